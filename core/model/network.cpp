@@ -1,0 +1,42 @@
+#include "core/model/network.h"
+
+#include <numeric>
+
+namespace icd {
+
+ContextLayout Network::layoutOf(const LabelledRows& context) const
+{
+    std::vector<int> kept;
+    std::vector<int> varying;
+    for (int column = 0; column < context.columns(); ++column) {
+        const Eigen::ArrayXf cells = context.features.col(column);
+        const auto gaps = cells.isNaN().count();
+        const bool varies = cells.maxCoeff<Eigen::PropagateNumbers>() > cells.minCoeff<Eigen::PropagateNumbers>();
+        if (varies || (gaps > 0 && (gaps < cells.size() || readsEmptyColumns()))) {
+            kept.push_back(column);
+            varying.push_back(varies ? 1 : 0);
+        }
+    }
+    const at::Device device = options().device();
+    const int labelSum = std::reduce(context.labels.begin(), context.labels.end());
+    return {.labels = toIndexTensor(context.labels, device).to(options()).unsqueeze(0),
+            .columns = toIndexTensor(kept, device),
+            .varying = toIndexTensor(varying, device).to(options()),
+            .classes = context.classes,
+            .meanLabelCeiling = (labelSum + context.size() - 1) / context.size()};
+}
+
+ContextMemory Network::remember(const at::Tensor& points, const ContextLayout& layout, const StopToken& stop) const
+{
+    ContextMemory memory;
+    at::Tensor carried = points;
+    for (int stage = 0; stage < stages(); ++stage) {
+        stop.check();
+        StageOutput output = readContext(stage, carried, layout);
+        carried = std::move(output.carried);
+        memory.push_back(std::move(output.memory));
+    }
+    return memory;
+}
+
+} // namespace icd

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/base/error.h"
+#include "core/model/model_info.h"
+#include "core/model/tensors.h"
+
+// Shapes throughout: B tables, n context rows, m queries, F kept columns, C classes, E width, H heads.
+
+namespace icd {
+
+/// The discrete facts about a context. They stay fixed while its points move, since the loss would otherwise jump.
+struct ContextLayout {
+    at::Tensor labels;  ///< [B, n], as floats.
+    at::Tensor columns; ///< [F] indices of the columns that the network reads.
+    at::Tensor varying; ///< [F] 1 where a column has two different known values, else 0.
+    int classes = 0;
+    int meanLabelCeiling = 0;
+};
+
+/// What a network keeps of a context to answer queries, stage by stage: column statistics, then keys and values.
+using ContextMemory = std::vector<Tensors>;
+
+struct StageOutput {
+    at::Tensor carried; ///< The next stage's input. Undefined after the last stage.
+    Tensors memory;
+};
+
+/// A prior-fitted network: the interface that each architecture implements.
+///
+/// The context is read in stages and never sees the queries. So a caller can cache its memory, send queries in
+/// chunks, stop between stages, or recompute one instead of storing it. Everything is differentiable.
+class Network {
+public:
+    virtual ~Network() = default;
+
+    virtual ModelInfo info() const = 0;
+    virtual at::TensorOptions options() const = 0;
+    virtual bool readsEmptyColumns() const = 0;
+    virtual int stages() const = 0;
+
+    /// Roughly how many numbers one row leaves behind in one stage for the backward pass.
+    virtual std::int64_t activationsPerRow(std::int64_t columns) const = 0;
+
+    /// Stage 0 takes the points [B, n, all columns], where NaN is a missing cell.
+    virtual StageOutput readContext(int stage, const at::Tensor& input, const ContextLayout& layout) const = 0;
+
+    /// Queries [B, m, all columns] to logits [B, m, C], with the temperature applied.
+    virtual at::Tensor logits(const ContextMemory& memory, const at::Tensor& queries,
+                              const ContextLayout& layout) const = 0;
+
+    ContextLayout layoutOf(const LabelledRows& context) const;
+    ContextMemory remember(const at::Tensor& points, const ContextLayout& layout, const StopToken& stop = {}) const;
+};
+
+} // namespace icd

@@ -1,0 +1,182 @@
+#include "core/pretrain/pretrain.h"
+
+#include "core/base/stopwatch.h"
+#include "core/model/mini.h"
+#include "core/model/tabpfn_v1.h"
+#include "core/pretrain/prior.h"
+#include "core/pretrain/weight_optimiser.h"
+
+#include <ATen/Parallel.h>
+#include <atomic>
+#include <ctime>
+#include <future>
+#include <iomanip>
+#include <torch/csrc/autograd/autograd.h>
+
+namespace icd {
+namespace {
+
+constexpr int batchesPerThread = 2;
+constexpr double secondsBetweenSaves = 60;
+
+struct BatchGradient {
+    Tensors gradients;
+    double loss = 0;
+    int tables = 0;
+};
+
+/// These tensors are too small to share out well, so each thread takes whole tables or whole matrices instead.
+void onEachThread(int threads, const std::function<void(int)>& work)
+{
+    std::vector<std::future<void>> running;
+    running.reserve(threads);
+    for (int thread = 0; thread < threads; ++thread)
+        running.push_back(std::async(std::launch::async, work, thread));
+    for (std::future<void>& finished : running)
+        finished.get();
+}
+
+class Trainer {
+public:
+    Trainer(const PretrainSettings& settings, int threads)
+        : m_settings(settings), m_threads(threads), m_checkpoint(freshMini(settings.seed).to(floatsOn(settings.device)))
+    {
+        for (const auto& [name, weights] : m_checkpoint.tensors) {
+            if (name.starts_with("criterion."))
+                continue;
+            m_weights.push_back(weights.requires_grad_());
+            m_optimisers.emplace_back(name, weights);
+        }
+    }
+
+    void step(double share)
+    {
+        // Tables grow longer as training goes on. All threads get the same lengths, so that none waits for another.
+        Random random(m_settings.seed, Stream::Batch, m_progress.steps++);
+        std::array<int, batchesPerThread> lengths{};
+        for (int& length : lengths)
+            length = static_cast<int>(random.logUniform(8, 128 + 1000 * share * share));
+
+        std::vector<BatchGradient> batches(static_cast<std::size_t>(m_threads) * batchesPerThread);
+        const std::uint64_t stepSeed = random.bits();
+        onEachThread(m_threads, [&](int thread) {
+            for (int slot = 0; slot < batchesPerThread; ++slot) {
+                const int index = thread * batchesPerThread + slot;
+                batches[index] = learnFromBatch(Random(stepSeed, Stream::Prior, index), lengths[slot], share);
+            }
+        });
+        m_progress.share = share;
+        apply(batches, std::min(1.0, m_progress.steps / 30.0) * std::min(1.0, (1 - share) / 0.6 + 0.02));
+    }
+
+    const PretrainProgress& progress() const { return m_progress; }
+
+    std::string weightFile(double seconds)
+    {
+        std::ostringstream record;
+        record << std::fixed << std::setprecision(1) << "icd pretrain " << m_settings.architecture << ", version "
+               << ICD_VERSION << ", seed " << m_settings.seed << ": " << m_progress.steps << " steps on " << m_tables
+               << " synthetic tables, in " << seconds / 60 << " minutes on " << deviceName(m_settings.device)
+               << " with " << m_threads << " threads (" << static_cast<double>(std::clock()) / CLOCKS_PER_SEC / 60
+               << " minutes of processor time)";
+        m_checkpoint.config[provenanceKey] = record.str();
+        return serialise(m_checkpoint);
+    }
+
+private:
+    BatchGradient learnFromBatch(Random random, int length, double share) const
+    {
+        const double widest = std::min(100.0, 8 + 140 * share);
+        const int columns = random.chance(0.2) ? 2 : static_cast<int>(random.logUniform(1.7, std::floor(widest) + 1));
+        const int classes = random.chance(0.5) ? 2 : std::min(length / 2, static_cast<int>(random.logUniform(3, 11)));
+        // A long context is dear, so it is asked more questions. The count evens out the cost of batches.
+        const int queries = std::clamp(length, 64, 256);
+        const int tables = std::max(1, static_cast<int>(1200 / ((length + queries) * (1 + length / 512.0))));
+
+        Tensors featureList;
+        Tensors labelList;
+        for (int table = 0; table < tables; ++table) {
+            SyntheticTable drawn = drawFromPrior(random, length + queries, columns, classes);
+            featureList.push_back(std::move(drawn.features));
+            labelList.push_back(std::move(drawn.labels));
+        }
+        const at::TensorOptions options = floatsOn(m_settings.device);
+        const at::Tensor features = at::stack(featureList).to(options);      // [B, n + m, F]
+        const at::Tensor labels = at::stack(labelList).to(options.device()); // [B, n + m]
+        ContextLayout layout;
+        layout.labels = labels.narrow(1, 0, length).to(options);
+        layout.columns = at::arange(columns, labels.options());
+        layout.classes = classes;
+
+        const std::unique_ptr<Network> network = makeTabPfnV1(m_checkpoint);
+        const at::Tensor logits = network->logits(network->remember(features.narrow(1, 0, length), layout),
+                                                  features.narrow(1, length, queries), layout);
+        const at::Tensor loss =
+            at::cross_entropy_loss(logits.flatten(0, 1), labels.narrow(1, length, queries).flatten());
+        return {torch::autograd::grad({loss}, m_weights), loss.item<double>(), tables};
+    }
+
+    void apply(const std::vector<BatchGradient>& batches, double schedule)
+    {
+        Tensors gradients;
+        Tensors norms;
+        for (std::size_t index = 0; index < m_weights.size(); ++index) {
+            at::Tensor sum = at::zeros_like(m_weights[index]);
+            for (const BatchGradient& batch : batches)
+                sum += batch.gradients[index];
+            norms.push_back(sum.norm() * m_optimisers[index].scale());
+            gradients.push_back(std::move(sum));
+        }
+        const auto norm = at::stack(norms).norm().item<double>();
+        if (!std::isfinite(norm))
+            return;
+
+        std::atomic<std::size_t> next = 0;
+        onEachThread(m_threads, [&](int /*thread*/) {
+            for (std::size_t index = next++; index < gradients.size(); index = next++)
+                m_optimisers[index].update(gradients[index] / std::max(1.0, norm), schedule);
+        });
+        for (const BatchGradient& batch : batches) {
+            m_tables += batch.tables;
+            m_progress.loss += (batch.loss - m_progress.loss) / std::min(++m_batches, 2000);
+        }
+    }
+
+    PretrainSettings m_settings;
+    int m_threads;
+    Checkpoint m_checkpoint;
+    Tensors m_weights;
+    std::vector<WeightOptimiser> m_optimisers;
+    PretrainProgress m_progress;
+    std::int64_t m_tables = 0;
+    int m_batches = 0;
+};
+
+} // namespace
+
+void pretrain(const PretrainSettings& settings, const PretrainCallbacks& callbacks)
+{
+    if (settings.architecture != "mini")
+        throw InputError("There is no built-in architecture called \"" + settings.architecture + "\"; use mini.");
+
+    const int threads = computeThreads();
+    const std::shared_ptr<void> restoreThreads(nullptr, [threads](void*) { at::set_num_threads(threads); });
+    at::set_num_threads(1);
+
+    Trainer trainer(settings, threads);
+    const Stopwatch total;
+    Stopwatch sinceSave;
+    callbacks.save(trainer.weightFile(0)); // An unwritable output should fail now, not after an hour.
+    while (total.seconds() < 60 * settings.minutes && !callbacks.stop.requested()) {
+        trainer.step(total.seconds() / (60 * settings.minutes));
+        callbacks.report(trainer.progress());
+        if (sinceSave.seconds() > secondsBetweenSaves) {
+            callbacks.save(trainer.weightFile(total.seconds()));
+            sinceSave.restart();
+        }
+    }
+    callbacks.save(trainer.weightFile(total.seconds()));
+    callbacks.stop.check();
+}
+
+} // namespace icd

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/model/adam.h"
+
+namespace icd {
+
+/// Updates one tensor of weights: by Muon if it is a hidden matrix, and by Adam otherwise.
+class WeightOptimiser {
+public:
+    WeightOptimiser(const std::string& name, at::Tensor weights);
+
+    /// `schedule` scales the peak learning rate.
+    void update(const at::Tensor& gradient, double schedule);
+
+    /// The size of these weights relative to the others.
+    double scale() const { return m_scale; }
+
+private:
+    at::Tensor m_weights;
+    double m_scale;
+    bool m_usesMuon;
+    at::Tensor m_velocity;
+    Adam m_adam;
+};
+
+} // namespace icd

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <stdexcept>
+#include <string>
 
 namespace icd {
 
@@ -21,6 +22,18 @@ class Cancelled : public std::exception {
 public:
     const char* what() const noexcept override { return "Stopped."; }
 };
+
+/// One line for the user about any exception. Torch's own come with a stack trace after their first line.
+inline std::string sentenceFor(const std::exception& error)
+{
+    std::string text = error.what();
+    if (dynamic_cast<const Error*>(&error) != nullptr || dynamic_cast<const Cancelled*>(&error) != nullptr)
+        return text;
+    if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr ||
+        text.find("can't allocate memory") != std::string::npos)
+        return "There is not enough memory; close other programs, or use fewer rows or points.";
+    return "Something unexpected failed: " + text.substr(0, text.find('\n'));
+}
 
 /// Lets a caller stop long work, which calls `check` wherever it can be abandoned with nothing half done.
 class StopToken {

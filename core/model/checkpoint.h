@@ -2,7 +2,7 @@
 
 #include "core/model/tensors.h"
 
-#include <filesystem>
+#include <istream>
 #include <map>
 #include <variant>
 
@@ -41,8 +41,9 @@ inline constexpr const char* weightFormatKey = "icd_format_version";
 inline constexpr const char* provenanceKey = "icd_provenance";
 inline constexpr std::int64_t weightFormatVersion = 1;
 
-/// Reads a file that `torch.save` or `serialise` wrote, and executes nothing in it.
-Checkpoint readCheckpoint(const std::filesystem::path& path);
+/// Reads what `torch.save` or `serialise` wrote, and executes nothing in it. Every tensor becomes float32.
+/// An InputError's text is a clause about the file, such as "it is cut short".
+Checkpoint readCheckpoint(std::istream& file);
 
 /// The bytes of a file in TabPFN v1's layout, (state dict, None, config), which Python reads too.
 std::string serialise(const Checkpoint& checkpoint);

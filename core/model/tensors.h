@@ -14,6 +14,13 @@ inline at::TensorOptions floatsOn(Device device)
     return at::TensorOptions(at::kFloat).device(device == Device::Cuda ? at::kCUDA : at::kCPU);
 }
 
+/// Moves a small CPU tensor without waiting for the GPU, which only a copy from pinned memory can do.
+inline at::Tensor upload(const at::Tensor& host, const at::TensorOptions& options)
+{
+    const at::Tensor converted = host.to(options.dtype());
+    return (options.device().is_cuda() ? converted.pin_memory() : converted).to(options, /*non_blocking=*/true);
+}
+
 // These conversions all copy, so that no tensor borrows memory from a value or the reverse.
 
 inline at::Tensor toTensor(const Eigen::Ref<const Matrix>& matrix, const at::TensorOptions& options)
@@ -25,9 +32,7 @@ inline at::Tensor toTensor(const Eigen::Ref<const Matrix>& matrix, const at::Ten
 
 inline at::Tensor toIndexTensor(const std::vector<int>& indices, at::Device device)
 {
-    const at::Tensor host = at::tensor(indices, at::kInt).to(at::kLong);
-    // Only a copy from pinned memory lets the host run ahead of the GPU.
-    return (device.is_cuda() ? host.pin_memory() : host).to(device, at::kLong, /*non_blocking=*/true);
+    return upload(at::tensor(indices, at::kInt), at::TensorOptions(at::kLong).device(device));
 }
 
 inline Matrix toMatrix(const at::Tensor& tensor)

@@ -39,7 +39,8 @@ void onEachThread(int threads, const std::function<void(int)>& work)
 class Trainer {
 public:
     Trainer(const PretrainSettings& settings, int threads)
-        : m_settings(settings), m_threads(threads), m_checkpoint(freshMini(settings.seed).to(floatsOn(settings.device)))
+        : m_settings(settings), m_threads(threads),
+          m_checkpoint(freshWeights(settings.architecture, settings.seed).to(floatsOn(settings.device)))
     {
         for (const auto& [name, weights] : m_checkpoint.tensors) {
             if (name.starts_with("criterion."))
@@ -156,9 +157,6 @@ private:
 
 void pretrain(const PretrainSettings& settings, const PretrainCallbacks& callbacks)
 {
-    if (settings.architecture != "mini")
-        throw InputError("There is no built-in architecture called \"" + settings.architecture + "\"; use mini.");
-
     const int threads = computeThreads();
     const std::shared_ptr<void> restoreThreads(nullptr, [threads](void*) { at::set_num_threads(threads); });
     at::set_num_threads(1);

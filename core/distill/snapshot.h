@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/metrics/metrics.h"
+
+#include <cstdint>
+#include <optional>
+
+namespace icd {
+
+enum class Phase : std::uint8_t {
+    Learning, ///< The recipe itself. Categorical cells move freely between their categories.
+    Settling, ///< Afterwards, categorical cells are fixed a few at a time, and the rest make up for it.
+    Finished,
+};
+
+/// One moment of a run, as a plain value.
+struct Snapshot {
+    int step = 0;
+    LabelledRows context;
+    std::vector<bool> pinned;  ///< Points that the optimiser leaves alone.
+    Matrix gradient;           ///< Of the batch's loss, at the step that led here. Zero where none did.
+    std::optional<float> loss; ///< Of that batch.
+    std::optional<Scores> validation;
+    bool settled = false; ///< Made while settling, so every categorical cell is on a category.
+    bool edited = false;  ///< Made by hand.
+};
+
+/// By validation AUC, and by validation loss where that ties, as it soon does on easy data.
+inline bool isBetter(const Snapshot& candidate, const Snapshot& best)
+{
+    if (!candidate.validation || !std::isfinite(candidate.validation->loss))
+        return false;
+    if (!best.validation)
+        return true;
+    const double gain = candidate.validation->auc - best.validation->auc;
+    return std::abs(gain) > 1e-12 ? gain > 0 : candidate.validation->loss < best.validation->loss;
+}
+
+} // namespace icd

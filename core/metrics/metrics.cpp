@@ -1,0 +1,84 @@
+#include "core/metrics/metrics.h"
+
+#include <algorithm>
+
+namespace icd {
+namespace {
+
+double meanAuc(const Matrix& probabilities, const std::vector<int>& labels)
+{
+    double area = 0;
+    int curves = 0;
+    for (int positive = 0; positive < probabilities.cols(); ++positive) {
+        const std::vector<RocPoint> curve = rocCurve(probabilities, labels, positive);
+        curves += curve.empty() ? 0 : 1;
+        for (std::size_t next = 1; next < curve.size(); ++next) {
+            area += (curve[next].falsePositiveRate - curve[next - 1].falsePositiveRate) *
+                    (curve[next].truePositiveRate + curve[next - 1].truePositiveRate) / 2;
+        }
+    }
+    return curves > 0 ? std::min(1.0, area / curves) : Scores().auc;
+}
+
+} // namespace
+
+Scores score(const Matrix& probabilities, const std::vector<int>& labels)
+{
+    if (labels.empty() || !probabilities.allFinite())
+        return {};
+    const auto rows = static_cast<double>(labels.size());
+    const Eigen::ArrayXXd counts = confusion(probabilities, labels).cast<double>();
+    const Eigen::ArrayXd correct = counts.matrix().diagonal();
+    const Eigen::ArrayXd actual = counts.rowwise().sum();
+    const Eigen::ArrayXd predicted = counts.colwise().sum();
+
+    double loss = 0;
+    for (Eigen::Index row = 0; row < probabilities.rows(); ++row)
+        loss -= std::log(std::max<double>(probabilities(row, labels[row]), 1e-15));
+    return {.auc = meanAuc(probabilities, labels),
+            .f1 = (actual * 2 * correct / (actual + predicted).max(1)).sum() / rows,
+            .accuracy = correct.sum() / rows,
+            .loss = loss / rows};
+}
+
+std::vector<int> predictedClasses(const Matrix& probabilities)
+{
+    std::vector<int> classes(probabilities.rows());
+    for (Eigen::Index row = 0; row < probabilities.rows(); ++row)
+        probabilities.row(row).maxCoeff(&classes[row]);
+    return classes;
+}
+
+Eigen::MatrixXi confusion(const Matrix& probabilities, const std::vector<int>& labels)
+{
+    Eigen::MatrixXi counts = Eigen::MatrixXi::Zero(probabilities.cols(), probabilities.cols());
+    const std::vector<int> predicted = predictedClasses(probabilities);
+    for (std::size_t row = 0; row < labels.size(); ++row)
+        ++counts(labels[row], predicted[row]);
+    return counts;
+}
+
+std::vector<RocPoint> rocCurve(const Matrix& probabilities, const std::vector<int>& labels, int positiveClass)
+{
+    const auto positives = static_cast<double>(std::ranges::count(labels, positiveClass));
+    const double negatives = static_cast<double>(labels.size()) - positives;
+    if (positives == 0 || negatives == 0 || !probabilities.allFinite())
+        return {};
+
+    std::vector<std::pair<float, bool>> ranked;
+    ranked.reserve(labels.size());
+    for (Eigen::Index row = 0; row < probabilities.rows(); ++row)
+        ranked.emplace_back(probabilities(row, positiveClass), labels[row] == positiveClass);
+    std::ranges::sort(ranked, std::greater());
+
+    std::vector<RocPoint> curve{{0, 0}};
+    double hits = 0;
+    for (std::size_t seen = 1; seen <= ranked.size(); ++seen) {
+        hits += ranked[seen - 1].second ? 1 : 0;
+        if (seen == ranked.size() || ranked[seen].first != ranked[seen - 1].first)
+            curve.push_back({(static_cast<double>(seen) - hits) / negatives, hits / positives});
+    }
+    return curve;
+}
+
+} // namespace icd

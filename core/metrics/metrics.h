@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/base/rows.h"
+
+#include <limits>
+
+namespace icd {
+
+/// A score that the rows leave undefined is NaN: all four for no rows, and AUC for a single class.
+struct Scores {
+    double auc = std::numeric_limits<double>::quiet_NaN(); ///< One against the rest, averaged over the classes present.
+    double f1 = auc;                                       ///< Weighted by class size.
+    double accuracy = auc;
+    double loss = auc; ///< The mean of -log p(true class), in nats.
+};
+
+struct RocPoint {
+    double falsePositiveRate = 0;
+    double truePositiveRate = 0;
+};
+
+// `probabilities` is [rows, classes] throughout, with one label per row.
+
+Scores score(const Matrix& probabilities, const std::vector<int>& labels);
+
+/// The first of the most probable classes, for each row.
+std::vector<int> predictedClasses(const Matrix& probabilities);
+
+/// Counts, as [true class, predicted class].
+Eigen::MatrixXi confusion(const Matrix& probabilities, const std::vector<int>& labels);
+
+/// From (0, 0) to (1, 1), with one point per distinct probability. Empty if either side has no rows.
+std::vector<RocPoint> rocCurve(const Matrix& probabilities, const std::vector<int>& labels, int positiveClass);
+
+} // namespace icd

@@ -1,0 +1,117 @@
+#include "core/model/context_gradient.h"
+
+#include <ATen/core/grad_mode.h>
+#include <torch/csrc/autograd/autograd.h>
+
+namespace icd {
+namespace {
+
+at::Tensor asLeaf(const at::Tensor& tensor)
+{
+    return tensor.detach().requires_grad_();
+}
+
+class GradientPass {
+public:
+    GradientPass(const Network& network, const ContextLayout& layout, const QueryBatch& batch, const StopToken& stop)
+        : m_network(network), m_layout(layout), m_batch(batch), m_stop(stop)
+    {
+    }
+
+    /// `points` is [1, n, columns], and so is the gradient.
+    ContextGradient run(const at::Tensor& points, const MemoryBudget& budget)
+    {
+        const std::int64_t rowBytes = MemoryBudget::bytesPerRowAndStage(m_network, m_layout);
+        const std::int64_t chunkRows = budget.rowsPerChunk(rowBytes * m_network.stages());
+        const std::int64_t queries = m_batch.labels.size(0);
+        if (points.size(1) + queries <= chunkRows) {
+            const at::Tensor leaf = asLeaf(points);
+            const at::Tensor loss = lossShare(m_network.remember(leaf, m_layout, m_stop), 0, queries);
+            return {loss.detach(), torch::autograd::grad({loss}, {leaf})[0]};
+        }
+
+        // The graph is cut at the context's memory, where the chunks' gradients add up before going further back.
+        readContext(points, budget.contextBytes / (rowBytes * points.size(1)));
+        at::Tensor loss = at::zeros({}, points.options());
+        for (std::int64_t first = 0; first < queries; first += chunkRows) {
+            m_stop.check();
+            const at::Tensor share = lossShare(m_memory, first, std::min(chunkRows, queries - first));
+            m_stop.check();
+            share.backward();
+            loss += share.detach();
+        }
+        return {loss, backThroughContext()};
+    }
+
+private:
+    at::Tensor lossShare(const ContextMemory& memory, std::int64_t first, std::int64_t count) const
+    {
+        const at::Tensor queries = m_batch.features.narrow(0, first, count).unsqueeze(0);
+        const at::Tensor logits = m_network.logits(memory, queries, m_layout).squeeze(0);
+        return at::cross_entropy_loss(logits, m_batch.labels.narrow(0, first, count), {}, at::Reduction::Sum) /
+               m_batch.labels.size(0);
+    }
+
+    /// Keeps the graphs of the last `storedStages` stages, and only the inputs of the others.
+    void readContext(at::Tensor carried, std::int64_t storedStages)
+    {
+        for (int stage = 0; stage < m_network.stages(); ++stage) {
+            m_stop.check();
+            const bool store = m_network.stages() - stage <= storedStages;
+            const at::AutoGradMode mode(store);
+            m_inputs.push_back(asLeaf(carried));
+            StageOutput output = m_network.readContext(stage, m_inputs.back(), m_layout);
+            carried = output.carried;
+            m_memory.emplace_back();
+            std::ranges::transform(output.memory, std::back_inserter(m_memory.back()), asLeaf);
+            m_outputs.push_back(store ? std::optional(std::move(output)) : std::nullopt);
+        }
+    }
+
+    at::Tensor backThroughContext()
+    {
+        at::Tensor carriedGradient;
+        for (int stage = m_network.stages() - 1; stage >= 0; --stage) {
+            m_stop.check();
+            std::optional<StageOutput> output = std::exchange(m_outputs[stage], std::nullopt);
+            if (!output)
+                output = m_network.readContext(stage, m_inputs[stage], m_layout);
+            Tensors results;
+            Tensors gradients;
+            const auto include = [&](const at::Tensor& result, const at::Tensor& gradient) {
+                if (gradient.defined() && result.requires_grad()) {
+                    results.push_back(result);
+                    gradients.push_back(gradient);
+                }
+            };
+            include(output->carried, carriedGradient);
+            for (std::size_t slot = 0; slot < output->memory.size(); ++slot)
+                include(output->memory[slot], m_memory[stage][slot].grad());
+            carriedGradient = torch::autograd::grad(results, {m_inputs[stage]}, gradients)[0];
+            m_inputs.pop_back();
+            m_memory.pop_back();
+        }
+        return carriedGradient;
+    }
+
+    const Network& m_network;
+    const ContextLayout& m_layout;
+    const QueryBatch& m_batch;
+    const StopToken& m_stop;
+    Tensors m_inputs;
+    std::vector<std::optional<StageOutput>> m_outputs;
+    ContextMemory m_memory;
+};
+
+} // namespace
+
+ContextGradient contextGradient(const Network& network, const at::Tensor& points, const ContextLayout& layout,
+                                const QueryBatch& batch, MemoryBudget& budget, const StopToken& stop)
+{
+    const at::AutoGradMode withGradients(true);
+    const ContextGradient result =
+        budget.fit([&] { return GradientPass(network, layout, batch, stop).run(points.unsqueeze(0), budget); });
+    return {result.loss, result.gradient.squeeze(0)};
+}
+
+} // namespace icd

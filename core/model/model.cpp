@@ -1,0 +1,128 @@
+#include "core/model/model.h"
+
+#include "core/model/architectures.h"
+#include "core/model/context_gradient.h"
+#include "core/model/mini.h"
+
+#include <ATen/core/grad_mode.h>
+#include <cstring>
+#include <fstream>
+#include <set>
+
+namespace icd {
+
+struct PreparedContext::State {
+    std::shared_ptr<const Network> network;
+    ContextLayout layout;
+    ContextMemory memory;
+    std::vector<int> presentClasses; ///< The network numbers only the classes that it sees.
+    int classes = 0;
+    int columns = 0;
+};
+
+Matrix PreparedContext::probabilities(const Matrix& queries, const StopToken& stop) const
+{
+    const State& state = *m_state;
+    if (queries.cols() != state.columns)
+        throw InputError(c10::str("The queries have ", queries.cols(), " columns, but the context has ", state.columns,
+                                  "; give both the same columns."));
+    const c10::InferenceMode inference;
+    const at::TensorOptions options = state.network->options();
+    Matrix result = Matrix::Zero(queries.rows(), state.classes);
+    MemoryBudget budget = MemoryBudget::forDevice(options.device());
+    // Only one stage's activations are alive at a time; a sixteenth of the budget keeps them in the processor's cache.
+    const std::int64_t rowBytes = 16 * MemoryBudget::bytesPerRowAndStage(*state.network, state.layout);
+    for (Eigen::Index first = 0; first < queries.rows();) {
+        stop.check();
+        const Matrix chunk = budget.fit([&] {
+            const Eigen::Index count = std::min<Eigen::Index>(budget.rowsPerChunk(rowBytes), queries.rows() - first);
+            const at::Tensor rows = toTensor(queries.middleRows(first, count), options).unsqueeze(0);
+            return toMatrix(state.network->logits(state.memory, rows, state.layout).squeeze(0).softmax(-1));
+        });
+        result(Eigen::seqN(first, chunk.rows()), state.presentClasses) = chunk;
+        first += chunk.rows();
+    }
+    return result;
+}
+
+Model::Model(std::shared_ptr<const Network> network) : m_network(std::move(network)), m_info(m_network->info()) {}
+
+Model Model::load(const std::filesystem::path& path, Device device)
+{
+    std::ifstream file(path, std::ios::binary);
+    if (!file)
+        throw InputError("Cannot open the weight file " + path.string() + " (" + std::strerror(errno) +
+                         "); check the path.");
+    return load(file, path.string(), device);
+}
+
+Model Model::load(std::istream& file, const std::string& name, Device device)
+{
+    try {
+        return Model(makeNetwork(readCheckpoint(file).to(floatsOn(device))));
+    } catch (const InputError& cause) {
+        throw InputError("Cannot use " + name + " as a model, because " + cause.what() +
+                         "; choose an intact TabPFN v1 or v2 classifier, or a file from icd pretrain.");
+    } catch (const c10::OutOfMemoryError&) {
+        throw Error("The GPU has no room for the model's weights; free its memory, or use --device cpu.");
+    }
+}
+
+Model Model::untrained(const std::string& architecture, Device device)
+{
+    return Model(makeNetwork(freshWeights(architecture, 0).to(floatsOn(device))));
+}
+
+Device Model::device() const
+{
+    return m_network->options().device().is_cuda() ? Device::Cuda : Device::Cpu;
+}
+
+void Model::checkFits(int rows, int columns, int classes) const
+{
+    if (rows < 1 || rows > maxContextRows)
+        throw InputError(c10::str("A context of ", rows, " rows is outside the limits of 1 to ", maxContextRows,
+                                  "; distil the table to fewer points."));
+    if (columns > m_info.maxFeatures)
+        throw InputError(c10::str("The context has ", columns, " features, but the model takes at most ",
+                                  m_info.maxFeatures, "; remove columns, or choose another model."));
+    if (classes > m_info.maxClasses)
+        throw InputError(c10::str("The label has ", classes, " classes, but the model takes at most ",
+                                  m_info.maxClasses, "; merge classes, or choose another label."));
+}
+
+PreparedContext Model::prepare(const LabelledRows& context, const StopToken& stop) const
+{
+    checkFits(context.size(), context.columns(), context.classes);
+    const std::set<int> present(context.labels.begin(), context.labels.end());
+    LabelledRows renumbered = context;
+    renumbered.classes = static_cast<int>(present.size());
+    for (int& label : renumbered.labels)
+        label = static_cast<int>(std::distance(present.begin(), present.find(label)));
+
+    const c10::InferenceMode inference;
+    const at::TensorOptions options = m_network->options();
+    const ContextLayout layout = m_network->layoutOf(renumbered);
+    ContextMemory memory = MemoryBudget::forDevice(options.device()).fit([&] {
+        return m_network->remember(toTensor(context.features, options).unsqueeze(0), layout, stop);
+    });
+    return PreparedContext(std::make_shared<const PreparedContext::State>(PreparedContext::State{
+        m_network, layout, std::move(memory), {present.begin(), present.end()}, context.classes, context.columns()}));
+}
+
+Scores Model::score(const LabelledRows& context, const LabelledRows& rows, const StopToken& stop) const
+{
+    return icd::score(prepare(context, stop).probabilities(rows.features, stop), rows.labels);
+}
+
+Matrix Model::gradient(const LabelledRows& context, const LabelledRows& queries, const StopToken& stop) const
+{
+    checkFits(context.size(), context.columns(), context.classes);
+    const at::TensorOptions options = m_network->options();
+    MemoryBudget budget = MemoryBudget::forDevice(options.device());
+    const QueryBatch batch{toTensor(queries.features, options), toIndexTensor(queries.labels, options.device())};
+    const at::Tensor points = toTensor(context.features, options);
+    return toMatrix(contextGradient(*m_network, points, m_network->layoutOf(context), batch, budget, stop).gradient);
+}
+
+} // namespace icd

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/base/error.h"
+#include "core/metrics/metrics.h"
+#include "core/model/device.h"
+#include "core/model/model_info.h"
+
+#include <filesystem>
+#include <memory>
+
+namespace icd {
+
+class Network;
+
+/// The longest context that any model is given. Cost grows with its square.
+inline constexpr int maxContextRows = 10'000;
+
+/// A context that the model has already read, so that each query costs only its own share.
+class PreparedContext {
+public:
+    /// Queries [m, columns] to [m, classes]. A class that the context lacks gets 0.
+    Matrix probabilities(const Matrix& queries, const StopToken& stop = {}) const;
+
+private:
+    friend class Model;
+    struct State;
+    explicit PreparedContext(std::shared_ptr<const State> state) : m_state(std::move(state)) {}
+
+    std::shared_ptr<const State> m_state;
+};
+
+/// A frozen prior-fitted network on one device. Copies share the weights.
+class Model {
+public:
+    explicit Model(std::shared_ptr<const Network> network);
+
+    /// Recognises the architecture and its sizes from the file.
+    static Model load(const std::filesystem::path& path, Device device);
+    /// `name` is for messages.
+    static Model load(std::istream& file, const std::string& name, Device device);
+    /// A built-in architecture with random weights, for timing.
+    static Model untrained(const std::string& architecture, Device device);
+
+    const ModelInfo& info() const { return m_info; }
+    Device device() const;
+    const Network& network() const { return *m_network; }
+
+    /// Throws InputError if the context is beyond the model's limits.
+    void checkFits(int rows, int columns, int classes) const;
+
+    /// NaN in the context, or later in a query, is a missing cell.
+    PreparedContext prepare(const LabelledRows& context, const StopToken& stop = {}) const;
+
+    Scores score(const LabelledRows& context, const LabelledRows& rows, const StopToken& stop = {}) const;
+
+    /// The gradient [n, columns] of the queries' mean loss with respect to the context's features.
+    Matrix gradient(const LabelledRows& context, const LabelledRows& queries, const StopToken& stop = {}) const;
+
+private:
+    std::shared_ptr<const Network> m_network;
+    ModelInfo m_info;
+};
+
+} // namespace icd

@@ -1,0 +1,66 @@
+# Shared by the other scripts, which source it.
+# shellcheck shell=bash
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/icd-explorer
+torch_version=2.16.0
+
+# Installs those of the named Debian packages that are missing.
+install_packages() {
+    local package missing=() as_root=()
+    if ! command -v dpkg-query >/dev/null; then
+        echo "This is not Debian or Ubuntu, so make sure that you have the equivalents of: $*" >&2
+        return
+    fi
+    for package in "$@"; do
+        dpkg-query -W -f '${Status}\n' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    ((EUID == 0)) || as_root=(sudo)
+    echo "Installing ${missing[*]}" >&2
+    "${as_root[@]}" apt-get update -qq >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+pip_into() {
+    python3 -m pip install --quiet --no-compile --no-warn-conflicts --root-user-action ignore --target "$@" >&2
+}
+
+# fill_once NAME COMMAND...: runs COMMAND with an empty folder as its last argument, unless $cache/NAME exists.
+# The folder gets that name only when it is whole, so an interrupted download is never mistaken for a finished one.
+fill_once() {
+    local folder=$cache/$1
+    shift
+    [[ -d $folder ]] && return
+    mkdir -p "$(dirname "$folder")"
+    (
+        flock 9
+        [[ -d $folder ]] && exit
+        echo "Downloading into $folder" >&2
+        rm -rf "$folder.partial"
+        "$@" "$folder.partial"
+        mv "$folder.partial" "$folder"
+    ) 9>"$cache/lock"
+}
+
+# LibTorch comes from its makers' wheel. Even its CPU library links two small CUDA ones.
+download_torch_cpu() {
+    pip_into "$1" --no-deps "torch==$torch_version"
+    pip_into "$1" 'cuda-toolkit[cudart,cupti]==13.2.2'
+}
+
+download_torch_cuda() {
+    pip_into "$1" "torch==$torch_version"
+}
+
+# build TARGET...: everything goes to standard error, which leaves standard output to the program that follows.
+build() {
+    # One compiler can take 1.5 GB on a file that includes Torch.
+    local jobs memory_jobs
+    jobs=$(nproc)
+    memory_jobs=$(awk '/MemTotal/ { print int($2 / 1500000) + 1 }' /proc/meminfo)
+    ((jobs <= memory_jobs)) || jobs=$memory_jobs
+    flock "$root/build/lock" cmake --build "$root/build" --parallel "$jobs" --target "$@" |
+        { grep --line-buffered -v '^ninja: no work to do' || true; } >&2
+}

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/base/rows.h"
+#include "core/table/table.h"
+
+namespace icd {
+
+/// How one column becomes a model's input: (value - mean) / scale, where a category's value is its place in the list.
+/// A gap among numbers, and a category that is not listed, become 0.
+struct FeatureEncoding {
+    int column = 0; ///< In the source.
+    ValueKind kind = ValueKind::Number;
+    double mean = 0;
+    double scale = 1;
+    std::vector<std::string> categories = {};
+    int missingCode = -1;
+    bool keepsGaps = false; ///< A missing number stays NaN, for the model to deal with. Never so in a run.
+
+    bool isCategorical() const { return kind == ValueKind::Category; }
+    float encode(double value) const;
+    double decode(float encoded) const { return mean + scale * encoded; }
+
+    /// The nearest category, or the shortest number that encodes to exactly `encoded`.
+    std::string exactText(float encoded) const;
+    /// The same, to four significant digits of the column's spread.
+    std::string briefText(float encoded) const;
+};
+
+/// All that is needed to go between a table's cells and a model's rows.
+struct Encoding {
+    std::vector<std::string> columns; ///< Every column of the source, in order.
+    int labelColumn = 0;
+    std::vector<std::string> classes;
+    std::vector<double> classEdges; ///< As in Table.
+    std::vector<FeatureEncoding> features;
+
+    const std::string& featureName(int feature) const { return columns[features[feature].column]; }
+};
+
+/// Learns from `rows` alone. It leaves out, with a note, the columns that are constant there.
+Encoding fitEncoding(const Table& table, const std::vector<int>& rows, Notes& notes);
+
+LabelledRows encodeRows(const Table& table, const Encoding& encoding, const std::vector<int>& rows);
+
+} // namespace icd

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "core/base/text.h"
+
+#include <memory>
+#include <optional>
+
+namespace icd {
+
+/// One distinct text in a column.
+struct Spelling {
+    std::string text;
+    std::int64_t firstLine = 0;
+    int rows = 0;
+};
+
+/// A column's cells, before anyone decides what they mean.
+///
+/// Usually each row has a code into `spellings`. A column of many different bare numbers holds them in `numbers`
+/// instead, with NaN for a gap, and then `spellings` has only the ways in which its gaps were written.
+struct SheetColumn {
+    std::string name;
+    std::vector<Spelling> spellings;
+    std::shared_ptr<const std::vector<int>> codes;
+    std::shared_ptr<const std::vector<double>> numbers;
+
+    /// For showing. A gap among `numbers` is empty.
+    std::string cell(int row) const
+    {
+        if (codes)
+            return spellings[(*codes)[row]].text;
+        return std::isnan((*numbers)[row]) ? "" : numberText((*numbers)[row]);
+    }
+};
+
+/// How to read a number that its own column leaves in doubt, such as "1,234".
+struct DecimalHint {
+    std::optional<char> mark;
+    bool isForced = false; ///< The user chose it, so it overrules the column too.
+};
+
+/// The cells of a file.
+struct Sheet {
+    std::string name;
+    int rows = 0;
+    std::vector<SheetColumn> columns;
+    DecimalHint decimal;
+    Notes notes;
+
+    /// By exact name, then by name in any letter case.
+    std::optional<int> findColumn(const std::string& wanted) const;
+    /// Also by position from 1. Throws InputError, with the names that there are.
+    int column(const std::string& nameOrPosition) const;
+};
+
+} // namespace icd

@@ -1,0 +1,146 @@
+#include "app/cli/arguments.h"
+
+namespace icd::cli {
+namespace {
+
+std::vector<std::string> toStd(const QStringList& texts)
+{
+    std::vector<std::string> converted(texts.size());
+    std::ranges::transform(texts, converted.begin(), &QString::toStdString);
+    return converted;
+}
+
+} // namespace
+
+Arguments::Arguments(const QStringList& words, const OptionList& options)
+{
+    m_parser.addOptions(options);
+    if (!m_parser.parse(words))
+        throw InputError(m_parser.errorText().toStdString() + " See --help.");
+}
+
+std::string Arguments::text(const QString& option, const std::string& fallback) const
+{
+    return has(option) ? m_parser.value(option).toStdString() : fallback;
+}
+
+std::string Arguments::requiredText(const QString& option) const
+{
+    if (text(option).empty())
+        throw InputError("This command needs --" + option.toStdString() + "; see --help.");
+    return text(option);
+}
+
+std::vector<std::string> Arguments::texts(const QString& option) const
+{
+    return toStd(m_parser.values(option));
+}
+
+std::vector<std::string> Arguments::operands() const
+{
+    return toStd(m_parser.positionalArguments());
+}
+
+QCommandLineOption jsonOption()
+{
+    return {"json", "Print the result as one JSON object."};
+}
+
+QCommandLineOption modelOption()
+{
+    return {"model", "mini, tabpfn-v1, tabpfn-v2, or the path of a weight file.", "M"};
+}
+
+QCommandLineOption seedOption()
+{
+    return {"seed", "Decides everything that is random. Default: 0.", "N"};
+}
+
+std::uint64_t seedOf(const Arguments& arguments)
+{
+    return arguments.number("seed", 0, std::numeric_limits<int>::max()).value_or(0);
+}
+
+OptionList computeOptions()
+{
+    return {{"device", "auto, cpu or cuda. Default: auto, which takes a GPU if there is one.", "D"},
+            {"threads", "How many processor threads to use. Default: one per core.", "N"}};
+}
+
+int threadsOf(const Arguments& arguments)
+{
+    return arguments.number("threads", 1, 256).value_or(0);
+}
+
+Device startComputing(const Arguments& arguments)
+{
+    prepareComputeThread(threadsOf(arguments));
+    return chooseDevice(arguments.text("device", "auto"));
+}
+
+OptionList readingOptions()
+{
+    return {{"label", "The column to predict, by name or position. Default: a guess, which is printed.", "NAME"},
+            {"numeric", "Read this column as numbers or dates. Repeatable.", "NAME"},
+            {"categorical", "Read this column as categories. Repeatable.", "NAME"},
+            {"ignore", "Do not use this column. Repeatable.", "NAME"},
+            {"bins", "Cut a numeric label into this many quantile classes.", "N"},
+            {"min-class-rows", "Leave out the classes that have fewer rows.", "N"},
+            {"missing", "One more spelling of a missing value. Repeatable.", "TEXT"},
+            {"not-missing", "A spelling that is a real category. Repeatable.", "TEXT"},
+            {"keep-spellings", "Do not merge classes or categories that are spelt almost alike."},
+            {"dates", "dmy or mdy: which comes first in a date such as 01/02/2024.", "ORDER"},
+            {"decimal", "point or comma.", "MARK"},
+            {"separator", "comma, semicolon, tab, bar, space, or any one character.", "S"},
+            {"encoding", "Such as UTF-8, UTF-16LE or windows-1252.", "NAME"},
+            {"header", "yes or no: whether the table starts with a row of names.", "ANSWER"},
+            {"skip-lines", "How many lines stand above the table.", "N"},
+            {"skip-bad-rows", "Leave out rows with the wrong number of cells."}};
+}
+
+ReadOptions readOptionsOf(const Arguments& arguments)
+{
+    ReadOptions options;
+    Dialect& dialect = options.dialect;
+    dialect.encoding = arguments.text("encoding");
+    const std::string separator = arguments.text("separator");
+    dialect.separator =
+        separator.size() == 1 && separator != "\""
+            ? separator[0]
+            : arguments.choice<char>("separator",
+                                     {{"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"bar", '|'}, {"space", ' '}});
+    dialect.skipLines = arguments.number("skip-lines", 0, 10'000);
+    dialect.header = arguments.choice<bool>("header", {{"yes", true}, {"no", false}});
+    dialect.decimalMark = arguments.choice<char>("decimal", {{"point", '.'}, {"comma", ','}});
+    dialect.skipBadRows = arguments.has("skip-bad-rows");
+
+    ColumnChoices& columns = options.columns;
+    if (arguments.has("label"))
+        columns.label = arguments.text("label");
+    for (const auto& [option, role] :
+         {std::pair("numeric", Role::Numeric), {"categorical", Role::Categorical}, {"ignore", Role::Ignored}}) {
+        for (const std::string& name : arguments.texts(option)) {
+            if (columns.roles.try_emplace(name, role).first->second != role)
+                throw InputError(concat("The column ", inQuotes(name), " is given two roles; keep one."));
+        }
+    }
+    columns.dateOrder =
+        arguments.choice<DateOrder>("dates", {{"dmy", DateOrder::DayFirst}, {"mdy", DateOrder::MonthFirst}});
+    columns.missing = arguments.texts("missing");
+    columns.notMissing = arguments.texts("not-missing");
+    columns.keepSpellings = arguments.has("keep-spellings");
+    columns.quantileClasses = arguments.number("bins", 2, 99).value_or(0);
+    columns.minClassRows = arguments.number("min-class-rows", 1, std::numeric_limits<int>::max()).value_or(0);
+    return options;
+}
+
+std::string describeOptions(const OptionList& options)
+{
+    QString text;
+    for (const QCommandLineOption& option : options)
+        text +=
+            ("  --" + option.names().last() + " " + option.valueName()).leftJustified(24) + option.description() + "\n";
+    return text.toStdString();
+}
+
+} // namespace icd::cli

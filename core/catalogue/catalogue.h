@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/model/model.h"
+
+#include <span>
+
+namespace icd {
+
+inline constexpr const char* defaultModel = "mini";
+
+/// TabPFN v2's licence asks for these words wherever its weights are used.
+inline constexpr const char* priorLabsAttribution = "Built with PriorLabs-TabPFN";
+
+/// A model that can be asked for by name.
+struct CatalogueEntry {
+    std::string name;
+    std::string title;
+    std::string summary;
+    std::string licence;
+    std::string fileName;
+    std::string url = {}; ///< Empty for a built-in model.
+    std::int64_t bytes = 0;
+    std::string sha256 = {};
+
+    bool isBuiltIn() const { return url.empty(); }
+};
+
+struct NamedModel {
+    Model model;
+    std::string name;  ///< What `openModel` takes to open it again.
+    std::string title; ///< For people. Only a file with a published hash is called a published model.
+    std::string sha256;
+
+    std::string attribution() const { return model.info().architecture == "tabpfn-v2" ? priorLabsAttribution : ""; }
+};
+
+std::span<const CatalogueEntry> catalogue();
+/// Null for any other name.
+const CatalogueEntry* findEntry(const std::string& name);
+
+/// Where a download goes, and where the user may put the file by hand.
+std::string cachePath(const CatalogueEntry& entry);
+
+/// A file of the right name and size, in our cache or where the Python package keeps it. Empty if there is none.
+std::string findWeights(const CatalogueEntry& entry);
+
+/// As lower-case hexadecimal. Empty if the file cannot be read.
+std::string sha256OfFile(const std::string& path);
+
+/// Opens a catalogue name or a weight file. It never downloads.
+NamedModel openModel(const std::string& nameOrPath, Device device);
+
+} // namespace icd

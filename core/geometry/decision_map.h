@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/geometry/plane.h"
+
+#include <cstdint>
+#include <functional>
+
+namespace icd {
+
+using Polyline = std::vector<Eigen::Vector2f>;
+
+/// A classifier's answers on a square grid of nodes. The outer nodes lie on the region's edges.
+struct DecisionMap {
+    Region region;
+    int side = 0;
+    std::vector<std::uint8_t> winner; ///< [side · side], row by row from the bottom.
+    std::vector<float> margin;        ///< How much likelier the winner is than the runner-up, from 0 to 1.
+    std::vector<Polyline> boundary;   ///< Where the winner changes.
+    int queries = 0;                  ///< How many nodes were evaluated; the rest are interpolated.
+
+    /// The winner at the node nearest to (x, y).
+    int classAt(float x, float y) const;
+};
+
+struct MapDetail {
+    int side = 129;     ///< A power of two, plus one.
+    int queries = 1500; ///< At most, though never fewer than a 9 × 9 grid.
+};
+
+/// Positions [m, 2] to probabilities [m, classes].
+using Classify = std::function<Matrix(const Matrix&)>;
+
+/// Starts from a coarse grid and doubles it repeatedly, asking only where the boundary is or may be.
+DecisionMap computeMap(const Classify& classify, const Region& region, const MapDetail& detail);
+
+} // namespace icd

@@ -1,0 +1,141 @@
+#include "core/run/run.h"
+
+#include "core/base/stopwatch.h"
+
+namespace icd {
+namespace {
+
+DistillSettings settingsFor(const Dataset& data, const RunOptions& options)
+{
+    DistillSettings settings = defaultSettings(data.training, options.points.value_or(defaultPoints(data.training)));
+    settings.steps = options.steps.value_or(settings.steps);
+    settings.batch = options.batch.value_or(settings.batch);
+    settings.patience = options.patience.value_or(settings.patience);
+    settings.rate = options.rate;
+    settings.seed = options.seed;
+    return settings;
+}
+
+} // namespace
+
+Run::Run(std::shared_ptr<const Table> table, NamedModel model, const RunOptions& options, const StopToken& stop)
+    : m_data(std::make_shared<const Dataset>(makeDataset(std::move(table), options.seed, model.model.info()))),
+      m_model(std::move(model)), m_settings(settingsFor(*m_data, options)),
+      m_distiller(m_model.model, task(), m_settings, stop)
+{
+    record();
+}
+
+Run::Run(const SavedRun& saved, NamedModel model)
+    : m_data(saved.data), m_model(std::move(model)), m_settings(saved.settings),
+      m_distiller(m_model.model, task(), m_settings, saved.distiller), m_history(saved.history),
+      m_seconds(saved.seconds), m_modelChanged(saved.modelSha256 != m_model.sha256)
+{
+    record();
+}
+
+void Run::step(const StopToken& stop, bool watched)
+{
+    const Stopwatch watch;
+    try {
+        if (m_distiller.step(stop) || watched)
+            record();
+    } catch (const Diverged&) {
+        record();
+        throw;
+    }
+    m_seconds += watch.seconds();
+    m_stepSeconds += (watch.seconds() - m_stepSeconds) / std::min(++m_timedSteps, 50);
+}
+
+void Run::finish(const StopToken& stop)
+{
+    while (!isFinished())
+        step(stop, false);
+}
+
+void Run::resumeFrom(int step)
+{
+    const SnapshotPtr start = m_history.at(step);
+    // Steps before an edit belong to other points, and cannot be the result any more.
+    SnapshotPtr best = m_history.snapshots().front();
+    for (const SnapshotPtr& earlier : m_history.snapshots()) {
+        if (earlier->step <= start->step && (earlier->edited || (!earlier->settled && isBetter(*earlier, *best))))
+            best = earlier;
+    }
+    m_distiller.restartFrom(*start, best->context.labels == start->context.labels ? *best : *start);
+    record();
+}
+
+void Run::edit(int step, LabelledRows context, std::vector<bool> pinned, const StopToken& stop)
+{
+    for (int label = 0; label < context.classes; ++label) {
+        if (std::ranges::count(context.labels, label) == 0)
+            throw InputError(concat("That would leave the class ", inQuotes(m_data->encoding.classes[label]),
+                                    " with no point; add another one first."));
+    }
+    const Snapshot& base = *m_history.at(step);
+    Snapshot edited;
+    edited.step = base.step + (base.edited ? 0 : 1); // A run of edits is one step.
+    edited.gradient = Matrix::Zero(context.size(), context.columns());
+    edited.context = std::move(context);
+    edited.pinned = std::move(pinned);
+    edited.edited = true;
+    const LabelledRows validation = m_data->validation.head(maxValidationRows);
+    edited.validation = m_model.model.score(edited.context, validation, stop);
+
+    m_distiller.restartFrom(edited, edited);
+    record();
+}
+
+void Run::adjust(double rate, int steps)
+{
+    m_distiller.adjust(rate, steps);
+    m_settings.rate = rate;
+    m_settings.steps = steps;
+    record();
+}
+
+Scores Run::test(const LabelledRows& context, const StopToken& stop) const
+{
+    return m_model.model.score(context, m_data->test, stop);
+}
+
+LabelledRows Run::baselineFor(const LabelledRows& context) const
+{
+    return randomContext(m_data->training, context.size(), m_settings.seed);
+}
+
+SavedRun Run::saved() const
+{
+    return {m_data, m_settings, m_model.name, m_model.sha256, m_history, m_distiller.state(), m_seconds};
+}
+
+Notes Run::notes() const
+{
+    Notes notes = m_data->table->notes;
+    notes.insert(notes.end(), m_data->notes.begin(), m_data->notes.end());
+    if (m_modelChanged)
+        notes.push_back(concat("This run was made with other weights than those of ", m_model.title,
+                               ", which gives its maps, test scores and further steps now."));
+    return notes;
+}
+
+DistillTask Run::task() const
+{
+    DistillTask task{m_data->training, m_data->validation};
+    for (int index = 0; index < std::ssize(m_data->encoding.features); ++index) {
+        const FeatureEncoding& feature = m_data->encoding.features[index];
+        if (feature.isCategorical())
+            task.categories.push_back({index, static_cast<int>(feature.categories.size()), feature.encode(0),
+                                       static_cast<float>(1 / feature.scale)});
+    }
+    return task;
+}
+
+void Run::record()
+{
+    m_history.add(m_distiller.snapshot(), m_distiller.best().step);
+}
+
+} // namespace icd

@@ -1,0 +1,81 @@
+#pragma once
+
+#include "core/catalogue/catalogue.h"
+#include "core/distill/distiller.h"
+#include "core/run/history.h"
+#include "core/table/dataset.h"
+
+namespace icd {
+
+/// What the user chose. Whatever is unset gets a value that suits the data.
+struct RunOptions {
+    std::optional<int> points = {};
+    std::optional<int> steps = {};
+    std::optional<int> batch = {};
+    std::optional<int> patience = {};
+    double rate = DistillSettings().rate;
+    std::uint64_t seed = 0;
+};
+
+/// All of a run as a plain value: what a run file holds, and what undo goes back to. Copies share the large parts.
+struct SavedRun {
+    std::shared_ptr<const Dataset> data;
+    DistillSettings settings;
+    std::string model;
+    std::string modelSha256;
+    History history;
+    DistillerState distiller;
+    double seconds = 0; ///< Spent on its steps.
+};
+
+/// Data, settings and a model, with the distiller that works on them and the history that it leaves.
+class Run {
+public:
+    Run(std::shared_ptr<const Table> table, NamedModel model, const RunOptions& options, const StopToken& stop = {});
+    Run(const SavedRun& saved, NamedModel model);
+
+    /// A step that is not `watched` enters the history only if it is validated, which spares a GPU the wait.
+    void step(const StopToken& stop = {}, bool watched = true);
+    void finish(const StopToken& stop = {});
+    bool isFinished() const { return m_distiller.schedule().phase == Phase::Finished; }
+
+    /// Drops what came after `step`, and goes on from there with a fresh optimiser.
+    void resumeFrom(int step);
+    /// Drops what came after `step`, and goes on from points that were changed by hand. They get a step of their own.
+    void edit(int step, LabelledRows context, std::vector<bool> pinned, const StopToken& stop = {});
+    void adjust(double rate, int steps);
+
+    /// The test scores of any context.
+    Scores test(const LabelledRows& context, const StopToken& stop = {}) const;
+    /// As many random training rows as `context` has points.
+    LabelledRows baselineFor(const LabelledRows& context) const;
+    /// Negative until a step has been timed.
+    double secondsLeft() const { return m_stepSeconds > 0 ? m_stepSeconds * m_distiller.stepsLeft() : -1; }
+    double stepSeconds() const { return m_stepSeconds; }
+    double seconds() const { return m_seconds; }
+
+    SavedRun saved() const;
+    const std::shared_ptr<const Dataset>& data() const { return m_data; }
+    const NamedModel& model() const { return m_model; }
+    const DistillSettings& settings() const { return m_settings; }
+    const Distiller& distiller() const { return m_distiller; }
+    const History& history() const { return m_history; }
+    /// Everything that was guessed or changed, from reading the file onwards.
+    Notes notes() const;
+
+private:
+    DistillTask task() const;
+    void record();
+
+    std::shared_ptr<const Dataset> m_data;
+    NamedModel m_model;
+    DistillSettings m_settings;
+    Distiller m_distiller;
+    History m_history;
+    double m_seconds = 0;
+    double m_stepSeconds = 0; ///< A running mean.
+    int m_timedSteps = 0;
+    bool m_modelChanged = false;
+};
+
+} // namespace icd

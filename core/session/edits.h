@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/distill/snapshot.h"
+
+// Changes by hand. Each gives a snapshot of the same step, for Workbench::preview or Workbench::commit.
+
+namespace icd {
+
+Snapshot withPointMoved(Snapshot snapshot, int point, const Eigen::RowVectorXf& row);
+Snapshot withPointAdded(Snapshot snapshot, const Eigen::RowVectorXf& row, int label);
+Snapshot withPointRemoved(Snapshot snapshot, int point);
+Snapshot withPointRelabelled(Snapshot snapshot, int point, int label);
+Snapshot withPinToggled(Snapshot snapshot, int point);
+
+} // namespace icd

@@ -1,0 +1,39 @@
+#include "core/session/import.h"
+
+#include "core/table/dataset.h"
+
+namespace icd {
+
+Import Import::of(const std::shared_ptr<const Table>& table)
+{
+    Import import{.table = table, .origin = table};
+    import.options.columns.label = import.table->label().name;
+    for (const Column& column : import.table->columns) {
+        if (column.role != Role::Label)
+            import.options.columns.roles[column.name] = column.role;
+    }
+    return import;
+}
+
+Import Import::with(const ReadOptions& changed, int maxClasses, const ReportProgress& progress,
+                    const StopToken& stop) const
+{
+    Import next{.source = source,
+                .options = changed,
+                .sheet = changed.dialect == options.dialect ? sheet : nullptr,
+                .origin = origin};
+    try {
+        if (!next.sheet)
+            next.sheet = std::make_shared<const Sheet>(source ? readSheet(*source, changed.dialect, progress, stop)
+                                                              : sheetOf(*origin));
+        next.table = std::make_shared<const Table>(interpret(*next.sheet, changed.columns, stop));
+        for (const Column& column : next.table->columns)
+            next.summaries.push_back(column.summary());
+        checkDistillable(*next.table, maxClasses);
+    } catch (const InputError& error) {
+        next.problem = error.what();
+    }
+    return next;
+}
+
+} // namespace icd

@@ -1,0 +1,240 @@
+#include "core/session/observer.h"
+
+#include "core/session/analysis.h"
+
+namespace icd {
+namespace {
+
+constexpr int quickTestRows = 1000;
+constexpr int fullTestRows = 100'000;
+constexpr double quickMapSeconds = 0.012;
+constexpr double sharpMapSeconds = 3;
+
+} // namespace
+
+void Observer::Subject::show(const SnapshotPtr& snapshot)
+{
+    if (snapshot == panel.snapshot)
+        return;
+    panel.snapshot = snapshot;
+    prepared.reset();
+    map = evaluation = Quality::Stale;
+}
+
+const PreparedContext& Observer::Subject::context(const StopToken& stop)
+{
+    if (!prepared)
+        prepared = model.value().prepare(panel.snapshot->context, stop);
+    return *prepared;
+}
+
+void Observer::watch(const Run& run)
+{
+    Observer fresh;
+    fresh.m_run = &run;
+    fresh.m_main.model = run.model().model;
+    fresh.m_main.panel.title = "Distilled points, " + run.model().title;
+    if (m_view.data == run.data()) { // The old map stays up until the new one is ready, which avoids a flash.
+        fresh.m_view = m_view;
+        fresh.m_rivalModel = m_rivalModel;
+        fresh.m_main.panel.map = m_main.panel.map;
+    }
+    *this = std::move(fresh);
+}
+
+void Observer::show(const SnapshotPtr& snapshot)
+{
+    const SnapshotPtr previous = m_main.panel.snapshot;
+    if (snapshot == previous)
+        return;
+    m_main.show(snapshot);
+    m_probeIsFresh = m_relianceIsFresh = m_reportIsFresh = false;
+    m_distances.reset();
+    const bool resized = !previous || previous->context.size() != snapshot->context.size();
+    if (resized) {
+        m_probe.reset();
+        m_report.reset();
+    }
+    if (resized || m_view.rival == Rival::OtherModel)
+        updateRival();
+}
+
+void Observer::request(const ViewRequest& view, const std::optional<NamedModel>& rivalModel)
+{
+    const ViewRequest old = std::exchange(m_view, view);
+    m_rivalModel = rivalModel;
+    if (view.plane != old.plane)
+        m_main.panel.map = m_rival.panel.map = nullptr;
+    if (view.plane != old.plane || view.region != old.region)
+        m_main.map = m_rival.map = Quality::Stale;
+    if (view.plane != old.plane || view.hover != old.hover)
+        m_probeIsFresh = m_relianceIsFresh = false;
+    if (!view.hover || view.plane != old.plane)
+        m_probe.reset();
+    if (view.selected != old.selected) {
+        m_report.reset();
+        m_reportIsFresh = false;
+    }
+    if (view.rival != old.rival || view.rivalModel != old.rivalModel) {
+        m_rival = {};
+        updateRival();
+    }
+}
+
+void Observer::updateRival()
+{
+    const SnapshotPtr& shown = m_main.panel.snapshot;
+    m_rival.model = m_rivalModel ? m_rivalModel->model : m_run->model().model;
+    if (m_view.rival == Rival::RandomRows) {
+        Snapshot random;
+        random.context = m_run->baselineFor(shown->context);
+        random.pinned.resize(random.context.size());
+        m_rival.panel.title = "As many random rows";
+        m_rival.show(std::make_shared<const Snapshot>(std::move(random)));
+    } else if (m_view.rival == Rival::StartingRows) {
+        m_rival.panel.title = "The starting rows";
+        m_rival.show(m_run->history().at(0));
+    } else if (m_view.rival == Rival::OtherModel && m_rivalModel) {
+        m_rival.panel.title = "The same points, " + m_rivalModel->title;
+        m_rival.show(shown);
+    }
+}
+
+bool Observer::work(bool playing, const Interruptions& interruptions)
+{
+    const double now = m_clock.seconds();
+    std::optional<Chore> next;
+    for (const Chore chore : {Maps, Probabilities, Evaluations, Reliance, Report}) {
+        // The first that is due. At rest, if none is, the one that will be due soonest.
+        const bool isSooner = !next || (m_dueAt[*next] > now && m_dueAt[chore] < m_dueAt[*next]);
+        if (isStale(chore) && isSooner && (!playing || m_dueAt[chore] <= now))
+            next = chore;
+    }
+    if (!next)
+        return !playing && refine(interruptions.any);
+
+    perform(*next, interruptions);
+    // A slice says less than a whole boundary does, so it gets less of the time.
+    const double share = *next == Maps && !m_view.plane.isSlice() ? 1.0 / 3 : 0.08;
+    m_dueAt[*next] = now + (m_clock.seconds() - now) / share;
+    return true;
+}
+
+void Observer::describe(Frame& frame) const
+{
+    frame.main = m_main.panel;
+    frame.rival = m_rival.panel;
+    frame.plane = m_view.plane;
+    frame.probe = m_probe;
+    frame.point = m_report;
+    frame.distances = m_distances;
+}
+
+bool Observer::isStale(Chore chore) const
+{
+    const auto either = [&](Quality Subject::* quality) {
+        return m_main.*quality == Quality::Stale || (m_rival.panel.snapshot && m_rival.*quality == Quality::Stale);
+    };
+    switch (chore) {
+    case Maps:
+        return wantsMaps() && either(&Subject::map);
+    case Probabilities:
+        return m_view.hover && !m_probeIsFresh;
+    case Evaluations:
+        return either(&Subject::evaluation);
+    case Reliance:
+        return m_probe && m_probeIsFresh && !m_relianceIsFresh;
+    default:
+        return m_view.selected >= 0 && m_view.selected < m_main.panel.snapshot->context.size() && !m_reportIsFresh;
+    }
+}
+
+void Observer::perform(Chore chore, const Interruptions& interruptions)
+{
+    const Model& model = m_run->model().model;
+    const LabelledRows& context = m_main.panel.snapshot->context;
+    if (chore == Maps || chore == Evaluations) {
+        for (Subject* subject : {&m_main, &m_rival}) {
+            if (subject->panel.snapshot && chore == Maps && subject->map == Quality::Stale)
+                updateMap(*subject, Quality::Quick, interruptions.urgent);
+            if (subject->panel.snapshot && chore == Evaluations && subject->evaluation == Quality::Stale)
+                updateEvaluation(*subject, Quality::Quick, interruptions.urgent);
+        }
+    } else if (chore == Probabilities) {
+        const Matrix probabilities = m_main.context(interruptions.urgent).probabilities(hoveredRow());
+        m_probe = std::make_shared<const Probe>(
+            Probe{m_view.hover.value(), probabilities, m_probe ? m_probe->reliance : std::vector<float>()});
+        m_probeIsFresh = true;
+    } else if (chore == Reliance) {
+        Probe probe = *m_probe;
+        probe.reliance =
+            relianceAt(model, context, hoveredRow(), predictedClasses(probe.probabilities)[0], interruptions.any);
+        m_probe = std::make_shared<const Probe>(std::move(probe));
+        m_relianceIsFresh = true;
+    } else {
+        m_report = std::make_shared<const PointReport>(
+            reportOnPoint(model, *m_run->data(), context, m_view.selected, interruptions.any));
+        m_reportIsFresh = true;
+    }
+}
+
+bool Observer::refine(const StopToken& stop)
+{
+    for (Subject* subject : {&m_main, &m_rival}) {
+        if (subject->panel.snapshot && wantsMaps() && subject->map != Quality::Full) {
+            updateMap(*subject, Quality::Full, stop);
+            return true;
+        }
+        if (subject->panel.snapshot && subject->evaluation != Quality::Full) {
+            updateEvaluation(*subject, Quality::Full, stop);
+            return true;
+        }
+    }
+    if (!m_view.wantsDistances || m_distances)
+        return false;
+    m_distances = std::make_shared<const std::vector<float>>(
+        distancesToNearest(m_main.panel.snapshot->context.features, m_run->data()->training.features, stop));
+    return true;
+}
+
+void Observer::updateMap(Subject& subject, Quality quality, const StopToken& stop)
+{
+    const PreparedContext& context = subject.context(stop);
+    // A quick map takes about half a step, so that most steps get one within a third of the time.
+    const double seconds =
+        quality == Quality::Full ? sharpMapSeconds : std::max(quickMapSeconds, m_run->stepSeconds() / 2);
+    const double affordable = subject.secondsPerQuery > 0 ? seconds / subject.secondsPerQuery : 0;
+    const MapDetail detail{
+        quality == Quality::Full ? 513 : 129,
+        static_cast<int>(std::clamp(affordable, 250.0, quality == Quality::Full ? 20'000.0 : 3000.0))};
+
+    const Stopwatch watch;
+    subject.panel.map = std::make_shared<const DecisionMap>(mapOf(context, m_view.plane, m_view.region, detail, stop));
+    subject.panel.mapped = subject.panel.snapshot.get();
+    subject.map = quality;
+    const double measured = watch.seconds() / subject.panel.map->queries;
+    subject.secondsPerQuery =
+        subject.secondsPerQuery > 0 ? std::lerp(subject.secondsPerQuery, measured, 0.3) : measured;
+}
+
+void Observer::updateEvaluation(Subject& subject, Quality quality, const StopToken& stop)
+{
+    const LabelledRows& test = m_run->data()->test;
+    const LabelledRows rows = test.head(quality == Quality::Full ? fullTestRows : quickTestRows);
+    const LabelledRows& context = subject.panel.snapshot->context;
+    Evaluation evaluation = evaluate(subject.context(stop), rows, stop);
+    const std::pair key(context.size(), rows.size());
+    if (!m_baselines.contains(key))
+        m_baselines[key] = m_run->model().model.score(m_run->baselineFor(context), rows, stop);
+    evaluation.baseline = m_baselines[key];
+    subject.panel.evaluation = std::make_shared<const Evaluation>(std::move(evaluation));
+    subject.evaluation = test.size() <= quickTestRows ? Quality::Full : quality;
+}
+
+Matrix Observer::hoveredRow() const
+{
+    const Eigen::Vector2f position = m_view.hover.value();
+    return m_view.plane.lift(Matrix{{position.x(), position.y()}});
+}
+
+} // namespace icd

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "core/base/stopwatch.h"
+#include "core/session/frame.h"
+
+namespace icd {
+
+/// When each kind of work gives way to the window's commands.
+struct Interruptions {
+    StopToken urgent; ///< Pause, open and the like. These stop a step too.
+    StopToken any;    ///< Also a move of the mouse. This stops only refinements.
+};
+
+/// Keeps the maps, scores and reports in step with the snapshot on show, without starving the run.
+///
+/// While the run plays, each chore keeps to its share of the worker's time. At rest they all run, and are then refined.
+class Observer {
+public:
+    /// Forgets everything. `run` must stay alive until the next call.
+    void watch(const Run& run);
+    void show(const SnapshotPtr& snapshot);
+    /// `rivalModel` is needed only for Rival::OtherModel.
+    void request(const ViewRequest& view, const std::optional<NamedModel>& rivalModel);
+
+    /// Does one chore, if one is due.
+    bool work(bool playing, const Interruptions& interruptions);
+    void describe(Frame& frame) const;
+
+private:
+    enum class Quality : std::uint8_t { Stale, Quick, Full };
+    enum Chore : std::uint8_t { Maps, Probabilities, Evaluations, Reliance, Report, ChoreCount };
+
+    /// One context under one model, and how fresh what is known of it is.
+    struct Subject {
+        std::optional<Model> model;
+        Panel panel;
+        std::optional<PreparedContext> prepared;
+        Quality map = Quality::Stale;
+        Quality evaluation = Quality::Stale;
+        double secondsPerQuery = 0; ///< 0 until a map has been timed.
+
+        void show(const SnapshotPtr& snapshot);
+        const PreparedContext& context(const StopToken& stop);
+    };
+
+    void updateRival();
+    bool isStale(Chore chore) const;
+    void perform(Chore chore, const Interruptions& interruptions);
+    bool refine(const StopToken& stop);
+    void updateMap(Subject& subject, Quality quality, const StopToken& stop);
+    void updateEvaluation(Subject& subject, Quality quality, const StopToken& stop);
+    Matrix hoveredRow() const;
+    bool wantsMaps() const { return m_view.data == m_run->data() && m_view.wantsMap; }
+
+    const Run* m_run = nullptr;
+    ViewRequest m_view;
+    std::optional<NamedModel> m_rivalModel;
+    Subject m_main;
+    Subject m_rival;                                   ///< Has no snapshot unless there is a rival.
+    std::map<std::pair<int, int>, Scores> m_baselines; ///< By points and test rows.
+
+    std::shared_ptr<const Probe> m_probe;
+    std::shared_ptr<const PointReport> m_report;
+    std::shared_ptr<const std::vector<float>> m_distances;
+    bool m_probeIsFresh = false;
+    bool m_relianceIsFresh = false;
+    bool m_reportIsFresh = false;
+
+    Stopwatch m_clock;
+    std::array<double, ChoreCount> m_dueAt{}; ///< On m_clock.
+};
+
+} // namespace icd

@@ -1,0 +1,51 @@
+#include "core/session/stills.h"
+
+#include "core/session/analysis.h"
+
+namespace icd {
+
+std::vector<int> stripSteps(const History& history)
+{
+    const int last = std::min(400, history.last()->step);
+    return {0, last / 4, last / 2, last};
+}
+
+std::vector<int> animationSteps(const History& history, int lastStep)
+{
+    constexpr int pictures = 60;
+    std::vector<int> steps;
+    for (int picture = 0; picture < pictures; ++picture) {
+        const int step =
+            history.at(static_cast<int>(std::lround(lastStep * std::pow(picture / (pictures - 1.0), 1.7))))->step;
+        if (steps.empty() || step != steps.back())
+            steps.push_back(step);
+    }
+    return steps;
+}
+
+std::vector<Frame> makeStills(const Workbench& bench, const ViewRequest& view, const std::vector<int>& steps,
+                              const MapDetail& detail, const ReportProgress& progress, const StopToken& stop)
+{
+    const Run& run = bench.run();
+    if (view.data != run.data())
+        throw Cancelled();
+    const Frame now = bench.frame();
+    std::vector<Frame> stills;
+    for (const int step : steps) {
+        Frame& still = stills.emplace_back();
+        still.info = now.info;
+        still.history = now.history;
+        still.plane = view.plane;
+        still.main.snapshot = now.history->at(step);
+        const PreparedContext context = run.model().model.prepare(still.main.snapshot->context, stop);
+        still.main.evaluation =
+            std::make_shared<const Evaluation>(evaluate(context, run.data()->test.head(10'000), stop));
+        if (view.wantsMap)
+            still.main.map = std::make_shared<const DecisionMap>(mapOf(context, view.plane, view.region, detail, stop));
+        if (progress)
+            progress(static_cast<double>(stills.size()) / static_cast<double>(steps.size()));
+    }
+    return stills;
+}
+
+} // namespace icd

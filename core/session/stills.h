@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/session/workbench.h"
+
+namespace icd {
+
+/// The paper's 0, 100, 200 and 400, or the same proportions of a shorter run.
+std::vector<int> stripSteps(const History& history);
+
+/// Up to 60 steps from the first to `lastStep`, closer together early on, when the points move most.
+std::vector<int> animationSteps(const History& history, int lastStep);
+
+/// The workbench's frame as it would be at each of `steps`, with a map of the view.
+std::vector<Frame> makeStills(const Workbench& bench, const ViewRequest& view, const std::vector<int>& steps,
+                              const MapDetail& detail, const ReportProgress& progress = {}, const StopToken& stop = {});
+
+} // namespace icd

@@ -1,0 +1,324 @@
+#include "core/session/workbench.h"
+
+#include "core/run/run_file.h"
+#include "core/session/analysis.h"
+
+namespace icd {
+namespace {
+
+constexpr double noMoreWork = std::numeric_limits<double>::infinity();
+/// Even at full speed, a replay should be something to watch.
+constexpr double maxReplayedSnapshotsPerSecond = 240;
+
+} // namespace
+
+Workbench::Workbench(std::string device, std::function<void(const std::string&)> notify)
+    : m_deviceWish(std::move(device)), m_notify(std::move(notify))
+{
+}
+
+void Workbench::open(const Opening& opening, const StopToken& stop)
+{
+    replaceRun(std::make_unique<Run>(opening.table, model(opening.model), opening.options, stop), opening.isExample);
+}
+
+void Workbench::openSaved(const std::string& path, const std::string& spareModel, bool insist)
+{
+    const SavedRun saved = loadRun(path);
+    std::optional<NamedModel> chosen;
+    try {
+        chosen = model(insist ? spareModel : saved.model);
+    } catch (const InputError& absent) {
+        chosen = model(spareModel);
+        m_notify(concat(absent.what(), " The run is shown with ", chosen->title, " instead."));
+    }
+    replaceRun(std::make_unique<Run>(saved, *chosen), false);
+    if (m_run->isFinished())
+        seek(m_run->distiller().best().step);
+    else
+        show(m_run->history().last());
+    // A recovered run is still unsaved work. It moves into this program's own recovery file.
+    const std::vector<std::string> abandoned = abandonedRuns();
+    m_unsaved = std::ranges::find(abandoned, path) != abandoned.end();
+    if (m_unsaved && m_autosave.saveNow(*m_run).empty())
+        discardIfAbandoned(path);
+}
+
+Opening Workbench::opening() const
+{
+    if (!m_run)
+        return {};
+    const DistillSettings& now = m_run->settings();
+    return {m_run->data()->table,
+            m_run->model().name,
+            {now.points, now.steps, now.batch, now.patience, now.rate, now.seed},
+            m_isExample};
+}
+
+void Workbench::adjust(double rate, int steps)
+{
+    if (!m_run || (rate == m_run->settings().rate && steps == m_run->settings().steps))
+        return;
+    Memento before = memento();
+    const bool wasFinished = m_run->isFinished();
+    const bool atLast = m_shown == m_run->history().last();
+    m_run->adjust(rate, steps);
+    m_undo.push(std::move(before));
+    RunInfo info = *m_info;
+    info.settings = m_run->settings();
+    m_info = std::make_shared<const RunInfo>(std::move(info));
+    m_history = std::make_shared<const History>(m_run->history());
+    show(atLast || wasFinished != m_run->isFinished() ? m_history->last() : m_history->at(m_shown->step));
+}
+
+void Workbench::save(const std::string& path)
+{
+    saveRun(run().saved(), path);
+    markSafe();
+}
+
+void Workbench::markSafe()
+{
+    m_unsaved = false;
+    m_autosave.discard();
+}
+
+void Workbench::play()
+{
+    if (!m_run)
+        return;
+    const bool isAtEnd = m_shown == m_history->last() || m_shown->step == m_run->distiller().best().step;
+    if (m_run->isFinished() && isAtEnd)
+        seek(0);
+    m_playing = true;
+    m_nextStepAt = m_clock.seconds();
+    m_sinceStep.restart();
+}
+
+void Workbench::seek(int step)
+{
+    m_playing = false;
+    if (m_run)
+        show(m_history->at(step));
+}
+
+void Workbench::stepBack()
+{
+    if (m_run)
+        seek(m_shown->step - 1);
+}
+
+void Workbench::stepForward(const StopToken& stop)
+{
+    m_playing = false;
+    if (m_run && !(m_run->isFinished() && m_shown == m_history->last()))
+        advance(stop);
+}
+
+void Workbench::resumeHere()
+{
+    if (!m_run)
+        return;
+    if (m_run->isFinished() || m_shown != m_history->last()) {
+        m_undo.push(memento());
+        m_run->resumeFrom(m_shown->step);
+        noteChange();
+    }
+    play();
+}
+
+void Workbench::preview(const std::shared_ptr<const Dataset>& data, const Snapshot& edited)
+{
+    m_playing = false;
+    if (m_run && data == m_run->data())
+        show(std::make_shared<const Snapshot>(edited));
+}
+
+void Workbench::commit(const std::shared_ptr<const Dataset>& data, const Snapshot& edited, const StopToken& stop)
+{
+    if (!m_run || data != m_run->data())
+        return;
+    show(m_history->at(edited.step)); // In place of any preview, should the edit be refused.
+    Memento before = memento();
+    m_run->edit(edited.step, edited.context, edited.pinned, stop);
+    m_undo.push(std::move(before));
+    m_isExample = false;
+    noteChange();
+}
+
+void Workbench::undo()
+{
+    if (m_undo.canUndo())
+        restore(m_undo.undo(memento()));
+}
+
+void Workbench::redo()
+{
+    if (m_undo.canRedo())
+        restore(m_undo.redo(memento()));
+}
+
+void Workbench::setView(const ViewRequest& view)
+{
+    if (!m_run || view.data != m_run->data())
+        return;
+    std::optional<NamedModel> rival;
+    if (view.rival == Rival::OtherModel) {
+        try {
+            NamedModel other = model(view.rivalModel);
+            other.model.checkFits(1, view.data->training.columns(), view.data->training.classes);
+            rival = std::move(other);
+        } catch (const InputError& unusable) {
+            m_notify(unusable.what());
+        }
+    }
+    m_observer.request(view, rival);
+    m_upToDate = false;
+}
+
+double Workbench::work(const Interruptions& interruptions)
+{
+    m_upToDate = false;
+    if (m_run && m_observer.work(m_playing, interruptions))
+        return 0;
+    if (!m_playing) {
+        m_upToDate = true;
+        return noMoreWork;
+    }
+    const double now = m_clock.seconds();
+    if (now < m_nextStepAt)
+        return m_nextStepAt - now;
+
+    const bool isReplay = m_shown != m_history->last();
+    if (!isReplay && m_run->isFinished()) {
+        seek(m_run->distiller().best().step);
+        return 0;
+    }
+    const int from = m_shown->step;
+    advance(interruptions.urgent);
+    const double interval =
+        std::max((m_shown->step - from) / m_speed, isReplay ? 1 / maxReplayedSnapshotsPerSecond : 0);
+    m_nextStepAt = std::max(m_nextStepAt, now - 0.05) + interval; // Makes up for a chore, but not for a long stall.
+    return 0;
+}
+
+Frame Workbench::frame() const
+{
+    Frame frame;
+    frame.upToDate = m_upToDate;
+    if (!m_run)
+        return frame;
+    frame.info = m_info;
+    frame.history = m_history;
+    m_observer.describe(frame);
+    const Distiller& distiller = m_run->distiller();
+    frame.phase = distiller.schedule().phase;
+    frame.bestStep = distiller.best().step;
+    frame.finalStep = distiller.schedule().step + distiller.stepsLeft();
+    frame.seconds = m_run->seconds();
+    frame.secondsLeft =
+        m_run->secondsLeft() < 0 ? -1 : std::max(m_run->secondsLeft(), distiller.stepsLeft() * m_paceSeconds);
+    frame.playing = m_playing;
+    frame.canUndo = m_undo.canUndo();
+    frame.canRedo = m_undo.canRedo();
+    frame.unsaved = m_unsaved;
+    return frame;
+}
+
+const Run& Workbench::run() const
+{
+    if (!m_run)
+        throw Error("Nothing is open yet; open a table or an example first.");
+    return *m_run;
+}
+
+Device Workbench::device()
+{
+    return chooseDevice(m_deviceWish);
+}
+
+NamedModel Workbench::model(const std::string& name)
+{
+    const auto known = std::ranges::find(m_models, name, &NamedModel::name);
+    if (known != m_models.end())
+        return *known;
+    m_models.push_back(openModel(name, device()));
+    if (m_models.size() > 3)
+        m_models.erase(m_models.begin());
+    return m_models.back();
+}
+
+Memento Workbench::memento() const
+{
+    return {m_run->saved(), m_run->model(), m_shown->step, m_isExample};
+}
+
+void Workbench::replaceRun(std::unique_ptr<Run> run, bool isExample)
+{
+    if (m_run)
+        m_undo.push(memento());
+    install(std::move(run), isExample);
+    markSafe();
+    seek(0);
+}
+
+void Workbench::restore(const Memento& memento)
+{
+    install(std::make_unique<Run>(memento.run, memento.model), memento.isExample);
+    m_unsaved = !m_isExample && m_history->last()->step > 0;
+    seek(memento.shownStep);
+}
+
+void Workbench::install(std::unique_ptr<Run> run, bool isExample)
+{
+    const std::shared_ptr<const Dataset>& data = run->data();
+    const NamedModel& named = run->model();
+    auto overview =
+        m_info && m_info->data == data ? m_info->overview : std::make_shared<const Overview>(makeOverview(*data));
+    m_info = std::make_shared<const RunInfo>(RunInfo{data, std::move(overview), run->settings(), named.name,
+                                                     named.title, named.attribution(), named.model.info(),
+                                                     named.model.device(), run->notes()});
+    m_run = std::move(run);
+    m_isExample = isExample;
+    m_history = std::make_shared<const History>(m_run->history());
+    m_paceSeconds = 0;
+    m_observer.watch(*m_run);
+}
+
+void Workbench::show(SnapshotPtr snapshot)
+{
+    m_shown = std::move(snapshot);
+    m_observer.show(m_shown);
+    m_upToDate = false;
+}
+
+void Workbench::noteChange()
+{
+    m_history = std::make_shared<const History>(m_run->history());
+    show(m_history->last());
+    m_unsaved = !m_isExample;
+    if (const std::string problem = m_unsaved ? m_autosave.saveIfDue(*m_run) : ""; !problem.empty())
+        m_notify(problem);
+}
+
+void Workbench::advance(const StopToken& stop)
+{
+    if (m_shown != m_history->last()) {
+        show(m_history->after(m_shown->step));
+        return;
+    }
+    try {
+        m_run->step(stop);
+    } catch (const Diverged&) {
+        noteChange();
+        throw;
+    }
+    noteChange();
+    const double elapsed = m_sinceStep.seconds();
+    m_sinceStep.restart();
+    if (m_playing)
+        m_paceSeconds =
+            m_paceSeconds > 0 ? std::lerp(m_paceSeconds, elapsed, 0.05) : std::max(m_run->stepSeconds(), 1 / m_speed);
+}
+
+} // namespace icd

@@ -26,4 +26,7 @@ if(NOT ICD_ENGINE_ONLY)
 endif()
 
 add_subdirectory(core)
+if(NOT ICD_ENGINE_ONLY)
+    add_subdirectory(widgets)
+endif()
 add_subdirectory(app)

@@ -18,3 +18,8 @@ add_executable(icd
 target_link_libraries(icd PRIVATE icd_command_line)
 target_precompile_headers(icd REUSE_FROM icd_core)
 target_precompile_headers(icd_command_line REUSE_FROM icd_core)
+
+add_executable(icd-explorer explorer/batch.cpp explorer/main.cpp)
+target_link_libraries(icd-explorer PRIVATE icd_command_line icd_widgets)
+
+install(TARGETS icd icd-explorer)

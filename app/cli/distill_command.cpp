@@ -173,7 +173,7 @@ Command distillCommand()
         {"steps", "At most this many steps of learning. 0 exports the starting rows.", "N"},
         {"recipe", "paper: the method exactly as published.", "NAME"},
         {"rate", "Adam's learning rate. Default: 0.01, as in the paper.", "R"},
-        {"batch", "Training rows per step. Default: as many as points, from 256 to 1024.", "N"},
+        {"batch", "Training rows per step. Default: as many as points, from 128 to 1024.", "N"},
         {"patience", "Stop after this many steps with no gain on validation rows. 0 never stops.", "N"},
         {"save", "Also save the whole run here, as it goes, to resume or replay.", "RUN.icdrun"},
         seedOption(),

@@ -183,14 +183,16 @@ private:
     Optimiser updated(int step, const StopToken& stop)
     {
         const Optimiser& now = m_optimiser;
+        const bool isSettling = m_schedule.phase == Phase::Settling;
+        const double share =
+            static_cast<double>(step - m_schedule.firstStep) / (m_schedule.lastStep - m_schedule.firstStep);
+        const at::Tensor shown = isSettling ? m_settling.partlyRounded(now.points, m_deadlines, share) : now.points;
         const auto [loss, gradient] =
-            contextGradient(m_model.network(), now.points, m_layout, batchFor(step), m_budget, stop);
+            contextGradient(m_model.network(), shown, m_layout, batchFor(step), m_budget, stop);
         const at::Tensor healthy = now.healthy & (loss + gradient.sum()).isfinite();
         Adam adam = now.adam.after(gradient);
         const at::Tensor direction = adam.direction().masked_fill(m_pinned, 0);
-        const double share =
-            static_cast<double>(step - m_schedule.firstStep) / (m_schedule.lastStep - m_schedule.firstStep);
-        const at::Tensor points = m_schedule.phase == Phase::Settling
+        const at::Tensor points = isSettling
                                       ? m_settling.advance(now.points, direction, m_settings.rate, m_deadlines, share)
                                       : now.points - m_settings.rate * direction;
         return {points,

@@ -30,7 +30,7 @@ DistillSettings defaultSettings(const LabelledRows& training, int points)
     DistillSettings settings;
     settings.points = points;
     // A batch about as long as the context shares the cost of a step evenly between the two.
-    settings.batch = std::clamp(points, 256, 1024);
+    settings.batch = std::clamp(points, 128, 1024);
     settings.steps = isDrawable(training) ? 400 : 600;
     settings.patience = isDrawable(training) ? 400 : 150;
     return settings;

@@ -12,7 +12,7 @@ struct DistillSettings {
     int steps = 400; ///< At most.
     double rate = 0.01;
     std::uint64_t seed = 0;
-    int batch = 256;    ///< Training rows per step.
+    int batch = 128;    ///< Training rows per step.
     int patience = 200; ///< Stop after this many steps with no better validation score. 0 never stops.
 
     bool operator==(const DistillSettings&) const = default;

@@ -46,13 +46,23 @@ at::Tensor Settling::drawDeadlines(std::int64_t points, std::uint64_t seed) cons
     return upload(deadlines, m_first.options()).masked_fill(m_isCategory.logical_not(), 2);
 }
 
+at::Tensor Settling::partlyRounded(const at::Tensor& points, const at::Tensor& deadlines, double share) const
+{
+    return at::where(deadlines <= share, rounded(points), points);
+}
+
 at::Tensor Settling::advance(const at::Tensor& points, const at::Tensor& direction, double rate,
                              const at::Tensor& deadlines, double share) const
 {
-    const at::Tensor moved =
-        at::where(m_isCategory, at::clamp(points - rate * knob("S_RATE", 5) * direction, m_first, m_last),
+    const at::Tensor gain =
+        at::where(deadlines <= share, knob("S_STE", 0) * std::pow(1 - share, knob("S_DECAY", 1)), 1.0) *
+        m_spacing.pow(knob("S_UNIT", 0));
+    const at::Tensor margin = (deadlines <= share) * m_spacing * knob("S_MARGIN", 0);
+    at::Tensor moved =
+        at::where(m_isCategory,
+                  at::clamp(points - rate * knob("S_RATE", 5) * gain * direction, m_first - margin, m_last + margin),
                   points - rate * knob("S_NUM", 3) * (1 - share) * direction);
-    return at::where(deadlines <= share, rounded(points), moved);
+    return moved + knob("S_PROX", 0) * share * (rounded(moved) - moved);
 }
 
 } // namespace icd

@@ -20,6 +20,8 @@ public:
     /// Draws the share of the phase, [n, columns], after which each cell is fixed. It never comes for a number.
     at::Tensor drawDeadlines(std::int64_t points, std::uint64_t seed) const;
 
+    at::Tensor partlyRounded(const at::Tensor& points, const at::Tensor& deadlines, double share) const;
+
     /// The points after a step in `direction`, taken `share` of the way through the phase.
     at::Tensor advance(const at::Tensor& points, const at::Tensor& direction, double rate, const at::Tensor& deadlines,
                        double share) const;

@@ -2,7 +2,8 @@
 
 #include "core/base/error.h"
 
-#include <torch/csrc/jit/serialization/pickle.h>
+#include <caffe2/serialize/inline_container.h>
+#include <torch/csrc/jit/serialization/pickler.h>
 
 namespace icd {
 namespace {
@@ -73,8 +74,26 @@ std::string serialise(const Checkpoint& checkpoint)
     for (const auto& [key, setting] : checkpoint.config)
         config.insert(key, std::visit([](const auto& value) { return c10::IValue(value); }, setting));
     config.insert_or_assign(weightFormatKey, weightFormatVersion);
-    const std::vector<char> bytes = torch::jit::pickle_save(c10::ivalue::Tuple::create(state, c10::IValue(), config));
-    return {bytes.begin(), bytes.end()};
+
+    // torch::pickle_save would tag each dict with its type, which Python's safe loader refuses.
+    std::string pickle;
+    torch::jit::Pickler pickler([&](const char* data, std::size_t size) { pickle.append(data, size); }, nullptr,
+                                nullptr, nullptr, nullptr, /*tag_aggregates=*/false);
+    pickler.protocol();
+    pickler.pushIValue(c10::ivalue::Tuple::create(state, c10::IValue(), config));
+    pickler.stop();
+
+    std::string bytes;
+    caffe2::serialize::PyTorchStreamWriter archive([&](const void* data, std::size_t size) {
+        bytes.append(static_cast<const char*>(data), size);
+        return size;
+    });
+    archive.writeRecord("data.pkl", pickle.data(), pickle.size());
+    int key = 0;
+    for (const at::Tensor& weights : pickler.tensorData())
+        archive.writeRecord("data/" + std::to_string(key++), weights.storage().data(), weights.storage().nbytes());
+    archive.writeEndOfFile();
+    return bytes;
 }
 
 } // namespace icd

@@ -49,8 +49,13 @@ void Session::start(std::string activity, Job job)
 void Session::reply(const Workbench& bench, Continuation continuation)
 {
     publish(bench.frame());
-    if (continuation)
-        QMetaObject::invokeMethod(this, std::move(continuation), Qt::QueuedConnection);
+    if (!continuation)
+        return;
+    const auto deliver = [this, continuation = std::move(continuation)] {
+        emit replying();
+        continuation();
+    };
+    QMetaObject::invokeMethod(this, deliver, Qt::QueuedConnection);
 }
 
 void Session::cancelJobs()

@@ -42,6 +42,8 @@ public:
 signals:
     void failed(const QString& message, bool isBadInput);
     void noticed(const QString& message);
+    /// Just before each continuation, so that views can catch up with what its job did.
+    void replying();
 
 private:
     struct Order {

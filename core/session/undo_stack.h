@@ -7,12 +7,19 @@
 
 namespace icd {
 
+/// Where a run's starting point comes from, which decides when there is work to lose.
+enum class Origin : std::uint8_t {
+    Example, ///< Never: it can be made again in a moment.
+    File,    ///< From the first step.
+    ByHand,  ///< At once: painted data, or an example with edited points.
+};
+
 /// All that undo brings back.
 struct Memento {
     SavedRun run;
     NamedModel model;
     int shownStep = 0;
-    bool isExample = false;
+    Origin origin = Origin::File;
 };
 
 class UndoStack {

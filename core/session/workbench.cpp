@@ -19,7 +19,7 @@ Workbench::Workbench(std::string device, std::function<void(const std::string&)>
 
 void Workbench::open(const Opening& opening, const StopToken& stop)
 {
-    replaceRun(std::make_unique<Run>(opening.table, model(opening.model), opening.options, stop), opening.isExample);
+    replaceRun(std::make_unique<Run>(opening.table, model(opening.model), opening.options, stop), opening.origin);
 }
 
 void Workbench::openSaved(const std::string& path, const std::string& spareModel, bool insist)
@@ -32,7 +32,7 @@ void Workbench::openSaved(const std::string& path, const std::string& spareModel
         chosen = model(spareModel);
         m_notify(concat(absent.what(), " The run is shown with ", chosen->title, " instead."));
     }
-    replaceRun(std::make_unique<Run>(saved, *chosen), false);
+    replaceRun(std::make_unique<Run>(saved, *chosen), Origin::File);
     if (m_run->isFinished())
         seek(m_run->distiller().best().step);
     else
@@ -52,7 +52,7 @@ Opening Workbench::opening() const
     return {m_run->data()->table,
             m_run->model().name,
             {now.points, now.steps, now.batch, now.patience, now.rate, now.seed},
-            m_isExample};
+            m_origin};
 }
 
 void Workbench::adjust(double rate, int steps)
@@ -75,6 +75,12 @@ void Workbench::save(const std::string& path)
 {
     saveRun(run().saved(), path);
     markSafe();
+}
+
+void Workbench::noteExport()
+{
+    if (run().isFinished() && m_origin == Origin::File && m_shown->step == m_run->distiller().best().step)
+        markSafe();
 }
 
 void Workbench::markSafe()
@@ -142,7 +148,7 @@ void Workbench::commit(const std::shared_ptr<const Dataset>& data, const Snapsho
     Memento before = memento();
     m_run->edit(edited.step, edited.context, edited.pinned, stop);
     m_undo.push(std::move(before));
-    m_isExample = false;
+    m_origin = m_origin == Origin::Example ? Origin::ByHand : m_origin;
     noteChange();
 }
 
@@ -250,26 +256,27 @@ NamedModel Workbench::model(const std::string& name)
 
 Memento Workbench::memento() const
 {
-    return {m_run->saved(), m_run->model(), m_shown->step, m_isExample};
+    return {m_run->saved(), m_run->model(), m_shown->step, m_origin};
 }
 
-void Workbench::replaceRun(std::unique_ptr<Run> run, bool isExample)
+void Workbench::replaceRun(std::unique_ptr<Run> run, Origin origin)
 {
     if (m_run)
         m_undo.push(memento());
-    install(std::move(run), isExample);
+    install(std::move(run), origin);
     markSafe();
+    m_unsaved = origin == Origin::ByHand;
     seek(0);
 }
 
 void Workbench::restore(const Memento& memento)
 {
-    install(std::make_unique<Run>(memento.run, memento.model), memento.isExample);
-    m_unsaved = !m_isExample && m_history->last()->step > 0;
+    install(std::make_unique<Run>(memento.run, memento.model), memento.origin);
+    m_unsaved = m_origin == Origin::ByHand || (m_origin == Origin::File && m_history->last()->step > 0);
     seek(memento.shownStep);
 }
 
-void Workbench::install(std::unique_ptr<Run> run, bool isExample)
+void Workbench::install(std::unique_ptr<Run> run, Origin origin)
 {
     const std::shared_ptr<const Dataset>& data = run->data();
     const NamedModel& named = run->model();
@@ -279,7 +286,7 @@ void Workbench::install(std::unique_ptr<Run> run, bool isExample)
                                                      named.title, named.attribution(), named.model.info(),
                                                      named.model.device(), run->notes()});
     m_run = std::move(run);
-    m_isExample = isExample;
+    m_origin = origin;
     m_history = std::make_shared<const History>(m_run->history());
     m_paceSeconds = 0;
     m_observer.watch(*m_run);
@@ -296,7 +303,7 @@ void Workbench::noteChange()
 {
     m_history = std::make_shared<const History>(m_run->history());
     show(m_history->last());
-    m_unsaved = !m_isExample;
+    m_unsaved = m_origin != Origin::Example;
     if (const std::string problem = m_unsaved ? m_autosave.saveIfDue(*m_run) : ""; !problem.empty())
         m_notify(problem);
 }

@@ -11,7 +11,7 @@ struct Opening {
     std::shared_ptr<const Table> table;
     std::string model = defaultModel;
     RunOptions options = {};
-    bool isExample = false; ///< It can be made again in a moment, so nobody is asked to save it.
+    Origin origin = Origin::File;
 };
 
 /// The state behind the window: a run, the moment on show, playback and undo. It has no thread of its own.
@@ -29,8 +29,8 @@ public:
     Opening opening() const;
     void adjust(double rate, int steps);
     void save(const std::string& path);
-    /// The user has what they came for, as after an export.
-    void markSafe();
+    /// After an export of a finished run, the user has what they came for and is not asked to save it.
+    void noteExport();
 
     void play();
     void pause() { m_playing = false; }
@@ -64,11 +64,12 @@ public:
 private:
     NamedModel model(const std::string& name);
     Memento memento() const;
-    void replaceRun(std::unique_ptr<Run> run, bool isExample);
+    void replaceRun(std::unique_ptr<Run> run, Origin origin);
     void restore(const Memento& memento);
-    void install(std::unique_ptr<Run> run, bool isExample);
+    void install(std::unique_ptr<Run> run, Origin origin);
     void show(SnapshotPtr snapshot);
     void noteChange();
+    void markSafe();
     void advance(const StopToken& stop);
 
     std::string m_deviceWish;
@@ -82,7 +83,7 @@ private:
     Observer m_observer;
     UndoStack m_undo;
     Autosave m_autosave;
-    bool m_isExample = false;
+    Origin m_origin = Origin::File;
     bool m_unsaved = false;
     bool m_upToDate = false;
 

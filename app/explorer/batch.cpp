@@ -1,0 +1,133 @@
+#include "app/explorer/batch.h"
+
+#include "app/cli/terminal.h"
+#include "core/run/run_file.h"
+#include "core/table/files.h"
+
+#include <QCoreApplication>
+
+namespace icd::cli {
+namespace {
+
+/// Runs the window's events until a condition holds, and turns any failure meanwhile into an exception.
+class Waiter : public QObject {
+public:
+    explicit Waiter(MainWindow& window)
+    {
+        connect(&window.controller().session(), &Session::failed, this,
+                [this](const QString& message, bool isBadInput) {
+                    m_failure = isBadInput ? std::make_exception_ptr(InputError(message.toStdString()))
+                                           : std::make_exception_ptr(Error(message.toStdString()));
+                });
+        connect(&window.exporter(), &Exporter::failed, this,
+                [this](const QString& message) { m_failure = std::make_exception_ptr(Error(message.toStdString())); });
+        connect(&window.exporter(), &Exporter::finished, this, [this] { m_hasSaved = true; });
+    }
+
+    void until(const std::function<bool()>& condition) const
+    {
+        while (true) {
+            QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+            m_stop.check();
+            if (m_failure)
+                std::rethrow_exception(m_failure);
+            if (condition())
+                return;
+        }
+    }
+
+    void untilSaved()
+    {
+        until([this] { return std::exchange(m_hasSaved, false); });
+    }
+
+private:
+    StopToken m_stop = catchInterrupts();
+    std::exception_ptr m_failure;
+    bool m_hasSaved = false;
+};
+
+void checkOutputs(const QString& file, const Arguments& arguments)
+{
+    for (const QCommandLineOption& option : pictureOptions()) {
+        const QString name = option.names().last();
+        if (!arguments.has(name))
+            continue;
+        const std::string path = arguments.text(name);
+        const std::string onlySuffix = name == "screenshot" ? ".png" : name == "animation" ? ".gif" : "";
+        if (onlySuffix.empty())
+            checkFigurePath(path);
+        else if (!QString::fromStdString(path).toLower().toStdString().ends_with(onlySuffix))
+            throw InputError(concat("--", name.toStdString(), " needs a name that ends in ", onlySuffix, "."));
+        refuseToOverwrite(file.toStdString(), path);
+        const OutputFile writable(path);
+    }
+}
+
+void openInput(Document& document, const QString& file, const Arguments& arguments)
+{
+    const std::string path = file.toStdString();
+    if (file.isEmpty())
+        document.openExample(examples()[0].name);
+    else if (isRunFile(path))
+        document.openDirectly(file, {});
+    else // Here, so that a problem ends the program instead of opening a dialog.
+        document.openTable({.table = std::make_shared<const Table>(readTable({path}, readOptionsOf(arguments)))});
+}
+
+} // namespace
+
+OptionList pictureOptions()
+{
+    return {{"screenshot", "Run to the end, save a picture of the whole window, and exit.", "OUT.png"},
+            {"figure", "Likewise, of the stage at the best step: .png, .svg or .pdf.", "OUT"},
+            {"strip", "Likewise, of steps 0, 100, 200 and 400 side by side.", "OUT"},
+            {"animation", "Likewise, of the whole run.", "OUT.gif"}};
+}
+
+void makePictures(MainWindow& window, const QString& file, const Arguments& arguments)
+{
+    checkOutputs(file, arguments);
+    RunController& controller = window.controller();
+    Waiter wait(window);
+    openInput(window.document(), file, arguments);
+    wait.until([&] { return controller.frame().info && controller.isAtRest(); });
+    printNotes(controller.frame().info->notes);
+    if (controller.frame().phase != Phase::Finished) {
+        controller.session().send([](Workbench& bench) {
+            bench.setSpeed(1e6);
+            bench.play();
+        });
+    }
+    {
+        ProgressLine progress;
+        wait.until([&] {
+            const Frame& frame = controller.frame();
+            const int step = frame.history->last()->step;
+            progress.show(static_cast<double>(step) / std::max(1, frame.finalStep),
+                          concat("Step ", step, " of ", frame.finalStep));
+            return controller.isAtRest();
+        });
+    }
+
+    const auto pathFor = [&](const QString& option) { return QString::fromStdString(arguments.text(option)); };
+    if (arguments.has("screenshot")) {
+        const Stopwatch gliding;
+        wait.until([&] { return gliding.seconds() > 0.3; });
+        savePng(window.grab().toImage(), arguments.text("screenshot"));
+    }
+    if (arguments.has("figure")) {
+        window.exporter().saveStage(pathFor("figure"), {800, 640});
+        wait.untilSaved();
+    }
+    if (arguments.has("strip")) {
+        window.exporter().saveStrip(pathFor("strip"));
+        wait.untilSaved();
+    }
+    if (arguments.has("animation")) {
+        window.exporter().saveAnimation(pathFor("animation"));
+        wait.untilSaved();
+    }
+}
+
+} // namespace icd::cli

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "app/cli/arguments.h"
+#include "widgets/window/main_window.h"
+
+namespace icd::cli {
+
+/// The options that make the explorer run to the end, save pictures and exit.
+OptionList pictureOptions();
+
+/// Opens `file` (the double moons, if it is empty), finishes the run, and saves the pictures that were asked for.
+void makePictures(MainWindow& window, const QString& file, const Arguments& arguments);
+
+} // namespace icd::cli

@@ -1,0 +1,101 @@
+// icd-explorer: the window.
+
+#include "app/cli/terminal.h"
+#include "app/explorer/batch.h"
+
+#include <QApplication>
+#include <QSettings>
+#include <QTemporaryDir>
+#include <clocale>
+#include <csignal>
+#include <iostream>
+
+namespace {
+
+using namespace icd;
+using namespace icd::cli;
+
+OptionList explorerOptions()
+{
+    const OptionList own{{{"h", "help"}, "Show this."},
+                         {"version", "Show the version."},
+                         modelOption(),
+                         {"points", "How many points, over all classes. Default: to suit the data.", "N"},
+                         {"steps", "At most this many steps of learning.", "N"},
+                         seedOption(),
+                         {"theme", "light or dark.", "NAME"}};
+    return own + pictureOptions() + computeOptions() + readingOptions();
+}
+
+/// Qt would abort without a display, so this is settled before it starts.
+void choosePlatform(bool needsDisplay)
+{
+    const bool hasDisplay = !qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY");
+    if (hasDisplay || !qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
+        return;
+    if (needsDisplay)
+        throw InputError("There is no display to open the window on; use the icd command, or --screenshot OUT.png.");
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+}
+
+int explore(int& argc, char** argv)
+{
+    const Arguments arguments(QStringList(argv, argv + argc), explorerOptions());
+    if (arguments.has("help") || arguments.has("version")) {
+        std::cout << (arguments.has("help")
+                          ? "Usage: icd-explorer [FILE] [OPTIONS]\nOpens a table or a saved run.\n\n" +
+                                describeOptions(explorerOptions())
+                          : "icd-explorer " ICD_VERSION "\n");
+        return 0;
+    }
+    if (arguments.operands().size() > 1)
+        throw InputError("The explorer opens one file at a time; see --help.");
+    const QString file = arguments.operands().empty() ? QString() : QString::fromStdString(arguments.operands()[0]);
+    const bool isBatch = std::ranges::any_of(
+        pictureOptions(), [&](const QCommandLineOption& option) { return arguments.has(option.names().last()); });
+    const RunOptions options{.points = arguments.number("points", 2, maxContextRows),
+                             .steps = arguments.number("steps", 0, maxSteps),
+                             .seed = seedOf(arguments)};
+    const ReadOptions reading = readOptionsOf(arguments);
+    const std::optional<bool> dark = arguments.choice<bool>("theme", {{"light", false}, {"dark", true}});
+    const std::string device = arguments.text("device", "auto");
+    if (device != "auto") // That one can take seconds, and cannot fail, so the worker does it.
+        chooseDevice(device);
+
+    choosePlatform(!isBatch);
+    const QApplication application(argc, argv);
+    std::setlocale(LC_NUMERIC, "C"); // Qt has just switched to the user's.
+    QApplication::setOrganizationName("icd-explorer");
+    QApplication::setApplicationName("icd-explorer");
+    std::optional<QTemporaryDir> noPreferences; // Pictures depend on the command line alone, and change nothing.
+    if (isBatch)
+        QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, noPreferences.emplace().path());
+
+    MainWindow window(device, threadsOf(arguments));
+    if (dark)
+        window.setDarkTheme(*dark);
+    window.document().overrule(arguments.has("model") ? std::optional(arguments.text("model")) : std::nullopt, options);
+    window.show();
+    if (isBatch) {
+        makePictures(window, file, arguments);
+        return 0;
+    }
+    if (file.isEmpty())
+        window.document().openExample(examples()[0].name);
+    else
+        window.document().openDirectly(file, reading);
+    window.document().offerRecovery();
+    return QApplication::exec();
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    std::signal(SIGXFSZ, SIG_IGN); // A limit on file size should fail a write, as a full disk does.
+    try {
+        return explore(argc, argv);
+    } catch (const std::exception& error) {
+        return reportFailure(error);
+    }
+}

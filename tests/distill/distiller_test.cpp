@@ -1,0 +1,173 @@
+#include "core/distill/speed.h"
+#include "tests/support/testing.h"
+
+#include <set>
+
+namespace icd::test {
+
+class DistillerTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void startsOnTrainingRowsWithTheRemainderFirst()
+    {
+        const LabelledRows training = gaussianRows(90, 3, 3, 0);
+        const LabelledRows start = startingContext(training, 11, 0);
+        QCOMPARE(start.labels, (std::vector{0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2}));
+        for (int point = 0; point < start.size(); ++point) {
+            Eigen::Index row = 0;
+            QCOMPARE((training.features.rowwise() - start.features.row(point)).rowwise().norm().minCoeff(&row), 0.0F);
+            QCOMPARE(training.labels[row], start.labels[point]);
+        }
+    }
+
+    void repeatedRowsAreToldApart()
+    {
+        const LabelledRows start = startingContext(gaussianRows(4, 2, 2, 0), 20, 0);
+        QCOMPARE(std::set<float>(start.features.col(0).begin(), start.features.col(0).end()).size(), 20U);
+    }
+
+    void defaultPointsSuitTheData()
+    {
+        QCOMPARE(defaultPoints(gaussianRows(1600, 2, 3, 0)), 24);
+        QCOMPARE(defaultPoints(gaussianRows(120, 4, 3, 0)), 30);
+        QCOMPARE(defaultPoints(gaussianRows(9000, 4, 3, 0)), 1000);
+    }
+
+    void takesAdamStepsAtTheConstantRate()
+    {
+        const LabelledRows training = gaussianRows(50, 2, 2, 0); // Less than a batch, so every step sees all of it.
+        Distiller distiller(mini().model, {training, training}, {.points = 6});
+        LabelledRows expected = distiller.snapshot().context;
+        Eigen::ArrayXXf mean = Eigen::ArrayXXf::Zero(6, 2);
+        Eigen::ArrayXXf square = mean;
+        for (int step = 1; step <= 5; ++step) {
+            const Eigen::ArrayXXf gradient = mini().model.gradient(expected, training);
+            mean = 0.9F * mean + 0.1F * gradient;
+            square = 0.999F * square + 0.001F * gradient.square();
+            expected.features.array() -=
+                0.01F * mean / (1 - std::pow(0.9, step)) / ((square / (1 - std::pow(0.999, step))).sqrt() + 1e-8F);
+            distiller.step();
+        }
+        QCOMPARE(distiller.snapshot().context.labels, expected.labels);
+        QCOMPARE_LT(largestDifference(distiller.snapshot().context.features, expected.features), 1e-4F);
+    }
+
+    void lowersTheLoss_data() { addRowPerArchitecture(); }
+    void lowersTheLoss()
+    {
+        Run run(example("moons"), {architectureOfRow(), "", "", ""}, {.steps = 40});
+        run.finish();
+        QCOMPARE_LT(run.history().last()->validation.value().loss, run.history().at(0)->validation.value().loss);
+    }
+
+    void beatsRandomRowsAndKeepsTheBestValidatedStep()
+    {
+        Run run(example("double-moons", 1000), mini(), {.steps = 150});
+        run.finish();
+        const Snapshot& best = run.distiller().best();
+        QCOMPARE_GT(run.test(best.context).accuracy, run.test(run.baselineFor(best.context)).accuracy + 0.05);
+        for (const SnapshotPtr& other : run.history().snapshots())
+            QCOMPARE_LE(other->validation.value().auc, best.validation.value().auc + 1e-12);
+    }
+
+    void stopsEarlyWhenValidationDoesNotGain()
+    {
+        const LabelledRows training = makeDataset(example("xor"), 0, mini().model.info()).training;
+        LabelledRows contrary = training;
+        for (int& label : contrary.labels)
+            label = 1 - label;
+        Distiller distiller(mini().model, {training, contrary}, {.points = 8, .patience = 20});
+        while (distiller.schedule().phase != Phase::Finished)
+            distiller.step();
+        QCOMPARE(distiller.schedule().step, 20);
+        QCOMPARE(distiller.best().step, 0);
+    }
+
+    void testRowsInfluenceNothing()
+    {
+        const std::shared_ptr<const Table> table = example("orchard");
+        Table changed = *table;
+        const std::vector<int> testRows = splitRows(*table, 0).test;
+        for (Column& column : changed.columns) {
+            std::vector<double> numbers = column.numbers ? *column.numbers : std::vector<double>(table->rows);
+            std::vector<int> codes = column.codes ? *column.codes : std::vector<int>(table->rows);
+            for (const int row : testRows) {
+                numbers[row] = 1e6;
+                codes[row] = 0;
+            }
+            if (column.role == Role::Numeric)
+                column.numbers = std::make_shared<const std::vector<double>>(numbers);
+            if (column.role == Role::Categorical)
+                column.codes = std::make_shared<const std::vector<int>>(codes);
+        }
+        Run first(table, mini(), {.points = 12, .steps = 20});
+        Run second(std::make_shared<const Table>(changed), mini(), {.points = 12, .steps = 20});
+        first.finish();
+        second.finish();
+        QVERIFY(first.data()->test != second.data()->test);
+        QVERIFY(first.distiller().best().context == second.distiller().best().context);
+    }
+
+    void settlingEndsOnCategoriesAndLeavesLearningAlone()
+    {
+        Run run(example("orchard"), mini(), {.points = 15, .steps = 40});
+        run.finish();
+        Distiller free(mini().model, {run.data()->training, run.data()->validation}, run.settings());
+        while (free.schedule().phase != Phase::Finished)
+            free.step();
+        QVERIFY(free.best().context == run.distiller().bestUnrounded().context);
+
+        const Snapshot& best = run.distiller().best();
+        QVERIFY(best.settled);
+        for (const int column : {7, 8}) {
+            const FeatureEncoding& feature = run.data()->encoding.features[column];
+            for (const float cell : best.context.features.col(column)) {
+                const double code = feature.decode(cell);
+                QVERIFY(std::abs(code - std::round(code)) < 1e-4 && code > -0.5 &&
+                        code < static_cast<double>(feature.categories.size()) - 0.5);
+            }
+        }
+    }
+
+    void aStoppedStepLeavesNoTrace()
+    {
+        Run steady(example("moons"), mini(), {.steps = 12});
+        steady.finish();
+        Run stopped(example("moons"), mini(), {.steps = 12});
+        int stops = 0;
+        for (int patience = 0; !stopped.isFinished(); patience = (patience + 1) % 14) {
+            try {
+                stopped.step(StopToken([left = patience]() mutable { return left-- == 0; }));
+            } catch (const Cancelled&) {
+                ++stops;
+            }
+        }
+        QCOMPARE_GT(stops, 10);
+        QVERIFY(stopped.history().last()->context == steady.history().last()->context);
+    }
+
+    void aLossThatTurnsNanKeepsTheLastGoodStep()
+    {
+        for (const bool watched : {true, false}) {
+            Run run(example("moons"), mini(), {});
+            for (int step = 0; step < 12; ++step)
+                run.step();
+            const LabelledRows good = run.history().last()->context;
+            run.adjust(1e38, 400);
+            const auto stepOn = [&] {
+                while (!run.isFinished())
+                    run.step({}, watched);
+            };
+            VERIFY_MENTIONS(refusal<Diverged>(stepOn), "lower the learning rate");
+            QVERIFY(run.isFinished() && run.history().last()->context == good);
+            QCOMPARE(run.distiller().best().step, 10);
+        }
+    }
+};
+
+const bool isDistillerTestRegistered = registerTest<DistillerTest>();
+
+} // namespace icd::test
+
+#include "distiller_test.moc"

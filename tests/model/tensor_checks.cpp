@@ -1,0 +1,156 @@
+#include "tests/model/tensor_checks.h"
+
+#include "core/model/architectures.h"
+#include "core/model/context_gradient.h"
+#include "core/model/mini.h"
+#include "core/pretrain/prior.h"
+
+#include <caffe2/serialize/inline_container.h>
+#include <fstream>
+#include <numeric>
+
+namespace icd::test {
+namespace {
+
+QueryBatch batchOf(const LabelledRows& queries, const at::TensorOptions& options)
+{
+    return {toTensor(queries.features, options), toIndexTensor(queries.labels, options.device())};
+}
+
+class CrampedNetwork final : public Network {
+public:
+    CrampedNetwork(Model model, int maxQueries)
+        : m_model(std::move(model)), m_inner(m_model.network()), m_maxQueries(maxQueries)
+    {
+    }
+
+    ModelInfo info() const override { return m_inner.info(); }
+    at::TensorOptions options() const override { return m_inner.options(); }
+    bool readsEmptyColumns() const override { return m_inner.readsEmptyColumns(); }
+    int stages() const override { return m_inner.stages(); }
+    std::int64_t activationsPerRow(std::int64_t columns) const override { return m_inner.activationsPerRow(columns); }
+    StageOutput readContext(int stage, const at::Tensor& input, const ContextLayout& layout) const override
+    {
+        return m_inner.readContext(stage, input, layout);
+    }
+    at::Tensor logits(const ContextMemory& memory, const at::Tensor& queries,
+                      const ContextLayout& layout) const override
+    {
+        TORCH_CHECK_WITH(OutOfMemoryError, queries.size(1) <= m_maxQueries, "out of memory");
+        return m_inner.logits(memory, queries, layout);
+    }
+
+private:
+    Model m_model;
+    const Network& m_inner;
+    int m_maxQueries;
+};
+
+} // namespace
+
+double gradientError(const std::string& weights, const LabelledRows& context, const LabelledRows& queries)
+{
+    std::ifstream file(weights, std::ios::binary);
+    const std::unique_ptr<Network> network = makeNetwork(readCheckpoint(file).to(at::kDouble));
+    const ContextLayout layout = network->layoutOf(context);
+    const QueryBatch batch = batchOf(queries, network->options());
+    const at::Tensor points = toTensor(context.features, network->options());
+    MemoryBudget budget = MemoryBudget::forDevice(at::kCPU);
+    const at::Tensor gradient = contextGradient(*network, points, layout, batch, budget).gradient;
+
+    constexpr double nudge = 1e-6;
+    const auto lossWith = [&](std::int64_t cell, double change) {
+        const at::Tensor moved = points.clone();
+        moved.data_ptr<double>()[cell] += change;
+        const at::Tensor logits =
+            network->logits(network->remember(moved.unsqueeze(0), layout), batch.features.unsqueeze(0), layout);
+        return at::cross_entropy_loss(logits.squeeze(0), batch.labels).item<double>();
+    };
+    const at::Tensor estimate = at::empty_like(points);
+    for (std::int64_t cell = 0; cell < points.numel(); ++cell)
+        estimate.data_ptr<double>()[cell] = (lossWith(cell, nudge) - lossWith(cell, -nudge)) / (2 * nudge);
+    return ((gradient - estimate).abs().max() / estimate.abs().max()).item<double>();
+}
+
+Matrix gradientWithBudget(const Model& model, const LabelledRows& context, const LabelledRows& queries,
+                          std::int64_t chunkBytes, std::int64_t contextBytes)
+{
+    const Network& network = model.network();
+    MemoryBudget budget{chunkBytes, contextBytes};
+    return toMatrix(contextGradient(network, toTensor(context.features, network.options()), network.layoutOf(context),
+                                    batchOf(queries, network.options()), budget)
+                        .gradient);
+}
+
+Model withLittleMemory(const Model& model, int maxQueries)
+{
+    return Model(std::make_shared<const CrampedNetwork>(model, maxQueries));
+}
+
+std::string weightFileWith(Flaw flaw)
+{
+    Checkpoint checkpoint = freshWeights("mini", 0);
+    std::map<std::string, at::Tensor>& tensors = checkpoint.tensors;
+    switch (flaw) {
+    case Flaw::None:
+        break;
+    case Flaw::LaterGeneration:
+        tensors["blocks.0.attention.weight"] = at::ones({2, 2});
+        break;
+    case Flaw::Foreign:
+        tensors = {{"conv1.weight", at::ones({2, 2})}};
+        break;
+    case Flaw::WrongShape:
+        tensors["decoder.0.bias"] = at::ones({3});
+        break;
+    case Flaw::MissingTensor:
+        tensors.erase(layerPrefix(2) + "norm1.bias");
+        break;
+    case Flaw::NoHeadCount:
+        checkpoint.config.erase("nhead");
+        break;
+    case Flaw::Ranking:
+        checkpoint.config["normalize_to_ranking"] = true;
+        break;
+    case Flaw::NotFinite:
+        tensors["encoder.bias"][5] = std::nan("");
+        break;
+    case Flaw::ModulePrefix:
+        for (const auto& [name, weights] : std::exchange(tensors, {}))
+            tensors["module." + name] = weights;
+        break;
+    }
+    return serialise(checkpoint);
+}
+
+std::string archiveWith(const std::string& pickle)
+{
+    std::string bytes;
+    caffe2::serialize::PyTorchStreamWriter archive([&](const void* data, std::size_t size) {
+        bytes.append(static_cast<const char*>(data), size);
+        return size;
+    });
+    std::array<float, 12> storage{};
+    std::iota(storage.begin(), storage.end(), 0.0F);
+    archive.writeRecord("data.pkl", pickle.data(), pickle.size());
+    archive.writeRecord("data/0", storage.data(), sizeof storage);
+    archive.writeEndOfFile();
+    return bytes;
+}
+
+std::vector<float> firstTensorOf(const std::string& bytes)
+{
+    std::istringstream file(bytes);
+    const Matrix values = toMatrix(readCheckpoint(file).tensors.begin()->second.reshape({1, -1}));
+    return {values.data(), values.data() + values.size()};
+}
+
+LabelledRows priorTable(std::uint64_t seed, int rows, int columns, int classes)
+{
+    Random random(seed, Stream::Prior);
+    const SyntheticTable table = drawFromPrior(random, rows, columns, classes);
+    const at::Tensor labels = table.labels.to(at::kInt).contiguous();
+    return {toMatrix(table.features), {labels.const_data_ptr<int>(), labels.const_data_ptr<int>() + rows}, classes};
+}
+
+} // namespace icd::test

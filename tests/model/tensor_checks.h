@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/model/model.h"
+
+// The parts of the tests that need tensors. No file can include both Torch and Qt, so these return plain values.
+
+namespace icd::test {
+
+/// In float64, the largest difference from central finite differences, relative to the gradient's largest entry.
+double gradientError(const std::string& weights, const LabelledRows& context, const LabelledRows& queries);
+
+/// The gradient under a chosen memory budget.
+Matrix gradientWithBudget(const Model& model, const LabelledRows& context, const LabelledRows& queries,
+                          std::int64_t chunkBytes, std::int64_t contextBytes);
+
+/// The same network, but it runs out of GPU memory whenever it gets more than `maxQueries` at once.
+Model withLittleMemory(const Model& model, int maxQueries);
+
+enum class Flaw : std::uint8_t {
+    None,
+    LaterGeneration,
+    Foreign,
+    WrongShape,
+    MissingTensor,
+    NoHeadCount,
+    Ranking,
+    NotFinite,
+    ModulePrefix
+};
+
+/// The bytes of an untrained `mini` with one thing changed.
+std::string weightFileWith(Flaw flaw);
+
+/// A PyTorch archive with this table of contents, and one storage, "0", of the floats 0 to 11.
+std::string archiveWith(const std::string& pickle);
+
+/// The first tensor of a weight file, flattened.
+std::vector<float> firstTensorOf(const std::string& bytes);
+
+/// One table from the prior.
+LabelledRows priorTable(std::uint64_t seed, int rows, int columns, int classes);
+
+} // namespace icd::test

@@ -1,0 +1,59 @@
+// icd-tests CLASS [Qt Test's arguments]: runs one test class, with no display and in a home of its own.
+
+#include "tests/support/testing.h"
+
+#include <QApplication>
+#include <iostream>
+
+namespace icd::test {
+
+std::map<QString, TestFactory>& registry()
+{
+    static std::map<QString, TestFactory> factories;
+    return factories;
+}
+
+const NamedModel& mini()
+{
+    static const NamedModel model = openModel("mini", Device::Cpu);
+    return model;
+}
+
+void addRowPerArchitecture()
+{
+    QTest::addColumn<QString>("weights");
+    QTest::newRow("mini") << "resources/mini.ckpt";
+    QTest::newRow("v1") << "tests/parity/fixtures/v1.ckpt";
+    QTest::newRow("v2") << "tests/parity/fixtures/v2.ckpt";
+}
+
+Model architectureOfRow()
+{
+    QFETCH(const QString, weights);
+    return Model::load(sourcePath(weights.toStdString()), Device::Cpu);
+}
+
+} // namespace icd::test
+
+int main(int argc, char** argv)
+{
+    const auto& classes = icd::test::registry();
+    if (argc < 2 || !classes.contains(argv[1])) {
+        std::cerr << "Name one of these classes:\n";
+        for (const auto& [name, factory] : classes)
+            std::cerr << "  " << name.toStdString() << '\n';
+        return 2;
+    }
+    const QTemporaryDir home;
+    for (const char* variable : {"HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"})
+        qputenv(variable, home.path().toUtf8());
+    for (const char* variable :
+         {"HF_HOME", "TABPFN_MODEL_CACHE_DIR", "VIRTUAL_ENV", "CONDA_PREFIX", "DISPLAY", "WAYLAND_DISPLAY"})
+        qunsetenv(variable);
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    qputenv("QT_FONT_DPI", "96");
+    const QApplication application(argc, argv);
+    QApplication::setOrganizationName("icd-tests");
+    icd::prepareComputeThread(1);
+    return QTest::qExec(classes.at(argv[1])().get(), argc - 1, argv + 1);
+}

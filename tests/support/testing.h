@@ -1,0 +1,99 @@
+#pragma once
+
+#include "core/base/text.h"
+#include "core/catalogue/catalogue.h"
+#include "core/run/run.h"
+#include "core/table/examples.h"
+#include "core/table/files.h"
+#include "core/table/interpret.h"
+
+#include <QTemporaryDir>
+#include <QTest>
+
+namespace icd::test {
+
+using TestFactory = std::unique_ptr<QObject> (*)();
+std::map<QString, TestFactory>& registry();
+
+/// Makes a test class known to icd-tests. Assign the result to a constant in the class's file.
+template <typename Test>
+bool registerTest()
+{
+    return registry()
+        .emplace(QString(Test::staticMetaObject.className()).section("::", -1),
+                 [] { return std::unique_ptr<QObject>(std::make_unique<Test>()); })
+        .second;
+}
+
+/// A folder that lasts as long as this.
+class Scratch {
+public:
+    std::string path(const std::string& name) const { return m_folder.path().toStdString() + "/" + name; }
+    QString qtPath(const std::string& name) const { return QString::fromStdString(path(name)); }
+    std::string read(const std::string& name) const { return readFile(path(name), 1 << 30); }
+    std::string write(const std::string& name, std::string_view bytes) const
+    {
+        writeFile(path(name), bytes);
+        return path(name);
+    }
+
+private:
+    QTemporaryDir m_folder;
+};
+
+inline std::string sourcePath(const std::string& relative)
+{
+    return ICD_SOURCE_DIR "/" + relative;
+}
+
+const NamedModel& mini();
+
+/// `mini`, and small TabPFN v1 and v2 networks with random weights.
+void addRowPerArchitecture();
+Model architectureOfRow();
+
+inline std::shared_ptr<const Table> example(std::string_view name, int rows = 400)
+{
+    return std::make_shared<const Table>(makeExample(name, {.rows = rows}));
+}
+
+inline Table tableOf(const std::string& text, const ReadOptions& options = {})
+{
+    return readTable({"test.csv", text}, options);
+}
+
+inline float largestDifference(const Matrix& first, const Matrix& second)
+{
+    return (first - second).cwiseAbs().maxCoeff<Eigen::PropagateNaN>();
+}
+
+/// The message of the `Expected` that `action` throws, or a text that says it threw none.
+template <typename Expected = InputError>
+std::string refusal(const std::function<void()>& action)
+{
+    try {
+        action();
+    } catch (const Expected& error) {
+        return error.what();
+    }
+    return "(nothing was thrown)";
+}
+
+inline std::string joined(const Notes& notes)
+{
+    std::string text;
+    for (const std::string& note : notes)
+        text += note + "\n";
+    return text;
+}
+
+} // namespace icd::test
+
+/// Shows the whole text when it fails.
+#define VERIFY_MENTIONS(text, part)                                                                                    \
+    do {                                                                                                               \
+        const std::string whole = (text);                                                                              \
+        QVERIFY2(whole.find(part) != std::string::npos, whole.c_str());                                                \
+    } while (false)
+
+#define COMPARE_TEXT(actual, expected) QCOMPARE(QString::fromStdString(actual), QString::fromStdString(expected))

@@ -1,0 +1,50 @@
+find_package(QCustomPlotQt6 REQUIRED)
+find_package(GIF REQUIRED)
+
+add_library(icd_widgets STATIC
+    dialogs/gallery_dialog.cpp
+    dialogs/import_dialog.cpp
+    dialogs/import_options.cpp
+    dialogs/import_options.h
+    dialogs/models_dialog.cpp
+    dialogs/models_dialog.h
+    dialogs/paint_dialog.cpp
+    dialogs/paint_dialog.h
+    dialogs/sweep_dialog.cpp
+    figures/figure.cpp
+    figures/gif.cpp
+    panels/curves_plot.cpp
+    panels/distributions_view.cpp
+    panels/message_bar.cpp
+    panels/message_bar.h
+    panels/metrics_panel.cpp
+    panels/point_panel.cpp
+    panels/points_table.cpp
+    panels/quality_view.cpp
+    panels/settings_panel.cpp
+    panels/settings_panel.h
+    panels/timeline_bar.cpp
+    panels/view_bar.cpp
+    stage/stage_axis.cpp
+    stage/stage_painter.cpp
+    stage/stage_plot.cpp
+    stage/stage_view.cpp
+    style/controls.cpp
+    style/marks.cpp
+    style/text_table_model.cpp
+    style/theme.cpp
+    style/themed_plot.cpp
+    window/document.cpp
+    window/document.h
+    window/exporter.cpp
+    window/exporter.h
+    window/main_window.cpp
+    window/menus.cpp
+    window/run_controller.cpp
+    window/run_controller.h
+    window/workspace.cpp)
+set_target_properties(icd_widgets PROPERTIES AUTOMOC ON)
+target_link_libraries(icd_widgets
+    PUBLIC icd_core Qt6::Widgets Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6
+    PRIVATE Qt6::Svg GIF::GIF)
+target_precompile_headers(icd_widgets PRIVATE <qcustomplot.h> <Eigen/Core> <condition_variable> <filesystem> <future>)

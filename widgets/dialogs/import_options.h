@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/table/read_options.h"
+#include "widgets/style/controls.h"
+
+#include <QCheckBox>
+#include <QLineEdit>
+
+namespace icd {
+
+/// A control for each guess of the reader, but for the columns' roles.
+class ImportOptions : public QWidget {
+    Q_OBJECT
+
+public:
+    /// Without a file, the controls for its dialect are disabled.
+    ImportOptions(const ReadOptions& options, bool hasFile);
+
+    /// Sets the fields that this has controls for.
+    void applyTo(ReadOptions& options) const;
+    void setQuantileClasses(int count) { m_quantiles->setValue(count); }
+
+signals:
+    void changed();
+
+private:
+    QComboBox* m_separator;
+    QComboBox* m_header;
+    QComboBox* m_decimal;
+    QComboBox* m_encoding;
+    QComboBox* m_dates;
+    QSpinBox* m_skipLines;
+    QSpinBox* m_quantiles;
+    QSpinBox* m_leastRows;
+    QLineEdit* m_missing;
+    QLineEdit* m_notMissing;
+    QCheckBox* m_skipBadRows;
+    QCheckBox* m_keepSpellings;
+};
+
+} // namespace icd

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/catalogue/model_download.h"
+#include "widgets/panels/message_bar.h"
+
+#include <QDialog>
+
+namespace icd {
+
+/// The Models page: what there is, its size and licence, and a way to fetch or choose it. It blocks nothing.
+class ModelsDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    ModelsDialog(std::span<const CatalogueEntry> entries, QWidget* parent);
+
+    void setModelInUse(const std::string& name);
+    /// Starts at once, unless a download is going on. Closing the page does not stop it.
+    void download(const std::string& name);
+
+signals:
+    /// A catalogue name, or the path of a weight file.
+    void chosen(const std::string& name);
+    void downloaded(const QString& title);
+    void failed(const QString& message);
+
+private:
+    struct Row {
+        CatalogueEntry entry;
+        QLabel* state;
+        QPushButton* button;
+    };
+
+    void refresh();
+    void endDownload();
+
+    std::vector<Row> m_rows;
+    std::string m_inUse;
+    MessageBar* m_message;
+    ActivityBar* m_activity;
+    ModelDownload* m_download = nullptr;
+    QTimer* m_progressTimer;
+    double m_share = -1;
+};
+
+} // namespace icd

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "widgets/style/themed_plot.h"
+#include "widgets/window/run_controller.h"
+
+namespace icd {
+
+/// Loss and validation AUC over the steps. It shows the values under the cursor, and a click jumps there.
+class CurvesPlot : public ThemedPlot {
+public:
+    explicit CurvesPlot(RunController& controller);
+
+    /// The values at the cursor, or else at the step on show.
+    QString readout() const { return m_readout->text(); }
+
+protected:
+    void restyle() override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void leaveEvent(QEvent* event) override;
+    void showEvent(QShowEvent* event) override;
+
+private:
+    void follow();
+    void placeCursor();
+
+    RunController& m_controller;
+    std::shared_ptr<const History> m_history;
+    std::optional<int> m_hoveredStep;
+    QCPGraph* m_batchLoss;
+    QCPGraph* m_validationLoss;
+    QCPGraph* m_validationAuc;
+    QCPGraph* m_best;
+    QCPItemStraightLine* m_cursor;
+    QCPTextElement* m_readout;
+};
+
+} // namespace icd

@@ -1,0 +1,82 @@
+#include "widgets/panels/metrics_panel.h"
+
+#include "widgets/style/controls.h"
+
+#include <QEvent>
+
+namespace icd {
+namespace {
+
+struct Metric {
+    const char* name;
+    const char* meaning;
+    double Scores::* score;
+};
+
+constexpr std::array<Metric, 3> metrics{{
+    {"AUC", "How well each class is ranked above the rest, on average. 0.5 is chance, and 1 is perfect.", &Scores::auc},
+    {"F1", "The balance of precision and recall, weighted by class size.", &Scores::f1},
+    {"Accuracy", "The share of test rows that get the right class.", &Scores::accuracy},
+}};
+
+} // namespace
+
+MetricsPanel::MetricsPanel(RunController& controller) : m_basis(plainLabel({}, true))
+{
+    auto* grid = new QGridLayout(this);
+    grid->setContentsMargins(0, 0, 0, 0);
+    grid->setHorizontalSpacing(14);
+    const auto place = [&](QLabel* label, int row, int column) {
+        label->setWordWrap(false);
+        label->setAlignment((column == 0 ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter);
+        grid->addWidget(label, row, column);
+        return label;
+    };
+    place(headingLabel("Distilled"), 0, 1);
+    place(plainLabel("Random", true), 0, 2);
+    for (int row = 0; row < 3; ++row) {
+        const QString name = metrics.at(row).name;
+        place(plainLabel(name), row + 1, 0);
+        m_distilled.at(row) =
+            place(described(plainLabel("–"), "Distilled " + name, metrics.at(row).meaning), row + 1, 1);
+        m_random.at(row) = place(described(plainLabel("–", true), "Random " + name,
+                                           "The same score, with equally many random training rows as the context."),
+                                 row + 1, 2);
+    }
+    grid->addWidget(m_basis, 4, 0, 1, 3);
+    enlargeScores();
+    connect(&controller, &RunController::frameChanged, this, [this, &controller] { follow(controller.frame()); });
+}
+
+void MetricsPanel::changeEvent(QEvent* event)
+{
+    if (event->type() == QEvent::FontChange)
+        enlargeScores();
+}
+
+void MetricsPanel::follow(const Frame& frame)
+{
+    static const Evaluation pending;
+    const Evaluation& evaluation = frame.main.evaluation ? *frame.main.evaluation : pending;
+    for (std::size_t row = 0; row < metrics.size(); ++row) {
+        m_distilled[row]->setText(scoreText(evaluation.scores.*metrics[row].score));
+        m_random[row]->setText(scoreText(evaluation.baseline.*metrics[row].score));
+    }
+    if (frame.main.evaluation) {
+        const int all = frame.info->data->test.size();
+        m_basis->setText(
+            qs(concat(counted(frame.main.snapshot->context.size(), "point"), ", on ",
+                      evaluation.rows < all ? concat(evaluation.rows, " of ") : "", counted(all, "test row"))));
+    }
+}
+
+void MetricsPanel::enlargeScores()
+{
+    QFont large = font();
+    large.setPointSizeF(1.7 * large.pointSizeF());
+    large.setBold(true);
+    for (QLabel* label : m_distilled)
+        label->setFont(large);
+}
+
+} // namespace icd

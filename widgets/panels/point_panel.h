@@ -1,0 +1,25 @@
+#pragma once
+
+#include "widgets/style/controls.h"
+#include "widgets/style/text_table_model.h"
+#include "widgets/window/run_controller.h"
+
+namespace icd {
+
+/// The selected point: its values beside its nearest real rows, and the loss without it. Hidden while there is none.
+class PointPanel : public QWidget {
+public:
+    explicit PointPanel(RunController& controller);
+
+private:
+    void follow();
+
+    RunController& m_controller;
+    QLabel* m_title;
+    QLabel* m_loss;
+    TextTableModel m_values;
+    QTableView* m_table;
+    QPushButton* m_pin;
+};
+
+} // namespace icd

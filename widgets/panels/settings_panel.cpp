@@ -1,0 +1,123 @@
+#include "widgets/panels/settings_panel.h"
+
+#include <QAction>
+
+namespace icd {
+
+std::span<const LayerSwitch> layerSwitches()
+{
+    static constexpr std::array<LayerSwitch, 7> switches{{
+        {"Predictions", "1", "Shade each place by its predicted class, and draw the boundary.", &Layers::shading},
+        {"Hard shading", "2", "One flat colour per class, instead of fading where the model is in doubt.",
+         &Layers::hardShading},
+        {"Training rows", "3", "The small marks, which the points learn from.", &Layers::training},
+        {"Test rows", "4", "The marks with black rims, which are only scored.", &Layers::test},
+        {"Mistakes", "5", "Cross out the test rows that get the wrong class.", &Layers::mistakes},
+        {"Trails", "6", "The way that each point has come from its start.", &Layers::trails},
+        {"Gradient arrows", "7", "Where the last batch's gradient pushed each point.", &Layers::gradients},
+    }};
+    return switches;
+}
+
+SettingsPanel::SettingsPanel(RunController& controller, const QList<QAction*>& layerActions)
+    : m_controller(controller), m_summary(plainLabel({}, true))
+{
+    auto* form = new QFormLayout(this);
+    form->setVerticalSpacing(5);
+    form->addRow(headingLabel("Data"));
+    form->addRow(m_summary);
+    m_label = addField(form, "&Label", comboBox(), "The column to predict.");
+    QPushButton* columns = pushButton("&Columns…", "See how the table was read, and change each column's role.");
+    form->addRow(columns);
+
+    form->addRow(headingLabel("Model"));
+    m_model = pushButton("Model", "Choose or download a model.");
+    m_model->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    form->addRow(m_model);
+
+    form->addRow(headingLabel("Distillation"));
+    m_pointsPerClass = addField(form, "&Points per class", spinBox(1, maxContextRows, 8),
+                                "How many points stand for each class. A change starts the run again.");
+    m_rate = addField(form, "R&ate", comboBox(),
+                      "How far a step moves the points, in standard deviations. The paper uses 0.01. A change does not "
+                      "restart the run.");
+    m_rate->setMinimumContentsLength(5);
+    for (const double rate : {0.001, 0.003, 0.01, 0.03, 0.1, 0.3})
+        m_rate->addItem(qs(numberText(rate)), rate);
+    m_steps = addField(form, "&Steps", spinBox(0, maxSteps, 400),
+                       "The most steps to take. Raise it to let a finished run go on.");
+    m_steps->setSingleStep(100);
+    m_seed = addField(form, "See&d", spinBox(0, std::numeric_limits<int>::max(), 0),
+                      "Decides the split, the starting rows and the batches. A change starts the run again.");
+    for (QSpinBox* box : {m_pointsPerClass, m_steps, m_seed}) {
+        box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        box->setMinimumWidth(70);
+    }
+
+    form->addRow(headingLabel("Layers"));
+    for (QAction* action : layerActions) {
+        auto* box = described(new QCheckBox(action->text()), action->text(),
+                              action->statusTip() + " (" + action->shortcut().toString() + ")");
+        box->setFocusPolicy(Qt::TabFocus);
+        box->setChecked(action->isChecked());
+        connect(box, &QCheckBox::toggled, action, &QAction::setChecked);
+        connect(action, &QAction::toggled, box, &QCheckBox::setChecked);
+        form->addRow(box);
+    }
+
+    connect(columns, &QPushButton::clicked, this, &SettingsPanel::columnsRequested);
+    connect(m_model, &QPushButton::clicked, this, &SettingsPanel::modelsRequested);
+    connect(m_label, &QComboBox::activated, this, [this](int column) {
+        if (column != m_controller.frame().info->data->table->labelColumn)
+            emit labelChosen(m_controller.frame().info->data->table->columns[column].name);
+        follow();
+    });
+    connect(m_pointsPerClass, &QSpinBox::valueChanged, this, [this](int count) {
+        emit restartRequested([count](Opening& opening) {
+            opening.options.points = opening.table ? count * static_cast<int>(opening.table->classes().size()) : count;
+            opening.options.batch.reset();
+        });
+    });
+    connect(m_seed, &QSpinBox::valueChanged, this,
+            [this](int seed) { emit restartRequested([seed](Opening& opening) { opening.options.seed = seed; }); });
+    connect(m_rate, &QComboBox::activated, this, &SettingsPanel::adjust);
+    connect(m_steps, &QSpinBox::valueChanged, this, &SettingsPanel::adjust);
+    connect(&controller, &RunController::runChanged, this, &SettingsPanel::follow);
+}
+
+void SettingsPanel::follow()
+{
+    const std::shared_ptr<const RunInfo>& info = m_controller.frame().info;
+    if (!info)
+        return;
+    const Table& table = *info->data->table;
+    const int classes = info->data->training.classes;
+    m_summary->setText(qs(concat(counted(table.rows, "row"), ", ", counted(info->data->training.columns(), "feature"),
+                                 ", ", counted(classes, "class"))));
+    QStringList names;
+    for (const Column& column : table.columns)
+        names << qs(printable(column.name));
+    m_label->clear();
+    m_label->addItems(names);
+    m_label->setCurrentIndex(table.labelColumn);
+    m_model->setText(menuText(info->modelTitle) + "…");
+
+    const DistillSettings& settings = info->settings;
+    const std::array blockers{QSignalBlocker(m_pointsPerClass), QSignalBlocker(m_steps), QSignalBlocker(m_seed)};
+    m_pointsPerClass->setMaximum(maxContextRows / classes);
+    m_pointsPerClass->setValue(settings.points / classes);
+    m_steps->setValue(settings.steps);
+    m_seed->setValue(static_cast<int>(settings.seed));
+    if (m_rate->findData(settings.rate) < 0)
+        m_rate->addItem(qs(numberText(settings.rate)), settings.rate);
+    m_rate->setCurrentIndex(m_rate->findData(settings.rate));
+}
+
+void SettingsPanel::adjust()
+{
+    m_controller.session().send([rate = m_rate->currentData().toDouble(), steps = m_steps->value()](Workbench& bench) {
+        bench.adjust(rate, steps);
+    });
+}
+
+} // namespace icd

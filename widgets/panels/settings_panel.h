@@ -1,0 +1,49 @@
+#pragma once
+
+#include "widgets/style/controls.h"
+#include "widgets/window/run_controller.h"
+
+#include <QCheckBox>
+
+namespace icd {
+
+/// One thing that the stage can show or hide.
+struct LayerSwitch {
+    const char* text;
+    const char* shortcut;
+    const char* tip;
+    bool Layers::* shown;
+};
+
+std::span<const LayerSwitch> layerSwitches();
+
+/// The data, the model and the run's settings. It shows what the run has, and asks for changes through signals.
+class SettingsPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    /// The panel gets a check box for each of `layerActions`.
+    SettingsPanel(RunController& controller, const QList<QAction*>& layerActions);
+
+signals:
+    void labelChosen(const std::string& name);
+    void columnsRequested();
+    void modelsRequested();
+    /// A change that needs the run to start again.
+    void restartRequested(const std::function<void(icd::Opening&)>& change);
+
+private:
+    void follow();
+    void adjust();
+
+    RunController& m_controller;
+    QLabel* m_summary;
+    QComboBox* m_label;
+    QPushButton* m_model;
+    QSpinBox* m_pointsPerClass;
+    QComboBox* m_rate;
+    QSpinBox* m_steps;
+    QSpinBox* m_seed;
+};
+
+} // namespace icd

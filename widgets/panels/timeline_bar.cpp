@@ -1,0 +1,172 @@
+#include "widgets/panels/timeline_bar.h"
+
+#include "widgets/style/marks.h"
+
+#include <QAction>
+#include <QMouseEvent>
+
+namespace icd {
+namespace {
+
+constexpr int scrubberInset = 10;
+
+QString statusOf(const Frame& frame)
+{
+    const Snapshot& shown = *frame.main.snapshot;
+    std::string text = concat("step ", shown.step, " of ", frame.finalStep);
+    if (shown.edited)
+        text += " · edited";
+    else if (frame.playing && shown.step == frame.history->last()->step && frame.secondsLeft >= 0)
+        text +=
+            concat(frame.phase == Phase::Settling ? " · settling, " : " · ", durationText(frame.secondsLeft), " left");
+    else if (!frame.playing && shown.step == frame.bestStep && shown.step > 0)
+        text += " · the best";
+    return qs(text);
+}
+
+} // namespace
+
+Scrubber::Scrubber() : QSlider(Qt::Horizontal)
+{
+    setMinimumSize(120, 30);
+    setPageStep(20);
+    setFocusPolicy(Qt::TabFocus);
+}
+
+void Scrubber::setMarks(int computed, int best)
+{
+    if (std::pair(std::exchange(m_computed, computed), std::exchange(m_best, best)) != std::pair(computed, best))
+        update();
+}
+
+void Scrubber::paintEvent(QPaintEvent* /*event*/)
+{
+    const Look look = Look::current();
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::Antialiasing);
+    const double y = height() / 2.0 + 3;
+    const auto track = [&](int step, QColor colour, float opacity) {
+        colour.setAlphaF(opacity);
+        painter.setPen(QPen(colour, 5, Qt::SolidLine, Qt::RoundCap));
+        painter.drawLine(QPointF(xOf(0), y), QPointF(xOf(step), y));
+    };
+    track(maximum(), look.faint, 0.25F);
+    track(m_computed, look.accent, 0.35F);
+    track(sliderPosition(), look.accent, 1);
+    if (m_best > 0)
+        painter.fillPath(QTransform(4.2, 0, 0, 4.2, xOf(m_best), y - 12).map(Look::classShape(6)),
+                         look.ink); // The star.
+    painter.setPen(QPen(hasFocus() ? look.ink : look.paper, 2));
+    painter.setBrush(look.accent);
+    painter.drawEllipse(QPointF(xOf(sliderPosition()), y), 7, 7);
+}
+
+void Scrubber::mousePressEvent(QMouseEvent* event)
+{
+    setSliderDown(true);
+    mouseMoveEvent(event);
+}
+
+void Scrubber::mouseMoveEvent(QMouseEvent* event)
+{
+    const double share = (event->position().x() - scrubberInset) / (width() - 2 * scrubberInset);
+    if (isSliderDown())
+        setSliderPosition(std::min(m_computed, qRound(share * maximum())));
+}
+
+void Scrubber::mouseReleaseEvent(QMouseEvent* /*event*/)
+{
+    setSliderDown(false);
+}
+
+double Scrubber::xOf(int step) const
+{
+    return scrubberInset + (width() - 2.0 * scrubberInset) * step / std::max(1, maximum());
+}
+
+TimelineBar::TimelineBar(RunController& controller, const PlayerActions& actions)
+    : m_controller(controller),
+      m_scrubber(described(new Scrubber, "Timeline",
+                           "Drag to any step that has been computed. The star marks the best one on validation rows.")),
+      m_status(plainLabel()),
+      m_speed(described(comboBox(), "Speed", "How fast the run plays. A large run goes as fast as it can.")),
+      m_resume(pushButton("Resume from here", actions.resumeHere->statusTip()))
+{
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(8, 4, 8, 6);
+    for (QAction* action : {actions.toStart, actions.stepBack, actions.play, actions.stepForward}) {
+        auto* button = described(new QToolButton, action->text(),
+                                 action->statusTip() + " (" + action->shortcut().toString() + ")");
+        button->setAutoRaise(action != actions.play);
+        button->setFocusPolicy(Qt::TabFocus);
+        connect(button, &QToolButton::clicked, action, &QAction::trigger);
+        m_buttons.push_back(button);
+        row->addWidget(button);
+    }
+    for (const auto& [name, speed] :
+         {std::pair("¼ ×", 15.0), {"½ ×", 30.0}, {"1 ×", 60.0}, {"2 ×", 120.0}, {"Full", 1e6}})
+        m_speed->addItem(name, speed);
+    m_speed->setCurrentIndex(2);
+    m_speed->setMinimumContentsLength(4);
+    m_status->setObjectName("Status");
+    m_status->setWordWrap(false);
+    QPushButton* reset = pushButton("Reset", actions.reset->statusTip());
+    row->addWidget(m_scrubber, 1);
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_status, m_resume, m_speed, reset})
+        row->addWidget(widget);
+    m_resume->setEnabled(false);
+    updateIcons();
+
+    connect(m_resume, &QPushButton::clicked, actions.resumeHere, &QAction::trigger);
+    connect(reset, &QPushButton::clicked, actions.reset, &QAction::trigger);
+    connect(m_scrubber, &QSlider::valueChanged, &controller, &RunController::seek);
+    connect(m_speed, &QComboBox::currentIndexChanged, this, [this] {
+        m_controller.session().sendLatest(
+            "speed", [speed = m_speed->currentData().toDouble()](Workbench& bench) { bench.setSpeed(speed); });
+    });
+    connect(&controller, &RunController::frameChanged, this, &TimelineBar::follow);
+}
+
+void TimelineBar::changeSpeed(int offset)
+{
+    m_speed->setCurrentIndex(std::clamp(m_speed->currentIndex() + offset, 0, m_speed->count() - 1));
+}
+
+void TimelineBar::changeEvent(QEvent* event)
+{
+    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange)
+        updateIcons();
+}
+
+void TimelineBar::follow()
+{
+    const Frame& frame = m_controller.frame();
+    if (!frame.info)
+        return;
+    const QSignalBlocker blocker(m_scrubber);
+    const int shown = frame.main.snapshot->step;
+    m_scrubber->setRange(0, std::max(1, frame.finalStep));
+    m_scrubber->setSingleStep(frame.history->snapshotStride());
+    m_scrubber->setMarks(frame.history->last()->step, frame.bestStep);
+    if (!m_scrubber->isSliderDown())
+        m_scrubber->setValue(shown);
+    m_status->setText(statusOf(frame));
+    m_resume->setEnabled(!frame.playing && (shown < frame.history->last()->step || frame.phase == Phase::Finished));
+    if (std::exchange(m_showsPause, frame.playing) != frame.playing)
+        updateIcons();
+}
+
+void TimelineBar::updateIcons()
+{
+    const Look look = Look::current();
+    const std::array glyphs{Glyph::ToStart, Glyph::StepBack, m_showsPause ? Glyph::Pause : Glyph::Play,
+                            Glyph::StepForward};
+    for (std::size_t index = 0; index < m_buttons.size(); ++index) {
+        const bool isPlay = index == 2;
+        m_buttons[index]->setIcon(glyphIcon(glyphs.at(index), isPlay ? look.accent : look.ink));
+        m_buttons[index]->setIconSize(QSize(1, 1) * fontMetrics().height() * (isPlay ? 2.2 : 1.2));
+    }
+    m_status->setFixedWidth(fontMetrics().horizontalAdvance("step 888 of 888 · settling, 88 min left"));
+}
+
+} // namespace icd

@@ -1,0 +1,109 @@
+#include "widgets/panels/view_bar.h"
+
+namespace icd {
+namespace {
+
+constexpr int modelNameRole = Qt::UserRole + 1;
+
+} // namespace
+
+ViewBar::ViewBar(RunController& controller)
+    : m_controller(controller),
+      m_plane(described(comboBox(), "Projection",
+                        "The principal components, and then the pairs of columns that tell most about the class.")),
+      m_x(described(comboBox(), "Horizontal axis", "The column on the horizontal axis.")),
+      m_y(described(comboBox(), "Vertical axis",
+                    "The column on the vertical axis. The same one twice gives each class a lane.")),
+      m_rival(described(comboBox(), "Side by side",
+                        "Show the same data under another context, or the same points under another model."))
+{
+    m_plane->setPlaceholderText("Chosen columns");
+    m_x->setPlaceholderText("x: any column");
+    m_y->setPlaceholderText("y: any column");
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(6, 4, 6, 4);
+    row->addWidget(m_plane, 4);
+    row->addWidget(m_x, 3);
+    row->addWidget(m_y, 3);
+    row->addWidget(m_rival, 4);
+    listRivals();
+
+    connect(m_plane, &QComboBox::activated, this, [this](int index) { m_controller.setPlane(m_planes[index]); });
+    for (QComboBox* axis : {m_x, m_y}) {
+        connect(axis, &QComboBox::activated, this, [this](int chosen) {
+            const auto columnOf = [&](const QComboBox* box) {
+                return box->currentIndex() >= 0 ? box->currentIndex() : (chosen + 1) % box->count();
+            };
+            m_controller.setPlane(Plane::ofColumns(columnOf(m_x), columnOf(m_y), m_x->count()));
+        });
+    }
+    connect(m_rival, &QComboBox::activated, this, [this] {
+        m_controller.setRival(static_cast<Rival>(m_rival->currentData().toInt()),
+                              m_rival->currentData(modelNameRole).toString().toStdString());
+    });
+    connect(&controller, &RunController::planeChanged, this, &ViewBar::showPlane);
+    connect(&controller, &RunController::runChanged, this, &ViewBar::listRivals);
+    connect(&controller, &RunController::detailsChanged, this, &ViewBar::showRival);
+}
+
+void ViewBar::listRivals()
+{
+    const auto offer = [&](const QString& text, Rival rival, const std::string& model) {
+        m_rival->addItem(text, static_cast<int>(rival));
+        m_rival->setItemData(m_rival->count() - 1, qs(model), modelNameRole);
+    };
+    m_rival->clear();
+    offer("Alone", Rival::None, {});
+    offer("Beside random rows", Rival::RandomRows, {});
+    offer("Beside the starting rows", Rival::StartingRows, {});
+    const std::shared_ptr<const RunInfo>& info = m_controller.frame().info;
+    for (const CatalogueEntry& entry : catalogue()) {
+        if (info && entry.name != info->modelName && !findWeights(entry).empty())
+            offer("Beside " + qs(entry.title), Rival::OtherModel, entry.name);
+    }
+    showRival();
+}
+
+void ViewBar::showRival()
+{
+    const ViewRequest& view = m_controller.view();
+    const int index = view.rival == Rival::OtherModel ? m_rival->findData(qs(view.rivalModel), modelNameRole)
+                                                      : m_rival->findData(static_cast<int>(view.rival));
+    if (index < 0)
+        m_controller.setRival(Rival::None);
+    else if (!m_rival->view()->isVisible())
+        m_rival->setCurrentIndex(index);
+}
+
+void ViewBar::listPlanes()
+{
+    const Encoding& encoding = m_controller.frame().info->data->encoding;
+    const int columns = m_overview->training.columns();
+    for (QComboBox* box : {m_plane, m_x, m_y})
+        box->clear();
+    m_planes = {m_overview->principalPlane};
+    m_plane->addItem("Principal components");
+    for (const ColumnPair& pair : m_overview->tellingPairs) {
+        m_planes.push_back(Plane::ofColumns(pair.first, pair.second, columns));
+        m_plane->addItem(qs(concat(printable(encoding.featureName(pair.first), 20), " and ",
+                                   printable(encoding.featureName(pair.second), 20))));
+    }
+    for (int column = 0; column < columns; ++column) {
+        m_x->addItem("x: " + qs(printable(encoding.featureName(column))));
+        m_y->addItem("y: " + qs(printable(encoding.featureName(column))));
+    }
+    m_plane->setVisible(columns > 2);
+}
+
+void ViewBar::showPlane()
+{
+    if (std::exchange(m_overview, m_controller.frame().info->overview) != m_controller.frame().info->overview)
+        listPlanes();
+    const Plane& plane = m_controller.view().plane;
+    const auto listed = std::ranges::find(m_planes, plane);
+    m_plane->setCurrentIndex(listed == m_planes.end() ? -1 : static_cast<int>(listed - m_planes.begin()));
+    m_x->setCurrentIndex(plane.column(0));
+    m_y->setCurrentIndex(plane.column(1));
+}
+
+} // namespace icd

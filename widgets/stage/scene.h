@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/session/frame.h"
+
+#include <QString>
+
+namespace icd {
+
+struct Layers {
+    bool shading = true;
+    bool hardShading = false;
+    bool training = true;
+    bool test = true;
+    bool mistakes = false;
+    bool trails = true;
+    bool gradients = false;
+
+    bool operator==(const Layers&) const = default;
+};
+
+/// All that one stage shows.
+struct Scene {
+    std::shared_ptr<const RunInfo> info;
+    std::shared_ptr<const History> history; ///< Null for a context that has no past, and so no trails.
+    Panel panel;
+    Plane plane;
+    Region region;
+    Layers layers;
+    QString caption = {};
+    int selected = -1;
+    std::shared_ptr<const Probe> probe = {};
+};
+
+} // namespace icd

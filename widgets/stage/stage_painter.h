@@ -1,0 +1,55 @@
+#pragma once
+
+#include "widgets/stage/scene.h"
+#include "widgets/style/marks.h"
+
+namespace icd {
+
+/// A map as a picture, with one pixel per node and the top row first.
+QImage shadeMap(const DecisionMap& map, bool hard, const Look& look);
+
+/// Draws the parts of a scene into a rectangle. Positions are [n, 2], in the plane's units.
+///
+/// Whatever lies outside is left out here rather than clipped, because Qt's SVG writer does not clip.
+class StagePainter {
+public:
+    StagePainter(QPainter& painter, const Scene& scene, const QRectF& area, double magnification);
+
+    static QTransform toPixels(const Region& region, const QRectF& area);
+    static double pointRadius(int points) { return points <= 50 ? 8 : points <= 250 ? 5.5 : 3.8; }
+
+    void drawShading(const QImage& shading);
+    void drawRows(const Matrix& positions, const std::vector<int>& labels, Mark mark);
+    void drawMistakes(const Matrix& testPositions);
+    void drawBoundary();
+
+    void drawTrails(const Matrix& positions);
+    void drawGradients(const Matrix& positions);
+    void drawReliance(const Matrix& positions);
+    void drawPoints(const Matrix& positions);
+    void drawProbabilities();
+
+    /// The legend and the caption, in `strip`.
+    void drawHeader(const QRectF& strip);
+
+private:
+    QPointF pixel(const Matrix& positions, Eigen::Index row) const
+    {
+        return m_toPixels.map(QPointF(positions(row, 0), positions(row, 1)));
+    }
+    QPointF pulledInside(QPointF point) const;
+    void drawLine(const QPolygonF& line);
+    void drawArrowHead(QPointF tip, QPointF direction, double length, const QColor& colour);
+    QPen pen(QColor colour, double width, double opacity = 1) const;
+
+    QPainter& m_painter;
+    const Scene& m_scene;
+    const Snapshot& m_snapshot;
+    QRectF m_area;
+    QTransform m_toPixels;
+    double m_magnification;
+    double m_radius; ///< Of a distilled point, in pixels.
+    Look m_look = Look::current();
+};
+
+} // namespace icd

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "widgets/stage/scene.h"
+#include "widgets/style/themed_plot.h"
+
+namespace icd {
+
+/// Shows a scene with its axes, redrawing only the layer that changed. It takes no input; StageView adds that.
+class StagePlot : public ThemedPlot {
+public:
+    explicit StagePlot(QWidget* parent = nullptr);
+
+    /// With `glide`, the points only set off for their new places, and `glideOn` takes them further.
+    void setScene(Scene scene, bool glide = false);
+    /// Call once per frame.
+    void glideOn();
+    const Scene& scene() const { return m_scene; }
+
+    /// Between the plane's units and this widget's pixels.
+    QTransform toPixels() const;
+    /// The distilled point under a pixel, or -1.
+    int pointAt(QPointF pixel) const;
+
+    /// A picture of a scene that needs no window.
+    static Figure figureOf(const Scene& scene, QSize size);
+
+protected:
+    void restyle() override;
+
+private:
+    void paintBackdrop(QCPPainter& painter);
+    void paintForeground(QCPPainter& painter);
+    void reserveHeader();
+
+    Scene m_scene;
+    QCPLayer* m_backdrop;
+    QCPLayer* m_foreground;
+    QImage m_shading; ///< Null until it is needed.
+    // Positions, [rows, 2].
+    Matrix m_training;
+    Matrix m_test;
+    Matrix m_points;
+    Matrix m_destinations;
+};
+
+} // namespace icd

@@ -1,0 +1,156 @@
+#include "widgets/stage/stage_view.h"
+
+#include "widgets/style/controls.h"
+#include "widgets/style/marks.h"
+
+namespace icd {
+
+StageView::StageView(RunController& controller, Side side) : m_controller(controller), m_side(side)
+{
+    describeControl(this, side == Side::Main ? "Stage" : "Second stage",
+                    "The large marks are the context; the shading is what the model predicts from it. Drag a point, or "
+                    "double-click to add one. Scroll to zoom. F1 lists the keys.");
+    setFocusPolicy(Qt::StrongFocus);
+    connect(&controller, &RunController::frameChanged, this, &StageView::follow);
+    connect(&controller, &RunController::ticked, this, [this] {
+        if (isVisible())
+            glideOn();
+    });
+}
+
+void StageView::follow()
+{
+    const Scene next = m_side == Side::Main ? m_controller.mainScene() : m_controller.rivalScene();
+    if (isVisible() && next.info && next.panel.snapshot)
+        setScene(next, m_gesture != Gesture::Dragging && !next.panel.snapshot->edited);
+}
+
+void StageView::mousePressEvent(QMouseEvent* event)
+{
+    if (event->button() != Qt::LeftButton || !scene().info)
+        return;
+    const int point = isEditable() ? pointAt(event->position()) : -1;
+    m_gesture = point >= 0 ? Gesture::PressedPoint : Gesture::PressedPlane;
+    m_lastPixel = event->position();
+    if (point >= 0)
+        m_controller.select(point);
+    m_controller.setHover({});
+}
+
+void StageView::mouseMoveEvent(QMouseEvent* event)
+{
+    const QPointF pixel = event->position();
+    const bool hasLeftPress = (pixel - m_lastPixel).manhattanLength() > 3;
+    if (m_gesture == Gesture::PressedPoint && hasLeftPress)
+        m_gesture = Gesture::Dragging;
+    if (m_gesture == Gesture::PressedPlane && hasLeftPress)
+        m_gesture = Gesture::Panning;
+
+    if (m_gesture == Gesture::Dragging) {
+        m_controller.dragSelected(positionOf(pixel));
+    } else if (m_gesture == Gesture::Panning) {
+        m_controller.setRegion(
+            m_controller.view().region.shifted(positionOf(std::exchange(m_lastPixel, pixel)) - positionOf(pixel)));
+    } else if (m_gesture == Gesture::None && isEditable()) {
+        const bool isOverPoint = pointAt(pixel) >= 0;
+        setCursor(isOverPoint ? Qt::OpenHandCursor : Qt::ArrowCursor);
+        const bool probes = !isOverPoint && axisRect()->rect().contains(pixel.toPoint());
+        m_controller.setHover(probes ? std::optional(positionOf(pixel)) : std::nullopt);
+    }
+}
+
+void StageView::mouseReleaseEvent(QMouseEvent* event)
+{
+    if (event->button() != Qt::LeftButton)
+        return;
+    const Gesture ended = std::exchange(m_gesture, Gesture::None);
+    if (ended == Gesture::Dragging)
+        m_controller.dropSelected();
+    else if (ended == Gesture::PressedPlane && isEditable())
+        m_controller.select(-1);
+}
+
+void StageView::mouseDoubleClickEvent(QMouseEvent* event)
+{
+    if (!isEditable() || event->button() != Qt::LeftButton || !axisRect()->rect().contains(event->pos()))
+        return;
+    if (pointAt(event->position()) >= 0)
+        m_controller.togglePin();
+    else
+        m_controller.addPoint(positionOf(event->position()));
+}
+
+void StageView::wheelEvent(QWheelEvent* event)
+{
+    const auto factor = static_cast<float>(std::pow(0.85, event->angleDelta().y() / 120.0));
+    m_controller.setRegion(m_controller.view().region.scaled(factor, positionOf(event->position())));
+}
+
+void StageView::leaveEvent(QEvent* /*event*/)
+{
+    m_controller.setHover({});
+}
+
+void StageView::keyPressEvent(QKeyEvent* event)
+{
+    const int key = event->key();
+    const Eigen::Vector2f direction(key == Qt::Key_Right  ? 1
+                                    : key == Qt::Key_Left ? -1
+                                                          : 0,
+                                    key == Qt::Key_Up     ? 1
+                                    : key == Qt::Key_Down ? -1
+                                                          : 0);
+    const Region region = m_controller.view().region;
+    const Eigen::Vector2f stride = direction.cwiseProduct(Eigen::Vector2f(region.width(), region.height())) / 50;
+    if (direction.isZero())
+        QWidget::keyPressEvent(event);
+    else if (event->modifiers().testFlag(Qt::ShiftModifier))
+        m_controller.nudgeSelected(stride);
+    else if (event->modifiers().testFlag(Qt::ControlModifier))
+        m_controller.setRegion(region.shifted(4 * stride));
+    else if (event->modifiers().testFlag(Qt::AltModifier))
+        m_controller.setHover(m_controller.view().hover.value_or(region.centre()) + stride);
+    else if (direction.x() != 0)
+        m_controller.step(direction.x() > 0);
+}
+
+void StageView::contextMenuEvent(QContextMenuEvent* event)
+{
+    if (!isEditable())
+        return;
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    if (const int point = pointAt(event->pos()); point >= 0) {
+        m_controller.select(point);
+        addClassActions(menu->addMenu("&Relabel as"), [this](int label) { m_controller.relabelSelected(label); });
+        menu->addAction(scene().panel.snapshot->pinned[point] ? "Un&pin" : "&Pin", &m_controller,
+                        &RunController::togglePin);
+        menu->addAction("&Delete", &m_controller, &RunController::removeSelected);
+    } else {
+        addClassActions(menu->addMenu("&Add a point of"),
+                        [this, place = positionOf(event->pos())](int label) { m_controller.addPoint(place, label); });
+    }
+    menu->addSeparator();
+    menu->addAction("&Fit the view", &m_controller, &RunController::fit);
+    menu->popup(event->globalPos());
+}
+
+void StageView::showEvent(QShowEvent* /*event*/)
+{
+    follow();
+}
+
+Eigen::Vector2f StageView::positionOf(QPointF pixel) const
+{
+    const QPointF position = toPixels().inverted().map(pixel);
+    return Eigen::Vector2d(position.x(), position.y()).cast<float>();
+}
+
+void StageView::addClassActions(QMenu* menu, const std::function<void(int)>& choose)
+{
+    const std::vector<std::string>& classes = scene().info->data->encoding.classes;
+    for (int label = 0; label < std::ssize(classes); ++label)
+        menu->addAction(classIcon(label), menuText(classes[label]), this, [choose, label] { choose(label); });
+}
+
+} // namespace icd

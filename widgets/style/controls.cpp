@@ -1,0 +1,112 @@
+#include "widgets/style/controls.h"
+
+#include "core/base/text.h"
+
+#include <QHeaderView>
+#include <QRegularExpression>
+
+namespace icd {
+
+QString menuText(std::string_view text)
+{
+    return qs(printable(text)).replace('&', "&&");
+}
+
+QString inWindowTerms(QString message)
+{
+    static const QRegularExpression flagsInBrackets(R"( \(--[a-z][^)]*\))");
+    static const std::vector<std::pair<QString, QString>> controls{
+        {"--skip-bad-rows", "“Skip misfit rows”"},
+        {"--min-class-rows N", "“Least rows per class”"},
+        {"--min-class-rows", "“Least rows per class” at"},
+        {"--bins N", "“Quantile classes”"},
+        {"leave out --bins", "turn “Quantile classes” off"},
+        {"--dates dmy or --dates mdy", "“Dates”"},
+        {"--decimal comma or --decimal point", "“Decimal mark”"},
+        {"--numeric or --categorical", "“Numeric” or “Categorical”"},
+        {"--label", "“Label”"},
+        {"--encoding", "“Encoding”"},
+        {"--separator", "the “Separator”"},
+    };
+    message.remove(flagsInBrackets);
+    for (const auto& [flag, control] : controls)
+        message.replace(flag, control);
+    return message;
+}
+
+QString scoreText(double score)
+{
+    return std::isfinite(score) ? QString::number(score, 'f', 3) : "–";
+}
+
+void describeControl(QWidget* control, const QString& name, const QString& tip)
+{
+    const QString plain = QString(name).remove('&').remove(u'…');
+    control->setObjectName(plain);
+    control->setAccessibleName(plain);
+    control->setToolTip("<qt>" + tip.toHtmlEscaped() + "</qt>"); // As rich text it wraps, and escaped it stays text.
+}
+
+QLabel* plainLabel(const QString& text, bool faint)
+{
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    label->setWordWrap(true);
+    if (faint)
+        label->setForegroundRole(QPalette::PlaceholderText);
+    return label;
+}
+
+QLabel* headingLabel(const QString& text)
+{
+    QLabel* label = plainLabel(text);
+    QFont bold;
+    bold.setBold(true);
+    label->setFont(bold);
+    return label;
+}
+
+QPushButton* pushButton(const QString& text, const QString& tip)
+{
+    auto* button = described(new QPushButton(text), text, tip);
+    button->setAutoDefault(false);
+    button->setFocusPolicy(Qt::TabFocus); // After a click, the space bar should still play and pause.
+    return button;
+}
+
+QComboBox* comboBox(const QStringList& entries)
+{
+    auto* box = new QComboBox;
+    box->addItems(entries);
+    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    box->setMinimumContentsLength(8);
+    box->setFocusPolicy(Qt::TabFocus);
+    return box;
+}
+
+QSpinBox* spinBox(int least, int most, int value)
+{
+    auto* box = new QSpinBox;
+    box->setRange(least, most);
+    box->setValue(value);
+    box->setKeyboardTracking(false);
+    return box;
+}
+
+QTableView* tableView(QAbstractItemModel* model, const QString& name, const QString& tip)
+{
+    auto* view = described(new QTableView, name, tip);
+    view->setModel(model);
+    view->setSelectionBehavior(QAbstractItemView::SelectRows);
+    view->setTabKeyNavigation(false);
+    view->setWordWrap(false);
+    view->setCornerButtonEnabled(false);
+    view->verticalHeader()->hide();
+    view->verticalHeader()->setDefaultSectionSize(view->fontMetrics().height() + 6);
+    view->horizontalHeader()->setHighlightSections(false);
+    view->horizontalHeader()->setTextElideMode(Qt::ElideRight);
+    return view;
+}
+
+} // namespace icd

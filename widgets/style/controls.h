@@ -1,0 +1,55 @@
+#pragma once
+
+#include <QComboBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QPushButton>
+#include <QSpinBox>
+#include <QTableView>
+
+// Small builders that give every control a name for screen readers and a tooltip, and keep users' text plain.
+
+namespace icd {
+
+inline QString qs(std::string_view text)
+{
+    return QString::fromUtf8(text);
+}
+
+/// For a menu or a button, where "&" would otherwise mark a shortcut.
+QString menuText(std::string_view text);
+
+/// A message from core/, with the window's controls in place of the command line's flags.
+QString inWindowTerms(QString message);
+
+/// Three decimals, or a dash where there is no score.
+QString scoreText(double score);
+
+/// `name` also becomes the object's name, without any "&".
+void describeControl(QWidget* control, const QString& name, const QString& tip);
+
+template <typename Control>
+Control* described(Control* control, const QString& name, const QString& tip)
+{
+    describeControl(control, name, tip);
+    return control;
+}
+
+/// Adds a labelled row, whose label's "&" is the keyboard route to the control.
+template <typename Control>
+Control* addField(QFormLayout* form, const QString& label, Control* control, const QString& tip)
+{
+    form->addRow(label, described(control, label, tip));
+    return control;
+}
+
+QLabel* plainLabel(const QString& text = {}, bool faint = false);
+QLabel* headingLabel(const QString& text);
+QPushButton* pushButton(const QString& text, const QString& tip);
+/// It does not grow with its entries, which may be users' long names.
+QComboBox* comboBox(const QStringList& entries = {});
+/// It reports a value when typing ends, not at each digit.
+QSpinBox* spinBox(int least, int most, int value);
+QTableView* tableView(QAbstractItemModel* model, const QString& name, const QString& tip);
+
+} // namespace icd

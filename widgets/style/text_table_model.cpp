@@ -1,0 +1,52 @@
+#include "widgets/style/text_table_model.h"
+
+#include <QBrush>
+
+namespace icd {
+
+void TextTableModel::setContents(const QStringList& headings, int rows, CellAt cellAt)
+{
+    if (headings == m_headings && rows == m_rows) {
+        m_cellAt = std::move(cellAt);
+        if (rows > 0 && !headings.isEmpty())
+            emit dataChanged(index(0, 0), index(rows - 1, columnCount() - 1));
+        return;
+    }
+    beginResetModel();
+    m_headings = headings;
+    m_rows = rows;
+    m_cellAt = std::move(cellAt);
+    endResetModel();
+}
+
+QVariant TextTableModel::data(const QModelIndex& index, int role) const
+{
+    if (!index.isValid() || role == Qt::FontRole || role == Qt::ForegroundRole || role == Qt::CheckStateRole)
+        return {};
+    const Cell cell = m_cellAt(index.row(), index.column());
+    switch (role) {
+    case Qt::DisplayRole:
+        return cell.text;
+    case sortRole:
+        return cell.sortKey ? QVariant(*cell.sortKey) : cell.text;
+    case Qt::DecorationRole:
+        return cell.icon.isNull() ? QVariant() : cell.icon;
+    case Qt::BackgroundRole:
+        return cell.background.isValid() ? QBrush(cell.background) : QVariant();
+    case Qt::TextAlignmentRole:
+        return ((cell.sortKey ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter).toInt();
+    default:
+        return {};
+    }
+}
+
+QVariant TextTableModel::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    if (orientation == Qt::Horizontal && role == Qt::DisplayRole)
+        return m_headings.value(section);
+    if (orientation == Qt::Horizontal && role == Qt::ToolTipRole)
+        return "<qt>" + m_headings.value(section).toHtmlEscaped() + "</qt>";
+    return {};
+}
+
+} // namespace icd

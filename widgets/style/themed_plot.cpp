@@ -1,0 +1,95 @@
+#include "widgets/style/themed_plot.h"
+
+namespace icd {
+
+ThemedPlot::ThemedPlot(QWidget* parent) : QCustomPlot(parent)
+{
+    setAutoAddPlottableToLegend(false);
+    setLocale(QLocale::c());
+    setPlottingHint(QCP::phCacheLabels, false); // Its cache keeps the old pixel density.
+    ThemedPlot::restyle();
+}
+
+Figure ThemedPlot::figure()
+{
+    const QSize size = this->size().expandedTo({640, 400});
+    return {size, [this, size](QCPPainter& painter) {
+                toPainter(&painter, size.width(), size.height());
+                replot(rpQueuedReplot);
+            }};
+}
+
+void ThemedPlot::restyle()
+{
+    const Look look = Look::current();
+    QFont small = font();
+    small.setPointSizeF(small.pointSizeF() * 0.9);
+    setBackground(look.paper);
+    for (QCPAxis* axis : {xAxis, yAxis, yAxis2}) {
+        axis->setBasePen(QPen(look.faint));
+        axis->setTickPen(QPen(look.faint));
+        axis->setTickLength(0, 4);
+        axis->setSubTicks(false);
+        axis->setTickLabelColor(look.faint);
+        axis->setTickLabelFont(small);
+        axis->setLabelColor(look.ink);
+        axis->setLabelFont(font());
+        axis->grid()->setVisible(false);
+    }
+    legend->setBrush(QColor(look.paper.red(), look.paper.green(), look.paper.blue(), 200));
+    legend->setBorderPen(Qt::NoPen);
+    legend->setTextColor(look.ink);
+    legend->setFont(small);
+    legend->setRowSpacing(-2);
+}
+
+double ThemedPlot::magnification() const
+{
+    return font().pointSizeF() / QApplication::font().pointSizeF();
+}
+
+void ThemedPlot::showLegend(Qt::Alignment corner)
+{
+    legend->setVisible(true);
+    axisRect()->insetLayout()->setInsetAlignment(0, corner);
+}
+
+void ThemedPlot::changeEvent(QEvent* event)
+{
+    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange) {
+        restyle();
+        replot(rpQueuedReplot);
+    }
+    QCustomPlot::changeEvent(event);
+}
+
+void ThemedPlot::paintEvent(QPaintEvent* event)
+{
+    // QCustomPlot 2.1.0 reads the density only once, and would blur after a move from laptop to projector.
+    if (!qFuzzyCompare(bufferDevicePixelRatio(), devicePixelRatioF())) {
+        setBufferDevicePixelRatio(devicePixelRatioF());
+        replot(rpQueuedRefresh);
+    }
+    QCustomPlot::paintEvent(event);
+}
+
+void ThemedPlot::contextMenuEvent(QContextMenuEvent* event)
+{
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->addAction("&Copy picture", this, [this] { copyFigure(figure()); });
+    menu->addAction("&Save picture…", this, [this] {
+        const QString path = askForFigurePath(this, accessibleName());
+        try {
+            if (!path.isEmpty())
+                saveFigure(figure(), path.toStdString());
+        } catch (const std::exception& error) {
+            QMessageBox box(QMessageBox::Warning, "The picture was not saved", error.what(), QMessageBox::Ok, this);
+            box.setTextFormat(Qt::PlainText);
+            box.exec();
+        }
+    });
+    menu->popup(event->globalPos());
+}
+
+} // namespace icd

@@ -1,0 +1,318 @@
+#include "widgets/window/document.h"
+
+#include "core/run/run_file.h"
+#include "widgets/dialogs/gallery_dialog.h"
+#include "widgets/dialogs/import_dialog.h"
+#include "widgets/dialogs/paint_dialog.h"
+#include "widgets/figures/figure.h"
+
+#include <QFileDialog>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QSettings>
+
+namespace icd {
+namespace {
+
+constexpr const char* modelKey = "model";
+constexpr const char* recentKey = "recentFiles";
+/// A restart can be undone, so it asks first only when the run took real time.
+constexpr double secondsWorthAsking = 30;
+
+void rememberFile(const QString& path)
+{
+    QStringList recent = Document::recentFiles();
+    recent.prepend(QFileInfo(path).absoluteFilePath());
+    recent.removeDuplicates();
+    QSettings().setValue(recentKey, recent.mid(0, 10));
+}
+
+/// Shows a dialog that blocks the window but not the program, and deletes itself.
+template <typename Dialog, typename Accepted>
+void present(Dialog* dialog, const Accepted& accepted)
+{
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    QObject::connect(dialog, &QDialog::accepted, dialog, [dialog, accepted] { accepted(*dialog); });
+    dialog->open();
+}
+
+QMessageBox* question(QWidget& window, const QString& text, QMessageBox::StandardButtons buttons)
+{
+    auto* box = new QMessageBox(QMessageBox::Question, "ICD Explorer", text, buttons, &window);
+    box->setTextFormat(Qt::PlainText);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->open();
+    return box;
+}
+
+} // namespace
+
+Document::Document(RunController& controller, QWidget& window) : m_controller(controller), m_window(window) {}
+
+std::string Document::model() const
+{
+    if (m_model)
+        return *m_model;
+    const std::string remembered = QSettings().value(modelKey).toString().toStdString();
+    const CatalogueEntry* entry = findEntry(remembered);
+    const bool isHere = entry != nullptr ? !findWeights(*entry).empty() : QFileInfo(qs(remembered)).isFile();
+    return isHere ? remembered : defaultModel;
+}
+
+void Document::overrule(std::optional<std::string> model, const RunOptions& options)
+{
+    m_model = std::move(model);
+    m_nextOptions = options;
+}
+
+void Document::chooseModel(const std::string& name)
+{
+    const auto remember = [this] {
+        m_model.reset();
+        QSettings().setValue(modelKey, qs(m_controller.frame().info ? m_controller.frame().info->modelName : ""));
+    };
+    if (!m_controller.frame().info) { // The last choice would not even open.
+        m_model = name;
+        openExample(examples()[0].name);
+        return;
+    }
+    protectLongRun(
+        [this, name, remember] { m_controller.reopen([name](Opening& opening) { opening.model = name; }, remember); });
+}
+
+void Document::openFile(const QString& path)
+{
+    if (path.endsWith(".ckpt") || path.endsWith(".cpkt"))
+        chooseModel(path.toStdString());
+    else if (isRunFile(path.toStdString()))
+        protectWork([this, path] { openRun(path); });
+    else
+        showImportDialog({.source = TableSource{path.toStdString()}});
+}
+
+void Document::openDirectly(const QString& path, const ReadOptions& options)
+{
+    if (isRunFile(path.toStdString()))
+        openRun(path);
+    else
+        importTable({.source = TableSource{path.toStdString()}}, options);
+}
+
+void Document::openData(const QMimeData& content)
+{
+    if (const QUrl url = content.urls().value(0); url.isLocalFile())
+        openFile(url.toLocalFile());
+    else if (content.text().trimmed().contains('\n'))
+        showImportDialog({.source = TableSource{"Pasted cells", content.text().toStdString()}});
+    else
+        emit noticed("That is not a table. Copy some rows of cells from a spreadsheet, or a CSV file.");
+}
+
+void Document::openExample(std::string_view name, const ExampleSettings& settings)
+{
+    openMade([name, settings] { return makeExample(name, settings); }, true);
+}
+
+void Document::openTable(const Import& import)
+{
+    protectWork([this, import] {
+        m_controller.open({import.table, model(), std::exchange(m_nextOptions, {})}, [this, import] {
+            m_import = import;
+            m_runPath.clear();
+            if (import.source && !import.source->bytes)
+                rememberFile(qs(import.source->name));
+            emit ownDataOpened();
+        });
+    });
+}
+
+void Document::askToOpen()
+{
+    const QString path =
+        QFileDialog::getOpenFileName(&m_window, "Open a table or a saved run", QFileInfo(recentFiles().value(0)).path(),
+                                     "Tables and runs (*.csv *.tsv *.txt *.data *.dat *.gz *.icdrun);;All files (*)");
+    if (!path.isEmpty())
+        openFile(path);
+}
+
+void Document::showGallery()
+{
+    present(new GalleryDialog(&m_window),
+            [this](const GalleryDialog& gallery) { openExample(gallery.example(), gallery.settings()); });
+}
+
+void Document::showPaintDialog()
+{
+    const std::shared_ptr<const RunInfo>& info = m_controller.frame().info;
+    present(
+        new PaintDialog(info && Painting::canStartFrom(*info->data) ? Painting(*info->data) : Painting(), &m_window),
+        [this](const PaintDialog& dialog) {
+            openMade([painting = dialog.painting()] { return painting.table(); }, false);
+        });
+}
+
+void Document::showColumns()
+{
+    if (m_controller.frame().info)
+        showImportDialog(currentImport());
+}
+
+void Document::chooseLabel(const std::string& name)
+{
+    const Import current = currentImport();
+    ReadOptions options = current.options;
+    options.columns.label = name;
+    options.columns.roles.erase(name);
+    options.columns.quantileClasses = 0;
+    importTable(current, options);
+}
+
+void Document::restart(const std::function<void(Opening&)>& change)
+{
+    protectLongRun([this, change] { m_controller.reopen(change); });
+}
+
+void Document::askToSave(const Continuation& then)
+{
+    const QString path = askForSavePath(
+        &m_window, "Save the run", m_runPath.isEmpty() ? stem() + runFileSuffix : m_runPath, {"Saved run (*.icdrun)"});
+    if (!path.isEmpty())
+        save(path, then);
+}
+
+void Document::save(const QString& path, const Continuation& then)
+{
+    m_controller.session().start("Saving",
+                                 [this, path, then](Workbench& bench, const StopToken&, const ReportProgress&) {
+                                     bench.save(path.toStdString());
+                                     return [this, path, then] {
+                                         m_runPath = path;
+                                         rememberFile(path);
+                                         emit noticed("Saved the run as " + path + ". It holds the whole table.");
+                                         if (then)
+                                             then();
+                                     };
+                                 });
+}
+
+void Document::protectWork(const Continuation& then)
+{
+    if (!m_controller.session().frame()->unsaved) {
+        then();
+        return;
+    }
+    const QMessageBox* box = question(m_window, "The run on " + stem() + " is not saved. Save it first?",
+                                      QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
+    connect(
+        box, &QDialog::finished, this,
+        [this, then](int answer) {
+            if (answer == QMessageBox::Save)
+                askToSave(then);
+            else if (answer == QMessageBox::Discard)
+                then();
+            else
+                emit m_controller.runChanged(); // Puts back the control that asked for the change.
+        },
+        Qt::QueuedConnection);
+}
+
+void Document::protectLongRun(const Continuation& then)
+{
+    if (m_controller.frame().seconds > secondsWorthAsking)
+        protectWork(then);
+    else
+        then();
+}
+
+void Document::offerRecovery()
+{
+    const std::vector<std::string> abandoned = abandonedRuns();
+    if (abandoned.empty())
+        return;
+    const QString path = qs(abandoned[0]);
+    const QMessageBox* box =
+        question(m_window,
+                 "A run was cut off on " + QFileInfo(path).lastModified().toString("d MMMM 'at' HH:mm") +
+                     ". Open it where it last saved itself?",
+                 QMessageBox::Open | QMessageBox::Discard | QMessageBox::Ignore);
+    connect(box, &QDialog::finished, this, [this, path](int answer) {
+        if (answer == QMessageBox::Open)
+            protectWork([this, path] { openRun(path); });
+        else if (answer == QMessageBox::Discard)
+            discardIfAbandoned(path.toStdString());
+    });
+}
+
+QStringList Document::recentFiles()
+{
+    QStringList recent = QSettings().value(recentKey).toStringList();
+    recent.removeIf([](const QString& path) { return !QFileInfo::exists(path); });
+    return recent;
+}
+
+QString Document::stem() const
+{
+    const std::shared_ptr<const RunInfo>& info = m_controller.frame().info;
+    return info ? QFileInfo(qs(info->data->table->name)).baseName() : "run";
+}
+
+void Document::openRun(const QString& path)
+{
+    m_loading.cancel();
+    m_controller.session().start("Opening", [this, path, spare = model(), insist = m_model.has_value()](
+                                                Workbench& bench, const StopToken&, const ReportProgress&) {
+        bench.openSaved(path.toStdString(), spare, insist);
+        return [this, path] {
+            m_runPath = QFileInfo::exists(path) ? path : ""; // A recovery file is gone by now.
+            rememberFile(path);
+            emit ownDataOpened();
+        };
+    });
+}
+
+void Document::importTable(const Import& start, const ReadOptions& options)
+{
+    m_loading.start([this, start, options, maxClasses = modelLimits().maxClasses](const StopToken& stop,
+                                                                                  const ReportProgress& progress) {
+        return [this, import = start.with(options, maxClasses, progress, stop)] {
+            if (import.problem.empty())
+                openTable(import);
+            else
+                showImportDialog(import);
+        };
+    });
+}
+
+void Document::showImportDialog(const Import& start)
+{
+    m_loading.cancel();
+    present(new ImportDialog(start, modelLimits(), &m_window),
+            [this](const ImportDialog& dialog) { openTable(dialog.import()); });
+}
+
+void Document::openMade(const std::function<Table()>& make, bool isExample)
+{
+    m_loading.start([this, make, isExample](const StopToken&, const ReportProgress&) {
+        return [this, isExample, table = std::make_shared<const Table>(make())] {
+            protectWork([this, isExample, table] {
+                m_controller.open(
+                    {table, model(), std::exchange(m_nextOptions, {}), isExample ? Origin::Example : Origin::ByHand},
+                    [this] { m_runPath.clear(); });
+            });
+        };
+    });
+}
+
+Import Document::currentImport() const
+{
+    const std::shared_ptr<const Table>& table = m_controller.frame().info->data->table;
+    return m_import.table == table ? m_import : Import::of(table);
+}
+
+ModelInfo Document::modelLimits() const
+{
+    // Before any model is open: the limits that all of them meet.
+    return m_controller.frame().info ? m_controller.frame().info->modelLimits : ModelInfo{{}, 100, 10, 0, {}};
+}
+
+} // namespace icd

@@ -1,0 +1,137 @@
+#include "widgets/window/exporter.h"
+
+#include "core/run/export.h"
+#include "core/run/prediction.h"
+#include "core/run/side_file.h"
+#include "core/session/stills.h"
+#include "core/table/files.h"
+#include "widgets/figures/gif.h"
+#include "widgets/stage/stage_plot.h"
+#include "widgets/style/controls.h"
+
+namespace icd {
+namespace {
+
+constexpr QSize stripPanelSize(420, 440);
+constexpr QSize animationSize(680, 560);
+
+QString summaryOf(const Export& made, const std::string& path)
+{
+    return qs(concat("Wrote step ", made.step, " to ", path, ", with its side file. Read back, it scores AUC ",
+                     scoreText(made.distilled.auc).toStdString(), " on the test rows, and as many random rows score ",
+                     scoreText(made.random.auc).toStdString(), ". ", notAnonymised, " ", made.closeness()));
+}
+
+} // namespace
+
+Exporter::Exporter(RunController& controller) : m_controller(controller)
+{
+    connect(&m_encoding, &BackgroundJob::failed, this, &Exporter::failed);
+}
+
+void Exporter::exportTable(const QString& path)
+{
+    m_controller.session().start(
+        "Exporting", [this, out = path.toStdString()](Workbench& bench, const StopToken& stop, const ReportProgress&) {
+            const Run& run = bench.run();
+            refuseToOverwrite(run.data()->table->name, out);
+            const Export made = makeExport(run, *bench.shown(), stop);
+            writeExport(made, out);
+            bench.noteExport();
+            return [this, message = summaryOf(made, out)] { emit finished(message); };
+        });
+}
+
+void Exporter::predict(const QString& context, const QString& queries, const QString& out)
+{
+    m_controller.session().start("Predicting", [this, context, queries, out](Workbench& bench, const StopToken& stop,
+                                                                             const ReportProgress& progress) {
+        const PredictionSummary summary = predictFile(
+            {context.toStdString(), queries.toStdString(), out.toStdString(), {}, bench.device()}, progress, stop);
+        QString message = qs(concat("Wrote ", counted(summary.rows, "prediction"), " to ")) + out + ".";
+        if (summary.scoredRows > 0)
+            message += " On the labelled rows, AUC is " + scoreText(summary.scores.auc) + " and accuracy is " +
+                       scoreText(summary.scores.accuracy) + ".";
+        for (const std::string& note : summary.notes)
+            message += " " + qs(note);
+        return [this, message] { emit finished(message); };
+    });
+}
+
+Figure Exporter::stageFigure(QSize stageSize) const
+{
+    std::vector<Figure> stages;
+    for (Scene scene : {m_controller.mainScene(), m_controller.rivalScene()}) {
+        scene.probe.reset();
+        if (scene.panel.snapshot)
+            stages.push_back(StagePlot::figureOf(scene, stageSize));
+    }
+    return sideBySide(stages);
+}
+
+void Exporter::saveStage(const QString& path, QSize stageSize)
+{
+    saveFigureTo(stageFigure(stageSize), path);
+}
+
+void Exporter::saveStrip(const QString& path)
+{
+    withStills([](const Frame& frame) { return stripSteps(*frame.history); }, {513, 8000},
+               [this, path](const std::vector<Scene>& scenes) {
+                   std::vector<Figure> panels(scenes.size());
+                   std::ranges::transform(scenes, panels.begin(), [](const Scene& scene) {
+                       return StagePlot::figureOf(scene, stripPanelSize);
+                   });
+                   saveFigureTo(sideBySide(panels), path);
+               });
+}
+
+void Exporter::saveAnimation(const QString& path)
+{
+    withStills([](const Frame& frame) { return animationSteps(*frame.history, frame.history->last()->step); },
+               {257, 4000}, [this, path](std::vector<Scene> scenes) { drawAnimation(std::move(scenes), {}, path); });
+}
+
+void Exporter::withStills(const ChooseSteps& choose, const MapDetail& detail,
+                          const std::function<void(std::vector<Scene>)>& use)
+{
+    ViewRequest view = m_controller.view();
+    view.wantsMap = m_controller.layers().shading;
+    m_controller.session().start("Drawing", [=, layers = m_controller.layers()](Workbench& bench, const StopToken& stop,
+                                                                                const ReportProgress& progress) {
+        std::vector<Scene> scenes;
+        for (const Frame& still : makeStills(bench, view, choose(bench.frame()), detail, progress, stop)) {
+            const QString caption = QString("step %1 · test accuracy %2 · ")
+                                        .arg(still.main.snapshot->step)
+                                        .arg(scoreText(still.main.evaluation->scores.accuracy));
+            scenes.push_back({still.info, still.history, still.main, view.plane, view.region, layers,
+                              caption + qs(still.info->modelTitle)});
+        }
+        return [use, scenes] { use(scenes); };
+    });
+}
+
+void Exporter::saveFigureTo(const Figure& figure, const QString& path)
+{
+    try {
+        saveFigure(figure, path.toStdString());
+        emit finished("Saved " + path + ".");
+    } catch (const std::exception& error) {
+        emit failed(qs(sentenceFor(error)));
+    }
+}
+
+void Exporter::drawAnimation(std::vector<Scene> scenes, std::vector<QImage> pictures, const QString& path)
+{
+    if (pictures.size() < scenes.size()) { // Widgets must draw on this thread, so they take turns with the window.
+        pictures.push_back(rasterise(StagePlot::figureOf(scenes[pictures.size()], animationSize), 1));
+        QTimer::singleShot(0, this, [=, this] { drawAnimation(scenes, pictures, path); });
+        return;
+    }
+    m_encoding.start([this, pictures, path](const StopToken& stop, const ReportProgress&) {
+        writeFile(path.toStdString(), encodeGif(pictures, stop));
+        return [this, path] { emit finished("Saved " + path + "."); };
+    });
+}
+
+} // namespace icd

@@ -1,0 +1,268 @@
+#include "widgets/window/main_window.h"
+
+#include "widgets/dialogs/models_dialog.h"
+#include "widgets/panels/settings_panel.h"
+#include "widgets/style/theme.h"
+#include "widgets/window/menus.h"
+#include "widgets/window/workspace.h"
+
+#include <QApplication>
+#include <QCloseEvent>
+#include <QFileInfo>
+#include <QMenuBar>
+#include <QMimeData>
+#include <QSettings>
+#include <QToolBar>
+
+namespace icd {
+namespace {
+
+constexpr double presenterMagnification = 1.7;
+constexpr const char* offeredModel = "tabpfn-v2";
+
+QList<QAction*> rememberedToggles(const Menus::Actions& actions)
+{
+    return actions.layers + QList{actions.settings, actions.details, actions.table, actions.dark};
+}
+
+} // namespace
+
+MainWindow::MainWindow(std::string device, int threads)
+    : m_controller(std::move(device), threads), m_document(m_controller, *this), m_exporter(m_controller),
+      m_menus(new Menus(*this, m_controller, m_document, m_exporter)), m_messages(new MessageBar),
+      m_activity(new ActivityBar), m_models(new ModelsDialog(catalogue(), this))
+{
+    const Menus::Actions& actions = m_menus->actions();
+    auto* settings = new SettingsPanel(m_controller, actions.layers);
+    auto* timeline = new TimelineBar(m_controller, actions.player);
+    m_workspace = new Workspace(m_controller, settings);
+    m_menus->setStage(m_workspace->stage());
+    setCentralWidget(new QWidget);
+    auto* column = new QVBoxLayout(centralWidget());
+    column->setContentsMargins(0, 0, 0, 0);
+    column->setSpacing(0);
+    column->addWidget(m_messages);
+    column->addWidget(m_workspace, 1);
+    column->addWidget(m_activity);
+    column->addWidget(timeline);
+    buildToolBar();
+    setAcceptDrops(true);
+    setWindowTitle("ICD Explorer");
+
+    connect(settings, &SettingsPanel::labelChosen, &m_document, &Document::chooseLabel);
+    connect(settings, &SettingsPanel::columnsRequested, &m_document, &Document::showColumns);
+    connect(settings, &SettingsPanel::restartRequested, &m_document, &Document::restart);
+    connect(settings, &SettingsPanel::modelsRequested, actions.models, &QAction::trigger);
+    connect(actions.faster, &QAction::triggered, timeline, [timeline] { timeline->changeSpeed(1); });
+    connect(actions.slower, &QAction::triggered, timeline, [timeline] { timeline->changeSpeed(-1); });
+    connect(&m_controller, &RunController::runChanged, this, &MainWindow::followRun);
+    connectViewActions();
+    connectMessages();
+
+    const QSettings remembered;
+    resize(1280, 720);
+    restoreGeometry(remembered.value("layout/geometry").toByteArray());
+    m_workspace->setDividers(remembered.value("layout/dividers").toList());
+    for (QAction* toggle : rememberedToggles(actions))
+        toggle->setChecked(remembered.value("layout/" + toggle->objectName(), toggle->isChecked()).toBool());
+    applyTheme(actions.dark->isChecked());
+    m_workspace->stage()->setFocus();
+}
+
+MainWindow::~MainWindow()
+{
+    // The views and dialogs refer to the members, which would otherwise go first.
+    qDeleteAll(findChildren<QDialog*>(Qt::FindDirectChildrenOnly));
+    delete takeCentralWidget();
+}
+
+void MainWindow::setDarkTheme(bool dark)
+{
+    m_menus->actions().dark->setChecked(dark);
+}
+
+void MainWindow::closeEvent(QCloseEvent* event)
+{
+    if (!m_mayClose && m_controller.session().frame()->unsaved) {
+        event->ignore();
+        m_document.protectWork([this] {
+            m_mayClose = true;
+            QTimer::singleShot(0, this, &QWidget::close);
+        });
+        return;
+    }
+    m_menus->actions().presenter->setChecked(false);
+    QSettings remembered;
+    remembered.setValue("layout/geometry", saveGeometry());
+    remembered.setValue("layout/dividers", m_workspace->dividers());
+    for (const QAction* toggle : rememberedToggles(m_menus->actions()))
+        remembered.setValue("layout/" + toggle->objectName(), toggle->isChecked());
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event)
+{
+    if (event->mimeData()->hasUrls() || event->mimeData()->hasText())
+        event->acceptProposedAction();
+}
+
+void MainWindow::dropEvent(QDropEvent* event)
+{
+    m_document.openData(*event->mimeData());
+}
+
+bool MainWindow::event(QEvent* event)
+{
+    // A control that was reached with Tab keeps the keys that work it, which are otherwise the player's.
+    if (event->type() == QEvent::ShortcutOverride) {
+        const int key = static_cast<QKeyEvent*>(event)->key();
+        const QWidget* focused = focusWidget();
+        const bool pressesButton = key == Qt::Key_Space && qobject_cast<const QAbstractButton*>(focused) != nullptr;
+        const bool scrollsList = key >= Qt::Key_Home && key <= Qt::Key_PageDown &&
+                                 qobject_cast<const QAbstractItemView*>(focused) != nullptr;
+        event->setAccepted(pressesButton || scrollsList);
+        return true;
+    }
+    return QMainWindow::event(event);
+}
+
+void MainWindow::buildToolBar()
+{
+    const Menus::Actions& actions = m_menus->actions();
+    m_toolBar = addToolBar("Tools");
+    m_toolBar->setMovable(false);
+    m_toolBar->toggleViewAction()->setVisible(false);
+    actions.exports->menuAction()->setToolTip("Save the distilled table, or pictures of the run.");
+    m_toolBar->addActions({actions.open, actions.gallery, actions.paint, actions.exports->menuAction()});
+    qobject_cast<QToolButton*>(m_toolBar->widgetForAction(actions.exports->menuAction()))
+        ->setPopupMode(QToolButton::InstantPopup);
+    m_toolBar->addSeparator();
+    m_toolBar->addActions({actions.settings, actions.details, actions.table});
+    auto* spring = new QWidget;
+    spring->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    m_toolBar->addWidget(spring);
+
+    const CatalogueEntry& offered = *findEntry(offeredModel);
+    m_downloadOffer =
+        m_toolBar->addAction(qs(concat("Get ", offered.title, " (", offered.bytes / 1'000'000, " MB)")), this, [this] {
+            showModels();
+            m_models->download(offeredModel);
+        });
+    m_downloadOffer->setToolTip(qs(concat("Download the published model now. Licence: ", offered.licence, ".")));
+    m_downloadOffer->setVisible(findWeights(offered).empty());
+    m_modelButton = m_toolBar->addAction("Model", actions.models, &QAction::trigger);
+    m_modelButton->setToolTip(actions.models->toolTip());
+    for (QAction* action : m_toolBar->actions()) {
+        if (auto* button = qobject_cast<QToolButton*>(m_toolBar->widgetForAction(action)))
+            button->setAccessibleName(action->iconText());
+    }
+}
+
+void MainWindow::connectViewActions()
+{
+    const Menus::Actions& actions = m_menus->actions();
+    for (const QAction* toggle : {actions.settings, actions.details, actions.table, actions.presenter})
+        connect(toggle, &QAction::toggled, this, &MainWindow::arrange);
+    connect(actions.presenter, &QAction::toggled, this, &MainWindow::present);
+    connect(actions.dark, &QAction::toggled, this, applyTheme);
+    connect(actions.escape, &QAction::triggered, this, &MainWindow::escape);
+    connect(actions.nextTab, &QAction::triggered, m_workspace, &Workspace::showNextTab);
+    connect(actions.models, &QAction::triggered, this, &MainWindow::showModels);
+    connect(m_models, &ModelsDialog::chosen, &m_document, &Document::chooseModel);
+    connect(&m_document, &Document::ownDataOpened, this, [this] {
+        m_menus->actions().settings->setChecked(true);
+        m_menus->actions().details->setChecked(true);
+    });
+}
+
+void MainWindow::connectMessages()
+{
+    Session& session = m_controller.session();
+    BackgroundJob& loading = m_document.loading();
+    connect(&session, &Session::failed, m_messages, &MessageBar::showError);
+    connect(&session, &Session::noticed, m_messages, &MessageBar::showNotice);
+    connect(&loading, &BackgroundJob::failed, m_messages, &MessageBar::showError);
+    connect(&m_document, &Document::noticed, m_messages, &MessageBar::showNotice);
+    connect(&m_exporter, &Exporter::finished, m_messages, &MessageBar::showNotice);
+    connect(&m_exporter, &Exporter::failed, m_messages, &MessageBar::showError);
+    connect(m_models, &ModelsDialog::failed, this, [this](const QString& message) {
+        if (!m_models->isVisible())
+            m_messages->showError(message);
+    });
+    connect(m_models, &ModelsDialog::downloaded, this, [this](const QString& title) {
+        m_messages->showNotice(title + " is ready. Choose it on the Models page.");
+        emit m_controller.runChanged(); // For the lists of models.
+    });
+
+    connect(&loading, &BackgroundJob::progressed, this, [this](double share) { m_loadingShare = share; });
+    connect(&loading, &BackgroundJob::ended, this, [this] { m_loadingShare = -1; });
+    connect(m_activity, &ActivityBar::cancelRequested, &session, &Session::cancelJobs);
+    connect(m_activity, &ActivityBar::cancelRequested, &loading, &BackgroundJob::cancel);
+    connect(&m_controller, &RunController::ticked, this, [this] {
+        if (m_document.loading().isRunning())
+            m_activity->setActivity("Reading", m_loadingShare);
+        else
+            m_activity->setActivity(qs(m_controller.frame().activity), m_controller.frame().progress);
+    });
+}
+
+void MainWindow::followRun()
+{
+    const std::shared_ptr<const RunInfo>& info = m_controller.frame().info;
+    if (!info)
+        return;
+    m_modelButton->setIconText(modelCaption(*info).replace('&', "&&"));
+    m_models->setModelInUse(info->modelName);
+    m_downloadOffer->setVisible(findWeights(*findEntry(offeredModel)).empty());
+    if (std::exchange(m_shownTable, info->data->table).lock() == info->data->table)
+        return;
+    setWindowTitle(QFileInfo(qs(info->data->table->name)).fileName() + " – ICD Explorer");
+    m_messages->hide();
+    if (!info->data->notes.empty())
+        m_messages->showNotice(qs(printable(info->data->notes.back(), 900)));
+    if (info->data->training.columns() > 2) { // A projection alone would say too little.
+        m_menus->actions().details->setChecked(true);
+        m_menus->actions().table->setChecked(true);
+    }
+}
+
+void MainWindow::arrange()
+{
+    const Menus::Actions& actions = m_menus->actions();
+    const bool isPresenting = actions.presenter->isChecked();
+    m_workspace->showPanels({actions.settings->isChecked() && !isPresenting,
+                             actions.details->isChecked() && !isPresenting, actions.table->isChecked() && !isPresenting,
+                             isPresenting});
+}
+
+void MainWindow::present(bool isPresenting)
+{
+    QFont font = QApplication::font();
+    font.setPointSizeF(font.pointSizeF() * (isPresenting ? presenterMagnification : 1));
+    centralWidget()->setFont(font);
+    menuBar()->setVisible(!isPresenting);
+    m_toolBar->setVisible(!isPresenting);
+    setWindowState(windowState().setFlag(Qt::WindowFullScreen, isPresenting));
+    m_workspace->stage()->setFocus();
+}
+
+void MainWindow::showModels()
+{
+    m_models->show();
+    m_models->raise();
+}
+
+void MainWindow::escape()
+{
+    if (m_activity->isVisible())
+        emit m_activity->cancelRequested();
+    else if (m_messages->isVisible())
+        m_messages->hide();
+    else if (m_controller.view().selected >= 0 || m_controller.view().hover)
+        m_controller.select(-1);
+    else
+        m_menus->actions().presenter->setChecked(false);
+    m_controller.setHover({});
+    m_workspace->stage()->setFocus();
+}
+
+} // namespace icd

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "widgets/window/document.h"
+#include "widgets/window/exporter.h"
+
+#include <QMainWindow>
+
+namespace icd {
+
+class ActivityBar;
+class Menus;
+class MessageBar;
+class ModelsDialog;
+class Workspace;
+
+/// Puts the parts together, and remembers how they were arranged. It holds no run state, and opens nothing by itself.
+class MainWindow : public QMainWindow {
+public:
+    explicit MainWindow(std::string device = "auto", int threads = 0);
+    ~MainWindow() override;
+
+    RunController& controller() { return m_controller; }
+    Document& document() { return m_document; }
+    Exporter& exporter() { return m_exporter; }
+    void setDarkTheme(bool dark);
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+    bool event(QEvent* event) override;
+
+private:
+    void buildToolBar();
+    void connectViewActions();
+    void connectMessages();
+    void followRun();
+    void arrange();
+    void present(bool isPresenting);
+    void showModels();
+    void escape();
+
+    RunController m_controller;
+    Document m_document;
+    Exporter m_exporter;
+    Menus* m_menus;
+    MessageBar* m_messages;
+    ActivityBar* m_activity;
+    ModelsDialog* m_models;
+    Workspace* m_workspace = nullptr;
+    QToolBar* m_toolBar = nullptr;
+    QAction* m_downloadOffer = nullptr;
+    QAction* m_modelButton = nullptr;
+    std::weak_ptr<const Table> m_shownTable;
+    double m_loadingShare = -1;
+    bool m_mayClose = false;
+};
+
+} // namespace icd

@@ -1,0 +1,262 @@
+#include "widgets/window/menus.h"
+
+#include "widgets/dialogs/sweep_dialog.h"
+#include "widgets/panels/settings_panel.h"
+
+namespace icd {
+
+Menus::Menus(QMainWindow& window, RunController& controller, Document& document, Exporter& exporter)
+    : QObject(&window), m_window(window), m_controller(controller), m_document(document), m_exporter(exporter)
+{
+    buildFileMenu();
+    buildEditMenu();
+    buildRunMenu();
+    buildViewMenu();
+    buildHelpMenu();
+    const auto enable = [this] {
+        for (QAction* action : std::as_const(m_needingRun))
+            action->setEnabled(m_controller.frame().info != nullptr);
+    };
+    enable();
+    connect(&controller, &RunController::runChanged, this, enable);
+}
+
+QAction* Menus::add(QMenu* menu, const QString& text, const QString& keys, const QString& tip,
+                    const std::function<void()>& effect)
+{
+    QAction* action = menu->addAction(text);
+    action->setObjectName(QString(text).remove('&').remove(u'…'));
+    action->setShortcuts(QKeySequence::listFromString(keys));
+    action->setStatusTip(tip);
+    action->setToolTip(keys.isEmpty() ? tip : tip + " (" + action->shortcut().toString() + ")");
+    menu->setToolTipsVisible(true);
+    m_window.addAction(action); // So that its keys work while the menu bar is hidden.
+    if (effect)
+        connect(action, &QAction::triggered, this, effect);
+    return action;
+}
+
+QAction* Menus::addToggle(QMenu* menu, const QString& text, const QString& keys, const QString& tip)
+{
+    QAction* action = add(menu, text, keys, tip);
+    action->setCheckable(true);
+    return action;
+}
+
+void Menus::buildFileMenu()
+{
+    QMenu* menu = m_window.menuBar()->addMenu("&File");
+    m_actions.open = add(menu, "&Open…", "Ctrl+O", "Open a table or a saved run. You can also drop one on the window.",
+                         [this] { m_document.askToOpen(); });
+    QMenu* recent = menu->addMenu("Open &recent");
+    connect(recent, &QMenu::aboutToShow, this, [this, recent] {
+        recent->clear();
+        for (const QString& path : Document::recentFiles())
+            recent->addAction(QString(path).replace('&', "&&"), this, [this, path] { m_document.openFile(path); });
+        if (recent->isEmpty())
+            recent->addAction("Nothing yet")->setEnabled(false);
+    });
+    add(menu, "Paste &cells", "Ctrl+V", "Open cells that you have copied from a spreadsheet.", [this] {
+        if (const QMimeData* content = QGuiApplication::clipboard()->mimeData())
+            m_document.openData(*content);
+    });
+    m_actions.gallery = add(menu, "&Examples…", "Ctrl+G", "Choose from a gallery of shapes and tables.",
+                            [this] { m_document.showGallery(); });
+    m_actions.paint = add(menu, "P&aint…", "Ctrl+B", "Make or change two-dimensional data with a brush.",
+                          [this] { m_document.showPaintDialog(); });
+    menu->addSeparator();
+    m_needingRun << add(menu, "&Save run…", "Ctrl+S", "Save the data, the settings and the whole history in one file.",
+                        [this] { m_document.askToSave(); });
+    m_actions.exports = menu->addMenu("E&xport");
+    buildExportMenu(m_actions.exports);
+    add(menu, "&Predict a file…", "Ctrl+Shift+P", "Classify the rows of a file with an exported table.",
+        [this] { askToPredict(); });
+    menu->addSeparator();
+    m_actions.models = add(menu, "&Models…", "Ctrl+M", "Choose or download a model.");
+    add(menu, "&Quit", "Ctrl+Q", "Close the program.", [this] { m_window.close(); });
+}
+
+void Menus::buildExportMenu(QMenu* menu)
+{
+    const auto ifChosen = [](const QString& path, const std::function<void(const QString&)>& write) {
+        if (!path.isEmpty())
+            write(path);
+    };
+    m_needingRun << add(menu, "Distilled &table…", "Ctrl+E",
+                        "Write the points on show as a CSV in your units. They are not anonymised.", [=, this] {
+                            ifChosen(askForSavePath(&m_window, "Export the distilled table",
+                                                    m_document.stem() + "-distilled.csv", {"Table (*.csv)"}),
+                                     [this](const QString& path) { m_exporter.exportTable(m_lastExport = path); });
+                        });
+    menu->addSeparator();
+    m_needingRun << add(menu, "&Copy picture", "Ctrl+C", "Put the stage on the clipboard.",
+                        [this] { copyFigure(m_exporter.stageFigure(m_stage->size())); });
+    m_needingRun << add(menu, "&Picture…", "Ctrl+Shift+C", "Save the stage as PNG, SVG or PDF.", [=, this] {
+        ifChosen(askForFigurePath(&m_window, m_document.stem()),
+                 [this](const QString& path) { m_exporter.saveStage(path, m_stage->size()); });
+    });
+    m_needingRun << add(menu, "&Four-panel strip…", "",
+                        "Steps 0, 100, 200 and 400 side by side, as in the paper's Figure 1.", [=, this] {
+                            ifChosen(askForFigurePath(&m_window, m_document.stem() + "-strip"),
+                                     [this](const QString& path) { m_exporter.saveStrip(path); });
+                        });
+    m_needingRun << add(menu, "&Animation…", "", "Save the run so far as an animated GIF.", [=, this] {
+        ifChosen(askForSavePath(&m_window, "Save the animation", m_document.stem() + ".gif", {"Animation (*.gif)"}),
+                 [this](const QString& path) { m_exporter.saveAnimation(path); });
+    });
+}
+
+void Menus::buildEditMenu()
+{
+    QMenu* menu = m_window.menuBar()->addMenu("&Edit");
+    QAction* undo = add(menu, "&Undo", "Ctrl+Z", "Take back the last edit, restart or change of settings.",
+                        [this] { m_controller.session().send(&Workbench::undo); });
+    QAction* redo = add(menu, "&Redo", "Ctrl+Shift+Z; Ctrl+Y", "Bring back what was undone.",
+                        [this] { m_controller.session().send(&Workbench::redo); });
+    connect(&m_controller, &RunController::frameChanged, this, [this, undo, redo] {
+        undo->setEnabled(m_controller.frame().canUndo);
+        redo->setEnabled(m_controller.frame().canRedo);
+    });
+    menu->addSeparator();
+    add(menu, "Select the &next point", "N", "Shift and the arrow keys then move it.",
+        [this] { m_controller.selectNext(1); });
+    add(menu, "Select the pre&vious point", "Shift+N", "Shift and the arrow keys then move it.",
+        [this] { m_controller.selectNext(-1); });
+    add(menu, "&Add a point", "A", "At the cursor, or else in the middle of the stage.",
+        [this] { m_controller.addPoint(m_controller.view().hover.value_or(m_controller.view().region.centre())); });
+    add(menu, "&Delete the point", "Del", "Remove the selected point from the context.",
+        [this] { m_controller.removeSelected(); });
+    add(menu, "Re&label the point", "L", "Give the selected point the next class.",
+        [this] { m_controller.relabelSelected(); });
+    add(menu, "&Pin or unpin the point", "P", "A pinned point stays where it is while the others learn.",
+        [this] { m_controller.togglePin(); });
+}
+
+void Menus::buildRunMenu()
+{
+    QMenu* menu = m_window.menuBar()->addMenu("&Run");
+    PlayerActions& player = m_actions.player;
+    player.play = add(menu, "&Play or pause", "Space", "Distil, or replay what has been distilled.",
+                      [this] { m_controller.togglePlay(); });
+    player.stepForward =
+        add(menu, "Step &forward", ".; PgDown", "Go one step on.", [this] { m_controller.step(true); });
+    player.stepBack = add(menu, "Step &back", ",; PgUp", "Go one step back.", [this] { m_controller.step(false); });
+    player.toStart = add(menu, "To the &start", "Home", "Show the starting rows.", [this] { m_controller.seek(0); });
+    add(menu, "To the b&est step", "End", "Show the step that did best on validation rows.",
+        [this] { m_controller.seek(m_controller.frame().bestStep); });
+    m_actions.faster = add(menu, "F&aster", "]", "Play faster.");
+    m_actions.slower = add(menu, "Sl&ower", "[", "Play more slowly.");
+    menu->addSeparator();
+    player.resumeHere = add(menu, "Resume from &here", "R", "Drop the later steps, and learn on from the one on show.",
+                            [this] { m_controller.session().send(&Workbench::resumeHere); });
+    player.reset = add(menu, "&Reset", "Ctrl+R", "Start again from the same random rows.",
+                       [this] { m_document.restart([](Opening&) {}); });
+    add(menu, "&New seed", "Ctrl+N", "Start again from other random rows.", [this] {
+        m_document.restart([](Opening& opening) {
+            opening.options.seed = (opening.options.seed + 1) % std::numeric_limits<int>::max();
+        });
+    });
+    m_needingRun << add(menu, "Ho&w few points do I need?…", "Ctrl+W",
+                        "Plot the score against the number of points, over several seeds.", [this] {
+                            auto* dialog = new SweepDialog(m_controller, &m_window);
+                            dialog->setAttribute(Qt::WA_DeleteOnClose);
+                            dialog->open();
+                        });
+}
+
+void Menus::buildViewMenu()
+{
+    QMenu* menu = m_window.menuBar()->addMenu("&View");
+    m_actions.settings = addToggle(menu, "&Settings", "S", "Show the label, the model, the settings and the layers.");
+    m_actions.details =
+        addToggle(menu, "&Details", "D", "Show the curves, other projections, distributions, ROC and confusion.");
+    m_actions.table = addToggle(menu, "&Table", "T", "Show the distilled rows as a table.");
+    m_actions.nextTab = add(menu, "&Next view", "V", "Go round the stage, the distributions, and ROC and confusion.");
+    add(menu, "Side by side with &random rows", "B", "Show or hide the same data under equally many random rows.",
+        [this] { m_controller.setRival(m_controller.view().rival == Rival::None ? Rival::RandomRows : Rival::None); });
+    QMenu* layers = menu->addMenu("&Layers");
+    for (const LayerSwitch& layer : layerSwitches()) {
+        QAction* action = m_actions.layers.emplace_back(addToggle(layers, layer.text, layer.shortcut, layer.tip));
+        action->setChecked(m_controller.layers().*layer.shown);
+        connect(action, &QAction::toggled, this, [this, shown = layer.shown](bool isOn) {
+            Layers changed = m_controller.layers();
+            changed.*shown = isOn;
+            m_controller.setLayers(changed);
+        });
+    }
+    menu->addSeparator();
+    const auto zoom = [this](float factor) {
+        m_controller.setRegion(m_controller.view().region.scaled(factor, m_controller.view().region.centre()));
+    };
+    add(menu, "Zoom &in", "+; =", "Look closer. The mouse wheel does it too.", [zoom] { zoom(0.8F); });
+    add(menu, "Zoom &out", "-", "See more of the plane.", [zoom] { zoom(1.25F); });
+    add(menu, "&Fit", "F", "Bring the data and the points into view.", [this] { m_controller.fit(); });
+    menu->addSeparator();
+    m_actions.dark = addToggle(menu, "Dar&k theme", "Ctrl+D", "Light on dark, for a dim room.");
+    m_actions.presenter =
+        addToggle(menu, "&Presenter mode", "F5; F11", "Full screen, with large marks and text. Esc ends it.");
+    m_actions.escape =
+        add(menu, "&Back out", "Esc", "Stop a job, hide a message, drop the selection, or end presenter mode.");
+}
+
+void Menus::buildHelpMenu()
+{
+    QMenu* menu = m_window.menuBar()->addMenu("&Help");
+    add(menu, "&Keys", "F1", "List the keyboard shortcuts.", [this] { showKeys(); });
+    add(menu, "&About", "", "Version, credits and licence.", [this] {
+        QMessageBox::about(
+            &m_window, "About ICD Explorer",
+            QString(
+                "<h3>ICD Explorer %1</h3><p>In-context distillation is by Ma, Thomas, Yu and Caterini (arXiv "
+                "2402.06971). TabPFN "
+                "is by Hollmann, Müller and their colleagues. The built-in model is this project's own, and is not the "
+                "published TabPFN.</p><p>With TabPFN v2: <b>%2</b>.</p><p>Free software under the GNU GPL, version 3 "
+                "or later.</p>")
+                .arg(ICD_VERSION, priorLabsAttribution));
+    });
+}
+
+void Menus::askToPredict()
+{
+    const QString tables = "Tables (*.csv *.tsv *.txt *.gz);;All files (*)";
+    const QString context =
+        QFileDialog::getOpenFileName(&m_window, "1 of 3: the exported table to predict with", m_lastExport, tables);
+    const QString queries = context.isEmpty() ? ""
+                                              : QFileDialog::getOpenFileName(&m_window, "2 of 3: the rows to classify",
+                                                                             QFileInfo(context).path(), tables);
+    if (queries.isEmpty())
+        return;
+    const QFileInfo file(queries);
+    const QString out = askForSavePath(&m_window, "3 of 3: where to write the predictions",
+                                       file.dir().filePath(file.baseName() + "-predictions.csv"), {"Table (*.csv)"});
+    if (!out.isEmpty())
+        m_exporter.predict(context, queries, out);
+}
+
+void Menus::showKeys()
+{
+    std::vector<std::pair<QString, QString>> keys{{"← →", "Step back or forward"},
+                                                  {"Shift+arrows", "Move the selected point"},
+                                                  {"Ctrl+arrows", "Pan"},
+                                                  {"Alt+arrows", "Move the probe"}};
+    for (const QAction* action : m_window.actions()) {
+        if (!action->shortcut().isEmpty())
+            keys.emplace_back(action->shortcut().toString(), action->objectName());
+    }
+    QString table = "<table cellspacing=4>";
+    const std::size_t rows = (keys.size() + 2) / 3;
+    for (std::size_t row = 0; row < rows; ++row) {
+        table += "<tr>";
+        for (std::size_t index = row; index < keys.size(); index += rows)
+            table += "<td align=right><b>" + keys[index].first.toHtmlEscaped() + "</b></td><td>" + keys[index].second +
+                     "&nbsp;&nbsp;&nbsp;</td>";
+        table += "</tr>";
+    }
+    auto* dialog = new QDialog(&m_window);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle("Keys");
+    (new QVBoxLayout(dialog))->addWidget(new QLabel(table + "</table>"));
+    dialog->open();
+}
+
+} // namespace icd

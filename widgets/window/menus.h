@@ -1,0 +1,63 @@
+#pragma once
+
+#include "widgets/panels/timeline_bar.h"
+#include "widgets/window/document.h"
+#include "widgets/window/exporter.h"
+
+#include <QMainWindow>
+
+namespace icd {
+
+/// Every action of the window, with its keys. Those that concern the run are connected here, and those that concern
+/// the window's own arrangement are left for it to connect.
+class Menus : public QObject {
+public:
+    Menus(QMainWindow& window, RunController& controller, Document& document, Exporter& exporter);
+
+    struct Actions {
+        QAction* open;
+        QAction* gallery;
+        QAction* paint;
+        QMenu* exports;
+        QAction* models;
+        PlayerActions player;
+        QAction* faster;
+        QAction* slower;
+        QList<QAction*> layers;
+        QAction* settings;
+        QAction* details;
+        QAction* table;
+        QAction* nextTab;
+        QAction* dark;
+        QAction* presenter;
+        QAction* escape;
+    };
+
+    const Actions& actions() const { return m_actions; }
+    /// Pictures of the stage get its size.
+    void setStage(const QWidget* stage) { m_stage = stage; }
+
+private:
+    QAction* add(QMenu* menu, const QString& text, const QString& keys, const QString& tip,
+                 const std::function<void()>& effect = {});
+    QAction* addToggle(QMenu* menu, const QString& text, const QString& keys, const QString& tip);
+    void buildFileMenu();
+    void buildExportMenu(QMenu* menu);
+    void buildEditMenu();
+    void buildRunMenu();
+    void buildViewMenu();
+    void buildHelpMenu();
+    void askToPredict();
+    void showKeys();
+
+    QMainWindow& m_window;
+    RunController& m_controller;
+    Document& m_document;
+    Exporter& m_exporter;
+    const QWidget* m_stage = nullptr;
+    Actions m_actions{};
+    QList<QAction*> m_needingRun;
+    QString m_lastExport;
+};
+
+} // namespace icd

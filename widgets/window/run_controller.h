@@ -1,0 +1,95 @@
+#pragma once
+
+#include "core/session/session.h"
+#include "widgets/stage/scene.h"
+
+#include <QElapsedTimer>
+#include <QTimer>
+
+namespace icd {
+
+/// What all the views share: the session, its newest frame, the plane on show and the selection.
+/// They read from it, listen to it, and send it what the user does.
+class RunController : public QObject {
+    Q_OBJECT
+
+public:
+    explicit RunController(std::string device = "auto", int threads = 0);
+
+    Session& session() { return m_session; }
+    const Frame& frame() const { return *m_frame; }
+    const ViewRequest& view() const { return m_view; }
+    const Layers& layers() const { return m_layers; }
+    /// The points on show, with any edit that the worker has yet to see. Null until a run is open.
+    const SnapshotPtr& snapshot() const { return m_edited ? m_edited : m_frame->main.snapshot; }
+    Scene mainScene() const;
+    Scene rivalScene() const;
+    /// Whether the worker has finished all that it was asked, and the views have been told.
+    bool isAtRest() const;
+
+    /// `done` is called once the run is open.
+    void open(Opening opening, Continuation done = {});
+    /// Starts the open table again, after `change`.
+    void reopen(std::function<void(Opening&)> change, Continuation done = {});
+    void togglePlay();
+    void step(bool forward);
+    void seek(int step);
+
+    void setPlane(const Plane& plane);
+    void setRegion(const Region& region);
+    void fit();
+    void setLayers(const Layers& layers);
+    void setHover(const std::optional<Eigen::Vector2f>& position);
+    void setRival(Rival rival, const std::string& model = {});
+    /// The worker computes only what can be seen.
+    void setStageVisible(bool visible);
+    void setDistancesVisible(bool visible);
+
+    // Edits do nothing if they need a selected point and there is none.
+    void select(int point);
+    void selectNext(int offset);
+    void dragSelected(const Eigen::Vector2f& position);
+    void dropSelected();
+    void nudgeSelected(const Eigen::Vector2f& by);
+    /// Without a label, it gets that of the training row that is shown nearest.
+    void addPoint(const Eigen::Vector2f& position, std::optional<int> label = {});
+    void removeSelected();
+    /// Without a label, it gets the next one.
+    void relabelSelected(std::optional<int> label = {});
+    void togglePin();
+
+signals:
+    /// About 60 times a second.
+    void ticked();
+    /// Other data, settings or model. It comes before `frameChanged`.
+    void runChanged();
+    void planeChanged();
+    void frameChanged();
+    /// Like `frameChanged`, but at most a few times a second, for views that are dear to draw.
+    void detailsChanged();
+
+private:
+    void takeFrame();
+    void poll();
+    void adoptData();
+    void sendView();
+    void commit(Snapshot edited);
+    bool hasSelection() const;
+
+    Session m_session;
+    std::shared_ptr<const Frame> m_frame;
+    ViewRequest m_view;
+    Layers m_layers;
+    bool m_stageIsVisible = true;
+
+    SnapshotPtr m_edited;
+    bool m_isDragging = false;
+    bool m_playAfterDrop = false;
+
+    QTimer m_timer;
+    QElapsedTimer m_sinceDetails;
+    bool m_frameIsDue = false;
+    bool m_detailsAreDue = false;
+};
+
+} // namespace icd

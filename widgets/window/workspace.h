@@ -1,0 +1,47 @@
+#pragma once
+
+#include "widgets/window/run_controller.h"
+
+#include <QSplitter>
+#include <QTabWidget>
+
+namespace icd {
+
+/// The model, the device, and any attribution that the model's licence asks for.
+QString modelCaption(const RunInfo& info);
+
+/// The middle of the window: the stage, and the panels that can stand around it.
+class Workspace : public QSplitter {
+public:
+    struct Panels {
+        bool settings = false;
+        bool details = false; ///< The curves, the choice of plane and the further tabs.
+        bool table = false;
+        bool modelName = false; ///< For when the tool bar, which usually has it, is hidden.
+    };
+
+    Workspace(RunController& controller, QWidget* settingsPanel);
+
+    void showPanels(const Panels& panels);
+    void showNextTab();
+    QWidget* stage() const { return m_stage; }
+
+    /// The positions of the dividers.
+    QVariantList dividers() const;
+    void setDividers(const QVariantList& saved);
+
+private:
+    QWidget* makeStagePage(RunController& controller);
+    QWidget* makeSideColumn(RunController& controller);
+
+    QWidget* m_settings;
+    QSplitter* m_middle;
+    QTabWidget* m_tabs;
+    QWidget* m_table;
+    QWidget* m_viewBar = nullptr;
+    QWidget* m_stage = nullptr;
+    QWidget* m_curves = nullptr;
+    QWidget* m_modelName = nullptr;
+};
+
+} // namespace icd

@@ -3,6 +3,7 @@ project(IcdExplorer VERSION 0.1.0 LANGUAGES CXX)
 
 option(ICD_ENGINE_ONLY "Build only the engine and icd-engine, which need nothing but LibTorch and Eigen" OFF)
 option(ICD_BUILD_TESTS "Build the tests" ON)
+option(ICD_FUZZ "Build the libFuzzer target; see the fuzz preset" OFF)
 option(ICD_WARNINGS_AS_ERRORS "Stop at any compiler warning" OFF)
 set(ICD_TORCH_ROOT "" CACHE PATH "A LibTorch folder, with include/ and lib/")
 
@@ -16,7 +17,8 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(GNUInstallDirs)
 
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow=local $<$<BOOL:${ICD_WARNINGS_AS_ERRORS}>:-Werror>)
+add_compile_options(-Wall -Wextra -Wpedantic $<$<CXX_COMPILER_ID:GNU>:-Wshadow=local>
+    $<$<BOOL:${ICD_WARNINGS_AS_ERRORS}>:-Werror>)
 
 find_package(Threads REQUIRED)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
@@ -30,3 +32,7 @@ if(NOT ICD_ENGINE_ONLY)
     add_subdirectory(widgets)
 endif()
 add_subdirectory(app)
+if(ICD_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -64,3 +64,8 @@ build() {
     flock "$root/build/lock" cmake --build "$root/build" --parallel "$jobs" --target "$@" |
         { grep --line-buffered -v '^ninja: no work to do' || true; } >&2
 }
+
+# Configures another preset with the LibTorch that scripts/setup chose for build/.
+configure_beside() {
+    cmake -S "$root" --preset "$1" --log-level=WARNING "-D$(grep '^ICD_TORCH_ROOT:' "$root/build/CMakeCache.txt")" >&2
+}

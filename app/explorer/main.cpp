@@ -4,6 +4,7 @@
 #include "app/explorer/batch.h"
 
 #include <QApplication>
+#include <QLoggingCategory>
 #include <QSettings>
 #include <QTemporaryDir>
 #include <clocale>
@@ -36,6 +37,8 @@ void choosePlatform(bool needsDisplay)
     if (needsDisplay)
         throw InputError("There is no display to open the window on; use the icd command, or --screenshot OUT.png.");
     qputenv("QT_QPA_PLATFORM", "offscreen");
+    QLoggingCategory::setFilterRules(
+        "default.warning=false"); // That platform remarks on every window feature it lacks.
 }
 
 int explore(int& argc, char** argv)

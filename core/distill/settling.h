@@ -10,7 +10,7 @@ class Settling {
 public:
     Settling(const std::vector<CategoryGrid>& categories, int columns, const at::TensorOptions& options);
 
-    static int stepsAfter(int learningSteps) { return std::clamp(learningSteps / 2, 20, 300); }
+    static int stepsAfter(int learningSteps) { return std::clamp(learningSteps, 20, 600); }
 
     bool isNeeded() const { return m_needed; }
 

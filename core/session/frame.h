@@ -96,7 +96,7 @@ struct Frame {
     double seconds = 0;
     double secondsLeft = -1;
     bool playing = false;
-    bool upToDate = false; ///< The worker has nothing left to compute or refine.
+    bool upToDate = false; ///< The session has nothing left to compute or refine.
     bool canUndo = false;
     bool canRedo = false;
     bool unsaved = false;

@@ -103,11 +103,11 @@ void Session::serve()
         if (!orders.empty())
             publish(bench.frame());
 
-        idleSeconds = m_halted ? 3600 : 0;
+        idleSeconds = m_halted ? std::numeric_limits<double>::infinity() : 0;
         if (!m_halted && !m_quitting)
             attempt(bench, [&] { idleSeconds = bench.work(interruptions); });
         Frame latest = bench.frame();
-        latest.upToDate = latest.upToDate || m_halted;
+        latest.upToDate = std::isinf(idleSeconds);
         publish(std::move(latest));
     }
 }
@@ -128,7 +128,7 @@ void Session::attempt(Workbench& bench, const std::function<void()>& action)
 void Session::publish(Frame frame)
 {
     const std::lock_guard lock(m_mutex);
-    frame.upToDate = frame.upToDate && m_orders.empty() && frame.activity.empty();
+    frame.upToDate = frame.upToDate && m_orders.empty();
     m_frame = std::make_shared<const Frame>(std::move(frame));
 }
 

@@ -179,18 +179,15 @@ void Workbench::setView(const ViewRequest& view)
         }
     }
     m_observer.request(view, rival);
-    m_upToDate = false;
 }
 
 double Workbench::work(const Interruptions& interruptions)
 {
-    m_upToDate = false;
+
     if (m_run && m_observer.work(m_playing, interruptions))
         return 0;
-    if (!m_playing) {
-        m_upToDate = true;
+    if (!m_playing)
         return noMoreWork;
-    }
     const double now = m_clock.seconds();
     if (now < m_nextStepAt)
         return m_nextStepAt - now;
@@ -211,7 +208,7 @@ double Workbench::work(const Interruptions& interruptions)
 Frame Workbench::frame() const
 {
     Frame frame;
-    frame.upToDate = m_upToDate;
+
     if (!m_run)
         return frame;
     frame.info = m_info;
@@ -296,7 +293,6 @@ void Workbench::show(SnapshotPtr snapshot)
 {
     m_shown = std::move(snapshot);
     m_observer.show(m_shown);
-    m_upToDate = false;
 }
 
 void Workbench::noteChange()

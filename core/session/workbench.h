@@ -85,7 +85,6 @@ private:
     Autosave m_autosave;
     Origin m_origin = Origin::File;
     bool m_unsaved = false;
-    bool m_upToDate = false;
 
     bool m_playing = false;
     double m_speed = 60;

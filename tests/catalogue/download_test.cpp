@@ -3,7 +3,7 @@
 #include "tests/support/testing.h"
 
 #include <QDir>
-#include <QNetworkProxy>
+
 #include <QSignalSpy>
 
 namespace icd::test {
@@ -78,14 +78,14 @@ private slots:
 
     void goesThroughAProxy()
     {
-        const WeightServer origin;
         const WeightServer proxy;
-        QNetworkProxy::setApplicationProxy({QNetworkProxy::HttpProxy, "127.0.0.1", proxy.port()});
-        const std::string outcome = fetch(origin.entry("/weights"));
-        QNetworkProxy::setApplicationProxy({});
+        CatalogueEntry entry = proxy.entry("/weights");
+        entry.url = "http://weights.invalid/weights"; // No such host can exist, so only the proxy can answer.
+        qputenv("http_proxy", "http://127.0.0.1:" + QByteArray::number(proxy.port()));
+        const std::string outcome = fetch(entry);
+        qunsetenv("http_proxy");
         COMPARE_TEXT(outcome, "succeeded");
         QCOMPARE(proxy.requests(), 1);
-        QCOMPARE(origin.requests(), 0);
     }
 
     void reusesThePythonPackagesCopy()

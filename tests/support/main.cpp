@@ -47,8 +47,8 @@ int main(int argc, char** argv)
     const QTemporaryDir home;
     for (const char* variable : {"HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"})
         qputenv(variable, home.path().toUtf8());
-    for (const char* variable :
-         {"HF_HOME", "TABPFN_MODEL_CACHE_DIR", "VIRTUAL_ENV", "CONDA_PREFIX", "DISPLAY", "WAYLAND_DISPLAY"})
+    for (const char* variable : {"HF_HOME", "TABPFN_MODEL_CACHE_DIR", "VIRTUAL_ENV", "CONDA_PREFIX", "http_proxy",
+                                 "all_proxy", "no_proxy", "DISPLAY", "WAYLAND_DISPLAY"})
         qunsetenv(variable);
     qputenv("QT_QPA_PLATFORM", "offscreen");
     qputenv("QT_FONT_DPI", "96");

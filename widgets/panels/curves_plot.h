@@ -10,9 +10,6 @@ class CurvesPlot : public ThemedPlot {
 public:
     explicit CurvesPlot(RunController& controller);
 
-    /// The values at the cursor, or else at the step on show.
-    QString readout() const { return m_readout->text(); }
-
 protected:
     void restyle() override;
     void mouseMoveEvent(QMouseEvent* event) override;

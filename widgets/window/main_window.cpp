@@ -152,8 +152,10 @@ void MainWindow::buildToolBar()
     m_modelButton = m_toolBar->addAction("Model", actions.models, &QAction::trigger);
     m_modelButton->setToolTip(actions.models->toolTip());
     for (QAction* action : m_toolBar->actions()) {
-        if (auto* button = qobject_cast<QToolButton*>(m_toolBar->widgetForAction(action)))
+        if (auto* button = qobject_cast<QToolButton*>(m_toolBar->widgetForAction(action))) {
             button->setAccessibleName(action->iconText());
+            button->setFocusPolicy(Qt::TabFocus);
+        }
     }
 }
 

@@ -63,7 +63,8 @@ void Workspace::showPanels(const Panels& panels)
 {
     m_settings->setVisible(panels.settings);
     m_table->setVisible(panels.table);
-    m_modelName->setVisible(panels.modelName);
+    m_modelName->setVisible(panels.presenting);
+    m_welcome->setVisible(!panels.details && !panels.presenting);
     for (QWidget* detail : std::initializer_list<QWidget*>{m_tabs->tabBar(), m_viewBar, m_curves})
         detail->setVisible(panels.details);
     if (!panels.details)
@@ -116,6 +117,13 @@ QWidget* Workspace::makeSideColumn(RunController& controller)
     auto* side = new QWidget;
     auto* column = new QVBoxLayout(side);
     column->addWidget(new MetricsPanel(controller));
+    m_welcome = plainLabel(
+        "The shading is what a frozen network predicts from the few large points alone. Press play, and they "
+        "move until they stand for all the small rows.\n\nYou can drag a point at any time, or drop in a CSV of your "
+        "own.",
+        true);
+    m_welcome->setContentsMargins(0, 14, 0, 0);
+    column->addWidget(m_welcome);
     column->addWidget(m_curves, 100);
     column->addWidget(new PointPanel(controller), 100);
     column->addStretch(1);

@@ -17,7 +17,7 @@ public:
         bool settings = false;
         bool details = false; ///< The curves, the choice of plane and the further tabs.
         bool table = false;
-        bool modelName = false; ///< For when the tool bar, which usually has it, is hidden.
+        bool presenting = false; ///< The model is then named beside the stage, since the tool bar is hidden.
     };
 
     Workspace(RunController& controller, QWidget* settingsPanel);
@@ -40,6 +40,7 @@ private:
     QWidget* m_table;
     QWidget* m_viewBar = nullptr;
     QWidget* m_stage = nullptr;
+    QWidget* m_welcome = nullptr;
     QWidget* m_curves = nullptr;
     QWidget* m_modelName = nullptr;
 };

@@ -1,0 +1,62 @@
+add_test(NAME engine/cuda-agrees-with-cpu/mini COMMAND icd-engine check-cuda --model "${PROJECT_SOURCE_DIR}/resources/mini.ckpt")
+add_test(NAME engine/cuda-agrees-with-cpu/v2 COMMAND icd-engine check-cuda --model "${CMAKE_CURRENT_SOURCE_DIR}/parity/fixtures/v2.ckpt")
+set_tests_properties(engine/cuda-agrees-with-cpu/mini engine/cuda-agrees-with-cpu/v2 PROPERTIES SKIP_RETURN_CODE 77)
+add_test(NAME engine/pretrain COMMAND icd-engine pretrain --out trained.ckpt --minutes 0.01)
+add_test(NAME engine/speed COMMAND icd-engine speed --model trained.ckpt --points 8 --queries 8 --features 2)
+set_tests_properties(engine/pretrain PROPERTIES FIXTURES_SETUP trained)
+set_tests_properties(engine/speed PROPERTIES FIXTURES_REQUIRED trained PASS_REGULAR_EXPRESSION "\"step_seconds\": [0-9]")
+
+if(ICD_FUZZ)
+    add_executable(icd-fuzz-checkpoint fuzz/checkpoint_fuzzer.cpp model/tensor_checks.cpp)
+    target_link_libraries(icd-fuzz-checkpoint PRIVATE icd_engine LibTorch::LibTorch)
+    target_link_options(icd-fuzz-checkpoint PRIVATE -fsanitize=fuzzer)
+endif()
+
+if(ICD_ENGINE_ONLY)
+    return()
+endif()
+
+# The fuzz target is compiled here too, so that it cannot fall behind the code.
+add_library(icd_tensor_checks STATIC model/tensor_checks.cpp fuzz/checkpoint_fuzzer.cpp)
+target_link_libraries(icd_tensor_checks PRIVATE icd_engine LibTorch::LibTorch)
+target_precompile_headers(icd_tensor_checks REUSE_FROM icd_engine)
+
+# One program holds every class, since linking dominates the time of small ones. table/dialect_test has DialectTest.
+set(test_files
+    app/command_line_test
+    catalogue/download_test
+    distill/distiller_test
+    geometry/geometry_test
+    metrics/metrics_test
+    model/checkpoint_test
+    model/network_test
+    model/parity_test
+    pretrain/pretrain_test
+    run/export_test
+    run/saved_run_test
+    session/workbench_test
+    table/columns_test
+    table/dataset_test
+    table/dialect_test
+    widgets/dialogs_test
+    widgets/stage_test
+    widgets/window_test)
+
+find_package(ZLIB REQUIRED)
+add_executable(icd-tests support/main.cpp)
+foreach(file IN LISTS test_files)
+    target_sources(icd-tests PRIVATE ${file}.cpp)
+    file(STRINGS ${file}.cpp declaration REGEX "^class [A-Za-z]+Test ")
+    string(REGEX MATCH "[A-Za-z]+Test" class "${declaration}")
+    add_test(NAME ${file} COMMAND icd-tests ${class})
+endforeach()
+set_target_properties(icd-tests PROPERTIES AUTOMOC ON)
+target_compile_definitions(icd-tests PRIVATE ICD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_options(icd-tests PRIVATE -O0) # They spend their time in the libraries, and compile twice as fast.
+target_link_libraries(icd-tests PRIVATE icd_tensor_checks icd_widgets Qt6::Test ZLIB::ZLIB)
+target_precompile_headers(icd-tests PRIVATE <qcustomplot.h> <QTest> <Eigen/Core>)
+add_dependencies(icd-tests icd icd-explorer)
+
+add_executable(icd-window-benchmark benchmarks/window_benchmark.cpp)
+target_compile_definitions(icd-window-benchmark PRIVATE ICD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(icd-window-benchmark PRIVATE icd_widgets Qt6::Test)

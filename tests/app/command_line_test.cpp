@@ -1,0 +1,208 @@
+#include "core/run/recovery.h"
+#include "core/run/run_file.h"
+#include "tests/support/testing.h"
+
+#include <QDir>
+#include <QImage>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QProcess>
+#include <csignal>
+
+namespace icd::test {
+namespace {
+
+struct Outcome {
+    int status = 0;
+    QByteArray output;
+    std::string errors;
+};
+
+QString program(const QString& name)
+{
+    return QCoreApplication::applicationDirPath() + "/" + name;
+}
+
+QString orchard()
+{
+    return ICD_SOURCE_DIR "/examples/orchard.csv";
+}
+
+Outcome run(const QString& path, const QStringList& arguments)
+{
+    QProcess process;
+    process.start(path, arguments);
+    const bool hasEnded = process.waitForFinished(240'000) && process.exitStatus() == QProcess::NormalExit;
+    return {hasEnded ? process.exitCode() : -1, process.readAllStandardOutput(),
+            process.readAllStandardError().toStdString()};
+}
+
+Outcome icd(const QStringList& arguments)
+{
+    return run(program("icd"), arguments);
+}
+
+} // namespace
+
+class CommandLineTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void distilsAndPredictsAsTheContractSays()
+    {
+        const Scratch scratch;
+        const Outcome distilled = icd({"distill", orchard(), "--out", scratch.qtPath("o.csv"), "--points", "12",
+                                       "--steps", "20", "--recipe", "paper", "--device", "cpu", "--json"});
+        QCOMPARE(distilled.status, 0);
+        const QJsonDocument result = QJsonDocument::fromJson(distilled.output);
+        for (const auto& [key, value] : std::map<QString, QJsonValue>{{"rows", 2000},
+                                                                      {"features", 9},
+                                                                      {"classes", 3},
+                                                                      {"points", 12},
+                                                                      {"steps", 20},
+                                                                      {"model", "mini"},
+                                                                      {"device", "cpu"}})
+            QCOMPARE(result[key], value);
+        QVERIFY(result["seconds"].toDouble() > 0 && result["best_step"].toInt(-1) >= 0);
+        for (const char* score : {"auc", "f1", "accuracy"})
+            QVERIFY(result["test"]["distilled"][score].toDouble() > 0 &&
+                    result["test"]["random"][score].toDouble() > 0);
+        VERIFY_MENTIONS(distilled.errors, "label is taken to be \"class\"");
+        VERIFY_MENTIONS(distilled.errors, "not anonymised");
+
+        QCOMPARE(icd({"predict", scratch.qtPath("o.csv"), orchard(), "--out", scratch.qtPath("p.csv")}).status, 0);
+        QVERIFY(scratch.read("p.csv").starts_with("prediction,p_juice,p_premium,p_standard\n"));
+        QCOMPARE(std::ranges::count(scratch.read("p.csv"), '\n'), 2001);
+    }
+
+    void sameSeedSameBytesInAnyLocale()
+    {
+        const Scratch scratch;
+        QCOMPARE(QProcess::execute("localedef", {"-i", "de_DE", "-f", "UTF-8", scratch.qtPath("de_DE.UTF-8")}), 0);
+        const QStringList german{"LOCPATH=" + scratch.qtPath(""), "LC_ALL=de_DE.UTF-8"};
+        QCOMPARE(run("env", german + QStringList{"printf", "%.1f", "2"}).output, "2,0");
+        const auto distil = [&](const QStringList& environment, const QString& seed) {
+            run("env", environment + QStringList{program("icd"), "distill", orchard(), "--out", scratch.qtPath("o.csv"),
+                                                 "--points", "9", "--steps", "10", "--rate", "0.02", "--seed", seed,
+                                                 "--device", "cpu"});
+            const std::string bytes = scratch.read("o.csv") + scratch.read("o.icd.json");
+            std::filesystem::remove(scratch.path("o.csv"));
+            return bytes;
+        };
+        const std::string first = distil({}, "7");
+        COMPARE_TEXT(distil(german, "7"), first);
+        QVERIFY(distil({}, "8") != first);
+    }
+
+    void inspectsAndTimes()
+    {
+        const QJsonDocument report = QJsonDocument::fromJson(
+            icd({"inspect", orchard(), "--label", "variety", "--ignore", "ph", "--json"}).output);
+        QCOMPARE(report["rows"], 2000);
+        QCOMPARE(report["label"], "variety");
+        QVERIFY(report["classes"]["amber"].toInt() > 400 && report["columns"][4]["missing"].toInt() > 0 &&
+                !report["notes"].toArray().isEmpty());
+        QCOMPARE(report["columns"][3]["role"], "ignored");
+        const QJsonDocument speed =
+            QJsonDocument::fromJson(icd({"speed", "--reference-size", "--points", "8", "--queries", "8", "--features",
+                                         "2", "--classes", "2", "--json"})
+                                        .output);
+        QVERIFY(speed["step_seconds"].toDouble() > 0 && speed["predict_seconds"].toDouble() > 0);
+        QCOMPARE(QJsonDocument::fromJson(icd({"models", "--json"}).output)["models"][2]["available"], false);
+    }
+
+    void badInputGetsOneSentenceAndStatusTwo()
+    {
+        const Scratch scratch;
+        const QString out = scratch.qtPath("o.csv");
+        const QString empty = QString::fromStdString(scratch.write("empty.csv", ""));
+        const std::vector<std::pair<QStringList, std::string>> cases{
+            {{"distil"}, "no command"},
+            {{"distill", orchard()}, "needs --out"},
+            {{"distill", "--out", out}, "Usage"},
+            {{"distill", "absent.csv", "--out", out}, "Cannot open"},
+            {{"distill", empty, "--out", out}, "is empty"},
+            {{"distill", orchard(), "--out", "/no/such/o.csv"}, "Cannot write"},
+            {{"distill", empty, "--out", empty}, "overwrite the input"},
+            {{"distill", orchard(), "--out", out, "--points", "2"}, "cannot stand for 3 classes"},
+            {{"distill", orchard(), "--out", out, "--steps", "ten"}, "whole number"},
+            {{"distill", orchard(), "--out", out, "--label", "ph"}, "--bins"},
+            {{"distill", orchard(), "--out", out, "--model", "tabpfn-v1"}, "icd models download"},
+            {{"distill", orchard(), "--out", out, "--colour"}, "Unknown option"}};
+        for (const auto& [arguments, cause] : cases) {
+            const Outcome outcome = icd(arguments);
+            VERIFY_MENTIONS(outcome.errors, cause);
+            QVERIFY2(outcome.status == 2 && outcome.output.isEmpty() && std::ranges::count(outcome.errors, '\n') == 1,
+                     outcome.errors.c_str());
+        }
+        QVERIFY(!QFile::exists(out));
+    }
+
+    void aLossThatTurnsNanStillWritesTheBestStep()
+    {
+        const Scratch scratch;
+        const Outcome outcome =
+            icd({"distill", orchard(), "--out", scratch.qtPath("o.csv"), "--points", "9", "--rate", "1e38"});
+        QCOMPARE(outcome.status, 1);
+        VERIFY_MENTIONS(outcome.errors, "NaN");
+        QCOMPARE(tableOf(scratch.read("o.csv")).rows, 9);
+    }
+
+    void aFullDiskLeavesTheOlderFilesWhole()
+    {
+        const Scratch scratch;
+        scratch.write("o.csv", "older");
+        scratch.write("r.icdrun", "older");
+        for (const QStringList& extra : {QStringList(), {"--save", scratch.qtPath("r.icdrun")}}) {
+            const Outcome outcome =
+                run("prlimit", QStringList{"--fsize=6000", program("icd"), "distill", orchard(), "--out",
+                                           scratch.qtPath("o.csv"), "--points", "300", "--steps", "0"} +
+                                   extra);
+            QCOMPARE(outcome.status, 1);
+            VERIFY_MENTIONS(outcome.errors, "free space");
+        }
+        COMPARE_TEXT(scratch.read("o.csv") + scratch.read("r.icdrun"), "olderolder");
+        QCOMPARE(QDir(scratch.qtPath("")).entryList(QDir::Files).size(), 2);
+    }
+
+    void ctrlCKeepsTheBestStepAndTheRunResumes()
+    {
+        const Scratch scratch;
+        QProcess process;
+        process.setReadChannel(QProcess::StandardError);
+        process.start(program("icd"),
+                      {"distill", orchard(), "--out", scratch.qtPath("o.csv"), "--save", scratch.qtPath("r.icdrun"),
+                       "--points", "9", "--steps", "1000000", "--patience", "0"});
+        QVERIFY(process.waitForReadyRead(60'000)); // The notes come just before the first step.
+        kill(static_cast<pid_t>(process.processId()), SIGINT);
+        QVERIFY(process.waitForFinished(60'000));
+        QCOMPARE(process.exitCode(), 130);
+        QCOMPARE(tableOf(scratch.read("o.csv")).rows, 9);
+        const int steps = loadRun(scratch.path("r.icdrun")).history.last()->step + 5;
+        const Outcome resumed = icd({"distill", scratch.qtPath("r.icdrun"), "--out", scratch.qtPath("o.csv"), "--steps",
+                                     QString::number(steps), "--json"});
+        QCOMPARE(QJsonDocument::fromJson(resumed.output)["steps"], steps);
+    }
+
+    void theExplorerMakesPicturesWithNoDisplay()
+    {
+        const Scratch scratch;
+        const QStringList noDisplay{"-u", "QT_QPA_PLATFORM", program("icd-explorer")};
+        const Outcome outcome =
+            run("env", noDisplay + QStringList{ICD_SOURCE_DIR "/examples/blobs.csv", "--steps", "8", "--screenshot",
+                                               scratch.qtPath("w.png"), "--figure", scratch.qtPath("f.pdf"), "--strip",
+                                               scratch.qtPath("s.svg"), "--animation", scratch.qtPath("a.gif")});
+        QVERIFY2(outcome.status == 0, outcome.errors.c_str());
+        QCOMPARE(QImage(scratch.qtPath("w.png")).size(), QSize(1280, 720));
+        QVERIFY(scratch.read("f.pdf").starts_with("%PDF") && scratch.read("a.gif").starts_with("GIF89a"));
+        VERIFY_MENTIONS(scratch.read("s.svg"), "step 8");
+        QCOMPARE(run("env", noDisplay + QStringList{"absent.csv", "--screenshot", scratch.qtPath("w.png")}).status, 2);
+        VERIFY_MENTIONS(run("env", noDisplay).errors, "no display");
+    }
+};
+
+const bool isCommandLineTestRegistered = registerTest<CommandLineTest>();
+
+} // namespace icd::test
+
+#include "command_line_test.moc"

@@ -1,0 +1,166 @@
+// icd-window-benchmark frames|drag|stalls|million|memory|share [WEIGHTS]: measures the real window, on the real
+// display.
+
+#include "tests/widgets/driver.h"
+
+#include <fstream>
+#include <iostream>
+
+namespace {
+
+using namespace icd;
+using test::Driver;
+
+/// Times each event of the window's thread, and notes when one widget is painted.
+class TimedApplication : public QApplication {
+public:
+    using QApplication::QApplication;
+
+    bool notify(QObject* receiver, QEvent* event) override
+    {
+        if (QThread::currentThread() != thread())
+            return QApplication::notify(receiver, event);
+        const bool paintsWatched = receiver == watched && event->type() == QEvent::Paint;
+        const Stopwatch watch;
+        const bool handled = QApplication::notify(receiver, event);
+        longestEvent = std::max(longestEvent, watch.seconds());
+        if (paintsWatched)
+            onPaint();
+        return handled;
+    }
+
+    const QObject* watched = nullptr;
+    std::function<void()> onPaint;
+    double longestEvent = 0; ///< In seconds.
+};
+
+/// Unlike Qt Test's waits, this never sleeps past an event.
+void spinUntil(const std::function<bool()>& condition)
+{
+    while (!condition())
+        QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+}
+
+double megabytesOf(const std::string& field)
+{
+    std::ifstream status("/proc/self/status");
+    double kilobytes = 0;
+    for (std::string word; status >> word;) {
+        if (word == field)
+            status >> kilobytes;
+    }
+    return kilobytes / 1000;
+}
+
+void playToTheEnd(Driver& user)
+{
+    user.click("Play or pause");
+    spinUntil([&] { return user.frame().playing; });
+    spinUntil([&] { return !user.frame().playing; });
+}
+
+void measureFrames(TimedApplication& application, int rows)
+{
+    Driver user("double-moons", {}, {.rows = rows}, 0);
+    int frames = 0;
+    int maps = 0;
+    std::shared_ptr<const DecisionMap> lastMap;
+    application.watched = &user.stage();
+    application.onPaint = [&] {
+        ++frames;
+        maps += std::exchange(lastMap, user.stage().scene().panel.map) != user.stage().scene().panel.map ? 1 : 0;
+    };
+    application.longestEvent = 0;
+    const Stopwatch watch;
+    playToTheEnd(user);
+    application.watched = nullptr;
+    std::cout << frames / watch.seconds() << " frames and " << maps / watch.seconds() << " new maps a second over "
+              << watch.seconds() << " s; longest event " << 1000 * application.longestEvent << " ms; peak "
+              << megabytesOf("VmHWM:") << " MB\n";
+}
+
+/// From each move of the mouse until a map of those very points has been painted.
+void measureDrag(TimedApplication& application)
+{
+    Driver user("double-moons", {}, {}, 0);
+    bool isRedrawn = false;
+    application.watched = &user.stage();
+    application.onPaint = [&] {
+        const Panel& panel = user.frame().main;
+        isRedrawn = user.stage().scene().panel.map == panel.map && panel.mapped == panel.snapshot.get() &&
+                    user.points() == user.controller().snapshot()->context;
+    };
+    const QPoint start = user.pixelOf(0);
+    QTest::mousePress(&user.stage(), Qt::LeftButton, {}, start);
+    std::vector<double> delays;
+    for (int move = 1; move <= 100; ++move) {
+        const Stopwatch rest;
+        spinUntil([&] { return rest.seconds() > 0.002 * (move % 20); });
+        isRedrawn = false;
+        const Stopwatch watch;
+        Driver::moveMouse(user.stage(), start + QPoint(4 + 2 * move, move), Qt::LeftButton);
+        spinUntil([&] { return isRedrawn; });
+        delays.push_back(1000 * watch.seconds());
+    }
+    application.watched = nullptr;
+    std::ranges::sort(delays);
+    std::cout << "drag to boundary: median " << delays[50] << " ms, 95th percentile " << delays[94] << " ms, worst "
+              << delays[99] << " ms\n";
+}
+
+void measureStalls(TimedApplication& application)
+{
+    Driver user("orchard", {.points = 1000, .steps = 80}, {.rows = 10'000}, 0);
+    user.controller().select(3);
+    user.rest();
+    application.longestEvent = 0;
+    playToTheEnd(user);
+    std::cout << "longest event of the window's thread: " << 1000 * application.longestEvent << " ms\n";
+}
+
+void measureMemory()
+{
+    Driver user("double-moons", {.steps = 20'000, .patience = 0}, {}, 0);
+    user.choose("Speed", 4);
+    user.click("Play or pause");
+    for (int step = 2000; step <= 20'000; step += 2000) {
+        spinUntil([&] { return user.frame().history->last()->step >= step; });
+        std::cout << "step " << step << ": " << megabytesOf("VmRSS:") << " MB\n";
+    }
+}
+
+/// The share of the worker's time that does not go into steps, most of which is the map's.
+void measureShare(const std::string& weights)
+{
+    Driver user("double-moons", {.steps = 120}, {}, 0);
+    user.window().document().chooseModel(weights);
+    user.rest();
+    const Stopwatch watch;
+    playToTheEnd(user);
+    std::cout << "not stepping for " << 1 - user.frame().seconds / watch.seconds() << " of " << watch.seconds()
+              << " s\n";
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    const QTemporaryDir home;
+    qputenv("XDG_CONFIG_HOME", home.path().toUtf8());
+    TimedApplication application(argc, argv);
+    QApplication::setOrganizationName("icd-benchmark");
+    const std::map<std::string, std::function<void()>> benchmarks{
+        {"frames", [&] { measureFrames(application, 2000); }},
+        {"million", [&] { measureFrames(application, 1'000'000); }},
+        {"drag", [&] { measureDrag(application); }},
+        {"stalls", [&] { measureStalls(application); }},
+        {"memory", measureMemory},
+        {"share", [&] { measureShare(argc > 2 ? argv[2] : defaultModel); }}};
+    try {
+        benchmarks.at(argc > 1 ? argv[1] : "")();
+        return 0;
+    } catch (const std::exception& error) {
+        std::cerr << "Name one of frames, million, drag, stalls, memory or share. " << error.what() << '\n';
+        return 2;
+    }
+}

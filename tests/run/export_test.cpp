@@ -1,0 +1,168 @@
+#include "core/run/export.h"
+#include "core/run/prediction.h"
+#include "core/run/side_file.h"
+#include "core/table/csv_writer.h"
+#include "tests/support/testing.h"
+
+#include <QJsonDocument>
+#include <set>
+
+namespace icd::test {
+namespace {
+
+/// An identifier, the label in the middle, dates, and texts that spreadsheets would run.
+std::shared_ptr<const Table> awkwardTable()
+{
+    const std::array<std::string, 3> colours{R"csv("=HYPERLINK(""x"")")csv", "\"dark, red\"", "?"};
+    std::string text = "id,class,mass,=colour,day\n";
+    for (int row = 0; row < 100; ++row)
+        text += concat(row + 1, row < 50 ? ",-low," : ",@high,", 1000.25 + row, ",", colours[row % 3], ",2024-01-",
+                       10 + row % 19, "\n");
+    return std::make_shared<const Table>(tableOf(text));
+}
+
+} // namespace
+
+class ExportTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void hasTheSourcesColumnsUnitsAndCategories()
+    {
+        Run run(awkwardTable(), mini(), {.points = 12, .steps = 30});
+        run.finish();
+        const Export made = makeExport(run, run.distiller().best());
+        QVERIFY(made.csv.starts_with("id,class,mass,'=colour,day\n,"));
+        QVERIFY(made.csv.find(",=") == std::string::npos);
+        const Table written = tableOf(made.csv);
+        QCOMPARE(written.rows, 12);
+        QCOMPARE(written.classes(), run.data()->table->classes());
+        for (const std::string& category : written.columns[3].categories)
+            QVERIFY((std::set<std::string>{"=HYPERLINK(\"x\")", "dark, red", "?"}).contains(category));
+        QVERIFY(std::ranges::min(*written.columns[2].numbers) > 500 && written.columns[4].kind == ValueKind::Date);
+    }
+
+    void stepZeroIsRealRows()
+    {
+        const Run run(awkwardTable(), mini(), {.points = 6, .steps = 0});
+        QVERIFY(run.isFinished());
+        const Export made = makeExport(run, run.distiller().best());
+        const std::string source = csvText(*run.data()->table);
+        for (const QString& line : QString::fromStdString(made.csv).split('\n').mid(1))
+            VERIFY_MENTIONS(source, line.toStdString());
+        VERIFY_MENTIONS(made.closeness(), "exact copies: 6");
+    }
+
+    void theReportedScoreIsThatOfTheWrittenFile()
+    {
+        const Scratch scratch;
+        Run run(example("orchard", 600), mini(), {.points = 15, .steps = 60, .rate = 0.1});
+        for (int step = 0; step < 20; ++step) // Mid-run, so that writing has to round.
+            run.step();
+        const Export made = makeExport(run, *run.history().last());
+        writeExport(made, scratch.path("out.csv"));
+        std::string queries = csvLine(run.data()->table->columnNames());
+        for (const int row : run.data()->split.test)
+            queries += csvLine(run.data()->table->cells(row));
+        const PredictionSummary summary =
+            predictFile({scratch.path("out.csv"), scratch.write("q.csv", queries), scratch.path("p.csv")});
+        QCOMPARE(summary.scores.loss, made.distilled.loss);
+        QVERIFY(std::abs(run.test(run.history().last()->context).loss - made.distilled.loss) > 1e-5);
+
+        const QJsonDocument side = QJsonDocument::fromJson(QByteArray::fromStdString(scratch.read("out.icd.json")));
+        QCOMPARE(side["test"]["distilled"]["auc"].toDouble(), summary.scores.auc);
+        QCOMPARE(side["settings"]["rate"].toDouble(), 0.1);
+        COMPARE_TEXT(side["model_sha256"].toString().toStdString(), mini().sha256);
+    }
+
+    void predictionMatchesColumnsByName()
+    {
+        const Scratch scratch;
+        const Run run(awkwardTable(), mini(), {.points = 20, .steps = 0});
+        writeExport(makeExport(run, run.distiller().best()), scratch.path("out.csv"));
+        const auto predict = [&](const std::string& queries) {
+            const PredictionSummary summary =
+                predictFile({scratch.path("out.csv"), scratch.write("q.csv", queries), scratch.path("p.csv")});
+            return std::pair(scratch.read("p.csv"), joined(summary.notes));
+        };
+        const std::string plain =
+            predict("mass,=colour,day\n1010.5,\"dark, red\",2024-01-20\n1090,?,2024-01-15\n").first;
+        QVERIFY(plain.starts_with("prediction,p_-low,p_@high\n'-low,0."));
+        COMPARE_TEXT(
+            predict("Day;extra;class;=colour;MASS\n20.01.2024;x;@high;Dark, Red;1010,5\n15.01.2024;y;-low;;1090\n")
+                .first,
+            plain);
+
+        const auto [odd, notes] = predict("mass,=colour,day\n,green,2024-01-20\n,,\n1000,?,\n");
+        QCOMPARE(std::ranges::count(odd, '\n'), 4);
+        VERIFY_MENTIONS(notes, "\"green\" on line 2");
+        VERIFY_MENTIONS(refusal([&] { predict("mass,day\n1000,2024-01-20\n"); }), "lacks the column \"=colour\"");
+        COMPARE_TEXT(scratch.read("p.csv"), odd);
+    }
+
+    void aPlainContextReachesTheModelAsItIs()
+    {
+        const Scratch scratch;
+        const std::string context = scratch.write("c.csv", "id,x,class\n1,100,10\n2,,2\n3,300,2\n4,120,10\n");
+        predictFile({context, scratch.write("q.csv", "x,id\n110,1\n,4\n"), scratch.path("p.csv")});
+        const float gap = std::nanf("");
+        const Matrix expected = mini()
+                                    .model.prepare({Matrix{{1, 100}, {2, gap}, {3, 300}, {4, 120}}, {1, 0, 0, 1}, 2})
+                                    .probabilities(Matrix{{1, 110}, {4, gap}});
+        VERIFY_MENTIONS(scratch.read("p.csv"), "prediction,p_2,p_10\n");
+        for (int row = 0; row < 2; ++row)
+            VERIFY_MENTIONS(scratch.read("p.csv"), concat(",", expected(row, 0), ",", expected(row, 1), "\n"));
+    }
+
+    void aLongFileIsStreamedInOrder()
+    {
+        const Scratch scratch;
+        std::string queries = "x\n";
+        for (int row = 0; row < 20'003; ++row)
+            queries += row % 3 == 0 ? "-1\n" : "1\n";
+        const std::string context = scratch.write("c.csv", "x,class\n-1,a\n-1.1,a\n-0.9,a\n1,b\n1.1,b\n0.9,b\n");
+        QCOMPARE(predictFile({context, scratch.write("q.csv", queries), scratch.path("p.csv")}).rows, 20'003);
+        const QStringList lines = QString::fromStdString(scratch.read("p.csv")).split('\n');
+        for (const int row : {0, 1, 19'998, 20'000, 20'001, 20'002})
+            QCOMPARE(lines[row + 1][0], row % 3 == 0 ? 'a' : 'b');
+    }
+
+    void aFailedExportLeavesTheOlderFileWhole()
+    {
+        const Scratch scratch;
+        const Run run(example("moons"), mini(), {.steps = 0});
+        scratch.write("out.csv", "older");
+        std::filesystem::create_directory(scratch.path("out.icd.json"));
+        VERIFY_MENTIONS(refusal([&] { writeExport(makeExport(run, run.distiller().best()), scratch.path("out.csv")); }),
+                        "Cannot write");
+        COMPARE_TEXT(scratch.read("out.csv"), "older");
+    }
+
+    void version1StillPredicts()
+    {
+        const Scratch scratch;
+        const PredictionSummary summary =
+            predictFile({sourcePath("tests/run/fixtures/v1.csv"), sourcePath("tests/run/fixtures/v1-source.csv"),
+                         scratch.path("p.csv")});
+        QCOMPARE(summary.scoredRows, 200);
+        QCOMPARE_GT(summary.scores.auc, 0.8);
+    }
+
+    void aDamagedOrNewerSideFileIsRefused()
+    {
+        const Scratch scratch;
+        const QString intact = QString::fromStdString(readFile(sourcePath("tests/run/fixtures/v1.icd.json"), 1 << 20));
+        const auto whyRefused = [&](const QString& text) {
+            return refusal([&] { readSideFile(scratch.write("s.icd.json", text.toStdString())); });
+        };
+        VERIFY_MENTIONS(whyRefused(intact.left(300)), "damaged");
+        VERIFY_MENTIONS(whyRefused(QString(intact).replace("\"scale\"", "\"size\"")), "damaged");
+        VERIFY_MENTIONS(whyRefused(QString(intact).replace("\"version\": 1", "\"version\": 2")), "newer ICD Explorer");
+    }
+};
+
+const bool isExportTestRegistered = registerTest<ExportTest>();
+
+} // namespace icd::test
+
+#include "export_test.moc"

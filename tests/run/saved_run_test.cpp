@@ -1,0 +1,129 @@
+#include "core/base/random.h"
+#include "core/run/export.h"
+#include "core/run/recovery.h"
+#include "core/run/run_file.h"
+#include "tests/support/testing.h"
+
+#include <QDir>
+#include <zlib.h>
+
+namespace icd::test {
+
+class SavedRunTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void resumingEqualsNeverStopping()
+    {
+        const Scratch scratch;
+        const RunOptions options{.points = 12, .steps = 30};
+        Run steady(example("orchard"), mini(), options);
+        steady.finish();
+        for (const int stopAt : {0, 13, 30, 37}) { // While learning, at the turn, and while settling.
+            Run first(example("orchard"), mini(), options);
+            for (int step = 0; step < stopAt; ++step)
+                first.step({}, false);
+            saveRun(first.saved(), scratch.path("r.icdrun"));
+            Run second(loadRun(scratch.path("r.icdrun")), mini());
+            second.finish();
+            QVERIFY(second.history().last()->context == steady.history().last()->context);
+            COMPARE_TEXT(makeExport(second, second.distiller().best()).sideFile,
+                         makeExport(steady, steady.distiller().best()).sideFile);
+        }
+    }
+
+    void moreStepsEqualAskingForThemAtFirst()
+    {
+        Run longer(example("orchard"), mini(), {.points = 12, .steps = 40});
+        longer.finish();
+        Run extended(example("orchard"), mini(), {.points = 12, .steps = 20});
+        extended.finish();
+        extended.adjust(0.01, 40);
+        extended.finish();
+        QVERIFY(extended.distiller().best().context == longer.distiller().best().context);
+    }
+
+    void version1OpensWhole()
+    {
+        const SavedRun saved = loadRun(sourcePath("tests/run/fixtures/v1.icdrun"));
+        QCOMPARE(saved.data->table->rows, 200);
+        COMPARE_TEXT(saved.data->table->columns[7].name, "variety");
+        QCOMPARE(saved.settings, (DistillSettings{9, 20, 0.01, 5, 128, 150}));
+        QCOMPARE(saved.history.snapshots().size(), 41U);
+        const Run run(saved, mini());
+        COMPARE_TEXT(makeExport(run, run.distiller().best()).csv,
+                     readFile(sourcePath("tests/run/fixtures/v1.csv"), 1 << 20));
+    }
+
+    void damageIsNamed()
+    {
+        const Scratch scratch;
+        const std::string intact = readFile(sourcePath("tests/run/fixtures/v1.icdrun"), 1 << 20);
+        const auto whyRefused = [&](const std::string& bytes) {
+            return refusal([&] { loadRun(scratch.write("r.icdrun", bytes)); });
+        };
+        VERIFY_MENTIONS(whyRefused(intact.substr(0, intact.size() / 2)), "damaged or cut short");
+        VERIFY_MENTIONS(whyRefused(std::string(intact).replace(9000, 3, "xyz")), "damaged or cut short");
+        VERIFY_MENTIONS(whyRefused(std::string(intact).replace(8, 1, "\x02")), "newer ICD Explorer");
+        VERIFY_MENTIONS(whyRefused("x,y\n"), "not a saved run");
+    }
+
+    void damageBehindAGoodChecksumIsStillSafe()
+    {
+        const Scratch scratch;
+        const std::string intact = readFile(sourcePath("tests/run/fixtures/v1.icdrun"), 1 << 20);
+        Random random(0, Stream::Sample);
+        int refused = 0;
+        for (int trial = 0; trial < 200; ++trial) {
+            std::string bytes = intact.substr(0, intact.size() - 4);
+            bytes[12 + random.below(static_cast<int>(bytes.size()) - 12)] = static_cast<char>(random.below(256));
+            const auto checksum = std::bit_cast<std::array<char, 4>>(
+                static_cast<std::uint32_t>(crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size())));
+            bytes.append(checksum.begin(), checksum.end());
+            refused +=
+                refusal([&] { Run(loadRun(scratch.write("r.icdrun", bytes)), mini()); }).starts_with("Cannot open") ? 1
+                                                                                                                    : 0;
+        }
+        QCOMPARE_GT(refused, 10);
+    }
+
+    void onlyAnAbandonedAutosaveIsOffered()
+    {
+        const Run run(example("moons"), mini(), {});
+        const QDir folder(QDir::home().filePath("icd-explorer/recovery"));
+        const std::string leftover = folder.filePath("killed.icdrun").toStdString();
+        {
+            Autosave autosave({}, 0);
+            COMPARE_TEXT(autosave.saveIfDue(run), "");
+            QVERIFY(abandonedRuns().empty());
+            std::filesystem::copy_file(folder.entryInfoList({"*.icdrun"}).at(0).filesystemFilePath(), leftover);
+        }
+        QCOMPARE(abandonedRuns(), std::vector{leftover});
+        discardIfAbandoned(leftover);
+        QVERIFY(folder.isEmpty());
+        Autosave unwritable("/no/such/folder.icdrun", 0);
+        VERIFY_MENTIONS(unwritable.saveIfDue(run), "cannot save itself");
+    }
+
+    void historyStaysBoundedAndKeepsWhatMatters()
+    {
+        for (const int cells : {32, 50'000}) {
+            History history;
+            Snapshot snapshot;
+            snapshot.context.features = Matrix::Zero(1, cells);
+            const int last = cells > 1000 ? 1003 : 20'003;
+            for (snapshot.step = 0; snapshot.step <= last; ++snapshot.step)
+                history.add(snapshot, std::min(snapshot.step, 777));
+            QVERIFY(history.snapshots().size() <= 1500 && history.curve().size() <= 1500 &&
+                    history.bytes() <= 32 << 20);
+            for (const int step : {0, 100, 200, 400, 777, last})
+                QCOMPARE(history.at(step)->step, step);
+        }
+    }
+};
+
+const bool isSavedRunTestRegistered = registerTest<SavedRunTest>();
+
+} // namespace icd::test
+
+#include "saved_run_test.moc"

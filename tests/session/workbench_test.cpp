@@ -1,0 +1,146 @@
+#include "core/session/analysis.h"
+#include "core/session/edits.h"
+#include "core/session/session.h"
+#include "core/session/sweep.h"
+#include "tests/support/testing.h"
+
+#include <QSignalSpy>
+
+namespace icd::test {
+
+class WorkbenchTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void init()
+    {
+        m_bench.emplace("cpu", [](const std::string&) {});
+        bench().open({.table = example("moons"), .options = {.steps = 30}});
+        bench().setSpeed(1e6);
+    }
+
+    void playsToTheEndAndRestsOnTheBestStep()
+    {
+        QVERIFY(!bench().frame().unsaved);
+        bench().play();
+        const Frame frame = settle();
+        QVERIFY(!frame.playing && frame.unsaved && frame.history->last()->step == 30);
+        QCOMPARE(frame.main.snapshot->step, frame.bestStep);
+        QCOMPARE(frame.main.evaluation->scores.auc, bench().run().test(frame.main.snapshot->context).auc);
+        bench().play();
+        QCOMPARE(bench().shown()->step, 0);
+    }
+
+    void resumingFromThePastCanBeUndone()
+    {
+        bench().play();
+        const SnapshotPtr oldEnd = settle().history->last();
+        bench().seek(12);
+        bench().resumeHere();
+        QCOMPARE(bench().frame().history->last()->step, 12);
+        const SnapshotPtr newEnd = settle().history->last();
+        QVERIFY(newEnd->step == 30 && newEnd->context != oldEnd->context);
+        bench().undo();
+        QVERIFY(bench().frame().history->last()->context == oldEnd->context);
+        bench().redo();
+        QVERIFY(bench().frame().history->last()->context == newEnd->context);
+    }
+
+    void aPinnedPointStaysWhileTheRestLearn()
+    {
+        bench().commit(bench().run().data(), withPinToggled(*bench().shown(), 3));
+        const Matrix before = bench().shown()->context.features;
+        bench().play();
+        const Matrix after = settle().history->last()->context.features;
+        QVERIFY(after.row(3) == before.row(3) && after.row(4) != before.row(4));
+    }
+
+    void aClassCannotLoseItsLastPoint()
+    {
+        bench().open({.table = example("moons"), .options = {.points = 2}});
+        VERIFY_MENTIONS(refusal([&] { bench().commit(bench().run().data(), withPointRemoved(*bench().shown(), 0)); }),
+                        "class \"A\" with no point");
+        QCOMPARE(bench().shown()->context.size(), 2);
+    }
+
+    void aRefusedTableLeavesTheRunAsItWas()
+    {
+        const std::shared_ptr<const Dataset> before = bench().run().data();
+        QVERIFY_THROWS_EXCEPTION(InputError,
+                                 bench().open({std::make_shared<const Table>(tableOf("x,class\n1,a\n3,a\n"))}));
+        QVERIFY(bench().run().data() == before);
+    }
+
+    void explainsAPredictionAndAPoint()
+    {
+        const std::shared_ptr<const RunInfo> info = bench().frame().info;
+        const LabelledRows context = bench().shown()->context;
+        const Eigen::Vector2f place(0.3F, -0.2F);
+        bench().setView({info->data, firstPlane(*info->overview), {}, true, true, place, 5, Rival::RandomRows, {}});
+        const Frame frame = settle();
+        const Matrix expected = mini().model.prepare(context).probabilities(Matrix{{0.3F, -0.2F}});
+        QVERIFY(frame.probe->probabilities == expected && frame.probe->reliance.size() == 16);
+        QCOMPARE(frame.main.map->classAt(0.3F, -0.2F), predictedClasses(expected)[0]);
+        QCOMPARE(frame.main.map->side, 513);
+        QCOMPARE(frame.point->nearest[0].distance, 0.0F);
+        QCOMPARE(frame.point->lossWithout,
+                 mini().model.score(withPointRemoved(*frame.main.snapshot, 5).context, info->data->validation).loss);
+        QCOMPARE(frame.rival.evaluation->scores.loss, frame.main.evaluation->baseline.loss);
+    }
+
+    void showsTheSamePointsUnderAnotherModel()
+    {
+        const std::shared_ptr<const RunInfo> info = bench().frame().info;
+        const std::string other = sourcePath("tests/parity/fixtures/v2.ckpt");
+        bench().setView({info->data, firstPlane(*info->overview), {}, true, false, {}, -1, Rival::OtherModel, other});
+        const Frame frame = settle();
+        QCOMPARE(frame.rival.evaluation->scores.loss,
+                 Model::load(other, Device::Cpu).score(frame.main.snapshot->context, info->data->test).loss);
+    }
+
+    void aSweepFindsThatTwoPointsAreTooFewForXor()
+    {
+        std::vector<SweepResult> results;
+        sweep(Run(example("xor"), mini(), {}), {{2, 12}, 2, 40},
+              [&](const SweepResult& result) { results.push_back(result); });
+        QCOMPARE(results.size(), 4U);
+        QCOMPARE(fewestPoints(summarise(results, &SweepResult::distilled, &Scores::accuracy), 0.005), 12);
+    }
+
+    void theWorkerReportsFailuresAndCancelsJobs()
+    {
+        Session session("cpu", 1);
+        const QSignalSpy failures(&session, &Session::failed);
+        session.send([](Workbench& other) { other.open({example("moons"), "no-such-model"}); });
+        QTRY_COMPARE(failures.size(), 1);
+
+        bool hasFinished = false;
+        session.start("Waiting", [&](Workbench&, const StopToken& stop, const ReportProgress&) {
+            for (int tick = 0; tick < 30'000; ++tick, QTest::qSleep(1))
+                stop.check();
+            return [&] { hasFinished = true; };
+        });
+        QTRY_VERIFY(session.frame()->activity == "Waiting");
+        session.cancelJobs();
+        QTRY_VERIFY(session.frame()->upToDate);
+        QVERIFY(!hasFinished && failures.size() == 1);
+    }
+
+private:
+    Workbench& bench() { return m_bench.value(); }
+
+    Frame settle()
+    {
+        while (std::isfinite(bench().work()))
+            continue;
+        return bench().frame();
+    }
+
+    std::optional<Workbench> m_bench;
+};
+
+const bool isWorkbenchTestRegistered = registerTest<WorkbenchTest>();
+
+} // namespace icd::test
+
+#include "workbench_test.moc"

@@ -1,0 +1,132 @@
+#include "tests/catalogue/weight_server.h"
+#include "tests/support/testing.h"
+#include "tests/widgets/driver.h"
+#include "widgets/dialogs/models_dialog.h"
+
+#include <QAbstractItemModelTester>
+#include <QSignalSpy>
+
+namespace icd::test {
+
+class DialogsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void init() { QSettings().clear(); }
+
+    void pastedCellsArePreviewedAndTheirRolesChanged()
+    {
+        Driver user;
+        QString cells = "<b>size</b>\tcode\tkind\n";
+        for (int row = 0; row < 30; ++row)
+            cells += QString("%1,5\t%2\t%3\n").arg(row).arg(row % 3).arg(row % 2 == 0 ? "<i>Pear" : "apple");
+        QGuiApplication::clipboard()->setText(cells);
+        user.press(Qt::Key_V, Qt::ControlModifier);
+        auto& roles = user.find<QTableView>("Column roles");
+        const QAbstractItemModelTester tester(roles.model());
+        QTRY_COMPARE(user.find<QTableView>("Preview").model()->index(2, 0).data().toString(), "2.5");
+        QCOMPARE(user.find<QTableView>("Classes").model()->index(0, 1).data().toInt(), 15);
+        VERIFY_MENTIONS(user.find<QPlainTextEdit>("Notes").toPlainText().toStdString(), "decimal comma");
+        roles.selectRow(1);
+        user.click("Categorical");
+        QTRY_COMPARE(roles.model()->index(1, 1).data().toString(), "categorical");
+        user.acceptImport();
+        user.rest();
+        QVERIFY(user.frame().info->data->encoding.features[1].isCategorical());
+        for (const QLabel* label : user.window().findChildren<QLabel*>())
+            QVERIFY(!label->text().contains('<') || label->textFormat() == Qt::PlainText);
+        QCOMPARE(user.stage().xAxis->label(), "<b>size</b>");
+    }
+
+    void aProblemIsShownWithItsRemedy()
+    {
+        const Scratch scratch;
+        Driver user;
+        std::string text = "x,y,target\n1,2\n";
+        for (int row = 0; row < 40; ++row)
+            text += concat(row % 7, ",", row % 5, ",", row, "\n");
+        user.drop(scratch.write("t.csv", text));
+        Driver::waitFor([&] { return user.message().starts_with("Line 2"); });
+        QVERIFY(!user.find<QAbstractButton>("Use this table").isEnabled());
+        user.click("Skip misfit rows");
+        Driver::waitFor([&] { return user.find<QAbstractButton>("Cut the label into quartiles").isVisible(); });
+        user.click("Cut the label into quartiles");
+        user.acceptImport();
+        user.rest();
+        QCOMPARE(user.frame().info->data->table->classSizes(), (std::vector{10, 10, 10, 10}));
+    }
+
+    void theGalleryOpensAnExampleAtTheChosenSize()
+    {
+        Driver user;
+        user.press(Qt::Key_G, Qt::ControlModifier);
+        auto& list = user.find<QListWidget>("Examples");
+        QTRY_VERIFY(!list.item(9)->icon().isNull());
+        QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, list.visualItemRect(list.item(3)).center());
+        user.find<QSlider>("Size").setValue(1);
+        user.clickAndRest("Open");
+        QVERIFY(user.frame().info->data->table->name == "Spirals" && user.frame().info->data->table->rows == 200);
+    }
+
+    void paintingAndErasingMakeData()
+    {
+        Driver user;
+        user.press(Qt::Key_B, Qt::ControlModifier);
+        auto& canvas = user.find<QWidget>("Canvas");
+        user.click("Clear");
+        QVERIFY(!user.find<QAbstractButton>("Use this data").isEnabled());
+        for (const int tool : {0, 1, 2}) {
+            user.find<QListWidget>("Brush").setCurrentRow(tool);
+            Driver::drag(canvas, {100, 100 + 150 * tool}, {300, 100 + 150 * tool});
+        }
+        user.find<QListWidget>("Brush").setCurrentRow(10);
+        user.find<QSlider>("Brush size").setValue(12);
+        Driver::drag(canvas, {100, 400}, {300, 400});
+        Driver::drag(canvas, {100, 250}, {300, 250});
+        user.click("Undo");
+        user.clickAndRest("Use this data");
+        QCOMPARE(user.frame().info->data->table->classSizes(), (std::vector{36, 36}));
+        QVERIFY(user.frame().unsaved);
+    }
+
+    void aSweepPlotsEachSizeAndLeavesTheRunAlone()
+    {
+        Driver user("xor");
+        const SnapshotPtr before = user.frame().main.snapshot;
+        user.press(Qt::Key_W, Qt::ControlModifier);
+        user.find<QSpinBox>("Most points").setValue(8);
+        user.find<QSpinBox>("Seeds").setValue(2);
+        user.find<QSpinBox>("Steps").setValue(10);
+        user.clickAndRest("Start");
+        VERIFY_MENTIONS(user.find<QLabel>("Verdict").text().toStdString(), "points come within");
+        QCOMPARE(user.find<QCustomPlot>("Sweep").graph(0)->dataCount(), 3);
+        QVERIFY(user.frame().main.snapshot == before);
+    }
+
+    void theModelsPageFetchesOnlyWhenAsked()
+    {
+        const WeightServer server;
+        for (const QString path : {"/forbidden", "/weights"}) {
+            const std::array entries{server.entry(path)};
+            const int earlierRequests = server.requests();
+            ModelsDialog page(entries, nullptr);
+            const QSignalSpy choices(&page, &ModelsDialog::chosen);
+            page.show();
+            QTest::qWait(50);
+            QCOMPARE(server.requests(), earlierRequests);
+            auto* button = page.findChild<QPushButton*>("Served model");
+            QTest::mouseClick(button, Qt::LeftButton);
+            QTRY_VERIFY(button->isEnabled());
+            QCOMPARE(page.findChild<QLabel*>("Message")->text().contains("403"), path == "/forbidden");
+            if (path == "/weights")
+                QTest::mouseClick(button, Qt::LeftButton);
+            QCOMPARE(choices.size(), path == "/weights" ? 1 : 0);
+        }
+    }
+};
+
+const bool isDialogsTestRegistered = registerTest<DialogsTest>();
+
+} // namespace icd::test
+
+#include "dialogs_test.moc"

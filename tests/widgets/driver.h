@@ -1,0 +1,134 @@
+#pragma once
+
+#include "tests/support/testing.h"
+#include "widgets/stage/stage_plot.h"
+#include "widgets/window/main_window.h"
+
+namespace icd::test {
+
+/// The real window and its real worker, with shorthands for what a user does.
+class Driver {
+public:
+    explicit Driver(std::string_view exampleName = "double-moons", const RunOptions& options = {.steps = 30},
+                    const ExampleSettings& settings = {.rows = 400}, int threads = 1)
+        : m_window("cpu", threads)
+    {
+        m_window.document().overrule({}, options);
+        m_window.show();
+        m_window.activateWindow();
+        m_window.document().openExample(exampleName, settings);
+        waitFor([&] { return frame().info && m_window.isActiveWindow(); });
+        rest();
+    }
+
+    MainWindow& window() { return m_window; }
+    RunController& controller() { return m_window.controller(); }
+    const Frame& frame() { return controller().frame(); }
+    const LabelledRows& points() { return frame().main.snapshot->context; }
+    StagePlot& stage(const QString& name = "Stage") { return dynamic_cast<StagePlot&>(find<QWidget>(name)); }
+
+    /// A visible one if there are several of that name.
+    template <typename Widget>
+    Widget& find(const QString& name)
+    {
+        const QList<Widget*> found = m_window.findChildren<Widget*>(name);
+        if (found.isEmpty())
+            throw Error("There is nothing called " + name.toStdString());
+        const auto visible = std::ranges::find_if(found, &Widget::isVisible);
+        return visible == found.end() ? *found[0] : **visible;
+    }
+
+    /// Throws if it takes more than a minute, which only a hang does.
+    static void waitFor(const std::function<bool()>& condition)
+    {
+        if (!QTest::qWaitFor(condition, 60'000))
+            throw Error("The window never got there.");
+    }
+
+    /// Until the worker has nothing left to do, and all is drawn.
+    void rest()
+    {
+        waitFor([&] { return !m_window.document().loading().isRunning() && controller().isAtRest(); });
+        QTest::qWait(40);
+        waitFor([&] { return controller().isAtRest(); });
+    }
+
+    void click(const QString& name)
+    {
+        auto& button = find<QAbstractButton>(name);
+        QTest::mouseClick(&button, Qt::LeftButton, {}, {8, button.height() / 2});
+    }
+
+    void clickAndRest(const QString& name)
+    {
+        click(name);
+        rest();
+    }
+
+    void press(int key, Qt::KeyboardModifiers modifiers = {})
+    {
+        m_window.activateWindow();
+        waitFor([&] { return m_window.isActiveWindow(); });
+        QTest::keyClick(&stage(), static_cast<Qt::Key>(key), modifiers);
+        if (!frame().playing)
+            rest();
+    }
+
+    void choose(const QString& name, int index)
+    {
+        auto& box = find<QComboBox>(name);
+        box.setCurrentIndex(index);
+        emit box.activated(index);
+    }
+
+    QPoint pixelOf(int point)
+    {
+        const Matrix positions = controller().view().plane.project(points());
+        return stage().toPixels().map(QPointF(positions(point, 0), positions(point, 1))).toPoint();
+    }
+
+    static void moveMouse(QWidget& widget, QPoint pixel, Qt::MouseButtons held = {})
+    {
+        QMouseEvent event(QEvent::MouseMove, pixel, widget.mapToGlobal(pixel), Qt::NoButton, held, {});
+        QApplication::sendEvent(&widget, &event);
+    }
+
+    static void drag(QWidget& widget, QPoint from, QPoint to)
+    {
+        QTest::mousePress(&widget, Qt::LeftButton, {}, from);
+        for (int part = 1; part <= 8; ++part)
+            moveMouse(widget, from + (to - from) * part / 8.0, Qt::LeftButton);
+        QTest::mouseRelease(&widget, Qt::LeftButton, {}, to);
+    }
+
+    void drop(const std::string& path)
+    {
+        QMimeData content;
+        content.setUrls({QUrl::fromLocalFile(QString::fromStdString(path))});
+        QDragEnterEvent enter({50, 200}, Qt::CopyAction, &content, Qt::LeftButton, {});
+        QDropEvent dropped({50, 200}, Qt::CopyAction, &content, Qt::LeftButton, {});
+        QApplication::sendEvent(&m_window, &enter);
+        QApplication::sendEvent(&m_window, &dropped);
+    }
+
+    void acceptImport()
+    {
+        waitFor([&] { return find<QAbstractButton>("Use this table").isEnabled(); });
+        click("Use this table");
+    }
+
+    void answer(QMessageBox::StandardButton button)
+    {
+        waitFor([&] { return qobject_cast<QMessageBox*>(QApplication::activeModalWidget()) != nullptr; });
+        QTest::mouseClick(qobject_cast<QMessageBox*>(QApplication::activeModalWidget())->button(button),
+                          Qt::LeftButton);
+        QTest::qWait(20);
+    }
+
+    std::string message() { return find<QLabel>("Message").text().toStdString(); }
+
+private:
+    MainWindow m_window;
+};
+
+} // namespace icd::test

@@ -1,0 +1,252 @@
+#include "core/run/run_file.h"
+#include "core/table/csv_writer.h"
+#include "tests/support/testing.h"
+#include "tests/widgets/driver.h"
+
+#include <QAbstractItemModelTester>
+
+namespace icd::test {
+
+class WindowTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void init() { QSettings().clear(); }
+
+    void opensCalmAndPlaysStepsAndResets()
+    {
+        Driver user;
+        QVERIFY(user.stage().isVisible() && !user.find<QWidget>("Curves").isVisible() &&
+                !user.find<QWidget>("Seed").isVisible());
+        const LabelledRows start = user.points();
+        user.clickAndRest("Step forward");
+        QCOMPARE(user.frame().main.snapshot->step, 1);
+        user.clickAndRest("Play or pause");
+        QCOMPARE(user.frame().history->last()->step, 30);
+        QCOMPARE(user.find<QLabel>("Distilled Accuracy").text(),
+                 QString::number(mini().model.score(user.points(), user.frame().info->data->test).accuracy, 'f', 3));
+        user.clickAndRest("Step back");
+        QCOMPARE(user.frame().main.snapshot->step, user.frame().bestStep - 1);
+        user.clickAndRest("Reset");
+        QVERIFY(user.points() == start && user.frame().history->last()->step == 0);
+    }
+
+    void theTimelineAndTheCurvesJump()
+    {
+        Driver user;
+        user.press(Qt::Key_D);
+        user.clickAndRest("Play or pause");
+        auto& timeline = user.find<QSlider>("Timeline");
+        QTest::mouseClick(&timeline, Qt::LeftButton, {}, timeline.rect().center());
+        user.rest();
+        QCOMPARE(user.frame().main.snapshot->step, 15);
+        auto& curves = user.find<QCustomPlot>("Curves");
+        QTest::mouseClick(&curves, Qt::LeftButton, {}, {qRound(curves.xAxis->coordToPixel(20)), curves.height() / 2});
+        user.rest();
+        QCOMPARE(user.frame().main.snapshot->step, 20);
+        QVERIFY(
+            qobject_cast<QCPTextElement*>(curves.plotLayout()->element(0, 0))->text().startsWith("step 20: loss 0."));
+    }
+
+    void settingsRestartOrAdjust()
+    {
+        Driver user;
+        user.press(Qt::Key_S);
+        user.clickAndRest("Step forward");
+        user.choose("Rate", 3);
+        user.rest();
+        QVERIFY(user.frame().info->settings.rate == 0.03 && user.frame().main.snapshot->step == 1);
+        user.find<QSpinBox>("Points per class").setValue(3);
+        user.find<QSpinBox>("Seed").setValue(9);
+        user.rest();
+        QVERIFY(user.points().size() == 6 && user.frame().info->settings.seed == 9 &&
+                user.frame().main.snapshot->step == 0);
+        user.press(Qt::Key_Z, Qt::ControlModifier);
+        QCOMPARE(user.find<QSpinBox>("Seed").value(), 0);
+    }
+
+    void switchingDataAndClosingInMidRunAreSafe()
+    {
+        Driver user("double-moons", {.steps = maxSteps, .patience = 0});
+        user.press(Qt::Key_D);
+        for (const Example& shape : examples()) {
+            user.click("Play or pause");
+            Driver::waitFor([&] { return user.frame().playing && user.frame().main.snapshot->step > 1; });
+            user.controller().select(user.points().size() - 1);
+            Driver::moveMouse(user.stage(), {200, 100});
+            user.window().document().openExample(shape.name, {.rows = 300});
+            Driver::waitFor([&] {
+                return user.frame().info->data->table->name == shape.title && user.frame().main.snapshot->step == 0;
+            });
+            QVERIFY(!user.frame().playing && user.controller().view().selected == -1);
+        }
+        user.click("Play or pause");
+        Driver::waitFor([&] { return user.frame().playing; });
+        QVERIFY(user.window().close());
+    }
+
+    void theSameColumnOnBothAxesGivesLanes()
+    {
+        Driver user("orchard", {.points = 12, .steps = 10});
+        VERIFY_MENTIONS(user.stage().xAxis->label().toStdString(), "component 1");
+        user.choose("Horizontal axis", 7);
+        user.choose("Vertical axis", 7);
+        user.clickAndRest("Play or pause");
+        QVERIFY(user.stage().xAxis->tickVectorLabels().contains("russet") &&
+                user.stage().yAxis->tickVectorLabels().contains("juice"));
+        QVERIFY(user.frame().main.map != nullptr);
+    }
+
+    void wideDataHasALinkedTableAndMoreViews()
+    {
+        Driver user("orchard", {.points = 12, .steps = 10});
+        auto& table = user.find<QTableView>("Distilled rows");
+        const QAbstractItemModelTester tester(table.model());
+        table.sortByColumn(3, Qt::DescendingOrder);
+        user.clickAndRest("Play or pause");
+        QTest::mouseClick(table.viewport(), Qt::LeftButton, {}, table.visualRect(table.model()->index(0, 1)).center());
+        int heaviest = 0;
+        user.points().features.col(0).maxCoeff(&heaviest);
+        QCOMPARE(user.controller().view().selected, heaviest);
+        user.controller().select(4);
+        user.rest();
+        QCOMPARE(table.selectionModel()->selectedRows().value(0).data().toString(), "5");
+
+        user.press(Qt::Key_V);
+        QCOMPARE(user.find<QListView>("Distributions").model()->rowCount(), 9);
+        user.press(Qt::Key_V);
+        QCOMPARE(user.find<QTableView>("Confusion matrix").model()->index(1, 2).data().toInt(),
+                 user.frame().main.evaluation->confusion(1, 1));
+        QCOMPARE(user.find<QCustomPlot>("ROC curves").legend->itemCount(), 3);
+    }
+
+    void aDroppedFileIsImportedDistilledAndExported()
+    {
+        const Scratch scratch;
+        Driver user;
+        user.window().document().overrule({}, {.points = 9, .steps = 10});
+        user.drop(scratch.write("fruit.csv", csvText(*example("orchard"))));
+        user.acceptImport();
+        user.rest();
+        user.clickAndRest("Play or pause");
+        user.window().exporter().exportTable(scratch.qtPath("out.csv"));
+        user.rest();
+        VERIFY_MENTIONS(user.message(), "not anonymised");
+        QCOMPARE(tableOf(scratch.read("out.csv")).rows, 9);
+        user.window().exporter().predict(scratch.qtPath("out.csv"), scratch.qtPath("fruit.csv"),
+                                         scratch.qtPath("p.csv"));
+        user.rest();
+        VERIFY_MENTIONS(user.message(), "400 predictions");
+        QCOMPARE(Document::recentFiles(), QStringList{scratch.qtPath("fruit.csv")});
+
+        user.choose("Label", 8);
+        user.rest();
+        QCOMPARE(user.frame().info->data->encoding.classes, (std::vector<std::string>{"no", "yes"}));
+        user.window().exporter().exportTable("/no/such/out.csv");
+        user.rest();
+        VERIFY_MENTIONS(user.message(), "Cannot write");
+    }
+
+    void unsavedWorkIsAskedAboutAndASavedRunReplays()
+    {
+        const Scratch scratch;
+        Driver user;
+        user.press(Qt::Key_A);
+        user.clickAndRest("Play or pause");
+        const LabelledRows result = user.points();
+        QVERIFY(!user.window().close());
+        user.answer(QMessageBox::Cancel);
+        QVERIFY(user.window().isVisible());
+        user.window().document().save(scratch.qtPath("r.icdrun"));
+        user.rest();
+        QVERIFY(user.window().close());
+
+        Driver next("xor");
+        next.drop(scratch.path("r.icdrun"));
+        next.rest();
+        QVERIFY(next.points() == result);
+        next.clickAndRest("To the start");
+        QCOMPARE(next.points().size(), 16);
+    }
+
+    void aRunThatWasCutOffIsOffered()
+    {
+        QDir::home().mkpath("icd-explorer/recovery");
+        saveRun(Run(example("circles"), mini(), {}).saved(),
+                QDir::home().filePath("icd-explorer/recovery/killed.icdrun").toStdString());
+        Driver user;
+        user.window().document().offerRecovery();
+        user.answer(QMessageBox::Open);
+        user.rest();
+        QVERIFY(user.frame().info->data->table->name == "Circles" && user.frame().unsaved && abandonedRuns().empty());
+    }
+
+    void theModelAndTheLayoutAreRemembered()
+    {
+        const std::string weights = sourcePath("tests/parity/fixtures/v2.ckpt");
+        {
+            Driver user;
+            user.drop(weights);
+            user.rest();
+            for (const int key : {Qt::Key_T, Qt::Key_5})
+                user.press(key);
+            user.press(Qt::Key_D, Qt::ControlModifier);
+            user.window().close();
+        }
+        Driver user;
+        COMPARE_TEXT(user.frame().info->modelName, weights);
+        QVERIFY(user.find<QWidget>("Distilled rows").isVisible() && user.controller().layers().mistakes &&
+                Look::current().dark);
+        QVERIFY(std::ranges::any_of(user.window().findChildren<QToolButton*>(), [](const QToolButton* button) {
+            return button->text().contains(priorLabsAttribution);
+        }));
+    }
+
+    void presenterModeIsLargeAndWorksByKeyboard()
+    {
+        Driver user;
+        user.press(Qt::Key_S);
+        user.press(Qt::Key_F5);
+        QVERIFY(user.window().isFullScreen() && !user.window().menuBar()->isVisible() &&
+                !user.find<QWidget>("Seed").isVisible());
+        QCOMPARE_GT(user.stage().font().pointSizeF(), 1.5 * QApplication::font().pointSizeF());
+        user.press(Qt::Key_Right);
+        user.press(Qt::Key_PageDown);
+        QCOMPARE(user.frame().main.snapshot->step, 2);
+        user.press(Qt::Key_Escape);
+        QVERIFY(!user.window().isFullScreen() && user.find<QWidget>("Seed").isVisible());
+    }
+
+    void everyControlHasATipANameAndAKeyboardRoute()
+    {
+        Driver user("orchard", {.points = 9});
+        user.press(Qt::Key_S);
+        user.press(Qt::Key_N);
+        QVERIFY(user.window().minimumSizeHint().width() <= 1280 && user.window().minimumSizeHint().height() <= 680);
+        user.window().findChild<QAction*>("How few points do I need?")->trigger();
+        user.window().document().showGallery();
+        user.window().document().showPaintDialog();
+        user.window().document().showColumns();
+        int controls = 0;
+        for (const QWidget* widget : user.window().findChildren<QWidget*>()) {
+            const bool isPart = widget->objectName().startsWith("qt_") || widget->inherits("QTableCornerButton") ||
+                                widget->parent()->inherits("QTabBar");
+            const auto inherits = [&](const char* type) { return widget->inherits(type); };
+            if (isPart || std::ranges::none_of(std::array{"QAbstractButton", "QComboBox", "QAbstractSpinBox", "QSlider",
+                                                          "QTableView", "QListWidget"},
+                                               inherits))
+                continue;
+            ++controls;
+            QVERIFY2(!widget->toolTip().isEmpty() && !widget->accessibleName().isEmpty() &&
+                         (widget->focusPolicy() & Qt::TabFocus) != 0,
+                     qPrintable(widget->metaObject()->className() + widget->objectName()));
+        }
+        QCOMPARE_GT(controls, 70);
+    }
+};
+
+const bool isWindowTestRegistered = registerTest<WindowTest>();
+
+} // namespace icd::test
+
+#include "window_test.moc"

@@ -5,11 +5,13 @@
 namespace icd {
 namespace {
 
-double knob(const char* name, double fallback)
-{
-    const char* text = std::getenv(name);
-    return text ? std::atof(text) : fallback;
-} // TUNING
+// Chosen on validation rows; docs/method.md describes the scheme.
+constexpr double lastDeadline = 0.8;
+constexpr double deadlineSkew = 0.8; // Below 1, cells are rounded a little sooner, while more others are free.
+constexpr double freeCellGain = 7;   // Of the rate, in steps between categories: a cell must be able to reach another.
+constexpr double roundedCellGain = 3.5;
+constexpr double numberGain = 3;
+constexpr double outerMargin = 0.3; // In steps between categories. It keeps an outer category from flickering.
 
 } // namespace
 
@@ -41,8 +43,7 @@ at::Tensor Settling::rounded(const at::Tensor& points) const
 at::Tensor Settling::drawDeadlines(std::int64_t points, std::uint64_t seed) const
 {
     const at::Tensor draws = at::rand({points, m_first.size(1)}, at::detail::createCPUGenerator(seed));
-    // Most cells are fixed early, while many others are still free to make up for them.
-    const at::Tensor deadlines = knob("S_END", 0.9) * (1 - draws.pow(knob("S_POW", 0.5)));
+    const at::Tensor deadlines = lastDeadline * (1 - draws.pow(deadlineSkew));
     return upload(deadlines, m_first.options()).masked_fill(m_isCategory.logical_not(), 2);
 }
 
@@ -54,15 +55,11 @@ at::Tensor Settling::partlyRounded(const at::Tensor& points, const at::Tensor& d
 at::Tensor Settling::advance(const at::Tensor& points, const at::Tensor& direction, double rate,
                              const at::Tensor& deadlines, double share) const
 {
-    const at::Tensor gain =
-        at::where(deadlines <= share, knob("S_STE", 0) * std::pow(1 - share, knob("S_DECAY", 1)), 1.0) *
-        m_spacing.pow(knob("S_UNIT", 0));
-    const at::Tensor margin = (deadlines <= share) * m_spacing * knob("S_MARGIN", 0);
-    at::Tensor moved =
-        at::where(m_isCategory,
-                  at::clamp(points - rate * knob("S_RATE", 5) * gain * direction, m_first - margin, m_last + margin),
-                  points - rate * knob("S_NUM", 3) * (1 - share) * direction);
-    return moved + knob("S_PROX", 0) * share * (rounded(moved) - moved);
+    const at::Tensor isRounded = deadlines <= share;
+    const at::Tensor stride = rate * m_spacing * at::where(isRounded, roundedCellGain * (1 - share), freeCellGain);
+    const at::Tensor margin = isRounded * m_spacing * outerMargin;
+    return at::where(m_isCategory, at::clamp(points - stride * direction, m_first - margin, m_last + margin),
+                     points - rate * numberGain * (1 - share) * direction);
 }
 
 } // namespace icd

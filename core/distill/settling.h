@@ -17,9 +17,10 @@ public:
     /// Points [n, columns] with every categorical cell on its nearest category.
     at::Tensor rounded(const at::Tensor& points) const;
 
-    /// Draws the share of the phase, [n, columns], after which each cell is fixed. It never comes for a number.
+    /// Draws the share of the phase, [n, columns], after which each cell is rounded. It never comes for a number.
     at::Tensor drawDeadlines(std::int64_t points, std::uint64_t seed) const;
 
+    /// What the model sees, `share` of the way through the phase. Its gradient is applied to the unrounded points.
     at::Tensor partlyRounded(const at::Tensor& points, const at::Tensor& deadlines, double share) const;
 
     /// The points after a step in `direction`, taken `share` of the way through the phase.

@@ -24,7 +24,7 @@ bool areTruthValues(const std::vector<std::string>& texts)
            std::ranges::any_of(texts, [](const std::string& text) { return text.size() > 1; });
 }
 
-/// Equal for spellings of the same thing: TRUE and yes, 1 and 1.0, or Red and red.
+/// Equal for spellings of the same thing: TRUE and yes, 1 and 1.0, or "Red" and "red.".
 std::string meaningOf(const std::string& text, bool amongTruthValues)
 {
     if (const std::optional<bool> truth = amongTruthValues ? truthOf(text) : std::nullopt)
@@ -33,7 +33,9 @@ std::string meaningOf(const std::string& text, bool amongTruthValues)
     const bool isCode = text.size() > 15 || (text.size() > 1 && text[0] == '0' && text[1] >= '0' && text[1] <= '9');
     const bool isWhole = text.find_first_of(".,") == std::string::npos;
     const std::optional<double> value = isCode && isWhole ? std::nullopt : valueOf(text);
-    return value ? numberText(*value) : foldedKey(text);
+    const bool endsAsSentence = text.size() > 3 && text.find('.') == text.size() - 1;
+    return value ? numberText(*value)
+                 : foldedKey(std::string_view(text).substr(0, text.size() - (endsAsSentence ? 1 : 0)));
 }
 
 /// Among other capital codes, such as EU and APAC, NA may well be North America or Namibia.

@@ -10,9 +10,12 @@ namespace icd {
 std::optional<int> Sheet::findColumn(const std::string& wanted) const
 {
     auto found = std::ranges::find(columns, wanted, &SheetColumn::name);
+    const auto keyOf = [](std::string columnName) {
+        std::ranges::replace(columnName, '_', ' ');
+        return foldedKey(columnName);
+    };
     if (found == columns.end())
-        found = std::ranges::find(columns, foldedKey(wanted),
-                                  [](const SheetColumn& other) { return foldedKey(other.name); });
+        found = std::ranges::find(columns, keyOf(wanted), [&](const SheetColumn& other) { return keyOf(other.name); });
     return found == columns.end() ? std::nullopt : std::optional(static_cast<int>(found - columns.begin()));
 }
 

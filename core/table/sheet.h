@@ -47,7 +47,7 @@ struct Sheet {
     DecimalHint decimal;
     Notes notes;
 
-    /// By exact name, then by name in any letter case.
+    /// By exact name, then by name in any letter case and with spaces for underscores.
     std::optional<int> findColumn(const std::string& wanted) const;
     /// Also by position from 1. Throws InputError, with the names that there are.
     int column(const std::string& nameOrPosition) const;

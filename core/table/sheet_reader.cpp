@@ -129,7 +129,8 @@ bool SheetReader::isRow(bool keepBlankRows)
         return keepBlankRows && size >= width;
     const bool fits = size >= width && filled <= width;
     const std::string_view first = m_row.cells[0];
-    if (first.starts_with('#') && (!fits || (filled == 1 && width > 1 && first.starts_with("# ")))) {
+    const bool isComment = first.starts_with('#') && (!fits || (filled == 1 && width > 1 && first.starts_with("# ")));
+    if (isComment || (filled == 1 && first == "```")) { // The fence of a table that was copied from Markdown.
         m_comments.add(m_row.line);
         return false;
     }

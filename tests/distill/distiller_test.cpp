@@ -67,7 +67,7 @@ private slots:
         run.finish();
         const Snapshot& best = run.distiller().best();
         QCOMPARE_GT(run.test(best.context).accuracy, run.test(run.baselineFor(best.context)).accuracy);
-        QCOMPARE_GT(run.test(best.context).accuracy, run.test(run.history().at(0)->context).accuracy + 0.05);
+        QCOMPARE_LT(run.test(best.context).loss, 0.8 * run.test(run.history().at(0)->context).loss);
         for (const SnapshotPtr& other : run.history().snapshots())
             QCOMPARE_LE(other->validation.value().auc, best.validation.value().auc + 1e-12);
     }

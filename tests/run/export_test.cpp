@@ -89,7 +89,7 @@ private slots:
             predict("mass,=colour,day\n1010.5,\"dark, red\",2024-01-20\n1090,?,2024-01-15\n").first;
         QVERIFY(plain.starts_with("prediction,p_-low,p_@high\n'-low,0."));
         COMPARE_TEXT(
-            predict("Day;extra;class;=colour;MASS\n20.01.2024;x;@high;Dark, Red;1010,5\n15.01.2024;y;-low;;1090\n")
+            predict("Day;extra;class;=colour;MASS_\n20.01.2024;x;@high;Dark, Red;1010,5\n15.01.2024;y;-low;;1090\n")
                 .first,
             plain);
 

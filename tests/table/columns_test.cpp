@@ -103,7 +103,7 @@ private slots:
         QCOMPARE(withColumn({"f", "n", "t", "f"}).columns[0].categories.size(), 3U);
         QCOMPARE(withColumn({"Aa", "aa", "AA", "aa"}).columns[0].categories.size(), 3U);
 
-        const std::string text = "x,class\n1,Red wine\n3,red  WINE \n2,Red wine\n5,white\n";
+        const std::string text = "x,class\n1,Red wine\n3,red  WINE. \n2,Red wine\n5,white\n";
         QCOMPARE(tableOf(text).classes(), (std::vector<std::string>{"Red wine", "white"}));
         VERIFY_MENTIONS(joined(tableOf(text).notes), "are one class");
         QCOMPARE(tableOf(text, {{}, {.keepSpellings = true}}).classes().size(), 3U);

@@ -53,6 +53,7 @@ private slots:
         add("title", "Harvest report for one small farm\n\n" + clean);
         add("padded title and details", "Harvest,,,\nExported,2024-01-05,,\n,,,\n" + clean);
         add("comments", "# made by a script, version 2\n#\n" + clean + "# the end\n");
+        add("Markdown fence", "```csv\n" + clean + "```\n");
         add("commented header", "# " + clean);
         add("separator line", "sep=;\n" + replaced(",", ";"));
         add("units row", replaced("class\n", "class\ncm,EUR,,\n"));

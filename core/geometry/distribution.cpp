@@ -9,7 +9,8 @@ namespace icd {
 Bins binsAround(const LabelledRows& rows, int column)
 {
     const Region region = regionAround(rows.features.col(column).replicate(1, 2));
-    return {region.left, region.right, 24};
+    const float margin = region.width() / 12; // A view wants one, and a histogram does not.
+    return {region.left + margin, region.right - margin, 24};
 }
 
 Eigen::ArrayXf histogram(const LabelledRows& rows, int column, const Bins& bins, int onlyClass)

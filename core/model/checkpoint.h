@@ -16,7 +16,7 @@ struct Checkpoint {
     std::map<std::string, Setting> config;
 
     template <typename T>
-    T setting(const std::string& key, T fallback) const
+    T setting(const std::string& key, const T& fallback) const
     {
         const auto found = config.find(key);
         const T* value = found == config.end() ? nullptr : std::get_if<T>(&found->second);

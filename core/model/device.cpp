@@ -59,7 +59,7 @@ void prepareComputeThread(int threads)
     mallopt(M_TOP_PAD, 64 * megabyte);
 
     // Sharp attention is full of denormal numbers, which are slow. Torch's pool inherits this from its first caller.
-    at::globalContext().setFlushDenormal(true);
+    at::Context::setFlushDenormal(true);
     at::init_num_threads();
     if (threads > 0)
         at::set_num_threads(threads);

@@ -135,7 +135,8 @@ void saveRun(const SavedRun& run, const std::string& path)
     const History& history = run.history;
     archive(runFormatVersion, *run.data, run.settings, run.model, run.modelSha256, run.seconds, run.distiller,
             history.snapshots(), history.curve(), history.snapshotStride(), history.curveStride());
-    archive(std::uint32_t{checksum});
+    const std::uint32_t ofAllBefore = checksum;
+    archive(ofAllBefore);
     file.commit();
 }
 

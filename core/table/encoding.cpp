@@ -50,6 +50,7 @@ std::vector<double> valuesOf(const Column& column, const FeatureEncoding& featur
     for (const std::string& name : feature.categories)
         placeOfName.emplace(name, placeOfName.size());
     std::vector<double> placeOfCode;
+    placeOfCode.reserve(column.categories.size());
     for (const std::string& name : column.categories)
         placeOfCode.push_back(placeOfName.try_emplace(name, std::nan("")).first->second);
     std::ranges::transform(rows, values.begin(), [&](int row) { return placeOfCode[(*column.codes)[row]]; });

@@ -1,8 +1,6 @@
 #include "core/table/quantities.h"
 
 #include "core/base/error.h"
-#include "core/table/dates.h"
-#include "core/table/numbers.h"
 #include "core/table/words.h"
 
 #include <algorithm>
@@ -88,6 +86,13 @@ void QuantityReading::readNumbers(const DecimalHint& decimal)
                                          : "Commas in numbers group thousands (--decimal).");
     }
 
+    takeNumbers(numbers, rowsWithUnit, mark);
+}
+
+void QuantityReading::takeNumbers(const std::vector<std::optional<WrittenNumber>>& numbers,
+                                  const std::map<std::string, int>& rowsWithUnit, char mark)
+{
+    const std::vector<Spelling>& spellings = m_cells.spellings;
     // A number in another unit than the column's cannot be compared with the rest. A currency sign is often left off.
     const std::string unit =
         std::ranges::max_element(rowsWithUnit, {}, [](const auto& entry) { return entry.second; })->first;
@@ -136,9 +141,15 @@ void QuantityReading::readDates(std::optional<DateOrder> given)
                              ", could start with the day or the month; say which with --dates dmy or "
                              "--dates mdy.");
     }
+    takeDates(dates, order, given.has_value());
+}
+
+void QuantityReading::takeDates(const std::vector<std::optional<WrittenDate>>& dates, std::optional<DateOrder> order,
+                                bool orderWasGiven)
+{
     m_kind = ValueKind::Date;
     m_looksLikeCodes = false;
-    for (std::size_t code = 0; code < spellings.size(); ++code) {
+    for (std::size_t code = 0; code < dates.size(); ++code) {
         const WrittenDate date = dates[code].value_or(WrittenDate{});
         m_values[code] = (order           ? date.read(*order)
                           : date.dayFirst ? date.dayFirst
@@ -147,9 +158,9 @@ void QuantityReading::readDates(std::optional<DateOrder> given)
         if (m_values[code] > std::floor(m_values[code]))
             m_kind = ValueKind::DateAndTime;
     }
-    const char* const orderText = !m_dateOrderShown || given     ? " (--categorical)."
-                                  : order == DateOrder::DayFirst ? ", with the day first (--dates)."
-                                                                 : ", with the month first (--dates).";
+    const char* const orderText = !m_dateOrderShown || orderWasGiven ? " (--categorical)."
+                                  : order == DateOrder::DayFirst     ? ", with the day first (--dates)."
+                                                                     : ", with the month first (--dates).";
     m_notes = {concat("Column ", inQuotes(m_cells.name), " holds dates, which count as days since 1970", orderText)};
 }
 

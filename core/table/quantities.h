@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/table/dates.h"
+#include "core/table/numbers.h"
 #include "core/table/table.h"
 
 namespace icd {
@@ -25,6 +27,10 @@ public:
 private:
     void readNumbers(const DecimalHint& decimal);
     void readDates(std::optional<DateOrder> given);
+    void takeNumbers(const std::vector<std::optional<WrittenNumber>>& numbers,
+                     const std::map<std::string, int>& rowsWithUnit, char mark);
+    void takeDates(const std::vector<std::optional<WrittenDate>>& dates, std::optional<DateOrder> order,
+                   bool orderWasGiven);
     void countStrangers();
     bool isGap(std::size_t code) const { return m_isGap[code]; }
 

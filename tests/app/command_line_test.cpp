@@ -188,10 +188,10 @@ private slots:
     {
         const Scratch scratch;
         const QStringList noDisplay{"-u", "QT_QPA_PLATFORM", program("icd-explorer")};
-        const Outcome outcome =
-            run("env", noDisplay + QStringList{ICD_SOURCE_DIR "/examples/blobs.csv", "--steps", "8", "--screenshot",
-                                               scratch.qtPath("w.png"), "--figure", scratch.qtPath("f.pdf"), "--strip",
-                                               scratch.qtPath("s.svg"), "--animation", scratch.qtPath("a.gif")});
+        const Outcome outcome = run(
+            "env", noDisplay + QStringList{QString::fromStdString(sourcePath("examples/blobs.csv")), "--steps", "8",
+                                           "--screenshot", scratch.qtPath("w.png"), "--figure", scratch.qtPath("f.pdf"),
+                                           "--strip", scratch.qtPath("s.svg"), "--animation", scratch.qtPath("a.gif")});
         QVERIFY2(outcome.status == 0, outcome.errors.c_str());
         QCOMPARE(QImage(scratch.qtPath("w.png")).size(), QSize(1280, 720));
         QVERIFY(scratch.read("f.pdf").starts_with("%PDF") && scratch.read("a.gif").starts_with("GIF89a"));

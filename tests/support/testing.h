@@ -92,7 +92,7 @@ inline std::string joined(const Notes& notes)
 /// Shows the whole text when it fails.
 #define VERIFY_MENTIONS(text, part)                                                                                    \
     do {                                                                                                               \
-        const std::string whole = (text);                                                                              \
+        const std::string& whole = (text);                                                                             \
         QVERIFY2(whole.find(part) != std::string::npos, whole.c_str());                                                \
     } while (false)
 

@@ -93,7 +93,7 @@ private slots:
     {
         Driver user("xor");
         const SnapshotPtr before = user.frame().main.snapshot;
-        user.press(Qt::Key_W, Qt::ControlModifier);
+        user.press(Qt::Key_W);
         user.find<QSpinBox>("Most points").setValue(8);
         user.find<QSpinBox>("Seeds").setValue(2);
         user.find<QSpinBox>("Steps").setValue(10);

@@ -14,8 +14,8 @@ constexpr int offeredQuantiles = 4;
 
 } // namespace
 
-ImportDialog::ImportDialog(Import start, const ModelInfo& model, QWidget* parent)
-    : QDialog(parent), m_import(std::move(start)), m_wanted(m_import.options), m_model(model),
+ImportDialog::ImportDialog(Import start, ModelInfo model, QWidget* parent)
+    : QDialog(parent), m_import(std::move(start)), m_wanted(m_import.options), m_model(std::move(model)),
       m_options(new ImportOptions(m_wanted, m_import.source.has_value())),
       m_columnsView(
           tableView(&m_columns, "Column roles", "Select columns, and give them a role with the buttons below.")),

@@ -14,7 +14,7 @@ namespace icd {
 /// Shows how a table is read, and lets the user overrule each guess. It reads in the background.
 class ImportDialog : public QDialog {
 public:
-    ImportDialog(Import start, const ModelInfo& model, QWidget* parent);
+    ImportDialog(Import start, ModelInfo model, QWidget* parent);
 
     /// Has a table and no problem once the dialog is accepted.
     const Import& import() const { return m_import; }

@@ -9,7 +9,7 @@ ModelsDialog::ModelsDialog(std::span<const CatalogueEntry> entries, QWidget* par
     : QDialog(parent), m_message(new MessageBar), m_activity(new ActivityBar), m_progressTimer(new QTimer(this))
 {
     setWindowTitle("Models");
-    resize(680, 440);
+    resize(700, 340);
     auto* column = new QVBoxLayout(this);
     for (const CatalogueEntry& entry : entries) {
         const Row& row = m_rows.emplace_back(

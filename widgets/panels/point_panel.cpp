@@ -25,7 +25,7 @@ PointPanel::PointPanel(RunController& controller)
     column->addWidget(m_table, 1);
     column->addLayout(buttons);
     m_loss->setObjectName("Loss without the point");
-    m_table->horizontalHeader()->setDefaultSectionSize(fontMetrics().horizontalAdvance("row 88888"));
+    m_table->horizontalHeader()->setMinimumSectionSize(10);
     m_table->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     m_table->setMinimumHeight(90);
     hide();
@@ -48,13 +48,15 @@ void PointPanel::follow()
     const std::shared_ptr<const Dataset> dataset = frame.info->data;
     const bool isReported = frame.point && frame.point->point == point;
     const std::vector<Neighbour> nearest = isReported ? frame.point->nearest : std::vector<Neighbour>();
-    m_title->setText(qs(
-        concat("Point ", point + 1, ", ", printable(dataset->encoding.classes[snapshot->context.labels[point]], 20))));
+    m_title->setText(qs(concat("Point ", point + 1, ", of class ",
+                               printable(dataset->encoding.classes[snapshot->context.labels[point]], 20))));
     m_loss->setText(QString("Validation loss %1; without it %2")
                         .arg(isReported ? scoreText(frame.point->loss) : "…",
                              isReported ? scoreText(frame.point->lossWithout) : "…"));
     m_pin->setText(snapshot->pinned[point] ? "Unpin" : "Pin");
 
+    m_table->horizontalHeader()->setDefaultSectionSize(fontMetrics().horizontalAdvance("row 8888 ") + 6);
+    m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 4);
     QStringList headings{"", "point"};
     for (const Neighbour& neighbour : nearest)
         headings << QString("row %1").arg(dataset->split.training[neighbour.row] + 1);

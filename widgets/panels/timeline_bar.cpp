@@ -13,7 +13,11 @@ constexpr int scrubberInset = 10;
 QString statusOf(const Frame& frame)
 {
     const Snapshot& shown = *frame.main.snapshot;
-    std::string text = concat("step ", shown.step, " of ", frame.finalStep);
+    const int limit = frame.info->settings.steps;
+    const bool willSettle =
+        frame.phase == Phase::Learning && frame.history->last()->step < limit && frame.finalStep > limit;
+    std::string text = concat("step ", shown.step, " of ",
+                              willSettle ? concat(limit, " + ", frame.finalStep - limit) : numberText(frame.finalStep));
     if (shown.edited)
         text += " · edited";
     else if (frame.playing && shown.step == frame.history->last()->step && frame.secondsLeft >= 0)
@@ -108,7 +112,7 @@ TimelineBar::TimelineBar(RunController& controller, const PlayerActions& actions
         m_speed->addItem(name, speed);
     m_speed->setCurrentIndex(2);
     m_speed->setMinimumContentsLength(4);
-    m_status->setObjectName("Status");
+    describeControl(m_status, "Status", "Steps after a “+” settle the categorical columns, once learning has ended.");
     m_status->setWordWrap(false);
     QPushButton* reset = pushButton("Reset", actions.reset->statusTip());
     row->addWidget(m_scrubber, 1);

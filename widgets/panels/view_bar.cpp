@@ -18,8 +18,8 @@ ViewBar::ViewBar(RunController& controller)
                         "Show the same data under another context, or the same points under another model."))
 {
     m_plane->setPlaceholderText("Chosen columns");
-    m_x->setPlaceholderText("x: any column");
-    m_y->setPlaceholderText("y: any column");
+    m_x->setPlaceholderText("↔ any column");
+    m_y->setPlaceholderText("↕ any column");
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(6, 4, 6, 4);
     row->addWidget(m_plane, 4);
@@ -89,8 +89,8 @@ void ViewBar::listPlanes()
                                    printable(encoding.featureName(pair.second), 20))));
     }
     for (int column = 0; column < columns; ++column) {
-        m_x->addItem("x: " + qs(printable(encoding.featureName(column))));
-        m_y->addItem("y: " + qs(printable(encoding.featureName(column))));
+        m_x->addItem("↔ " + qs(printable(encoding.featureName(column))));
+        m_y->addItem("↕ " + qs(printable(encoding.featureName(column))));
     }
     m_plane->setVisible(columns > 2);
 }

@@ -25,6 +25,14 @@ void StageView::follow()
         setScene(next, m_gesture != Gesture::Dragging && !next.panel.snapshot->edited);
 }
 
+bool StageView::event(QEvent* event)
+{
+    // Over the plane, a tooltip would cover the very prediction that the cursor asks about.
+    if (event->type() == QEvent::ToolTip && axisRect()->rect().contains(static_cast<QHelpEvent*>(event)->pos()))
+        return true;
+    return StagePlot::event(event);
+}
+
 void StageView::mousePressEvent(QMouseEvent* event)
 {
     if (event->button() != Qt::LeftButton || !scene().info)

@@ -68,6 +68,7 @@ void applyTheme(bool dark)
         palette.setColor(QPalette::Disabled, role, QColor(dark ? 0x737985 : 0x9aa0aa));
     }
     palette.setColor(QPalette::Base, QColor(dark ? 0x191b1f : 0xffffff));
+    palette.setColor(QPalette::Disabled, QPalette::Light, window); // Or else disabled text gets a shadow.
     palette.setColor(QPalette::AlternateBase, window);
     palette.setColor(QPalette::ToolTipBase, window);
     palette.setColor(QPalette::PlaceholderText, faint);

@@ -156,7 +156,7 @@ void Menus::buildRunMenu()
             opening.options.seed = (opening.options.seed + 1) % std::numeric_limits<int>::max();
         });
     });
-    m_needingRun << add(menu, "Ho&w few points do I need?…", "Ctrl+W",
+    m_needingRun << add(menu, "Ho&w few points do I need?…", "W",
                         "Plot the score against the number of points, over several seeds.", [this] {
                             auto* dialog = new SweepDialog(m_controller, &m_window);
                             dialog->setAttribute(Qt::WA_DeleteOnClose);

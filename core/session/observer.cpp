@@ -103,6 +103,8 @@ void Observer::updateRival()
 bool Observer::work(bool playing, const Interruptions& interruptions)
 {
     const double now = m_clock.seconds();
+    // Refining a point that is being dragged would only hold up its next position.
+    const bool isPreview = m_main.panel.snapshot->edited && !m_main.panel.snapshot->validation;
     std::optional<Chore> next;
     for (const Chore chore : {Maps, Probabilities, Evaluations, Reliance, Report}) {
         // The first that is due. At rest, if none is, the one that will be due soonest.
@@ -111,7 +113,7 @@ bool Observer::work(bool playing, const Interruptions& interruptions)
             next = chore;
     }
     if (!next)
-        return !playing && refine(interruptions.any);
+        return !playing && !isPreview && refine(interruptions.any);
 
     perform(*next, interruptions);
     // A slice says less than a whole boundary does, so it gets less of the time.

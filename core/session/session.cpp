@@ -2,6 +2,17 @@
 
 namespace icd {
 
+namespace {
+
+/// A small run gains little from another thread, and the window, which is then drawing all the time, needs a core.
+int threadsFor(const Frame& frame, int cores)
+{
+    const bool isSmall = frame.info && frame.info->modelLimits.weights * frame.info->settings.points < 100'000'000;
+    return isSmall ? std::max(1, cores - 1) : cores;
+}
+
+} // namespace
+
 Session::Session(std::string device, int threads, QObject* parent)
     : QObject(parent), m_device(std::move(device)), m_threads(threads), m_worker([this] { serve(); })
 {
@@ -83,6 +94,7 @@ void Session::enqueue(Order order)
 void Session::serve()
 {
     prepareComputeThread(m_threads);
+    const int cores = computeThreads();
     Workbench bench(m_device, [this](const std::string& notice) { emit noticed(QString::fromStdString(notice)); });
     const Interruptions interruptions{StopToken([this] { return m_urgentWaiting > 0; }),
                                       StopToken([this] { return m_waiting > 0; })};
@@ -100,8 +112,11 @@ void Session::serve()
             attempt(bench, [&] { order.command(bench); });
             m_halted = false;
         }
-        if (!orders.empty())
+        if (!orders.empty()) {
             publish(bench.frame());
+            if (const int threads = threadsFor(*frame(), cores); m_threads == 0 && threads != computeThreads())
+                prepareComputeThread(threads);
+        }
 
         idleSeconds = m_halted ? std::numeric_limits<double>::infinity() : 0;
         if (!m_halted && !m_quitting)

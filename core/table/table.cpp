@@ -21,8 +21,8 @@ std::string Column::summary() const
     double low = std::numeric_limits<double>::infinity();
     double high = -low;
     for (const double value : *numbers) { // A comparison with NaN is false, so gaps are passed over.
-        low = value < low ? value : low;
-        high = value > high ? value : high;
+        low = std::min(low, value);
+        high = std::max(high, value);
     }
     return low > high ? "" : concat(quantityText(low, kind), " to ", quantityText(high, kind));
 }

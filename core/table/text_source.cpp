@@ -6,7 +6,7 @@
 #include <QFileInfo>
 #include <algorithm>
 #include <cstring>
-#include <numeric>
+
 #include <uchardet/uchardet.h>
 #include <zlib.h>
 
@@ -54,9 +54,14 @@ void refuseForeignFormat(const std::string& name, std::string_view start, bool m
 
 bool isAscii(std::string_view bytes)
 {
-    return (std::accumulate(bytes.begin(), bytes.end(), char{0},
-                            [](char all, char byte) -> char { return all | byte; }) &
-            0x80) == 0;
+    std::uint64_t bits = 0; // Eight bytes at a time, since every byte of most files passes through here.
+    for (std::uint64_t word = 0; bytes.size() >= sizeof word; bytes.remove_prefix(sizeof word)) {
+        std::memcpy(&word, bytes.data(), sizeof word);
+        bits |= word;
+    }
+    for (const unsigned char byte : bytes)
+        bits |= byte;
+    return (bits & 0x8080808080808080) == 0;
 }
 
 /// Given the few accents that a table of numbers has, uchardet misjudges valid UTF-8, and takes Western text for code

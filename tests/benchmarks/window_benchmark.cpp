@@ -120,12 +120,12 @@ void measureStalls(TimedApplication& application)
 
 void measureMemory()
 {
-    Driver user("double-moons", {.steps = 20'000, .patience = 0}, {}, 0);
+    Driver user("double-moons", {.steps = 20'000, .batch = 16, .patience = 0}, {}, 0);
     user.choose("Speed", 4);
     user.click("Play or pause");
     for (int step = 2000; step <= 20'000; step += 2000) {
         spinUntil([&] { return user.frame().history->last()->step >= step; });
-        std::cout << "step " << step << ": " << megabytesOf("VmRSS:") << " MB\n";
+        std::cout << "step " << step << ": " << megabytesOf("VmRSS:") << " MB\n" << std::flush;
     }
 }
 

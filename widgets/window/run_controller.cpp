@@ -8,6 +8,7 @@ namespace icd {
 namespace {
 
 constexpr int frameMilliseconds = 16;
+constexpr int dragFrameMilliseconds = 4; // A hand notices the wait for the next tick.
 constexpr int detailMilliseconds = 200;
 
 QString captionOf(const Panel& panel)
@@ -169,6 +170,7 @@ void RunController::dragSelected(const Eigen::Vector2f& position)
         return;
     if (!std::exchange(m_isDragging, true)) {
         m_playAfterDrop = m_frame->playing;
+        m_timer.setInterval(dragFrameMilliseconds);
         m_session.send(&Workbench::pause);
     }
     const Eigen::RowVectorXf row =
@@ -181,6 +183,7 @@ void RunController::dragSelected(const Eigen::Vector2f& position)
 
 void RunController::dropSelected()
 {
+    m_timer.setInterval(frameMilliseconds);
     if (!std::exchange(m_isDragging, false) || !m_edited)
         return;
     commit(*m_edited);

@@ -167,7 +167,7 @@ private slots:
 
     void readingReportsProgressAndCanBeStopped()
     {
-        const std::string text = csvText(*example("moons", 100'000));
+        const std::string text = "x,class\n" + QString("1.5,a\n2.5,b\n").repeated(400'000).toStdString();
         double share = 0;
         QVERIFY_THROWS_EXCEPTION(
             Cancelled,

@@ -16,7 +16,7 @@ public:
     StagePainter(QPainter& painter, const Scene& scene, const QRectF& area, double magnification);
 
     static QTransform toPixels(const Region& region, const QRectF& area);
-    static double pointRadius(int points) { return points <= 50 ? 8 : points <= 250 ? 5.5 : 3.8; }
+    static double pointRadius(int points) { return points <= 50 ? 8 : points <= 120 ? 7 : points <= 300 ? 5.5 : 4; }
 
     void drawShading(const QImage& shading);
     void drawRows(const Matrix& positions, const std::vector<int>& labels, Mark mark);

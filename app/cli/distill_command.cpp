@@ -113,7 +113,7 @@ void printResult(const Run& run, const Export& made, const Arguments& arguments)
 void offerRecovery(const std::string& input)
 {
     for (const std::string& path : abandonedRuns()) {
-        if (path != input)
+        if (!areSameFile(path, input))
             printNotes({concat("An earlier run was cut off. Finish it with \"icd distill '", path,
                                "' --out OUT.csv\", or delete that file.")});
     }
@@ -160,7 +160,8 @@ void distill(const Arguments& arguments)
         printNotes({concat("The run ended early, so ", out, " holds its best step so far.")});
         std::rethrow_exception(earlyEnd);
     }
-    discardIfAbandoned(input == runPath ? "" : input);
+    if (!areSameFile(input, runPath))
+        discardIfAbandoned(input);
 }
 
 } // namespace

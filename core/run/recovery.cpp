@@ -1,6 +1,7 @@
 #include "core/run/recovery.h"
 
 #include "core/run/run_file.h"
+#include "core/table/files.h"
 
 #include <QDateTime>
 #include <QDir>
@@ -85,10 +86,15 @@ std::vector<std::string> abandonedRuns()
     return paths;
 }
 
+bool isAbandoned(const std::string& path)
+{
+    return std::ranges::any_of(abandonedRuns(),
+                               [&](const std::string& abandoned) { return areSameFile(abandoned, path); });
+}
+
 void discardIfAbandoned(const std::string& path)
 {
-    const std::vector<std::string> abandoned = abandonedRuns();
-    if (std::ranges::find(abandoned, path) != abandoned.end())
+    if (isAbandoned(path))
         QFile::remove(QString::fromStdString(path));
 }
 

@@ -36,7 +36,8 @@ private:
 /// Recovery files whose program is no longer running, newest first.
 std::vector<std::string> abandonedRuns();
 
-/// Removes `path` if it is one of those.
+/// Whether `path` is one of those, however it is spelt.
+bool isAbandoned(const std::string& path);
 void discardIfAbandoned(const std::string& path);
 
 } // namespace icd

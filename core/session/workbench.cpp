@@ -38,8 +38,7 @@ void Workbench::openSaved(const std::string& path, const std::string& spareModel
     else
         show(m_run->history().last());
     // A recovered run is still unsaved work. It moves into this program's own recovery file.
-    const std::vector<std::string> abandoned = abandonedRuns();
-    m_unsaved = std::ranges::find(abandoned, path) != abandoned.end();
+    m_unsaved = isAbandoned(path);
     if (m_unsaved && m_autosave.saveNow(*m_run).empty())
         discardIfAbandoned(path);
 }

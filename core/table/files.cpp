@@ -38,7 +38,10 @@ void OutputFile::commit()
 
 std::string OutputFile::problem() const
 {
-    return concat("Cannot write ", m_file.fileName().toStdString(), " (", m_file.errorString().toStdString(),
+    // Qt records no error for a write that a full disk cuts short.
+    const std::string cause =
+        m_file.error() == QFile::NoError ? "not all of it fitted" : m_file.errorString().toStdString();
+    return concat("Cannot write ", m_file.fileName().toStdString(), " (", cause,
                   "); choose a folder that exists, is writable and has free space.");
 }
 
@@ -60,10 +63,15 @@ std::string readFile(const std::string& path, std::int64_t maxBytes)
     return file.read(file.size()).toStdString();
 }
 
-void refuseToOverwrite(const std::string& input, const std::string& output)
+bool areSameFile(const std::string& first, const std::string& second)
 {
     std::error_code eitherIsAbsent;
-    if (std::filesystem::equivalent(input, output, eitherIsAbsent))
+    return std::filesystem::equivalent(first, second, eitherIsAbsent);
+}
+
+void refuseToOverwrite(const std::string& input, const std::string& output)
+{
+    if (areSameFile(input, output))
         throw InputError("Writing " + output + " would overwrite the input; choose another name.");
 }
 

@@ -27,6 +27,9 @@ void writeFile(const std::string& path, std::string_view bytes);
 /// Throws InputError if the file cannot be opened, or is larger than `maxBytes`.
 std::string readFile(const std::string& path, std::int64_t maxBytes);
 
+/// False if either does not exist.
+bool areSameFile(const std::string& first, const std::string& second);
+
 /// Throws InputError if writing `output` would destroy `input`.
 void refuseToOverwrite(const std::string& input, const std::string& output);
 

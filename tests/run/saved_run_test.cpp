@@ -99,7 +99,7 @@ private slots:
             std::filesystem::copy_file(folder.entryInfoList({"*.icdrun"}).at(0).filesystemFilePath(), leftover);
         }
         QCOMPARE(abandonedRuns(), std::vector{leftover});
-        discardIfAbandoned(leftover);
+        discardIfAbandoned(std::filesystem::relative(leftover));
         QVERIFY(folder.isEmpty());
         Autosave unwritable("/no/such/folder.icdrun", 0);
         VERIFY_MENTIONS(unwritable.saveIfDue(run), "cannot save itself");

@@ -99,7 +99,7 @@ void CurvesPlot::follow()
         const QCPRange auc = m_validationAuc->getValueRange(found);
         yAxis2->setRange(auc.lower - 0.005, auc.upper + std::max(0.002, 0.1 * auc.size()));
     }
-    xAxis->setRange(0, std::max(1.0, std::min<double>(frame.finalStep, 50 + 1.25 * m_history->last()->step)));
+    xAxis->setRange(0, std::max(1.0, std::min(1.05 * frame.finalStep, 50 + 1.25 * m_history->last()->step)));
     placeCursor();
 }
 

@@ -55,7 +55,6 @@ target_compile_definitions(icd-tests PRIVATE ICD_SOURCE_DIR="${PROJECT_SOURCE_DI
 target_compile_options(icd-tests PRIVATE -O0) # They spend their time in the libraries, and compile twice as fast.
 target_link_libraries(icd-tests PRIVATE icd_tensor_checks icd_widgets Qt6::Test ZLIB::ZLIB)
 target_precompile_headers(icd-tests PRIVATE <qcustomplot.h> <QTest> <Eigen/Core>)
-add_dependencies(icd-tests icd icd-explorer)
 
 add_executable(icd-window-benchmark benchmarks/window_benchmark.cpp)
 target_compile_definitions(icd-window-benchmark PRIVATE ICD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -74,8 +74,7 @@ void models(const Arguments& arguments)
     }
     const CatalogueEntry* entry = findEntry(operands[1]);
     if (operands[0] != "download" || entry == nullptr || entry->isBuiltIn())
-        throw InputError(
-            "Use \"icd models download NAME\", with a model that \"icd models\" lists and that is not built in.");
+        throw InputError(R"(Use "icd models download NAME", with a listed model that is not built in.)");
     const std::string path = download(*entry);
     if (arguments.has("json"))
         printJson({{"name", QString::fromStdString(entry->name)}, {"path", QString::fromStdString(path)}});

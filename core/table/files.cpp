@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 
 #include <QFileInfo>
+#include <cstring>
 #include <filesystem>
 
 namespace icd {
@@ -38,9 +39,8 @@ void OutputFile::commit()
 
 std::string OutputFile::problem() const
 {
-    // Qt records no error for a write that a full disk cuts short.
-    const std::string cause =
-        m_file.error() == QFile::NoError ? "not all of it fitted" : m_file.errorString().toStdString();
+    // Qt's own text for a full disk is "Unknown error", so the system's is taken instead.
+    const std::string cause = m_file.isOpen() ? std::strerror(errno) : m_file.errorString().toStdString();
     return concat("Cannot write ", m_file.fileName().toStdString(), " (", cause,
                   "); choose a folder that exists, is writable and has free space.");
 }

@@ -160,7 +160,7 @@ private slots:
                                    extra);
             QCOMPARE(outcome.status, 1);
             VERIFY_MENTIONS(outcome.errors, "free space");
-            QVERIFY2(outcome.errors.find("Unknown error") == std::string::npos, outcome.errors.c_str());
+            VERIFY_MENTIONS(outcome.errors, "File too large");
         }
         COMPARE_TEXT(scratch.read("o.csv") + scratch.read("r.icdrun"), "olderolder");
         QCOMPARE(QDir(scratch.qtPath("")).entryList(QDir::Files).size(), 2);

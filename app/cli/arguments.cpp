@@ -61,8 +61,7 @@ QCommandLineOption recipeOption()
 
 Recipe recipeOf(const Arguments& arguments)
 {
-    return arguments.choice<Recipe>("recipe", {{"best", Recipe::best()}, {"paper", Recipe::paper()}})
-        .value_or(Recipe::best());
+    return Recipe::named(arguments.text("recipe", Recipe::best().name()));
 }
 
 QCommandLineOption seedOption()

@@ -1,6 +1,7 @@
 #include "core/distill/recipe.h"
 
 #include "core/base/random.h"
+#include "core/base/text.h"
 #include "core/model/model.h"
 
 #include <algorithm>
@@ -14,6 +15,15 @@ bool isDrawable(const LabelledRows& training)
 }
 
 } // namespace
+
+Recipe Recipe::named(const std::string& name)
+{
+    for (const Recipe& recipe : {best(), paper()}) {
+        if (name == recipe.name())
+            return recipe;
+    }
+    throw InputError(concat("There is no recipe called ", inQuotes(name), "; use best or paper."));
+}
 
 int defaultPoints(const LabelledRows& training)
 {

@@ -3,6 +3,7 @@
 #include "core/base/rows.h"
 
 #include <cstdint>
+#include <string>
 
 namespace icd {
 
@@ -19,6 +20,9 @@ struct Recipe {
 
     static constexpr Recipe paper() { return {}; }
     static constexpr Recipe best() { return {true, true, true, true, true, true, true}; }
+
+    /// Throws InputError for a name that is neither's.
+    static Recipe named(const std::string& name);
 
     const char* name() const { return *this == paper() ? "paper" : "best"; }
     bool operator==(const Recipe&) const = default;

@@ -95,8 +95,8 @@ SettingsPanel::SettingsPanel(RunController& controller, const QList<QAction*>& l
     });
     connect(m_seed, &QSpinBox::valueChanged, this,
             [this](int seed) { emit restartRequested([seed](Opening& opening) { opening.options.seed = seed; }); });
-    connect(m_recipe, &QComboBox::activated, this, [this](int index) {
-        const Recipe recipe = index == 0 ? Recipe::best() : Recipe::paper();
+    connect(m_recipe, &QComboBox::activated, this, [this] {
+        const Recipe recipe = Recipe::named(m_recipe->currentText().toStdString());
         if (m_controller.frame().info && recipe != m_controller.frame().info->settings.recipe)
             emit restartRequested([recipe](Opening& opening) { // Each recipe has its own rate and limits.
                 const RunOptions& old = opening.options;

@@ -17,7 +17,7 @@ struct Dial {
 struct Choices {
     std::vector<int> options = {}; ///< One for each dial.
     std::optional<Eigen::Vector2f> query = {};
-    LabelledRows placed = {};
+    LabelledRows placed = {Matrix(0, 2), {}}; ///< Two columns even while empty, so that it can be drawn.
 
     /// Until the reader moves it, the query is on the first row.
     Eigen::Vector2f queryAmong(const LabelledRows& rows) const

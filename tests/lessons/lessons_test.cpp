@@ -54,9 +54,11 @@ private slots:
                     const Choices choices{card.options};
                     const Reel reel = card.exhibit->start(material, choices);
                     for (int index = 0; index < std::min(3, reel.slides); ++index) {
-                        const std::string finding = reel.slide(index).finding;
-                        QVERIFY2(!finding.empty() && finding.find("nan") == std::string::npos,
-                                 (card.title + finding).c_str());
+                        const Slide slide = reel.slide(index);
+                        QVERIFY2(!slide.finding.empty() && slide.finding.find("nan") == std::string::npos,
+                                 (card.title + slide.finding).c_str());
+                        for (const StagePicture& stage : slide.stages)
+                            QCOMPARE(stage.panel.snapshot->context.columns(), 2);
                     }
                 }
             }

@@ -39,24 +39,23 @@ TestScores publicScores(const Scores& scores)
     return {scores.auc, scores.f1, scores.accuracy};
 }
 
-Notes withAttribution(Notes notes, const std::string& attribution)
+/// Those of `more` that are empty are left out.
+Notes withMore(Notes notes, const Notes& more)
 {
-    if (!attribution.empty())
-        notes.push_back(attribution);
+    notes.insert(notes.end(), more.begin(), more.end());
+    std::erase(notes, "");
     return notes;
 }
 
 RunOptions optionsOf(const DistillRequest& request)
 {
-    if (request.recipe != "best" && request.recipe != "paper")
-        throw InputError(concat("There is no recipe called ", inQuotes(request.recipe), "; use best or paper."));
     if (request.seed < 0)
         throw InputError("The seed must be 0 or more.");
     return {.points = request.points,
             .steps = request.steps,
             .seed = static_cast<std::uint64_t>(request.seed),
             .minutes = request.minutes,
-            .recipe = request.recipe == "best" ? Recipe::best() : Recipe::paper(),
+            .recipe = Recipe::named(request.recipe),
             .realistic = request.realistic};
 }
 
@@ -75,8 +74,8 @@ DistillReport distillOn(const DistillRequest& request, Device device)
     }
     const Export made = makeExport(run, run.distiller().best());
     writeExport(made, request.out);
-    Notes notes = withAttribution(run.notes(), run.model().attribution());
-    notes.push_back(concat(notAnonymised, " ", made.closeness()));
+    const Notes notes = withMore(
+        run.notes(), {run.model().attribution(), run.overfittingNote(), concat(notAnonymised, " ", made.closeness())});
     return {run.model().name, made.written.size(), publicScores(made.distilled), publicScores(made.random), notes};
 }
 
@@ -86,7 +85,7 @@ PredictReport predictOn(const PredictRequest& request, Device device)
         predictFile({request.context, request.queries, request.out, request.model, device, readingWith(request.label)});
     return {summary.model, summary.rows,
             summary.scoredRows > 0 ? std::optional(publicScores(summary.scores)) : std::nullopt,
-            withAttribution(summary.notes, summary.attribution)};
+            withMore(summary.notes, {summary.attribution})};
 }
 
 } // namespace

@@ -142,7 +142,7 @@ void distill(const Arguments& arguments)
     if (run.distiller().schedule().hurried)
         printNotes({"The time limit shortened this run. More --minutes may score better; --steps gives a run that can "
                     "be repeated exactly."});
-    printNotes({concat(notAnonymised, " ", made.closeness())});
+    printNotes({run.overfittingNote(), concat(notAnonymised, " ", made.closeness())});
     if (earlyEnd) {
         printNotes({concat("The run ended early, so ", out, " holds its best step so far.")});
         std::rethrow_exception(earlyEnd);

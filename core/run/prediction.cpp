@@ -17,7 +17,6 @@ constexpr std::size_t maxScoredProbabilities = 20'000'000;
 struct LoadedContext {
     SideFile side;
     LabelledRows rows;
-
     Notes notes;
 };
 
@@ -74,7 +73,6 @@ LoadedContext loadPlainTable(const PredictionJob& job)
     Encoding& encoding = loaded.side.encoding;
     if (std::ranges::count(table.columns, Role::Categorical, &Column::role) > 0) {
         encoding = fitEncoding(table, rows, loaded.notes);
-
     } else {
         std::erase_if(loaded.notes, [](const std::string& note) { return note.ends_with(gapsBecomeTheMean); });
         for (int index = 0; index < std::ssize(table.columns); ++index) {

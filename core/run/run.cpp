@@ -2,8 +2,12 @@
 
 #include "core/base/stopwatch.h"
 
+#include <QString>
+
 namespace icd {
 namespace {
+
+constexpr double clearRiseInLoss = 0.01; // In nats.
 
 DistillSettings settingsFor(const Dataset& data, const RunOptions& options)
 {
@@ -137,6 +141,17 @@ Notes Run::notes() const
         notes.push_back(concat("This run was made with other weights than those of ", m_model.title,
                                ", which gives its maps, test scores and further steps now."));
     return notes;
+}
+
+std::string Run::overfittingNote() const
+{
+    const std::optional<Scores> start = m_distiller.state().origin.validation;
+    const std::optional<Scores>& best = m_distiller.best().validation;
+    if (!start || !best || !(best->loss > start->loss + clearRiseInLoss))
+        return {};
+    return concat("The validation loss rose from ", QString::number(start->loss, 'f', 3).toStdString(), " to ",
+                  QString::number(best->loss, 'f', 3).toStdString(),
+                  ", so these points may have learned the training rows by heart; try fewer points.");
 }
 
 DistillTask Run::task() const

@@ -72,6 +72,8 @@ public:
     const History& history() const { return m_history; }
     /// Everything that was guessed or changed, from reading the file onwards.
     Notes notes() const;
+    /// Empty, unless the best step has a clearly higher validation loss than the points that it was learned from.
+    std::string overfittingNote() const;
 
 private:
     DistillTask task() const;

@@ -21,7 +21,7 @@ void Workbench::open(const Opening& opening, const StopToken& stop)
 {
     const std::string name =
         modelFor(opening.model, opening.table->countFeatures(), std::ssize(opening.table->classes()));
-    replaceRun(std::make_unique<Run>(opening.table, model(name), opening.options, stop), opening.origin);
+    replaceRun(std::make_unique<Run>(opening.table, freshModel(name), opening.options, stop), opening.origin);
 }
 
 void Workbench::openSaved(const std::string& path, const std::string& spareModel, bool insist)
@@ -30,9 +30,9 @@ void Workbench::openSaved(const std::string& path, const std::string& spareModel
     const std::string spare = modelFor(spareModel, saved.data->training.columns(), saved.data->training.classes);
     std::optional<NamedModel> chosen;
     try {
-        chosen = model(insist && spareModel != automaticModel ? spare : saved.model);
+        chosen = freshModel(insist && spareModel != automaticModel ? spare : saved.model);
     } catch (const InputError& absent) {
-        chosen = model(spare);
+        chosen = freshModel(spare);
         m_notify(concat(absent.what(), " The run is shown with ", chosen->title, " instead."));
     }
     replaceRun(std::make_unique<Run>(saved, *chosen), Origin::File);
@@ -211,7 +211,6 @@ double Workbench::work(const Interruptions& interruptions)
 Frame Workbench::frame() const
 {
     Frame frame;
-
     if (!m_run)
         return frame;
     frame.info = m_info;
@@ -255,6 +254,13 @@ NamedModel Workbench::model(const std::string& name)
     if (m_models.size() > 3)
         m_models.erase(m_models.begin());
     return m_models.back();
+}
+
+NamedModel Workbench::freshModel(const std::string& name)
+{
+    if (const std::string sha256 = findEntry(name) != nullptr ? "" : sha256OfFile(name); !sha256.empty())
+        std::erase_if(m_models, [&](const NamedModel& known) { return known.name == name && known.sha256 != sha256; });
+    return model(name);
 }
 
 Memento Workbench::memento() const
@@ -323,6 +329,8 @@ void Workbench::advance(const StopToken& stop)
         throw;
     }
     noteChange();
+    if (const std::string note = m_run->isFinished() ? m_run->overfittingNote() : ""; !note.empty())
+        m_notify(note);
     const double elapsed = m_sinceStep.seconds();
     m_sinceStep.restart();
     if (m_playing)

@@ -65,6 +65,8 @@ public:
 
 private:
     NamedModel model(const std::string& name);
+    /// The same, but read again if it is a weight file that has been rewritten meanwhile.
+    NamedModel freshModel(const std::string& name);
     Memento memento() const;
     void replaceRun(std::unique_ptr<Run> run, Origin origin);
     void restore(const Memento& memento);

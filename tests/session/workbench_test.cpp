@@ -1,10 +1,9 @@
+#include "core/distill/speed.h"
 #include "core/session/analysis.h"
 #include "core/session/edits.h"
 #include "core/session/session.h"
 #include "core/session/sweep.h"
 #include "tests/support/testing.h"
-
-#include <QSignalSpy>
 
 namespace icd::test {
 
@@ -107,12 +106,50 @@ private slots:
         QCOMPARE(fewestPoints(summarise(results, &SweepResult::distilled, &Scores::accuracy), 0.005), 12);
     }
 
+    void aWeightFileThatIsRewrittenCountsFromTheNextRunOn()
+    {
+        const Scratch scratch;
+        const auto install = [&](const std::string& name) {
+            return scratch.write("own.ckpt", readFile(sourcePath("resources/" + name), 1 << 30));
+        };
+        bench().open({example("moons"), install("mini.ckpt")});
+        install("kernel.ckpt");
+        bench().stepForward();
+        COMPARE_TEXT(bench().run().model().sha256, mini().sha256);
+        bench().open(bench().opening());
+        COMPARE_TEXT(bench().run().model().sha256, kernel().sha256);
+        std::filesystem::remove(scratch.path("own.ckpt"));
+        bench().open(bench().opening());
+        COMPARE_TEXT(bench().run().model().sha256, kernel().sha256);
+    }
+
+    void saysWhenThePointsHaveLearnedNoiseByHeart()
+    {
+        Notes notices;
+        m_bench.emplace("cpu", [&](const std::string& notice) { notices.push_back(notice); });
+        const auto noticesOf = [&](const std::shared_ptr<const Table>& table, int points) {
+            notices.clear();
+            bench().open({table, "kernel", {.points = points, .steps = 60}});
+            while (!bench().run().isFinished())
+                bench().stepForward();
+            return joined(notices);
+        };
+        const LabelledRows noise = gaussianRows(300, 3, 2, 0);
+        std::string text = "a,b,c,class\n";
+        for (int row = 0; row < noise.size(); ++row)
+            text += concat(noise.features(row, 0), ",", noise.features(row, 1), ",", noise.features(row, 2), ",",
+                           row % 3 == 0 ? "yes\n" : "no\n");
+        VERIFY_MENTIONS(noticesOf(std::make_shared<const Table>(tableOf(text)), 60), "by heart");
+        COMPARE_TEXT(noticesOf(example("moons"), 6), "");
+    }
+
     void theWorkerReportsFailuresAndCancelsJobs()
     {
         Session session("cpu", 1);
-        const QSignalSpy failures(&session, &Session::failed);
+        int failures = 0; // A QSignalSpy would count on the worker's thread.
+        connect(&session, &Session::failed, &session, [&] { ++failures; });
         session.send([](Workbench& other) { other.open({example("moons"), "no-such-model"}); });
-        QTRY_COMPARE(failures.size(), 1);
+        QTRY_COMPARE(failures, 1);
 
         bool hasFinished = false;
         session.start("Waiting", [&](Workbench&, const StopToken& stop, const ReportProgress&) {
@@ -123,7 +160,7 @@ private slots:
         QTRY_VERIFY(session.frame()->activity == "Waiting");
         session.cancelJobs();
         QTRY_VERIFY(session.frame()->upToDate);
-        QVERIFY(!hasFinished && failures.size() == 1);
+        QVERIFY(!hasFinished && failures == 1);
     }
 
 private:

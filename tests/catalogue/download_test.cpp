@@ -3,7 +3,6 @@
 #include "tests/support/testing.h"
 
 #include <QDir>
-
 #include <QSignalSpy>
 
 namespace icd::test {

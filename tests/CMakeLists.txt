@@ -63,6 +63,7 @@ set(test_files
     widgets/dialogs_test
     widgets/lesson_view_test
     widgets/monkey_test
+    widgets/panels_test
     widgets/stage_test
     widgets/window_test)
 

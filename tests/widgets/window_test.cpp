@@ -2,7 +2,6 @@
 #include "core/table/csv_writer.h"
 #include "tests/support/testing.h"
 #include "tests/widgets/driver.h"
-#include "widgets/style/controls.h"
 
 #include <QAbstractItemModelTester>
 
@@ -164,6 +163,18 @@ private slots:
         VERIFY_MENTIONS(user.message(), "Cannot write");
     }
 
+    void predictingPointsToTheCommandLineForAnOptionThatItLacks()
+    {
+        const Scratch scratch;
+        scratch.write("context.csv", csvText(*example("moons")));
+        scratch.write("queries.csv", "x,y\n1,2\n3,4\n5,6,7\n8,9\n");
+        Driver user;
+        user.window().exporter().predict(scratch.qtPath("context.csv"), scratch.qtPath("queries.csv"),
+                                         scratch.qtPath("p.csv"));
+        user.rest();
+        VERIFY_MENTIONS(user.message(), "with --skip-bad-rows. That option is on the command line");
+    }
+
     void unsavedWorkIsAskedAboutAndASavedRunReplays()
     {
         const Scratch scratch;
@@ -259,29 +270,6 @@ private slots:
                      qPrintable(widget->metaObject()->className() + widget->objectName()));
         }
         QCOMPARE_GT(controls, 70);
-    }
-
-    void rivalsAreScoredAndShownBesideTheStage()
-    {
-        Driver user("moons");
-        user.clickAndRest("Compare with rivals");
-        auto& table = user.find<QTableView>("Rivals");
-        QCOMPARE(table.model()->rowCount(), 5);
-        const QModelIndex trees = table.model()->index(2, 0);
-        QCOMPARE(trees.data().toString(), "xgboost");
-        QCOMPARE_GT(trees.siblingAtColumn(1).data().toDouble(), 0.95);
-        QTest::mouseClick(table.viewport(), Qt::LeftButton, {}, table.visualRect(trees).center());
-        user.rest();
-        const Panel& rival = user.stage("Second stage").scene().panel;
-        QVERIFY(rival.snapshot->context.size() == 0 && !rival.map->boundary.empty());
-        QCOMPARE(scoreText(rival.evaluation->scores.accuracy), trees.siblingAtColumn(3).data().toString());
-
-        user.press(Qt::Key_N, Qt::ControlModifier); // A new split, for which they no longer stand.
-        QVERIFY(!table.isVisible() && !user.frame().rival.snapshot);
-        user.controller().setRival(Rival::Learner, "k-means");
-        user.rest();
-        QCOMPARE(user.frame().rival.snapshot->context.size(), 16);
-        QCOMPARE(table.model()->rowCount(), 1);
     }
 };
 

@@ -3,9 +3,30 @@
 #include <QHeaderView>
 
 namespace icd {
+namespace {
+
+/// Empty where labels are not learned.
+QString learnedLabelText(const LabelledRows& context, int point, const std::vector<std::string>& classes)
+{
+    if (context.tuning.labelShifts.size() == 0)
+        return {};
+    Eigen::RowVectorXf votes = context.tuning.labelShifts.row(point);
+    votes[context.labels[point]] += 1;
+    std::vector<int> order = LabelledRows::firstRows(context.classes);
+    std::ranges::stable_sort(order, std::greater(), [&](int label) { return votes[label]; });
+    const auto vote = [&](int label) {
+        return QString::number(votes[label], 'f', 2) + " for " + qs(printable(classes[label], 20));
+    };
+    return "Votes " + vote(order[0]) + ", " + vote(order[1]);
+}
+
+} // namespace
 
 PointPanel::PointPanel(RunController& controller)
     : m_controller(controller), m_title(headingLabel({})), m_loss(plainLabel()),
+      m_learnedLabel(described(plainLabel(), "Learned label",
+                               "How strongly the point votes for its two leading classes. A plain row gives its own "
+                               "class 1, and the others 0.")),
       m_table(tableView(&m_values, "Selected point",
                         "The point's values, and those of the three nearest training rows, numbered as in the table. "
                         "Distances are in standard deviations.")),
@@ -22,10 +43,14 @@ PointPanel::PointPanel(RunController& controller)
     column->setContentsMargins(0, 4, 0, 0);
     column->addWidget(m_title);
     column->addWidget(m_loss);
+    column->addWidget(m_learnedLabel);
     column->addWidget(m_table, 1);
     column->addLayout(buttons);
+    column->addStretch();
     m_loss->setObjectName("Loss without the point");
     m_table->horizontalHeader()->setMinimumSectionSize(10);
+    m_table->horizontalHeader()->setDefaultSectionSize(fontMetrics().horizontalAdvance("row 8888 ") + 6);
+    m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 4);
     m_table->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     m_table->setMinimumHeight(90);
     hide();
@@ -53,10 +78,10 @@ void PointPanel::follow()
     m_loss->setText(QString("Validation loss %1; without it %2")
                         .arg(isReported ? scoreText(frame.point->loss) : "…",
                              isReported ? scoreText(frame.point->lossWithout) : "…"));
+    m_learnedLabel->setText(learnedLabelText(snapshot->context, point, dataset->encoding.classes));
+    m_learnedLabel->setVisible(!m_learnedLabel->text().isEmpty());
     m_pin->setText(snapshot->pinned[point] ? "Unpin" : "Pin");
 
-    m_table->horizontalHeader()->setDefaultSectionSize(fontMetrics().horizontalAdvance("row 8888 ") + 6);
-    m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 4);
     QStringList headings{"", "point"};
     for (const Neighbour& neighbour : nearest)
         headings << QString("row %1").arg(dataset->split.training[neighbour.row] + 1);
@@ -74,6 +99,8 @@ void PointPanel::follow()
         return {qs(row == 1 ? encoding.classes[snapshot->context.labels[point]]
                             : encoding.features[row - 2].briefText(snapshot->context.features(point, row - 2)))};
     });
+    const int nameWidth = static_cast<QAbstractItemView*>(m_table)->sizeHintForColumn(0);
+    m_table->setColumnWidth(0, std::min(nameWidth, m_table->width() / 2));
 }
 
 } // namespace icd

@@ -11,12 +11,16 @@ class PointPanel : public QWidget {
 public:
     explicit PointPanel(RunController& controller);
 
+    /// The values do not fit in a presenter's large text.
+    void showValues(bool areShown) { m_table->setVisible(areShown); }
+
 private:
     void follow();
 
     RunController& m_controller;
     QLabel* m_title;
     QLabel* m_loss;
+    QLabel* m_learnedLabel;
     TextTableModel m_values;
     QTableView* m_table;
     QPushButton* m_pin;

@@ -2,7 +2,6 @@
 
 #include "widgets/style/marks.h"
 
-#include <QHeaderView>
 #include <QScopedValueRollback>
 
 namespace icd {
@@ -33,11 +32,6 @@ PointsTable::PointsTable(RunController& controller) : m_controller(controller)
                 if (!m_isFollowing && !selected.isEmpty())
                     m_controller.select(m_sorted.mapToSource(selected.first().topLeft()).row());
             });
-    connect(&m_sorted, &QAbstractItemModel::modelReset, this, [header = m_view->horizontalHeader()] {
-        const int usual = header->defaultSectionSize();
-        for (int column = 0; column < header->count(); ++column) // So that a long name can be read.
-            header->resizeSection(column, std::clamp(header->sectionSizeHint(column), usual, 3 * usual));
-    });
     connect(&controller, &RunController::detailsChanged, this, &PointsTable::follow);
 }
 

@@ -2,12 +2,16 @@
 
 #include "widgets/style/controls.h"
 
+#include <QEvent>
 #include <QHeaderView>
 
 namespace icd {
 
 RivalsPanel::RivalsPanel(RunController& controller)
-    : m_table(tableView(&m_model, "Rivals", "Other learners on the same split. Click one to see it beside the stage."))
+    : m_controller(controller),
+      m_table(
+          tableView(&m_model, "Rivals",
+                    "Other learners on the same split. Click one to see it beside the stage, and again to hide it."))
 {
     QPushButton* button =
         pushButton("Compare with rivals", "Train XGBoost, a random forest and other contexts on the same split (C).");
@@ -17,21 +21,22 @@ RivalsPanel::RivalsPanel(RunController& controller)
     m_table->setSelectionMode(QAbstractItemView::NoSelection);
     m_table->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_table->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-
-    m_table->verticalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
-
     m_table->hide();
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(0, 0, 0, 0);
     column->addWidget(m_table);
     column->addWidget(button);
 
-    const auto showBeside = [this, &controller](const QModelIndex& index) {
-        controller.setRival(Rival::Learner, m_scores->at(index.row()).learner->name);
-    };
-    connect(m_table, &QTableView::clicked, this, showBeside);
+    connect(m_table, &QTableView::clicked, this, [this](const QModelIndex& index) { toggleBeside(index.row()); });
     connect(button, &QPushButton::clicked, &controller, [&controller] { controller.fitRivals(); });
     connect(&controller, &RunController::frameChanged, this, [this, &controller] { follow(controller.frame()); });
+    connect(&controller, &RunController::detailsChanged, this, &RivalsPanel::markTheOneBeside);
+}
+
+void RivalsPanel::changeEvent(QEvent* event)
+{
+    if (event->type() == QEvent::FontChange)
+        fitTable();
 }
 
 void RivalsPanel::follow(const Frame& frame)
@@ -46,18 +51,50 @@ void RivalsPanel::follow(const Frame& frame)
         const double value = std::array{rival.scores.auc, rival.scores.f1, rival.scores.accuracy}.at(column - 1);
         return TextTableModel::Cell{scoreText(value), value};
     });
-    QHeaderView& header = *m_table->horizontalHeader();
-    header.setStretchLastSection(false);
-    header.setSectionResizeMode(QHeaderView::ResizeToContents);
-    header.setSectionResizeMode(0, QHeaderView::Stretch);
-    m_table->resizeRowsToContents();
-    m_table->setFixedHeight(header.sizeHint().height() + m_table->verticalHeader()->length() +
-                            2 * m_table->frameWidth());
+    fitTable();
     m_table->setVisible(rows > 0);
     m_button->setVisible(std::ranges::any_of(learners(), [&](const Learner& learner) {
         return learner.kind == Learner::Kind::Rival &&
                (rows == 0 || std::ranges::count(*m_scores, &learner, &RivalScore::learner) == 0);
     }));
+}
+
+void RivalsPanel::fitTable()
+{
+    if (m_model.rowCount() == 0)
+        return;
+    QHeaderView& header = *m_table->horizontalHeader();
+    header.setSectionResizeMode(QHeaderView::Fixed);
+    m_table->resizeColumnsToContents();
+    m_table->resizeRowsToContents();
+    const int frame = 2 * m_table->frameWidth();
+    m_table->setMinimumWidth(header.length() + frame);
+    m_table->setFixedHeight(header.sizeHint().height() + m_table->verticalHeader()->length() + frame);
+    header.setSectionResizeMode(0, QHeaderView::Stretch);
+}
+
+bool RivalsPanel::isBeside(int row) const
+{
+    const ViewRequest& view = m_controller.view();
+    return view.rival == Rival::Learner && view.rivalName == m_scores->at(row).learner->name;
+}
+
+void RivalsPanel::toggleBeside(int row)
+{
+    if (isBeside(row))
+        m_controller.setRival(Rival::None);
+    else
+        m_controller.setRival(Rival::Learner, m_scores->at(row).learner->name);
+}
+
+void RivalsPanel::markTheOneBeside()
+{
+    QItemSelection marked;
+    for (int row = 0; row < m_model.rowCount(); ++row) {
+        if (isBeside(row))
+            marked.select(m_model.index(row, 0), m_model.index(row, m_model.columnCount() - 1));
+    }
+    m_table->selectionModel()->select(marked, QItemSelectionModel::ClearAndSelect);
 }
 
 } // namespace icd

@@ -12,9 +12,18 @@ class RivalsPanel : public QWidget {
 public:
     explicit RivalsPanel(RunController& controller);
 
+protected:
+    void changeEvent(QEvent* event) override;
+
 private:
     void follow(const Frame& frame);
+    /// So that it never scrolls, and cuts no name short.
+    void fitTable();
+    bool isBeside(int row) const;
+    void toggleBeside(int row);
+    void markTheOneBeside();
 
+    RunController& m_controller;
     std::shared_ptr<const RivalScores> m_scores;
     TextTableModel m_model;
     QTableView* m_table;

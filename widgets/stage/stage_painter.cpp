@@ -16,6 +16,12 @@ QPointF unit(QPointF vector)
     return length > 0 ? vector / length : QPointF();
 }
 
+/// The label's name, without which classes such as 0 and 1 mean nothing. "class" itself would add nothing.
+QString legendTitle(const Dataset& data)
+{
+    return data.table && data.table->label().name != "class" ? qs(printable(data.table->label().name)) : QString();
+}
+
 } // namespace
 
 QImage shadeMap(const DecisionMap& map, bool hard, const Look& look)
@@ -235,7 +241,15 @@ void StagePainter::drawHeader(const QRectF& strip)
     const QFontMetricsF metrics(m_painter.font());
     const std::vector<std::string>& classes = m_scene.info->data->encoding.classes;
     const double line = metrics.height() + 4;
-    const QRectF legend(strip.left(), strip.bottom() - line - 2, strip.width(), line);
+    QRectF legend(strip.left(), strip.bottom() - line - 2, strip.width(), line);
+    m_painter.setPen(m_look.ink);
+    m_painter.drawText(legend.translated(0, -line), Qt::AlignVCenter | Qt::TextSingleLine,
+                       metrics.elidedText(m_scene.caption, Qt::ElideRight, strip.width()));
+    if (const QString title = legendTitle(*m_scene.info->data); !title.isEmpty()) {
+        const QString shown = metrics.elidedText(title, Qt::ElideRight, strip.width() / 4) + ":";
+        m_painter.drawText(legend, Qt::AlignVCenter | Qt::TextSingleLine, shown);
+        legend.setLeft(legend.left() + metrics.horizontalAdvance(shown) + line / 2);
+    }
     const double widest = legend.width() / static_cast<double>(classes.size()) - 1.5 * line;
     MarkPainter marks(m_painter, Mark::Point, 0.27 * line);
     double x = legend.left();
@@ -255,8 +269,6 @@ void StagePainter::drawHeader(const QRectF& strip)
                            name);
         x += metrics.horizontalAdvance(name) + 1.5 * line;
     }
-    m_painter.drawText(legend.translated(0, -line), Qt::AlignVCenter | Qt::TextSingleLine,
-                       metrics.elidedText(m_scene.caption, Qt::ElideRight, strip.width()));
 
     if (m_scene.plane.isSlice() && m_scene.panel.map && m_scene.layers.shading) {
         const QString warning = metrics.elidedText("The boundary is a slice: all else is held at its mean",

@@ -28,6 +28,8 @@ QString inWindowTerms(QString message)
         {"--encoding", "“Encoding”"},
         {"--separator", "the “Separator”"},
     };
+    if (message.endsWith(onlyOnTheCommandLine))
+        return message;
     message.remove(flagsInBrackets);
     for (const auto& [flag, control] : controls)
         message.replace(flag, control);
@@ -105,7 +107,15 @@ QTableView* tableView(QAbstractItemModel* model, const QString& name, const QStr
     view->verticalHeader()->hide();
     view->verticalHeader()->setDefaultSectionSize(view->fontMetrics().height() + 6);
     view->horizontalHeader()->setHighlightSections(false);
-    view->horizontalHeader()->setTextElideMode(Qt::ElideRight);
+    QHeaderView* header = view->horizontalHeader();
+    header->setTextElideMode(Qt::ElideRight);
+    QObject::connect(model, &QAbstractItemModel::modelReset, header, [header] {
+        const int usual = header->defaultSectionSize();
+        for (int column = 0; column < header->count(); ++column) { // So that a long name can be read.
+            if (header->sectionResizeMode(column) == QHeaderView::Interactive)
+                header->resizeSection(column, std::clamp(header->sectionSizeHint(column), usual, 3 * usual));
+        }
+    });
     return view;
 }
 

@@ -19,7 +19,10 @@ inline QString qs(std::string_view text)
 /// For a menu or a button, where "&" would otherwise mark a shortcut.
 QString menuText(std::string_view text);
 
-/// A message from core/, with the window's controls in place of the command line's flags.
+inline constexpr const char* onlyOnTheCommandLine = "That option is on the command line: see icd help predict.";
+
+/// A message from core/, with the window's controls in place of the command line's flags. One that ends as above
+/// is left alone.
 QString inWindowTerms(QString message);
 
 /// Three decimals, or a dash where there is no score.
@@ -50,6 +53,7 @@ QPushButton* pushButton(const QString& text, const QString& tip);
 QComboBox* comboBox(const QStringList& entries = {});
 /// It reports a value when typing ends, not at each digit.
 QSpinBox* spinBox(int least, int most, int value);
+/// Its columns widen for their headings.
 QTableView* tableView(QAbstractItemModel* model, const QString& name, const QString& tip);
 
 } // namespace icd

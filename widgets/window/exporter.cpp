@@ -23,6 +23,18 @@ QString summaryOf(const Export& made, const Transfer& transfer, const std::strin
                      made.closeness()));
 }
 
+/// The window has no controls for reading the queries, so a refusal that asks for an option says where to find it.
+PredictionSummary predictWithoutOptions(const PredictionJob& job, const ReportProgress& progress, const StopToken& stop)
+{
+    try {
+        return predictFile(job, progress, stop);
+    } catch (const InputError& refusal) {
+        if (!QString(refusal.what()).contains(" --"))
+            throw;
+        throw InputError(concat(refusal.what(), " ", onlyOnTheCommandLine));
+    }
+}
+
 } // namespace
 
 Exporter::Exporter(RunController& controller) : m_controller(controller)
@@ -37,7 +49,6 @@ void Exporter::exportTable(const QString& path)
             const Run& run = bench.run();
             refuseToOverwrite(run.data()->table->name, out);
             const Export made = makeExport(run, *bench.shown(), stop);
-
             writeExport(made, out);
             bench.noteExport();
             return [this, message = summaryOf(made, measureTransfer(run, made, stop), out)] { emit finished(message); };
@@ -48,7 +59,7 @@ void Exporter::predict(const QString& context, const QString& queries, const QSt
 {
     m_controller.session().start("Predicting", [this, context, queries, out](Workbench& bench, const StopToken& stop,
                                                                              const ReportProgress& progress) {
-        const PredictionSummary summary = predictFile(
+        const PredictionSummary summary = predictWithoutOptions(
             {context.toStdString(), queries.toStdString(), out.toStdString(), automaticModel, bench.device()}, progress,
             stop);
         QString message = qs(concat("Wrote ", counted(summary.rows, "prediction"), " to ")) + out + ".";

@@ -11,9 +11,11 @@ constexpr int frameMilliseconds = 16;
 constexpr int dragFrameMilliseconds = 4; // A hand notices the wait for the next tick.
 constexpr int detailMilliseconds = 200;
 
+/// The score comes first, since a narrow stage cuts the end off.
 QString captionOf(const Panel& panel)
 {
-    return qs(panel.title) + (panel.evaluation ? " · accuracy " + scoreText(panel.evaluation->scores.accuracy) : "");
+    return "Accuracy " + (panel.evaluation ? scoreText(panel.evaluation->scores.accuracy) : "…") + " · " +
+           qs(panel.title);
 }
 
 } // namespace

@@ -65,6 +65,7 @@ void Workspace::showPanels(const Panels& panels)
     m_settings->setVisible(panels.settings);
     m_table->setVisible(panels.table);
     m_modelName->setVisible(panels.presenting);
+    m_point->showValues(!panels.presenting);
     m_welcome->setVisible(!panels.details && !panels.presenting);
     for (QWidget* detail : std::initializer_list<QWidget*>{m_tabs->tabBar(), m_viewBar, m_curves})
         detail->setVisible(panels.details);
@@ -127,7 +128,7 @@ QWidget* Workspace::makeSideColumn(RunController& controller)
     m_welcome->setContentsMargins(0, 14, 0, 0);
     column->addWidget(m_welcome);
     column->addWidget(m_curves, 100);
-    column->addWidget(new PointPanel(controller), 100);
+    column->addWidget(m_point = new PointPanel(controller), 100);
     column->addStretch(1);
     QLabel* modelName = plainLabel({}, true);
     column->addWidget(m_modelName = modelName);

@@ -7,6 +7,8 @@
 
 namespace icd {
 
+class PointPanel;
+
 /// The model, the device, and any attribution that the model's licence asks for.
 QString modelCaption(const RunInfo& info);
 
@@ -42,6 +44,7 @@ private:
     QWidget* m_stage = nullptr;
     QWidget* m_welcome = nullptr;
     QWidget* m_curves = nullptr;
+    PointPanel* m_point = nullptr;
     QWidget* m_modelName = nullptr;
 };
 

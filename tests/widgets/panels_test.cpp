@@ -1,0 +1,116 @@
+#include "tests/support/testing.h"
+#include "tests/widgets/driver.h"
+
+namespace icd::test {
+namespace {
+
+void clickCell(QTableView& table, const QModelIndex& cell)
+{
+    QTest::mouseClick(table.viewport(), Qt::LeftButton, {}, table.visualRect(cell).center());
+}
+
+bool showsWhole(const QTableView& table, const QModelIndex& cell)
+{
+    const QRect area = table.visualRect(cell);
+    const QSize text = table.fontMetrics().size(0, cell.data().toString());
+    return table.viewport()->rect().contains(area) && area.width() >= text.width() && area.height() >= text.height();
+}
+
+} // namespace
+
+/// The tables and figures beside the stage.
+class PanelsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void init() { QSettings().clear(); }
+
+    void rivalsAreScoredAndShownBesideTheStage()
+    {
+        Driver user("moons");
+        user.clickAndRest("Compare with rivals");
+        auto& table = user.find<QTableView>("Rivals");
+        QCOMPARE(table.model()->rowCount(), 5);
+        const QModelIndex trees = table.model()->index(2, 0);
+        QCOMPARE(trees.data().toString(), "xgboost");
+        QCOMPARE_GT(trees.siblingAtColumn(1).data().toDouble(), 0.95);
+        clickCell(table, trees);
+        user.rest();
+        const Scene& rival = user.stage("Second stage").scene();
+        QVERIFY(rival.panel.snapshot->context.size() == 0 && !rival.panel.map->boundary.empty());
+        QVERIFY(rival.caption.startsWith("Accuracy " + trees.siblingAtColumn(3).data().toString()));
+        QCOMPARE(table.selectionModel()->selectedRows(), QModelIndexList{trees});
+        clickCell(table, trees);
+        user.rest();
+        QVERIFY(!user.frame().rival.snapshot && !table.selectionModel()->hasSelection());
+
+        clickCell(table, trees);
+        user.press(Qt::Key_N, Qt::ControlModifier); // A new split, for which they no longer stand.
+        QVERIFY(!table.isVisible() && !user.frame().rival.snapshot);
+        user.controller().setRival(Rival::Learner, "k-means");
+        user.rest();
+        QCOMPARE(user.frame().rival.snapshot->context.size(), 16);
+        QCOMPARE(table.model()->rowCount(), 1);
+    }
+
+    void everyRivalCanBeReadInPresenterMode()
+    {
+        Driver user("moons");
+        user.clickAndRest("Compare with rivals");
+        user.press(Qt::Key_N);
+        const auto& table = user.find<QTableView>("Rivals");
+        for (const bool isPresenting : {true, false}) {
+            user.press(Qt::Key_F5);
+            for (int cell = 0; cell < 5 * 4; ++cell)
+                QVERIFY(showsWhole(table, table.model()->index(cell / 4, cell % 4)));
+            QCOMPARE(user.find<QWidget>("Selected point").isVisible(), !isPresenting);
+        }
+    }
+
+    void aPointShowsItsLearnedLabelOnlyIfItHasOne()
+    {
+        Driver user("orchard", {.points = 9, .steps = 20});
+        user.press(Qt::Key_N);
+        const auto& votes = user.find<QLabel>("Learned label");
+        VERIFY_MENTIONS(votes.text().toStdString(), "Votes 1.00 for juice, 0.00 for premium");
+        for (int step = 0; step < 2; ++step)
+            user.clickAndRest("Step forward");
+        const float own = 1 + user.points().tuning.labelShifts(0, 0);
+        QCOMPARE_GT(std::abs(own - 1), 0.01F);
+        VERIFY_MENTIONS(votes.text().toStdString(), QString::number(own, 'f', 2).toStdString() + " for juice");
+        user.choose("Recipe", 1);
+        user.rest();
+        user.press(Qt::Key_N);
+        QVERIFY(user.find<QWidget>("Selected point").isVisible() && !votes.isVisible());
+    }
+
+    void longNamesCanBeReadAndTheLegendNamesTheLabel()
+    {
+        const Scratch scratch;
+        const QString longName = "flipper_length_in_millimetres";
+        Driver user;
+        const auto legendWithLabel = [&](const std::string& label) {
+            std::string text = concat("x,", longName.toStdString(), ",", label, "\n");
+            for (int row = 0; row < 40; ++row)
+                text += concat(row % 7, ",", row % 11, ",", row % 2, "\n");
+            user.drop(scratch.write("t.csv", text));
+            user.acceptImport();
+            user.rest();
+            return user.stage().grab({0, 0, user.stage().width(), user.stage().axisRect()->top()}).toImage();
+        };
+        const QImage plain = legendWithLabel("class");
+        QCOMPARE(legendWithLabel("class"), plain);
+        QVERIFY(legendWithLabel("survived") != plain);
+
+        user.window().document().showColumns();
+        const auto& preview = user.find<QTableView>("Preview");
+        Driver::waitFor([&] { return preview.model()->columnCount() == 3; });
+        QCOMPARE_GE(preview.columnWidth(1), preview.fontMetrics().horizontalAdvance(longName));
+    }
+};
+
+const bool isPanelsTestRegistered = registerTest<PanelsTest>();
+
+} // namespace icd::test
+
+#include "panels_test.moc"

@@ -64,6 +64,8 @@ private slots:
             for (int cell = 0; cell < 5 * 4; ++cell)
                 QVERIFY(showsWhole(table, table.model()->index(cell / 4, cell % 4)));
             QCOMPARE(user.find<QWidget>("Selected point").isVisible(), !isPresenting);
+            for (const QHeaderView* header : user.window().findChildren<QHeaderView*>())
+                QCOMPARE(header->viewport()->font().pointSizeF(), user.stage().font().pointSizeF());
         }
     }
 

@@ -10,6 +10,7 @@
 #include <QApplication>
 #include <QCloseEvent>
 #include <QFileInfo>
+#include <QHeaderView>
 #include <QMenuBar>
 #include <QMimeData>
 #include <QSettings>
@@ -272,6 +273,9 @@ void MainWindow::present(bool isPresenting)
     QFont font = QApplication::font();
     font.setPointSizeF(font.pointSizeF() * (isPresenting ? presenterMagnification : 1));
     centralWidget()->setFont(font);
+    // A table that lays itself out again while the font is being handed down can leave its header with the old one.
+    for (QHeaderView* header : centralWidget()->findChildren<QHeaderView*>())
+        header->setFont({});
     menuBar()->setVisible(!isPresenting);
     m_toolBar->setVisible(!isPresenting);
     setWindowState(windowState().setFlag(Qt::WindowFullScreen, isPresenting));

@@ -131,6 +131,8 @@ add_library(icd_core STATIC
     session/background_job.h
     session/edits.cpp
     session/import.cpp
+    session/mailbox.cpp
+    session/mailbox.h
     session/observer.cpp
     session/rivals.cpp
     session/session.cpp

@@ -16,11 +16,10 @@ void BackgroundJob::start(Work work)
     m_isRunning = true;
     const StopToken stop([this, generation = ++m_generation] { return m_generation != generation; });
     const auto reply = [this, stop](Continuation message) {
-        const auto deliver = [stop, message = std::move(message)] {
+        m_toOwner.post([stop, message = std::move(message)] {
             if (!stop.requested())
                 message();
-        };
-        QMetaObject::invokeMethod(this, deliver, Qt::QueuedConnection);
+        });
     };
     m_threads.push_back(std::async(std::launch::async, [this, work = std::move(work), stop, reply] {
         Continuation outcome;

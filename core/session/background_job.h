@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/session/session.h"
+#include "core/base/error.h"
+#include "core/session/mailbox.h"
 
 #include <future>
 
@@ -30,6 +31,7 @@ signals:
 private:
     std::atomic<int> m_generation = 0;
     bool m_isRunning = false;
+    Mailbox m_toOwner;
     std::vector<std::future<void>> m_threads;
 };
 

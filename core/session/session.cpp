@@ -63,11 +63,10 @@ void Session::reply(const Workbench& bench, Continuation continuation)
     publish(bench.frame());
     if (!continuation)
         return;
-    const auto deliver = [this, continuation = std::move(continuation)] {
+    m_toWindow.post([this, continuation = std::move(continuation)] {
         emit replying();
         continuation();
-    };
-    QMetaObject::invokeMethod(this, deliver, Qt::QueuedConnection);
+    });
 }
 
 void Session::cancelJobs()
@@ -96,7 +95,9 @@ void Session::serve()
 {
     prepareComputeThread(m_threads);
     const int cores = computeThreads();
-    Workbench bench(m_device, [this](const std::string& notice) { emit noticed(QString::fromStdString(notice)); });
+    Workbench bench(m_device, [this](const std::string& notice) {
+        m_toWindow.post([this, notice] { emit noticed(QString::fromStdString(notice)); });
+    });
     const Interruptions interruptions{StopToken([this] { return m_urgentWaiting > 0; }),
                                       StopToken([this] { return m_waiting > 0; })};
     double idleSeconds = 3600;
@@ -137,7 +138,10 @@ void Session::attempt(Workbench& bench, const std::function<void()>& action)
     } catch (const std::exception& error) {
         bench.pause();
         m_halted = dynamic_cast<const Diverged*>(&error) == nullptr;
-        emit failed(QString::fromStdString(sentenceFor(error)), dynamic_cast<const InputError*>(&error) != nullptr);
+        const bool isBadInput = dynamic_cast<const InputError*>(&error) != nullptr;
+        m_toWindow.post([this, isBadInput, message = sentenceFor(error)] {
+            emit failed(QString::fromStdString(message), isBadInput);
+        });
     }
 }
 

@@ -1,21 +1,18 @@
 #pragma once
 
+#include "core/session/mailbox.h"
 #include "core/session/workbench.h"
 
-#include <QObject>
 #include <atomic>
 #include <condition_variable>
 #include <thread>
 
 namespace icd {
 
-/// Runs on the thread that asked for the work, once the work has succeeded.
-using Continuation = std::function<void()>;
-
 /// A workbench on a long-lived worker thread, which makes every call to Torch.
 ///
 /// The window sends commands, and draws the newest frame on a timer. Nothing here blocks, except the destructor,
-/// which waits for the worker to reach its next chunk of queries.
+/// which waits for the worker to reach its next chunk of queries. Signals come on the window's thread.
 class Session : public QObject {
     Q_OBJECT
 
@@ -67,6 +64,7 @@ private:
     std::atomic<int> m_cancellations = 0;
     std::atomic<bool> m_quitting = false;
     bool m_halted = false; ///< The worker's own: its last work failed, and is not tried again without a command.
+    Mailbox m_toWindow;
     std::thread m_worker;
 };
 

@@ -5,6 +5,8 @@
 #include "core/session/sweep.h"
 #include "tests/support/testing.h"
 
+#include <QSignalSpy>
+
 namespace icd::test {
 
 class WorkbenchTest : public QObject {
@@ -146,10 +148,9 @@ private slots:
     void theWorkerReportsFailuresAndCancelsJobs()
     {
         Session session("cpu", 1);
-        int failures = 0; // A QSignalSpy would count on the worker's thread.
-        connect(&session, &Session::failed, &session, [&] { ++failures; });
+        const QSignalSpy failures(&session, &Session::failed);
         session.send([](Workbench& other) { other.open({example("moons"), "no-such-model"}); });
-        QTRY_COMPARE(failures, 1);
+        QTRY_COMPARE(failures.size(), 1);
 
         bool hasFinished = false;
         session.start("Waiting", [&](Workbench&, const StopToken& stop, const ReportProgress&) {
@@ -160,7 +161,24 @@ private slots:
         QTRY_VERIFY(session.frame()->activity == "Waiting");
         session.cancelJobs();
         QTRY_VERIFY(session.frame()->upToDate);
-        QVERIFY(!hasFinished && failures == 1);
+        QVERIFY(!hasFinished && failures.size() == 1);
+    }
+
+    void mailArrivesInOrderOnItsOwnersThreadOrNotAtAll()
+    {
+        std::vector<int> arrived;
+        const std::thread::id owner = std::this_thread::get_id();
+        std::optional<Mailbox> mailbox(std::in_place);
+        const auto send = [&] {
+            for (const int number : {1, 2, 3})
+                mailbox->post([&, number] { arrived.push_back(std::this_thread::get_id() == owner ? number : 0); });
+        };
+        std::thread(send).join();
+        QTRY_COMPARE(arrived, (std::vector{1, 2, 3}));
+        std::thread(send).join();
+        mailbox.reset();
+        QCoreApplication::processEvents();
+        QCOMPARE(arrived.size(), 3U);
     }
 
 private:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/model/model_info.h"
 #include "core/session/background_job.h"
 #include "core/session/import.h"
 #include "widgets/dialogs/import_options.h"

@@ -1,6 +1,6 @@
 #include "core/learners/comparison.h"
 
-#include <QString>
+#include "core/table/numbers.h"
 
 namespace icd {
 
@@ -35,9 +35,8 @@ std::string Transfer::sentence() const
 {
     if (std::isnan(distilled.auc))
         return "How well these rows serve XGBoost was not measured; icd compare does that.";
-    const auto text = [](double auc) { return QString::number(auc, 'f', 3).toStdString(); };
-    return concat("XGBoost scores AUC ", text(distilled.auc), " when trained on these rows, and ", text(random.auc),
-                  " on as many random ones",
+    return concat("XGBoost scores AUC ", decimalText(distilled.auc), " when trained on these rows, and ",
+                  decimalText(random.auc), " on as many random ones",
                   distilled.auc < random.auc - tieWidth ? ", so keep them for the model that they were made for."
                                                         : ".");
 }

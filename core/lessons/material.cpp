@@ -3,8 +3,6 @@
 #include "core/session/analysis.h"
 #include "core/table/examples.h"
 
-#include <QString>
-
 namespace icd {
 namespace {
 
@@ -130,11 +128,6 @@ StagePicture stageOfRows(const Encoding& encoding, const LabelledRows& training,
     return {std::make_shared<const RunInfo>(std::move(info)),
             regionAround((training.size() > 0 ? training : test).features),
             {.snapshot = snapshotOf(training.head(0))}};
-}
-
-std::string decimalText(double value, int decimals)
-{
-    return QString::number(value, 'f', decimals).toStdString();
 }
 
 } // namespace icd

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/lessons/slide.h"
+#include "core/table/numbers.h"
 
 namespace icd {
 
@@ -57,8 +58,5 @@ private:
 
 /// A stage for any rows of two columns.
 StagePicture stageOfRows(const Encoding& encoding, const LabelledRows& training, const LabelledRows& test);
-
-/// With a fixed number of decimals.
-std::string decimalText(double value, int decimals = 3);
 
 } // namespace icd

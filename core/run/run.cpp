@@ -1,8 +1,7 @@
 #include "core/run/run.h"
 
 #include "core/base/stopwatch.h"
-
-#include <QString>
+#include "core/table/numbers.h"
 
 namespace icd {
 namespace {
@@ -149,8 +148,7 @@ std::string Run::overfittingNote() const
     const std::optional<Scores>& best = m_distiller.best().validation;
     if (!start || !best || !(best->loss > start->loss + clearRiseInLoss))
         return {};
-    return concat("The validation loss rose from ", QString::number(start->loss, 'f', 3).toStdString(), " to ",
-                  QString::number(best->loss, 'f', 3).toStdString(),
+    return concat("The validation loss rose from ", decimalText(start->loss), " to ", decimalText(best->loss),
                   ", so these points may have learned the training rows by heart; try fewer points.");
 }
 

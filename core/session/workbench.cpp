@@ -258,8 +258,10 @@ NamedModel Workbench::model(const std::string& name)
 
 NamedModel Workbench::freshModel(const std::string& name)
 {
-    if (const std::string sha256 = findEntry(name) != nullptr ? "" : sha256OfFile(name); !sha256.empty())
-        std::erase_if(m_models, [&](const NamedModel& known) { return known.name == name && known.sha256 != sha256; });
+    std::erase_if(m_models, [&](const NamedModel& known) {
+        const std::string onDisk = known.name == name && findEntry(name) == nullptr ? sha256OfFile(name) : "";
+        return !onDisk.empty() && onDisk != known.sha256;
+    });
     return model(name);
 }
 

@@ -81,4 +81,9 @@ std::optional<WrittenNumber> parseWrittenNumber(std::string_view text)
     return number;
 }
 
+std::string decimalText(double value, int decimals)
+{
+    return QString::number(value, 'f', decimals).toStdString();
+}
+
 } // namespace icd

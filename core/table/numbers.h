@@ -40,4 +40,7 @@ struct DecimalEvidence {
     }
 };
 
+/// With a fixed number of decimals.
+std::string decimalText(double value, int decimals = 3);
+
 } // namespace icd

@@ -1,5 +1,6 @@
 #include "tests/support/testing.h"
 #include "tests/widgets/driver.h"
+#include "widgets/style/controls.h"
 
 namespace icd::test {
 namespace {
@@ -38,6 +39,7 @@ private slots:
         user.rest();
         const Scene& rival = user.stage("Second stage").scene();
         QVERIFY(rival.panel.snapshot->context.size() == 0 && !rival.panel.map->boundary.empty());
+        QCOMPARE(scoreText(rival.panel.evaluation->scores.accuracy), trees.siblingAtColumn(3).data().toString());
         QVERIFY(rival.caption.startsWith("Accuracy " + trees.siblingAtColumn(3).data().toString()));
         QCOMPARE(table.selectionModel()->selectedRows(), QModelIndexList{trees});
         clickCell(table, trees);

@@ -50,6 +50,7 @@ PointPanel::PointPanel(RunController& controller)
     m_loss->setObjectName("Loss without the point");
     m_table->horizontalHeader()->setMinimumSectionSize(10);
     m_table->horizontalHeader()->setDefaultSectionSize(fontMetrics().horizontalAdvance("row 8888 ") + 6);
+    m_table->horizontalHeader()->setResizeContentsPrecision(50); // Rows that are measured, at every refresh.
     m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 4);
     m_table->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     m_table->setMinimumHeight(90);

@@ -106,8 +106,8 @@ QTableView* tableView(QAbstractItemModel* model, const QString& name, const QStr
     view->setCornerButtonEnabled(false);
     view->verticalHeader()->hide();
     view->verticalHeader()->setDefaultSectionSize(view->fontMetrics().height() + 6);
-    view->horizontalHeader()->setHighlightSections(false);
     QHeaderView* header = view->horizontalHeader();
+    header->setHighlightSections(false);
     header->setTextElideMode(Qt::ElideRight);
     QObject::connect(model, &QAbstractItemModel::modelReset, header, [header] {
         const int usual = header->defaultSectionSize();

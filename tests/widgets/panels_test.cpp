@@ -71,6 +71,16 @@ private slots:
         }
     }
 
+    void theWindowIsNoTallerThanTheScreenAfterPresenting()
+    {
+        Driver user("orchard", {.points = 9});
+        for (const int key : {Qt::Key_S, Qt::Key_C, Qt::Key_N})
+            user.press(key);
+        user.press(Qt::Key_F5);
+        user.press(Qt::Key_F5);
+        QCOMPARE_LE(user.window().height(), user.window().screen()->size().height());
+    }
+
     void aPointShowsItsLearnedLabelOnlyIfItHasOne()
     {
         Driver user("orchard", {.points = 9, .steps = 20});

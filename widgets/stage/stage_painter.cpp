@@ -19,7 +19,8 @@ QPointF unit(QPointF vector)
 /// The label's name, without which classes such as 0 and 1 mean nothing. "class" itself would add nothing.
 QString legendTitle(const Dataset& data)
 {
-    return data.table && data.table->label().name != "class" ? qs(printable(data.table->label().name)) : QString();
+    return data.table && data.table->label().name != "class" ? qs(printable(data.table->label().name, 24)) + ":"
+                                                             : QString();
 }
 
 } // namespace
@@ -245,12 +246,16 @@ void StagePainter::drawHeader(const QRectF& strip)
     m_painter.setPen(m_look.ink);
     m_painter.drawText(legend.translated(0, -line), Qt::AlignVCenter | Qt::TextSingleLine,
                        metrics.elidedText(m_scene.caption, Qt::ElideRight, strip.width()));
-    if (const QString title = legendTitle(*m_scene.info->data); !title.isEmpty()) {
-        const QString shown = metrics.elidedText(title, Qt::ElideRight, strip.width() / 4) + ":";
-        m_painter.drawText(legend, Qt::AlignVCenter | Qt::TextSingleLine, shown);
-        legend.setLeft(legend.left() + metrics.horizontalAdvance(shown) + line / 2);
+    double spare = legend.width(); // Once every class has its mark and its whole name.
+    for (const std::string& name : classes)
+        spare -= metrics.horizontalAdvance(qs(printable(name))) + 1.5 * line;
+    const QString title = legendTitle(*m_scene.info->data);
+    if (const double width = metrics.horizontalAdvance(title) + line / 2; !title.isEmpty() && width <= spare) {
+        m_painter.drawText(legend, Qt::AlignVCenter | Qt::TextSingleLine, title);
+        legend.setLeft(legend.left() + width);
     }
-    const double widest = legend.width() / static_cast<double>(classes.size()) - 1.5 * line;
+    const double widest =
+        spare >= 0 ? legend.width() : legend.width() / static_cast<double>(classes.size()) - 1.5 * line;
     MarkPainter marks(m_painter, Mark::Point, 0.27 * line);
     double x = legend.left();
     for (int label = 0; label < std::ssize(classes); ++label) {

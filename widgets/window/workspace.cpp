@@ -117,6 +117,8 @@ QWidget* Workspace::makeSideColumn(RunController& controller)
     m_curves = new CurvesPlot(controller);
     m_curves->setMaximumHeight(330);
     auto* side = new QWidget;
+    // Or the window would grow to hold it in a presenter's font, and stay that tall.
+    side->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
     auto* column = new QVBoxLayout(side);
     column->addWidget(new MetricsPanel(controller));
     column->addWidget(new RivalsPanel(controller));

@@ -19,33 +19,33 @@ add_library(icd_engine STATIC
     lessons/models/toy_language.cpp
     metrics/metrics.cpp
     metrics/relevance.cpp
-    model/allocation.cpp
-    model/architectures.cpp
-    model/checkpoint.cpp
-    model/checkpoint_reader.cpp
-    model/column_statistics.cpp
+    tensors/allocation.cpp
+    architectures/registry.cpp
+    weights/checkpoint.cpp
+    weights/checkpoint_reader.cpp
+    architectures/tabpfn/column_statistics.cpp
     model/context_gradient.cpp
-    model/device.cpp
-    model/fused/bridge.cpp
-    model/fused/class_mixer.cpp
-    model/fused/distance_attention.cpp
-    model/fused/encoder_layer.cpp
-    model/fused/path.cpp
-    model/fused/perceptron.cpp
-    model/fused/tile.cpp
-    model/kernel/additive_head.cpp
-    model/kernel/column_reader.cpp
-    model/kernel/design.cpp
-    model/kernel/kernel.cpp
-    model/kernel/neighbour_relevance.cpp
-    model/kernel/scaling.cpp
-    model/kernel/warp.cpp
-    model/mini.cpp
+    tensors/device.cpp
+    fused/bridge.cpp
+    fused/class_mixer.cpp
+    fused/distance_attention.cpp
+    fused/encoder_layer.cpp
+    fused/path.cpp
+    fused/perceptron.cpp
+    fused/tile.cpp
+    architectures/kernel/additive_head.cpp
+    architectures/kernel/column_reader.cpp
+    architectures/kernel/design.cpp
+    architectures/kernel/kernel.cpp
+    architectures/kernel/neighbour_relevance.cpp
+    architectures/kernel/scaling.cpp
+    architectures/kernel/warp.cpp
+    architectures/tabpfn/mini.cpp
     model/model.cpp
     model/network.cpp
-    model/pickle.cpp
-    model/tabpfn_v1.cpp
-    model/tabpfn_v2.cpp
+    weights/pickle.cpp
+    architectures/tabpfn/tabpfn_v1.cpp
+    architectures/tabpfn/tabpfn_v2.cpp
     pretrain/curriculum.cpp
     pretrain/held_out.cpp
     pretrain/measurement_tables.cpp
@@ -58,9 +58,9 @@ target_compile_definitions(icd_engine PUBLIC ICD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(icd_engine PUBLIC Eigen3::Eigen Threads::Threads PRIVATE LibTorch::LibTorch ${CMAKE_DL_LIBS})
 target_precompile_headers(icd_engine PRIVATE <ATen/ATen.h> <Eigen/Core>)
 
-# The vector primitives, once for each instruction set. model/fused/path.cpp chooses among them at run time.
+# The vector primitives, once for each instruction set. fused/path.cpp chooses among them at run time.
 function(icd_add_primitives name)
-    add_library(icd_primitives_${name} OBJECT model/fused/primitives.cpp)
+    add_library(icd_primitives_${name} OBJECT fused/primitives.cpp)
     target_include_directories(icd_primitives_${name} PRIVATE "${PROJECT_SOURCE_DIR}")
     target_compile_definitions(icd_primitives_${name} PRIVATE ICD_PRIMITIVES=${name}Primitives)
     target_compile_options(icd_primitives_${name} PRIVATE -O2 -ffp-contract=fast -fno-math-errno ${ARGN})
@@ -89,24 +89,24 @@ add_library(icd_core STATIC
     benchmark/report.cpp
     benchmark/results.cpp
     benchmark/results_folder.cpp
-    benchmark/statistics.cpp
+    metrics/statistics.cpp
     benchmark/summary.cpp
     benchmark/trend_svg.cpp
     catalogue/catalogue.cpp
-    catalogue/model_download.cpp
-    catalogue/model_download.h
+    home/model_download.cpp
+    home/model_download.h
     geometry/contour.cpp
     geometry/decision_map.cpp
     geometry/distribution.cpp
     geometry/neighbours.cpp
     geometry/plane.cpp
     geometry/score_grid.cpp
-    learners/boosted_trees.cpp
+    rivals/boosted_trees.cpp
     learners/boosting.cpp
-    learners/comparison.cpp
+    rivals/comparison.cpp
     learners/decision_tree.cpp
     learners/k_means.cpp
-    learners/learner.cpp
+    rivals/learner.cpp
     learners/own_trees.cpp
     lessons/exhibits/boosting_rounds.cpp
     lessons/exhibits/cost.cpp
@@ -117,15 +117,15 @@ add_library(icd_core STATIC
     lessons/exhibits/trees.cpp
     lessons/lesson.cpp
     lessons/material.cpp
-    run/export.cpp
+    export/export.cpp
     run/history.cpp
-    run/prediction.cpp
-    run/recovery.cpp
+    export/prediction.cpp
+    home/recovery.cpp
     run/run.cpp
     run/run_check.cpp
     run/run_file.cpp
-    run/side_file.cpp
-    run/tuning_json.cpp
+    export/side_file.cpp
+    export/tuning_json.cpp
     session/analysis.cpp
     session/background_job.cpp
     session/background_job.h
@@ -138,31 +138,31 @@ add_library(icd_core STATIC
     session/session.cpp
     session/session.h
     session/stills.cpp
-    session/sweep.cpp
+    run/sweep.cpp
     session/trails.cpp
     session/workbench.cpp
-    table/categories.cpp
-    table/column_builder.cpp
-    table/csv_writer.cpp
-    table/dataset.cpp
-    table/dates.cpp
-    table/encoding.cpp
-    table/examples.cpp
-    table/files.cpp
-    table/interpret.cpp
-    table/layout.cpp
-    table/numbers.cpp
-    table/painting.cpp
-    table/quantities.cpp
-    table/record_reader.cpp
-    table/role_guess.cpp
-    table/separator_guess.cpp
-    table/sheet.cpp
-    table/sheet_encoder.cpp
-    table/sheet_reader.cpp
+    interpreting/categories.cpp
+    interpreting/column_builder.cpp
+    export/csv_writer.cpp
+    encoding/dataset.cpp
+    interpreting/dates.cpp
+    encoding/encoding.cpp
+    examples/examples.cpp
+    platform/files.cpp
+    interpreting/interpret.cpp
+    reading/layout.cpp
+    interpreting/numbers.cpp
+    examples/painting.cpp
+    interpreting/quantities.cpp
+    reading/record_reader.cpp
+    interpreting/role_guess.cpp
+    reading/separator_guess.cpp
+    interpreting/sheet.cpp
+    encoding/queries.cpp
+    reading/sheet_reader.cpp
     table/table.cpp
-    table/text_source.cpp
-    table/words.cpp)
+    reading/text_source.cpp
+    interpreting/words.cpp)
 set_target_properties(icd_core PROPERTIES AUTOMOC ON)
 target_link_libraries(icd_core
     PUBLIC icd_engine Qt6::Core Qt6::Network

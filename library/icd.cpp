@@ -1,9 +1,9 @@
 #include "icd/icd.h"
 
-#include "core/run/export.h"
-#include "core/run/prediction.h"
-#include "core/table/files.h"
-#include "core/table/interpret.h"
+#include "core/export/export.h"
+#include "core/export/prediction.h"
+#include "core/platform/files.h"
+#include "core/interpreting/interpret.h"
 
 #include <future>
 

@@ -3,7 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/distill/recipe.h"
-#include "core/model/device.h"
+#include "core/tensors/device.h"
 #include "core/table/read_options.h"
 
 #include <QCommandLineParser>

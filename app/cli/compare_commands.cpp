@@ -3,9 +3,9 @@
 #include "core/benchmark/paper_scores.h"
 #include "core/benchmark/report.h"
 #include "core/benchmark/results_folder.h"
-#include "core/learners/comparison.h"
-#include "core/run/side_file.h"
-#include "core/table/files.h"
+#include "core/rivals/comparison.h"
+#include "core/export/side_file.h"
+#include "core/platform/files.h"
 
 #include <QDir>
 #include <QJsonArray>

@@ -1,10 +1,10 @@
 #include "app/cli/commands.h"
 #include "app/cli/run_arguments.h"
-#include "core/learners/comparison.h"
-#include "core/run/recovery.h"
+#include "core/rivals/comparison.h"
+#include "core/home/recovery.h"
 #include "core/run/run_file.h"
-#include "core/run/side_file.h"
-#include "core/table/files.h"
+#include "core/export/side_file.h"
+#include "core/platform/files.h"
 
 #include <QJsonArray>
 #include <iostream>

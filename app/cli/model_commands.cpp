@@ -1,6 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
-#include "core/catalogue/model_download.h"
+#include "core/home/model_download.h"
 #include "core/distill/speed.h"
 #include "core/pretrain/pretrain.h"
 

@@ -1,7 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
-#include "core/run/prediction.h"
-#include "core/run/side_file.h"
+#include "core/export/prediction.h"
+#include "core/export/side_file.h"
 
 #include <QJsonArray>
 #include <iostream>

@@ -1,6 +1,6 @@
 #include "app/cli/run_arguments.h"
 
-#include "core/table/interpret.h"
+#include "core/interpreting/interpret.h"
 
 namespace icd::cli {
 

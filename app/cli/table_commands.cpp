@@ -1,10 +1,10 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
-#include "core/run/side_file.h"
-#include "core/table/csv_writer.h"
-#include "core/table/examples.h"
-#include "core/table/files.h"
-#include "core/table/interpret.h"
+#include "core/export/side_file.h"
+#include "core/export/csv_writer.h"
+#include "core/examples/examples.h"
+#include "core/platform/files.h"
+#include "core/interpreting/interpret.h"
 
 #include <QJsonArray>
 #include <iostream>

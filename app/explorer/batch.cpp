@@ -2,7 +2,7 @@
 
 #include "app/cli/terminal.h"
 #include "core/run/run_file.h"
-#include "core/table/files.h"
+#include "core/platform/files.h"
 
 #include <QCoreApplication>
 

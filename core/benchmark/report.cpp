@@ -1,6 +1,6 @@
 #include "core/benchmark/report.h"
 
-#include "core/table/csv_writer.h"
+#include "core/export/csv_writer.h"
 
 #include <QRegularExpression>
 

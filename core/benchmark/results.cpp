@@ -1,7 +1,7 @@
 #include "core/benchmark/results.h"
 
-#include "core/run/side_file.h"
-#include "core/table/files.h"
+#include "core/export/side_file.h"
+#include "core/platform/files.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>

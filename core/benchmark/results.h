@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/learners/learner.h"
+#include "core/rivals/learner.h"
 
 #include <QJsonObject>
 

@@ -2,7 +2,7 @@
 
 #include "core/benchmark/report.h"
 #include "core/benchmark/trend_svg.h"
-#include "core/table/files.h"
+#include "core/platform/files.h"
 
 #include <QDir>
 

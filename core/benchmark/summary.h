@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/benchmark/results.h"
-#include "core/benchmark/statistics.h"
+#include "core/metrics/statistics.h"
 
 namespace icd {
 

@@ -2,7 +2,7 @@
 
 #include "core/distill/distiller.h"
 #include "core/distill/settling.h"
-#include "core/model/adam.h"
+#include "core/tensors/adam.h"
 #include "core/model/context_gradient.h"
 
 namespace icd {

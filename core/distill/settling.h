@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/distill/task.h"
-#include "core/model/tensors.h"
+#include "core/tensors/tensors.h"
 
 namespace icd {
 

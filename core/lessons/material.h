@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/lessons/slide.h"
-#include "core/table/numbers.h"
+#include "core/interpreting/numbers.h"
 
 namespace icd {
 

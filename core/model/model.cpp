@@ -1,6 +1,6 @@
 #include "core/model/model.h"
 
-#include "core/model/architectures.h"
+#include "core/architectures/registry.h"
 #include "core/model/context_gradient.h"
 
 #include <ATen/core/grad_mode.h>

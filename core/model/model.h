@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/metrics/metrics.h"
-#include "core/model/device.h"
+#include "core/tensors/device.h"
 #include "core/model/model_info.h"
 
 #include <filesystem>

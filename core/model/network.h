@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/model/model_info.h"
-#include "core/model/tensors.h"
+#include "core/tensors/tensors.h"
 
 // Shapes throughout: B tables, n context rows, m queries, F kept columns, C classes, E width, H heads.
 

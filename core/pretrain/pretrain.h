@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/error.h"
-#include "core/model/device.h"
+#include "core/tensors/device.h"
 
 namespace icd {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/random.h"
-#include "core/model/tensors.h"
+#include "core/tensors/tensors.h"
 
 #include <ATen/CPUGeneratorImpl.h>
 

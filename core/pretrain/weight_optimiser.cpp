@@ -1,6 +1,6 @@
 #include "core/pretrain/weight_optimiser.h"
 
-#include "core/model/mini.h"
+#include "core/architectures/tabpfn/mini.h"
 
 #include <ATen/core/grad_mode.h>
 

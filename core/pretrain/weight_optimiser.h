@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/adam.h"
+#include "core/tensors/adam.h"
 
 namespace icd {
 

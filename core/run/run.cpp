@@ -1,7 +1,7 @@
 #include "core/run/run.h"
 
 #include "core/base/stopwatch.h"
-#include "core/table/numbers.h"
+#include "core/interpreting/numbers.h"
 
 namespace icd {
 namespace {

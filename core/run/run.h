@@ -3,7 +3,7 @@
 #include "core/catalogue/catalogue.h"
 #include "core/distill/distiller.h"
 #include "core/run/history.h"
-#include "core/table/dataset.h"
+#include "core/encoding/dataset.h"
 
 namespace icd {
 

@@ -2,7 +2,7 @@
 
 #include "core/run/archive.h"
 #include "core/run/run_check.h"
-#include "core/table/files.h"
+#include "core/platform/files.h"
 
 #include <QFileInfo>
 #include <zlib.h>

@@ -2,7 +2,7 @@
 
 #include "core/geometry/decision_map.h"
 #include "core/geometry/neighbours.h"
-#include "core/learners/learner.h"
+#include "core/rivals/learner.h"
 #include "core/metrics/relevance.h"
 #include "core/run/run.h"
 

@@ -1,6 +1,6 @@
 #include "core/session/import.h"
 
-#include "core/table/dataset.h"
+#include "core/encoding/dataset.h"
 
 namespace icd {
 

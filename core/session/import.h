@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/table/interpret.h"
+#include "core/interpreting/interpret.h"
 
 namespace icd {
 

@@ -1,6 +1,6 @@
 #include "core/session/rivals.h"
 
-#include "core/learners/comparison.h"
+#include "core/rivals/comparison.h"
 
 namespace icd {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/run/recovery.h"
+#include "core/home/recovery.h"
 #include "core/session/observer.h"
 #include "core/session/undo_stack.h"
 

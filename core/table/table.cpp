@@ -1,7 +1,7 @@
 #include "core/table/table.h"
 
-#include "core/table/column_builder.h"
-#include "core/table/dates.h"
+#include "core/interpreting/column_builder.h"
+#include "core/interpreting/dates.h"
 
 #include <algorithm>
 

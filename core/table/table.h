@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/table/read_options.h"
-#include "core/table/sheet.h"
+#include "core/interpreting/sheet.h"
 
 namespace icd {
 

@@ -1,4 +1,4 @@
-#include "core/run/recovery.h"
+#include "core/home/recovery.h"
 #include "core/run/run_file.h"
 #include "tests/app/programs.h"
 

@@ -1,4 +1,4 @@
-#include "core/catalogue/model_download.h"
+#include "core/home/model_download.h"
 #include "tests/catalogue/weight_server.h"
 #include "tests/support/testing.h"
 

@@ -4,10 +4,10 @@
 #include "core/benchmark/report.h"
 #include "core/benchmark/trend_svg.h"
 #include "core/distill/speed.h"
-#include "core/run/export.h"
-#include "core/run/prediction.h"
+#include "core/export/export.h"
+#include "core/export/prediction.h"
 #include "core/run/run_file.h"
-#include "core/table/interpret.h"
+#include "core/interpreting/interpret.h"
 #include "tests/model/tensor_checks.h"
 
 #include <QTemporaryDir>

@@ -1,6 +1,6 @@
 #include "core/distill/speed.h"
-#include "core/learners/boosted_trees.h"
-#include "core/learners/comparison.h"
+#include "core/rivals/boosted_trees.h"
+#include "core/rivals/comparison.h"
 #include "core/learners/k_means.h"
 #include "core/learners/neural/neural_learners.h"
 #include "tests/support/testing.h"

@@ -1,5 +1,5 @@
 #include "core/distill/speed.h"
-#include "core/model/fused/path.h"
+#include "core/fused/path.h"
 #include "tests/model/tensor_checks.h"
 #include "tests/support/testing.h"
 

@@ -1,6 +1,6 @@
 #include "core/base/random.h"
-#include "core/run/export.h"
-#include "core/run/recovery.h"
+#include "core/export/export.h"
+#include "core/home/recovery.h"
 #include "core/run/run_file.h"
 #include "tests/support/testing.h"
 

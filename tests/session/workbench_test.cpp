@@ -2,7 +2,7 @@
 #include "core/session/analysis.h"
 #include "core/session/edits.h"
 #include "core/session/session.h"
-#include "core/session/sweep.h"
+#include "core/run/sweep.h"
 #include "tests/support/testing.h"
 
 #include <QSignalSpy>

@@ -3,9 +3,9 @@
 #include "core/base/text.h"
 #include "core/catalogue/catalogue.h"
 #include "core/run/run.h"
-#include "core/table/examples.h"
-#include "core/table/files.h"
-#include "core/table/interpret.h"
+#include "core/examples/examples.h"
+#include "core/platform/files.h"
+#include "core/interpreting/interpret.h"
 
 #include <QTemporaryDir>
 #include <QTest>

@@ -1,7 +1,7 @@
 #include "core/base/random.h"
-#include "core/table/dates.h"
-#include "core/table/numbers.h"
-#include "core/table/words.h"
+#include "core/interpreting/dates.h"
+#include "core/interpreting/numbers.h"
+#include "core/interpreting/words.h"
 #include "tests/support/testing.h"
 
 namespace icd::test {

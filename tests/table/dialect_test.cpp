@@ -1,4 +1,4 @@
-#include "core/table/csv_writer.h"
+#include "core/export/csv_writer.h"
 #include "tests/support/testing.h"
 
 #include <QRegularExpression>

@@ -1,8 +1,8 @@
 // Leaves each ingredient of the best recipe out in turn, and prints validation scores. It never reads test rows.
 // Usage: icd-ablation POINTS STEPS TABLE..., where each table's label is called class.
 
-#include "core/run/export.h"
-#include "core/table/interpret.h"
+#include "core/export/export.h"
+#include "core/interpreting/interpret.h"
 
 #include <iostream>
 

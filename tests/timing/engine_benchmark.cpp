@@ -1,11 +1,11 @@
 // icd-engine-benchmark maps|length|paths|peak [MODEL]: the engine's figures that `icd speed` does not give.
 
 #include "core/base/stopwatch.h"
-#include "core/benchmark/statistics.h"
+#include "core/metrics/statistics.h"
 #include "core/distill/speed.h"
-#include "core/model/fused/path.h"
+#include "core/fused/path.h"
 #include "core/session/analysis.h"
-#include "core/table/examples.h"
+#include "core/examples/examples.h"
 #include "tests/timing/product_peak.h"
 
 #include <iostream>

@@ -1,7 +1,7 @@
 // icd-window-benchmark launch|frames|drag|stalls|million|memory|share [WEIGHTS]: measures the real window, on the real
 // display.
 
-#include "core/benchmark/statistics.h"
+#include "core/metrics/statistics.h"
 #include "tests/widgets/driver.h"
 
 #include <fstream>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/catalogue/model_download.h"
+#include "core/home/model_download.h"
 #include "widgets/panels/activity_bar.h"
 #include "widgets/panels/message_bar.h"
 

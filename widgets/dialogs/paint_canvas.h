@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/table/painting.h"
+#include "core/examples/painting.h"
 
 #include <QWidget>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/sweep.h"
+#include "core/run/sweep.h"
 #include "widgets/style/controls.h"
 #include "widgets/style/themed_plot.h"
 #include "widgets/window/run_controller.h"

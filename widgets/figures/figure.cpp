@@ -1,7 +1,7 @@
 #include "widgets/figures/figure.h"
 
 #include "core/base/error.h"
-#include "core/table/files.h"
+#include "core/platform/files.h"
 
 #include <QSvgGenerator>
 #include <qcustomplot.h>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/geometry/plane.h"
-#include "core/table/encoding.h"
+#include "core/encoding/encoding.h"
 
 class QCPAxis;
 

@@ -2,7 +2,7 @@
 
 #include "core/session/background_job.h"
 #include "core/session/import.h"
-#include "core/table/examples.h"
+#include "core/examples/examples.h"
 #include "widgets/window/run_controller.h"
 
 class QMimeData;

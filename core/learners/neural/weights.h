@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/model/adam.h"
-#include "core/model/linear.h"
+#include "core/tensors/adam.h"
+#include "core/weights/linear.h"
 
 #include <ATen/core/grad_mode.h>
 

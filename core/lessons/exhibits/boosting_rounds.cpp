@@ -1,4 +1,4 @@
-#include "core/learners/boosted_trees.h"
+#include "core/rivals/boosted_trees.h"
 #include "core/learners/boosting.h"
 #include "core/lessons/exhibit.h"
 #include "core/lessons/exhibits/tree_pictures.h"

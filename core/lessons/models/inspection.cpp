@@ -1,7 +1,7 @@
 #include "core/lessons/models/inspection.h"
 
 #include "core/model/network.h"
-#include "core/model/positions.h"
+#include "core/tensors/positions.h"
 #include "core/pretrain/prior.h"
 
 namespace icd {

@@ -1,7 +1,7 @@
 #include "core/lessons/models/toy_language.h"
 
 #include "core/learners/neural/weights.h"
-#include "core/model/positions.h"
+#include "core/tensors/positions.h"
 
 namespace icd {
 namespace {

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "core/fused/perceptron.h"
+
+// Shapes in this folder put a table's rows last, where Torch and the fused operators both vectorise best.
+// B tables, n context rows, R rows of either kind, F columns, C classes, E width, L layers, H heads.
+
+namespace icd {
+
+/// The sizes of a `kernel` network. The defaults are the reference design: that of the prototype, and of the speed
+/// figures.
+struct KernelDesign {
+    std::int64_t width = 32;
+    std::int64_t layers = 4;
+    std::int64_t heads = 4;
+    std::int64_t valueWidth = 4; ///< Per head and class.
+    std::int64_t bins = 8;
+    /// Evens out and warps the columns, adds an additive head to each layer, and hides each context row from itself.
+    bool refined = false;
+
+    static KernelDesign shipped();
+    static KernelDesign of(const Checkpoint& checkpoint);
+
+    std::int64_t allHeads() const { return layers * heads; }
+    std::int64_t attendedWidth() const { return heads * valueWidth + (refined ? additiveWidth : 0); }
+    /// Per column: one for naive Bayes; if refined, also one for each additive head and one for the warp.
+    std::int64_t gates() const { return refined ? layers + 2 : 1; }
+    /// Up to this length, all of a context counts towards the columns' relevance, and so its order changes nothing.
+    std::int64_t relevanceRows() const { return refined ? 1024 : 384; }
+
+    static constexpr std::int64_t additiveWidth = 2;
+    static constexpr std::int64_t columnFacts = 10;
+    static constexpr std::int64_t rowFacts = 5;
+    static constexpr std::int64_t gapFacts = 5;
+    static constexpr std::int64_t gapWidth = 16;
+};
+
+struct Mlp {
+    Linear up;
+    Linear down;
+
+    static Mlp from(const Checkpoint& checkpoint, const std::string& name, std::int64_t inputs, std::int64_t hidden,
+                    std::int64_t outputs)
+    {
+        return {Linear::from(checkpoint, name + ".0", hidden, inputs),
+                Linear::from(checkpoint, name + ".2", outputs, hidden)};
+    }
+
+    at::Tensor operator()(const at::Tensor& input) const { return passThrough({up, down}, input); }
+};
+
+/// weight · tokens, for tokens [B × C, inputs, R].
+inline at::Tensor onTokens(const at::Tensor& weight, const at::Tensor& tokens)
+{
+    return weight.expand({tokens.size(0), -1, -1}).bmm(tokens);
+}
+
+inline std::string kernelLayerPrefix(int layer)
+{
+    return "layers." + std::to_string(layer) + ".";
+}
+
+Checkpoint freshKernel(const KernelDesign& design, std::uint64_t seed);
+
+} // namespace icd

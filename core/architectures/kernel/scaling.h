@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/architectures/kernel/design.h"
+#include "core/model/network.h"
+
+namespace icd {
+
+/// Cells on the context's scale, all [B, F, R]. A missing cell is its column's mean.
+struct ScaledCells {
+    at::Tensor scores; ///< Standardised, and softly kept within ±5.
+    at::Tensor even;   ///< In a refined design, spread out where a long tail had left them crowded. Else the scores.
+};
+
+/// Puts rows [B, R, all columns] on the scale of a context. It is a list of shifts and gains, each [B, F, 1].
+class ColumnScaling {
+public:
+    /// Learns the scale from the context's points, which it leaves in `scaled`.
+    ColumnScaling(const at::Tensor& points, const ContextLayout& layout, bool refined, ScaledCells& scaled);
+    explicit ColumnScaling(Tensors steps) : m_steps(std::move(steps)) {}
+
+    ScaledCells apply(const at::Tensor& rows, const ContextLayout& layout) const;
+    const Tensors& steps() const { return m_steps; }
+
+private:
+    Tensors m_steps;
+};
+
+} // namespace icd

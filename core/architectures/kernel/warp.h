@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/architectures/kernel/design.h"
+
+namespace icd {
+
+/// The context's rows, counted into each column's soft bins.
+struct BinCounts {
+    at::Tensor totals;   ///< [B, 1, F × bins]
+    at::Tensor evidence; ///< [B, C, F × bins]: the log of a class's share in the bin over its share in the context.
+    at::Tensor prior;    ///< [B, C, 1]
+    std::int64_t rows = 0;
+};
+
+/// Stretches each column where the classes change along it, so that a distance respects thresholds.
+class ColumnWarp {
+public:
+    ColumnWarp(const Checkpoint& checkpoint, const KernelDesign& design);
+
+    /// Where each bin is to lie, rising from bin to bin: [B, F, bins, 1]. `columnTokens` is [B × F, E].
+    at::Tensor levels(const BinCounts& counts, const at::Tensor& columnTokens) const;
+
+private:
+    std::int64_t m_bins;
+    Mlp m_gap;
+    Linear m_column;
+};
+
+} // namespace icd

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/encoding/encoding.h"
+
+namespace icd {
+
+/// Turns any file's cells into a model's rows by an encoding that is already fixed, matching columns by name.
+class SheetEncoder {
+public:
+    explicit SheetEncoder(Encoding encoding, ColumnChoices choices = {});
+
+    /// Throws InputError, naming the columns that are absent.
+    Matrix features(const Sheet& sheet);
+
+    /// -1 where a row has no label, or an unknown one. Empty if the sheet has no label column.
+    std::vector<int> labels(const Sheet& sheet);
+
+    /// About all the sheets so far.
+    Notes notes() const;
+
+private:
+    struct Strangers {
+        std::int64_t cells = 0;
+        Spelling first;
+    };
+
+    std::vector<double> quantities(const SheetColumn& cells, const DecimalHint& decimal, ValueKind kind);
+    std::vector<int> categories(const SheetColumn& cells, const std::vector<std::string>& known, int missingCode);
+    void countStranger(const std::string& column, const Spelling& spelling, int cells);
+
+    Encoding m_encoding;
+    ColumnChoices m_choices;
+
+    std::map<std::string, DateOrder> m_dateOrders; ///< What each column's earlier rows have shown.
+    std::map<std::string, Strangers> m_strangers;
+    std::int64_t m_gaps = 0;
+};
+
+} // namespace icd

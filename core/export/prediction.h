@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/catalogue/catalogue.h"
+#include "core/table/read_options.h"
+#include "core/interpreting/sheet.h"
+
+namespace icd {
+
+struct PredictionJob {
+    std::string context; ///< An export, or any other table.
+    std::string queries;
+    std::string out;
+    std::string model = automaticModel; ///< Which for an export means its own.
+    Device device = Device::Cpu;
+    ReadOptions reading = {};
+};
+
+struct PredictionSummary {
+    std::int64_t rows = 0;
+    std::int64_t scoredRows = 0; ///< Those that had a known label.
+    Scores scores;
+    std::string model;
+    std::string attribution;
+    Notes notes;
+};
+
+/// Streams the queries through the context, a batch at a time, and writes one row for each, in order.
+PredictionSummary predictFile(const PredictionJob& job, const ReportProgress& progress = {},
+                              const StopToken& stop = {});
+
+} // namespace icd

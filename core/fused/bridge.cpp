@@ -1,0 +1,73 @@
+#include "core/fused/bridge.h"
+
+#include "core/fused/path.h"
+
+#include <ATen/TensorIterator.h>
+#include <torch/csrc/autograd/custom_function.h>
+
+namespace icd::fused {
+namespace {
+
+struct HeldBackward : torch::CustomClassHolder {
+    at::Tensor result;
+    Backward backward;
+};
+
+struct FusedOperator : torch::autograd::Function<FusedOperator> {
+    static at::Tensor forward(torch::autograd::AutogradContext* context, at::TensorList /*inputs*/,
+                              const c10::intrusive_ptr<HeldBackward>& held)
+    {
+        context->saved_data["held"] = c10::IValue::make_capsule(held);
+        // An alias, since a result that its own backward pass held would never be freed.
+        return held->result.detach();
+    }
+
+    static Tensors backward(torch::autograd::AutogradContext* context, const Tensors& gradients)
+    {
+        const auto held = c10::static_intrusive_pointer_cast<HeldBackward>(context->saved_data["held"].toCapsule());
+        Tensors results = held->backward(gradients[0].contiguous());
+        results.emplace_back(); // For `held`.
+        return results;
+    }
+};
+
+} // namespace
+
+bool handles(const at::Tensor& tensor)
+{
+    return currentPath() != Path::Plain && tensor.is_cpu() && tensor.scalar_type() == at::kFloat;
+}
+
+bool needsGradient(const Tensors& inputs)
+{
+    return at::GradMode::is_enabled() && std::ranges::any_of(inputs, &at::Tensor::requires_grad);
+}
+
+at::Tensor withBackward(const at::Tensor& result, const Tensors& inputs, Backward backward)
+{
+    if (!needsGradient(inputs))
+        return result;
+    const auto held = c10::make_intrusive<HeldBackward>();
+    held->result = result;
+    held->backward = std::move(backward);
+    return FusedOperator::apply(at::TensorList(inputs), held);
+}
+
+void inParallel(int count, const std::function<void(int task)>& work)
+{
+    if (count == 1) {
+        work(0);
+        return;
+    }
+    // at::parallel_for is inline, and would need OpenMP flags and a second runtime here. This loop is compiled into
+    // Torch. A task's number is its place in the tensor.
+    const at::Tensor places = at::empty({count}, at::kByte);
+    const auto* start = static_cast<const char*>(places.const_data_ptr());
+    const auto run = [&](char** data, const std::int64_t* /*strides*/, std::int64_t size, std::int64_t /*rows*/) {
+        for (std::int64_t offset = 0; offset < size; ++offset)
+            work(static_cast<int>(data[0] - start + offset));
+    };
+    at::TensorIteratorConfig().add_const_input(places).build().for_each(run, /*grain_size=*/1);
+}
+
+} // namespace icd::fused

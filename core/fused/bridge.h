@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/tensors/tensors.h"
+
+#include <functional>
+
+// What a fused operator needs from Torch: its threads, and a place in its graph.
+
+namespace icd::fused {
+
+/// Whether the fused operators serve tensors like this one.
+bool handles(const at::Tensor& tensor);
+
+bool needsGradient(const Tensors& inputs);
+
+/// From the gradient of a result, which is contiguous, to one for each input. Unwanted ones may be undefined.
+using Backward = std::function<Tensors(const at::Tensor& gradient)>;
+
+/// Makes `result` a function of `inputs` for autograd, which can then differentiate it once.
+at::Tensor withBackward(const at::Tensor& result, const Tensors& inputs, Backward backward);
+
+/// Runs each task from 0 to `count` - 1 on Torch's threads, which take equally many.
+void inParallel(int count, const std::function<void(int task)>& work);
+
+/// The items from `begin` up to `end` are one of `shares` nearly equal runs.
+struct Share {
+    Share(int items, int shares, int index) : begin(items * index / shares), end(items * (index + 1) / shares) {}
+
+    int begin;
+    int end;
+};
+
+} // namespace icd::fused

@@ -1,0 +1,140 @@
+#include "core/interpreting/column_builder.h"
+
+#include "core/interpreting/numbers.h"
+#include "core/interpreting/words.h"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+namespace icd {
+namespace {
+
+/// Up to this many, numbers may be codes or classes, whose spelling matters.
+constexpr std::size_t manySpellings = 200;
+constexpr double gap = std::numeric_limits<double>::quiet_NaN();
+
+} // namespace
+
+void ColumnBuilder::add(std::string_view cell, std::int64_t line)
+{
+    if (m_holdsNumbers) {
+        if (addNumber(cell, line))
+            return;
+        backToSpellings(line);
+    }
+    m_codes.push_back(codeOf(cell, line));
+    if (!m_triedNumbers && m_spellings.size() > manySpellings)
+        tryNumbers();
+}
+
+SheetColumn ColumnBuilder::finish()
+{
+    SheetColumn column{m_name, std::move(m_spellings), {}, {}};
+    if (m_holdsNumbers)
+        column.numbers = std::make_shared<const std::vector<double>>(std::move(m_numbers));
+    else
+        column.codes = std::make_shared<const std::vector<int>>(std::move(m_codes));
+    return column;
+}
+
+int ColumnBuilder::codeOf(std::string_view cell, std::int64_t line)
+{
+    auto found = m_codeOfText.find(cell);
+    if (found == m_codeOfText.end()) {
+        found = m_codeOfText.emplace(cell, static_cast<int>(m_spellings.size())).first;
+        m_spellings.push_back({tidied(cell), line, 0});
+    }
+    ++m_spellings[found->second].rows;
+    return found->second;
+}
+
+bool ColumnBuilder::addNumber(std::string_view cell, std::int64_t line)
+{
+    if (const std::optional<double> number = parseBareNumber(cell, m_mark.value_or('.'))) {
+        if (!m_mark && cell.find('.') != std::string_view::npos) {
+            const std::optional<WrittenNumber> written = parseWrittenNumber(cell);
+            if (!written || written->isAmbiguous())
+                return false;
+            m_mark = '.';
+        }
+        m_numbers.push_back(*number);
+        return true;
+    }
+    if (!isMissingAmongNumbers(cell))
+        return false;
+    codeOf(cell, line);
+    m_numbers.push_back(gap);
+    return true;
+}
+
+void ColumnBuilder::tryNumbers()
+{
+    m_triedNumbers = true;
+    DecimalEvidence evidence;
+    bool hasMarks = false;
+    for (const Spelling& spelling : m_spellings) {
+        if (spelling.text.find_first_of(".,") == std::string::npos || evidence.mark())
+            continue;
+        hasMarks = true;
+        if (const std::optional<WrittenNumber> number = parseWrittenNumber(spelling.text))
+            evidence.add(*number);
+    }
+    m_mark = m_decimal.isForced ? m_decimal.mark : evidence.mark();
+    if (hasMarks && !m_mark && m_decimal.mark == '.')
+        m_mark = '.';
+    if (hasMarks && !m_mark)
+        return;
+
+    std::vector<double> values;
+    for (const Spelling& spelling : m_spellings) {
+        const std::optional<double> number = parseBareNumber(spelling.text, m_mark.value_or('.'));
+        if (!number && !isMissingAmongNumbers(spelling.text))
+            return;
+        values.push_back(number.value_or(gap));
+    }
+    m_numbers.reserve(m_expectedRows);
+    for (const int code : std::exchange(m_codes, {}))
+        m_numbers.push_back(values[code]);
+    std::erase_if(m_spellings, [](const Spelling& spelling) { return !isMissingAmongNumbers(spelling.text); });
+    m_codeOfText.clear();
+    for (const Spelling& spelling : m_spellings)
+        m_codeOfText.emplace(spelling.text, static_cast<int>(m_codeOfText.size()));
+    m_holdsNumbers = true;
+}
+
+void ColumnBuilder::backToSpellings(std::int64_t line)
+{
+    m_holdsNumbers = false;
+    const std::string gapText = m_spellings.empty() ? "" : m_spellings[0].text;
+    m_spellings.clear();
+    m_codeOfText.clear();
+    for (const double number : std::exchange(m_numbers, {})) {
+        std::string text = std::isnan(number) ? gapText : numberText(number);
+        if (m_mark == ',')
+            std::ranges::replace(text, '.', ',');
+        // Three decimals alone could pass for grouped thousands, which the column has already shown they are not.
+        if (!std::isnan(number) && text.size() > 4 && text[text.size() - 4] == m_mark)
+            text += text.find('e') == std::string::npos ? "0" : "";
+        m_codes.push_back(codeOf(text, line));
+    }
+}
+
+Sheet makeSheet(std::string name, const std::vector<std::string>& header, int rows,
+                const std::function<std::vector<std::string>(int row)>& cellsOf)
+{
+    Sheet sheet{std::move(name), rows, {}, {'.', true}, {}};
+    std::vector<ColumnBuilder> columns;
+    columns.reserve(header.size());
+    for (const std::string& columnName : header)
+        columns.emplace_back(columnName, sheet.decimal);
+    for (int row = 0; row < rows; ++row) {
+        const std::vector<std::string> cells = cellsOf(row);
+        for (std::size_t column = 0; column < columns.size(); ++column)
+            columns[column].add(cells[column], row + 2);
+    }
+    std::ranges::transform(columns, std::back_inserter(sheet.columns), &ColumnBuilder::finish);
+    return sheet;
+}
+
+} // namespace icd

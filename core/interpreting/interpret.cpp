@@ -1,0 +1,255 @@
+#include "core/interpreting/interpret.h"
+
+#include "core/interpreting/categories.h"
+#include "core/interpreting/numbers.h"
+#include "core/interpreting/quantities.h"
+#include "core/interpreting/role_guess.h"
+#include "core/interpreting/words.h"
+
+#include <algorithm>
+
+namespace icd {
+namespace {
+
+constexpr int usualClassLimit = 10;
+
+template <typename Cell>
+std::shared_ptr<const std::vector<Cell>> keepRows(const std::shared_ptr<const std::vector<Cell>>& cells,
+                                                  const std::vector<int>& rows)
+{
+    if (!cells)
+        return {};
+    std::vector<Cell> kept(rows.size());
+    std::ranges::transform(rows, kept.begin(), [&](int row) { return (*cells)[row]; });
+    return std::make_shared<const std::vector<Cell>>(std::move(kept));
+}
+
+/// Such as ` ("NA", "?")`. Empty if the gaps are all just empty cells.
+std::string gapSpellings(const SheetColumn& cells, const Column& column)
+{
+    std::vector<std::string> words;
+    for (const Spelling& spelling : cells.spellings) {
+        const bool isGap =
+            column.codes ? isMissingMarker(spelling.text) &&
+                               std::count(column.categories.begin(), column.categories.end() - 1, spelling.text) == 0
+                         : isMissingAmongNumbers(spelling.text);
+        if (isGap && !spelling.text.empty())
+            words.push_back(spelling.text);
+    }
+    return words.empty() ? "" : " (" + listed(words) + ")";
+}
+
+class Interpretation {
+public:
+    Interpretation(const Sheet& sheet, const ColumnChoices& choices)
+        : m_sheet(sheet), m_choices(choices), m_table{sheet.name, sheet.rows, {}, 0, {}, sheet.notes}
+    {
+        for (const auto& [name, role] : choices.roles)
+            m_roles[sheet.column(name)] = role;
+        m_naMeansMissing = std::ranges::any_of(sheet.columns, [](const SheetColumn& column) {
+            const auto isNumber = [](const Spelling& spelling) {
+                return parseBareNumber(spelling.text, '.').has_value();
+            };
+            return std::ranges::count(column.spellings, "NA", &Spelling::text) > 0 &&
+                   (column.numbers || std::ranges::any_of(column.spellings, isNumber));
+        });
+    }
+
+    Table build(const StopToken& stop)
+    {
+        if (m_sheet.columns.size() < 2)
+            throw InputError(m_sheet.name + " has only one column, but needs a label and a feature; if its cells are "
+                                            "separated in an unusual way, give --separator.");
+        m_table.labelColumn = m_choices.label ? m_sheet.column(*m_choices.label) : guessLabel(m_sheet, m_roles);
+        if (!m_choices.label)
+            note("The label is taken to be ", inQuotes(m_sheet.columns[m_table.labelColumn].name), " (--label).");
+        for (int index = 0; index < std::ssize(m_sheet.columns); ++index) {
+            stop.check();
+            m_table.columns.push_back(index == m_table.labelColumn ? readLabel() : readFeature(index));
+        }
+        dropUnusableRows();
+        adviseOnClasses();
+        return std::move(m_table);
+    }
+
+private:
+    template <typename... Parts>
+    void note(const Parts&... parts)
+    {
+        m_table.notes.push_back(concat(parts...));
+    }
+
+    Column readFeature(int index)
+    {
+        const SheetColumn& cells = m_sheet.columns[index];
+        const auto chosen = m_roles.find(index);
+        const std::optional<Role> role = chosen == m_roles.end() ? std::nullopt : std::optional(chosen->second);
+        Notes notes;
+        Column column;
+        if (role == Role::Categorical || (role == Role::Ignored && cells.codes)) {
+            column = readCategories(cells, *role, m_choices, m_naMeansMissing, notes);
+        } else if (const QuantityReading quantities(cells, m_sheet.decimal, m_choices);
+                   role || quantities.isConvincing()) {
+            column = quantities.column(notes);
+        } else {
+            column = readCategories(cells, Role::Categorical, m_choices, m_naMeansMissing, notes);
+            if (const Spelling* word = quantities.firstStranger(); word != nullptr && quantities.isMostlyQuantities())
+                note("Column ", inQuotes(cells.name), " mixes numbers with text, such as ", inQuotes(word->text),
+                     " on line ", word->firstLine, ", so all of it is read as text (--numeric, --missing).");
+        }
+
+        const std::string reason = role ? "" : reasonToIgnore(column);
+        if (!reason.empty())
+            note("Column ", inQuotes(cells.name), " ", reason, ", so it is ignored (--numeric, --categorical).");
+        if (!reason.empty() || role == Role::Ignored) {
+            column.role = Role::Ignored;
+            return column;
+        }
+        m_table.notes.insert(m_table.notes.end(), notes.begin(), notes.end());
+        if (column.missing > 0) {
+            note("Column ", inQuotes(cells.name), " has ", counted(column.missing, "missing cell"),
+                 gapSpellings(cells, column), ", which the model sees as ",
+                 column.codes ? "a category of their own (--not-missing)." : gapsBecomeTheMean);
+        }
+        return column;
+    }
+
+    Column readLabel()
+    {
+        const SheetColumn& cells = m_sheet.columns[m_table.labelColumn];
+        if (m_choices.quantileClasses == 0)
+            return readCategories(cells, Role::Label, m_choices, m_naMeansMissing, m_table.notes);
+        const QuantityReading quantities(cells, m_sheet.decimal, m_choices);
+        if (!quantities.isMostlyQuantities())
+            throw InputError(concat("The label ", inQuotes(cells.name),
+                                    " is not numeric, so it has no quantiles; leave out --bins."));
+        return cutIntoQuantiles(quantities.column(m_table.notes));
+    }
+
+    Column cutIntoQuantiles(const Column& measured)
+    {
+        std::vector<double> sorted = *measured.numbers;
+        std::erase_if(sorted, [](double value) { return std::isnan(value); });
+        std::ranges::sort(sorted);
+        std::vector<double>& edges = m_table.classEdges;
+        for (int cut = 1; cut < m_choices.quantileClasses && !sorted.empty(); ++cut) {
+            const double edge = sorted[(sorted.size() * cut - 1) / m_choices.quantileClasses];
+            if (edge < sorted.back() && (edges.empty() || edge > edges.back())) // Ties can leave fewer classes.
+                edges.push_back(edge);
+        }
+        if (edges.empty())
+            throw InputError(concat("Nearly all of the label ", inQuotes(measured.name),
+                                    " has one value, so it cannot be cut; choose another label."));
+
+        Column label{.name = measured.name, .role = Role::Label, .missing = measured.missing};
+        for (std::size_t index = 0; index <= edges.size(); ++index) {
+            const std::string edge = quantityText(edges[std::min(index, edges.size() - 1)], measured.kind);
+            const char* const padding = edges.size() >= 9 && index < 9 ? "0" : ""; // Keeps the names in order.
+            label.categories.push_back(
+                concat("q", padding, index + 1, index < edges.size() ? " up to " : " above ", edge));
+        }
+        note("The label was cut at its quantiles into ", counted(std::ssize(label.categories), "class"), ".");
+        label.missingCode = static_cast<int>(label.categories.size());
+        label.categories.emplace_back();
+        std::vector<int> codes;
+        for (const double value : *measured.numbers)
+            codes.push_back(std::isnan(value) ? label.missingCode : quantileClassOf(value, edges));
+        label.codes = std::make_shared<const std::vector<int>>(std::move(codes));
+        return label;
+    }
+
+    /// Those with no label, or of a class that the user finds too rare.
+    void dropUnusableRows()
+    {
+        Column& label = m_table.columns[m_table.labelColumn];
+        const std::vector<int> sizes = m_table.classSizes();
+        std::vector<std::string> kept;
+        std::vector<std::string> rare;
+        std::vector<int> newCode(sizes.size(), -1);
+        for (int code = 0; code < std::ssize(sizes); ++code) {
+            const bool isRare = sizes[code] < m_choices.minClassRows && m_table.classEdges.empty();
+            if (code != label.missingCode) {
+                newCode[code] = isRare ? -1 : static_cast<int>(kept.size());
+                (isRare ? rare : kept).push_back(label.categories[code]);
+            }
+        }
+        if (kept.empty())
+            throw InputError(concat("No row of ", m_sheet.name, " is left with a class in ", inQuotes(label.name),
+                                    "; choose another label with --label."));
+        if (label.missing > 0)
+            note("Left out ", counted(label.missing, "row"), " with no label",
+                 gapSpellings(m_sheet.columns[m_table.labelColumn], label), ".");
+        if (!rare.empty())
+            note("Left out ", counted(std::ssize(rare), "class"), " of fewer than ", m_choices.minClassRows,
+                 " rows: ", listed(rare), ".");
+        label.categories = kept;
+        label.missingCode = -1;
+        if (label.missing == 0 && rare.empty())
+            return;
+
+        std::vector<int> codes = *label.codes;
+        std::vector<int> rows;
+        for (int row = 0; row < m_table.rows; ++row) {
+            codes[row] = newCode[codes[row]];
+            if (codes[row] >= 0)
+                rows.push_back(row);
+        }
+        label.codes = std::make_shared<const std::vector<int>>(std::move(codes));
+        m_table.rows = static_cast<int>(rows.size());
+        for (Column& column : m_table.columns) {
+            column.codes = keepRows(column.codes, rows);
+            column.numbers = keepRows(column.numbers, rows);
+            if (column.role != Role::Label)
+                column.missing = static_cast<int>(
+                    column.codes
+                        ? std::ranges::count(*column.codes, column.missingCode)
+                        : std::ranges::count_if(*column.numbers, [](double value) { return std::isnan(value); }));
+        }
+    }
+
+    void adviseOnClasses()
+    {
+        if (labelNeedsQuantiles(m_table)) {
+            note("The label is numeric, with ", m_table.classes().size(),
+                 " values; --bins N cuts it into N quantile classes.");
+            return;
+        }
+        const std::vector<int> sizes = m_table.classSizes();
+        std::vector<std::string> tiny;
+        for (std::size_t code = 0; code < sizes.size(); ++code) {
+            if (sizes[code] < minRowsPerClass)
+                tiny.push_back(m_table.classes()[code]);
+        }
+        if (!tiny.empty())
+            note("Too rare to split, with under ", minRowsPerClass, " rows: ", listed(tiny), "; --min-class-rows ",
+                 minRowsPerClass, " leaves them out.");
+    }
+
+    const Sheet& m_sheet;
+    const ColumnChoices& m_choices;
+    Table m_table;
+    std::map<int, Role> m_roles;
+    bool m_naMeansMissing = false;
+};
+
+} // namespace
+
+Table interpret(const Sheet& sheet, const ColumnChoices& choices, const StopToken& stop)
+{
+    return Interpretation(sheet, choices).build(stop);
+}
+
+bool labelNeedsQuantiles(const Table& table)
+{
+    const std::vector<std::string>& classes = table.classes();
+    const auto isNumber = [](const std::string& name) { return parseWrittenNumber(name).has_value(); };
+    return std::ssize(classes) > usualClassLimit &&
+           std::all_of(classes.begin(), classes.begin() + usualClassLimit, isNumber);
+}
+
+int quantileClassOf(double value, const std::vector<double>& edges)
+{
+    return static_cast<int>(std::ranges::lower_bound(edges, value) - edges.begin());
+}
+
+} // namespace icd

@@ -1,0 +1,211 @@
+#include "core/interpreting/quantities.h"
+
+#include "core/base/error.h"
+#include "core/interpreting/words.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace icd {
+namespace {
+
+constexpr double noValue = std::numeric_limits<double>::quiet_NaN();
+
+std::optional<WrittenNumber> parseQuickly(const std::string& text)
+{
+    // Most cells are bare numbers whose mark cannot be a grouping one, which spares them the pattern.
+    const std::size_t mark = text.find_first_of(".,");
+    if (mark == std::string::npos || text.size() - mark != 4) {
+        const std::optional<double> withPoint = parseBareNumber(text, '.');
+        const std::optional<double> withComma = parseBareNumber(text, ',');
+        if (withPoint || withComma)
+            return WrittenNumber{withPoint, withComma, {}};
+    }
+    return parseWrittenNumber(text);
+}
+
+} // namespace
+
+QuantityReading::QuantityReading(const SheetColumn& cells, const DecimalHint& decimal, const ColumnChoices& choices)
+    : m_cells(cells), m_values(cells.spellings.size(), noValue)
+{
+    for (const std::string& text : choices.missing)
+        m_sentinels.push_back(parseBareNumber(text, '.').value_or(noValue));
+    if (cells.numbers) {
+        m_quantityRows = m_distinctQuantities = static_cast<int>(cells.numbers->size());
+        return;
+    }
+    for (const Spelling& spelling : cells.spellings)
+        m_isGap.push_back(isMissingAmongNumbers(spelling.text) ||
+                          std::ranges::count(choices.missing, spelling.text) > 0);
+    readNumbers(decimal);
+    countStrangers();
+    if (!isMostlyQuantities()) {
+        readDates(choices.dateOrder);
+        countStrangers();
+    }
+}
+
+bool QuantityReading::isConvincing() const
+{
+    // "2, 3, 4, more" is a list of categories, but one word among many numbers is a slip.
+    const bool strangersAreSlips = m_distinctQuantities > 10 ? m_strangerRows <= std::max(1, m_quantityRows / 20)
+                                                             : m_strangerRows <= (m_distinctQuantities > 2 ? 1 : 0);
+    return m_quantityRows > 0 && strangersAreSlips && !m_looksLikeCodes;
+}
+
+void QuantityReading::readNumbers(const DecimalHint& decimal)
+{
+    const std::vector<Spelling>& spellings = m_cells.spellings;
+    std::vector<std::optional<WrittenNumber>> numbers(spellings.size());
+    std::map<std::string, int> rowsWithUnit;
+    DecimalEvidence evidence;
+    const Spelling* doubtful = nullptr;
+    for (std::size_t code = 0; code < spellings.size(); ++code) {
+        const std::optional<WrittenNumber>& number = numbers[code] =
+            isGap(code) ? std::nullopt : parseQuickly(spellings[code].text);
+        if (!number)
+            continue;
+        evidence.add(*number);
+        rowsWithUnit[number->unit] += spellings[code].rows;
+        doubtful = doubtful == nullptr && number->isAmbiguous() ? &spellings[code] : doubtful;
+    }
+    if (rowsWithUnit.empty())
+        return;
+
+    const std::optional<char> shown = decimal.isForced ? decimal.mark : evidence.mark();
+    const char mark = shown.value_or(decimal.mark.value_or('.'));
+    const bool isCommaInDoubt = doubtful != nullptr && doubtful->text.find(',') != std::string::npos;
+    if (!shown && isCommaInDoubt && !decimal.mark) {
+        m_ambiguity =
+            concat(inQuotes(doubtful->text), " on line ", doubtful->firstLine, " of column ", inQuotes(m_cells.name),
+                   " could have a decimal comma or grouped thousands; say which with --decimal comma or "
+                   "--decimal point.");
+    } else if (!decimal.isForced && (mark == ',' ? evidence.comma > 0 || doubtful != nullptr : isCommaInDoubt)) {
+        m_notes.emplace_back(mark == ',' ? "Numbers have a decimal comma, and points group thousands (--decimal)."
+                                         : "Commas in numbers group thousands (--decimal).");
+    }
+
+    takeNumbers(numbers, rowsWithUnit, mark);
+}
+
+void QuantityReading::takeNumbers(const std::vector<std::optional<WrittenNumber>>& numbers,
+                                  const std::map<std::string, int>& rowsWithUnit, char mark)
+{
+    const std::vector<Spelling>& spellings = m_cells.spellings;
+    // A number in another unit than the column's cannot be compared with the rest. A currency sign is often left off.
+    const std::string unit =
+        std::ranges::max_element(rowsWithUnit, {}, [](const auto& entry) { return entry.second; })->first;
+    const bool hasOneUnit = rowsWithUnit.size() == 2 && rowsWithUnit.contains("");
+    const bool isMoney =
+        hasOneUnit && std::ranges::any_of(numbers, [](const auto& number) { return number && number->unitIsCurrency; });
+    for (std::size_t code = 0; code < spellings.size(); ++code) {
+        const std::optional<WrittenNumber>& number = numbers[code];
+        if (!number || (number->unit != unit && !isMoney && number->read(mark) != 0.0))
+            continue;
+        m_values[code] = number->read(mark).value_or(noValue);
+        m_looksLikeCodes = m_looksLikeCodes || (number->unitIsGlued && spellings.size() <= 10);
+    }
+    if (!unit.empty() || isMoney) {
+        m_notes.push_back(concat("Column ", inQuotes(m_cells.name), " is read as plain numbers, without the ",
+                                 inQuotes(isMoney ? rowsWithUnit.rbegin()->first : unit), " (--categorical)."));
+    }
+}
+
+void QuantityReading::readDates(std::optional<DateOrder> given)
+{
+    const std::vector<Spelling>& spellings = m_cells.spellings;
+    std::vector<std::optional<WrittenDate>> dates(spellings.size());
+    int onlyDayFirst = 0;
+    int onlyMonthFirst = 0;
+    const Spelling* doubtful = nullptr;
+    for (std::size_t code = 0; code < spellings.size(); ++code) {
+        const std::optional<WrittenDate>& date = dates[code] = parseDate(spellings[code].text);
+        if (!date)
+            continue;
+        onlyDayFirst += date->monthFirst ? 0 : 1;
+        onlyMonthFirst += date->dayFirst ? 0 : 1;
+        doubtful = doubtful == nullptr && date->isAmbiguous() ? &spellings[code] : doubtful;
+    }
+    if (std::ranges::none_of(dates, &std::optional<WrittenDate>::has_value))
+        return;
+
+    if ((onlyDayFirst > 0) != (onlyMonthFirst > 0))
+        m_dateOrderShown = onlyDayFirst > 0 ? DateOrder::DayFirst : DateOrder::MonthFirst;
+    const std::optional<DateOrder> order = given ? given : m_dateOrderShown;
+    m_ambiguity.clear();
+    if (!order && (doubtful != nullptr || onlyDayFirst > 0)) {
+        const Spelling& example = doubtful != nullptr ? *doubtful : spellings[0];
+        m_ambiguity = concat("The dates in column ", inQuotes(m_cells.name), ", such as ", inQuotes(example.text),
+                             " on line ", example.firstLine,
+                             ", could start with the day or the month; say which with --dates dmy or "
+                             "--dates mdy.");
+    }
+    takeDates(dates, order, given.has_value());
+}
+
+void QuantityReading::takeDates(const std::vector<std::optional<WrittenDate>>& dates, std::optional<DateOrder> order,
+                                bool orderWasGiven)
+{
+    m_kind = ValueKind::Date;
+    m_looksLikeCodes = false;
+    for (std::size_t code = 0; code < dates.size(); ++code) {
+        const WrittenDate date = dates[code].value_or(WrittenDate{});
+        m_values[code] = (order           ? date.read(*order)
+                          : date.dayFirst ? date.dayFirst
+                                          : date.monthFirst)
+                             .value_or(noValue);
+        if (m_values[code] > std::floor(m_values[code]))
+            m_kind = ValueKind::DateAndTime;
+    }
+    const char* const orderText = !m_dateOrderShown || orderWasGiven ? " (--categorical)."
+                                  : order == DateOrder::DayFirst     ? ", with the day first (--dates)."
+                                                                     : ", with the month first (--dates).";
+    m_notes = {concat("Column ", inQuotes(m_cells.name), " holds dates, which count as days since 1970", orderText)};
+}
+
+void QuantityReading::countStrangers()
+{
+    m_quantityRows = m_distinctQuantities = m_strangerRows = 0;
+    m_firstStranger = nullptr;
+    for (std::size_t code = 0; code < m_values.size(); ++code) {
+        const Spelling& spelling = m_cells.spellings[code];
+        if (!std::isnan(m_values[code])) {
+            m_quantityRows += spelling.rows;
+            ++m_distinctQuantities;
+        } else if (!isGap(code)) {
+            m_strangerRows += spelling.rows;
+            m_firstStranger = m_firstStranger == nullptr ? &spelling : m_firstStranger;
+        }
+    }
+}
+
+Column QuantityReading::column(Notes& notes) const
+{
+    if (!m_ambiguity.empty())
+        throw InputError(m_ambiguity);
+    Column column{.name = m_cells.name, .role = Role::Numeric, .kind = m_kind, .numbers = m_cells.numbers};
+    if (!column.numbers || !m_sentinels.empty()) {
+        std::vector<double> numbers = column.numbers ? *column.numbers : std::vector<double>(m_cells.codes->size());
+        if (m_cells.codes)
+            std::ranges::transform(*m_cells.codes, numbers.begin(), [&](int code) { return m_values[code]; });
+        for (const double sentinel : m_sentinels)
+            std::ranges::replace(numbers, sentinel, noValue);
+        column.numbers = std::make_shared<const std::vector<double>>(std::move(numbers));
+    }
+    column.missing =
+        static_cast<int>(std::ranges::count_if(*column.numbers, [](double value) { return std::isnan(value); }));
+
+    for (const std::string& note : m_notes) {
+        if (std::ranges::find(notes, note) == notes.end())
+            notes.push_back(note);
+    }
+    if (m_firstStranger != nullptr) {
+        notes.push_back(concat("Column ", inQuotes(m_cells.name), " has ", counted(m_strangerRows, "cell"),
+                               " of other text, such as ", inQuotes(m_firstStranger->text), " on line ",
+                               m_firstStranger->firstLine, ", read as missing (--categorical)."));
+    }
+    return column;
+}
+
+} // namespace icd

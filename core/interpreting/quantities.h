@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/interpreting/dates.h"
+#include "core/interpreting/numbers.h"
+#include "core/table/table.h"
+
+namespace icd {
+
+/// What a column's cells are as numbers or dates, whether or not it will be used so.
+class QuantityReading {
+public:
+    QuantityReading(const SheetColumn& cells, const DecimalHint& decimal, const ColumnChoices& choices);
+
+    /// Whether that is what the column holds, a few stray words aside.
+    bool isConvincing() const;
+    /// Whether it holds more quantities than words.
+    bool isMostlyQuantities() const { return m_quantityRows > m_strangerRows; }
+    /// The first cell that is neither a quantity nor missing.
+    const Spelling* firstStranger() const { return m_firstStranger; }
+    int strangerRows() const { return m_strangerRows; }
+    /// If the dates show which of day and month comes first.
+    std::optional<DateOrder> dateOrderShown() const { return m_dateOrderShown; }
+
+    /// Strangers become gaps. Throws InputError if the cells have two readings and nothing decides between them.
+    Column column(Notes& notes) const;
+
+private:
+    void readNumbers(const DecimalHint& decimal);
+    void readDates(std::optional<DateOrder> given);
+    void takeNumbers(const std::vector<std::optional<WrittenNumber>>& numbers,
+                     const std::map<std::string, int>& rowsWithUnit, char mark);
+    void takeDates(const std::vector<std::optional<WrittenDate>>& dates, std::optional<DateOrder> order,
+                   bool orderWasGiven);
+    void countStrangers();
+    bool isGap(std::size_t code) const { return m_isGap[code]; }
+
+    const SheetColumn& m_cells;
+    std::vector<bool> m_isGap;
+    std::vector<double> m_values;    ///< One per spelling; NaN for a gap or a stranger.
+    std::vector<double> m_sentinels; ///< Numbers that the user says are missing values.
+    ValueKind m_kind = ValueKind::Number;
+    Notes m_notes;
+    std::string m_ambiguity;
+    std::optional<DateOrder> m_dateOrderShown;
+    bool m_looksLikeCodes = false;
+    int m_quantityRows = 0;
+    int m_distinctQuantities = 0;
+    int m_strangerRows = 0;
+    const Spelling* m_firstStranger = nullptr;
+};
+
+} // namespace icd

@@ -1,0 +1,36 @@
+#include "core/interpreting/sheet.h"
+
+#include "core/base/error.h"
+#include "core/interpreting/words.h"
+
+#include <algorithm>
+
+namespace icd {
+
+std::optional<int> Sheet::findColumn(const std::string& wanted) const
+{
+    auto found = std::ranges::find(columns, wanted, &SheetColumn::name);
+    const auto keyOf = [](std::string columnName) {
+        std::ranges::replace(columnName, '_', ' ');
+        return foldedKey(columnName);
+    };
+    if (found == columns.end())
+        found = std::ranges::find(columns, keyOf(wanted), [&](const SheetColumn& other) { return keyOf(other.name); });
+    return found == columns.end() ? std::nullopt : std::optional(static_cast<int>(found - columns.begin()));
+}
+
+int Sheet::column(const std::string& nameOrPosition) const
+{
+    if (const std::optional<int> found = findColumn(nameOrPosition))
+        return *found;
+    std::vector<std::string> names;
+    for (const SheetColumn& other : columns) {
+        if (nameOrPosition == numberText(names.size() + 1))
+            return static_cast<int>(names.size());
+        names.push_back(other.name);
+    }
+    throw InputError(
+        concat(name, " has no column ", inQuotes(nameOrPosition), "; choose from ", listed(names, 15), "."));
+}
+
+} // namespace icd

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/base/text.h"
+#include "core/table/read_options.h"
+#include "core/reading/record_reader.h"
+
+namespace icd {
+
+/// Where the table is in a file, and how its cells are written.
+struct Layout {
+    Separator separator;
+    std::vector<std::string> names;       ///< One per column; distinct and never empty.
+    std::vector<std::string> headerCells; ///< As written. Empty if there is no header.
+    std::int64_t firstDataLine = 1;
+    std::optional<char> decimalMark; ///< What the file's first rows show, if they show it.
+    Notes notes;
+};
+
+/// Judges from the start of a file, which is `name` in messages.
+Layout findLayout(const std::string& name, std::string_view start, bool isWholeFile, const Dialect& dialect);
+
+} // namespace icd

@@ -1,0 +1,124 @@
+#include "core/rivals/boosted_trees.h"
+
+#include <xgboost/c_api.h>
+
+namespace icd {
+namespace {
+
+constexpr int tunedPatience = 50; // Rounds with no lower validation loss.
+constexpr int tunedValidationRows = 20'000;
+
+using Handle = std::shared_ptr<void>;
+using Parameters = std::map<std::string, std::string>;
+
+void checkXgboost(int status)
+{
+    if (status != 0) // After its first line comes a stack trace, which `sentenceFor` leaves out.
+        throw std::runtime_error(XGBGetLastError());
+}
+
+Handle matrixOf(const Matrix& features)
+{
+    DMatrixHandle handle = nullptr;
+    checkXgboost(XGDMatrixCreateFromMat_omp(features.data(), features.rows(), features.cols(), std::nanf(""), &handle,
+                                            computeThreads()));
+    return {handle, XGDMatrixFree};
+}
+
+Handle matrixOf(const LabelledRows& rows)
+{
+    const Handle matrix = matrixOf(rows.features);
+    const std::vector<float> labels(rows.labels.begin(), rows.labels.end());
+    checkXgboost(XGDMatrixSetFloatInfo(matrix.get(), "label", labels.data(), labels.size()));
+    return matrix;
+}
+
+Parameters parametersOf(TreeRecipe recipe, const LabelledRows& training, std::uint64_t seed)
+{
+    // Histograms are the default from XGBoost 2 on.
+    Parameters parameters{{"tree_method", "hist"},
+                          {"verbosity", "0"},
+                          {"seed", concat(seed)},
+                          {"nthread", concat(computeThreads())},
+                          {"objective", training.classes > 2 ? "multi:softprob" : "binary:logistic"}};
+    if (training.classes > 2)
+        parameters["num_class"] = concat(training.classes);
+    if (recipe == TreeRecipe::Tuned)
+        parameters.insert({{"max_depth", "11"}, {"alpha", "0.000238703"}, {"eta", "0.155574"}, {"lambda", "0.604609"}});
+    if (recipe == TreeRecipe::Forest) {
+        // As near as XGBoost comes to Breiman's: a bootstrap's share of rows, √F columns at each node, and leaves that
+        // may hold one row.
+        parameters.insert({{"num_parallel_tree", "100"},
+                           {"eta", "1"},
+                           {"subsample", "0.632"},
+                           {"colsample_bynode", concat(1 / std::sqrt(training.columns()))},
+                           {"max_depth", "16"},
+                           {"min_child_weight", "0"},
+                           {"lambda", "0.00001"}});
+    }
+    return parameters;
+}
+
+/// With the first `rounds` rounds, or with all for 0.
+Matrix predict(const Handle& booster, const Handle& rows, int rounds)
+{
+    const std::string request = concat(
+        R"({"type": 0, "training": false, "strict_shape": true, "iteration_begin": 0, "iteration_end": )", rounds, "}");
+    const bst_ulong* shape = nullptr;
+    bst_ulong axes = 0;
+    const float* numbers = nullptr;
+    checkXgboost(XGBoosterPredictFromDMatrix(booster.get(), rows.get(), request.c_str(), &shape, &axes, &numbers));
+    const Eigen::Map<const Matrix> answers(numbers, static_cast<Eigen::Index>(shape[0]),
+                                           static_cast<Eigen::Index>(shape[1]));
+    if (answers.cols() > 1)
+        return answers;
+    Matrix both(answers.rows(), 2);
+    both << 1 - answers.array(), answers;
+    return both;
+}
+
+} // namespace
+
+Classifier fitTrees(TreeRecipe recipe, const LabelledRows& training, const LabelledRows& validation, std::uint64_t seed,
+                    const StopToken& stop)
+{
+    return fitTreeRounds(recipe, training, validation, seed, stop).back();
+}
+
+std::vector<Classifier> fitTreeRounds(TreeRecipe recipe, const LabelledRows& training, const LabelledRows& validation,
+                                      std::uint64_t seed, const StopToken& stop)
+{
+    const bool stopsEarly = recipe == TreeRecipe::Tuned;
+    const LabelledRows watched = validation.head(tunedValidationRows);
+    const Handle trainingRows = matrixOf(training);
+    const Handle watchedRows = matrixOf(watched);
+    // For these two it keeps its answers, and adds only each new round's trees.
+    const std::array cached{trainingRows.get(), watchedRows.get()};
+    BoosterHandle handle = nullptr;
+    checkXgboost(XGBoosterCreate(cached.data(), cached.size(), &handle));
+    const Handle booster(handle, XGBoosterFree);
+    for (const auto& [name, value] : parametersOf(recipe, training, seed))
+        checkXgboost(XGBoosterSetParam(handle, name.c_str(), value.c_str()));
+
+    const int mostRounds = stopsEarly ? 1000 : recipe == TreeRecipe::Forest ? 1 : 100;
+    int bestRounds = 0;
+    double bestLoss = std::numeric_limits<double>::infinity();
+    for (int round = 0; round < mostRounds && round < bestRounds + tunedPatience; ++round) {
+        stop.check();
+        checkXgboost(XGBoosterUpdateOneIter(handle, round, trainingRows.get()));
+        const double loss = stopsEarly ? score(predict(booster, watchedRows, 0), watched.labels).loss : 0;
+        if (!stopsEarly || loss < bestLoss) {
+            bestLoss = loss;
+            bestRounds = round + 1;
+        }
+    }
+    std::vector<Classifier> stages;
+    for (int rounds = 1; rounds <= std::max(1, bestRounds); ++rounds)
+        stages.emplace_back([booster, rounds](const Matrix& rows, const StopToken& token) {
+            token.check();
+            return predict(booster, matrixOf(rows), rounds);
+        });
+    return stages;
+}
+
+} // namespace icd

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/rivals/learner.h"
+
+namespace icd {
+
+enum class TreeRecipe : std::uint8_t {
+    Defaults, ///< XGBoost's own, for 100 rounds.
+    Tuned,    ///< The ICD paper's settings, for up to 1,000 rounds. Only this one reads the validation rows.
+    Forest,   ///< 100 deep trees, each on its own sample of rows and columns.
+};
+
+/// Trains with the XGBoost library, on as many threads as the model uses.
+Classifier fitTrees(TreeRecipe recipe, const LabelledRows& training, const LabelledRows& validation, std::uint64_t seed,
+                    const StopToken& stop = {});
+/// The same model as it was after each of its rounds.
+std::vector<Classifier> fitTreeRounds(TreeRecipe recipe, const LabelledRows& training, const LabelledRows& validation,
+                                      std::uint64_t seed, const StopToken& stop = {});
+
+} // namespace icd

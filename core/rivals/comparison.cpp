@@ -1,0 +1,60 @@
+#include "core/rivals/comparison.h"
+
+#include "core/interpreting/numbers.h"
+
+namespace icd {
+
+LearningTask taskOf(const Run& run, LabelledRows distilled)
+{
+    const int points = distilled.size() > 0 ? distilled.size() : run.settings().points;
+    return {run.data()->training, run.data()->validation, run.model().model, points,
+            run.settings().seed,  std::move(distilled)};
+}
+
+void compare(Run& run, const std::vector<std::string>& names, const ComparisonReports& reports, const StopToken& stop)
+{
+    LearningTask task = taskOf(run);
+    for (const std::string& name : names) {
+        const Learner& learner = learnerNamed(name);
+        const bool needsDistilled = learner.kind == Learner::Kind::Distilled;
+        if (needsDistilled && task.distilled.size() == 0) {
+            while (!run.isFinished()) {
+                run.step(stop, false);
+                reports.stepped();
+            }
+            task.distilled = asExported(run.distiller().best().context, run.data()->encoding);
+        }
+        std::optional<LearnerResult> result;
+        if (const std::optional<Attempt> made = attempt(learner, task, run.data()->test, stop))
+            result = {made->result.scores, made->result.seconds + (needsDistilled ? run.seconds() : 0)};
+        reports.finished(learner, result);
+    }
+}
+
+std::string Transfer::sentence() const
+{
+    if (std::isnan(distilled.auc))
+        return "How well these rows serve XGBoost was not measured; icd compare does that.";
+    return concat("XGBoost scores AUC ", decimalText(distilled.auc), " when trained on these rows, and ",
+                  decimalText(random.auc), " on as many random ones",
+                  distilled.auc < random.auc - tieWidth ? ", so keep them for the model that they were made for."
+                                                        : ".");
+}
+
+Transfer measureTransfer(const Run& run, const Export& made, const StopToken& stop)
+{
+    // XGBoost grows a tree for each class in each round, and each tree searches every column.
+    if (made.written.columns() * made.written.classes > 1000)
+        return {};
+    const LearningTask task = taskOf(run, made.written);
+    const auto scoresOf = [&](const std::string& name) {
+        return attempt(learnerNamed(name), task, run.data()->test, stop).value().result.scores;
+    };
+    try {
+        return {scoresOf("xgboost-on-distilled"), scoresOf("xgboost-on-random")};
+    } catch (const Cancelled&) {
+        return {}; // The export itself is done, and is still to be reported.
+    }
+}
+
+} // namespace icd

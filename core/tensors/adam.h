@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/tensors/tensors.h"
+
+namespace icd {
+
+/// Adam (Kingma and Ba, 2015), as a plain value that can be saved or thrown away.
+struct Adam {
+    at::Tensor mean;
+    at::Tensor meanSquare;
+    int updates = 0;
+    double beta1 = 0.9;
+    double beta2 = 0.999;
+
+    static Adam startFor(const at::Tensor& values) { return {at::zeros_like(values), at::zeros_like(values), 0}; }
+
+    Adam after(const at::Tensor& gradient) const
+    {
+        return {mean.lerp(gradient, 1 - beta1), meanSquare.lerp(gradient.square(), 1 - beta2), updates + 1, beta1,
+                beta2};
+    }
+
+    /// What to subtract from the values, per unit of learning rate.
+    at::Tensor direction() const
+    {
+        const at::Tensor spread = (meanSquare / (1 - std::pow(beta2, updates))).sqrt();
+        return mean / (1 - std::pow(beta1, updates)) / (spread + 1e-8);
+    }
+};
+
+} // namespace icd

@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(IcdExplorer VERSION 1.0.0 LANGUAGES CXX)
 
-option(ICD_ENGINE_ONLY "Build only the engine and icd-engine, which need nothing but LibTorch and Eigen" OFF)
+option(ICD_ENGINE_ONLY "Build only the engine, libicd and icd-engine, which need no Qt" OFF)
 option(ICD_BUILD_TESTS "Build the tests" ON)
 option(ICD_FUZZ "Build the libFuzzer target; see the fuzz preset" OFF)
 option(ICD_WARNINGS_AS_ERRORS "Stop at any compiler warning" OFF)
@@ -18,6 +18,21 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(GNUInstallDirs)
 
+# Most of a file's time goes into Torch's, Eigen's and Qt's headers, so files are compiled in batches.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+    set(CMAKE_UNITY_BUILD ON)
+endif()
+if(NOT DEFINED CMAKE_UNITY_BUILD_BATCH_SIZE)
+    set(CMAKE_UNITY_BUILD_BATCH_SIZE 20)
+endif()
+
+# The C++ files in some folders and below them.
+function(icd_sources result)
+    list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS ${patterns})
+    set(${result} ${files} PARENT_SCOPE)
+endfunction()
+
 add_compile_options(-Wall -Wextra -Wpedantic $<$<CXX_COMPILER_ID:GNU>:-Wshadow=local>
     $<$<BOOL:${ICD_WARNINGS_AS_ERRORS}>:-Werror>)
 add_compile_options($<$<CONFIG:>:-O2>) # A project that fetches this one may have no build type.
@@ -25,20 +40,16 @@ add_compile_options($<$<CONFIG:>:-O2>) # A project that fetches this one may hav
 find_package(Threads REQUIRED)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(LibTorch 2.11 REQUIRED)
-if(NOT ICD_ENGINE_ONLY)
-    find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network)
-endif()
 
 add_subdirectory(core)
-if(NOT ICD_ENGINE_ONLY)
-    add_subdirectory(library)
-endif()
+add_subdirectory(library)
 if(NOT PROJECT_IS_TOP_LEVEL)
     return() # Another project wants only the library.
 endif()
 
 if(NOT ICD_ENGINE_ONLY)
-    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets PrintSupport Svg Test)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network Widgets PrintSupport Svg Test)
+    include(core/desktop.cmake)
     add_subdirectory(widgets)
 endif()
 add_subdirectory(app)

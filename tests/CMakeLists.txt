@@ -8,7 +8,7 @@ add_test(NAME engine/speed COMMAND icd-engine speed --model trained.ckpt --point
 add_test(NAME engine/held-out COMMAND icd-engine held-out --model trained.ckpt --tasks 2)
 set_tests_properties(engine/held-out PROPERTIES FIXTURES_REQUIRED trained PASS_REGULAR_EXPRESSION "records: loss [0-9]")
 set_tests_properties(engine/pretrain PROPERTIES FIXTURES_SETUP trained)
-set_tests_properties(engine/speed PROPERTIES FIXTURES_REQUIRED trained PASS_REGULAR_EXPRESSION "\"step_seconds\": [0-9]")
+set_tests_properties(engine/speed PROPERTIES FIXTURES_REQUIRED trained PASS_REGULAR_EXPRESSION "\"step_seconds\":[0-9]")
 
 if(ICD_ENGINE_ONLY)
     return()
@@ -16,7 +16,6 @@ endif()
 
 add_library(icd_tensor_checks STATIC timing/product_peak.cpp model/tensor_checks.cpp)
 target_link_libraries(icd_tensor_checks PRIVATE icd_engine LibTorch::LibTorch)
-target_precompile_headers(icd_tensor_checks REUSE_FROM icd_engine)
 
 find_package(ZLIB REQUIRED)
 add_compile_definitions(ICD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -34,50 +33,17 @@ add_executable(distil-csv ../examples/library/main.cpp)
 target_link_libraries(distil-csv PRIVATE IcdExplorer::icd)
 
 # One program holds every class, since linking dominates the time of small ones. table/dialect_test has DialectTest.
-set(test_files
-    app/command_line_test
-    app/compare_test
-    app/hardship_test
-    benchmark/summary_test
-    catalogue/download_test
-    distill/best_recipe_test
-    distill/distiller_test
-    geometry/geometry_test
-    learners/learners_test
-    learners/trees_test
-    lessons/lessons_test
-    library/library_test
-    metrics/metrics_test
-    model/checkpoint_test
-    model/fast_path_test
-    model/kernel_test
-    model/network_test
-    model/parity_test
-    pretrain/pretrain_test
-    run/export_test
-    run/saved_run_test
-    session/workbench_test
-    table/columns_test
-    table/dataset_test
-    table/dialect_test
-    widgets/dialogs_test
-    widgets/lesson_view_test
-    widgets/monkey_test
-    widgets/panels_test
-    widgets/stage_test
-    widgets/window_test)
-
-add_executable(icd-tests support/main.cpp widgets/monkey.cpp)
+file(GLOB test_files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*_test.cpp)
+add_executable(icd-tests ${test_files} support/main.cpp widgets/monkey.cpp)
 foreach(file IN LISTS test_files)
-    target_sources(icd-tests PRIVATE ${file}.cpp)
-    file(STRINGS ${file}.cpp declaration REGEX "^class [A-Za-z]+Test ")
+    file(STRINGS ${file} declaration REGEX "^class [A-Za-z]+Test ")
     string(REGEX MATCH "[A-Za-z]+Test" class "${declaration}")
-    add_test(NAME ${file} COMMAND icd-tests ${class})
+    string(REPLACE ".cpp" "" name ${file})
+    add_test(NAME ${name} COMMAND icd-tests ${class})
 endforeach()
 set_target_properties(icd-tests PROPERTIES AUTOMOC ON)
 target_compile_options(icd-tests PRIVATE -O0) # They spend their time in the libraries, and compile twice as fast.
 target_link_libraries(icd-tests PRIVATE icd_library icd_tensor_checks icd_widgets Qt6::Test ZLIB::ZLIB)
-target_precompile_headers(icd-tests PRIVATE <qcustomplot.h> <QTest> <Eigen/Core>)
 
 add_executable(icd-window-benchmark timing/window_benchmark.cpp)
 target_link_libraries(icd-window-benchmark PRIVATE icd_widgets Qt6::Test)

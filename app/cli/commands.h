@@ -1,17 +1,8 @@
 #pragma once
 
-#include "app/cli/arguments.h"
+#include "app/terminal/program.h"
 
 namespace icd::cli {
-
-struct Command {
-    std::string name;
-    std::string synopsis; ///< What follows the name.
-    std::string summary;
-    std::vector<std::size_t> operandCounts;
-    OptionList options;
-    void (*run)(const Arguments&);
-};
 
 Command distillCommand();
 Command predictCommand();

@@ -3,37 +3,37 @@
 #include "core/benchmark/paper_scores.h"
 #include "core/benchmark/report.h"
 #include "core/benchmark/results_folder.h"
-#include "core/rivals/comparison.h"
-#include "core/export/side_file.h"
+#include "core/metrics/scores_json.h"
 #include "core/platform/files.h"
+#include "core/rivals/comparison.h"
 
-#include <QDir>
-#include <QJsonArray>
-#include <QRegularExpression>
+#include <fmt/ranges.h>
 #include <iostream>
+#include <set>
+#include <sstream>
 
 namespace icd::cli {
 namespace {
 
-QCommandLineOption learnersOption()
+Option learnersOption()
 {
-    QStringList names;
-    for (const Learner& learner : learners())
-        names << QString::fromStdString(learner.name);
-    return {"learners", "Some of " + names.join(", ") + ", joined by commas. Default: all.", "LIST"};
+    std::vector<std::string> names;
+    std::ranges::transform(learners(), std::back_inserter(names), &Learner::name);
+    return {"learners", fmt::format("Some of {}, joined by commas. Default: all.", fmt::join(names, ", ")), "LIST"};
 }
 
 /// In their usual order, each once.
 std::vector<std::string> learnersOf(const Arguments& arguments)
 {
-    QStringList wanted;
+    std::set<std::string> wanted;
     for (const std::string& list : arguments.texts("learners")) {
-        for (const QString& name : QString::fromStdString(list).split(','))
-            wanted << QString::fromStdString(learnerNamed(name.trimmed().toStdString()).name);
+        std::istringstream words(list + ',');
+        for (std::string name; std::getline(words >> std::ws, name, ',');)
+            wanted.insert(learnerNamed(name.substr(0, name.find_last_not_of(' ') + 1)).name);
     }
     std::vector<std::string> names;
     for (const Learner& learner : learners()) {
-        if (wanted.isEmpty() || wanted.contains(QString::fromStdString(learner.name)))
+        if (wanted.empty() || wanted.contains(learner.name))
             names.push_back(learner.name);
     }
     return names;
@@ -43,12 +43,14 @@ using TakeResult = std::function<void(const Learner&, const std::optional<Learne
 
 void compareWithProgress(Run& run, const std::vector<std::string>& names, const TakeResult& take, const StopToken& stop)
 {
-    std::optional<ProgressLine> progress;
-    const auto finished = [&](const Learner& learner, const std::optional<LearnerResult>& result) {
-        progress.reset();
+    for (const std::string& name : names) {
+        const Learner& learner = learnerNamed(name);
+        if (learner.kind == Learner::Kind::Distilled)
+            finishWithProgress(run, stop);
+        const std::optional<LearnerResult> result =
+            compareWith(learner, run, ProgressLine("Trying " + learner.title).ticking(stop));
         take(learner, result);
-    };
-    compare(run, names, {[&] { showProgress(progress ? *progress : progress.emplace(), run); }, finished}, stop);
+    }
 }
 
 void compareLearners(const Arguments& arguments)
@@ -58,17 +60,17 @@ void compareLearners(const Arguments& arguments)
     const StopToken stop = catchInterrupts();
     Run run = starter.start(arguments.operands()[0], stop);
     printNotes(run.notes());
-    printNotes({run.model().attribution()});
+    printNotes(run.model().notes());
 
     const bool asJson = arguments.has("json");
     if (!asJson)
         std::cout << scoresHeading("seconds") << std::flush;
-    QJsonObject results;
+    Json results = Json::object();
     const auto take = [&](const Learner& learner, const std::optional<LearnerResult>& result) {
         if (!result)
-            printNotes({concat(learner.name, " is left out, since ", learner.limit, ".")});
+            printNotes({{"learner-left-out", concat(learner.name, " is left out, since ", learner.limit)}});
         else if (asJson)
-            results[QString::fromStdString(learner.name)] = toJson(*result);
+            results[learner.name] = toJson(*result);
         else
             std::cout << scoresRow(learner.name, result->scores, numberText(result->seconds, 2)) << std::flush;
     };
@@ -80,8 +82,8 @@ void compareLearners(const Arguments& arguments)
                    {"features", data.training.columns()},
                    {"classes", data.training.classes},
                    {"points", run.settings().points},
-                   {"model", QString::fromStdString(run.model().name)},
-                   {"notes", toJson(run.notes())}});
+                   {"model", run.model().name}},
+                  run.notes());
     else
         std::cout << concat("\nScores are on ", data.test.size(), " test rows. Contexts go to ", run.model().title,
                             ", and have ", run.settings().points, " points.\n");
@@ -90,40 +92,44 @@ void compareLearners(const Arguments& arguments)
 /// The options that decide a benchmark's scores, in a fixed order. The recipe is named even if it is the default.
 std::string settingsOf(const Arguments& arguments)
 {
-    QStringList words{"--recipe", recipeOf(arguments).name()};
-    for (const QCommandLineOption& option : distillationOptions() + readingOptions()) {
-        const QString name = option.names().last();
-        if (name == "recipe")
-            continue;
-        if (arguments.has(name) && option.valueName().isEmpty())
-            words << "--" + name;
-        for (const std::string& value : option.valueName().isEmpty() ? Notes() : arguments.texts(name))
-            words << "--" + name << QString::fromStdString(value);
+    std::string words = concat("--recipe ", recipeOf(arguments).name());
+    for (const Option& option : distillationOptions() + readingOptions()) {
+        if (option.valueName.empty()) {
+            words += arguments.has(option.name) ? " --" + option.name : "";
+        } else if (option.name != "recipe") {
+            for (const std::string& value : arguments.texts(option.name))
+                words += concat(" --", option.name, " ", value);
+        }
     }
-    return words.join(' ').toStdString();
+    return words;
 }
 
 /// Paths by name. With `--part K/N`, every Nth from the Kth on.
 std::map<std::string, std::string> tablesOf(const Arguments& arguments)
 {
-    const QRegularExpressionMatch part =
-        QRegularExpression(R"(^(\d{1,6})/(\d{1,6})$)").match(QString::fromStdString(arguments.text("part", "1/1")));
-    const int share = part.captured(1).toInt();
-    const int shares = part.captured(2).toInt();
-    if (share < 1 || share > shares)
-        throw InputError("--part takes K/N, such as 1/2 for the first of two shares of the tables.");
+    int share = 0;
+    int shares = 0;
+    char slash = 0;
+    std::istringstream part(arguments.text("part", "1/1"));
+    part >> share >> slash >> shares;
+    if (slash != '/' || !part.eof() || share < 1 || share > shares)
+        throw InputError("usage", "--part takes K/N, such as 1/2 for the first of two shares of the tables");
 
     const std::string folder = arguments.operands()[0];
     std::map<std::string, std::string> tables;
-    for (const QFileInfo& file :
-         QDir(QString::fromStdString(folder)).entryInfoList({"*.csv", "*.csv.gz"}, QDir::Files)) {
-        const std::string name =
-            file.fileName().left(file.fileName().lastIndexOf(".csv", -1, Qt::CaseInsensitive)).toStdString();
-        if (file.fileName() != paperScoresName && !tables.emplace(name, file.filePath().toStdString()).second)
-            throw InputError(concat(folder, " has two tables called ", inQuotes(name), "; keep one."));
+    std::error_code absent;
+    for (const std::filesystem::directory_entry& entry : std::filesystem::directory_iterator(folder, absent)) {
+        const std::filesystem::path& file = entry.path();
+        const std::string lower = asciiLower(file.filename().string());
+        const std::string name = file.filename().string().substr(0, lower.rfind(".csv"));
+        const bool isTable =
+            isPlainFile(file) && (lower.ends_with(".csv") || lower.ends_with(".csv.gz")) && !lower.starts_with('.');
+        if (isTable && file.filename() != paperScoresName && !tables.emplace(name, file).second)
+            throw InputError("repeated-table", concat(folder, " has two tables called ", inQuotes(name)), "keep one");
     }
     if (tables.empty())
-        throw InputError(folder + " is not a folder with .csv or .csv.gz tables in it; check the path.");
+        throw InputError("no-tables", concat(folder, " is not a folder with .csv or .csv.gz tables in it"),
+                         "check the path");
     std::erase_if(tables, [&, place = 0](const auto&) mutable { return place++ % shares != share - 1; });
     return tables;
 }
@@ -142,11 +148,12 @@ bool benchmarkTable(const std::string& name, const std::string& path, std::vecto
     try {
         run.emplace(starter.start(path, stop));
     } catch (const InputError& unusable) {
-        printNotes({concat(printable(name), " is left out. ", unusable.what())});
+        printNotes({{unusable.note().code, concat(printable(name), " is left out. ", unusable.note().cause),
+                     unusable.note().remedy}});
         return false;
     }
-    for (const std::string& note : run->notes())
-        printNotes({concat(printable(name), ": ", note)});
+    for (const Note& note : run->notes())
+        printNotes({{note.code, concat(printable(name), ": ", note.cause), note.remedy}});
     const LabelledRows& training = run->data()->training;
     TableResult table{name,
                       sha256,
@@ -173,7 +180,8 @@ void benchmark(const Arguments& arguments)
     const std::vector<std::string> names = learnersOf(arguments);
     const std::map<std::string, std::string> tables = tablesOf(arguments);
     if (areSameFile(out, arguments.operands()[0]))
-        throw InputError("--out names the folder of tables, where scores.csv would be taken for one; choose another.");
+        throw InputError("usage", "--out names the folder of tables, where scores.csv would be taken for one",
+                         "choose another");
     const RunStarter starter(arguments, startComputing(arguments));
     const ResultsFolder folder(out, settingsOf(arguments));
     for (const std::string& other : arguments.texts("merge"))
@@ -191,11 +199,14 @@ void benchmark(const Arguments& arguments)
             addPaperScores(paper, results);
         const BenchmarkSummary summary = summarise(results);
         folder.writeReports(results, summary);
-        std::cout << (arguments.has("json") ? resultsText(results) : summaryMarkdown(results, summary));
+        if (arguments.has("json"))
+            printJson(parseJson(resultsText(results)));
+        else
+            std::cout << summaryMarkdown(results, summary);
     }
     if (!unusable.empty())
-        throw InputError(
-            concat("The results lack ", listed(unusable), "; mend what the notes say, and run this again."));
+        throw InputError("tables-left-out", concat("The results lack ", listed(unusable)),
+                         "mend what the notes say, and run this again");
 }
 
 } // namespace

@@ -1,12 +1,12 @@
 #include "app/cli/commands.h"
 #include "app/cli/run_arguments.h"
-#include "core/rivals/comparison.h"
+#include "core/export/paths.h"
 #include "core/home/recovery.h"
-#include "core/run/run_file.h"
-#include "core/export/side_file.h"
+#include "core/metrics/scores_json.h"
 #include "core/platform/files.h"
+#include "core/rivals/comparison.h"
+#include "core/run/run_file.h"
 
-#include <QJsonArray>
 #include <iostream>
 
 namespace icd::cli {
@@ -17,10 +17,9 @@ Run resumeRun(const std::string& input, const Arguments& arguments, Device devic
     const SavedRun saved = loadRun(input);
     const RunOptions options = runOptionsOf(arguments);
     const DistillSettings& settings = saved.settings;
-    const auto refuseIf = [](bool differs, const QString& option) {
+    const auto refuseIf = [](bool differs, const std::string& option) {
         if (differs)
-            throw InputError("A saved run keeps its own --" + option.toStdString() +
-                             "; leave that out, or start again from the table.");
+            throw usageError("A saved run keeps its own --" + option, "leave that out, or start again from the table");
     };
     refuseIf(options.points.value_or(settings.points) != settings.points, "points");
     refuseIf(options.batch.value_or(settings.batch) != settings.batch, "batch");
@@ -28,26 +27,17 @@ Run resumeRun(const std::string& input, const Arguments& arguments, Device devic
     refuseIf(arguments.has("recipe") && options.recipe != settings.recipe, "recipe");
     refuseIf(options.realistic && !settings.realistic, "realistic");
     refuseIf(arguments.has("seed") && options.seed != settings.seed, "seed");
-    for (const QCommandLineOption& option : readingOptions()) {
-        const QString name = option.names().last();
+    for (const Option& option : readingOptions()) {
+        const std::string& name = option.name;
         refuseIf(arguments.has(name) && (name != "label" || arguments.text(name) != saved.data->table->label().name),
                  name);
     }
-    const std::string wish = arguments.text("model", automaticModel);
-    Run run(saved, openModel(wish == automaticModel ? saved.model : wish, device));
+    for (const std::string& output : {arguments.text("out"), arguments.text("save")})
+        refuseToOverwriteSource(*saved.data->table, output);
+    Run run(saved, reopenModel(arguments.text("model", automaticModel), saved.model, device));
     run.adjust({options.rate.value_or(settings.rate), options.steps.value_or(settings.steps),
                 options.minutes.value_or(options.steps ? 0 : settings.minutes)});
     return run;
-}
-
-void stepToTheEnd(Run& run, Autosave& autosave, bool keepEveryStep, const StopToken& stop)
-{
-    ProgressLine progress;
-    while (!run.isFinished()) {
-        run.step(stop, keepEveryStep);
-        printNotes({autosave.saveIfDue(run)});
-        showProgress(progress, run);
-    }
 }
 
 void printResult(const Run& run, const Export& made, const Transfer& transfer, const Arguments& arguments)
@@ -60,27 +50,26 @@ void printResult(const Run& run, const Export& made, const Transfer& transfer, c
     const Snapshot& best = anneals ? run.distiller().best() : unrounded;
     const int steps = schedule.step - (anneals ? 0 : schedule.settlingSteps);
     if (arguments.has("json")) {
-        printJson(
-            {{"rows", data.table->rows},
-             {"features", data.training.columns()},
-             {"classes", data.training.classes},
-             {"points", best.context.size()},
-             {"model", QString::fromStdString(run.model().name)},
-             {"device", QString::fromStdString(deviceName(run.model().model.device()))},
-             {"recipe", run.settings().recipe.name()},
-             {"steps", steps},
-             {"best_step", best.step},
-             {"settling_steps", schedule.settlingSteps},
-             {"seconds", run.seconds()},
-             {"cut_by_clock", schedule.hurried},
-             {"validation", QJsonObject{{"distilled", toJson(run.distiller().best().validation.value_or(Scores()))},
-                                        {"unrounded", toJson(unrounded.validation.value_or(Scores()))}}},
-             {"test", QJsonObject{{"distilled", toJson(made.distilled)},
-                                  {"random", toJson(made.random)},
-                                  {"unrounded", toJson(made.unrounded)},
-                                  {"xgboost_on_distilled", toJson(transfer.distilled)},
-                                  {"xgboost_on_random", toJson(transfer.random)}}},
-             {"notes", toJson(run.notes())}});
+        printJson({{"rows", data.table->rows},
+                   {"features", data.training.columns()},
+                   {"classes", data.training.classes},
+                   {"points", best.context.size()},
+                   {"model", run.model().name},
+                   {"device", deviceName(run.model().model.device())},
+                   {"recipe", run.settings().recipe.name()},
+                   {"steps", steps},
+                   {"best_step", best.step},
+                   {"settling_steps", schedule.settlingSteps},
+                   {"seconds", run.seconds()},
+                   {"cut_by_clock", schedule.hurried},
+                   {"validation", Json{{"distilled", toJson(run.distiller().best().validation.value_or(Scores()))},
+                                       {"unrounded", toJson(unrounded.validation.value_or(Scores()))}}},
+                   {"test", Json{{"distilled", toJson(made.distilled)},
+                                 {"random", toJson(made.random)},
+                                 {"unrounded", toJson(made.unrounded)},
+                                 {"xgboost_on_distilled", toJson(transfer.distilled)},
+                                 {"xgboost_on_random", toJson(transfer.random)}}}},
+                  run.notes());
         return;
     }
     std::cout << concat("Distilled ", data.table->rows, " rows into ", best.context.size(), " with ", run.model().title,
@@ -94,61 +83,104 @@ void printResult(const Run& run, const Export& made, const Transfer& transfer, c
                         sideFilePath(arguments.text("out")), ".\n");
 }
 
+std::string howToFinish(const std::string& runPath)
+{
+    return concat("finish it with \"icd distill '", runPath, "' --out OUT.csv\"");
+}
+
 void offerRecovery(const std::string& input)
 {
     for (const std::string& path : abandonedRuns()) {
         if (!areSameFile(path, input))
-            printNotes({concat("An earlier run was cut off. Finish it with \"icd distill '", path,
-                               "' --out OUT.csv\", or delete that file.")});
+            printNotes({{"run-cut-off", "An earlier run was cut off", howToFinish(path) + ", or delete that file"}});
     }
+}
+
+void checkOutputs(const std::string& input, const Arguments& arguments)
+{
+    const std::string out = arguments.requiredText("out");
+    const std::string runPath = arguments.text("save");
+    checkExportPath(out, {input, arguments.text("model")});
+    if (runPath.empty())
+        return;
+    refuseToOverwrite(isRunFile(input) ? "" : input, runPath);
+    refuseToOverwrite(arguments.text("model"), runPath);
+    if (areSameFile(runPath, out) || areSameFile(runPath, sideFilePath(out)))
+        throw InputError("would-overwrite", "--save names one of the export's own files", "give the run another name");
+    const OutputFile writable(runPath);
+}
+
+/// What `action` throws, if anything.
+std::exception_ptr failureOf(const std::function<void()>& action)
+{
+    try {
+        action();
+        return nullptr;
+    } catch (const std::exception&) {
+        return std::current_exception();
+    }
+}
+
+/// Writes the best step so far, and reports on it. Returns whether it was scored in full.
+bool exportBest(const Run& run, const Arguments& arguments, const StopToken& stop)
+{
+    // Even after Ctrl-C, scores that come at once are worth having.
+    const Stopwatch scoring;
+    const StopToken patient([&] { return stop.requested() && scoring.seconds() > 0.3; });
+    const Export made = makeExport(run, run.distiller().best(), ProgressLine("Scoring the export").ticking(patient));
+    writeExport(made, arguments.text("out"));
+    const Transfer transfer = measureTransfer(run, made, ProgressLine("Trying the export on XGBoost").ticking(stop));
+    Notes notes = run.closingNotes();
+    notes.push_back(made.privacyNote());
+    if (!made.isWhole())
+        notes.push_back(
+            {"not-scored", "Scoring was stopped too", "icd predict scores the export on any labelled rows"});
+    printResult(run, made, transfer, arguments);
+    printNotes(notes);
+    return made.isWhole();
 }
 
 void distill(const Arguments& arguments)
 {
     const std::string input = arguments.operands()[0];
-    const std::string out = arguments.requiredText("out");
     const std::string runPath = arguments.text("save");
-    const bool resumes = isRunFile(input);
-    refuseToOverwrite(input, out);
-    checkExportPath(out);
-    if (!runPath.empty()) {
-        if (!resumes)
-            refuseToOverwrite(input, runPath);
-        if (runPath == out || runPath == sideFilePath(out))
-            throw InputError("--save names one of the export's own files; give the run another name.");
-        const OutputFile writable(runPath);
-    }
+    checkOutputs(input, arguments);
     offerRecovery(input);
 
     const Device device = startComputing(arguments);
     const StopToken stop = catchInterrupts();
-    Run run = resumes ? resumeRun(input, arguments, device) : RunStarter(arguments, device).start(input, stop);
+    surviveClosedPipes();
+    Run run = isRunFile(input) ? resumeRun(input, arguments, device) : RunStarter(arguments, device).start(input, stop);
     printNotes(run.notes());
-    printNotes({run.model().attribution()});
+    printNotes(run.model().notes());
 
-    // Whatever ends the run early, its best step so far is still written.
     Autosave autosave(runPath);
-    std::exception_ptr earlyEnd;
-    try {
-        stepToTheEnd(run, autosave, !runPath.empty() && device == Device::Cpu, stop);
-    } catch (const std::exception&) {
-        earlyEnd = std::current_exception();
-    }
-    if (!runPath.empty())
-        saveRun(run.saved(), runPath);
-    const Export made = makeExport(run, run.distiller().best());
-    writeExport(made, out);
-    printResult(run, made, measureTransfer(run, made, stop), arguments);
-    if (run.distiller().schedule().hurried)
-        printNotes({"The time limit shortened this run. More --minutes may score better; --steps gives a run that can "
-                    "be repeated exactly."});
-    printNotes({run.overfittingNote(), concat(notAnonymised, " ", made.closeness())});
-    if (earlyEnd) {
-        printNotes({concat("The run ended early, so ", out, " holds its best step so far.")});
-        std::rethrow_exception(earlyEnd);
+    if (!runPath.empty() && !areSameFile(input, runPath))
+        autosave.keepOlder();
+    // Each of these three is tried whatever became of the others, so that no failure costs more than itself.
+    const std::exception_ptr earlyEnd = failureOf([&] {
+        finishWithProgress(run, stop, !runPath.empty() && device == Device::Cpu,
+                           [&] { printNotes(autosave.saveIfDue(run)); });
+    });
+    const std::exception_ptr unsaved =
+        runPath.empty() ? nullptr : failureOf([&] { printNotes(autosave.saveNow(run)); });
+    bool isScored = false;
+    const std::exception_ptr unexported = failureOf([&] { isScored = exportBest(run, arguments, stop); });
+
+    if (const std::string kept = unsaved || (unexported && runPath.empty()) ? autosave.leaveBehind(run) : "";
+        !kept.empty())
+        printNotes({{"run-kept", "The run is not lost", howToFinish(kept)}});
+    if (earlyEnd && !unexported)
+        printNotes({{"ended-early",
+                     concat("The run ended early, so ", arguments.text("out"), " holds its best step so far")}});
+    for (const std::exception_ptr& failure : {unexported, unsaved, earlyEnd}) {
+        if (failure)
+            std::rethrow_exception(failure);
     }
     if (!areSameFile(input, runPath))
         discardIfAbandoned(input);
+    if (!isScored)
+        throw Cancelled();
 }
 
 } // namespace

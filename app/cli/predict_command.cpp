@@ -1,9 +1,10 @@
 #include "app/cli/commands.h"
-#include "app/cli/terminal.h"
+#include "app/terminal/progress_line.h"
+#include "app/terminal/terminal.h"
 #include "core/export/prediction.h"
-#include "core/export/side_file.h"
+#include "core/metrics/scores_json.h"
+#include "core/platform/process.h"
 
-#include <QJsonArray>
 #include <iostream>
 
 namespace icd::cli {
@@ -14,16 +15,18 @@ void predict(const Arguments& arguments)
     const PredictionJob job{arguments.operands()[0],       arguments.operands()[1],
                             arguments.requiredText("out"), arguments.text("model", automaticModel),
                             startComputing(arguments),     readOptionsOf(arguments)};
-    const PredictionSummary summary = predictFile(job, ProgressLine().reporter("Predicting"), catchInterrupts());
+    std::optional<ProgressLine> progress("Predicting");
+    const PredictionSummary summary = predictFile(job, progress->reporter(), progress->ticking(catchInterrupts()));
+    progress.reset();
     printNotes(summary.notes);
-    printNotes({summary.attribution});
+    printNotes(summary.attribution);
     if (arguments.has("json")) {
-        printJson({{"rows", static_cast<qint64>(summary.rows)},
-                   {"model", QString::fromStdString(summary.model)},
-                   {"device", QString::fromStdString(deviceName(job.device))},
-                   {"scored_rows", static_cast<qint64>(summary.scoredRows)},
-                   {"scores", summary.scoredRows > 0 ? QJsonValue(toJson(summary.scores)) : QJsonValue()},
-                   {"notes", toJson(summary.notes)}});
+        printJson({{"rows", summary.rows},
+                   {"model", summary.model},
+                   {"device", deviceName(job.device)},
+                   {"scored_rows", summary.scoredRows},
+                   {"scores", summary.scoredRows > 0 ? toJson(summary.scores) : Json()}},
+                  summary.notes);
         return;
     }
     std::cout << "Wrote " << counted(summary.rows, "prediction") << " to " << job.out << ".\n";

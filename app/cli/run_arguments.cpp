@@ -1,6 +1,6 @@
 #include "app/cli/run_arguments.h"
 
-#include "core/interpreting/interpret.h"
+#include "core/reading/formats.h"
 
 namespace icd::cli {
 
@@ -41,10 +41,12 @@ RunStarter::RunStarter(const Arguments& arguments, Device device)
 
 Run RunStarter::start(const std::string& path, const StopToken& stop) const
 {
-    ProgressLine progress;
-    const auto table = std::make_shared<const Table>(readTable({path}, m_reading, progress.reporter("Reading"), stop));
-    const std::string suited = modelFor(automaticModel, table->countFeatures(), std::ssize(table->classes()));
-    return {table, m_model ? *m_model : openModel(suited, m_device), m_options, stop};
+    std::optional<ProgressLine> progress("Reading");
+    const auto table =
+        std::make_shared<const Table>(readTable({path}, m_reading, progress->reporter(), progress->ticking(stop)));
+    progress.emplace("Choosing and scoring the first points");
+    return {table, m_model ? *m_model : openModel(modelFor(automaticModel, *table), m_device), m_options,
+            progress->ticking(stop)};
 }
 
 std::string RunStarter::weightsFor(const std::string& suited) const
@@ -52,15 +54,20 @@ std::string RunStarter::weightsFor(const std::string& suited) const
     return (m_model ? *m_model : openModel(suited, m_device)).sha256;
 }
 
-void showProgress(ProgressLine& progress, const Run& run)
+void finishWithProgress(Run& run, const StopToken& stop, bool watched, const std::function<void()>& afterStep)
 {
     const Schedule& schedule = run.distiller().schedule();
-    const int total = schedule.step + run.stepsLeft();
-    progress.show(static_cast<double>(schedule.step) / total,
-                  concat(schedule.phase == Phase::Settling ? "Settling, step " : "Step ", schedule.step,
-                         run.isAgainstTheClock() ? " of about " : " of ", total, ", AUC ",
-                         numberText(run.distiller().best().validation.value_or(Scores()).auc, 4)),
-                  run.secondsLeft());
+    ProgressLine progress(concat("Step ", schedule.step + 1));
+    const auto report = [&] {
+        afterStep();
+        progress.show(run.shareDone(),
+                      concat(schedule.phase == Phase::Settling ? "Settling, step " : "Step ", schedule.step,
+                             run.isAgainstTheClock() ? " of about " : " of ", schedule.step + run.stepsLeft(), ", AUC ",
+                             numberText(run.distiller().best().validation.value_or(Scores()).auc, 4)),
+                      run.secondsLeft());
+        return true;
+    };
+    run.proceed(report, progress.ticking(stop), watched);
 }
 
 } // namespace icd::cli

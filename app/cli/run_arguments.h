@@ -1,7 +1,9 @@
 #pragma once
 
-#include "app/cli/arguments.h"
-#include "app/cli/terminal.h"
+#include "app/terminal/options.h"
+#include "app/terminal/progress_line.h"
+#include "app/terminal/terminal.h"
+#include "core/platform/process.h"
 #include "core/run/run.h"
 
 // What distill, compare and benchmark share.
@@ -27,6 +29,8 @@ private:
     std::optional<NamedModel> m_model; ///< Empty if each table decides.
 };
 
-void showProgress(ProgressLine& progress, const Run& run);
+/// Takes the run to its end with a line of progress, and calls `afterStep` after each step.
+void finishWithProgress(
+    Run& run, const StopToken& stop, bool watched = false, const std::function<void()>& afterStep = [] {});
 
 } // namespace icd::cli

@@ -1,40 +1,37 @@
 #include "app/cli/commands.h"
-#include "app/cli/terminal.h"
-#include "core/export/side_file.h"
-#include "core/export/csv_writer.h"
+#include "app/terminal/progress_line.h"
+#include "app/terminal/terminal.h"
 #include "core/examples/examples.h"
+#include "core/export/csv_writer.h"
 #include "core/platform/files.h"
-#include "core/interpreting/interpret.h"
+#include "core/platform/process.h"
+#include "core/reading/formats.h"
 
-#include <QJsonArray>
+#include <fmt/format.h>
 #include <iostream>
 
 namespace icd::cli {
 namespace {
 
-QJsonObject reportAsJson(const Table& table)
+Json reportAsJson(const Table& table)
 {
     const std::vector<int> sizes = table.classSizes();
-    QVariantMap classes; // A QJsonObject would take quadratic time to fill, and a numeric label has many values.
+    Json classes;
     for (std::size_t code = 0; code < sizes.size(); ++code)
-        classes[QString::fromStdString(table.classes()[code])] = sizes[code];
-    QJsonArray columns;
+        classes[table.classes()[code]] = sizes[code];
+    Json columns;
     for (const Column& column : table.columns) {
-        columns.append(QJsonObject{{"name", QString::fromStdString(column.name)},
-                                   {"role", QString::fromStdString(roleName(column.role))},
-                                   {"missing", column.missing},
-                                   {"values", QString::fromStdString(column.summary())}});
+        columns.push_back({{"name", column.name},
+                           {"role", roleName(column.role)},
+                           {"missing", column.missing},
+                           {"values", column.summary()}});
     }
-    return {{"rows", table.rows},
-            {"label", QString::fromStdString(table.label().name)},
-            {"classes", QJsonObject::fromVariantMap(classes)},
-            {"columns", columns},
-            {"notes", toJson(table.notes)}};
+    return {{"rows", table.rows}, {"label", table.label().name}, {"classes", classes}, {"columns", columns}};
 }
 
 std::string padded(const std::string& text, int width)
 {
-    return QString::fromStdString(printable(text, 40) + " ").leftJustified(width).toStdString();
+    return fmt::format("{:<{}}", printable(text, 40) + " ", width);
 }
 
 void printReport(const Table& table)
@@ -57,9 +54,9 @@ void printReport(const Table& table)
 void inspect(const Arguments& arguments)
 {
     const Table table = readTable({arguments.operands()[0]}, readOptionsOf(arguments),
-                                  ProgressLine().reporter("Reading"), catchInterrupts());
+                                  ProgressLine("Reading").reporter(), catchInterrupts());
     if (arguments.has("json"))
-        printJson(reportAsJson(table));
+        printJson(reportAsJson(table), table.notes);
     else
         printReport(table);
     std::cout.flush();

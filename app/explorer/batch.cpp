@@ -1,8 +1,10 @@
 #include "app/explorer/batch.h"
 
-#include "app/cli/terminal.h"
-#include "core/run/run_file.h"
+#include "app/terminal/progress_line.h"
+#include "app/terminal/terminal.h"
 #include "core/platform/files.h"
+#include "core/platform/process.h"
+#include "core/run/run_file.h"
 
 #include <QCoreApplication>
 
@@ -14,13 +16,12 @@ class Waiter : public QObject {
 public:
     explicit Waiter(MainWindow& window)
     {
-        connect(&window.controller().session(), &Session::failed, this,
-                [this](const QString& message, bool isBadInput) {
-                    m_failure = isBadInput ? std::make_exception_ptr(InputError(message.toStdString()))
-                                           : std::make_exception_ptr(Error(message.toStdString()));
-                });
+        connect(&window.controller().session(), &Session::failed, this, [this](const Note& failure, bool isBadInput) {
+            m_failure =
+                isBadInput ? std::make_exception_ptr(InputError(failure)) : std::make_exception_ptr(Error(failure));
+        });
         connect(&window.exporter(), &Exporter::failed, this,
-                [this](const QString& message) { m_failure = std::make_exception_ptr(Error(message.toStdString())); });
+                [this](const Note& failure) { m_failure = std::make_exception_ptr(Error(failure)); });
         connect(&window.exporter(), &Exporter::finished, this, [this] { m_hasSaved = true; });
     }
 
@@ -49,16 +50,16 @@ private:
 
 void checkOutputs(const QString& file, const Arguments& arguments)
 {
-    for (const QCommandLineOption& option : pictureOptions()) {
-        const QString name = option.names().last();
+    for (const Option& option : pictureOptions()) {
+        const std::string& name = option.name;
         if (!arguments.has(name))
             continue;
         const std::string path = arguments.text(name);
         const std::string onlySuffix = name == "screenshot" ? ".png" : name == "animation" ? ".gif" : "";
         if (onlySuffix.empty())
             checkFigurePath(path);
-        else if (!QString::fromStdString(path).toLower().toStdString().ends_with(onlySuffix))
-            throw InputError(concat("--", name.toStdString(), " needs a name that ends in ", onlySuffix, "."));
+        else if (!asciiLower(path).ends_with(onlySuffix))
+            throw InputError("usage", concat("--", name, " needs a name that ends in ", onlySuffix));
         refuseToOverwrite(file.toStdString(), path);
         const OutputFile writable(path);
     }
@@ -110,7 +111,7 @@ void makePictures(MainWindow& window, const QString& file, const Arguments& argu
         });
     }
 
-    const auto pathFor = [&](const QString& option) { return QString::fromStdString(arguments.text(option)); };
+    const auto pathFor = [&](const char* option) { return QString::fromStdString(arguments.text(option)); };
     if (arguments.has("screenshot")) {
         const Stopwatch gliding;
         wait.until([&] { return gliding.seconds() > 0.3; });

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/cli/arguments.h"
+#include "app/terminal/options.h"
 #include "widgets/window/main_window.h"
 
 namespace icd::cli {

@@ -1,14 +1,15 @@
 // icd-explorer: the window.
 
-#include "app/cli/terminal.h"
 #include "app/explorer/batch.h"
+#include "app/terminal/terminal.h"
+#include "core/platform/process.h"
+#include "core/tensors/allocation.h"
 
 #include <QApplication>
 #include <QLoggingCategory>
 #include <QSettings>
 #include <QTemporaryDir>
 #include <clocale>
-#include <csignal>
 #include <iostream>
 
 namespace {
@@ -18,7 +19,7 @@ using namespace icd::cli;
 
 OptionList explorerOptions()
 {
-    const OptionList own{{{"h", "help"}, "Show this."},
+    const OptionList own{{"help", "Show this."},
                          {"version", "Show the version."},
                          modelOption(),
                          {"points", "How many points, over all classes. Default: to suit the data.", "N"},
@@ -36,7 +37,8 @@ void choosePlatform(bool needsDisplay)
     if (hasDisplay || !qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
         return;
     if (needsDisplay)
-        throw InputError("There is no display to open the window on; use the icd command, or --screenshot OUT.png.");
+        throw InputError("no-display", "There is no display to open the window on",
+                         "use the icd command, or --screenshot OUT.png");
     qputenv("QT_QPA_PLATFORM", "offscreen");
     QLoggingCategory::setFilterRules(
         "default.warning=false"); // That platform remarks on every window feature it lacks.
@@ -44,7 +46,9 @@ void choosePlatform(bool needsDisplay)
 
 int explore(int& argc, char** argv)
 {
-    const Arguments arguments(QStringList(argv, argv + argc), explorerOptions());
+    std::vector<std::string> words(argv + 1, argv + argc);
+    std::ranges::replace(words, std::string("-h"), std::string("--help"));
+    const Arguments arguments(words, explorerOptions());
     if (arguments.has("help") || arguments.has("version")) {
         std::cout << (arguments.has("help")
                           ? "Usage: icd-explorer [FILE] [OPTIONS]\nOpens a table or a saved run.\n\n" +
@@ -53,10 +57,10 @@ int explore(int& argc, char** argv)
         return 0;
     }
     if (arguments.operands().size() > 1)
-        throw InputError("The explorer opens one file at a time; see --help.");
+        throw InputError("usage", "The explorer opens one file at a time", "see --help");
     const QString file = arguments.operands().empty() ? QString() : QString::fromStdString(arguments.operands()[0]);
-    const bool isBatch = std::ranges::any_of(
-        pictureOptions(), [&](const QCommandLineOption& option) { return arguments.has(option.names().last()); });
+    const bool isBatch =
+        std::ranges::any_of(pictureOptions(), [&](const Option& option) { return arguments.has(option.name); });
     const RunOptions options{.points = arguments.number("points", 2, maxContextRows),
                              .steps = arguments.number("steps", 0, maxSteps),
                              .seed = seedOf(arguments),
@@ -99,7 +103,8 @@ int explore(int& argc, char** argv)
 
 int main(int argc, char** argv)
 {
-    std::signal(SIGXFSZ, SIG_IGN); // A limit on file size should fail a write, as a full disk does.
+    surviveFileSizeLimit();
+    tuneAllocation();
     try {
         return explore(argc, argv);
     } catch (const std::exception& error) {

@@ -5,9 +5,27 @@
 #include "core/architectures/tabpfn/mini.h"
 #include "core/architectures/tabpfn/tabpfn_v1.h"
 #include "core/architectures/tabpfn/tabpfn_v2.h"
+#include "core/base/text.h"
 
 namespace icd {
 namespace {
+
+struct Architecture {
+    const char* title;
+    bool (*recognises)(const Checkpoint&);
+    std::unique_ptr<Network> (*make)(const Checkpoint&);
+    /// The built-in model that has this architecture, if any, and its weights before training.
+    std::string_view builtIn = {};
+    Checkpoint (*fresh)(std::uint64_t seed, BuiltInSize) = nullptr;
+};
+
+constexpr std::array architectures{
+    Architecture{"TabPFN v1", isTabPfnV1, makeTabPfnV1, "mini",
+                 [](std::uint64_t seed, BuiltInSize) { return freshMini(seed); }},
+    Architecture{"TabPFN v2", isTabPfnV2, makeTabPfnV2},
+    Architecture{"kernel", isKernel, makeKernel, "kernel", [](std::uint64_t seed, BuiltInSize size) {
+                     return freshKernel(size == BuiltInSize::Shipped ? KernelDesign::shipped() : KernelDesign(), seed);
+                 }}};
 
 bool belongsToLaterGeneration(const std::string& name)
 {
@@ -21,30 +39,38 @@ void checkUsable(const Checkpoint& checkpoint)
 {
     for (const auto& [name, weights] : checkpoint.tensors) {
         if (belongsToLaterGeneration(name))
-            throw InputError("it is a later generation than TabPFN v2, or was saved again by a recent tabpfn package");
+            throw BadContents("it is a later generation than TabPFN v2, or was saved again by a recent tabpfn package");
         if (!weights.isfinite().all().item<bool>())
-            throw InputError("its tensor " + name + " holds numbers that are not finite");
+            throw BadContents("its tensor " + name + " holds numbers that are not finite");
     }
 }
 
 std::unique_ptr<Network> makeNetwork(const Checkpoint& checkpoint)
 {
-    if (isTabPfnV1(checkpoint))
-        return makeTabPfnV1(checkpoint);
-    if (isTabPfnV2(checkpoint))
-        return makeTabPfnV2(checkpoint);
-    if (isKernel(checkpoint))
-        return makeKernel(checkpoint);
-    throw InputError("its tensors are not those of TabPFN v1, TabPFN v2 or kernel");
+    std::string titles;
+    for (const Architecture& architecture : architectures) {
+        if (architecture.recognises(checkpoint))
+            return architecture.make(checkpoint);
+        titles += concat(titles.empty()                           ? ""
+                         : &architecture == &architectures.back() ? " or "
+                                                                  : ", ",
+                         architecture.title);
+    }
+    throw BadContents("its tensors are not those of " + titles);
 }
 
-Checkpoint freshWeights(const std::string& architecture, std::uint64_t seed, BuiltInSize size)
+Checkpoint freshWeights(const std::string& builtIn, std::uint64_t seed, BuiltInSize size)
 {
-    if (architecture == "mini")
-        return freshMini(seed);
-    if (architecture == "kernel")
-        return freshKernel(size == BuiltInSize::Shipped ? KernelDesign::shipped() : KernelDesign(), seed);
-    throw InputError("There is no built-in architecture called \"" + architecture + "\"; use mini or kernel.");
+    std::string names;
+    for (const Architecture& architecture : architectures) {
+        if (architecture.fresh == nullptr)
+            continue;
+        if (architecture.builtIn == builtIn)
+            return architecture.fresh(seed, size);
+        names += concat(names.empty() ? "" : " or ", architecture.builtIn);
+    }
+    throw InputError("unknown-architecture", "There is no built-in architecture called " + inQuotes(builtIn),
+                     "use " + names);
 }
 
 } // namespace icd

@@ -1,15 +1,25 @@
 #pragma once
 
-#include <functional>
+#include "core/base/note.h"
+#include "core/base/stop_token.h"
+
 #include <stdexcept>
-#include <string>
 
 namespace icd {
 
-/// A failure, in one sentence that names the cause and the remedy.
+/// A failure. `what` is its note in the command line's words.
 class Error : public std::runtime_error {
 public:
-    using std::runtime_error::runtime_error;
+    explicit Error(Note note) : std::runtime_error(sentence(note)), m_note(std::move(note)) {}
+    Error(std::string code, std::string cause, Remedy remedy = {}, std::string column = {}, std::int64_t line = 0)
+        : Error(Note{std::move(code), std::move(cause), std::move(remedy), std::move(column), line})
+    {
+    }
+
+    const Note& note() const { return m_note; }
+
+private:
+    Note m_note;
 };
 
 /// A failure that is caused by what the user gave: a file, a name or an option.
@@ -18,41 +28,32 @@ public:
     using Error::Error;
 };
 
-class Cancelled : public std::exception {
+/// What is wrong inside a file, as a clause such as "it is cut short". Whoever knows the file's name makes a sentence.
+class BadContents : public InputError {
 public:
-    const char* what() const noexcept override { return "Stopped."; }
+    explicit BadContents(std::string clause) : InputError("bad-contents", std::move(clause)) {}
 };
 
-/// One line for the user about any exception. Torch's own come with a stack trace after their first line.
-inline std::string sentenceFor(const std::exception& error)
+inline void requireFit(bool condition)
 {
-    std::string text = error.what();
-    if (dynamic_cast<const Error*>(&error) != nullptr || dynamic_cast<const Cancelled*>(&error) != nullptr)
-        return text;
-    if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr ||
-        text.find("can't allocate memory") != std::string::npos)
-        return "There is not enough memory; close other programs, or use fewer rows or points.";
-    return "Something unexpected failed: " + text.substr(0, text.find('\n'));
+    if (!condition)
+        throw BadContents("its contents do not fit together");
 }
 
-/// Lets a caller stop long work, which calls `check` wherever it can be abandoned with nothing half done.
-class StopToken {
-public:
-    StopToken() = default;
-    explicit StopToken(std::function<bool()> requested) : m_requested(std::move(requested)) {}
-
-    bool requested() const { return m_requested && m_requested(); }
-    void check() const
-    {
-        if (requested())
-            throw Cancelled();
-    }
-
-private:
-    std::function<bool()> m_requested;
-};
-
-/// Receives the share of a job that is done, from 0 to 1.
-using ReportProgress = std::function<void(double)>;
+/// For the user, about any exception.
+inline Note noteOf(const std::exception& failure)
+{
+    if (const auto* error = dynamic_cast<const Error*>(&failure))
+        return error->note();
+    if (dynamic_cast<const Cancelled*>(&failure) != nullptr)
+        return {"stopped", "Stopped"};
+    const std::string text = failure.what();
+    if (dynamic_cast<const std::bad_alloc*>(&failure) != nullptr ||
+        text.find("can't allocate memory") != std::string::npos)
+        return {"no-memory", "There is not enough memory", "close other programs, or use fewer rows or points"};
+    // Torch's own come with a stack trace after their first line.
+    const std::string line = text.substr(0, text.find('\n'));
+    return {"unexpected", "Something unexpected failed: " + line.substr(0, line.find_last_not_of(". ") + 1)};
+}
 
 } // namespace icd

@@ -1,7 +1,7 @@
 #include "core/benchmark/paper_scores.h"
 
 #include "core/interpreting/numbers.h"
-#include "core/reading/sheet_reader.h"
+#include "core/reading/formats.h"
 
 namespace icd {
 

@@ -2,7 +2,7 @@
 
 #include "core/export/csv_writer.h"
 
-#include <QRegularExpression>
+#include <fmt/ranges.h>
 
 namespace icd {
 namespace {
@@ -11,7 +11,7 @@ std::string fixed(double value, bool withSign = false)
 {
     if (std::isnan(value))
         return "–";
-    return concat(withSign && value >= 0 ? "+" : "", QString::number(value, 'f', withSign ? 4 : 3).toStdString());
+    return withSign ? fmt::format("{:+.4f}", value) : decimalText(value);
 }
 
 std::string withInterval(double value, const Interval& interval, bool withSign = false)
@@ -24,8 +24,11 @@ std::string withInterval(double value, const Interval& interval, bool withSign =
 /// Users' names must not become markup.
 std::string markdownText(const std::string& text)
 {
-    static const QRegularExpression special(R"(([\\`*_\[\]<>|&~]))");
-    return QString::fromStdString(printable(text, 1000)).replace(special, R"(\\1)").toStdString();
+    std::string escaped;
+    for (const char byte : printable(text, 1000))
+        escaped += std::string_view("\\`*_[]<>|&~").find(byte) == std::string_view::npos ? std::string{byte}
+                                                                                         : std::string{'\\', byte};
+    return escaped;
 }
 
 std::string markdownTable(const TextGrid& grid)
@@ -36,7 +39,7 @@ std::string markdownTable(const TextGrid& grid)
             text += "| " + markdownText(cell) + " ";
         text += "|\n";
         if (&row == grid.data())
-            text += QString("|---").repeated(std::ssize(row)).toStdString() + "|\n";
+            text += fmt::format("|{}|\n", fmt::join(std::vector<std::string>(row.size(), "---"), "|"));
     }
     return text;
 }

@@ -1,10 +1,8 @@
 #include "core/benchmark/results.h"
 
-#include "core/export/side_file.h"
+#include "core/metrics/scores_json.h"
 #include "core/platform/files.h"
 
-#include <QJsonArray>
-#include <QJsonDocument>
 #include <set>
 
 namespace icd {
@@ -13,42 +11,34 @@ namespace {
 constexpr const char* resultsFormatName = "icd-benchmark";
 constexpr int resultsFormatVersion = 1;
 
-constexpr std::array<std::pair<const char*, std::string TableResult::*>, 4> tableTexts{
-    {{"name", &TableResult::name},
-     {"sha256", &TableResult::sha256},
-     {"model", &TableResult::model},
-     {"model_sha256", &TableResult::modelSha256}}};
-constexpr std::array<std::pair<const char*, int TableResult::*>, 4> tableCounts{
-    {{"training_rows", &TableResult::trainingRows},
-     {"features", &TableResult::features},
-     {"classes", &TableResult::classes},
-     {"points", &TableResult::points}}};
-
-QJsonObject tableToJson(const TableResult& table)
+Json tableToJson(const TableResult& table)
 {
-    QJsonObject learners;
+    Json learners = Json::object();
     for (const auto& [name, result] : table.learners)
-        learners[QString::fromStdString(name)] = result ? toJson(*result) : QJsonValue();
-    QJsonObject json{{"learners", learners}};
-    for (const auto& [key, member] : tableTexts)
-        json[key] = QString::fromStdString(table.*member);
-    for (const auto& [key, member] : tableCounts)
-        json[key] = table.*member;
-    return json;
+        learners[name] = result ? toJson(*result) : Json();
+    return {{"name", table.name},
+            {"sha256", table.sha256},
+            {"model", table.model},
+            {"model_sha256", table.modelSha256},
+            {"training_rows", table.trainingRows},
+            {"features", table.features},
+            {"classes", table.classes},
+            {"points", table.points},
+            {"learners", learners}};
 }
 
-TableResult tableFrom(const QJsonObject& json)
+TableResult tableFrom(const Json& json)
 {
-    TableResult table;
-    for (const auto& [key, member] : tableTexts)
-        table.*member = json[key].toString().toStdString();
-    for (const auto& [key, member] : tableCounts)
-        table.*member = json[key].toInt();
-    const QJsonObject learners = json["learners"].toObject();
-    for (auto entry = learners.begin(); entry != learners.end(); ++entry) {
-        const auto number = [&](const char* key) { return entry->toObject().value(key).toDouble(std::nan("")); };
-        std::optional<LearnerResult>& result = table.learners[entry.key().toStdString()];
-        if (entry->isObject())
+    TableResult table{json.at("name"),          json.at("sha256"),   json.at("model"),   json.at("model_sha256"),
+                      json.at("training_rows"), json.at("features"), json.at("classes"), json.at("points")};
+    requireFit(!table.name.empty() && table.name.find('/') == std::string::npos && table.trainingRows > 0);
+    for (const auto& entry : json.at("learners").items()) {
+        const Json& scores = entry.value();
+        const auto number = [&](const char* key) {
+            return scores.contains(key) && scores[key].is_number() ? scores[key].get<double>() : std::nan("");
+        };
+        std::optional<LearnerResult>& result = table.learners[entry.key()];
+        if (scores.is_object())
             result = {{.auc = number("auc"), .f1 = number("f1"), .accuracy = number("accuracy"), .loss = std::nan("")},
                       number("seconds")};
     }
@@ -83,37 +73,40 @@ std::vector<std::string> BenchmarkResults::learnerNames() const
 
 std::string resultsText(const BenchmarkResults& results)
 {
-    QJsonArray tables;
+    Json tables = Json::array();
     std::ranges::transform(results.tables, std::back_inserter(tables), tableToJson);
-    const QJsonObject json{{"format", resultsFormatName},
-                           {"version", resultsFormatVersion},
-                           {"settings", QString::fromStdString(results.settings)},
-                           {"tables", tables}};
-    return QJsonDocument(json).toJson().toStdString();
+    return jsonText({{"format", resultsFormatName},
+                     {"version", resultsFormatVersion},
+                     {"settings", results.settings},
+                     {"tables", tables}});
 }
 
 BenchmarkResults readResults(const std::string& path)
 {
-    const QJsonObject json = QJsonDocument::fromJson(QByteArray::fromStdString(readFile(path, 64 << 20))).object();
-    const bool isOurs = json["format"] == resultsFormatName;
-    const int version = json["version"].toInt();
-    if (isOurs && version > resultsFormatVersion)
-        throw InputError(concat(path, " has format version ", version, "; open it with a newer ICD Explorer."));
-    BenchmarkResults results{json["settings"].toString().toStdString()};
-    for (const auto& table : json["tables"].toArray())
-        results.tables.push_back(tableFrom(table.toObject()));
-    const auto isSound = [](const TableResult& table) {
-        return !table.name.empty() && table.name.find('/') == std::string::npos && table.trainingRows > 0;
-    };
-    if (!isOurs || version < 1 || results.tables.empty() || !std::ranges::all_of(results.tables, isSound))
-        throw InputError(
-            path + " is damaged, or does not hold results of icd benchmark; choose a results.json that it wrote.");
-    return results;
+    const Json json = parseJson(readFile(path, 64 << 20));
+    const Note damaged{"damaged-results", path + " is damaged, or does not hold results of icd benchmark",
+                       "choose a results.json that it wrote"};
+    try {
+        const int version = json.at("version");
+        requireFit(json.at("format") == resultsFormatName && version >= 1);
+        if (version > resultsFormatVersion)
+            throw InputError("newer-format", concat(path, " has format version ", version),
+                             "open it with a newer ICD Explorer");
+        BenchmarkResults results{json.value("settings", "")};
+        for (const Json& table : json.at("tables"))
+            results.tables.push_back(tableFrom(table));
+        requireFit(!results.tables.empty());
+        return results;
+    } catch (const Json::exception&) {
+        throw InputError(damaged);
+    } catch (const BadContents&) {
+        throw InputError(damaged);
+    }
 }
 
-QJsonObject toJson(const LearnerResult& result)
+Json toJson(const LearnerResult& result)
 {
-    QJsonObject json = toJson(result.scores);
+    Json json = toJson(result.scores);
     json["seconds"] = result.seconds;
     return json;
 }

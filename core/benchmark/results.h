@@ -1,8 +1,7 @@
 #pragma once
 
+#include "core/base/json.h"
 #include "core/rivals/learner.h"
-
-#include <QJsonObject>
 
 namespace icd {
 
@@ -39,6 +38,6 @@ std::string resultsText(const BenchmarkResults& results);
 BenchmarkResults readResults(const std::string& path);
 
 /// `auc`, `f1`, `accuracy` and `seconds`.
-QJsonObject toJson(const LearnerResult& result);
+Json toJson(const LearnerResult& result);
 
 } // namespace icd

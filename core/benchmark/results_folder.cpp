@@ -4,8 +4,6 @@
 #include "core/benchmark/trend_svg.h"
 #include "core/platform/files.h"
 
-#include <QDir>
-
 namespace icd {
 namespace {
 
@@ -24,7 +22,8 @@ ResultsFolder::ResultsFolder(const std::string& path, std::string settings)
     std::error_code failure;
     std::filesystem::create_directories(m_path / tablesFolder, failure);
     if (failure)
-        throw InputError(concat("Cannot make the folder ", path, " (", failure.message(), "); choose another."));
+        throw InputError("cannot-write", concat("Cannot make the folder ", path, " (", failure.message(), ")"),
+                         "choose another");
     readTables(m_path);
 }
 
@@ -38,8 +37,9 @@ void ResultsFolder::add(TableResult table) const
     if (std::optional<TableResult> stored = find(table.name)) {
         if (stored->sha256 != table.sha256 || stored->modelSha256 != table.modelSha256)
             throw InputError(
-                concat(fileOf(table.name).string(),
-                       " is from another version of the table or of the model; delete it, or choose another --out."));
+                "results-conflict",
+                concat(fileOf(table.name).string(), " is from another version of the table or of the model"),
+                "delete it, or choose another --out");
         table.learners.merge(stored->learners);
     }
     writeFile(fileOf(table.name), resultsText({m_settings, {table}}));
@@ -49,7 +49,8 @@ void ResultsFolder::merge(const std::string& otherFolder) const
 {
     const std::vector<TableResult> tables = readTables(otherFolder);
     if (tables.empty())
-        throw InputError(otherFolder + " holds no results to merge; name the --out folder of another icd benchmark.");
+        throw InputError("no-results", concat(otherFolder, " holds no results to merge"),
+                         "name the --out folder of another icd benchmark");
     for (const TableResult& table : tables)
         add(table);
 }
@@ -78,12 +79,16 @@ std::filesystem::path ResultsFolder::fileOf(const std::string& name) const
 std::vector<TableResult> ResultsFolder::readTables(const std::filesystem::path& folder) const
 {
     std::vector<TableResult> tables;
-    for (const QFileInfo& file : QDir(folder / tablesFolder).entryInfoList({"*.json"}, QDir::Files)) {
-        const BenchmarkResults stored = readResults(file.filePath().toStdString());
+    std::error_code absent;
+    for (const auto& file : std::filesystem::directory_iterator(folder / tablesFolder, absent)) {
+        if (file.path().extension() != ".json" || file.path().filename().string().starts_with('.'))
+            continue;
+        const BenchmarkResults stored = readResults(file.path());
         if (stored.settings != m_settings)
-            throw InputError(concat(folder.string(), " holds results made with ", settingsPhrase(stored.settings),
-                                    ", not with ", settingsPhrase(m_settings),
-                                    "; give the same options, or use another folder."));
+            throw InputError("results-conflict",
+                             concat(folder.string(), " holds results made with ", settingsPhrase(stored.settings),
+                                    ", not with ", settingsPhrase(m_settings)),
+                             "give the same options, or use another folder");
         tables.push_back(stored.tables[0]);
     }
     return tables;

@@ -1,63 +1,68 @@
 #include "core/catalogue/catalogue.h"
 
+#include "core/architectures/loading.h"
 #include "core/base/text.h"
+#include "core/catalogue/built_in_files.h"
+#include "core/platform/files.h"
+#include "core/platform/process.h"
 
-#include <QCryptographicHash>
-#include <QDir>
-#include <QStandardPaths>
 #include <algorithm>
 #include <sstream>
+#include <utility>
 
 namespace icd {
 namespace {
 
-QString userCache()
-{
-    return QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation);
-}
-
 /// The folders that the tabpfn packages download into: 0.1.11 into itself, and later ones into a cache.
-QStringList pythonFolders()
+std::vector<std::filesystem::path> pythonFolders()
 {
-    QStringList folders{qEnvironmentVariable("TABPFN_MODEL_CACHE_DIR"), userCache() + "/tabpfn"};
-    const auto addEach = [&](const QString& parent, const QString& pattern, const QString& below) {
-        for (const QFileInfo& child : QDir(parent).entryInfoList({pattern}, QDir::Dirs | QDir::NoDotAndDotDot))
-            folders << child.filePath() + below;
+    std::vector<std::filesystem::path> folders{environmentVariable("TABPFN_MODEL_CACHE_DIR"),
+                                               userCacheFolder() / "tabpfn"};
+    const auto addEach = [&](const std::filesystem::path& parent, const char* below) {
+        std::error_code absent;
+        for (const std::filesystem::directory_entry& child : std::filesystem::directory_iterator(parent, absent))
+            folders.push_back(child.path() / below);
     };
-    const QString hub = qEnvironmentVariable("HF_HOME", userCache() + "/huggingface") + "/hub";
-    addEach(hub + "/models--Prior-Labs--TabPFN-v2-clf/snapshots", "*", "");
-    for (const QString& prefix :
-         {qEnvironmentVariable("VIRTUAL_ENV"), qEnvironmentVariable("CONDA_PREFIX"), QDir::home().filePath(".local")})
-        addEach(prefix + "/lib", "python3*", "/site-packages/tabpfn/models_diff");
-    folders.removeAll("");
+    const std::filesystem::path hub = environmentVariable("HF_HOME");
+    addEach((hub.empty() ? userCacheFolder() / "huggingface" : hub) / "hub/models--Prior-Labs--TabPFN-v2-clf/snapshots",
+            "");
+    for (const std::string& prefix : {environmentVariable("VIRTUAL_ENV"), environmentVariable("CONDA_PREFIX"),
+                                      environmentVariable("HOME") + "/.local"})
+        addEach(prefix + "/lib", "site-packages/tabpfn/models_diff");
+    std::erase(folders, "");
     return folders;
 }
 
-NamedModel openBuiltIn(const CatalogueEntry& entry, Device device)
+/// The current file of a model is NAME.ckpt, and an earlier one is released/NAME-VERSION.ckpt.
+NamedModel openBuiltIn(const BuiltInFile& file, Device device)
 {
-    const std::string path = findWeights(entry);
-    QFile resource(QString::fromStdString(path));
-    std::istringstream bytes(resource.open(QIODevice::ReadOnly) ? resource.readAll().toStdString() : "");
-    return {Model::load(bytes, entry.name, device), entry.name, entry.title, sha256OfFile(path)};
+    const std::string stem = std::filesystem::path(file.path).stem();
+    const std::size_t hyphen = stem.find('-');
+    const std::string name = stem.substr(0, hyphen);
+    std::istringstream bytes{std::string(file.bytes)};
+    return {loadModel(bytes, name, device), name,
+            hyphen == std::string::npos ? findEntry(name)->title
+                                        : concat(name, " (from ", stem.substr(hyphen + 1), ")"),
+            sha256(file.bytes)};
 }
 
 NamedModel openPublished(const CatalogueEntry& entry, Device device)
 {
     const std::string path = findWeights(entry);
+    const Choice download(Setting::Download, entry.name);
     if (path.empty())
-        throw InputError(concat(entry.title, " is not on this computer; fetch it with \"icd models download ",
-                                entry.name, "\" or on the Models page, or put the file at ", cachePath(entry), "."));
+        throw InputError("model-absent", concat(entry.title, " is not on this computer, at ", cachePath(entry)),
+                         {"fetch it with {}, or put the file there", {download}});
     if (sha256OfFile(path) != entry.sha256)
-        throw InputError(concat(path, " does not have the SHA-256 of ", entry.title,
-                                "; fetch it again with \"icd models download ", entry.name,
-                                "\", or give its path as the model if you trust it."));
-    return {Model::load(path, device), entry.name, entry.title, entry.sha256};
+        throw InputError("wrong-hash", concat(path, " does not have the SHA-256 of ", entry.title),
+                         {"fetch it again with {}, or give its path as the model if you trust it", {download}});
+    return {loadModel(path, device), entry.name, entry.title, entry.sha256};
 }
 
-NamedModel openFile(const QFileInfo& file, Device device)
+NamedModel openFile(const std::filesystem::path& file, Device device)
 {
-    const std::string path = file.absoluteFilePath().toStdString();
-    NamedModel opened{Model::load(path, device), path, printable(file.fileName().toStdString()), sha256OfFile(path)};
+    const std::string path = std::filesystem::absolute(file).lexically_normal();
+    NamedModel opened{loadModel(path, device), path, printable(file.filename().string()), sha256OfFile(path)};
     const auto known = std::ranges::find(catalogue(), opened.sha256, &CatalogueEntry::sha256);
     if (known != catalogue().end())
         opened.title = known->title;
@@ -103,29 +108,21 @@ const CatalogueEntry* findEntry(const std::string& name)
 
 std::string cachePath(const CatalogueEntry& entry)
 {
-    return userCache().toStdString() + "/icd-explorer/models/" + entry.fileName;
+    return userCacheFolder() / "icd-explorer/models" / entry.fileName;
 }
 
 std::string findWeights(const CatalogueEntry& entry)
 {
     if (entry.isBuiltIn())
-        return ":/" + entry.fileName; // Compiled in, so that it is found wherever the program is.
-    QStringList folders = pythonFolders();
-    folders.prepend(QFileInfo(QString::fromStdString(cachePath(entry))).path());
-    for (const QString& folder : std::as_const(folders)) {
-        const QFileInfo file(QDir(folder), QString::fromStdString(entry.fileName));
-        if (file.isFile() && file.size() == entry.bytes)
-            return file.filePath().toStdString();
+        return entry.fileName;
+    std::vector<std::filesystem::path> folders = pythonFolders();
+    folders.insert(folders.begin(), std::filesystem::path(cachePath(entry)).parent_path());
+    for (const std::filesystem::path& folder : folders) {
+        if (const auto file = folder / entry.fileName;
+            isPlainFile(file) && std::cmp_equal(file_size(file), entry.bytes))
+            return file;
     }
     return {};
-}
-
-std::string sha256OfFile(const std::string& path)
-{
-    QFile file(QString::fromStdString(path));
-    QCryptographicHash hash(QCryptographicHash::Sha256);
-    return !path.empty() && file.open(QIODevice::ReadOnly) && hash.addData(&file) ? hash.result().toHex().toStdString()
-                                                                                  : "";
 }
 
 std::string modelFor(const std::string& wish, std::int64_t features, std::int64_t classes)
@@ -137,15 +134,36 @@ std::string modelFor(const std::string& wish, std::int64_t features, std::int64_
 
 NamedModel openModel(const std::string& nameOrPath, Device device)
 {
-    if (const CatalogueEntry* entry = findEntry(nameOrPath))
-        return entry->isBuiltIn() ? openBuiltIn(*entry, device) : openPublished(*entry, device);
-    if (const QFileInfo file(QString::fromStdString(nameOrPath)); file.isFile())
-        return openFile(file, device);
+    if (const CatalogueEntry* entry = findEntry(nameOrPath)) {
+        return entry->isBuiltIn()
+                   ? openBuiltIn(*std::ranges::find(builtInFiles(), entry->fileName, &BuiltInFile::path), device)
+                   : openPublished(*entry, device);
+    }
+    if (isPlainFile(nameOrPath))
+        return openFile(nameOrPath, device);
     std::string names;
     for (const CatalogueEntry& entry : catalogue())
         names += entry.name + ", ";
-    throw InputError(concat("There is no model or weight file called ", printable(nameOrPath, 300), "; choose ", names,
-                            "or the path of a weight file."));
+    throw InputError("unknown-model", "There is no model or weight file called " + printable(nameOrPath, 300),
+                     concat("choose ", names, "or the path of a weight file"));
+}
+
+NamedModel reopenModel(const std::string& wish, const StoredModel& stored, Device device)
+{
+    if (wish != automaticModel && wish != stored.name)
+        return openModel(wish, device);
+    if (findEntry(stored.name) == nullptr && sha256OfFile(stored.name) == stored.sha256)
+        return openModel(stored.name, device);
+    for (const BuiltInFile& file : builtInFiles()) {
+        if (sha256(file.bytes) == stored.sha256)
+            return openBuiltIn(file, device);
+    }
+    return openModel(stored.name, device);
+}
+
+Notes NamedModel::notes() const
+{
+    return attribution().empty() ? Notes() : Notes{{"attribution", attribution()}};
 }
 
 } // namespace icd

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/hash.h"
 #include "core/model/model.h"
 
 #include <span>
@@ -33,6 +34,14 @@ struct NamedModel {
     std::string sha256;
 
     std::string attribution() const { return model.info().architecture == "tabpfn-v2" ? priorLabsAttribution : ""; }
+    /// That attribution, if there is one.
+    Notes notes() const;
+};
+
+/// How an export or a saved run names its model.
+struct StoredModel {
+    std::string name;
+    std::string sha256;
 };
 
 std::span<const CatalogueEntry> catalogue();
@@ -42,16 +51,17 @@ const CatalogueEntry* findEntry(const std::string& name);
 /// Where a download goes, and where the user may put the file by hand.
 std::string cachePath(const CatalogueEntry& entry);
 
-/// A file of the right name and size, in our cache or where the Python package keeps it. Empty if there is none.
+/// A file of the right name and size, in our cache or where the Python package keeps it. Empty if there is none,
+/// and never for a built-in model.
 std::string findWeights(const CatalogueEntry& entry);
-
-/// As lower-case hexadecimal. Empty if the file cannot be read.
-std::string sha256OfFile(const std::string& path);
 
 /// `wish` itself, unless it is `automaticModel`: then mini for up to 2 features and 10 classes, and otherwise kernel.
 std::string modelFor(const std::string& wish, std::int64_t features, std::int64_t classes);
 
 /// Opens a catalogue name or a weight file. It never downloads.
 NamedModel openModel(const std::string& nameOrPath, Device device);
+
+/// The very weights that were stored, if any release has had them, unless `wish` names another model.
+NamedModel reopenModel(const std::string& wish, const StoredModel& stored, Device device);
 
 } // namespace icd

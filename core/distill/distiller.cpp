@@ -1,20 +1,24 @@
 #include "core/distill/distiller.h"
 
 #include "core/base/stopwatch.h"
-#include "core/distill/batches.h"
+#include "core/base/text.h"
 #include "core/distill/optimiser.h"
 #include "core/distill/start.h"
 
 namespace icd {
+namespace {
+
+constexpr double overrunSeconds = 0.5; // A step that goes further than this past the time limit is abandoned.
+
+} // namespace
 
 class Distiller::Loop {
 public:
     Loop(const Model& model, const DistillTask& task, const DistillSettings& settings, const LabelledRows& start)
-        : m_model(model), m_settings(settings), m_hasCategories(!task.categories.empty()),
+        : m_model(model), m_target(task.target), m_settings(settings), m_hasCategories(!task.categories.empty()),
           m_validationPlan(planValidation(settings, task.validation.size())),
           m_validation(task.validation.head(m_validationPlan.rows)),
-          m_batches(task.training, start.tuning.curves, settings, model.network().options()),
-          m_optimiser(model, task, settings)
+          m_objective(makeObjective(model, task, settings, start.tuning.curves)), m_optimiser(model, task, settings)
     {
     }
 
@@ -24,7 +28,7 @@ public:
         first.context = context;
         first.pinned.assign(context.size(), false);
         first.gradient = Matrix::Zero(context.size(), context.columns());
-        first.validation = m_model.score(context, m_validation, stop);
+        first.validation = validate(context, stop);
         restartFrom(first, first);
     }
 
@@ -33,26 +37,17 @@ public:
         if (m_schedule.phase == Phase::Finished)
             return false;
         const Stopwatch watch;
-        const Batch batch = m_batches.draw(m_schedule.step + 1);
-        const std::optional<double> settlingShare =
-            m_schedule.phase == Phase::Settling ? std::optional(timetable().settlingShare(m_schedule)) : std::nullopt;
-        const Iterate next = m_optimiser.after(m_now, batch.queries, m_settings.rate, settlingShare, stop);
-        const Schedule reached = timetable().after(m_schedule, watch.seconds());
-        std::optional<Snapshot> validated;
-        if (reached.step % m_validationPlan.interval == 0 || timetable().endsPhase(reached)) {
-            throwIfDiverged(next);
-            validated = describe(next);
-            validated->validation = m_model.score(validated->context, m_validation, stop);
+        const double allowed = std::max(0.0, timetable().secondsLeft(m_schedule)) + overrunSeconds;
+        try {
+            return takeStep(watch, StopToken([&] { return stop.requested() || watch.seconds() > allowed; }));
+        } catch (const Cancelled&) {
+            if (watch.seconds() <= allowed)
+                throw;
         }
-
-        m_now = next;
-        m_batches.noteLosses(batch, next.rowLosses);
-        m_schedule = timetable().after(m_schedule, watch.seconds());
-        if (validated) {
-            m_known = *validated;
-            judge(m_known);
-        }
-        return validated.has_value();
+        m_schedule.seconds += watch.seconds();
+        m_schedule.hurried = true;
+        m_schedule.phase = Phase::Finished;
+        return true;
     }
 
     const Schedule& schedule() const { return m_schedule; }
@@ -121,6 +116,35 @@ public:
 private:
     Timetable timetable() const { return {m_settings, m_hasCategories}; }
 
+    Scores validate(const LabelledRows& context, const StopToken& stop) const
+    {
+        return m_target.score(m_model.prepare(context, stop).probabilities(m_validation.features, stop), m_validation);
+    }
+
+    bool takeStep(const Stopwatch& watch, const StopToken& stop)
+    {
+        const std::optional<double> settlingShare =
+            m_schedule.phase == Phase::Settling ? std::optional(timetable().settlingShare(m_schedule)) : std::nullopt;
+        const Iterate next = m_optimiser.after(m_now, *m_objective, m_settings.rate, settlingShare, stop);
+        const Schedule reached = timetable().after(m_schedule, watch.seconds());
+        std::optional<Snapshot> validated;
+        const bool mayBeTheLast = timetable().secondsLeft(reached) + overrunSeconds < 3 * watch.seconds();
+        if (reached.step % m_validationPlan.interval == 0 || mayBeTheLast || timetable().endsPhase(reached)) {
+            throwIfDiverged(next);
+            validated = describe(next);
+            validated->validation = validate(validated->context, stop);
+        }
+
+        m_now = next;
+        m_objective->accept(next.rowLosses);
+        m_schedule = timetable().after(m_schedule, watch.seconds());
+        if (validated) {
+            m_known = *validated;
+            judge(m_known);
+        }
+        return validated.has_value();
+    }
+
     OptimiserState optimiserState() const
     {
         return {m_schedule,
@@ -129,7 +153,7 @@ private:
                 m_now.labelShifts.saved(),
                 m_now.columnWeights.saved(),
                 m_now.points.adam.updates,
-                m_batches.difficulty()};
+                m_objective->memory()};
     }
 
     void resume(const OptimiserState& state)
@@ -140,7 +164,7 @@ private:
         m_now.points.restore(state.points, state.adamUpdates);
         m_now.labelShifts.restore(state.labelShifts, state.adamUpdates);
         m_now.columnWeights.restore(state.columnWeights, state.adamUpdates);
-        m_batches.setDifficulty(state.difficulty);
+        m_objective->restore(state.objectiveMemory);
     }
 
     /// Starts Adam afresh on `context`, with the pins of m_known.
@@ -165,8 +189,8 @@ private:
         m_known.loss.reset();
         m_schedule.step = m_known.step;
         load(m_known.context);
-        throw Diverged("The loss turned NaN after step " + std::to_string(m_schedule.step) +
-                       ", which was kept; lower the learning rate and run again.");
+        throw Diverged("diverged", concat("The loss turned NaN after step ", m_schedule.step, ", which was kept"),
+                       "lower the learning rate and run again");
     }
 
     /// Keeps a validated step if it is the best, and ends the phase when it is over.
@@ -176,13 +200,13 @@ private:
         if (m_schedule.phase == Phase::Settling) {
             if (!m_bestSettled)
                 m_bestSettled = rivalOfSettledSteps();
-            if (!m_bestSettled || isBetter(validated, *m_bestSettled))
+            if (!m_bestSettled || isBetter(validated, *m_bestSettled, m_target))
                 m_bestSettled = validated;
             if (atLimit)
                 m_schedule.phase = Phase::Finished;
             return;
         }
-        if (isBetter(validated, m_bestUnrounded))
+        if (isBetter(validated, m_bestUnrounded, m_target))
             m_bestUnrounded = validated;
         const int fruitless = m_schedule.step - std::max(m_bestUnrounded.step, m_schedule.firstStep);
         if (!atLimit && (m_settings.patience == 0 || fruitless < m_settings.patience))
@@ -206,11 +230,12 @@ private:
     }
 
     Model m_model;
+    const Target& m_target;
     DistillSettings m_settings;
     bool m_hasCategories;
     ValidationPlan m_validationPlan;
     LabelledRows m_validation;
-    Batches m_batches;
+    std::unique_ptr<Objective> m_objective;
     Optimiser m_optimiser;
 
     Schedule m_schedule;

@@ -20,7 +20,7 @@ struct OptimiserState {
     LearnedValues labelShifts;
     LearnedValues columnWeights;
     int adamUpdates = 0;
-    Matrix difficulty; ///< [1, training rows], if hard rows are sought.
+    Matrix objectiveMemory;
 };
 
 /// Enough to go on exactly as if the distiller had never stopped.
@@ -50,7 +50,7 @@ public:
     Distiller& operator=(Distiller&&) noexcept;
     ~Distiller();
 
-    /// Returns whether the step was validated. Only those steps wait for a GPU.
+    /// Returns whether the step was validated, or the clock ended the run. Only those steps wait for a GPU.
     bool step(const StopToken& stop = {});
 
     const Schedule& schedule() const;

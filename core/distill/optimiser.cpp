@@ -41,8 +41,7 @@ Iterate Iterate::lastGood() const
 
 Optimiser::Optimiser(const Model& model, const DistillTask& task, const DistillSettings& settings)
     : m_model(model), m_options(model.network().options()), m_recipe(settings.recipe), m_seed(settings.seed),
-      m_settling(task.categories, task.training.columns(), m_options),
-      m_budget(MemoryBudget::forDevice(m_options.device())), m_categories(task.categories)
+      m_settling(task.categories, task.training.columns(), m_options), m_categories(task.categories)
 {
     if (settings.realistic) {
         m_range.resize(2, task.training.columns());
@@ -96,7 +95,7 @@ Iterate Optimiser::startAt(const LabelledRows& context, int step) const
             at::full({}, step, m_options.dtype(at::kLong))};
 }
 
-Iterate Optimiser::after(const Iterate& now, const QueryBatch& batch, double rate, std::optional<double> settlingShare,
+Iterate Optimiser::after(const Iterate& now, Objective& objective, double rate, std::optional<double> settlingShare,
                          const StopToken& stop)
 {
     const at::Tensor& points = now.points.values;
@@ -104,7 +103,7 @@ Iterate Optimiser::after(const Iterate& now, const QueryBatch& batch, double rat
     layout.tuning.labelShifts = now.labelShifts.values;
     layout.tuning.columnWeights = now.columnWeights.values;
     const at::Tensor shown = settlingShare ? m_settling.partlyRounded(points, m_deadlines, *settlingShare) : points;
-    const ContextGradient found = contextGradient(m_model.network(), shown, layout, batch, m_budget, stop);
+    const ContextGradient found = objective.gradient(now.step + 1, shown, layout, stop);
 
     const at::Tensor wasGood = now.healthy & (found.loss + found.gradient.sum()).isfinite();
     at::Tensor healthy = wasGood;

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/distill/distiller.h"
+#include "core/distill/objective.h"
 #include "core/distill/settling.h"
 #include "core/tensors/adam.h"
-#include "core/model/context_gradient.h"
 
 namespace icd {
 
@@ -42,7 +42,7 @@ public:
     Iterate startAt(const LabelledRows& context, int step) const;
 
     /// `settlingShare` is empty while learning.
-    Iterate after(const Iterate& now, const QueryBatch& batch, double rate, std::optional<double> settlingShare,
+    Iterate after(const Iterate& now, Objective& objective, double rate, std::optional<double> settlingShare,
                   const StopToken& stop);
 
     /// What does not change is taken from `earlier`, which is any step since `prepare`.
@@ -57,7 +57,6 @@ private:
     Recipe m_recipe;
     std::uint64_t m_seed;
     Settling m_settling;
-    MemoryBudget m_budget;
     std::vector<CategoryGrid> m_categories;
     Matrix m_range; ///< [2, columns]: the training rows' least and greatest values. Empty unless points are realistic.
 

@@ -22,7 +22,7 @@ Recipe Recipe::named(const std::string& name)
         if (name == recipe.name())
             return recipe;
     }
-    throw InputError(concat("There is no recipe called ", inQuotes(name), "; use best or paper."));
+    throw InputError("unknown-recipe", concat("There is no recipe called ", inQuotes(name)), "use best or paper");
 }
 
 int defaultPoints(const LabelledRows& training)
@@ -64,17 +64,16 @@ ValidationPlan planValidation(const DistillSettings& settings, int availableRows
 void checkSettings(const DistillSettings& settings, int classes)
 {
     if (settings.points < classes || settings.points > maxContextRows)
-        throw InputError(std::to_string(settings.points) + " points cannot stand for " + std::to_string(classes) +
-                         " classes; choose from " + std::to_string(classes) + " to " + std::to_string(maxContextRows) +
-                         " points.");
+        throw InputError("bad-points", concat(settings.points, " points cannot stand for ", classes, " classes"),
+                         concat("choose from ", classes, " to ", maxContextRows, " points"));
     if (!(settings.rate > 0) || !std::isfinite(settings.rate))
-        throw InputError("The learning rate must be a positive number; the paper uses 0.01.");
+        throw InputError("bad-rate", "The learning rate must be a positive number", "the paper uses 0.01");
     if (settings.steps < 0 || settings.steps > maxSteps || settings.patience < 0)
-        throw InputError("The steps and the patience must be from 0 to " + std::to_string(maxSteps) + ".");
+        throw InputError("bad-steps", concat("The steps and the patience must be from 0 to ", maxSteps));
     if (std::isnan(settings.minutes) || settings.minutes < 0 || settings.minutes > maxMinutes)
-        throw InputError("The minutes must be from 0, which is no limit, to 100000.");
+        throw InputError("bad-minutes", "The minutes must be from 0, which is no limit, to 100000");
     if (settings.batch < 1 || settings.batch > 100'000)
-        throw InputError("The batch must have from 1 to 100000 rows.");
+        throw InputError("bad-batch", "The batch must have from 1 to 100000 rows");
 }
 
 LabelledRows randomContext(const LabelledRows& training, int points, std::uint64_t seed)

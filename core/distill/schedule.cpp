@@ -71,6 +71,11 @@ int Timetable::stepsLeft(const Schedule& schedule) const
     return schedule.lastStep - schedule.step + (settlesBeyond ? paperSettlingSteps(schedule.lastStep) : 0);
 }
 
+double Timetable::secondsLeft(const Schedule& schedule) const
+{
+    return settings.minutes == 0 ? std::numeric_limits<double>::infinity() : 60 * settings.minutes - schedule.seconds;
+}
+
 double Timetable::timeShare(const Schedule& schedule) const
 {
     if (settings.minutes == 0)

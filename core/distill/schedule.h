@@ -31,6 +31,8 @@ struct Timetable {
     /// How far through settling the next step is, from 0 to 1: by steps, or by the clock if that is further.
     double settlingShare(const Schedule& schedule) const;
     int stepsLeft(const Schedule& schedule) const;
+    /// Until the time limit. Infinite if there is none.
+    double secondsLeft(const Schedule& schedule) const;
 
 private:
     bool settles() const { return hasCategories || settings.recipe.anneals; }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/metrics/metrics.h"
+#include "core/target/target.h"
 
 #include <cstdint>
 #include <optional>
@@ -26,15 +26,11 @@ struct Snapshot {
     bool edited = false;  ///< Made by hand.
 };
 
-/// By validation AUC, and by validation loss where that ties, as it soon does on easy data.
-inline bool isBetter(const Snapshot& candidate, const Snapshot& best)
+/// On validation rows.
+inline bool isBetter(const Snapshot& candidate, const Snapshot& best, const Target& target)
 {
-    if (!candidate.validation || !std::isfinite(candidate.validation->loss))
-        return false;
-    if (!best.validation)
-        return true;
-    const double gain = candidate.validation->auc - best.validation->auc;
-    return std::abs(gain) > 1e-12 ? gain > 0 : candidate.validation->loss < best.validation->loss;
+    return candidate.validation && std::isfinite(candidate.validation->loss) &&
+           (!best.validation || target.isBetter(*candidate.validation, *best.validation));
 }
 
 } // namespace icd

@@ -46,7 +46,7 @@ LabelledRows drawPoints(const LabelledRows& training, const Eigen::ArrayXi& coun
         std::vector<int>& rows = rowsOfClass[label];
         const auto available = static_cast<int>(rows.size());
         if (available == 0)
-            throw InputError("A class has no training rows; give every class at least one.");
+            throw InputError("class-without-rows", "A class has no training rows", "give every class at least one");
         random.shuffle(rows);
         for (int drawn = 0; drawn < counts[label]; ++drawn) {
             if (drawn >= available)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/rows.h"
+#include "core/target/target.h"
 
 namespace icd {
 
@@ -17,6 +17,7 @@ struct DistillTask {
     const LabelledRows& training;
     const LabelledRows& validation;
     std::vector<CategoryGrid> categories = {};
+    const Target& target = classTarget();
 };
 
 } // namespace icd

@@ -1,8 +1,7 @@
 #include "core/encoding/dataset.h"
 
-#include "core/base/random.h"
-#include "core/metrics/relevance.h"
 #include "core/interpreting/interpret.h"
+#include "core/metrics/relevance.h"
 
 #include <algorithm>
 
@@ -24,9 +23,11 @@ void keepMostInformative(Dataset& data, int limit)
         names.push_back(data.encoding.featureName(feature));
         kept.push_back(features[feature]);
     }
-    data.notes.push_back(concat("The table has ", features.size(), " features and the model takes ", limit,
-                                ", so only those that tell most about the label are used (--ignore lets you choose): ",
-                                listed(names, names.size()), "."));
+    data.notes.push_back(
+        {"features-chosen",
+         concat("The table has ", features.size(), " features and the model takes ", limit,
+                ", so only those that tell most about the label are used: ", listed(names, names.size())),
+         {"{} lets you choose", {Setting::Ignore}}});
     features = std::move(kept);
 }
 
@@ -39,68 +40,55 @@ void Dataset::encode()
     test = encodeRows(*table, encoding, split.test);
 }
 
-Split splitRows(const Table& table, std::uint64_t seed)
+void checkDistillable(const Table& table, int maxClasses, int leastClassRows)
 {
-    std::vector<std::vector<int>> rowsOfClass(table.classes().size());
-    for (int row = 0; row < table.rows; ++row)
-        rowsOfClass[(*table.label().codes)[row]].push_back(row);
-
-    Random random(seed, Stream::Split);
-    Split split;
-    for (std::vector<int>& rows : rowsOfClass) {
-        random.shuffle(rows);
-        const std::size_t tenth = std::max<std::size_t>(1, (rows.size() + 5) / 10);
-        for (std::size_t place = 0; place < rows.size(); ++place)
-            (place < tenth ? split.test : place < 2 * tenth ? split.validation : split.training).push_back(rows[place]);
-    }
-    for (std::vector<int>* part : {&split.training, &split.validation, &split.test})
-        random.shuffle(*part);
-    return split;
-}
-
-void checkDistillable(const Table& table, int maxClasses)
-{
-    const std::string label = "The label " + inQuotes(table.label().name);
+    const std::string& name = table.label().name;
+    const std::string label = "The label " + inQuotes(name);
     const std::vector<int> sizes = table.classSizes();
+    const Remedy quantiles("cut it into quantile classes with {}, or choose another column with {}",
+                           {{Setting::Bins, "N"}, Setting::Label});
     if (sizes.size() < 2)
-        throw InputError(concat(label, " has only one class, ", inQuotes(table.classes()[0]),
-                                "; choose a column with two or more, with --label."));
+        throw InputError("one-class", concat(label, " has only one class, ", inQuotes(table.classes()[0])),
+                         {"choose a column with two or more, with {}", {Setting::Label}}, name);
     if (std::ssize(sizes) > maxClasses) {
-        throw InputError(concat(label, " has ", sizes.size(), " classes, but the model takes at most ", maxClasses,
-                                "; ",
-                                labelNeedsQuantiles(table) ? "cut it into quantile classes with --bins N"
-                                                           : "leave out rare classes with --min-class-rows N",
-                                ", or choose another column with --label."));
+        const Remedy fewer("leave out rare classes with {}, or choose another column with {}",
+                           {{Setting::MinClassRows, "N"}, Setting::Label});
+        throw InputError("too-many-classes",
+                         concat(label, " has ", sizes.size(), " classes, but the model takes at most ", maxClasses),
+                         labelNeedsQuantiles(table) ? quantiles : fewer, name);
     }
     const auto smallest = std::ranges::min_element(sizes);
-    if (*smallest < minRowsPerClass && labelNeedsQuantiles(table)) {
+    if (*smallest < leastClassRows && labelNeedsQuantiles(table))
         throw InputError(
-            concat(label, " has ", sizes.size(), " numeric values, some in fewer than ", minRowsPerClass,
-                   " rows; cut it into quantile classes with --bins N, or choose another column with --label."));
-    }
-    if (*smallest < minRowsPerClass) {
-        throw InputError(concat("The class ", inQuotes(table.classes()[smallest - sizes.begin()]), " has only ",
-                                counted(*smallest, "row"),
-                                ", too few to split into training, validation and test rows; add some, or leave it out "
-                                "with --min-class-rows ",
-                                minRowsPerClass, "."));
+            "numeric-label",
+            concat(label, " has ", sizes.size(), " numeric values, some in fewer than ", leastClassRows, " rows"),
+            quantiles, name);
+    if (*smallest < leastClassRows) {
+        throw InputError(
+            "rare-classes",
+            concat("The class ", inQuotes(table.classes()[smallest - sizes.begin()]), " has only ",
+                   counted(*smallest, "row"), ", too few to split into training, validation and test rows"),
+            {"add some, or leave it out with {}", {{Setting::MinClassRows, concat(leastClassRows)}}}, name);
     }
     if (table.countFeatures() == 0)
-        throw InputError(table.name + " has no feature to learn from, since every other column is ignored; bring one "
-                                      "back with --numeric or --categorical.");
+        throw InputError("no-features",
+                         table.name + " has no feature to learn from, since every other column is ignored",
+                         {"bring one back with {} or {}", {Setting::Numeric, Setting::Categorical}});
 }
 
-Dataset makeDataset(std::shared_ptr<const Table> table, std::uint64_t seed, const ModelInfo& model)
+Dataset makeDataset(std::shared_ptr<const Table> table, std::uint64_t seed, const ModelInfo& model,
+                    const std::optional<Split>& given, const StopToken& stop)
 {
-    checkDistillable(*table, model.maxClasses);
+    checkDistillable(*table, model.maxClasses, given ? 1 : minRowsPerClass);
     Dataset data{std::move(table), {}, {}, {}};
-    data.split = splitRows(*data.table, seed);
-    data.encoding = fitEncoding(*data.table, data.split.training, data.notes);
+    data.split = given ? adoptSplit(*data.table, *given, seed) : splitRows(*data.table, seed);
+    data.encoding = fitEncoding(*data.table, data.split.training, data.notes, stop);
     if (data.encoding.features.empty())
-        throw InputError("Every feature of " + data.table->name +
-                         " is constant in the training rows; use a table with more rows.");
+        throw InputError("no-features", "Every feature of " + data.table->name + " is constant in the training rows",
+                         "use a table with more rows");
     if (std::ssize(data.encoding.features) > model.maxFeatures)
         keepMostInformative(data, model.maxFeatures);
+    stop.check();
     data.encode();
     return data;
 }

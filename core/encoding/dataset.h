@@ -1,16 +1,10 @@
 #pragma once
 
-#include "core/model/model_info.h"
 #include "core/encoding/encoding.h"
+#include "core/encoding/split.h"
+#include "core/model/model_info.h"
 
 namespace icd {
-
-/// Indices of a table's rows. Each part is shuffled, so its first rows are a fair sample of it.
-struct Split {
-    std::vector<int> training;
-    std::vector<int> validation;
-    std::vector<int> test;
-};
 
 /// A table that is split and encoded, ready to distil.
 struct Dataset {
@@ -26,13 +20,12 @@ struct Dataset {
     void encode();
 };
 
-/// 80/10/10 within each class, with at least one row of it in each part.
-Split splitRows(const Table& table, std::uint64_t seed);
-
 /// Throws InputError if the table cannot be distilled with a model that takes `maxClasses` classes.
-void checkDistillable(const Table& table, int maxClasses);
+void checkDistillable(const Table& table, int maxClasses, int leastClassRows = minRowsPerClass);
 
-/// Above the model's limit on features, keeps the most informative and says which.
-Dataset makeDataset(std::shared_ptr<const Table> table, std::uint64_t seed, const ModelInfo& model);
+/// Without a `given` split it makes its own. Above the model's limit on features, it keeps the most informative and
+/// says which.
+Dataset makeDataset(std::shared_ptr<const Table> table, std::uint64_t seed, const ModelInfo& model,
+                    const std::optional<Split>& given = {}, const StopToken& stop = {});
 
 } // namespace icd

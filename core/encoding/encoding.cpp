@@ -1,9 +1,8 @@
 #include "core/encoding/encoding.h"
 
-#include "core/interpreting/numbers.h"
-
 #include <Eigen/Eigenvalues>
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 namespace icd {
@@ -53,7 +52,10 @@ std::vector<double> valuesOf(const Column& column, const FeatureEncoding& featur
     placeOfCode.reserve(column.categories.size());
     for (const std::string& name : column.categories)
         placeOfCode.push_back(placeOfName.try_emplace(name, std::nan("")).first->second);
-    std::ranges::transform(rows, values.begin(), [&](int row) { return placeOfCode[(*column.codes)[row]]; });
+    std::ranges::transform(rows, values.begin(), [&](int row) {
+        const int code = (*column.codes)[row];
+        return code < 0 ? std::nan("") : placeOfCode[code];
+    });
     return values;
 }
 
@@ -79,6 +81,22 @@ std::optional<FeatureEncoding> fitFeature(const Table& table, int index, const s
     return std::isnormal(feature.scale) ? std::optional(feature) : std::nullopt;
 }
 
+/// `roundedTo`, but many times as fast wherever a power of ten is an exact double.
+double quicklyRounded(double value, int digits, int exponent)
+{
+    static constexpr std::array<double, 23> powers = [] {
+        std::array<double, 23> tens{1};
+        for (std::size_t power = 1; power < tens.size(); ++power)
+            tens[power] = 10 * tens[power - 1];
+        return tens;
+    }();
+    const int decimals = digits - 1 - exponent;
+    if (digits > 12 || std::abs(decimals) >= std::ssize(powers))
+        return roundedTo(value, digits);
+    const double power = powers[std::abs(decimals)];
+    return decimals < 0 ? std::rint(value / power) * power : std::rint(value * power) / power;
+}
+
 } // namespace
 
 float FeatureEncoding::encode(double value) const
@@ -88,20 +106,26 @@ float FeatureEncoding::encode(double value) const
                : static_cast<float>(std::clamp((value - mean) / scale, -largestInput, largestInput));
 }
 
-std::string FeatureEncoding::exactText(float encoded) const
+double FeatureEncoding::cellValue(float encoded) const
 {
     const double value = decode(encoded);
     if (isCategorical())
-        return categories[std::lround(std::clamp(value, 0.0, static_cast<double>(categories.size() - 1)))];
+        return std::round(std::clamp(value, 0.0, static_cast<double>(categories.size() - 1)));
     if (kind != ValueKind::Number)
-        return quantityText(value, kind);
-    if (encode(0) == encoded)
-        return "0";
-    for (int digits = 1;; ++digits) {
-        std::string text = numberText(value, digits);
-        if (digits == 17 || encode(parseBareNumber(text, '.').value_or(value)) == encoded)
-            return text;
+        return roundedDate(value, kind);
+    if (encode(0) == encoded || value == 0)
+        return 0;
+    const auto exponent = static_cast<int>(std::floor(std::log10(std::min(std::abs(value), 1e308))));
+    for (int digits = 1; digits < 17; ++digits) {
+        if (const double rounded = quicklyRounded(value, digits, exponent); encode(rounded) == encoded)
+            return rounded;
     }
+    return value;
+}
+
+std::string FeatureEncoding::exactText(float encoded) const
+{
+    return isCategorical() ? categories[std::lround(cellValue(encoded))] : quantityText(cellValue(encoded), kind);
 }
 
 std::string FeatureEncoding::briefText(float encoded) const
@@ -112,13 +136,13 @@ std::string FeatureEncoding::briefText(float encoded) const
     return numberText(std::round(decode(encoded) / unit) * unit + 0.0, 12); // Adding 0 turns -0 into 0.
 }
 
-Encoding fitEncoding(const Table& table, const std::vector<int>& rows, Notes& notes)
+Encoding fitEncoding(const Table& table, const std::vector<int>& rows, Notes& notes, const StopToken& stop)
 {
     Encoding encoding{table.columnNames(), table.labelColumn, table.classes(), table.classEdges, {}};
     std::vector<std::string> constant;
     for (int index = 0; index < std::ssize(table.columns); ++index) {
         const Column& column = table.columns[index];
-
+        stop.check();
         if (column.role != Role::Numeric && column.role != Role::Categorical)
             continue;
         if (std::optional<FeatureEncoding> feature = fitFeature(table, index, rows))
@@ -127,22 +151,64 @@ Encoding fitEncoding(const Table& table, const std::vector<int>& rows, Notes& no
             constant.push_back(column.name);
     }
     if (!constant.empty())
-        notes.push_back(concat("Constant or empty in the training rows, and so ignored: ", listed(constant), "."));
+        notes.push_back(
+            {"constant-columns", concat("Constant or empty in the training rows, and so ignored: ", listed(constant))});
     return encoding;
+}
+
+Matrix encodeFeatures(const std::vector<Column>& columns, const Encoding& encoding, const std::vector<int>& rows)
+{
+    Matrix encoded(std::ssize(rows), std::ssize(encoding.features));
+    for (int index = 0; index < encoded.cols(); ++index) {
+        const FeatureEncoding& feature = encoding.features[index];
+        std::ranges::transform(valuesOf(columns[feature.column], feature, rows), encoded.col(index).begin(),
+                               [&](double value) { return feature.encode(value); });
+    }
+    return encoded;
 }
 
 LabelledRows encodeRows(const Table& table, const Encoding& encoding, const std::vector<int>& rows)
 {
-    LabelledRows encoded{Matrix(std::ssize(rows), std::ssize(encoding.features)), std::vector<int>(rows.size()),
+    LabelledRows encoded{encodeFeatures(table.columns, encoding, rows), std::vector<int>(rows.size()),
                          static_cast<int>(encoding.classes.size())};
     std::ranges::transform(rows, encoded.labels.begin(), [&](int row) { return (*table.label().codes)[row]; });
-    for (int index = 0; index < encoded.columns(); ++index) {
-        const FeatureEncoding& feature = encoding.features[index];
-        std::ranges::transform(valuesOf(table.columns[feature.column], feature, rows),
-                               encoded.features.col(index).begin(),
-                               [&](double value) { return feature.encode(value); });
-    }
     return encoded;
+}
+
+Table decodeRows(const LabelledRows& rows, const Encoding& encoding)
+{
+    Table table{"the points", rows.size(), {}, encoding.labelColumn, encoding.classEdges, {}};
+    const auto gaps = std::make_shared<const std::vector<double>>(rows.size(), std::nan(""));
+    for (const std::string& name : encoding.columns)
+        table.columns.push_back({.name = name, .kind = ValueKind::Number, .numbers = gaps, .missing = rows.size()});
+    for (int index = 0; index < rows.columns(); ++index) {
+        const FeatureEncoding& feature = encoding.features[index];
+        std::vector<double> values(rows.size());
+        std::ranges::transform(rows.features.col(index), values.begin(),
+                               [&](float cell) { return feature.cellValue(cell); });
+        Column& column =
+            table.columns[feature.column] = {.name = encoding.featureName(index),
+                                             .role = feature.isCategorical() ? Role::Categorical : Role::Numeric,
+                                             .kind = feature.kind,
+                                             .categories = feature.categories,
+                                             .missingCode = feature.missingCode};
+        if (feature.isCategorical())
+            column.codes = std::make_shared<const std::vector<int>>(values.begin(), values.end());
+        else
+            column.numbers = std::make_shared<const std::vector<double>>(std::move(values));
+    }
+    table.columns[encoding.labelColumn] = {.name = encoding.columns[encoding.labelColumn],
+                                           .role = Role::Label,
+                                           .codes = std::make_shared<const std::vector<int>>(rows.labels),
+                                           .categories = encoding.classes};
+    return table;
+}
+
+LabelledRows asExported(const LabelledRows& points, const Encoding& encoding)
+{
+    LabelledRows written = encodeRows(decodeRows(points, encoding), encoding, LabelledRows::firstRows(points.size()));
+    written.tuning = points.tuning;
+    return written;
 }
 
 } // namespace icd

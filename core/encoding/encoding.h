@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/rows.h"
+#include "core/base/stop_token.h"
 #include "core/table/table.h"
 
 namespace icd {
@@ -20,7 +21,8 @@ struct FeatureEncoding {
     float encode(double value) const;
     double decode(float encoded) const { return mean + scale * encoded; }
 
-    /// The nearest category, or the shortest number that encodes to exactly `encoded`.
+    /// The nearest category's place, the nearest day or second, or the shortest number that encodes to exactly this.
+    double cellValue(float encoded) const;
     std::string exactText(float encoded) const;
     /// The same, to four significant digits of the column's spread.
     std::string briefText(float encoded) const;
@@ -38,8 +40,16 @@ struct Encoding {
 };
 
 /// Learns from `rows` alone. It leaves out, with a note, the columns that are constant there.
-Encoding fitEncoding(const Table& table, const std::vector<int>& rows, Notes& notes);
+Encoding fitEncoding(const Table& table, const std::vector<int>& rows, Notes& notes, const StopToken& stop = {});
 
+/// Training rows and queries both go through this. `columns` stand where those of the encoding's source did.
+Matrix encodeFeatures(const std::vector<Column>& columns, const Encoding& encoding, const std::vector<int>& rows);
 LabelledRows encodeRows(const Table& table, const Encoding& encoding, const std::vector<int>& rows);
+
+/// Rows in the source's columns and units. Columns that are not features are empty.
+Table decodeRows(const LabelledRows& rows, const Encoding& encoding);
+
+/// Points as whoever reads their export gets them: rounded to categories and to written numbers.
+LabelledRows asExported(const LabelledRows& points, const Encoding& encoding);
 
 } // namespace icd

@@ -9,39 +9,38 @@
 
 namespace icd {
 
-SheetEncoder::SheetEncoder(Encoding encoding, ColumnChoices choices)
+QueryReader::QueryReader(Encoding encoding, ColumnChoices choices)
     : m_encoding(std::move(encoding)), m_choices(std::move(choices))
 {
 }
 
-Matrix SheetEncoder::features(const Sheet& sheet)
+Matrix QueryReader::features(const Sheet& sheet)
 {
-    Matrix encoded(sheet.rows, std::ssize(m_encoding.features));
+    std::vector<Column> columns(m_encoding.columns.size());
     std::vector<std::string> absent;
-    for (int index = 0; index < encoded.cols(); ++index) {
-        const FeatureEncoding& feature = m_encoding.features[index];
-        const std::optional<int> column = sheet.findColumn(m_encoding.featureName(index));
-        if (!column) {
-            absent.push_back(m_encoding.featureName(index));
+    for (const FeatureEncoding& feature : m_encoding.features) {
+        Column& column = columns[feature.column];
+        const std::optional<int> found = sheet.findColumn(m_encoding.columns[feature.column]);
+        if (!found) {
+            absent.push_back(m_encoding.columns[feature.column]);
         } else if (feature.isCategorical()) {
-            std::ranges::transform(categories(sheet.columns[*column], feature.categories, feature.missingCode),
-                                   encoded.col(index).begin(),
-                                   [&](int code) { return code < 0 ? 0 : feature.encode(code); });
+            column.categories = feature.categories;
+            column.codes = std::make_shared<const std::vector<int>>(
+                categories(sheet.columns[*found], feature.categories, feature.missingCode));
         } else {
-            std::ranges::transform(quantities(sheet.columns[*column], sheet.decimal, feature.kind),
-                                   encoded.col(index).begin(), [&](double value) {
-                                       m_gaps += std::isnan(value) && !feature.keepsGaps ? 1 : 0;
-                                       return feature.encode(value);
-                                   });
+            column = quantities(sheet.columns[*found], sheet.decimal, feature.kind);
+            m_gaps += feature.keepsGaps ? 0 : column.missing;
         }
     }
     if (!absent.empty())
-        throw InputError(concat(sheet.name, " lacks the column", absent.size() > 1 ? "s " : " ", listed(absent),
-                                ", which the context uses; add what is missing, or mend the header."));
-    return encoded;
+        throw InputError("absent-columns",
+                         concat(sheet.name, " lacks the column", absent.size() > 1 ? "s " : " ", listed(absent),
+                                ", which the context uses"),
+                         "add what is missing, or mend the header", absent[0]);
+    return encodeFeatures(columns, m_encoding, LabelledRows::firstRows(sheet.rows));
 }
 
-std::vector<int> SheetEncoder::labels(const Sheet& sheet)
+std::vector<int> QueryReader::labels(const Sheet& sheet)
 {
     std::optional<int> column = m_choices.label ? sheet.findColumn(*m_choices.label) : std::nullopt;
     column = column ? column : sheet.findColumn(m_encoding.columns[m_encoding.labelColumn]);
@@ -58,20 +57,37 @@ std::vector<int> SheetEncoder::labels(const Sheet& sheet)
     return classes;
 }
 
-Notes SheetEncoder::notes() const
+LabelledRows QueryReader::points(const Sheet& sheet)
+{
+    const std::string& label = sheet.columns[sheet.column(m_encoding.columns[m_encoding.labelColumn])].name;
+    LabelledRows rows{features(sheet), labels(sheet), static_cast<int>(m_encoding.classes.size())};
+    if (const auto unknown = std::ranges::find(rows.labels, -1); unknown != rows.labels.end())
+        throw InputError("unknown-class",
+                         concat("Row ", unknown - rows.labels.begin() + 1, " of ", sheet.name,
+                                " has a class that its side file does not list"),
+                         "use one of " + listed(m_encoding.classes, 10), label);
+    return rows;
+}
+
+Notes QueryReader::notes() const
 {
     Notes notes;
     for (const auto& [column, strangers] : m_strangers) {
-        notes.push_back(concat("Column ", inQuotes(column), " has ", counted(strangers.cells, "cell"),
-                               " that the context cannot place, such as ", inQuotes(strangers.first.text), " on line ",
-                               strangers.first.firstLine, ", read as unknown."));
+        notes.push_back({"unknown-cells",
+                         concat("Column ", inQuotes(column), " has ", counted(strangers.cells, "cell"),
+                                " that the context cannot place, such as ", inQuotes(strangers.first.text), " on line ",
+                                strangers.first.firstLine, ", read as unknown"),
+                         {},
+                         column,
+                         strangers.first.firstLine});
     }
     if (m_gaps > 0)
-        notes.push_back(concat("Filled ", counted(m_gaps, "missing number"), " with the training rows' mean."));
+        notes.push_back(
+            {"gaps-filled", concat("Filled ", counted(m_gaps, "missing number"), " with the training rows' mean")});
     return notes;
 }
 
-std::vector<double> SheetEncoder::quantities(const SheetColumn& cells, const DecimalHint& decimal, ValueKind kind)
+Column QueryReader::quantities(const SheetColumn& cells, const DecimalHint& decimal, ValueKind kind)
 {
     ColumnChoices choices = m_choices;
     if (const auto earlier = m_dateOrders.find(cells.name); earlier != m_dateOrders.end() && !choices.dateOrder)
@@ -80,19 +96,21 @@ std::vector<double> SheetEncoder::quantities(const SheetColumn& cells, const Dec
     if (const std::optional<DateOrder> order = reading.dateOrderShown())
         m_dateOrders.emplace(cells.name, *order);
     Notes unused;
-    const Column column = reading.column(unused);
+    Column column = reading.column(unused);
     if (reading.isMostlyQuantities() && (column.kind == ValueKind::Number) != (kind == ValueKind::Number)) {
-        throw InputError(concat("Column ", inQuotes(cells.name), " holds ",
+        throw InputError("wrong-kind",
+                         concat("Column ", inQuotes(cells.name), " holds ",
                                 kind == ValueKind::Number ? "dates" : "numbers", ", but the context has ",
-                                kind == ValueKind::Number ? "numbers" : "dates", " there; write both alike."));
+                                kind == ValueKind::Number ? "numbers" : "dates", " there"),
+                         "write both alike", cells.name);
     }
     if (const Spelling* stranger = reading.firstStranger())
         countStranger(cells.name, *stranger, reading.strangerRows());
-    return *column.numbers;
+    return column;
 }
 
-std::vector<int> SheetEncoder::categories(const SheetColumn& cells, const std::vector<std::string>& known,
-                                          int missingCode)
+std::vector<int> QueryReader::categories(const SheetColumn& cells, const std::vector<std::string>& known,
+                                         int missingCode)
 {
     const SheetColumn coded = withCodes(cells);
     std::vector<int> matches = CategoryMatcher(known, missingCode).match(coded.spellings);
@@ -109,7 +127,7 @@ std::vector<int> SheetEncoder::categories(const SheetColumn& cells, const std::v
     return codes;
 }
 
-void SheetEncoder::countStranger(const std::string& column, const Spelling& spelling, int cells)
+void QueryReader::countStranger(const std::string& column, const Spelling& spelling, int cells)
 {
     m_strangers.try_emplace(column, Strangers{0, spelling}).first->second.cells += cells;
 }

@@ -1,19 +1,23 @@
 #pragma once
 
 #include "core/encoding/encoding.h"
+#include "core/interpreting/sheet.h"
 
 namespace icd {
 
-/// Turns any file's cells into a model's rows by an encoding that is already fixed, matching columns by name.
-class SheetEncoder {
+/// Interprets any source's cells in the terms of an encoding that is already fixed, matching columns by name.
+class QueryReader {
 public:
-    explicit SheetEncoder(Encoding encoding, ColumnChoices choices = {});
+    explicit QueryReader(Encoding encoding, ColumnChoices choices = {});
 
     /// Throws InputError, naming the columns that are absent.
     Matrix features(const Sheet& sheet);
 
     /// -1 where a row has no label, or an unknown one. Empty if the sheet has no label column.
     std::vector<int> labels(const Sheet& sheet);
+
+    /// Both, for the rows of a context. Throws InputError unless each has a known class.
+    LabelledRows points(const Sheet& sheet);
 
     /// About all the sheets so far.
     Notes notes() const;
@@ -24,7 +28,7 @@ private:
         Spelling first;
     };
 
-    std::vector<double> quantities(const SheetColumn& cells, const DecimalHint& decimal, ValueKind kind);
+    Column quantities(const SheetColumn& cells, const DecimalHint& decimal, ValueKind kind);
     std::vector<int> categories(const SheetColumn& cells, const std::vector<std::string>& known, int missingCode);
     void countStranger(const std::string& column, const Spelling& spelling, int cells);
 

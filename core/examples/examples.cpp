@@ -163,8 +163,8 @@ Table makeExample(std::string_view name, const ExampleSettings& settings)
         Cells names;
         for (const Example& example : examples())
             names.emplace_back(example.name);
-        throw InputError(
-            concat("There is no example called ", inQuotes(name), "; choose from ", listed(names, names.size()), "."));
+        throw InputError("unknown-example", concat("There is no example called ", inQuotes(name)),
+                         concat("choose from ", listed(names, names.size())));
     }
     Random random(settings.seed, Stream::Shapes);
     const Sheet sheet = makeSheet(std::string(found->example.title), found->header, settings.rows,

@@ -32,17 +32,4 @@ std::string csvText(const Table& table)
     return text;
 }
 
-std::string csvText(const LabelledRows& rows, const Encoding& encoding)
-{
-    std::string text = csvLine(encoding.columns);
-    std::vector<std::string> cells(encoding.columns.size());
-    for (int row = 0; row < rows.size(); ++row) {
-        for (int index = 0; index < rows.columns(); ++index)
-            cells[encoding.features[index].column] = encoding.features[index].exactText(rows.features(row, index));
-        cells[encoding.labelColumn] = encoding.classes[rows.labels[row]];
-        text += csvLine(cells);
-    }
-    return text;
-}
-
 } // namespace icd

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/encoding/encoding.h"
+#include "core/table/table.h"
 
 namespace icd {
 
@@ -8,8 +8,5 @@ namespace icd {
 std::string csvLine(const std::vector<std::string>& cells);
 
 std::string csvText(const Table& table);
-
-/// Encoded rows in the source's columns and units. Columns that are not features are present and empty.
-std::string csvText(const LabelledRows& rows, const Encoding& encoding);
 
 } // namespace icd

@@ -1,91 +1,65 @@
 #include "core/export/export.h"
 
-#include "core/geometry/neighbours.h"
-#include "core/export/side_file.h"
 #include "core/export/csv_writer.h"
+#include "core/export/paths.h"
+#include "core/export/side_file.h"
+#include "core/metrics/scores_json.h"
 #include "core/platform/files.h"
-#include "core/encoding/queries.h"
-#include "core/reading/sheet_reader.h"
-
-#include <QCryptographicHash>
-#include <QJsonArray>
+#include "core/reading/formats.h"
 
 namespace icd {
 namespace {
 
-LabelledRows readBack(const std::string& csv, const Encoding& encoding, const Tuning& tuning)
+constexpr std::int64_t maxExportBytes = 1 << 30;
+
+/// Reads the CSV of an export exactly as it was written, with no guessing.
+Dialect exportDialect()
 {
-    const Sheet sheet = readSheet({"the export", csv}, exportDialect());
-    SheetEncoder encoder(encoding);
-    return {encoder.features(sheet), encoder.labels(sheet), static_cast<int>(encoding.classes.size()), tuning};
+    return {.encoding = "UTF-8", .separator = ',', .skipLines = 0, .header = true, .decimalMark = '.'};
 }
 
-QJsonObject recordOf(const Run& run, const Export& made)
+Json recordOf(const Run& run, const Export& made)
 {
     const DistillSettings& settings = run.settings();
-    QJsonArray distances;
+    Json distances = Json::array();
     for (const float distance : made.distances)
-        distances.append(std::round(distance * 1e4) / 1e4);
+        distances.push_back(std::round(distance * 1e4) / 1e4);
     return {{"program_version", ICD_VERSION},
-            {"settings", QJsonObject{{"recipe", settings.recipe.name()},
-                                     {"realistic", settings.realistic},
-                                     {"points", settings.points},
-                                     {"steps", settings.steps},
-                                     {"minutes", settings.minutes},
-                                     {"rate", settings.rate},
-                                     {"batch", settings.batch},
-                                     {"patience", settings.patience},
-                                     {"seed", static_cast<qint64>(settings.seed)}}},
+            {"settings",
+             {{"recipe", settings.recipe.name()},
+              {"realistic", settings.realistic},
+              {"points", settings.points},
+              {"steps", settings.steps},
+              {"minutes", settings.minutes},
+              {"rate", settings.rate},
+              {"batch", settings.batch},
+              {"patience", settings.patience},
+              {"seed", settings.seed}}},
             {"step", made.step},
             {"source_rows", run.data()->table->rows},
-            {"test", QJsonObject{{"distilled", toJson(made.distilled)}, {"random", toJson(made.random)}}},
+            {"test", {{"distilled", toJson(made.distilled)}, {"random", toJson(made.random)}}},
             {"nearest_real_distance", distances},
             {"privacy", notAnonymised}};
 }
 
 } // namespace
 
-std::string Export::closeness() const
-{
-    std::vector<float> sorted = distances;
-    std::ranges::sort(sorted);
-    const auto copies = std::ranges::count(sorted, 0.0F);
-    return concat("Distance to the nearest real row, in standard deviations: least ", numberText(sorted.front(), 2),
-                  ", median ", numberText(sorted[sorted.size() / 2], 2),
-                  copies > 0 ? concat("; exact copies: ", copies) : "", ".");
-}
-
-LabelledRows asExported(const LabelledRows& points, const Encoding& encoding)
-{
-    return readBack(csvText(points, encoding), encoding, points.tuning);
-}
-
 Export makeExport(const Run& run, const Snapshot& snapshot, const StopToken& stop)
 {
-    const Dataset& data = *run.data();
-    Export made;
-    made.step = snapshot.step;
-    made.csv = csvText(snapshot.context, data.encoding);
-    const LabelledRows& written = made.written = readBack(made.csv, data.encoding, snapshot.context.tuning);
-    const LabelledRows& unrounded = run.distiller().bestUnrounded().context;
-    made.distilled = run.test(written, stop);
-    made.random = run.test(run.baselineFor(written), stop);
-    made.unrounded = written == unrounded ? made.distilled : run.test(unrounded, stop);
-    made.distances = distancesToNearest(written.features, data.training.features, stop);
-    const std::string hash = QCryptographicHash::hash(made.csv, QCryptographicHash::Sha256).toHex().toStdString();
-    made.sideFile = sideFileText(
-        {data.encoding, run.model().name, run.model().sha256, hash, DetachedTuning::of(written)}, recordOf(run, made));
+    const FittedContext context = FittedContext::of(run, snapshot);
+    Export made{{}, assess(run, context.points, stop), context.points, snapshot.step};
+    made.csv = csvText(decodeRows(snapshot.context, context.encoding));
+    made.sideFile = sideFileText({context.encoding,
+                                  {context.model.name, context.model.sha256},
+                                  sha256(made.csv),
+                                  DetachedTuning::of(context.points)},
+                                 recordOf(run, made));
     return made;
 }
 
-void checkExportPath(const std::string& csvPath)
+void writeExport(const ExportFiles& files, const std::string& csvPath)
 {
-    const OutputFile table(csvPath);
-    const OutputFile side(sideFilePath(csvPath));
-}
-
-void writeExport(const Export& files, const std::string& csvPath)
-{
+    refuseToTakeAnothersSideFile(csvPath);
     OutputFile table(csvPath);
     OutputFile side(sideFilePath(csvPath));
     table.write(files.csv);
@@ -95,9 +69,31 @@ void writeExport(const Export& files, const std::string& csvPath)
     table.commit();
 }
 
-Dialect exportDialect()
+LoadedContext loadExport(const std::string& csvPath, const std::string& model, Device device)
 {
-    return {.encoding = "UTF-8", .separator = ',', .skipLines = 0, .header = true, .decimalMark = '.'};
+    ExportFiles files{readFile(csvPath, maxExportBytes), readFile(sideFilePath(csvPath), maxSideFileBytes)};
+    const SideFile side = parseSideFile(files.sideFile, sideFilePath(csvPath));
+    const bool isAsWritten = sha256(files.csv) == side.tableSha256;
+    Notes notes;
+    if (!isAsWritten)
+        notes.push_back(
+            {"export-changed",
+             csvPath + " has changed since its side file was written, so the scores there are not its own"});
+    QueryReader reader(side.encoding);
+    const TableFile table{csvPath, isPlainFile(csvPath) ? std::nullopt : std::optional(files.csv)};
+    LabelledRows points = reader.points(readSheet(table, isAsWritten ? exportDialect() : Dialect()));
+    if (const int strangers = side.tuning.attachTo(points); strangers > 0)
+        notes.push_back(
+            {"rows-changed", concat("The side file has no learned label for ", counted(strangers, "new or changed row"),
+                                    ", where the plain class is used")});
+    append(notes, reader.notes());
+
+    const StoredModel own{modelFor(side.model.name, points.columns(), points.classes), side.model.sha256};
+    NamedModel opened = reopenModel(model, own, device);
+    if (!own.sha256.empty() && own.sha256 != opened.sha256)
+        notes.push_back({"other-weights", concat("The export was distilled with other weights than those of ",
+                                                 opened.title, ", and may serve them less well")});
+    return {{side.encoding, std::move(points), std::move(opened)}, std::move(notes), std::move(files)};
 }
 
 } // namespace icd

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/catalogue/catalogue.h"
-#include "core/table/read_options.h"
-#include "core/interpreting/sheet.h"
+#include "core/interpreting/read_options.h"
 
 namespace icd {
 
@@ -20,7 +19,7 @@ struct PredictionSummary {
     std::int64_t scoredRows = 0; ///< Those that had a known label.
     Scores scores;
     std::string model;
-    std::string attribution;
+    Notes attribution;
     Notes notes;
 };
 

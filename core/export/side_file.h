@@ -1,32 +1,25 @@
 #pragma once
 
-#include "core/metrics/metrics.h"
-#include "core/export/tuning_json.h"
+#include "core/catalogue/catalogue.h"
 #include "core/encoding/encoding.h"
-
-#include <QJsonObject>
+#include "core/export/tuning_json.h"
 
 namespace icd {
+
+inline constexpr std::int64_t maxSideFileBytes = 256 << 20;
 
 /// What `OUT.icd.json` says about how to use `OUT.csv`.
 struct SideFile {
     Encoding encoding;
-    std::string model;
-    std::string modelSha256;
+    StoredModel model;
     std::string tableSha256; ///< Of the CSV as it was written.
     DetachedTuning tuning = {};
 };
 
-std::string sideFilePath(const std::string& csvPath);
-
 /// `record` holds what is only there for people to read, such as settings and scores.
-std::string sideFileText(const SideFile& side, QJsonObject record);
+std::string sideFileText(const SideFile& side, Json record);
 
-/// Throws InputError for a file that is damaged, foreign or from a newer version.
-SideFile readSideFile(const std::string& path);
-
-/// `auc`, `f1` and `accuracy`; null where undefined.
-QJsonObject toJson(const Scores& scores);
-QJsonArray toJson(const std::vector<std::string>& texts);
+/// Throws InputError for a file that is damaged, foreign or from a newer version. `path` is for messages.
+SideFile parseSideFile(std::string_view text, const std::string& path);
 
 } // namespace icd

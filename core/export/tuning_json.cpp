@@ -2,8 +2,6 @@
 
 #include "core/run/run_check.h"
 
-#include <QCryptographicHash>
-#include <QJsonArray>
 #include <map>
 
 namespace icd {
@@ -14,46 +12,32 @@ std::string keyOf(const LabelledRows& rows, int row)
     Eigen::RowVectorXf cells(rows.columns() + 1);
     cells << rows.features.row(row), static_cast<float>(rows.labels[row]);
     cells.array() += 0.0F; // Turns -0 into 0.
-    const QByteArrayView bytes(reinterpret_cast<const char*>(cells.data()), cells.size() * qsizetype{sizeof(float)});
-    return QCryptographicHash::hash(bytes, QCryptographicHash::Sha256).first(8).toHex().toStdString();
+    return sha256({reinterpret_cast<const char*>(cells.data()), cells.size() * sizeof(float)}).substr(0, 16);
 }
 
-QJsonArray numbersToJson(const auto& numbers)
+Json numbersToJson(const auto& numbers)
 {
-    QJsonArray array;
+    Json array = Json::array();
     for (const float number : numbers)
-        array.append(QString::number(number, 'g', 9).toDouble()); // Nine digits give any float back.
+        array.push_back(roundedTo(number, 9)); // Nine digits give any float back.
     return array;
 }
 
-QJsonArray matrixToJson(const Matrix& matrix)
+Json matrixToJson(const Matrix& matrix)
 {
-    QJsonArray array;
+    Json array = Json::array();
     for (const auto row : matrix.rowwise())
-        array.append(numbersToJson(row));
+        array.push_back(numbersToJson(row));
     return array;
 }
 
-/// Whatever is not a number becomes NaN, which the check for consistency refuses.
-std::vector<float> numbersFrom(const QJsonValue& array)
+Matrix matrixFrom(const std::vector<std::vector<float>>& rows, int width)
 {
-    std::vector<float> numbers;
-    for (const auto& item : array.toArray())
-        numbers.push_back(static_cast<float>(item.toDouble(std::nan(""))));
-    return numbers;
-}
-
-/// Rows of another width give a single NaN.
-Matrix matrixFrom(const QJsonArray& rows, int width)
-{
-    std::vector<float> cells;
-    for (const auto& row : rows) {
-        const std::vector<float> numbers = numbersFrom(row);
-        if (std::ssize(numbers) != width)
-            return Matrix::Constant(1, 1, std::nanf(""));
-        cells.insert(cells.end(), numbers.begin(), numbers.end());
-    }
-    return rows.isEmpty() ? Matrix() : Matrix(Eigen::Map<const Matrix>(cells.data(), rows.size(), width));
+    requireFit(std::ranges::all_of(rows, [&](const auto& row) { return std::ssize(row) == width; }));
+    Matrix matrix(std::ssize(rows), rows.empty() ? 0 : width);
+    for (int row = 0; row < matrix.rows(); ++row)
+        std::ranges::copy(rows[row], matrix.row(row).begin());
+    return matrix;
 }
 
 } // namespace
@@ -88,41 +72,32 @@ int DetachedTuning::attachTo(LabelledRows& rows) const
     return strangers;
 }
 
-QJsonObject toJson(const DetachedTuning& detached)
+Json toJson(const DetachedTuning& detached)
 {
     const Tuning& tuning = detached.tuning;
-    QJsonArray curves;
+    Json curves = Json::array();
     for (const ColumnCurve& curve : tuning.curves)
-        curves.append(QJsonObject{{"from", numbersToJson(curve.from)}, {"to", numbersToJson(curve.to)}});
-    QJsonArray keys;
-    for (const std::string& key : detached.rowKeys)
-        keys.append(QString::fromStdString(key));
+        curves.push_back({{"from", numbersToJson(curve.from)}, {"to", numbersToJson(curve.to)}});
     return {{"class_offsets", numbersToJson(tuning.classOffsets.reshaped())},
             {"curves", curves},
             {"column_weights", matrixToJson(tuning.columnWeights)},
             {"label_shifts", matrixToJson(tuning.labelShifts)},
-            {"row_keys", keys}};
+            {"row_keys", detached.rowKeys}};
 }
 
-std::optional<DetachedTuning> tuningFrom(const QJsonObject& json, int columns, int classes)
+DetachedTuning tuningFrom(const Json& json, int columns, int classes)
 {
-    for (const char* part : {"class_offsets", "curves", "column_weights", "label_shifts", "row_keys"}) {
-        if (!json[part].isArray())
-            return {};
-    }
-    DetachedTuning detached;
+    DetachedTuning detached{{}, json.at("row_keys")};
     Tuning& tuning = detached.tuning;
-    if (const QJsonArray offsets = json["class_offsets"].toArray(); !offsets.isEmpty())
-        tuning.classOffsets = matrixFrom(QJsonArray() << offsets, classes);
-    for (const auto& curve : json["curves"].toArray())
-        tuning.curves.push_back({numbersFrom(curve.toObject()["from"]), numbersFrom(curve.toObject()["to"])});
-    tuning.columnWeights = matrixFrom(json["column_weights"].toArray(), columns + classes);
-    tuning.labelShifts = matrixFrom(json["label_shifts"].toArray(), classes);
-    for (const auto& key : json["row_keys"].toArray())
-        detached.rowKeys.push_back(key.toString().toStdString());
+    if (const std::vector<float> offsets = json.at("class_offsets"); !offsets.empty())
+        tuning.classOffsets = matrixFrom({offsets}, classes);
+    for (const Json& curve : json.at("curves"))
+        tuning.curves.push_back({curve.at("from"), curve.at("to")});
+    tuning.columnWeights = matrixFrom(json.at("column_weights"), columns + classes);
+    tuning.labelShifts = matrixFrom(json.at("label_shifts"), classes);
     const auto points = static_cast<int>(detached.rowKeys.size());
-    const bool isSound = tuning.labelShifts.rows() == points && isConsistent(tuning, points, columns, classes);
-    return isSound ? std::optional(detached) : std::nullopt;
+    requireFit(tuning.labelShifts.rows() == points && isConsistent(tuning, points, columns, classes));
+    return detached;
 }
 
 } // namespace icd

@@ -1,10 +1,7 @@
 #pragma once
 
+#include "core/base/json.h"
 #include "core/base/rows.h"
-
-#include <QJsonObject>
-#include <optional>
-#include <string>
 
 namespace icd {
 
@@ -19,9 +16,9 @@ struct DetachedTuning {
     int attachTo(LabelledRows& rows) const;
 };
 
-QJsonObject toJson(const DetachedTuning& detached);
+Json toJson(const DetachedTuning& detached);
 
-/// Empty if it is damaged, or does not fit so many columns and classes.
-std::optional<DetachedTuning> tuningFrom(const QJsonObject& json, int columns, int classes);
+/// Throws BadContents or Json::exception if it is damaged, or does not fit so many columns and classes.
+DetachedTuning tuningFrom(const Json& json, int columns, int classes);
 
 } // namespace icd

@@ -3,6 +3,7 @@
 #include "core/fused/path.h"
 
 #include <ATen/TensorIterator.h>
+#include <c10/util/ScopeExit.h>
 #include <torch/csrc/autograd/custom_function.h>
 
 namespace icd::fused {
@@ -63,9 +64,14 @@ void inParallel(int count, const std::function<void(int task)>& work)
     // Torch. A task's number is its place in the tensor.
     const at::Tensor places = at::empty({count}, at::kByte);
     const auto* start = static_cast<const char*>(places.const_data_ptr());
+    Interruption* callers = Interruption::current();
     const auto run = [&](char** data, const std::int64_t* /*strides*/, std::int64_t size, std::int64_t /*rows*/) {
-        for (std::int64_t offset = 0; offset < size; ++offset)
+        Interruption* own = std::exchange(Interruption::current(), callers);
+        const auto giveBack = c10::make_scope_exit([&] { Interruption::current() = own; });
+        for (std::int64_t offset = 0; offset < size; ++offset) {
+            Interruption::check();
             work(static_cast<int>(data[0] - start + offset));
+        }
     };
     at::TensorIteratorConfig().add_const_input(places).build().for_each(run, /*grain_size=*/1);
 }

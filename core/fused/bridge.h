@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/tensors/tensors.h"
+#include "core/tensors/interruption.h"
 
 #include <functional>
 
@@ -19,7 +19,8 @@ using Backward = std::function<Tensors(const at::Tensor& gradient)>;
 /// Makes `result` a function of `inputs` for autograd, which can then differentiate it once.
 at::Tensor withBackward(const at::Tensor& result, const Tensors& inputs, Backward backward);
 
-/// Runs each task from 0 to `count` - 1 on Torch's threads, which take equally many.
+/// Runs each task from 0 to `count` - 1 on Torch's threads, which take equally many. A long task calls
+/// Interruption::check now and then.
 void inParallel(int count, const std::function<void(int task)>& work);
 
 /// The items from `begin` up to `end` are one of `shares` nearly equal runs.

@@ -85,8 +85,10 @@ public:
                             {m_mixer.down.weight, training}});
         inParallel(shares, [&](int index) {
             const Share tiles(m_tiles, shares, index);
-            for (int tile = tiles.begin; tile < tiles.end; ++tile)
+            for (int tile = tiles.begin; tile < tiles.end; ++tile) {
+                Interruption::check();
                 backwardOf(tile, gradient, results, sums[index]);
+            }
         });
         results.resize(results.size() + weightsOf(m_mixer).size());
         for (int share = 0; training && share < shares; ++share) {

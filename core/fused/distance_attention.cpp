@@ -30,8 +30,10 @@ public:
     {
         inParallel(tasks(), [this](int task) {
             const Head& head = m_tasks[task] = headFor(task);
-            for (int tile = head.tiles.begin; tile < head.tiles.end; ++tile)
+            for (int tile = head.tiles.begin; tile < head.tiles.end; ++tile) {
+                Interruption::check();
                 attend(head, spanOfTile(tile, m_rows));
+            }
         });
     }
 
@@ -184,6 +186,7 @@ private:
         const Tile keySums = Tile::zeros(m_keys, m_coordinates + 1);
         const Tile valueSums = Tile::zeros(m_keys, m_classes * m_valueWidth);
         for (int tile = head.tiles.begin; tile < head.tiles.end; ++tile) {
+            Interruption::check();
             const RowSpan span = spanOfTile(tile, m_rows);
             const Tile queries = queriesOf(head, span);
             // The total divides the gradient, so that the weights are bit for bit those of the forward pass.

@@ -47,6 +47,7 @@ public:
             ofContext[index] = Tile::zeros(2 * m_layer.heads * m_keys, m_headWidth);
             const Share tiles(countTiles(m_rows), shares, index);
             for (int tile = tiles.begin; tile < tiles.end; ++tile) {
+                Interruption::check();
                 const RowSpan span = spanOfTile(tile, m_rows);
                 const Tile incoming = Tile::of(planeOf(gradient).middleRows(span.first, span.count).transpose());
                 backwardOf(m_activations[tile], incoming, ofContext[index]);

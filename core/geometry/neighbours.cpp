@@ -24,10 +24,11 @@ std::vector<float> distancesToNearest(const Matrix& points, const Matrix& rows, 
     constexpr Eigen::Index blockRows = 512;
     std::vector<float> distances(points.rows(), std::numeric_limits<float>::infinity());
     for (Eigen::Index first = 0; first < rows.rows(); first += blockRows) {
-        stop.check();
         const Eigen::ArrayXXf block = rows.middleRows(first, std::min(blockRows, rows.rows() - first));
         Eigen::ArrayXf squares(block.rows());
         for (Eigen::Index point = 0; point < points.rows(); ++point) {
+            if (point % 64 == 0)
+                stop.check();
             squares.setZero();
             for (Eigen::Index column = 0; column < block.cols(); ++column)
                 squares += (block.col(column) - points(point, column)).square();

@@ -54,7 +54,7 @@ void ModelDownload::receive()
         return;
     m_received += bytes.size();
     if (m_received > m_entry.bytes)
-        throw Error("the server sent more than the published file holds");
+        throw BadContents("the server sent more than the published file holds");
     m_hash.addData(bytes);
     if (m_file)
         m_file->write({bytes.data(), static_cast<std::size_t>(bytes.size())});
@@ -64,14 +64,14 @@ void ModelDownload::receive()
 void ModelDownload::finish()
 {
     if (const int status = statusOf(*m_reply); status >= 400)
-        throw Error(concat("the server refused, with HTTP status ", status));
+        throw BadContents(concat("the server refused, with HTTP status ", status));
     if (m_reply->error() == QNetworkReply::OperationCanceledError)
-        throw Error("the server stopped answering");
+        throw BadContents("the server stopped answering");
     if (m_reply->error() != QNetworkReply::NoError)
-        throw Error("the network failed: " + m_reply->errorString().toStdString());
+        throw BadContents("the network failed: " + m_reply->errorString().toStdString());
     receive();
     if (m_hash.result().toHex().toStdString() != m_entry.sha256)
-        throw Error("the file does not have the published SHA-256, so it was thrown away");
+        throw BadContents("the file does not have the published SHA-256, so it was thrown away");
     if (m_file)
         m_file->commit();
     dropReply();
@@ -85,9 +85,9 @@ void ModelDownload::guard(void (ModelDownload::*stage)())
     } catch (const Error& cause) {
         dropReply();
         m_file.reset();
-        emit failed(QString::fromStdString(concat("Could not download ", m_entry.title, " (", cause.what(),
-                                                  "). To install it by hand, save ", m_entry.url, " as ",
-                                                  cachePath(m_entry), ". The built-in models still work.")));
+        emit failed({"download-failed", concat("Could not download ", m_entry.title, " (", cause.note().cause, ")"),
+                     concat("to install it by hand, save ", m_entry.url, " as ", cachePath(m_entry),
+                            ". The built-in models still work")});
     }
 }
 

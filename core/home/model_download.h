@@ -23,8 +23,8 @@ public:
 signals:
     void progressed(qint64 received, qint64 total);
     void succeeded(const QString& path);
-    /// The message names the cause, and says where to put the file by hand.
-    void failed(const QString& message);
+    /// The remedy says where to put the file by hand.
+    void failed(const icd::Note& failure);
 
 private:
     void request();

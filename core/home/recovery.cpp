@@ -1,7 +1,7 @@
 #include "core/home/recovery.h"
 
-#include "core/run/run_file.h"
 #include "core/platform/files.h"
+#include "core/run/run_file.h"
 
 #include <QDateTime>
 #include <QDir>
@@ -28,30 +28,45 @@ Autosave::~Autosave()
     discard();
 }
 
-std::string Autosave::saveIfDue(const Run& run)
+Notes Autosave::saveIfDue(const Run& run)
 {
     if (m_sinceSave.seconds() < m_intervalSeconds)
         return {};
     m_sinceSave.restart();
-    const std::string problem = saveNow(run);
+    Notes notes;
+    try {
+        notes = saveNow(run);
+    } catch (const Error& error) {
+        if (!std::exchange(m_hasComplained, true))
+            notes.push_back({"cannot-autosave", "The run cannot save itself as it goes. " + error.note().cause,
+                             error.note().remedy});
+    }
     // Saving a large table should not take more than a twentieth of the time.
     m_intervalSeconds = std::max(m_intervalSeconds, 20 * m_sinceSave.seconds());
     m_sinceSave.restart();
-    return problem.empty() || std::exchange(m_hasComplained, true)
-               ? ""
-               : "The run cannot save itself as it goes. " + problem;
+    return notes;
 }
 
-std::string Autosave::saveNow(const Run& run)
+Notes Autosave::saveNow(const Run& run)
 {
-    try {
-        if (m_path.empty())
-            claimRecoveryFile();
-        saveRun(run.saved(), m_path);
-        return {};
-    } catch (const Error& error) {
-        return error.what();
-    }
+    if (m_path.empty())
+        claimRecoveryFile();
+    OutputFile file(m_path);
+    writeRun(run.saved(), file);
+    const std::string older = m_keepsOlder ? file.setOlderAside() : "";
+    m_keepsOlder = false;
+    file.commit();
+    return older.empty() ? Notes() : Notes{{"older-run-kept", concat("The earlier ", m_path, " is kept as ", older)}};
+}
+
+std::string Autosave::leaveBehind(const Run& run)
+{
+    if (!m_lock)
+        claimRecoveryFile();
+    m_intervalSeconds = 0;
+    saveIfDue(run);
+    m_lock.reset();
+    return isPlainFile(m_path) ? m_path : "";
 }
 
 void Autosave::discard()

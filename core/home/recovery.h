@@ -16,10 +16,16 @@ public:
     Autosave& operator=(const Autosave&) = delete;
     ~Autosave();
 
-    /// Call after each step. Returns a note the first time that it cannot save, since that should not stop a run.
-    std::string saveIfDue(const Run& run);
-    /// Returns what went wrong, if anything.
-    std::string saveNow(const Run& run);
+    /// Whatever is at the path already is another run, which the first save sets aside instead of replacing.
+    void keepOlder() { m_keepsOlder = true; }
+
+    /// Call after each step. A save that fails should not stop a run, so the first is a note, and later ones nothing.
+    Notes saveIfDue(const Run& run);
+    /// Throws Error if it cannot. The note, if any, says where an older file went.
+    Notes saveNow(const Run& run);
+    /// For a run that could not be kept where the user asked: leaves a recovery file behind, as fresh as it can be
+    /// made, and returns its path. Empty if there is none.
+    std::string leaveBehind(const Run& run);
     /// The recovery file is no longer needed.
     void discard();
 
@@ -30,6 +36,7 @@ private:
     std::optional<QLockFile> m_lock; ///< Tells other copies of the program that the recovery file is in use.
     double m_intervalSeconds;
     Stopwatch m_sinceSave;
+    bool m_keepsOlder = false;
     bool m_hasComplained = false;
 };
 

@@ -100,7 +100,9 @@ public:
 
     void report(const std::vector<Group>& groups, Notes& notes) const
     {
-        const std::string where = concat("In column ", inQuotes(m_name), ", ");
+        const auto note = [&](const char* code, const std::string& cause, Remedy remedy) {
+            notes.push_back({code, concat("In column ", inQuotes(m_name), ", ", cause), std::move(remedy), m_name});
+        };
         int merges = 0;
         for (const Group& group : groups) {
             std::vector<std::string> texts;
@@ -111,15 +113,18 @@ public:
             if (group.isMissing)
                 continue;
             if (texts.size() > 1 && ++merges <= 5)
-                notes.push_back(concat(where, listed(texts), " are one ", m_role == Role::Label ? "class" : "category",
-                                       " (--keep-spellings)."));
+                note("spellings-merged",
+                     concat(listed(texts), " are one ", m_role == Role::Label ? "class" : "category"),
+                     overruledBy({Setting::KeepSpellings}));
             else if (m_keepsNa && nameOf(group) == "NA")
-                notes.push_back(where + "\"NA\" is a category, like the other codes there (--missing).");
+                note("na-is-a-category", "\"NA\" is a category, like the other codes there",
+                     overruledBy({Setting::Missing}));
         }
         if (merges > 5)
-            notes.push_back(concat(where, merges - 5, " more sets of spellings were merged (--keep-spellings)."));
+            note("spellings-merged", concat(merges - 5, " more sets of spellings were merged"),
+                 overruledBy({Setting::KeepSpellings}));
         if (m_wasGuarded)
-            notes.push_back(where + "the apostrophes that keep spreadsheets from running formulas were removed.");
+            note("guards-removed", "the apostrophes that keep spreadsheets from running formulas were removed", {});
     }
 
 private:

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/table/table.h"
+#include "core/interpreting/sheet.h"
 
 namespace icd {
 

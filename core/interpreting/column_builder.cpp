@@ -137,4 +137,11 @@ Sheet makeSheet(std::string name, const std::vector<std::string>& header, int ro
     return sheet;
 }
 
+Sheet sheetOf(const Table& table)
+{
+    Sheet sheet = makeSheet(table.name, table.columnNames(), table.rows, [&](int row) { return table.cells(row); });
+    sheet.path = table.path;
+    return sheet;
+}
+
 } // namespace icd

@@ -14,6 +14,8 @@ public:
 
     void add(std::string_view cell, std::int64_t line);
     void expectRows(std::size_t rows) { m_expectedRows = rows; }
+    /// For text that is known to be text, however much of it looks like numbers.
+    void keepAsText() { m_triedNumbers = true; }
     SheetColumn finish();
 
 private:
@@ -42,5 +44,8 @@ private:
 /// A sheet whose cells come from the program rather than from a file, with decimal points.
 Sheet makeSheet(std::string name, const std::vector<std::string>& header, int rows,
                 const std::function<std::vector<std::string>(int row)>& cellsOf);
+
+/// The cells of a table, so that it can be given another label without its file.
+Sheet sheetOf(const Table& table);
 
 } // namespace icd

@@ -1,93 +1,94 @@
 #include "core/interpreting/dates.h"
 
-#include <QDateTime>
-#include <QLocale>
-#include <QRegularExpression>
-#include <cmath>
+#include "core/interpreting/numbers.h"
+#include "core/interpreting/unicode.h"
+
+#include <chrono>
 
 namespace icd {
 namespace {
 
 constexpr double secondsPerDay = 86'400;
 
-QDate epoch()
+/// 0 for anything but digits.
+int wholeOf(std::string_view text)
 {
-    return {1970, 1, 1};
+    int value = 0;
+    std::from_chars(text.data(), text.data() + text.size(), value);
+    return value;
+}
+
+bool isName(const std::string& part)
+{
+    return part.front() > '9';
 }
 
 /// From 1 to 12 for an English name or its start, and otherwise the number that `text` is, or 0.
-int monthOf(QStringView text)
+unsigned monthOf(const std::string& text)
 {
-    for (int month = 1; month <= 12 && text.front().isLetter(); ++month) {
-        if (QLocale::c().monthName(month).startsWith(text, Qt::CaseInsensitive))
+    constexpr std::array<std::string_view, 12> names{"january",   "february", "march",    "april",
+                                                     "may",       "june",     "july",     "august",
+                                                     "september", "october",  "november", "december"};
+    for (unsigned month = 1; month <= names.size() && isName(text); ++month) {
+        if (names.at(month - 1).starts_with(asciiLower(text)))
             return month;
     }
-    return text.toInt();
+    return wholeOf(text);
 }
 
-std::optional<double> daysOf(QStringView year, QStringView month, QStringView day, double time)
+std::optional<double> daysOf(const std::string& year, const std::string& month, const std::string& day, double time)
 {
-    int fullYear = year.toInt();
-    if (year.size() == 2 && year.front().isDigit())
+    int fullYear = wholeOf(year);
+    if (year.size() == 2)
         fullYear += fullYear < 69 ? 2000 : 1900; // As POSIX reads two digits.
-    else if (year.size() != 4)
+    else if (year.size() != 4 || fullYear == 0)
         return {};
-    const QDate date(fullYear, monthOf(month), day.toInt());
-    return date.isValid() ? std::optional(static_cast<double>(epoch().daysTo(date)) + time) : std::nullopt;
+    // The calendar keeps only a byte of each.
+    const auto date =
+        std::chrono::year(fullYear) / std::chrono::month(std::min(monthOf(month), 99U)) / std::min(wholeOf(day), 99);
+    return date.ok() ? std::optional(static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count()) + time)
+                     : std::nullopt;
 }
 
 /// In days, shifted to UTC where a zone is given.
-double timeOf(const QRegularExpressionMatch& match)
+double timeOf(const Pattern& match)
 {
-    int hour = match.capturedView(u"hour").toInt();
-    if (const QStringView half = match.capturedView(u"half"); !half.isEmpty())
-        hour = hour % 12 + (half.front().toLower() == u'p' ? 12 : 0);
-    const int zone = 60 * match.capturedView(u"zoneHour").toInt() + match.capturedView(u"zoneMinute").toInt();
-    const int minutes =
-        60 * hour + match.capturedView(u"minute").toInt() - (match.capturedView(u"zoneSign") == u"-" ? -zone : zone);
-    return (60.0 * minutes + match.capturedView(u"second").toDouble()) / secondsPerDay;
+    int hour = wholeOf(match["hour"]);
+    if (const std::string half = asciiLower(match["half"]); !half.empty())
+        hour = hour % 12 + (half == "pm" ? 12 : 0);
+    const int zone = 60 * wholeOf(match["zoneHour"]) + wholeOf(match["zoneMinute"]);
+    const int minutes = 60 * hour + wholeOf(match["minute"]) - (match["zoneSign"] == "-" ? -zone : zone);
+    return (60.0 * minutes + parseBareNumber(match["second"], '.').value_or(0)) / secondsPerDay;
 }
 
 } // namespace
 
 std::optional<WrittenDate> parseDate(std::string_view text)
 {
-    if (text.size() < 6 || text.size() > 50)
+    thread_local Pattern match(
+        R"(^(?<a>[0-9]{1,4}|[A-Za-z]{3,9})(?<mark>[-/. ]) ?(?<b>[0-9]{1,2}|[A-Za-z]{3,9})[.,]?\k<mark>(?<c>[0-9]{1,4}))"
+        R"((?:(?:T|,? +)(?<hour>[01]?[0-9]|2[0-4]):(?<minute>[0-5][0-9])(?::(?<second>[0-6][0-9](?:\.[0-9]+)?))?)"
+        R"( ?(?<half>[AaPp][Mm])? ?(?:Z|UTC|(?<zoneSign>[-+])(?<zoneHour>[0-9]{2}):?(?<zoneMinute>[0-9]{2})?)?)?$)");
+    if (text.size() < 6 || text.size() > 50 || !match.isFoundIn(text))
         return {};
-    static const QRegularExpression pattern(
-        R"(^(?<a>\d{1,4}|[A-Za-z]{3,9})(?<mark>[-/. ]) ?(?<b>\d{1,2}|[A-Za-z]{3,9})[.,]?\k<mark>(?<c>\d{1,4}))"
-        R"((?:(?:T|,? +)(?<hour>[01]?\d|2[0-4]):(?<minute>[0-5]\d)(?::(?<second>[0-6]\d(?:\.\d+)?))?)"
-        R"( ?(?<half>[AaPp][Mm])? ?(?:Z|UTC|(?<zoneSign>[-+])(?<zoneHour>\d\d):?(?<zoneMinute>\d\d)?)?)?$)");
-    const QRegularExpressionMatch match = pattern.match(QString::fromUtf8(text));
-    if (!match.hasMatch())
-        return {};
-    const QStringView first = match.capturedView(u"a");
-    const QStringView second = match.capturedView(u"b");
-    const QStringView third = match.capturedView(u"c");
-    const QChar mark = match.capturedView(u"mark").front();
+    const std::string first = match["a"];
+    const std::string second = match["b"];
+    const std::string third = match["c"];
+    const char mark = match["mark"].front();
     const double time = timeOf(match);
 
     std::optional<double> only;
-    if (first.front().isLetter()) {
+    if (isName(first)) {
         only = daysOf(third, first, second, time);
     } else if (first.size() == 4) {
-        only = mark == u' ' && second.front().isDigit() ? std::nullopt : daysOf(first, second, third, time);
-    } else if (second.front().isLetter() || (mark == u'.' && first.size() + second.size() + third.size() >= 6)) {
+        only = mark == ' ' && !isName(second) ? std::nullopt : daysOf(first, second, third, time);
+    } else if (isName(second) || (mark == '.' && first.size() + second.size() + third.size() >= 6)) {
         only = daysOf(third, second, first, time); // Where points separate the parts, the day comes first.
-    } else if (mark == u'/' || mark == u'-') {
+    } else if (mark == '/' || mark == '-') {
         const WrittenDate date{daysOf(third, second, first, time), daysOf(third, first, second, time)};
         return date.dayFirst || date.monthFirst ? std::optional(date) : std::nullopt;
     }
     return only ? std::optional(WrittenDate{only, only}) : std::nullopt;
-}
-
-std::string dateText(double days, bool withTime)
-{
-    const double clamped = std::clamp(days, -719'162.0, 2'932'896.0); // The years 1 to 9999.
-    if (!withTime)
-        return epoch().addDays(std::llround(clamped)).toString(Qt::ISODate).toStdString();
-    const QDateTime moment = QDateTime::fromSecsSinceEpoch(std::llround(clamped * secondsPerDay)).toUTC();
-    return moment.toString(u"yyyy-MM-dd HH:mm:ss").toStdString();
 }
 
 } // namespace icd

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/table/read_options.h"
+#include "core/interpreting/read_options.h"
 
 namespace icd {
 
@@ -14,8 +14,5 @@ struct WrittenDate {
 };
 
 std::optional<WrittenDate> parseDate(std::string_view text);
-
-/// ISO 8601, to the nearest day or second.
-std::string dateText(double days, bool withTime);
 
 } // namespace icd

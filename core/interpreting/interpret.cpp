@@ -42,7 +42,7 @@ std::string gapSpellings(const SheetColumn& cells, const Column& column)
 class Interpretation {
 public:
     Interpretation(const Sheet& sheet, const ColumnChoices& choices)
-        : m_sheet(sheet), m_choices(choices), m_table{sheet.name, sheet.rows, {}, 0, {}, sheet.notes}
+        : m_sheet(sheet), m_choices(choices), m_table{sheet.name, sheet.rows, {}, 0, {}, sheet.notes, sheet.path}
     {
         for (const auto& [name, role] : choices.roles)
             m_roles[sheet.column(name)] = role;
@@ -58,11 +58,14 @@ public:
     Table build(const StopToken& stop)
     {
         if (m_sheet.columns.size() < 2)
-            throw InputError(m_sheet.name + " has only one column, but needs a label and a feature; if its cells are "
-                                            "separated in an unusual way, give --separator.");
+            throw InputError("one-column",
+                             concat(m_sheet.name, " has only one column, but needs a label and a feature"),
+                             {"if its cells are separated in an unusual way, give {}", {Setting::Separator}});
         m_table.labelColumn = m_choices.label ? m_sheet.column(*m_choices.label) : guessLabel(m_sheet, m_roles);
         if (!m_choices.label)
-            note("The label is taken to be ", inQuotes(m_sheet.columns[m_table.labelColumn].name), " (--label).");
+            note({"label-guessed",
+                  concat("The label is taken to be ", inQuotes(m_sheet.columns[m_table.labelColumn].name)),
+                  overruledBy({Setting::Label}), m_sheet.columns[m_table.labelColumn].name});
         for (int index = 0; index < std::ssize(m_sheet.columns); ++index) {
             stop.check();
             m_table.columns.push_back(index == m_table.labelColumn ? readLabel() : readFeature(index));
@@ -73,11 +76,7 @@ public:
     }
 
 private:
-    template <typename... Parts>
-    void note(const Parts&... parts)
-    {
-        m_table.notes.push_back(concat(parts...));
-    }
+    void note(Note made) { m_table.notes.push_back(std::move(made)); }
 
     Column readFeature(int index)
     {
@@ -89,27 +88,33 @@ private:
         if (role == Role::Categorical || (role == Role::Ignored && cells.codes)) {
             column = readCategories(cells, *role, m_choices, m_naMeansMissing, notes);
         } else if (const QuantityReading quantities(cells, m_sheet.decimal, m_choices);
-                   role || quantities.isConvincing()) {
+                   role || (quantities.isConvincing() && cells.declared != ValueKind::Category)) {
             column = quantities.column(notes);
         } else {
             column = readCategories(cells, Role::Categorical, m_choices, m_naMeansMissing, notes);
-            if (const Spelling* word = quantities.firstStranger(); word != nullptr && quantities.isMostlyQuantities())
-                note("Column ", inQuotes(cells.name), " mixes numbers with text, such as ", inQuotes(word->text),
-                     " on line ", word->firstLine, ", so all of it is read as text (--numeric, --missing).");
+            if (const Spelling* word = quantities.firstStranger();
+                word != nullptr && quantities.isMostlyQuantities() && !cells.declared)
+                note({"mixed-column",
+                      concat("Column ", inQuotes(cells.name), " mixes numbers with text, such as ",
+                             inQuotes(word->text), " on line ", word->firstLine, ", so all of it is read as text"),
+                      overruledBy({Setting::Numeric, Setting::Missing}), cells.name, word->firstLine});
         }
 
         const std::string reason = role ? "" : reasonToIgnore(column);
         if (!reason.empty())
-            note("Column ", inQuotes(cells.name), " ", reason, ", so it is ignored (--numeric, --categorical).");
+            note({"column-ignored", concat("Column ", inQuotes(cells.name), " ", reason, ", so it is ignored"),
+                  overruledBy({Setting::Numeric, Setting::Categorical}), cells.name});
         if (!reason.empty() || role == Role::Ignored) {
             column.role = Role::Ignored;
             return column;
         }
-        m_table.notes.insert(m_table.notes.end(), notes.begin(), notes.end());
+        append(m_table.notes, notes);
         if (column.missing > 0) {
-            note("Column ", inQuotes(cells.name), " has ", counted(column.missing, "missing cell"),
-                 gapSpellings(cells, column), ", which the model sees as ",
-                 column.codes ? "a category of their own (--not-missing)." : gapsBecomeTheMean);
+            note({column.codes ? "missing-categories" : missingNumbersCode,
+                  concat("Column ", inQuotes(cells.name), " has ", counted(column.missing, "missing cell"),
+                         gapSpellings(cells, column), ", which the model sees as ",
+                         column.codes ? "a category of their own" : "the training rows' mean"),
+                  column.codes ? overruledBy({Setting::NotMissing}) : Remedy(), cells.name});
         }
         return column;
     }
@@ -121,8 +126,9 @@ private:
             return readCategories(cells, Role::Label, m_choices, m_naMeansMissing, m_table.notes);
         const QuantityReading quantities(cells, m_sheet.decimal, m_choices);
         if (!quantities.isMostlyQuantities())
-            throw InputError(concat("The label ", inQuotes(cells.name),
-                                    " is not numeric, so it has no quantiles; leave out --bins."));
+            throw InputError("label-not-numeric",
+                             concat("The label ", inQuotes(cells.name), " is not numeric, so it has no quantiles"),
+                             {"leave out {}", {Setting::Bins}}, cells.name);
         return cutIntoQuantiles(quantities.column(m_table.notes));
     }
 
@@ -138,8 +144,10 @@ private:
                 edges.push_back(edge);
         }
         if (edges.empty())
-            throw InputError(concat("Nearly all of the label ", inQuotes(measured.name),
-                                    " has one value, so it cannot be cut; choose another label."));
+            throw InputError(
+                "label-nearly-constant",
+                concat("Nearly all of the label ", inQuotes(measured.name), " has one value, so it cannot be cut"),
+                "choose another label", measured.name);
 
         Column label{.name = measured.name, .role = Role::Label, .missing = measured.missing};
         for (std::size_t index = 0; index <= edges.size(); ++index) {
@@ -148,7 +156,8 @@ private:
             label.categories.push_back(
                 concat("q", padding, index + 1, index < edges.size() ? " up to " : " above ", edge));
         }
-        note("The label was cut at its quantiles into ", counted(std::ssize(label.categories), "class"), ".");
+        note({"label-cut",
+              concat("The label was cut at its quantiles into ", counted(std::ssize(label.categories), "class"))});
         label.missingCode = static_cast<int>(label.categories.size());
         label.categories.emplace_back();
         std::vector<int> codes;
@@ -174,14 +183,15 @@ private:
             }
         }
         if (kept.empty())
-            throw InputError(concat("No row of ", m_sheet.name, " is left with a class in ", inQuotes(label.name),
-                                    "; choose another label with --label."));
+            throw InputError("no-labelled-rows",
+                             concat("No row of ", m_sheet.name, " is left with a class in ", inQuotes(label.name)),
+                             {"choose another label with {}", {Setting::Label}}, label.name);
         if (label.missing > 0)
-            note("Left out ", counted(label.missing, "row"), " with no label",
-                 gapSpellings(m_sheet.columns[m_table.labelColumn], label), ".");
+            note({"unlabelled-rows", concat("Left out ", counted(label.missing, "row"), " with no label",
+                                            gapSpellings(m_sheet.columns[m_table.labelColumn], label))});
         if (!rare.empty())
-            note("Left out ", counted(std::ssize(rare), "class"), " of fewer than ", m_choices.minClassRows,
-                 " rows: ", listed(rare), ".");
+            note({"rare-classes-left-out", concat("Left out ", counted(std::ssize(rare), "class"), " of fewer than ",
+                                                  m_choices.minClassRows, " rows: ", listed(rare))});
         label.categories = kept;
         label.missingCode = -1;
         if (label.missing == 0 && rare.empty())
@@ -191,6 +201,7 @@ private:
         std::vector<int> rows;
         for (int row = 0; row < m_table.rows; ++row) {
             codes[row] = newCode[codes[row]];
+            m_table.rowOfSource.push_back(codes[row] < 0 ? -1 : static_cast<int>(rows.size()));
             if (codes[row] >= 0)
                 rows.push_back(row);
         }
@@ -210,8 +221,9 @@ private:
     void adviseOnClasses()
     {
         if (labelNeedsQuantiles(m_table)) {
-            note("The label is numeric, with ", m_table.classes().size(),
-                 " values; --bins N cuts it into N quantile classes.");
+            note({"numeric-label",
+                  concat("The label is numeric, with ", m_table.classes().size(), " values"),
+                  {"{} cuts it into N quantile classes", {{Setting::Bins, "N"}}}});
             return;
         }
         const std::vector<int> sizes = m_table.classSizes();
@@ -221,8 +233,10 @@ private:
                 tiny.push_back(m_table.classes()[code]);
         }
         if (!tiny.empty())
-            note("Too rare to split, with under ", minRowsPerClass, " rows: ", listed(tiny), "; --min-class-rows ",
-                 minRowsPerClass, " leaves them out.");
+            note({"rare-classes",
+                  concat("Too rare to split, with under ", minRowsPerClass, " rows: ", listed(tiny)),
+                  {"{} leaves them out", {{Setting::MinClassRows, concat(minRowsPerClass)}}},
+                  m_table.label().name});
     }
 
     const Sheet& m_sheet;

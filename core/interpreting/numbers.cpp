@@ -1,10 +1,12 @@
 #include "core/interpreting/numbers.h"
 
-#include <QRegularExpression>
+#include "core/interpreting/unicode.h"
+
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <unicode/uchar.h>
 
 namespace icd {
 namespace {
@@ -52,38 +54,33 @@ std::optional<double> parseBareNumber(std::string_view text, char decimalMark)
 
 std::optional<WrittenNumber> parseWrittenNumber(std::string_view text)
 {
-    // Normalising turns no-break spaces and full-width digits into plain ones.
-    QString plain = QString::fromUtf8(text.substr(0, 100)).normalized(QString::NormalizationForm_KC).trimmed();
-    if (text.size() > 100 || std::ranges::none_of(plain, [](QChar character) { return character.isDigit(); }))
+    if (text.size() > 100)
         return {};
-    plain.replace(u'−', u'-').replace(u'–', u'-').replace(u'’', u'\'');
+    icu::UnicodeString plain = normalised(toUnicode(text), NormalForm::Compatible);
+    plain.findAndReplace(u'−', u'-').findAndReplace(u'–', u'-').findAndReplace(u'’', u'\'');
 
-    static const QRegularExpression pattern(
+    thread_local Pattern match(
         R"(^(?<open>\()?(?<sign>[-+])? ?(?<currency>(?:[A-Z]{0,2}\p{Sc}|(?:USD|EUR|GBP|CHF|JPY) ))? ?(?<late>-)?)"
         R"((?<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?(?:[eE][-+]?[0-9]+)?)(?<trailing>-)?)"
         R"((?<gap> ?)(?<unit>\p{Sc}|%|[\p{L}°][\p{L}°/23]{0,9})?(?<close>\))?$)");
-    const QRegularExpressionMatch match = pattern.match(plain);
-    const auto has = [&](QStringView part) { return match.capturedLength(part) > 0; };
-    if (!match.hasMatch() || has(u"open") != has(u"close"))
+    const auto has = [&](const char* part) { return !match[part].empty(); };
+    if (!match.isFoundIn(plain) || has("open") != has("close"))
         return {};
 
-    const std::string digits = match.captured(u"digits").toStdString();
-    const QString unit = (match.captured(u"currency") + match.captured(u"unit")).trimmed();
-    const bool isWord = has(u"unit") && match.capturedView(u"unit").back().isLetterOrNumber();
-    WrittenNumber number{readGrouped(digits, '.'), readGrouped(digits, ','), unit.toStdString(),
-                         !unit.isEmpty() && !isWord && unit != u"%", isWord && !has(u"gap")};
+    const std::string digits = match["digits"];
+    std::string unit = match["currency"] + match["unit"];
+    unit.erase(unit.find_last_not_of(' ') + 1);
+    const icu::UnicodeString ending = toUnicode(match["unit"]);
+    const bool isWord = u_isalnum(ending[ending.length() - 1]) != 0;
+    WrittenNumber number{readGrouped(digits, '.'), readGrouped(digits, ','), unit,
+                         !unit.empty() && !isWord && unit != "%", isWord && !has("gap")};
     if (!number.withPoint && !number.withComma)
         return {};
-    if (has(u"open") || has(u"late") || has(u"trailing") || match.capturedView(u"sign") == u"-") {
+    if (has("open") || has("late") || has("trailing") || match["sign"] == "-") {
         for (std::optional<double>* reading : {&number.withPoint, &number.withComma})
             *reading = *reading ? std::optional(-**reading) : std::nullopt;
     }
     return number;
-}
-
-std::string decimalText(double value, int decimals)
-{
-    return QString::number(value, 'f', decimals).toStdString();
 }
 
 } // namespace icd

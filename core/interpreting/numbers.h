@@ -40,7 +40,4 @@ struct DecimalEvidence {
     }
 };
 
-/// With a fixed number of decimals.
-std::string decimalText(double value, int decimals = 3);
-
 } // namespace icd

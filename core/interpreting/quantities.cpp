@@ -32,6 +32,7 @@ QuantityReading::QuantityReading(const SheetColumn& cells, const DecimalHint& de
     for (const std::string& text : choices.missing)
         m_sentinels.push_back(parseBareNumber(text, '.').value_or(noValue));
     if (cells.numbers) {
+        m_kind = cells.declared.value_or(ValueKind::Number);
         m_quantityRows = m_distinctQuantities = static_cast<int>(cells.numbers->size());
         return;
     }
@@ -77,13 +78,17 @@ void QuantityReading::readNumbers(const DecimalHint& decimal)
     const char mark = shown.value_or(decimal.mark.value_or('.'));
     const bool isCommaInDoubt = doubtful != nullptr && doubtful->text.find(',') != std::string::npos;
     if (!shown && isCommaInDoubt && !decimal.mark) {
-        m_ambiguity =
-            concat(inQuotes(doubtful->text), " on line ", doubtful->firstLine, " of column ", inQuotes(m_cells.name),
-                   " could have a decimal comma or grouped thousands; say which with --decimal comma or "
-                   "--decimal point.");
+        m_ambiguity = Note{"ambiguous-number",
+                           concat(inQuotes(doubtful->text), " on line ", doubtful->firstLine, " of column ",
+                                  inQuotes(m_cells.name), " could have a decimal comma or grouped thousands"),
+                           {"say which with {} or {}", {{Setting::Decimal, "comma"}, {Setting::Decimal, "point"}}},
+                           m_cells.name,
+                           doubtful->firstLine};
     } else if (!decimal.isForced && (mark == ',' ? evidence.comma > 0 || doubtful != nullptr : isCommaInDoubt)) {
-        m_notes.emplace_back(mark == ',' ? "Numbers have a decimal comma, and points group thousands (--decimal)."
-                                         : "Commas in numbers group thousands (--decimal).");
+        m_notes.push_back({"decimal-mark-guessed",
+                           mark == ',' ? "Numbers have a decimal comma, and points group thousands"
+                                       : "Commas in numbers group thousands",
+                           overruledBy({Setting::Decimal})});
     }
 
     takeNumbers(numbers, rowsWithUnit, mark);
@@ -107,8 +112,10 @@ void QuantityReading::takeNumbers(const std::vector<std::optional<WrittenNumber>
         m_looksLikeCodes = m_looksLikeCodes || (number->unitIsGlued && spellings.size() <= 10);
     }
     if (!unit.empty() || isMoney) {
-        m_notes.push_back(concat("Column ", inQuotes(m_cells.name), " is read as plain numbers, without the ",
-                                 inQuotes(isMoney ? rowsWithUnit.rbegin()->first : unit), " (--categorical)."));
+        m_notes.push_back({"unit-dropped",
+                           concat("Column ", inQuotes(m_cells.name), " is read as plain numbers, without the ",
+                                  inQuotes(isMoney ? rowsWithUnit.rbegin()->first : unit)),
+                           overruledBy({Setting::Categorical}), m_cells.name});
     }
 }
 
@@ -133,13 +140,15 @@ void QuantityReading::readDates(std::optional<DateOrder> given)
     if ((onlyDayFirst > 0) != (onlyMonthFirst > 0))
         m_dateOrderShown = onlyDayFirst > 0 ? DateOrder::DayFirst : DateOrder::MonthFirst;
     const std::optional<DateOrder> order = given ? given : m_dateOrderShown;
-    m_ambiguity.clear();
+    m_ambiguity.reset();
     if (!order && (doubtful != nullptr || onlyDayFirst > 0)) {
         const Spelling& example = doubtful != nullptr ? *doubtful : spellings[0];
-        m_ambiguity = concat("The dates in column ", inQuotes(m_cells.name), ", such as ", inQuotes(example.text),
-                             " on line ", example.firstLine,
-                             ", could start with the day or the month; say which with --dates dmy or "
-                             "--dates mdy.");
+        m_ambiguity = Note{"ambiguous-date",
+                           concat("The dates in column ", inQuotes(m_cells.name), ", such as ", inQuotes(example.text),
+                                  " on line ", example.firstLine, ", could start with the day or the month"),
+                           {"say which with {} or {}", {{Setting::Dates, "dmy"}, {Setting::Dates, "mdy"}}},
+                           m_cells.name,
+                           example.firstLine};
     }
     takeDates(dates, order, given.has_value());
 }
@@ -158,10 +167,12 @@ void QuantityReading::takeDates(const std::vector<std::optional<WrittenDate>>& d
         if (m_values[code] > std::floor(m_values[code]))
             m_kind = ValueKind::DateAndTime;
     }
-    const char* const orderText = !m_dateOrderShown || orderWasGiven ? " (--categorical)."
-                                  : order == DateOrder::DayFirst     ? ", with the day first (--dates)."
-                                                                     : ", with the month first (--dates).";
-    m_notes = {concat("Column ", inQuotes(m_cells.name), " holds dates, which count as days since 1970", orderText)};
+    const bool isGuessed = m_dateOrderShown && !orderWasGiven;
+    const char* const orderText = order == DateOrder::DayFirst ? ", with the day first" : ", with the month first";
+    m_notes = {{"dates",
+                concat("Column ", inQuotes(m_cells.name), " holds dates, which count as days since 1970",
+                       isGuessed ? orderText : ""),
+                overruledBy({isGuessed ? Setting::Dates : Setting::Categorical}), m_cells.name}};
 }
 
 void QuantityReading::countStrangers()
@@ -182,8 +193,8 @@ void QuantityReading::countStrangers()
 
 Column QuantityReading::column(Notes& notes) const
 {
-    if (!m_ambiguity.empty())
-        throw InputError(m_ambiguity);
+    if (m_ambiguity)
+        throw InputError(*m_ambiguity);
     Column column{.name = m_cells.name, .role = Role::Numeric, .kind = m_kind, .numbers = m_cells.numbers};
     if (!column.numbers || !m_sentinels.empty()) {
         std::vector<double> numbers = column.numbers ? *column.numbers : std::vector<double>(m_cells.codes->size());
@@ -196,14 +207,16 @@ Column QuantityReading::column(Notes& notes) const
     column.missing =
         static_cast<int>(std::ranges::count_if(*column.numbers, [](double value) { return std::isnan(value); }));
 
-    for (const std::string& note : m_notes) {
+    for (const Note& note : m_notes) {
         if (std::ranges::find(notes, note) == notes.end())
             notes.push_back(note);
     }
     if (m_firstStranger != nullptr) {
-        notes.push_back(concat("Column ", inQuotes(m_cells.name), " has ", counted(m_strangerRows, "cell"),
-                               " of other text, such as ", inQuotes(m_firstStranger->text), " on line ",
-                               m_firstStranger->firstLine, ", read as missing (--categorical)."));
+        notes.push_back({"stray-text",
+                         concat("Column ", inQuotes(m_cells.name), " has ", counted(m_strangerRows, "cell"),
+                                " of other text, such as ", inQuotes(m_firstStranger->text), " on line ",
+                                m_firstStranger->firstLine, ", read as missing"),
+                         overruledBy({Setting::Categorical}), m_cells.name, m_firstStranger->firstLine});
     }
     return column;
 }

@@ -2,7 +2,7 @@
 
 #include "core/interpreting/dates.h"
 #include "core/interpreting/numbers.h"
-#include "core/table/table.h"
+#include "core/interpreting/sheet.h"
 
 namespace icd {
 
@@ -40,7 +40,7 @@ private:
     std::vector<double> m_sentinels; ///< Numbers that the user says are missing values.
     ValueKind m_kind = ValueKind::Number;
     Notes m_notes;
-    std::string m_ambiguity;
+    std::optional<Note> m_ambiguity;
     std::optional<DateOrder> m_dateOrderShown;
     bool m_looksLikeCodes = false;
     int m_quantityRows = 0;

@@ -1,9 +1,9 @@
 #include "core/interpreting/role_guess.h"
 
 #include "core/interpreting/numbers.h"
+#include "core/interpreting/unicode.h"
 #include "core/interpreting/words.h"
 
-#include <QRegularExpression>
 #include <algorithm>
 #include <set>
 
@@ -36,8 +36,8 @@ int labelMerit(const Sheet& sheet, int index)
     const bool isLast = index + 1 == std::ssize(sheet.columns);
     if (values.size() < 2 || values.size() > 30 || std::ssize(values) == sheet.rows)
         return isLast && (column.numbers || !values.empty()) ? 1 : 0;
-    static const QRegularExpression endsSo("[ _.-](class|label|target)$");
-    const bool isNamedSo = likely.contains(name) || QString::fromStdString(name).contains(endsSo);
+    thread_local Pattern endsSo("[ _.-](class|label|target)$");
+    const bool isNamedSo = likely.contains(name) || endsSo.isFoundIn(name);
     const bool isCalendar = name == "year" || name == "month" || name == "day";
     const int place = isLast && !isCalendar ? 20 : index == 0 ? 10 : 0;
     return 2 + (isNamedSo ? 50 : 0) + place + (values.size() <= 10 ? 4 : 0) + (hasWords ? 2 : 0);
@@ -45,9 +45,9 @@ int labelMerit(const Sheet& sheet, int index)
 
 bool isNamedAsIdentifier(const std::string& name)
 {
-    static const QRegularExpression pattern(
+    thread_local Pattern pattern(
         R"(^(?i:id|#|index|idx|key|row ?(name|number)?s?|unnamed: \d+|.*[_ .-]id|id[_ .-].*)$|[a-z](Id|ID)$)");
-    return pattern.match(QString::fromStdString(name)).hasMatch();
+    return pattern.isFoundIn(name);
 }
 
 std::string reasonToIgnoreNumbers(const Column& column)

@@ -29,8 +29,8 @@ int Sheet::column(const std::string& nameOrPosition) const
             return static_cast<int>(names.size());
         names.push_back(other.name);
     }
-    throw InputError(
-        concat(name, " has no column ", inQuotes(nameOrPosition), "; choose from ", listed(names, 15), "."));
+    throw InputError("unknown-column", concat(name, " has no column ", inQuotes(nameOrPosition)),
+                     concat("choose from ", listed(names, 15)));
 }
 
 } // namespace icd

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/text.h"
+#include "core/interpreting/read_options.h"
 
 #include <memory>
 #include <optional>
@@ -23,6 +23,7 @@ struct SheetColumn {
     std::vector<Spelling> spellings;
     std::shared_ptr<const std::vector<int>> codes;
     std::shared_ptr<const std::vector<double>> numbers;
+    std::optional<ValueKind> declared = {}; ///< If the source knows, and so nothing need be guessed.
 
     /// For showing. A gap among `numbers` is empty.
     std::string cell(int row) const
@@ -39,13 +40,14 @@ struct DecimalHint {
     bool isForced = false; ///< The user chose it, so it overrules the column too.
 };
 
-/// The cells of a file.
+/// The cells of a source.
 struct Sheet {
     std::string name;
     int rows = 0;
     std::vector<SheetColumn> columns;
     DecimalHint decimal;
     Notes notes;
+    std::string path = {}; ///< Absolute, if they come from a file.
 
     /// By exact name, then by name in any letter case and with spaces for underscores.
     std::optional<int> findColumn(const std::string& wanted) const;

@@ -1,21 +1,15 @@
 #include "core/interpreting/words.h"
 
+#include "core/base/text.h"
 #include "core/interpreting/numbers.h"
+#include "core/interpreting/unicode.h"
 
-#include <QString>
 #include <algorithm>
 #include <set>
+#include <unicode/uchar.h>
 
 namespace icd {
 namespace {
-
-std::string asciiLower(std::string_view text)
-{
-    std::string lower(text);
-    for (char& byte : lower)
-        byte = byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte - 'A' + 'a') : byte;
-    return lower;
-}
 
 /// Leading apostrophes are looked past, so that a text that looks guarded already gets one more.
 bool needsGuard(std::string_view text)
@@ -59,13 +53,22 @@ std::string tidied(std::string_view text)
 {
     if (std::ranges::all_of(text, [](unsigned char byte) { return byte >= ' ' && byte < 0x80; }))
         return std::string(text);
-    QString tidy = QString::fromUtf8(text).normalized(QString::NormalizationForm_C);
-    return tidy.replace(QStringLiteral("\r\n"), QStringLiteral("\n")).remove(u'\uFEFF').trimmed().toStdString();
+    return toUtf8(normalised(toUnicode(text).findAndReplace(u"\r\n", u"\n").findAndReplace(u"\uFEFF", u""),
+                             NormalForm::Composed));
 }
 
 std::string foldedKey(std::string_view text)
 {
-    return QString::fromUtf8(text).normalized(QString::NormalizationForm_KC).toCaseFolded().simplified().toStdString();
+    const icu::UnicodeString normal = normalised(toUnicode(text), NormalForm::Compatible);
+    icu::UnicodeString key;
+    // One character at a time, since full folding would make one word of Maße and Masse.
+    for (int place = 0; place < normal.length(); place = normal.moveIndex32(place, 1)) {
+        if (u_isUWhiteSpace(normal.char32At(place)) == 0)
+            key += u_foldCase(normal.char32At(place), U_FOLD_CASE_DEFAULT);
+        else if (key[key.length() - 1] != u' ')
+            key += u' ';
+    }
+    return toUtf8(key);
 }
 
 std::string guarded(std::string_view text)

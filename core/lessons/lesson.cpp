@@ -23,7 +23,8 @@ int placeOfName(const auto& items, const QString& name, Projection projection = 
 {
     const auto found = std::ranges::find(items, name.trimmed().toStdString(), projection);
     if (found == items.end())
-        throw Error(concat("A lesson names ", inQuotes(name.trimmed().toStdString()), ", which does not exist."));
+        throw Error("bad-lesson",
+                    concat("A lesson names ", inQuotes(name.trimmed().toStdString()), ", which does not exist"));
     return static_cast<int>(found - items.begin());
 }
 

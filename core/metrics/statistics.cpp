@@ -4,6 +4,7 @@
 
 #include <Eigen/Core>
 #include <algorithm>
+#include <boost/math/distributions/students_t.hpp>
 #include <numeric>
 
 namespace icd {
@@ -11,19 +12,10 @@ namespace {
 
 constexpr double tooFewValues = std::numeric_limits<double>::quiet_NaN();
 
-/// P(|T| > |t|), by the finite series for whole degrees of freedom (Abramowitz and Stegun, 26.7.3 and 26.7.4).
+/// P(|T| > |t|)
 double studentTails(double t, int freedom)
 {
-    const double angle = std::atan(std::abs(t) / std::sqrt(freedom));
-    const bool isOdd = freedom % 2 == 1;
-    double term = isOdd ? std::cos(angle) : 1;
-    double sum = 0;
-    for (int power = isOdd ? 1 : 0; power <= freedom - 2; power += 2) {
-        sum += term;
-        term *= std::pow(std::cos(angle), 2) * (power + 1) / (power + 2);
-    }
-    const double inside = isOdd ? 2 / std::numbers::pi * (angle + std::sin(angle) * sum) : std::sin(angle) * sum;
-    return std::clamp(1 - inside, 0.0, 1.0);
+    return std::isnan(t) ? t : 2 * boost::math::cdf(boost::math::students_t(freedom), -std::abs(t));
 }
 
 } // namespace

@@ -1,5 +1,7 @@
 #include "core/model/context_gradient.h"
 
+#include "core/tensors/interruption.h"
+
 #include <ATen/core/grad_mode.h>
 #include <torch/csrc/autograd/autograd.h>
 
@@ -65,8 +67,7 @@ private:
     {
         const at::Tensor queries = m_batch.features.narrow(0, first, count).unsqueeze(0);
         const at::Tensor logits = m_layout.offset(m_network.logits(memory, queries, m_layout).squeeze(0));
-        const at::Tensor losses =
-            at::cross_entropy_loss(logits, m_batch.labels.narrow(0, first, count), {}, at::Reduction::None);
+        const at::Tensor losses = m_batch.target->rowLosses(logits, m_batch.labels.narrow(0, first, count));
         m_rowLosses.push_back(losses.detach());
         return (m_batch.weights.defined() ? losses * m_batch.weights.narrow(0, first, count) : losses).sum() /
                m_batch.labels.size(0);
@@ -132,6 +133,7 @@ private:
 ContextGradient contextGradient(const Network& network, const at::Tensor& points, const ContextLayout& layout,
                                 const QueryBatch& batch, MemoryBudget& budget, const StopToken& stop)
 {
+    const Interruption interruption(stop);
     const at::AutoGradMode withGradients(true);
     return budget.fit([&] { return GradientPass(network, layout, batch, stop).run(points.unsqueeze(0), budget); });
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/memory_budget.h"
+#include "core/target/target.h"
 
 namespace icd {
 
@@ -8,6 +9,7 @@ struct QueryBatch {
     at::Tensor features;     ///< [m, columns]
     at::Tensor labels;       ///< [m], as integers.
     at::Tensor weights = {}; ///< [m]: factors on the rows' losses, if they are not all 1.
+    const Target* target = &classTarget();
 };
 
 struct ContextGradient {

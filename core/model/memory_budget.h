@@ -36,8 +36,8 @@ struct MemoryBudget {
                 return pass();
             } catch (const c10::OutOfMemoryError&) {
                 if (chunkBytes < 4 << 20)
-                    throw Error("The GPU ran out of memory even with the smallest chunks; use fewer points, or "
-                                "--device cpu.");
+                    throw Error("no-gpu-memory", "The GPU ran out of memory even with the smallest chunks",
+                                {"use fewer points, or {}", {{Setting::Device, "cpu"}}});
             }
         }
     }

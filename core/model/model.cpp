@@ -1,11 +1,10 @@
 #include "core/model/model.h"
 
-#include "core/architectures/registry.h"
+#include "core/base/text.h"
 #include "core/model/context_gradient.h"
+#include "core/tensors/interruption.h"
 
 #include <ATen/core/grad_mode.h>
-#include <cstring>
-#include <fstream>
 #include <set>
 
 namespace icd {
@@ -24,9 +23,11 @@ Matrix PreparedContext::probabilities(const Matrix& queries, const StopToken& st
 {
     const State& state = *m_state;
     if (queries.cols() != state.columns)
-        throw InputError(c10::str("The queries have ", queries.cols(), " columns, but the context has ", state.columns,
-                                  "; give both the same columns."));
+        throw InputError("wrong-columns",
+                         concat("The queries have ", queries.cols(), " columns, but the context has ", state.columns),
+                         "give both the same columns");
     const c10::InferenceMode inference;
+    const Interruption interruption(stop);
     const at::TensorOptions options = state.network->options();
     Matrix result = Matrix::Zero(queries.rows(), state.classes);
     MemoryBudget budget = MemoryBudget::forDevice(options.device());
@@ -48,34 +49,6 @@ Matrix PreparedContext::probabilities(const Matrix& queries, const StopToken& st
 
 Model::Model(std::shared_ptr<const Network> network) : m_network(std::move(network)), m_info(m_network->info()) {}
 
-Model Model::load(const std::filesystem::path& path, Device device)
-{
-    std::ifstream file(path, std::ios::binary);
-    if (!file)
-        throw InputError("Cannot open the weight file " + path.string() + " (" + std::strerror(errno) +
-                         "); check the path.");
-    return load(file, path.string(), device);
-}
-
-Model Model::load(std::istream& file, const std::string& name, Device device)
-{
-    try {
-        const Checkpoint checkpoint = readCheckpoint(file);
-        checkUsable(checkpoint);
-        return Model(makeNetwork(checkpoint.to(floatsOn(device))));
-    } catch (const InputError& cause) {
-        throw InputError("Cannot use " + name + " as a model, because " + cause.what() +
-                         "; choose an intact TabPFN v1 or v2 classifier, or a file from icd pretrain.");
-    } catch (const c10::OutOfMemoryError&) {
-        throw Error("The GPU has no room for the model's weights; free its memory, or use --device cpu.");
-    }
-}
-
-Model Model::untrained(const std::string& architecture, Device device)
-{
-    return Model(makeNetwork(freshWeights(architecture, 0, BuiltInSize::Reference).to(floatsOn(device))));
-}
-
 Device Model::device() const
 {
     return m_network->options().device().is_cuda() ? Device::Cuda : Device::Cpu;
@@ -84,14 +57,18 @@ Device Model::device() const
 void Model::checkFits(int rows, int columns, int classes) const
 {
     if (rows < 1 || rows > maxContextRows)
-        throw InputError(c10::str("A context of ", rows, " rows is outside the limits of 1 to ", maxContextRows,
-                                  "; distil the table to fewer points."));
+        throw InputError("too-many-points",
+                         concat("A context of ", rows, " rows is outside the limits of 1 to ", maxContextRows),
+                         "distil the table to fewer points");
     if (columns > m_info.maxFeatures)
-        throw InputError(c10::str("The context has ", columns, " features, but the model takes at most ",
-                                  m_info.maxFeatures, "; remove columns, or choose another model."));
+        throw InputError(
+            "too-many-features",
+            concat("The context has ", columns, " features, but the model takes at most ", m_info.maxFeatures),
+            "remove columns, or choose another model");
     if (classes > m_info.maxClasses)
-        throw InputError(c10::str("The label has ", classes, " classes, but the model takes at most ",
-                                  m_info.maxClasses, "; merge classes, or choose another label."));
+        throw InputError("too-many-classes",
+                         concat("The label has ", classes, " classes, but the model takes at most ", m_info.maxClasses),
+                         "merge classes, or choose another label");
 }
 
 PreparedContext Model::prepare(const LabelledRows& context, const StopToken& stop) const
@@ -110,6 +87,7 @@ PreparedContext Model::prepare(const LabelledRows& context, const StopToken& sto
         renumbered.tuning.classOffsets = tuning.classOffsets(Eigen::all, presentClasses);
 
     const c10::InferenceMode inference;
+    const Interruption interruption(stop);
     const at::TensorOptions options = m_network->options();
     const ContextLayout layout = m_network->layoutOf(renumbered);
     ContextMemory memory = MemoryBudget::forDevice(options.device()).fit([&] {

@@ -2,10 +2,9 @@
 
 #include "core/base/error.h"
 #include "core/metrics/metrics.h"
-#include "core/tensors/device.h"
 #include "core/model/model_info.h"
+#include "core/tensors/device.h"
 
-#include <filesystem>
 #include <memory>
 
 namespace icd {
@@ -34,13 +33,6 @@ private:
 class Model {
 public:
     explicit Model(std::shared_ptr<const Network> network);
-
-    /// Recognises the architecture and its sizes from the file.
-    static Model load(const std::filesystem::path& path, Device device);
-    /// `name` is for messages.
-    static Model load(std::istream& file, const std::string& name, Device device);
-    /// A built-in architecture with random weights, for timing.
-    static Model untrained(const std::string& architecture, Device device);
 
     const ModelInfo& info() const { return m_info; }
     Device device() const;

@@ -3,46 +3,97 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 
-#include <QFileInfo>
 #include <cstring>
-#include <filesystem>
+#include <fcntl.h>
+#include <random>
+#include <unistd.h>
 
 namespace icd {
+namespace {
 
-OutputFile::OutputFile(const std::string& path) : m_file(QString::fromStdString(path))
+namespace fs = std::filesystem;
+
+/// Follows a link even if what it names does not exist yet.
+fs::path destinationOf(const std::string& name)
 {
+    std::error_code ignored;
+    fs::path path = fs::absolute(name, ignored);
+    for (int links = 0; links < 40 && fs::is_symlink(path, ignored); ++links)
+        path = path.parent_path() / fs::read_symlink(path, ignored);
+    const fs::path canonical = fs::weakly_canonical(path, ignored);
+    return canonical.empty() ? path : canonical;
+}
+
+} // namespace
+
+template <typename Failure>
+void OutputFile::require(bool succeeded) const
+{
+    if (!succeeded)
+        throw Failure("cannot-write", concat("Cannot write ", m_path, " (", std::strerror(errno), ")"),
+                      "choose a folder that exists, is writable and has free space");
+}
+
+OutputFile::OutputFile(std::string path) : m_path(std::move(path)), m_target(destinationOf(m_path))
+{
+    std::error_code ignored;
+    const fs::file_status older = fs::status(m_path, ignored);
     // Renaming over a device or a pipe would replace it with a plain file.
-    if (const QFileInfo target(m_file.fileName()); target.exists() && !target.isFile())
-        throw InputError("Cannot write " + path + ", which is not a plain file; choose another name.");
-    if (!m_file.open(QIODevice::WriteOnly))
-        throw InputError(problem());
+    if (fs::exists(older) && !fs::is_regular_file(older))
+        throw InputError("cannot-write", "Cannot write " + m_path + ", which is not a plain file",
+                         "choose another name");
+    require<InputError>(access(m_target.c_str(), W_OK) == 0 || errno == ENOENT);
+
+    m_draft = m_target.parent_path() / concat(".icd-draft-", std::random_device()());
+    constexpr mode_t everyone = 0666;
+    int descriptor = open(m_target.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, everyone);
+    m_isNameless = descriptor >= 0 && fs::exists("/proc/self/fd", ignored);
+    if (!m_isNameless) { // Network drives have no nameless files.
+        close(descriptor);
+        descriptor = open(m_draft.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, everyone);
+    }
+    require<InputError>(descriptor >= 0);
+    m_file.reset(fdopen(descriptor, "wb"));
+}
+
+OutputFile::~OutputFile()
+{
+    unlink(m_draft.c_str());
 }
 
 void OutputFile::write(std::string_view bytes)
 {
-    if (m_file.write(bytes.data(), std::ssize(bytes)) != std::ssize(bytes))
-        throw Error(problem());
+    require<Error>(bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), m_file.get()) == bytes.size());
 }
 
 void OutputFile::flush()
 {
-    if (!m_file.flush())
-        throw Error(problem());
+    require<Error>(std::fflush(m_file.get()) == 0 && (fdatasync(fileno(m_file.get())) == 0 || errno == EINVAL));
+}
+
+std::string OutputFile::setOlderAside()
+{
+    flush();
+    for (int copy = 1; isPlainFile(m_target); ++copy) {
+        const fs::path aside = fs::path(m_target).replace_extension(concat(copy, m_target.extension().string()));
+        if (!fs::exists(aside)) {
+            require<Error>(std::rename(m_target.c_str(), aside.c_str()) == 0 || errno == ENOENT);
+            return aside;
+        }
+    }
+    return {};
 }
 
 void OutputFile::commit()
 {
     flush();
-    if (!m_file.commit())
-        throw Error(problem());
-}
-
-std::string OutputFile::problem() const
-{
-    // Qt's own text for a full disk is "Unknown error", so the system's is taken instead.
-    const std::string cause = m_file.isOpen() ? std::strerror(errno) : m_file.errorString().toStdString();
-    return concat("Cannot write ", m_file.fileName().toStdString(), " (", cause,
-                  "); choose a folder that exists, is writable and has free space.");
+    const std::string nameless = concat("/proc/self/fd/", fileno(m_file.get()));
+    require<Error>(!m_isNameless ||
+                   linkat(AT_FDCWD, nameless.c_str(), AT_FDCWD, m_draft.c_str(), AT_SYMLINK_FOLLOW) == 0);
+    std::error_code ignored;
+    if (const fs::file_status older = fs::status(m_target, ignored); fs::exists(older))
+        fs::permissions(m_draft, older.permissions(), ignored);
+    require<Error>(std::rename(m_draft.c_str(), m_target.c_str()) == 0);
 }
 
 void writeFile(const std::string& path, std::string_view bytes)
@@ -52,33 +103,48 @@ void writeFile(const std::string& path, std::string_view bytes)
     file.commit();
 }
 
-void openToRead(QFile& file)
+std::ifstream openToRead(const std::string& path)
 {
-    if (!file.open(QIODevice::ReadOnly))
-        throw InputError(concat("Cannot open ", file.fileName().toStdString(), " (", file.errorString().toStdString(),
-                                "); check the path."));
+    std::ifstream file(path, std::ios::binary);
+    file.peek(); // A folder opens, and fails only now.
+    if (file.fail())
+        throw InputError("cannot-open", concat("Cannot open ", path, " (", std::strerror(errno), ")"),
+                         "check the path");
+    return file;
 }
 
 std::string readFile(const std::string& path, std::int64_t maxBytes)
 {
-    QFile file(QString::fromStdString(path));
-    openToRead(file);
-    if (file.size() > maxBytes)
-        throw InputError(
-            concat(path, " is larger than the limit of ", maxBytes >> 20, " MiB for such a file; check the path."));
-    return file.read(file.size()).toStdString();
+    std::ifstream file = openToRead(path);
+    const auto known = static_cast<std::int64_t>(isPlainFile(path) ? fs::file_size(path) : 0);
+    std::string bytes;
+    for (std::array<char, 65'536> piece{}; std::max(known, std::ssize(bytes)) <= maxBytes;) {
+        if (file.read(piece.data(), piece.size()).gcount() == 0)
+            return bytes;
+        bytes.append(piece.data(), file.gcount());
+    }
+    throw InputError("file-too-large",
+                     concat(path, " is larger than the limit of ", maxBytes >> 20, " MiB for such a file"),
+                     "check the path");
+}
+
+bool isPlainFile(const fs::path& path)
+{
+    std::error_code ignored;
+    return fs::is_regular_file(path, ignored);
 }
 
 bool areSameFile(const std::string& first, const std::string& second)
 {
     std::error_code eitherIsAbsent;
-    return std::filesystem::equivalent(first, second, eitherIsAbsent);
+    return !first.empty() && !second.empty() &&
+           (fs::equivalent(first, second, eitherIsAbsent) || destinationOf(first) == destinationOf(second));
 }
 
 void refuseToOverwrite(const std::string& input, const std::string& output)
 {
-    if (areSameFile(input, output))
-        throw InputError("Writing " + output + " would overwrite the input; choose another name.");
+    if (isPlainFile(input) && areSameFile(input, output))
+        throw InputError("would-overwrite", "Writing " + output + " would overwrite the input", "choose another name");
 }
 
 } // namespace icd

@@ -1,7 +1,10 @@
 #pragma once
 
-#include <QFile>
-#include <QSaveFile>
+#include <cstdint>
+#include <cstdio>
+#include <filesystem>
+#include <fstream>
+#include <memory>
 #include <string>
 
 namespace icd {
@@ -10,28 +13,41 @@ namespace icd {
 class OutputFile {
 public:
     /// Throws InputError at once if the path cannot be written.
-    explicit OutputFile(const std::string& path);
+    explicit OutputFile(std::string path);
+    OutputFile(const OutputFile&) = delete;
+    OutputFile& operator=(const OutputFile&) = delete;
+    ~OutputFile();
 
     void write(std::string_view bytes);
     /// Finds a full disk without replacing anything yet.
     void flush();
+    /// Moves any older file to a free name beside it, as "run.1.icdrun", and returns that. Empty if there was none.
+    std::string setOlderAside();
     void commit();
 
 private:
-    std::string problem() const;
+    template <typename Failure>
+    void require(bool succeeded) const;
 
-    QSaveFile m_file;
+    std::string m_path;
+    std::filesystem::path m_target; ///< Where the path leads, through any links.
+    std::filesystem::path m_draft;
+    bool m_isNameless = false; ///< The draft gets its name only when it is whole, so a kill leaves nothing behind.
+    std::unique_ptr<std::FILE, int (*)(std::FILE*)> m_file{nullptr, std::fclose};
 };
 
 void writeFile(const std::string& path, std::string_view bytes);
 
 /// Throws InputError if it cannot be opened.
-void openToRead(QFile& file);
+std::ifstream openToRead(const std::string& path);
 
-/// Throws InputError if the file cannot be opened, or is larger than `maxBytes`.
+/// Reads a pipe too. Throws InputError if the file cannot be opened, or is larger than `maxBytes`.
 std::string readFile(const std::string& path, std::int64_t maxBytes);
 
-/// False if either does not exist.
+/// False for a folder, a pipe, or a path that cannot be followed.
+bool isPlainFile(const std::filesystem::path& path);
+
+/// However they are spelt, and whether or not the file exists yet.
 bool areSameFile(const std::string& first, const std::string& second);
 
 /// Throws InputError if writing `output` would destroy `input`.

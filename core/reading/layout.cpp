@@ -3,8 +3,8 @@
 #include "core/base/error.h"
 #include "core/interpreting/dates.h"
 #include "core/interpreting/numbers.h"
-#include "core/reading/separator_guess.h"
 #include "core/interpreting/words.h"
+#include "core/reading/separator_guess.h"
 
 #include <algorithm>
 #include <set>
@@ -174,8 +174,9 @@ void nameColumns(Layout& layout, std::vector<std::string> written, int width)
         for (int copy = 2; used.contains(name) || (name != wish && taken.contains(name)); ++copy)
             name = concat(stem, " (", copy, ")");
         if (hasHeader && name != wish) {
-            layout.notes.push_back(concat("Column ", column + 1, wish.empty() ? " has no name" : " repeats a name",
-                                          ", so it is called ", inQuotes(name), "."));
+            layout.notes.push_back(
+                {"column-renamed", concat("Column ", column + 1, wish.empty() ? " has no name" : " repeats a name",
+                                          ", so it is called ", inQuotes(name))});
         }
         used.insert(name);
         layout.names.push_back(name);
@@ -186,7 +187,8 @@ void noteSeparator(Layout& layout)
 {
     static const std::map<char, const char*> names{{';', "semicolons"}, {'\t', "tabs"}, {'|', "bars"}, {' ', "spaces"}};
     if (const auto found = names.find(layout.separator.character); found != names.end())
-        layout.notes.push_back(concat("Cells are separated by ", found->second, " (--separator)."));
+        layout.notes.push_back(
+            {"separator-guessed", concat("Cells are separated by ", found->second), overruledBy({Setting::Separator})});
 }
 
 std::optional<char> findDecimalMark(const Sample& sample, std::size_t firstRow)
@@ -213,11 +215,13 @@ Layout findLayout(const std::string& name, std::string_view start, bool isWholeF
         separator = start[4]; // Excel's convention.
     Sample sample = sampleRows(start, isWholeFile, separator, dialect.skipLines.value_or(hasSeparatorLine ? 1 : 0));
     if (sample.rows.empty() && start.find('"') != std::string_view::npos)
-        throw InputError(name + " has a quote on its first line that never closes; close it, or remove it.");
+        throw InputError("unclosed-quote", concat(name, " has a quote on its first line that never closes"),
+                         "close it, or remove it");
     if (sample.rows.empty() && isWholeFile)
-        throw InputError(name + " is empty; choose a file that has a table in it.");
+        throw InputError("empty-file", concat(name, " is empty"), "choose a file that has a table in it");
     if (sample.rows.empty() || sample.rows[0].filled > maxColumns || sample.usualSize > maxColumns + 1)
-        throw InputError(concat(name, " has more columns than the limit of ", maxColumns, "; keep fewer."));
+        throw InputError("too-many-columns", concat(name, " has more columns than the limit of ", maxColumns),
+                         "keep fewer");
 
     const HeaderSearch search(sample);
     auto [header, firstRow] = search.find();
@@ -235,20 +239,26 @@ Layout findLayout(const std::string& name, std::string_view start, bool isWholeF
     layout.firstDataLine = firstRow < sample.rows.size() ? sample.rows[firstRow].line : sample.rows.back().line + 1;
     layout.decimalMark = findDecimalMark(sample, firstRow);
     if (const std::size_t top = header.value_or(firstRow); top > 0) {
-        layout.notes.push_back(concat("Skipped ", counted(sample.rows[top].line - 1, "line"),
-                                      " above the table, starting with ", inQuotes(sample.rows[0].cells[0]),
-                                      " (--skip-lines)."));
+        layout.notes.push_back({"lines-skipped",
+                                concat("Skipped ", counted(sample.rows[top].line - 1, "line"),
+                                       " above the table, starting with ", inQuotes(sample.rows[0].cells[0])),
+                                overruledBy({Setting::SkipLines})});
     }
     if (!header) {
         if (!dialect.header)
-            layout.notes.emplace_back("The first row looks like data, so the columns are numbered (--header).");
+            layout.notes.push_back({"no-header", "The first row looks like data, so the columns are numbered",
+                                    overruledBy({Setting::Header})});
         nameColumns(layout, {}, std::max(1, search.width()));
         return layout;
     }
 
     for (std::size_t row = *header + 1; row < firstRow; ++row) {
         layout.notes.push_back(
-            concat("Skipped line ", sample.rows[row].line, ", which looks like units or a second header (--header)."));
+            {"units-skipped",
+             concat("Skipped line ", sample.rows[row].line, ", which looks like units or a second header"),
+             overruledBy({Setting::Header}),
+             {},
+             sample.rows[row].line});
     }
     const SampleRow& headerRow = sample.rows[*header];
     std::vector<std::string> written = layout.headerCells = headerRow.cells;

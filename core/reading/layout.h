@@ -1,7 +1,8 @@
 #pragma once
 
+#include "core/base/note.h"
 #include "core/base/text.h"
-#include "core/table/read_options.h"
+#include "core/interpreting/read_options.h"
 #include "core/reading/record_reader.h"
 
 namespace icd {

@@ -1,7 +1,5 @@
 #include "core/rivals/comparison.h"
 
-#include "core/interpreting/numbers.h"
-
 namespace icd {
 
 LearningTask taskOf(const Run& run, LabelledRows distilled)
@@ -11,24 +9,15 @@ LearningTask taskOf(const Run& run, LabelledRows distilled)
             run.settings().seed,  std::move(distilled)};
 }
 
-void compare(Run& run, const std::vector<std::string>& names, const ComparisonReports& reports, const StopToken& stop)
+std::optional<LearnerResult> compareWith(const Learner& learner, const Run& run, const StopToken& stop)
 {
-    LearningTask task = taskOf(run);
-    for (const std::string& name : names) {
-        const Learner& learner = learnerNamed(name);
-        const bool needsDistilled = learner.kind == Learner::Kind::Distilled;
-        if (needsDistilled && task.distilled.size() == 0) {
-            while (!run.isFinished()) {
-                run.step(stop, false);
-                reports.stepped();
-            }
-            task.distilled = asExported(run.distiller().best().context, run.data()->encoding);
-        }
-        std::optional<LearnerResult> result;
-        if (const std::optional<Attempt> made = attempt(learner, task, run.data()->test, stop))
-            result = {made->result.scores, made->result.seconds + (needsDistilled ? run.seconds() : 0)};
-        reports.finished(learner, result);
-    }
+    const bool needsDistilled = learner.kind == Learner::Kind::Distilled;
+    const LearningTask task =
+        taskOf(run, needsDistilled ? FittedContext::of(run, run.distiller().best()).points : LabelledRows());
+    const std::optional<Attempt> made = attempt(learner, task, run.data()->test, stop);
+    if (!made)
+        return {};
+    return LearnerResult{made->result.scores, made->result.seconds + (needsDistilled ? run.seconds() : 0)};
 }
 
 std::string Transfer::sentence() const

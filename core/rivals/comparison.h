@@ -1,23 +1,16 @@
 #pragma once
 
-#include "core/rivals/learner.h"
 #include "core/export/export.h"
+#include "core/rivals/learner.h"
 
 namespace icd {
 
 /// A run's split, model, points and seed, for other learners.
 LearningTask taskOf(const Run& run, LabelledRows distilled = {});
 
-struct ComparisonReports {
-    std::function<void()> stepped = [] {};
-    /// The result is empty where the learner cannot take the task.
-    std::function<void(const Learner&, const std::optional<LearnerResult>&)> finished;
-};
-
-/// Scores each learner on the run's test rows. If one needs the distilled rows, the run is finished first, and they
-/// are read back from its export.
-void compare(Run& run, const std::vector<std::string>& names, const ComparisonReports& reports,
-             const StopToken& stop = {});
+/// Scores a learner on the run's test rows. One that needs the distilled rows gets the best so far, as an export would
+/// hold them. Empty where the learner cannot take the task.
+std::optional<LearnerResult> compareWith(const Learner& learner, const Run& run, const StopToken& stop = {});
 
 /// Whether an export also serves a model that it was not made for: XGBoost's test scores when it is trained on it.
 struct Transfer {

@@ -2,10 +2,10 @@
 
 #include "core/base/stopwatch.h"
 #include "core/distill/recipe.h"
-#include "core/rivals/boosted_trees.h"
 #include "core/learners/k_means.h"
 #include "core/learners/neural/neural_learners.h"
 #include "core/learners/own_trees.h"
+#include "core/rivals/boosted_trees.h"
 
 namespace icd {
 namespace {
@@ -97,8 +97,8 @@ const Learner& learnerNamed(const std::string& name)
             return learner;
         names.push_back(learner.name);
     }
-    throw InputError(
-        concat("There is no learner called ", inQuotes(name), "; choose among ", listed(names, names.size()), "."));
+    throw InputError("unknown-learner", concat("There is no learner called ", inQuotes(name)),
+                     concat("choose among ", listed(names, names.size())));
 }
 
 std::optional<Attempt> attempt(const Learner& learner, const LearningTask& task, const LabelledRows& test,

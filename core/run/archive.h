@@ -5,12 +5,16 @@
 
 #include <bit>
 #include <cstring>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 
 // The two directions of one binary layout. A struct takes part through `describe(archive, value)`, which lists its
 // fields once for both, so that they cannot drift apart.
+//
+// A struct is its fields, each as a tag, a length and the value, and then an empty tag. A reader skips tags that it
+// does not know, and leaves a field that is absent at its default. Version 1 had only the values, in order.
 
 namespace icd {
 
@@ -23,11 +27,27 @@ class ArchiveWriter {
 public:
     explicit ArchiveWriter(std::function<void(std::string_view)> sink) : m_sink(std::move(sink)) {}
 
-    template <typename... Fields>
-    void operator()(const Fields&... fields)
+    template <typename... Values>
+    void operator()(const Values&... values)
     {
-        (write(fields), ...);
+        (write(values), ...);
     }
+
+    void field(const std::string& tag, const auto& value)
+    {
+        std::uint64_t length = 0;
+        if (!m_onlyCounts) {
+            ArchiveWriter counter([&](std::string_view bytes) { length += bytes.size(); });
+            counter.m_onlyCounts = true;
+            counter(value);
+        }
+        (*this)(static_cast<std::uint8_t>(tag.size()));
+        m_sink(tag);
+        (*this)(length, value);
+    }
+
+    /// A field that version 1 did not have.
+    void laterField(const std::string& tag, const auto& value) { field(tag, value); }
 
 private:
     template <PlainNumber T>
@@ -44,7 +64,14 @@ private:
         else if constexpr (PlainNumber<T>)
             writeNumbers(&value, 1);
         else
-            describe(*this, const_cast<T&>(value)); // Only a reader changes it.
+            writeStruct(value);
+    }
+
+    template <typename T>
+    void writeStruct(const T& value)
+    {
+        describe(*this, const_cast<T&>(value)); // Only a reader changes it.
+        write(std::uint8_t{0});
     }
 
     void write(const std::string& text)
@@ -88,23 +115,35 @@ private:
     }
 
     std::function<void(std::string_view)> m_sink;
+    bool m_onlyCounts = false;
 };
 
-/// Throws InputError rather than read past the end, or allocate for more than the bytes could hold.
+/// Throws BadContents rather than read past the end, or allocate for more than the bytes could hold.
 class ArchiveReader {
 public:
-    explicit ArchiveReader(std::string_view bytes) : m_unread(bytes) {}
+    ArchiveReader(std::string_view bytes, bool hasTags) : m_unread(bytes), m_hasTags(hasTags) {}
 
-    template <typename... Fields>
-    void operator()(Fields&... fields)
+    template <typename... Values>
+    void operator()(Values&... values)
     {
-        (read(fields), ...);
+        (read(values), ...);
     }
 
-    static void require(bool condition)
+    void field(std::string_view tag, auto& value)
     {
-        if (!condition)
-            throw InputError("its contents do not fit together");
+        if (m_hasTags)
+            laterField(tag, value);
+        else
+            read(value);
+    }
+
+    void laterField(std::string_view tag, auto& value)
+    {
+        if (const auto found = m_fields.find(tag); found != m_fields.end()) {
+            ArchiveReader own(found->second, true);
+            own(value);
+            requireFit(own.atEnd());
+        }
     }
 
     bool atEnd() const { return m_unread.empty(); }
@@ -120,7 +159,7 @@ private:
 
     std::size_t available(std::uint64_t count, std::size_t bytesEach) const
     {
-        require(count <= m_unread.size() / bytesEach);
+        requireFit(count <= m_unread.size() / bytesEach);
         return count;
     }
 
@@ -140,20 +179,33 @@ private:
         else if constexpr (PlainNumber<T>)
             readNumbers(&value, 1);
         else
-            describe(*this, value);
+            readStruct(value);
     }
 
-    void read(std::string& text)
+    std::string_view take(std::uint64_t count)
     {
-        text.resize(available(next<std::uint64_t>(), 1));
-        readNumbers(text.data(), text.size());
+        const std::string_view bytes = m_unread.substr(0, available(count, 1));
+        m_unread.remove_prefix(count);
+        return bytes;
     }
+
+    void readStruct(auto& value)
+    {
+        m_fields.clear();
+        while (const std::uint8_t length = m_hasTags ? next<std::uint8_t>() : 0) {
+            const std::string_view tag = take(length);
+            m_fields[tag] = take(next<std::uint64_t>());
+        }
+        describe(*this, value);
+    }
+
+    void read(std::string& text) { text = take(next<std::uint64_t>()); }
 
     void read(Matrix& matrix)
     {
         const auto rows = next<std::int32_t>();
         const auto columns = next<std::int32_t>();
-        require(rows >= 0 && columns >= 0);
+        requireFit(rows >= 0 && columns >= 0);
         available(static_cast<std::uint64_t>(rows) * columns, sizeof(float));
         matrix.resize(rows, columns);
         readNumbers(matrix.data(), matrix.size());
@@ -185,6 +237,8 @@ private:
     }
 
     std::string_view m_unread;
+    bool m_hasTags;
+    std::map<std::string_view, std::string_view> m_fields; ///< Of the struct that is being read.
 };
 
 } // namespace icd

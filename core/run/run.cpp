@@ -1,7 +1,6 @@
 #include "core/run/run.h"
 
 #include "core/base/stopwatch.h"
-#include "core/interpreting/numbers.h"
 
 namespace icd {
 namespace {
@@ -30,8 +29,14 @@ RunOptions RunOptions::of(const DistillSettings& settings)
             settings.seed,   settings.minutes, settings.recipe, settings.realistic};
 }
 
+std::string modelFor(const std::string& wish, const Table& table)
+{
+    return modelFor(wish, table.countFeatures(), std::ssize(table.classes()));
+}
+
 Run::Run(std::shared_ptr<const Table> table, NamedModel model, const RunOptions& options, const StopToken& stop)
-    : m_data(std::make_shared<const Dataset>(makeDataset(std::move(table), options.seed, model.model.info()))),
+    : m_data(std::make_shared<const Dataset>(
+          makeDataset(std::move(table), options.seed, model.model.info(), options.split, stop))),
       m_model(std::move(model)), m_settings(settingsFor(*m_data, options)),
       m_distiller(m_model.model, task(), m_settings, stop)
 {
@@ -41,29 +46,25 @@ Run::Run(std::shared_ptr<const Table> table, NamedModel model, const RunOptions&
 Run::Run(const SavedRun& saved, NamedModel model)
     : m_data(saved.data), m_model(std::move(model)), m_settings(saved.settings),
       m_distiller(m_model.model, task(), m_settings, saved.distiller), m_history(saved.history),
-      m_seconds(saved.seconds), m_modelChanged(saved.modelSha256 != m_model.sha256)
+      m_seconds(saved.seconds), m_modelChanged(saved.model.sha256 != m_model.sha256)
 {
     record();
 }
 
-void Run::step(const StopToken& stop, bool watched)
+void Run::proceed(const std::function<bool()>& betweenSteps, const StopToken& stop, bool watched)
 {
-    const Stopwatch watch;
-    try {
-        if (m_distiller.step(stop) || watched)
+    for (bool goesOn = true; goesOn && !isFinished(); goesOn = betweenSteps()) {
+        const Stopwatch watch;
+        try {
+            if (m_distiller.step(stop) || watched)
+                record();
+        } catch (const Diverged&) {
             record();
-    } catch (const Diverged&) {
-        record();
-        throw;
+            throw;
+        }
+        m_seconds += watch.seconds();
+        m_stepSeconds += (watch.seconds() - m_stepSeconds) / std::min(++m_timedSteps, 50);
     }
-    m_seconds += watch.seconds();
-    m_stepSeconds += (watch.seconds() - m_stepSeconds) / std::min(++m_timedSteps, 50);
-}
-
-void Run::finish(const StopToken& stop)
-{
-    while (!isFinished())
-        step(stop, false);
 }
 
 void Run::resumeFrom(int step)
@@ -73,7 +74,8 @@ void Run::resumeFrom(int step)
     SnapshotPtr best = m_history.snapshots().front();
     for (const SnapshotPtr& earlier : m_history.snapshots()) {
         const bool counts = !earlier->settled || m_settings.recipe.anneals;
-        if (earlier->step <= start->step && (earlier->edited || (counts && isBetter(*earlier, *best))))
+        if (earlier->step <= start->step &&
+            (earlier->edited || (counts && isBetter(*earlier, *best, targetOf(*m_data->table)))))
             best = earlier;
     }
     m_distiller.restartFrom(*start, best->context.labels == start->context.labels ? *best : *start);
@@ -84,8 +86,10 @@ void Run::edit(int step, LabelledRows context, std::vector<bool> pinned, const S
 {
     for (int label = 0; label < context.classes; ++label) {
         if (std::ranges::count(context.labels, label) == 0)
-            throw InputError(concat("That would leave the class ", inQuotes(m_data->encoding.classes[label]),
-                                    " with no point; add another one first."));
+            throw InputError(
+                "class-without-points",
+                concat("That would leave the class ", inQuotes(m_data->encoding.classes[label]), " with no point"),
+                "add another one first");
     }
     const Snapshot& base = *m_history.at(step);
     Snapshot edited;
@@ -117,9 +121,17 @@ int Run::stepsLeft() const
     return static_cast<int>(std::min<double>(most, std::max(1.0, affordable)));
 }
 
+double Run::shareDone() const
+{
+    const double done = m_distiller.schedule().step;
+    return isFinished() ? 1 : done / (done + stepsLeft());
+}
+
 Scores Run::test(const LabelledRows& context, const StopToken& stop) const
 {
-    return m_model.model.score(context, m_data->test, stop);
+    const LabelledRows& rows = m_data->test;
+    return targetOf(*m_data->table)
+        .score(m_model.model.prepare(context, stop).probabilities(rows.features, stop), rows);
 }
 
 LabelledRows Run::baselineFor(const LabelledRows& context) const
@@ -129,32 +141,41 @@ LabelledRows Run::baselineFor(const LabelledRows& context) const
 
 SavedRun Run::saved() const
 {
-    return {m_data, m_settings, m_model.name, m_model.sha256, m_history, m_distiller.state(), m_seconds};
+    return {m_data, m_settings, {m_model.name, m_model.sha256}, m_history, m_distiller.state(), m_seconds};
 }
 
 Notes Run::notes() const
 {
     Notes notes = m_data->table->notes;
-    notes.insert(notes.end(), m_data->notes.begin(), m_data->notes.end());
+    append(notes, m_data->notes);
     if (m_modelChanged)
-        notes.push_back(concat("This run was made with other weights than those of ", m_model.title,
-                               ", which gives its maps, test scores and further steps now."));
+        notes.push_back({"other-weights", concat("This run was made with other weights than those of ", m_model.title,
+                                                 ", which gives its maps, test scores and further steps now")});
     return notes;
 }
 
-std::string Run::overfittingNote() const
+Notes Run::closingNotes() const
 {
+    Notes notes;
+    if (m_distiller.schedule().hurried)
+        notes.push_back({"cut-by-clock",
+                         "The time limit shortened this run",
+                         {"more {} may score better, and {} alone gives a run that can be repeated exactly",
+                          {Setting::Minutes, Setting::Steps}}});
     const std::optional<Scores> start = m_distiller.state().origin.validation;
     const std::optional<Scores>& best = m_distiller.best().validation;
-    if (!start || !best || !(best->loss > start->loss + clearRiseInLoss))
-        return {};
-    return concat("The validation loss rose from ", decimalText(start->loss), " to ", decimalText(best->loss),
-                  ", so these points may have learned the training rows by heart; try fewer points.");
+    if (start && best && best->loss > start->loss + clearRiseInLoss)
+        notes.push_back(
+            {"overfitted",
+             concat("The validation loss rose from ", decimalText(start->loss), " to ", decimalText(best->loss),
+                    ", so these points may have learned the training rows by heart"),
+             "try fewer points"});
+    return notes;
 }
 
 DistillTask Run::task() const
 {
-    DistillTask task{m_data->training, m_data->validation};
+    DistillTask task{m_data->training, m_data->validation, {}, targetOf(*m_data->table)};
     for (int index = 0; index < std::ssize(m_data->encoding.features); ++index) {
         const FeatureEncoding& feature = m_data->encoding.features[index];
         if (feature.isCategorical())

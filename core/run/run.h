@@ -2,8 +2,8 @@
 
 #include "core/catalogue/catalogue.h"
 #include "core/distill/distiller.h"
-#include "core/run/history.h"
 #include "core/encoding/dataset.h"
+#include "core/run/history.h"
 
 namespace icd {
 
@@ -18,6 +18,7 @@ struct RunOptions {
     std::optional<double> minutes = {}; ///< If this is unset and the steps are set, they alone limit the run.
     Recipe recipe = Recipe::best();
     bool realistic = false;
+    std::optional<Split> split = {}; ///< Of the source's rows.
 
     /// Those that give exactly these settings.
     static RunOptions of(const DistillSettings& settings);
@@ -27,12 +28,14 @@ struct RunOptions {
 struct SavedRun {
     std::shared_ptr<const Dataset> data;
     DistillSettings settings;
-    std::string model;
-    std::string modelSha256;
+    StoredModel model;
     History history;
     DistillerState distiller;
     double seconds = 0; ///< Spent on its steps.
 };
+
+/// `wish` itself, or if that is `automaticModel`, the built-in model that suits the table.
+std::string modelFor(const std::string& wish, const Table& table);
 
 /// Data, settings and a model, with the distiller that works on them and the history that it leaves.
 class Run {
@@ -40,9 +43,18 @@ public:
     Run(std::shared_ptr<const Table> table, NamedModel model, const RunOptions& options, const StopToken& stop = {});
     Run(const SavedRun& saved, NamedModel model);
 
-    /// A step that is not `watched` enters the history only if it is validated, which spares a GPU the wait.
-    void step(const StopToken& stop = {}, bool watched = true);
-    void finish(const StopToken& stop = {});
+    /// The loop that every front end drives. It takes steps until the run is finished or `betweenSteps` returns false;
+    /// that may also save, edit or adjust the run. A step that is not `watched` enters the history only if it is
+    /// validated, which spares a GPU the wait.
+    void proceed(const std::function<bool()>& betweenSteps, const StopToken& stop = {}, bool watched = false);
+    void step(const StopToken& stop = {}, bool watched = true)
+    {
+        proceed([] { return false; }, stop, watched);
+    }
+    void finish(const StopToken& stop = {})
+    {
+        proceed([] { return true; }, stop);
+    }
     bool isFinished() const { return m_distiller.schedule().phase == Phase::Finished; }
 
     /// Drops what came after `step`, and goes on from there with a fresh optimiser.
@@ -57,6 +69,8 @@ public:
     LabelledRows baselineFor(const LabelledRows& context) const;
     /// At most, or as many as the clock is likely to allow.
     int stepsLeft() const;
+    /// An estimate, from 0 to 1.
+    double shareDone() const;
     /// Whether the time limit is likely to end the run before its steps do.
     bool isAgainstTheClock() const { return stepsLeft() < m_distiller.stepsLeft(); }
     /// Negative until a step has been timed.
@@ -72,8 +86,8 @@ public:
     const History& history() const { return m_history; }
     /// Everything that was guessed or changed, from reading the file onwards.
     Notes notes() const;
-    /// Empty, unless the best step has a clearly higher validation loss than the points that it was learned from.
-    std::string overfittingNote() const;
+    /// About how it ended: cut short by the clock, or with a validation loss that has clearly risen.
+    Notes closingNotes() const;
 
 private:
     DistillTask task() const;

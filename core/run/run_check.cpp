@@ -66,7 +66,7 @@ bool fitsBest(const OptimiserState& state, const Snapshot& best, const Dataset& 
 {
     const Schedule& schedule = state.schedule;
     const LabelledRows& context = state.current.context;
-    const Matrix& difficulty = state.difficulty;
+    const Matrix& difficulty = state.objectiveMemory;
     return schedule.phase <= Phase::Finished && isStep(schedule.firstStep) && isStep(schedule.lastStep) &&
            isStep(schedule.settlingSteps) && isStep(state.adamUpdates) && schedule.step == state.current.step &&
            fitsData(state.current, data) && haveSameParts(context, best.context) && schedule.seconds >= 0 &&

@@ -1,139 +1,88 @@
 #include "core/run/run_file.h"
 
+#include "core/platform/files.h"
 #include "core/run/archive.h"
 #include "core/run/run_check.h"
-#include "core/platform/files.h"
+#include "core/run/run_fields.h"
 
-#include <QFileInfo>
+#include <sstream>
 #include <zlib.h>
 
 namespace icd {
-
-// Format version 1 is these fields in this order. Any change to them needs a new version, a reader for the old one,
-// and a fixture in tests/run/fixtures.
-
-void describe(auto& archive, Column& column)
-{
-    archive(column.name, column.role, column.kind, column.numbers, column.codes, column.categories, column.missingCode,
-            column.missing);
-}
-
-void describe(auto& archive, Table& table)
-{
-    archive(table.name, table.rows, table.columns, table.labelColumn, table.classEdges, table.notes);
-}
-
-void describe(auto& archive, FeatureEncoding& feature)
-{
-    archive(feature.column, feature.kind, feature.mean, feature.scale, feature.categories, feature.missingCode);
-}
-
-void describe(auto& archive, Dataset& data)
-{
-    archive(data.table, data.split.training, data.split.validation, data.split.test, data.encoding.features,
-            data.notes);
-}
-
-void describe(auto& archive, Recipe& recipe)
-{
-    archive(recipe.realShares, recipe.anneals, recipe.quickAdam, recipe.seeksHardRows, recipe.evensColumns,
-            recipe.learnsLabels, recipe.weighsColumns);
-}
-
-void describe(auto& archive, DistillSettings& settings)
-{
-    archive(settings.points, settings.steps, settings.rate, settings.seed, settings.batch, settings.patience,
-            settings.minutes, settings.recipe, settings.realistic);
-}
-
-void describe(auto& archive, ColumnCurve& curve)
-{
-    archive(curve.from, curve.to);
-}
-
-void describe(auto& archive, LabelledRows& context)
-{
-    Tuning& tuning = context.tuning;
-    archive(context.features, context.labels, context.classes, tuning.curves, tuning.classOffsets, tuning.labelShifts,
-            tuning.columnWeights);
-}
-
-void describe(auto& archive, Scores& scores)
-{
-    archive(scores.auc, scores.f1, scores.accuracy, scores.loss);
-}
-
-void describe(auto& archive, CurvePoint& point)
-{
-    archive(point.step, point.loss, point.validation);
-}
-
-void describe(auto& archive, Snapshot& snapshot)
-{
-    archive(snapshot.step, snapshot.context, snapshot.pinned, snapshot.gradient, snapshot.loss, snapshot.validation,
-            snapshot.settled, snapshot.edited);
-}
-
-void describe(auto& archive, LearnedValues& learned)
-{
-    archive(learned.values, learned.mean, learned.meanSquare);
-}
-
-void describe(auto& archive, OptimiserState& state)
-{
-    Schedule& schedule = state.schedule;
-    archive(schedule.phase, schedule.step, schedule.firstStep, schedule.lastStep, schedule.settlingSteps,
-            schedule.seconds, schedule.hurried, state.current, state.points, state.labelShifts, state.columnWeights,
-            state.adamUpdates, state.difficulty);
-}
-
-void describe(auto& archive, DistillerState& state)
-{
-    archive(state.now, state.beforeSettling, state.origin, state.bestUnrounded, state.bestSettled);
-}
-
 namespace {
 
 constexpr std::string_view runMagic("ICDRUN\n\0", 8);
-constexpr std::uint32_t runFormatVersion = 1;
+constexpr std::uint32_t runFormatVersion = 2;
 
 std::uint32_t extendChecksum(std::uint32_t checksum, std::string_view bytes)
 {
     return bytes.empty() ? checksum : crc32_z(checksum, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
 }
 
+bool startsAsARun(std::istream& file)
+{
+    std::string start(runMagic.size(), ' ');
+    return file.read(start.data(), std::ssize(start)) && start == runMagic;
+}
+
+/// From version 1's sentence, which may end in the flags that overrule it, as in "... (--numeric, --missing)."
+Note noteFromSentence(std::string text)
+{
+    if (text.ends_with('.'))
+        text.pop_back();
+    const std::size_t bracket = text.ends_with(')') ? text.rfind(" (--") : std::string::npos;
+    Note note{"from-version-1", text.substr(0, bracket)};
+    for (std::size_t flag = text.find("--", bracket); flag != std::string::npos; flag = text.find("--", flag + 2)) {
+        const auto setting = settingNamed(text.substr(flag + 2, text.find_first_of(",)", flag) - flag - 2));
+        if (!setting)
+            return {note.code, text};
+        note.remedy.choices.emplace_back(*setting);
+    }
+    return note;
+}
+
+/// Also drops the choices of a newer release, which this one could not name.
+Notes upToDate(Notes notes, std::uint32_t version)
+{
+    for (Note& note : notes) {
+        note = version == 1 ? noteFromSentence(note.cause) : note;
+        if (std::ranges::any_of(note.remedy.choices, [](const Choice& choice) { return choice.setting > lastSetting; }))
+            note.remedy = {};
+    }
+    return notes;
+}
+
+/// `bytes` are those after the magic.
 SavedRun parseRun(std::string_view bytes)
 {
-    if (!bytes.starts_with(runMagic))
-        throw InputError("it is not a saved run");
-    if (bytes.size() < runMagic.size() + 8)
-        throw InputError("it is cut short");
+    if (bytes.size() < 8)
+        throw BadContents("it is cut short");
     const std::string_view checked = bytes.substr(0, bytes.size() - 4);
-    ArchiveReader archive(checked.substr(runMagic.size()));
     std::uint32_t version = 0;
     std::uint32_t checksum = 0;
-    archive(version);
-    ArchiveReader(bytes.substr(checked.size()))(checksum);
+    ArchiveReader(checked, false)(version);
+    ArchiveReader(bytes.substr(checked.size()), false)(checksum);
     if (version > runFormatVersion)
-        throw InputError(concat("it has format version ", version, ", which needs a newer ICD Explorer"));
-    if (checksum != extendChecksum(0, checked))
-        throw InputError("it is damaged or cut short");
+        throw BadContents(concat("it has format version ", version, ", which needs a newer ICD Explorer"));
+    if (checksum != extendChecksum(extendChecksum(0, runMagic), checked))
+        throw BadContents("it is damaged or cut short");
 
-    SavedRun run;
-    Dataset data;
-    std::vector<SnapshotPtr> snapshots;
-    std::vector<CurvePoint> curve;
-    int snapshotStride = 0;
-    int curveStride = 0;
-    archive(data, run.settings, run.model, run.modelSha256, run.seconds, run.distiller, snapshots, curve,
-            snapshotStride, curveStride);
-    run.history = History(std::move(snapshots), std::move(curve), snapshotStride, curveStride);
-    ArchiveReader::require(archive.atEnd() && isConsistent(data));
-    data.encoding = {data.table->columnNames(), data.table->labelColumn, data.table->classes(), data.table->classEdges,
-                     data.encoding.features};
+    StoredRun stored;
+    ArchiveReader archive(checked.substr(sizeof version), version > 1);
+    archive(stored);
+    Dataset& data = stored.data;
+    requireFit(archive.atEnd() && isConsistent(data));
+    Table table = *data.table;
+    table.notes = upToDate(table.notes, version);
+    data.notes = upToDate(data.notes, version);
+    data.encoding = {table.columnNames(), table.labelColumn, table.classes(), table.classEdges, data.encoding.features};
+    data.table = std::make_shared<const Table>(std::move(table));
     data.encode();
+    SavedRun run = std::move(stored.run);
     run.data = std::make_shared<const Dataset>(std::move(data));
-    ArchiveReader::require(isConsistent(run));
+    run.history =
+        History(std::move(stored.snapshots), std::move(stored.curve), stored.snapshotStride, stored.curveStride);
+    requireFit(isConsistent(run));
     return run;
 }
 
@@ -141,15 +90,14 @@ SavedRun parseRun(std::string_view bytes)
 
 bool isRunFile(const std::string& path)
 {
-    QFile file(QString::fromStdString(path));
-    // Peeking into a pipe would use up its first bytes.
-    return path.ends_with(runFileSuffix) || (QFileInfo(file).isFile() && file.open(QIODevice::ReadOnly) &&
-                                             file.read(std::ssize(runMagic)).toStdString() == runMagic);
+    if (path.ends_with(runFileSuffix) || !isPlainFile(path)) // Peeking into a pipe would use up its first bytes.
+        return path.ends_with(runFileSuffix);
+    std::ifstream file(path, std::ios::binary);
+    return startsAsARun(file);
 }
 
-void saveRun(const SavedRun& run, const std::string& path)
+void writeRun(const SavedRun& run, OutputFile& file)
 {
-    OutputFile file(path);
     std::uint32_t checksum = 0;
     const auto sink = [&](std::string_view bytes) {
         checksum = extendChecksum(checksum, bytes);
@@ -157,24 +105,35 @@ void saveRun(const SavedRun& run, const std::string& path)
     };
     sink(runMagic);
     ArchiveWriter archive(sink);
+    const Dataset& data = *run.data;
     const History& history = run.history;
-    archive(runFormatVersion, *run.data, run.settings, run.model, run.modelSha256, run.seconds, run.distiller,
-            history.snapshots(), history.curve(), history.snapshotStride(), history.curveStride());
+    archive(runFormatVersion, StoredRun{{data.table, data.split, data.encoding, data.notes},
+                                        run,
+                                        history.snapshots(),
+                                        history.curve(),
+                                        history.snapshotStride(),
+                                        history.curveStride()});
     const std::uint32_t ofAllBefore = checksum;
     archive(ofAllBefore);
+}
+
+void saveRun(const SavedRun& run, const std::string& path)
+{
+    OutputFile file(path);
+    writeRun(run, file);
     file.commit();
 }
 
 SavedRun loadRun(const std::string& path)
 {
-    QFile file(QString::fromStdString(path));
-    openToRead(file);
-    const QByteArray bytes = file.peek(std::ssize(runMagic)).toStdString() == runMagic ? file.readAll() : QByteArray();
+    std::ifstream file = openToRead(path);
     try {
-        return parseRun({bytes.data(), static_cast<std::size_t>(bytes.size())});
-    } catch (const InputError& cause) {
-        throw InputError(
-            concat("Cannot open ", path, ", because ", cause.what(), "; use another copy, or distil the table again."));
+        if (!startsAsARun(file))
+            throw BadContents("it is not a saved run");
+        return parseRun((std::ostringstream() << file.rdbuf()).view());
+    } catch (const BadContents& contents) {
+        throw InputError("damaged-run", concat("Cannot open ", path, ", because ", contents.note().cause),
+                         "use another copy, or distil the table again");
     }
 }
 

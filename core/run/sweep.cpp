@@ -26,7 +26,10 @@ void sweep(const Run& base, const SweepSettings& settings, const std::function<v
             Run run(base.data()->table, base.model(), options, stop);
             run.finish(stop);
             const LabelledRows& best = run.distiller().best().context;
-            report({points, run.test(best, stop), run.test(run.baselineFor(best), stop)});
+            const auto validate = [&](const LabelledRows& context) {
+                return run.model().model.score(context, run.data()->validation, stop);
+            };
+            report({points, validate(best), validate(run.baselineFor(best)), run.test(best, stop)});
         }
     }
 }

@@ -10,11 +10,12 @@ struct SweepSettings {
     int steps = 200;
 };
 
-/// The test scores of one whole run.
+/// The scores of one whole run. Sizes are compared on validation rows, which leaves the test rows to judge the choice.
 struct SweepResult {
     int points = 0;
     Scores distilled;
     Scores random;
+    Scores tested; ///< Of the distilled points, on test rows.
 };
 
 struct Spread {
@@ -31,7 +32,7 @@ std::vector<int> doublingSizes(int classes, int most);
 void sweep(const Run& base, const SweepSettings& settings, const std::function<void(const SweepResult&)>& report,
            const StopToken& stop = {});
 
-/// One score of one of the two contexts, over the seeds at each size.
+/// One score of one of the three kinds, over the seeds at each size.
 std::vector<Spread> summarise(const std::vector<SweepResult>& results, Scores SweepResult::* context,
                               double Scores::* score);
 

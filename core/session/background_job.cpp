@@ -26,7 +26,7 @@ void BackgroundJob::start(Work work)
         try {
             outcome = work(stop, [&](double share) { reply([this, share] { emit progressed(share); }); });
         } catch (const std::exception& error) {
-            outcome = [this, message = QString::fromStdString(sentenceFor(error))] { emit failed(message); };
+            outcome = [this, failure = noteOf(error)] { emit failed(failure); };
         }
         reply([this, outcome] {
             m_isRunning = false;

@@ -24,7 +24,7 @@ public:
 
 signals:
     void progressed(double share);
-    void failed(const QString& message);
+    void failed(const icd::Note& failure);
     /// After the continuation, a failure or a cancellation.
     void ended();
 

@@ -2,8 +2,8 @@
 
 #include "core/geometry/decision_map.h"
 #include "core/geometry/neighbours.h"
-#include "core/rivals/learner.h"
 #include "core/metrics/relevance.h"
+#include "core/rivals/learner.h"
 #include "core/run/run.h"
 
 // What passes between the window and the worker. Everything here is a value, or shared and constant.
@@ -111,6 +111,7 @@ struct Frame {
     bool canUndo = false;
     bool canRedo = false;
     bool unsaved = false;
+    std::string savePath; ///< Where this run was last saved or opened from, if anywhere.
 
     std::string activity; ///< A job that holds the worker up, if any.
     double progress = -1; ///< Of that job; negative if unknown.

@@ -1,6 +1,7 @@
 #include "core/session/import.h"
 
 #include "core/encoding/dataset.h"
+#include "core/interpreting/column_builder.h"
 
 namespace icd {
 
@@ -31,7 +32,7 @@ Import Import::with(const ReadOptions& changed, int maxClasses, const ReportProg
             next.summaries.push_back(column.summary());
         checkDistillable(*next.table, maxClasses);
     } catch (const InputError& error) {
-        next.problem = error.what();
+        next.problem = error.note();
     }
     return next;
 }

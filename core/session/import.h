@@ -1,17 +1,17 @@
 #pragma once
 
-#include "core/interpreting/interpret.h"
+#include "core/reading/formats.h"
 
 namespace icd {
 
 /// One attempt to read a table, kept so that the user can change the options and try again.
 struct Import {
-    std::optional<TableSource> source = {};
+    std::optional<TableFile> source = {};
     ReadOptions options = {};
     std::shared_ptr<const Sheet> sheet = {}; ///< Null if the file could not be cut into cells.
     std::shared_ptr<const Table> table = {}; ///< Null if the cells could not be interpreted.
     std::vector<std::string> summaries = {}; ///< One per column of `table`.
-    std::string problem = {};                ///< Why it cannot be distilled as it is.
+    std::optional<Note> problem = {};        ///< Why it cannot be distilled as it is.
 
     std::shared_ptr<const Table> origin = {}; ///< Where the cells come from if there is no source.
 

@@ -95,9 +95,8 @@ void Session::serve()
 {
     prepareComputeThread(m_threads);
     const int cores = computeThreads();
-    Workbench bench(m_device, [this](const std::string& notice) {
-        m_toWindow.post([this, notice] { emit noticed(QString::fromStdString(notice)); });
-    });
+    Workbench bench(m_device,
+                    [this](const Note& notice) { m_toWindow.post([this, notice] { emit noticed(notice); }); });
     const Interruptions interruptions{StopToken([this] { return m_urgentWaiting > 0; }),
                                       StopToken([this] { return m_waiting > 0; })};
     double idleSeconds = 3600;
@@ -139,9 +138,7 @@ void Session::attempt(Workbench& bench, const std::function<void()>& action)
         bench.pause();
         m_halted = dynamic_cast<const Diverged*>(&error) == nullptr;
         const bool isBadInput = dynamic_cast<const InputError*>(&error) != nullptr;
-        m_toWindow.post([this, isBadInput, message = sentenceFor(error)] {
-            emit failed(QString::fromStdString(message), isBadInput);
-        });
+        m_toWindow.post([this, isBadInput, failure = noteOf(error)] { emit failed(failure, isBadInput); });
     }
 }
 

@@ -37,8 +37,8 @@ public:
     void reply(const Workbench& bench, Continuation continuation);
 
 signals:
-    void failed(const QString& message, bool isBadInput);
-    void noticed(const QString& message);
+    void failed(const icd::Note& failure, bool isBadInput);
+    void noticed(const icd::Note& note);
     /// Just before each continuation, so that views can catch up with what its job did.
     void replying();
 

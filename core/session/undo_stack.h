@@ -20,6 +20,7 @@ struct Memento {
     NamedModel model;
     int shownStep = 0;
     Origin origin = Origin::File;
+    std::string savePath;
 };
 
 class UndoStack {

@@ -1,5 +1,6 @@
 #include "core/session/workbench.h"
 
+#include "core/export/paths.h"
 #include "core/run/run_file.h"
 #include "core/session/analysis.h"
 
@@ -12,16 +13,17 @@ constexpr double maxReplayedSnapshotsPerSecond = 240;
 
 } // namespace
 
-Workbench::Workbench(std::string device, std::function<void(const std::string&)> notify)
+Workbench::Workbench(std::string device, std::function<void(const Note&)> notify)
     : m_deviceWish(std::move(device)), m_notify(std::move(notify))
 {
 }
 
 void Workbench::open(const Opening& opening, const StopToken& stop)
 {
-    const std::string name =
-        modelFor(opening.model, opening.table->countFeatures(), std::ssize(opening.table->classes()));
-    replaceRun(std::make_unique<Run>(opening.table, freshModel(name), opening.options, stop), opening.origin);
+    const bool isRestart = m_run && m_run->data()->table == opening.table;
+    const NamedModel named = freshModel(modelFor(opening.model, *opening.table));
+    replaceRun(std::make_unique<Run>(opening.table, named, opening.options, stop), opening.origin);
+    m_savePath = isRestart ? m_savePath : "";
 }
 
 void Workbench::openSaved(const std::string& path, const std::string& spareModel, bool insist)
@@ -30,10 +32,12 @@ void Workbench::openSaved(const std::string& path, const std::string& spareModel
     const std::string spare = modelFor(spareModel, saved.data->training.columns(), saved.data->training.classes);
     std::optional<NamedModel> chosen;
     try {
-        chosen = freshModel(insist && spareModel != automaticModel ? spare : saved.model);
+        chosen = reopenModel(insist ? spareModel : automaticModel, saved.model, device());
     } catch (const InputError& absent) {
         chosen = freshModel(spare);
-        m_notify(concat(absent.what(), " The run is shown with ", chosen->title, " instead."));
+        m_notify({absent.note().code,
+                  concat(absent.note().cause, ", so the run is shown with ", chosen->title, " instead"),
+                  absent.note().remedy});
     }
     replaceRun(std::make_unique<Run>(saved, *chosen), Origin::File);
     if (m_run->isFinished())
@@ -42,8 +46,15 @@ void Workbench::openSaved(const std::string& path, const std::string& spareModel
         show(m_run->history().last());
     // A recovered run is still unsaved work. It moves into this program's own recovery file.
     m_unsaved = isAbandoned(path);
-    if (m_unsaved && m_autosave.saveNow(*m_run).empty())
+    m_savePath = m_unsaved ? "" : path;
+    if (!m_unsaved)
+        return;
+    try {
+        m_autosave.saveNow(*m_run);
         discardIfAbandoned(path);
+    } catch (const Error& error) {
+        m_notify(error.note());
+    }
 }
 
 Opening Workbench::opening() const
@@ -71,7 +82,9 @@ void Workbench::adjust(const Adjustment& adjustment)
 
 void Workbench::save(const std::string& path)
 {
-    saveRun(run().saved(), path);
+    refuseToOverwriteSource(*run().data()->table, path);
+    saveRun(m_run->saved(), path);
+    m_savePath = path;
     markSafe();
 }
 
@@ -173,7 +186,7 @@ void Workbench::setView(const ViewRequest& view)
             other.model.checkFits(1, view.data->training.columns(), view.data->training.classes);
             rival = std::move(other);
         } catch (const InputError& unusable) {
-            m_notify(unusable.what());
+            m_notify(unusable.note());
         }
     }
     m_observer.request(view, rival);
@@ -182,7 +195,8 @@ void Workbench::setView(const ViewRequest& view)
 void Workbench::fitRival(const Learner& learner, const StopToken& stop)
 {
     if (m_run && !m_observer.fitRival(learner, stop))
-        m_notify(concat("This table is too large to try ", learner.title, " as a rival, since ", learner.limit, "."));
+        m_notify({"learner-left-out",
+                  concat("This table is too large to try ", learner.title, " as a rival, since ", learner.limit)});
 }
 
 double Workbench::work(const Interruptions& interruptions)
@@ -230,13 +244,14 @@ Frame Workbench::frame() const
     frame.canUndo = m_undo.canUndo();
     frame.canRedo = m_undo.canRedo();
     frame.unsaved = m_unsaved;
+    frame.savePath = m_savePath;
     return frame;
 }
 
 const Run& Workbench::run() const
 {
     if (!m_run)
-        throw Error("Nothing is open yet; open a table or an example first.");
+        throw Error("nothing-open", "Nothing is open yet", "open a table or an example first");
     return *m_run;
 }
 
@@ -267,7 +282,7 @@ NamedModel Workbench::freshModel(const std::string& name)
 
 Memento Workbench::memento() const
 {
-    return {m_run->saved(), m_run->model(), m_shown->step, m_origin};
+    return {m_run->saved(), m_run->model(), m_shown->step, m_origin, m_savePath};
 }
 
 void Workbench::replaceRun(std::unique_ptr<Run> run, Origin origin)
@@ -284,6 +299,7 @@ void Workbench::restore(const Memento& memento)
 {
     install(std::make_unique<Run>(memento.run, memento.model), memento.origin);
     m_unsaved = m_origin == Origin::ByHand || (m_origin == Origin::File && m_history->last()->step > 0);
+    m_savePath = memento.savePath;
     seek(memento.shownStep);
 }
 
@@ -314,8 +330,13 @@ void Workbench::noteChange()
     m_history = std::make_shared<const History>(m_run->history());
     show(m_history->last());
     m_unsaved = m_origin != Origin::Example;
-    if (const std::string problem = m_unsaved ? m_autosave.saveIfDue(*m_run) : ""; !problem.empty())
-        m_notify(problem);
+    if (m_unsaved)
+        notify(m_autosave.saveIfDue(*m_run));
+}
+
+void Workbench::notify(const Notes& notes) const
+{
+    std::ranges::for_each(notes, m_notify);
 }
 
 void Workbench::advance(const StopToken& stop)
@@ -331,8 +352,8 @@ void Workbench::advance(const StopToken& stop)
         throw;
     }
     noteChange();
-    if (const std::string note = m_run->isFinished() ? m_run->overfittingNote() : ""; !note.empty())
-        m_notify(note);
+    if (m_run->isFinished())
+        notify(m_run->closingNotes());
     const double elapsed = m_sinceStep.seconds();
     m_sinceStep.restart();
     if (m_playing)

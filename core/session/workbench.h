@@ -20,7 +20,7 @@ struct Opening {
 class Workbench {
 public:
     /// `device` is "auto", "cpu" or "cuda". `notify` gets what the user should know but need not answer.
-    Workbench(std::string device, std::function<void(const std::string&)> notify);
+    Workbench(std::string device, std::function<void(const Note&)> notify);
 
     void open(const Opening& opening, const StopToken& stop = {});
     /// Falls back on `spareModel` if the run's own is not on this computer, or uses it anyway if `insist` is set.
@@ -73,11 +73,12 @@ private:
     void install(std::unique_ptr<Run> run, Origin origin);
     void show(SnapshotPtr snapshot);
     void noteChange();
+    void notify(const Notes& notes) const;
     void markSafe();
     void advance(const StopToken& stop);
 
     std::string m_deviceWish;
-    std::function<void(const std::string&)> m_notify;
+    std::function<void(const Note&)> m_notify;
     std::vector<NamedModel> m_models; ///< The last few, newest last.
 
     std::unique_ptr<Run> m_run;
@@ -89,6 +90,7 @@ private:
     Autosave m_autosave;
     Origin m_origin = Origin::File;
     bool m_unsaved = false;
+    std::string m_savePath;
 
     bool m_playing = false;
     double m_speed = 60;

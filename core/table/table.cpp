@@ -1,11 +1,23 @@
 #include "core/table/table.h"
 
-#include "core/interpreting/column_builder.h"
-#include "core/interpreting/dates.h"
-
 #include <algorithm>
+#include <chrono>
+#include <fmt/format.h>
 
 namespace icd {
+namespace {
+
+using Moment = std::chrono::sys_seconds;
+constexpr double secondsInADay = 86'400;
+
+Moment momentOf(double days, ValueKind kind)
+{
+    const double clamped = std::clamp(days, -719'162.0, 2'932'896.0); // The years 1 to 9999.
+    return Moment(
+        std::chrono::seconds(std::llround((kind == ValueKind::Date ? std::round(clamped) : clamped) * secondsInADay)));
+}
+
+} // namespace
 
 std::string Column::cell(int row) const
 {
@@ -64,12 +76,25 @@ std::string roleName(Role role)
 
 std::string quantityText(double value, ValueKind kind, int digits)
 {
-    return kind == ValueKind::Number ? numberText(value, digits) : dateText(value, kind == ValueKind::DateAndTime);
+    if (kind == ValueKind::Number)
+        return numberText(value, digits);
+    const Moment moment = momentOf(value, kind);
+    const auto midnight = std::chrono::floor<std::chrono::days>(moment);
+    const std::chrono::year_month_day date(midnight);
+    const std::chrono::hh_mm_ss time(moment - midnight);
+    const std::string day =
+        fmt::format("{:04}-{:02}-{:02}", int{date.year()}, unsigned{date.month()}, unsigned{date.day()});
+    return kind == ValueKind::Date ? day
+                                   : fmt::format("{} {:02}:{:02}:{:02}", day, time.hours().count(),
+                                                 time.minutes().count(), time.seconds().count());
 }
 
-Sheet sheetOf(const Table& table)
+double roundedDate(double days, ValueKind kind)
 {
-    return makeSheet(table.name, table.columnNames(), table.rows, [&](int row) { return table.cells(row); });
+    const Moment moment = momentOf(days, kind);
+    const auto midnight = std::chrono::floor<std::chrono::days>(moment);
+    return static_cast<double>(midnight.time_since_epoch().count()) +
+           static_cast<double>((moment - midnight).count()) / secondsInADay;
 }
 
 } // namespace icd

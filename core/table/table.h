@@ -1,13 +1,16 @@
 #pragma once
 
-#include "core/table/read_options.h"
-#include "core/interpreting/sheet.h"
+#include "core/base/note.h"
+#include "core/base/text.h"
+
+#include <memory>
 
 namespace icd {
 
 /// One each for training, validation and testing.
 inline constexpr int minRowsPerClass = 3;
 
+enum class Role : std::uint8_t { Numeric, Categorical, Label, Ignored };
 enum class ValueKind : std::uint8_t { Number, Date, DateAndTime, Category };
 
 /// A column whose meaning is settled. Copies share the cells.
@@ -16,8 +19,8 @@ struct Column {
     Role role = Role::Ignored;
     ValueKind kind = ValueKind::Category;
     std::shared_ptr<const std::vector<double>> numbers = {}; ///< Unless a Category. NaN is missing; dates are in days.
-    std::shared_ptr<const std::vector<int>> codes = {};      ///< For a Category, into `categories`.
-    std::vector<std::string> categories = {};                ///< Sorted; by value if they are all numbers.
+    std::shared_ptr<const std::vector<int>> codes = {}; ///< For a Category, into `categories`. A query may have -1.
+    std::vector<std::string> categories = {};           ///< Sorted; by value if they are all numbers.
     int missingCode = -1; ///< The category that stands for a gap, spelt as in the source. It comes last.
     int missing = 0;      ///< How many cells are.
 
@@ -34,6 +37,9 @@ struct Table {
     int labelColumn = 0;
     std::vector<double> classEdges; ///< If the label was cut into quantiles: each class's upper end, but the last's.
     Notes notes;
+    std::string path = {}; ///< Absolute, if it was read from a file.
+    /// If rows of the source were left out: -1 for each of those, and for the others their place here. Not saved.
+    std::vector<int> rowOfSource = {};
 
     const Column& label() const { return columns[labelColumn]; }
     const std::vector<std::string>& classes() const { return label().categories; }
@@ -49,7 +55,7 @@ std::string roleName(Role role);
 /// A number or a date as an export writes it, with at most `digits` significant digits.
 std::string quantityText(double value, ValueKind kind, int digits = 17);
 
-/// The cells of a table, so that it can be given another label without its file.
-Sheet sheetOf(const Table& table);
+/// The nearest day or second, which is what that text holds.
+double roundedDate(double days, ValueKind kind);
 
 } // namespace icd

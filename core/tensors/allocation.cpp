@@ -1,9 +1,10 @@
 #include "core/tensors/allocation.h"
 
+#include "core/platform/process.h"
+
 #include <c10/core/CPUAllocator.h>
 #include <c10/core/alignment.h>
 #include <cstdlib>
-#include <malloc.h>
 
 namespace icd {
 namespace {
@@ -34,12 +35,7 @@ private:
 void tuneAllocation()
 {
     [[maybe_unused]] static const c10::Allocator* const installed = [] {
-        // Left alone, glibc hands the tensors' pages back to the kernel after every step.
-        constexpr int megabyte = 1 << 20;
-        mallopt(M_MMAP_THRESHOLD, 32 * megabyte);
-        mallopt(M_TRIM_THRESHOLD, 512 * megabyte);
-        mallopt(M_TOP_PAD, 64 * megabyte);
-        mallopt(M_MXFAST, 0); // Its fast bins would be merged again whenever a large block is freed.
+        keepFreedMemory();
         c10::Allocator* allocator = nullptr;
 #ifndef __SANITIZE_ADDRESS__            // Its padding would hide overruns.
         allocator = new QuickAllocator; // Never freed: tensors may outlive any static.

@@ -12,7 +12,7 @@ const at::Tensor& findTensor(const Checkpoint& checkpoint, const std::string& na
 {
     const auto found = checkpoint.tensors.find(name);
     if (found == checkpoint.tensors.end())
-        throw InputError("it has no tensor called " + name);
+        throw BadContents("it has no tensor called " + name);
     return found->second;
 }
 
@@ -22,7 +22,7 @@ std::int64_t Checkpoint::extent(const std::string& name, std::int64_t axis) cons
 {
     const at::Tensor& found = findTensor(*this, name);
     if (axis >= found.dim() || found.numel() == 0)
-        throw InputError(c10::str("its tensor ", name, " has the unexpected shape ", found.sizes()));
+        throw BadContents(c10::str("its tensor ", name, " has the unexpected shape ", found.sizes()));
     return found.size(axis);
 }
 
@@ -30,7 +30,7 @@ at::Tensor Checkpoint::tensor(const std::string& name, at::IntArrayRef shape) co
 {
     const at::Tensor& found = findTensor(*this, name);
     if (found.sizes() != shape)
-        throw InputError(c10::str("its tensor ", name, " has the shape ", found.sizes(), " instead of ", shape));
+        throw BadContents(c10::str("its tensor ", name, " has the shape ", found.sizes(), " instead of ", shape));
     return found;
 }
 
@@ -40,7 +40,7 @@ int Checkpoint::countLayers(const std::string& member) const
     while (tensors.contains(layerPrefix(layers) + member))
         ++layers;
     if (layers == 0)
-        throw InputError("it has no tensor called " + layerPrefix(0) + member);
+        throw BadContents("it has no tensor called " + layerPrefix(0) + member);
     return layers;
 }
 

@@ -23,7 +23,7 @@ struct Checkpoint {
         return value != nullptr ? *value : fallback;
     }
 
-    // Both throw InputError for a tensor that is absent or of another shape.
+    // Both throw BadContents for a tensor that is absent or of another shape.
     std::int64_t extent(const std::string& name, std::int64_t axis) const;
     at::Tensor tensor(const std::string& name, at::IntArrayRef shape) const;
 
@@ -42,7 +42,7 @@ inline constexpr const char* provenanceKey = "icd_provenance";
 inline constexpr std::int64_t weightFormatVersion = 1;
 
 /// Reads what `torch.save` or `serialise` wrote, and executes nothing in it. Every tensor becomes float32.
-/// An InputError's text is a clause about the file, such as "it is cut short".
+/// Throws BadContents.
 Checkpoint readCheckpoint(std::istream& file);
 
 /// The bytes of a file in TabPFN v1's layout, (state dict, None, config), which Python reads too.

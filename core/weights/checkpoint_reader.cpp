@@ -20,7 +20,7 @@ public:
     Checkpoint read()
     {
         if (m_archive.hasRecord("byteorder") && record("byteorder") != "little")
-            throw InputError("its numbers are stored big-endian");
+            throw BadContents("its numbers are stored big-endian");
         const Pickle pickle(record("data.pkl"));
         const PickleValue& root = pickle.root();
         const bool isTriple = root.kind == PickleKind::Sequence && root.items.size() == 3;
@@ -28,13 +28,13 @@ public:
         const PickleValue* config = isTriple ? &pickle.item(root, 2) : pickle.find(root, "config");
         if (state == nullptr || config == nullptr || state->kind != PickleKind::Dict ||
             config->kind != PickleKind::Dict)
-            throw InputError("it is a PyTorch file, but not a TabPFN's weights and config");
+            throw BadContents("it is a PyTorch file, but not a TabPFN's weights and config");
 
         Checkpoint checkpoint;
         for (std::size_t position = 0; position < config->items.size(); position += 2)
             addSetting(checkpoint, pickle.item(*config, position).text, pickle.item(*config, position + 1));
         if (checkpoint.setting(weightFormatKey, weightFormatVersion) > weightFormatVersion)
-            throw InputError("it was written by a newer ICD Explorer");
+            throw BadContents("it was written by a newer ICD Explorer");
         for (std::size_t position = 0; position < state->items.size(); position += 2) {
             std::string_view name = pickle.item(*state, position, PickleKind::Text).text.substr(0, maxNameLength);
             if (name.starts_with("module."))
@@ -64,7 +64,7 @@ private:
     at::Tensor tensor(const Pickle& pickle, const PickleValue& call)
     {
         if (call.kind != PickleKind::Call || pickle.item(call, 0).text != "_rebuild_tensor_v2")
-            throw InputError("its weights are not plain tensors");
+            throw BadContents("its weights are not plain tensors");
         const PickleValue& arguments = pickle.item(call, 1, PickleKind::Sequence);
         const at::Tensor values = storage(pickle, pickle.item(arguments, 0, PickleKind::PersistentId));
         const std::int64_t offset = pickle.item(arguments, 1, PickleKind::Integer).integer;
@@ -82,7 +82,7 @@ private:
         if (elements == 0)
             return at::empty({0});
         if (sizes.size() != strides.size() || offset < 0 || last >= available || elements > available)
-            throw InputError("one of its tensors claims more numbers than the file holds");
+            throw BadContents("one of its tensors claims more numbers than the file holds");
         spend(static_cast<std::size_t>(elements) * sizeof(float));
         return at::empty(sizes).copy_(values.as_strided(sizes, strides, offset));
     }
@@ -93,7 +93,7 @@ private:
         for (std::size_t axis = 0; axis < tuple.items.size(); ++axis) {
             values.push_back(pickle.item(tuple, axis, PickleKind::Integer).integer);
             if (axis >= 8 || values.back() < 0 || values.back() > maxFileBytes)
-                throw InputError("one of its tensors has an impossible shape");
+                throw BadContents("one of its tensors has an impossible shape");
         }
         return values;
     }
@@ -107,7 +107,7 @@ private:
         const PickleValue& fields = pickle.item(id, 0, PickleKind::Sequence);
         const auto type = types.find(pickle.item(fields, 1, PickleKind::Global).text);
         if (type == types.end())
-            throw InputError("it stores numbers of an unsupported type");
+            throw BadContents("it stores numbers of an unsupported type");
         const std::string_view key = pickle.item(fields, 2, PickleKind::Text).text.substr(0, maxNameLength);
         const std::string name = "data/" + std::string(key);
         const auto elements = static_cast<std::int64_t>(record(name).size() / c10::elementSize(type->second));
@@ -119,7 +119,7 @@ private:
         auto found = m_records.find(name);
         if (found == m_records.end()) {
             if (!m_archive.hasRecord(name))
-                throw InputError("a part of it is missing");
+                throw BadContents("a part of it is missing");
             spend(m_archive.getRecordSize(name));
             auto [bytes, size] = m_archive.getRecord(name);
             found = m_records.try_emplace(name, std::move(bytes), size).first;
@@ -130,7 +130,7 @@ private:
     void spend(std::size_t bytes)
     {
         if (bytes > m_bytesAllowed)
-            throw InputError("it claims to hold far more than its size allows");
+            throw BadContents("it claims to hold far more than its size allows");
         m_bytesAllowed -= bytes;
     }
 
@@ -149,7 +149,7 @@ void refuseCompressedArchive(std::istream& file, std::int64_t fileBytes)
     for (std::size_t entry = tail.find(signature); entry != std::string::npos;
          entry = tail.find(signature, entry + 1)) {
         if (entry + 12 <= tail.size() && tail.compare(entry + 10, 2, std::string_view("\x08\0", 2)) == 0)
-            throw InputError("it is a compressed archive, which PyTorch does not write");
+            throw BadContents("it is a compressed archive, which PyTorch does not write");
     }
 }
 
@@ -160,16 +160,16 @@ Checkpoint readCheckpoint(std::istream& file)
     std::string magic(4, '\0');
     file.read(magic.data(), std::ssize(magic));
     if (magic != "PK\x03\x04")
-        throw InputError("it is not a PyTorch weight file");
+        throw BadContents("it is not a PyTorch weight file");
     const std::int64_t fileBytes = file.seekg(0, std::ios::end).tellg();
     if (fileBytes > maxFileBytes)
-        throw InputError("it is larger than the limit of 1 GiB");
+        throw BadContents("it is larger than the limit of 1 GiB");
     refuseCompressedArchive(file, fileBytes);
     file.seekg(0);
     try {
         return CheckpointReader(file, fileBytes).read();
     } catch (const c10::Error&) {
-        throw InputError("it is cut short or damaged");
+        throw BadContents("it is cut short or damaged");
     }
 }
 

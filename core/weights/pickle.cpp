@@ -53,7 +53,7 @@ enum class Opcode : std::uint8_t {
 void require(bool condition)
 {
     if (!condition)
-        throw InputError("its table of contents is damaged");
+        throw BadContents("its table of contents is damaged");
 }
 
 class Interpreter {
@@ -68,10 +68,10 @@ public:
             if (opcode == Opcode::Stop)
                 return top();
             if (!pushScalar(opcode) && !fillContainer(opcode) && !handleReference(opcode))
-                throw InputError("it uses pickle opcode " + std::to_string(static_cast<int>(opcode)) +
-                                 ", which PyTorch does not write by default");
+                throw BadContents("it uses pickle opcode " + std::to_string(static_cast<int>(opcode)) +
+                                  ", which PyTorch does not write by default");
         }
-        throw InputError("its table of contents is far longer than a TabPFN's");
+        throw BadContents("its table of contents is far longer than a TabPFN's");
     }
 
 private:

@@ -147,6 +147,45 @@ private slots:
         QVERIFY(!QFile::exists(out));
     }
 
+    void optionsAreReadAsVersion1ReadThem()
+    {
+        const Scratch scratch;
+        const QString table = QString::fromStdString(scratch.write("t.csv", "a,b,c\n-999,1,x\n2,--,y\n3,[4],x\n"));
+        const QJsonDocument report =
+            QJsonDocument::fromJson(icd({"inspect", "--missing", "-999", "--missing=", "--missing", "[4]", "--label",
+                                         "a", "--label=c", "--numeric", "b", "--json", "--", table})
+                                        .output);
+        QCOMPARE(report["label"], "c");
+        QCOMPARE(report["columns"][0]["missing"], 1);
+        QCOMPARE(report["columns"][1]["missing"], 2);
+        icd({"example", "moons", "--rows", "0100", "--out", table});
+        QCOMPARE(tableOf(scratch.read("t.csv")).rows, 100);
+    }
+
+    void notesAndErrorsComeAsValuesToo()
+    {
+        const Scratch scratch;
+        const QString table = QString::fromStdString(scratch.write("t.csv", "a,class\n1,x\n2,y\n3,x,4\n5,y\n"));
+        const QJsonValue error = QJsonDocument::fromJson(icd({"inspect", table, "--json"}).output)["error"];
+        QCOMPARE(error["code"], "ragged-row");
+        QCOMPARE(error["line"], 4);
+        QCOMPARE(error["settings"][0]["name"], "skip-bad-rows");
+        const QJsonDocument report = QJsonDocument::fromJson(icd({"inspect", orchard(), "--json"}).output);
+        QCOMPARE(report["notes"][0], "The label is taken to be \"class\" (--label).");
+        QCOMPARE(report["note_details"][0]["text"], report["notes"][0]);
+        QCOMPARE(report["note_details"][1]["code"], "missing-numbers");
+        QCOMPARE(report["note_details"][1]["column"], "firmness_n");
+    }
+
+    void theEngineMeansTheTrainedModelByItsName()
+    {
+        const auto scoresOf = [](const QString& model) {
+            return run(program("icd-engine"), {"held-out", "--tasks=1", "--threads=1", "--model", model}).output;
+        };
+        QVERIFY(scoresOf("kernel").contains("AUC"));
+        QCOMPARE(scoresOf("kernel"), scoresOf(ICD_SOURCE_DIR "/resources/kernel.ckpt"));
+    }
+
     void aLossThatTurnsNanStillWritesTheBestStep()
     {
         const Scratch scratch;
@@ -175,16 +214,24 @@ private slots:
         QCOMPARE(QDir(scratch.qtPath("")).entryList(QDir::Files).size(), 2);
     }
 
-    void ctrlCKeepsTheBestStepAndTheRunResumes()
+    void aSignalKeepsTheBestStepAndTheRunResumes_data()
     {
+        QTest::addColumn<int>("number");
+        QTest::newRow("Ctrl-C") << SIGINT;
+        QTest::newRow("hang-up") << SIGHUP;
+    }
+
+    void aSignalKeepsTheBestStepAndTheRunResumes()
+    {
+        QFETCH(int, number);
         const Scratch scratch;
         QProcess process;
-        process.setReadChannel(QProcess::StandardError);
+        process.setChildProcessModifier([] { std::signal(SIGHUP, SIG_DFL); }); // The tests may be under nohup.
         process.start(program("icd"),
                       {"distill", orchard(), "--out", scratch.qtPath("o.csv"), "--save", scratch.qtPath("r.icdrun"),
                        "--points", "9", "--steps", "1000000", "--patience", "0"});
-        QVERIFY(process.waitForReadyRead(60'000)); // The notes come just before the first step.
-        kill(static_cast<pid_t>(process.processId()), SIGINT);
+        QVERIFY(waitForNotes(process));
+        kill(static_cast<pid_t>(process.processId()), number);
         QVERIFY(process.waitForFinished(60'000));
         QCOMPARE(process.exitCode(), 130);
         QCOMPARE(tableOf(scratch.read("o.csv")).rows, 9);

@@ -63,9 +63,8 @@ private slots:
         const Scratch scratch;
         QVERIFY(QFile::copy(orchard(), scratch.qtPath("t.csv")));
         QProcess process;
-        process.setReadChannel(QProcess::StandardError);
         process.start(program("icd"), shortRun(scratch.qtPath("t.csv"), scratch.qtPath("a.csv")));
-        QVERIFY(process.waitForReadyRead(2 * hangMilliseconds)); // The notes on reading.
+        QVERIFY(waitForNotes(process));
         scratch.write("t.csv", "something,else\n");
         QVERIFY(endsWell(process));
         icd(shortRun(orchard(), scratch.qtPath("b.csv")));
@@ -78,9 +77,9 @@ private slots:
         std::string text = "a,b,class\n";
         for (int row = 0; row < 300'000; ++row)
             text += concat(row, ",", row % 7, ",k", row % 2, "\n");
-        SheetReader reader({scratch.write("t.csv", text)}, {});
+        const auto reader = openSource({scratch.write("t.csv", text)}, {});
         std::filesystem::resize_file(scratch.path("t.csv"), text.find('\n', text.size() - 1000) + 1);
-        VERIFY_MENTIONS(refusal([&] { reader.readAll(); }), "changed while");
+        VERIFY_MENTIONS(refusal([&] { reader->readAll({}, {}, anyRows); }), "changed while");
     }
 
     void twoCopiesThatWriteTheSameFilesLeaveThemWhole()
@@ -92,10 +91,22 @@ private slots:
                                                       << "--save" << scratch.qtPath("r.icdrun"));
         QVERIFY(endsWell(copies[0]) && endsWell(copies[1]));
         QCOMPARE(loadRun(scratch.path("r.icdrun")).history.last()->step, 40);
-        QCOMPARE(QDir(scratch.qtPath("")).entryList(QDir::Files | QDir::Hidden).size(), 3);
+        QVERIFY(QDir(scratch.qtPath("")).entryList({".*"}, QDir::Files | QDir::Hidden).isEmpty());
         QCOMPARE(icd({"predict", scratch.qtPath("a.csv"), orchard(), "--threads=1", "--out", scratch.qtPath("p.csv")})
                      .status,
                  0);
+    }
+
+    void aContextMayComeThroughAPipe()
+    {
+        const Scratch scratch;
+        const QString context = QString::fromStdString(scratch.write("c.csv", "x,class\n-1,a\n-2,a\n1,b\n2,b\n"));
+        icd({"predict", context, context, "--out", scratch.qtPath("p.csv")});
+        QCOMPARE(run("bash", {"-c", R"(cat "$1" | "$0" predict /dev/stdin "$1" --out "$2")", program("icd"), context,
+                              scratch.qtPath("q.csv")})
+                     .status,
+                 0);
+        COMPARE_TEXT(scratch.read("q.csv"), scratch.read("p.csv"));
     }
 };
 

@@ -36,6 +36,17 @@ inline Outcome run(const QString& path, const QStringList& arguments)
             process.readAllStandardError().toStdString()};
 }
 
+/// They come once the table is read, just before the first step.
+inline bool waitForNotes(QProcess& process)
+{
+    process.setReadChannel(QProcess::StandardError);
+    while (!process.peek(1 << 16).contains("Note: The label")) {
+        if (!process.waitForReadyRead(2 * hangMilliseconds))
+            return false;
+    }
+    return true;
+}
+
 inline Outcome icd(const QStringList& arguments)
 {
     return run(program("icd"), arguments);

@@ -19,7 +19,8 @@ std::string fetch(const CatalogueEntry& entry)
     ModelDownload download(entry);
     QString outcome;
     QObject::connect(&download, &ModelDownload::succeeded, [&] { outcome = "succeeded"; });
-    QObject::connect(&download, &ModelDownload::failed, [&](const QString& message) { outcome = message; });
+    QObject::connect(&download, &ModelDownload::failed,
+                     [&](const Note& failure) { outcome = QString::fromStdString(sentence(failure)); });
     download.start();
     return QTest::qWaitFor([&] { return !outcome.isEmpty(); }, 30'000) ? outcome.toStdString() : "no answer";
 }
@@ -39,7 +40,7 @@ private slots:
         QVERIFY(findWeights(entry).empty());
         COMPARE_TEXT(fetch(entry), "succeeded");
         COMPARE_TEXT(findWeights(entry), cachePath(entry));
-        COMPARE_TEXT(Model::load(cachePath(entry), Device::Cpu).info().architecture, "tabpfn-v2");
+        COMPARE_TEXT(loadModel(cachePath(entry), Device::Cpu).info().architecture, "tabpfn-v2");
     }
 
     void aFailureSaysWhyAndLeavesNothing_data()

@@ -201,6 +201,21 @@ private slots:
             QCOMPARE_GT((points.colwise().minCoeff() - training.colwise().minCoeff()).minCoeff(), -1e-4F);
         }
     }
+
+    void aStepThatOverrunsTheClockIsAbandoned()
+    {
+        Run run(example("orchard"), kernel(), {.points = 12, .minutes = 1e-9});
+        const StopToken slow([] {
+            QTest::qSleep(600);
+            return false;
+        });
+        run.finish(slow);
+        const Schedule& schedule = run.distiller().schedule();
+        QVERIFY(schedule.step == 0 && schedule.hurried);
+        run.adjust({run.settings().rate, 10, 0});
+        run.finish();
+        QCOMPARE(schedule.step, 10);
+    }
 };
 
 const bool isBestRecipeTestRegistered = registerTest<BestRecipeTest>();

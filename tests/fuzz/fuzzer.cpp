@@ -1,13 +1,15 @@
 // libFuzzer's target. ICD_READER names the reader, and tests/fuzz/run builds and runs it.
 // Each input is also used after it is read, since a reader must refuse whatever later code cannot take.
 
+#include "core/architectures/loading.h"
 #include "core/benchmark/report.h"
 #include "core/benchmark/trend_svg.h"
 #include "core/distill/speed.h"
+#include "core/export/csv_writer.h"
 #include "core/export/export.h"
 #include "core/export/prediction.h"
+#include "core/reading/formats.h"
 #include "core/run/run_file.h"
-#include "core/interpreting/interpret.h"
 #include "tests/model/tensor_checks.h"
 
 #include <QTemporaryDir>
@@ -37,14 +39,14 @@ void fuzzWeights(const std::string& bytes)
     // Whatever is not an archive is wrapped in one as its table of contents, so that mutations reach the interpreter.
     std::istringstream file(bytes.starts_with("PK") ? bytes : archiveWith(bytes));
     const LabelledRows rows = gaussianRows(4, 3, 2, 0);
-    Model::load(file, "fuzzed", Device::Cpu).score(rows, rows);
+    loadModel(file, "fuzzed", Device::Cpu).score(rows, rows);
 }
 
 void fuzzTable(const std::string& bytes)
 {
     const auto table = std::make_shared<const Table>(readTable({fileWith("table.csv", bytes)}));
     const Dataset data = makeDataset(table, 0, fuzzedModel().model.info());
-    asExported(data.training.head(4), data.encoding);
+    csvText(decodeRows(data.training.head(4), data.encoding));
 }
 
 void fuzzRun(const std::string& bytes)

@@ -88,6 +88,29 @@ private slots:
         VERIFY_MENTIONS(refusal([] { kernel().model.prepare(gaussianRows(4, 2001, 2, 0)); }), "at most 2000");
         VERIFY_MENTIONS(refusal([] { kernel().model.prepare(gaussianRows(251, 2, 251, 0)); }), "at most 250");
     }
+
+    void aLongPassCanBeStoppedInBothHalves()
+    {
+        const LabelledRows rows = separatedRows(1500, 60, 10, 5, 1);
+        int asked = 0;
+        kernel().model.gradient(rows, rows.head(10), StopToken([&] { return ++asked < 0; }));
+        QCOMPARE_GT(asked, 8); // It has only one stage, and one chunk of queries.
+        for (const int patience : {2, asked / 2}) {
+            const StopToken stop([left = patience]() mutable { return left-- == 0; });
+            QVERIFY_THROWS_EXCEPTION(Cancelled, kernel().model.gradient(rows, rows.head(10), stop));
+        }
+    }
+
+    void oneValueAmongGapsSaysNothingWhateverItIs()
+    {
+        const auto answersWith = [](float value) {
+            LabelledRows rows = separatedRows(30, 3, 2, 1, 1);
+            rows.features.col(1).setConstant(value).head(3).setConstant(std::nanf(""));
+            return kernel().model.prepare(rows).probabilities(rows.features);
+        };
+        for (const float value : {0.1F, 0.7F, 33.3F})
+            QCOMPARE_LT(largestDifference(answersWith(value), answersWith(1)), 1e-6F);
+    }
 };
 
 const bool isKernelTestRegistered = registerTest<KernelTest>();

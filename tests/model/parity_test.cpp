@@ -10,6 +10,8 @@ namespace {
 Matrix matrixFrom(const QJsonValue& value)
 {
     const QJsonArray rows = value.toArray();
+    if (rows.isEmpty())
+        return {};
     Matrix matrix(rows.size(), rows[0].toArray().size());
     for (int row = 0; row < matrix.rows(); ++row) {
         for (int column = 0; column < matrix.cols(); ++column)
@@ -42,6 +44,8 @@ private slots:
         QTest::newRow("v2") << folder + "/v2.ckpt" << folder + "/v2.json";
         QTest::newRow("kernel's prototype") << ICD_SOURCE_DIR "/tests/parity/fixtures/kernel.ckpt"
                                             << ICD_SOURCE_DIR "/tests/parity/fixtures/kernel.json";
+        QTest::newRow("kernel") << ICD_SOURCE_DIR "/resources/kernel.ckpt"
+                                << ICD_SOURCE_DIR "/tests/parity/fixtures/kernel-shipped.json";
         QTest::newRow("mini") << ICD_SOURCE_DIR "/resources/mini.ckpt"
                               << ICD_SOURCE_DIR "/tests/parity/fixtures/mini.json";
     }
@@ -50,7 +54,7 @@ private slots:
     {
         QFETCH(const QString, weights);
         QFETCH(const QString, answers);
-        const Model model = Model::load(weights.toStdString(), Device::Cpu);
+        const Model model = loadModel(weights.toStdString(), Device::Cpu);
         const QJsonArray cases =
             QJsonDocument::fromJson(QByteArray::fromStdString(readFile(answers.toStdString(), 1 << 24))).array();
         QCOMPARE(cases.size(), 7);
@@ -60,7 +64,10 @@ private slots:
             const QJsonObject answer = entry.toObject();
             const Matrix expected = matrixFrom(answer["probabilities"]);
             const auto classes = static_cast<int>(expected.cols());
-            const LabelledRows context{matrixFrom(answer["context"]), labelsFrom(answer["labels"]), classes};
+            LabelledRows context{matrixFrom(answer["context"]), labelsFrom(answer["labels"]), classes};
+            context.tuning.classOffsets = matrixFrom(answer["class_offsets"]);
+            context.tuning.labelShifts = matrixFrom(answer["label_shifts"]);
+            context.tuning.columnWeights = matrixFrom(answer["column_weights"]);
             const LabelledRows queries{matrixFrom(answer["queries"]), labelsFrom(answer["targets"]), classes};
             const float difference =
                 largestDifference(model.prepare(context).probabilities(queries.features), expected);

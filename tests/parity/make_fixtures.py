@@ -21,9 +21,9 @@ from torch import Tensor
 
 V1_FILE = "prior_diff_real_checkpoint_n_0_epoch_42.cpkt"
 
-# (context, labels, queries) to logits [queries, classes], with the temperature applied.
-Forward = Callable[[Tensor, Tensor, Tensor], Tensor]
-Predict = Callable[[Tensor, Tensor, Tensor], Any]
+# (context, labels, queries, **tuning) to logits [queries, classes], with the temperature applied.
+Forward = Callable[..., Tensor]
+Predict = Callable[..., Any]
 
 
 @dataclasses.dataclass
@@ -34,6 +34,7 @@ class Case:
     queries: Tensor
     targets: Tensor
     has_gradient: bool = True  # The official gradients are NaN with gaps, constant columns or clipped values.
+    tuning: dict[str, Tensor] = dataclasses.field(default_factory=dict)  # Only kernel's reference takes any.
 
 
 def draw_case(name: str, rows: int, columns: int, classes: int, queries: int = 9) -> Case:
@@ -195,7 +196,8 @@ def open_v2(path: Path) -> tuple[Predict, Forward]:
 
 def gradient_of(forward: Forward, case: Case) -> Tensor:
     points = case.context.clone().requires_grad_()
-    torch.nn.functional.cross_entropy(forward(points, case.labels, case.queries), case.targets).backward()
+    logits = forward(points, case.labels, case.queries, **case.tuning)
+    torch.nn.functional.cross_entropy(logits, case.targets).backward()
     assert points.grad is not None and points.grad.isfinite().all(), case.name
     return points.grad
 
@@ -207,8 +209,8 @@ def nested_lists(values: Any) -> list[list[float | None]]:
 def write_answers(cases: list[Case], predict: Predict, forward: Forward, out: Path) -> None:
     answers = []
     for case in cases:
-        probabilities = predict(case.context, case.labels, case.queries)
-        relabelled = predict(case.context, case.labels.roll(1), case.queries)
+        probabilities = predict(case.context, case.labels, case.queries, **case.tuning)
+        relabelled = predict(case.context, case.labels.roll(1), case.queries, **case.tuning)
         # A saturated network would agree with any port.
         assert np.ptp(probabilities, axis=0).max() > 2e-4, f"{case.name}: the queries do not move the output"
         assert np.abs(probabilities - relabelled).max() > 2e-4, f"{case.name}: the labels do not move the output"
@@ -220,6 +222,7 @@ def write_answers(cases: list[Case], predict: Predict, forward: Forward, out: Pa
             "targets": case.targets.tolist(),
             "probabilities": nested_lists(probabilities),
             "gradient": nested_lists(gradient_of(forward, case)) if case.has_gradient else None,
+            **{part: nested_lists(values) for part, values in case.tuning.items()},
         }
         answers.append(json.dumps(answer, separators=(",", ":")))
     out.write_text("[\n" + ",\n".join(answers) + "\n]\n")

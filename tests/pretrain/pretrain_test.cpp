@@ -54,7 +54,7 @@ private slots:
         int steps = 0;
         const auto save = [&](const std::string& bytes) {
             std::istringstream file(bytes);
-            saved.push_back(Model::load(file, "fresh", Device::Cpu));
+            saved.push_back(loadModel(file, "fresh", Device::Cpu));
         };
         const PretrainCallbacks callbacks{[&](const PretrainProgress& progress) { steps = progress.steps; }, save,
                                           StopToken([&] { return steps == 40; })};

@@ -1,7 +1,7 @@
+#include "core/export/csv_writer.h"
 #include "core/export/export.h"
 #include "core/export/prediction.h"
 #include "core/export/side_file.h"
-#include "core/export/csv_writer.h"
 #include "tests/support/testing.h"
 
 #include <QJsonArray>
@@ -51,7 +51,7 @@ private slots:
         const std::string source = csvText(*run.data()->table);
         for (const QString& line : QString::fromStdString(made.csv).split('\n').mid(1))
             VERIFY_MENTIONS(source, line.toStdString());
-        VERIFY_MENTIONS(made.closeness(), "exact copies: 6");
+        VERIFY_MENTIONS(made.privacyNote().cause, "exact copies: 6");
     }
 
     void theReportedScoreIsThatOfTheWrittenFile()
@@ -104,7 +104,6 @@ private slots:
 
     void damagedTuningIsRefused()
     {
-        const Scratch scratch;
         const Run run(example("orchard"), kernel(), {.points = 6, .steps = 0});
         const QJsonObject intact =
             QJsonDocument::fromJson(QByteArray::fromStdString(makeExport(run, run.distiller().best()).sideFile))
@@ -114,7 +113,7 @@ private slots:
             QJsonObject tuning = side["tuning"].toObject();
             tuning[part] = value;
             side["tuning"] = tuning;
-            return refusal([&] { readSideFile(scratch.write("s.json", QJsonDocument(side).toJson().toStdString())); });
+            return refusal([&] { parseSideFile(QJsonDocument(side).toJson().toStdString(), "s.json"); });
         };
         for (const QString& part : intact["tuning"].toObject().keys()) {
             QJsonArray items = intact["tuning"][part].toArray();
@@ -188,22 +187,70 @@ private slots:
         COMPARE_TEXT(scratch.read("out.csv"), "older");
     }
 
-    void version1StillPredicts()
+    void version1PredictsWhatItDid()
     {
         const Scratch scratch;
-        const PredictionSummary summary =
-            predictFile({sourcePath("tests/run/fixtures/v1.csv"), sourcePath("tests/run/fixtures/v1-source.csv"),
-                         scratch.path("p.csv")});
-        QCOMPARE(summary.scoredRows, 200);
-        QCOMPARE_GT(summary.scores.auc, 0.8);
+        for (const std::string name : {"v1", "v1-mini"}) {
+            const std::string stem = sourcePath("tests/run/fixtures/" + name);
+            const PredictionSummary summary =
+                predictFile({stem + ".csv", sourcePath("tests/run/fixtures/v1-source.csv"), scratch.path("p.csv")});
+            QCOMPARE(std::ranges::count(summary.notes, "other-weights", &Note::code), 0);
+            const Table now = readTable({scratch.path("p.csv")});
+            const Table then = readTable({stem + "-predictions.csv"});
+            QCOMPARE(now.columnNames(), then.columnNames());
+            QCOMPARE(now.rows, 200);
+            for (int column = 1; column < 4; ++column) {
+                for (int row = 0; row < now.rows; ++row)
+                    QCOMPARE_LT(std::abs(now.columns[column].numbers->at(row) - then.columns[column].numbers->at(row)),
+                                1e-5);
+            }
+        }
+    }
+
+    void everyReleasedWeightFileIsFoundByItsHash()
+    {
+        // Add to this list at each release, and never take from it.
+        for (const StoredModel& released :
+             {StoredModel{"kernel", "19f16d1a44105bb59a19cc23f03360f88b1059d10056da9680bc6dfc7bc7a0e9"},
+              {"mini", "05a135291b2fe57b8428f2f1154b5ba910966814b200e992d17472945dcb32a2"}}) {
+            for (const std::string& wish : {std::string(automaticModel), released.name})
+                COMPARE_TEXT(reopenModel(wish, released, Device::Cpu).sha256, released.sha256);
+            COMPARE_TEXT(reopenModel(automaticModel, {"/gone/weights.ckpt", released.sha256}, Device::Cpu).name,
+                         released.name);
+        }
+    }
+
+    void aFittedContextIsExactlyWhatItsFilesGiveBack()
+    {
+        const Scratch scratch;
+        std::string text = "moment,tiny,huge,class\n";
+        for (int row = 0; row < 60; ++row)
+            text += concat("2024-03-", 10 + row % 19, " 0", row % 10, ":15:", 10 + row % 47, ",", row * row * 1e-30,
+                           ",", 1e17 + row * 1e14, ",k", row % 2, "\n");
+        for (const auto& table : {awkwardTable(), example("orchard"), std::make_shared<const Table>(tableOf(text))}) {
+            Run run(table, kernel(), {.points = 30, .steps = 30});
+            for (int step = 0; step < 5; ++step)
+                run.step();
+            const Export made = makeExport(run, *run.history().last());
+            writeExport(made, scratch.path("out.csv"));
+            QVERIFY(loadExport(scratch.path("out.csv"), automaticModel, Device::Cpu).context.points == made.written);
+        }
+    }
+
+    void aStopLeavesTheExportWholeButUnscored()
+    {
+        const Run run(example("orchard"), kernel(), {.points = 9, .steps = 0});
+        const Export made = makeExport(run, run.distiller().best(), StopToken([] { return true; }));
+        QVERIFY(!made.isWhole() && std::isnan(made.distilled.auc));
+        COMPARE_TEXT(made.csv, makeExport(run, run.distiller().best()).csv);
+        QCOMPARE(parseSideFile(made.sideFile, "s.json").tuning.rowKeys.size(), 9U);
     }
 
     void aDamagedOrNewerSideFileIsRefused()
     {
-        const Scratch scratch;
         const QString intact = QString::fromStdString(readFile(sourcePath("tests/run/fixtures/v1.icd.json"), 1 << 20));
         const auto whyRefused = [&](const QString& text) {
-            return refusal([&] { readSideFile(scratch.write("s.icd.json", text.toStdString())); });
+            return refusal([&] { parseSideFile(text.toStdString(), "s.icd.json"); });
         };
         VERIFY_MENTIONS(whyRefused(intact.left(300)), "damaged");
         VERIFY_MENTIONS(whyRefused(QString(intact).replace("\"scale\"", "\"size\"")), "damaged");

@@ -1,6 +1,7 @@
 #include "core/base/random.h"
 #include "core/export/export.h"
 #include "core/home/recovery.h"
+#include "core/run/archive.h"
 #include "core/run/run_file.h"
 #include "tests/support/testing.h"
 
@@ -8,6 +9,22 @@
 #include <zlib.h>
 
 namespace icd::test {
+
+struct OlderRecord {
+    int count = 0;
+    friend void describe(auto& archive, OlderRecord& record) { archive.field("count", record.count); }
+};
+
+struct NewerRecord {
+    std::string extra = "default";
+    int count = 0;
+
+    friend void describe(auto& archive, NewerRecord& record)
+    {
+        archive.laterField("extra", record.extra);
+        archive.field("count", record.count);
+    }
+};
 
 class SavedRunTest : public QObject {
     Q_OBJECT
@@ -61,18 +78,55 @@ private slots:
         }
     }
 
-    void version1OpensWhole()
+    void everyVersionOpensWholeAndResumes_data()
     {
-        const SavedRun saved = loadRun(sourcePath("tests/run/fixtures/v1.icdrun"));
+        QTest::addColumn<QString>("name");
+        QTest::newRow("1") << "v1.icdrun";
+        QTest::newRow("2") << "v2.icdrun";
+    }
+
+    void everyVersionOpensWholeAndResumes()
+    {
+        QFETCH(QString, name);
+        const SavedRun saved = loadRun(sourcePath("tests/run/fixtures/" + name.toStdString()));
+        const Note& guess = saved.data->table->notes.at(0);
+        COMPARE_TEXT(sentence(guess), "The label is taken to be \"class\" (--label).");
+        QCOMPARE(guess.remedy, overruledBy({Setting::Label}));
         QCOMPARE(saved.data->table->rows, 200);
         COMPARE_TEXT(saved.data->table->columns[7].name, "variety");
         QCOMPARE(saved.settings, (DistillSettings{9, 20, 0.03, 5, 128, 200, 3, Recipe::best()}));
         QCOMPARE(saved.history.snapshots().size(), 21U);
-        const Run run(saved, kernel());
+        Run run(saved, reopenModel(automaticModel, saved.model, Device::Cpu));
         const Tuning& tuning = run.distiller().best().context.tuning;
         QVERIFY(tuning.curves.size() == 9 && tuning.labelShifts.rows() == 9 && tuning.columnWeights.rows() == 20);
         COMPARE_TEXT(makeExport(run, run.distiller().best()).csv,
                      readFile(sourcePath("tests/run/fixtures/v1.csv"), 1 << 20));
+
+        // What 1.0.0 made of ten more steps. Other processors round differently, and steps amplify that.
+        const Matrix expected =
+            QueryReader(saved.data->encoding).features(readSheet({sourcePath("tests/run/fixtures/v1-resumed.csv")}));
+        const auto distance = [&] {
+            return (FittedContext::of(run, run.distiller().best()).points.features - expected).cwiseAbs().mean();
+        };
+        QCOMPARE_GT(distance(), 0.02F);
+        run.adjust({saved.settings.rate, 30});
+        run.finish();
+        QCOMPARE_LT(distance(), 0.002F);
+    }
+
+    void aNewFieldNeedsNoNewVersion()
+    {
+        const auto bytesOf = [](const auto& value) {
+            std::string bytes;
+            ArchiveWriter([&](std::string_view more) { bytes += more; })(value);
+            return bytes;
+        };
+        OlderRecord older;
+        ArchiveReader(bytesOf(NewerRecord{"text", 5}), true)(older);
+        QCOMPARE(older.count, 5);
+        NewerRecord newer;
+        ArchiveReader(bytesOf(older), true)(newer);
+        QVERIFY(newer.count == 5 && newer.extra == "default");
     }
 
     void damageIsNamed()
@@ -84,18 +138,18 @@ private slots:
         };
         VERIFY_MENTIONS(whyRefused(intact.substr(0, intact.size() / 2)), "damaged or cut short");
         VERIFY_MENTIONS(whyRefused(std::string(intact).replace(9000, 3, "xyz")), "damaged or cut short");
-        VERIFY_MENTIONS(whyRefused(std::string(intact).replace(8, 1, "\x02")), "newer ICD Explorer");
+        VERIFY_MENTIONS(whyRefused(std::string(intact).replace(8, 1, "\x03")), "newer ICD Explorer");
         VERIFY_MENTIONS(whyRefused("x,y\n"), "not a saved run");
     }
 
     void damageBehindAGoodChecksumIsStillSafe()
     {
         const Scratch scratch;
-        const std::string intact = readFile(sourcePath("tests/run/fixtures/v1.icdrun"), 1 << 20);
         Random random(0, Stream::Sample);
         int refused = 0;
         for (int trial = 0; trial < 200; ++trial) {
-            std::string bytes = intact.substr(0, intact.size() - 4);
+            std::string bytes = readFile(sourcePath(concat("tests/run/fixtures/v", 1 + trial % 2, ".icdrun")), 1 << 20);
+            bytes.resize(bytes.size() - 4);
             bytes[12 + random.below(static_cast<int>(bytes.size()) - 12)] = static_cast<char>(random.below(256));
             const auto checksum = std::bit_cast<std::array<char, 4>>(
                 static_cast<std::uint32_t>(crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size())));
@@ -115,7 +169,7 @@ private slots:
         const std::string leftover = folder.filePath("killed.icdrun").toStdString();
         {
             Autosave autosave({}, 0);
-            COMPARE_TEXT(autosave.saveIfDue(run), "");
+            QVERIFY(autosave.saveIfDue(run).empty());
             QVERIFY(abandonedRuns().empty());
             std::filesystem::copy_file(folder.entryInfoList({"*.icdrun"}).at(0).filesystemFilePath(), leftover);
         }
@@ -123,7 +177,7 @@ private slots:
         discardIfAbandoned(std::filesystem::relative(leftover));
         QVERIFY(folder.isEmpty());
         Autosave unwritable("/no/such/folder.icdrun", 0);
-        VERIFY_MENTIONS(unwritable.saveIfDue(run), "cannot save itself");
+        VERIFY_MENTIONS(joined(unwritable.saveIfDue(run)), "cannot save itself");
     }
 
     void historyStaysBoundedAndKeepsWhatMatters()

@@ -1,8 +1,8 @@
 #include "core/distill/speed.h"
+#include "core/run/sweep.h"
 #include "core/session/analysis.h"
 #include "core/session/edits.h"
 #include "core/session/session.h"
-#include "core/run/sweep.h"
 #include "tests/support/testing.h"
 
 #include <QSignalSpy>
@@ -15,7 +15,7 @@ class WorkbenchTest : public QObject {
 private slots:
     void init()
     {
-        m_bench.emplace("cpu", [](const std::string&) {});
+        m_bench.emplace("cpu", [](const Note&) {});
         bench().open({.table = example("moons"), .options = {.steps = 30}});
         bench().setSpeed(1e6);
     }
@@ -96,7 +96,7 @@ private slots:
         bench().setView({info->data, firstPlane(*info->overview), {}, true, false, {}, -1, Rival::OtherModel, other});
         const Frame frame = settle();
         QCOMPARE(frame.rival.evaluation->scores.loss,
-                 Model::load(other, Device::Cpu).score(frame.main.snapshot->context, info->data->test).loss);
+                 loadModel(other, Device::Cpu).score(frame.main.snapshot->context, info->data->test).loss);
     }
 
     void aSweepFindsThatTwoPointsAreTooFewForXor()
@@ -128,7 +128,7 @@ private slots:
     void saysWhenThePointsHaveLearnedNoiseByHeart()
     {
         Notes notices;
-        m_bench.emplace("cpu", [&](const std::string& notice) { notices.push_back(notice); });
+        m_bench.emplace("cpu", [&](const Note& notice) { notices.push_back(notice); });
         const auto noticesOf = [&](const std::shared_ptr<const Table>& table, int points) {
             notices.clear();
             bench().open({table, "kernel", {.points = points, .steps = 60}});
@@ -179,6 +179,36 @@ private slots:
         mailbox.reset();
         QCoreApplication::processEvents();
         QCOMPARE(arrived.size(), 3U);
+    }
+
+    void aSweepChoosesWithoutTheTestRows()
+    {
+        const auto table = example("xor");
+        Table spoilt = *table;
+        std::vector<double> cells = *table->columns[0].numbers;
+        for (const int row : splitRows(*table, 0).test)
+            cells[row] = -cells[row];
+        spoilt.columns[0].numbers = std::make_shared<const std::vector<double>>(cells);
+        std::vector<SweepResult> results;
+        for (const auto& version : {table, std::make_shared<const Table>(spoilt)})
+            sweep(Run(version, mini(), {}), {{12}, 1, 20},
+                  [&](const SweepResult& result) { results.push_back(result); });
+        QCOMPARE(results[0].distilled.loss, results[1].distilled.loss);
+        QCOMPARE(results[0].random.loss, results[1].random.loss);
+        QVERIFY(results[0].tested.auc > 0.9 && results[1].tested.auc < 0.1);
+    }
+
+    void undoBringsBackWhereThatRunWasSaved()
+    {
+        const Scratch scratch;
+        bench().save(scratch.path("moons.icdrun"));
+        bench().open({example("xor")});
+        COMPARE_TEXT(bench().frame().savePath, "");
+        bench().save(scratch.path("xor.icdrun"));
+        bench().undo();
+        COMPARE_TEXT(bench().frame().savePath, scratch.path("moons.icdrun"));
+        bench().redo();
+        COMPARE_TEXT(bench().frame().savePath, scratch.path("xor.icdrun"));
     }
 
 private:

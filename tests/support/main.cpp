@@ -1,6 +1,7 @@
 // icd-tests CLASS [Qt Test's arguments]: runs one test class, with no display and in a home of its own.
 
 #include "core/distill/speed.h"
+#include "core/tensors/allocation.h"
 #include "tests/support/testing.h"
 
 #include <QApplication>
@@ -55,7 +56,7 @@ void addRowPerArchitecture()
 Model architectureOfRow()
 {
     QFETCH(const QString, weights);
-    return Model::load(sourcePath(weights.toStdString()), Device::Cpu);
+    return loadModel(sourcePath(weights.toStdString()), Device::Cpu);
 }
 
 } // namespace icd::test
@@ -79,6 +80,7 @@ int main(int argc, char** argv)
     qputenv("QT_FONT_DPI", "96");
     const QApplication application(argc, argv);
     QApplication::setOrganizationName("icd-tests");
+    icd::tuneAllocation();
     icd::prepareComputeThread(1);
     return QTest::qExec(classes.at(argv[1])().get(), argc - 1, argv + 1);
 }

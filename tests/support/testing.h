@@ -1,11 +1,12 @@
 #pragma once
 
+#include "core/architectures/loading.h"
 #include "core/base/text.h"
 #include "core/catalogue/catalogue.h"
-#include "core/run/run.h"
 #include "core/examples/examples.h"
 #include "core/platform/files.h"
-#include "core/interpreting/interpret.h"
+#include "core/reading/formats.h"
+#include "core/run/run.h"
 
 #include <QTemporaryDir>
 #include <QTest>
@@ -92,12 +93,17 @@ std::string refusal(const std::function<void()>& action)
     return "(nothing was thrown)";
 }
 
-inline std::string joined(const Notes& notes)
+inline std::string joined(const std::vector<std::string>& notes)
 {
     std::string text;
     for (const std::string& note : notes)
         text += note + "\n";
     return text;
+}
+
+inline std::string joined(const Notes& notes)
+{
+    return joined(sentences(notes));
 }
 
 } // namespace icd::test

@@ -2,7 +2,8 @@
 // Usage: icd-ablation POINTS STEPS TABLE..., where each table's label is called class.
 
 #include "core/export/export.h"
-#include "core/interpreting/interpret.h"
+#include "core/reading/formats.h"
+#include "core/tensors/allocation.h"
 
 #include <iostream>
 
@@ -51,6 +52,7 @@ int main(int argc, char** argv)
         const std::vector<std::string> words(argv + 1, argv + argc);
         const int points = std::stoi(words.at(0));
         const int steps = std::stoi(words.at(1));
+        tuneAllocation();
         prepareComputeThread(1);
         const NamedModel model = openModel("kernel", Device::Cpu);
         for (const std::string& path : std::span(words).subspan(2))

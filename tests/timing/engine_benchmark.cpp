@@ -1,11 +1,12 @@
 // icd-engine-benchmark maps|length|paths|peak [MODEL]: the engine's figures that `icd speed` does not give.
 
 #include "core/base/stopwatch.h"
-#include "core/metrics/statistics.h"
 #include "core/distill/speed.h"
-#include "core/fused/path.h"
-#include "core/session/analysis.h"
 #include "core/examples/examples.h"
+#include "core/fused/path.h"
+#include "core/metrics/statistics.h"
+#include "core/session/analysis.h"
+#include "core/tensors/allocation.h"
 #include "tests/timing/product_peak.h"
 
 #include <iostream>
@@ -97,6 +98,7 @@ int main(int argc, char** argv)
     const std::map<std::string, void (*)(const NamedModel&)> benchmarks{
         {"maps", measureMaps}, {"length", measureLength}, {"paths", measurePaths}, {"peak", measurePeak}};
     try {
+        tuneAllocation();
         prepareComputeThread(0);
         benchmarks.at(argc > 1 ? argv[1] : "")(openModel(argc > 2 ? argv[2] : "kernel", Device::Cpu));
         return 0;

@@ -2,6 +2,7 @@
 // display.
 
 #include "core/metrics/statistics.h"
+#include "core/tensors/allocation.h"
 #include "tests/widgets/driver.h"
 
 #include <fstream>
@@ -176,6 +177,7 @@ void measureShare(const std::string& weights)
 
 int main(int argc, char** argv)
 {
+    icd::tuneAllocation();
     const QTemporaryDir home;
     qputenv("XDG_CONFIG_HOME", home.path().toUtf8());
     TimedApplication application(argc, argv);

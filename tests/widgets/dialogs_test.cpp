@@ -182,6 +182,15 @@ private slots:
         const ImportDialog dialog(failed, mini().model.info(), nullptr);
         QCOMPARE(dialog.windowTitle(), "Import Moons");
     }
+
+    void aRemedyNamesControlsAndLeavesUsersTextAlone()
+    {
+        const Import read =
+            Import{.source = TableFile{"t.csv", "--label,class\n01/02/2024,a\n03/04/2024,b\n"}}.with({}, 10);
+        const std::string text = windowText(read.problem.value()).toStdString();
+        VERIFY_MENTIONS(text, "column \"--label\"");
+        VERIFY_MENTIONS(text, "with “Dates: Day first” or “Dates: Month first”.");
+    }
 };
 
 const bool isDialogsTestRegistered = registerTest<DialogsTest>();

@@ -92,9 +92,9 @@ void Monkey::letRest()
 void Monkey::openWindow()
 {
     Driver& user = m_user.emplace("moons", RunOptions{.steps = 30}, ExampleSettings{.rows = 200});
-    const auto noteFailure = [this](const QString& message) {
-        if (message.contains("unexpected"))
-            m_surprises.push_back(message.toStdString());
+    const auto noteFailure = [this](const Note& failure) {
+        if (failure.code == "unexpected")
+            m_surprises.push_back(failure);
     };
     connect(&user.controller().session(), &Session::failed, this, noteFailure);
     connect(&user.window().document().loading(), &BackgroundJob::failed, this, noteFailure);

@@ -22,7 +22,7 @@ struct Thumbnail {
 Thumbnail thumbnailOf(std::string_view name, ExampleSettings settings)
 {
     settings.rows = std::min(settings.rows, 1000);
-    const ModelInfo anyModel{{}, maxColumns, maxColumns, 0, {}};
+    const ModelInfo anyModel{{}, mostFeatures, mostFeatures, 0, {}};
     const Overview overview =
         makeOverview(makeDataset(std::make_shared<const Table>(makeExample(name, settings)), 0, anyModel));
     const Plane plane = firstPlane(overview);

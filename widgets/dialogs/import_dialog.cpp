@@ -106,16 +106,16 @@ void ImportDialog::showImport()
 {
     const std::shared_ptr<const Sheet> sheet = m_import.sheet;
     const std::shared_ptr<const Table> table = m_import.table;
-    m_accept->setEnabled(m_import.problem.empty());
+    m_accept->setEnabled(!m_import.problem);
     m_remedy->setVisible(table && labelNeedsQuantiles(*table));
-    if (m_import.problem.empty())
+    if (!m_import.problem)
         m_problem->hide();
     else
-        m_problem->showError(qs(m_import.problem));
+        m_problem->showError(*m_import.problem);
 
     QStringList notes;
-    for (const std::string& note : table ? table->notes : sheet ? sheet->notes : Notes())
-        notes << "• " + inWindowTerms(qs(note));
+    for (const Note& note : table ? table->notes : sheet ? sheet->notes : Notes())
+        notes << "• " + windowText(note);
     if (table && table->countFeatures() > m_model.maxFeatures)
         notes << QString("• The model takes %1 features, so the most informative of the %2 will be used.")
                      .arg(m_model.maxFeatures)

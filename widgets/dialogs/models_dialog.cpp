@@ -83,10 +83,10 @@ void ModelsDialog::download(const std::string& name)
         endDownload();
         emit downloaded(title);
     });
-    connect(m_download, &ModelDownload::failed, this, [this](const QString& message) {
+    connect(m_download, &ModelDownload::failed, this, [this](const Note& failure) {
         endDownload();
-        m_message->showError(message);
-        emit failed(message);
+        m_message->showError(failure);
+        emit failed(failure);
     });
     m_download->start();
     m_progressTimer->start(100);

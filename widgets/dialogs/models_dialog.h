@@ -23,7 +23,7 @@ signals:
     /// A catalogue name, or the path of a weight file.
     void chosen(const std::string& name);
     void downloaded(const QString& title);
-    void failed(const QString& message);
+    void failed(const icd::Note& failure);
 
 private:
     struct Row {

@@ -1,5 +1,7 @@
 #include "widgets/dialogs/sweep_dialog.h"
 
+#include "widgets/style/wording.h"
+
 namespace icd {
 namespace {
 
@@ -12,7 +14,7 @@ SweepDialog::SweepDialog(RunController& controller, QWidget* parent)
     : QDialog(parent), m_controller(controller),
       m_start(pushButton("Start", "Distil the table at each size, with each seed.")),
       m_plot(described(new ThemedPlot, "Sweep",
-                       "The mean test score at each size. The bars reach from the worst seed to the best.")),
+                       "The mean validation score at each size. The bars reach from the worst seed to the best.")),
       m_verdict(plainLabel())
 {
     setWindowTitle("How few points do I need?");
@@ -26,7 +28,7 @@ SweepDialog::SweepDialog(RunController& controller, QWidget* parent)
     m_seeds =
         addField(form, "S&eeds", spinBox(1, 20, usual.seeds), "How many runs at each size, each with its own split.");
     m_steps = addField(form, "S&teps", spinBox(1, maxSteps, usual.steps), "The most steps for each run.");
-    m_score = addField(form, "S&core", comboBox({"AUC", "F1", "accuracy"}), "Which test score to plot.");
+    m_score = addField(form, "S&core", comboBox({"AUC", "F1", "accuracy"}), "Which score to plot.");
     QPushButton* close = pushButton("Close", "Stop the sweep, and go back to the run.");
     form->addRow(m_start);
     form->addRow(close);
@@ -48,9 +50,9 @@ SweepDialog::SweepDialog(RunController& controller, QWidget* parent)
     connect(m_score, &QComboBox::activated, this, &SweepDialog::draw);
     connect(m_most, &QSpinBox::valueChanged, this, &SweepDialog::draw);
     connect(this, &QDialog::finished, this, &SweepDialog::stop);
-    connect(&controller.session(), &Session::failed, this, [this](const QString& message) {
+    connect(&controller.session(), &Session::failed, this, [this](const Note& failure) {
         stop();
-        m_verdict->setText(message);
+        m_verdict->setText(windowText(failure));
     });
     draw();
 }
@@ -103,7 +105,7 @@ void SweepDialog::draw()
     m_plot->yAxis->setRange(0.5, 1);
     m_plot->yAxis->rescale();
     m_plot->yAxis->setRange(m_plot->yAxis->range().lower - 0.02, m_plot->yAxis->range().upper + 0.02);
-    m_plot->yAxis->setLabel("test " + m_score->currentText());
+    m_plot->yAxis->setLabel("validation " + m_score->currentText());
     m_plot->replot();
 
     m_start->setText(m_expected > 0 ? "Stop" : "Start");
@@ -112,10 +114,19 @@ void SweepDialog::draw()
     else if (distilled.empty())
         m_verdict->setText("Start distils the open table at each size. Your run is left as it is.");
     else
-        m_verdict->setText(QString("%1 points come within %2 of the best mean %3.")
-                               .arg(fewestPoints(distilled, sweepTolerance))
-                               .arg(sweepTolerance)
-                               .arg(m_score->currentText()));
+        m_verdict->setText(verdict(distilled));
+}
+
+QString SweepDialog::verdict(const std::vector<Spread>& validated) const
+{
+    const int points = fewestPoints(validated, sweepTolerance);
+    const std::vector<Spread> tested =
+        summarise(m_results, &SweepResult::tested, sweepScores.at(m_score->currentIndex()));
+    const auto chosen = std::ranges::find(tested, points, &Spread::points);
+    return QString("%1 points come within %2 of the best mean %3 on validation rows. On test rows they score %4.")
+        .arg(points)
+        .arg(sweepTolerance)
+        .arg(m_score->currentText(), scoreText(chosen == tested.end() ? std::nan("") : chosen->mean));
 }
 
 void SweepDialog::drawSpreads(const std::vector<Spread>& spreads, const QString& name, const QColor& colour, int shape)

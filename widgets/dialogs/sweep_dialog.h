@@ -16,6 +16,7 @@ private:
     void start();
     void stop();
     void draw();
+    QString verdict(const std::vector<Spread>& validated) const;
     void drawSpreads(const std::vector<Spread>& spreads, const QString& name, const QColor& colour, int shape);
 
     RunController& m_controller;

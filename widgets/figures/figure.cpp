@@ -1,6 +1,7 @@
 #include "widgets/figures/figure.h"
 
 #include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/platform/files.h"
 
 #include <QSvgGenerator>
@@ -62,7 +63,8 @@ void copyFigure(const Figure& figure)
 void checkFigurePath(const std::string& path)
 {
     if (!QStringList{"png", "svg", "pdf"}.contains(suffixOf(path)))
-        throw InputError("Cannot tell the picture format of " + path + "; end the name in .png, .svg or .pdf.");
+        throw InputError("unknown-picture-format", concat("Cannot tell the picture format of ", path),
+                         "end the name in .png, .svg or .pdf");
 }
 
 void saveFigure(const Figure& figure, const std::string& path)
@@ -97,7 +99,7 @@ void savePng(const QImage& image, const std::string& path)
 {
     QBuffer bytes;
     if (!image.save(&bytes, "PNG"))
-        throw Error("The picture could not be encoded; make the window smaller, and try again.");
+        throw Error("cannot-encode", "The picture could not be encoded", "make the window smaller, and try again");
     writeFile(path, bytes.data().toStdString());
 }
 

@@ -38,7 +38,7 @@ QList<QRgb> commonestColours(const std::vector<QImage>& pictures)
 void checkGif(int status)
 {
     if (status != GIF_OK)
-        throw Error("The animation could not be encoded; free some memory, and try again.");
+        throw Error("cannot-encode", "The animation could not be encoded", "free some memory, and try again");
 }
 
 void writeScreen(GifFileType* gif, QSize size, const QList<QRgb>& colours)

@@ -1,5 +1,7 @@
 #include "widgets/lessons/lesson_player.h"
 
+#include "widgets/style/wording.h"
+
 #include <QPointer>
 
 namespace icd {
@@ -23,7 +25,7 @@ struct LessonPlayer::Projection {
                 reel = card->exhibit->start(*material, choices);
             return std::make_shared<const Slide>(reel.slide(index));
         } catch (const std::exception& error) {
-            failure = sentenceFor(error);
+            failure = windowText(noteOf(error)).toStdString();
             return nullptr;
         }
     }

@@ -23,7 +23,7 @@ void MessageBar::showMessage(const QString& text, bool isError)
     QPalette tinted; // Translucent, so that it suits either theme.
     tinted.setColor(QPalette::Window, isError ? QColor(213, 94, 0, 70) : QColor(91, 75, 196, 45));
     setPalette(tinted);
-    m_text->setText(inWindowTerms(text));
+    m_text->setText(text);
     show();
     QAccessibleEvent alert(m_text, QAccessible::Alert);
     QAccessible::updateAccessibility(&alert);

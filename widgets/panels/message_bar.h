@@ -1,6 +1,7 @@
 #pragma once
 
 #include "widgets/style/controls.h"
+#include "widgets/style/wording.h"
 
 namespace icd {
 
@@ -10,7 +11,8 @@ public:
     MessageBar();
 
     void showNotice(const QString& text) { showMessage(text, false); }
-    void showError(const QString& text) { showMessage(text, true); }
+    void showNote(const Note& note) { showMessage(windowText(note), false); }
+    void showError(const Note& failure) { showMessage(windowText(failure), true); }
 
 private:
     void showMessage(const QString& text, bool isError);

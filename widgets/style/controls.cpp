@@ -3,37 +3,12 @@
 #include "core/base/text.h"
 
 #include <QHeaderView>
-#include <QRegularExpression>
 
 namespace icd {
 
 QString menuText(std::string_view text)
 {
     return qs(printable(text)).replace('&', "&&");
-}
-
-QString inWindowTerms(QString message)
-{
-    static const QRegularExpression flagsInBrackets(R"( \(--[a-z][^)]*\))");
-    static const std::vector<std::pair<QString, QString>> controls{
-        {"--skip-bad-rows", "“Skip misfit rows”"},
-        {"--min-class-rows N", "“Least rows per class”"},
-        {"--min-class-rows", "“Least rows per class” at"},
-        {"--bins N", "“Quantile classes”"},
-        {"leave out --bins", "turn “Quantile classes” off"},
-        {"--dates dmy or --dates mdy", "“Dates”"},
-        {"--decimal comma or --decimal point", "“Decimal mark”"},
-        {"--numeric or --categorical", "“Numeric” or “Categorical”"},
-        {"--label", "“Label”"},
-        {"--encoding", "“Encoding”"},
-        {"--separator", "the “Separator”"},
-    };
-    if (message.endsWith(onlyOnTheCommandLine))
-        return message;
-    message.remove(flagsInBrackets);
-    for (const auto& [flag, control] : controls)
-        message.replace(flag, control);
-    return message;
 }
 
 QString scoreText(double score)

@@ -19,12 +19,6 @@ inline QString qs(std::string_view text)
 /// For a menu or a button, where "&" would otherwise mark a shortcut.
 QString menuText(std::string_view text);
 
-inline constexpr const char* onlyOnTheCommandLine = "That option is on the command line: see icd help predict.";
-
-/// A message from core/, with the window's controls in place of the command line's flags. One that ends as above
-/// is left alone.
-QString inWindowTerms(QString message);
-
 /// Three decimals, or a dash where there is no score.
 QString scoreText(double score);
 

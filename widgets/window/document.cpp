@@ -93,7 +93,7 @@ void Document::openFile(const QString& path)
     else if (isRunFile(path.toStdString()))
         protectWork([this, path] { openRun(path); });
     else
-        showImportDialog({.source = TableSource{path.toStdString()}});
+        showImportDialog({.source = TableFile{path.toStdString()}});
 }
 
 void Document::openDirectly(const QString& path, const ReadOptions& options)
@@ -105,7 +105,7 @@ void Document::openDirectly(const QString& path, const ReadOptions& options)
     } else if (isRunFile(path.toStdString())) {
         openRun(path);
     } else {
-        importTable({.source = TableSource{path.toStdString()}}, options);
+        importTable({.source = TableFile{path.toStdString()}}, options);
     }
 }
 
@@ -114,7 +114,7 @@ void Document::openData(const QMimeData& content)
     if (const QUrl url = content.urls().value(0); url.isLocalFile())
         openFile(url.toLocalFile());
     else if (content.text().trimmed().contains('\n'))
-        showImportDialog({.source = TableSource{"Pasted cells", content.text().toStdString()}});
+        showImportDialog({.source = TableFile{"Pasted cells", content.text().toStdString()}});
     else
         emit noticed("That is not a table. Copy some rows of cells from a spreadsheet, or a CSV file.");
 }
@@ -129,7 +129,6 @@ void Document::openTable(const Import& import)
     protectWork([this, import] {
         m_controller.open({import.table, model(), std::exchange(m_nextOptions, {})}, [this, import] {
             m_import = import;
-            m_runPath.clear();
             if (import.source && !import.source->bytes)
                 rememberFile(qs(import.source->name));
             emit ownDataOpened();
@@ -186,8 +185,9 @@ void Document::restart(const std::function<void(Opening&)>& change)
 
 void Document::askToSave(const Continuation& then)
 {
-    const QString path = askForSavePath(
-        &m_window, "Save the run", m_runPath.isEmpty() ? stem() + runFileSuffix : m_runPath, {"Saved run (*.icdrun)"});
+    const QString last = qs(m_controller.frame().savePath);
+    const QString path = askForSavePath(&m_window, "Save the run", last.isEmpty() ? stem() + runFileSuffix : last,
+                                        {"Saved run (*.icdrun)"});
     if (!path.isEmpty())
         save(path, then);
 }
@@ -198,7 +198,6 @@ void Document::save(const QString& path, const Continuation& then)
                                  [this, path, then](Workbench& bench, const StopToken&, const ReportProgress&) {
                                      bench.save(path.toStdString());
                                      return [this, path, then] {
-                                         m_runPath = path;
                                          rememberFile(path);
                                          emit noticed("Saved the run as " + path + ". It holds the whole table.");
                                          if (then)
@@ -275,7 +274,6 @@ void Document::openRun(const QString& path)
                                                 Workbench& bench, const StopToken&, const ReportProgress&) {
         bench.openSaved(path.toStdString(), spare, insist);
         return [this, path] {
-            m_runPath = QFileInfo::exists(path) ? path : ""; // A recovery file is gone by now.
             rememberFile(path);
             emit ownDataOpened();
         };
@@ -297,7 +295,7 @@ void Document::importTable(const Import& start, const ReadOptions& options)
     m_loading.start([this, start, options, maxClasses = modelLimits().maxClasses](const StopToken& stop,
                                                                                   const ReportProgress& progress) {
         return [this, import = start.with(options, maxClasses, progress, stop)] {
-            if (import.problem.empty())
+            if (!import.problem)
                 openTable(import);
             else
                 showImportDialog(import);
@@ -318,8 +316,7 @@ void Document::openMade(const std::function<Table()>& make, bool isExample)
         return [this, isExample, table = std::make_shared<const Table>(make())] {
             protectWork([this, isExample, table] {
                 m_controller.open(
-                    {table, model(), std::exchange(m_nextOptions, {}), isExample ? Origin::Example : Origin::ByHand},
-                    [this] { m_runPath.clear(); });
+                    {table, model(), std::exchange(m_nextOptions, {}), isExample ? Origin::Example : Origin::ByHand});
             });
         };
     });

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/examples/examples.h"
 #include "core/session/background_job.h"
 #include "core/session/import.h"
-#include "core/examples/examples.h"
 #include "widgets/window/run_controller.h"
 
 class QMimeData;
@@ -71,7 +71,6 @@ private:
     Import m_import;
     std::optional<std::string> m_model;
     RunOptions m_nextOptions;
-    QString m_runPath;
 };
 
 } // namespace icd

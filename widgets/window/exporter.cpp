@@ -1,13 +1,14 @@
 #include "widgets/window/exporter.h"
 
-#include "core/rivals/comparison.h"
+#include "core/export/paths.h"
 #include "core/export/prediction.h"
-#include "core/export/side_file.h"
-#include "core/session/stills.h"
 #include "core/platform/files.h"
+#include "core/rivals/comparison.h"
+#include "core/session/stills.h"
 #include "widgets/figures/gif.h"
 #include "widgets/stage/stage_plot.h"
 #include "widgets/style/controls.h"
+#include "widgets/style/wording.h"
 
 namespace icd {
 namespace {
@@ -19,8 +20,8 @@ QString summaryOf(const Export& made, const Transfer& transfer, const std::strin
 {
     return qs(concat("Wrote step ", made.step, " to ", path, ", with its side file. Read back, it scores AUC ",
                      scoreText(made.distilled.auc).toStdString(), " on the test rows, and as many random rows score ",
-                     scoreText(made.random.auc).toStdString(), ". ", transfer.sentence(), " ", notAnonymised, " ",
-                     made.closeness()));
+                     scoreText(made.random.auc).toStdString(), ". ", transfer.sentence(), " ",
+                     sentence(made.privacyNote())));
 }
 
 /// The window has no controls for reading the queries, so a refusal that asks for an option says where to find it.
@@ -29,9 +30,7 @@ PredictionSummary predictWithoutOptions(const PredictionJob& job, const ReportPr
     try {
         return predictFile(job, progress, stop);
     } catch (const InputError& refusal) {
-        if (!QString(refusal.what()).contains(" --"))
-            throw;
-        throw InputError(concat(refusal.what(), " ", onlyOnTheCommandLine));
+        throw InputError(pointingToCommand(refusal.note(), "predict"));
     }
 }
 
@@ -47,8 +46,9 @@ void Exporter::exportTable(const QString& path)
     m_controller.session().start(
         "Exporting", [this, out = path.toStdString()](Workbench& bench, const StopToken& stop, const ReportProgress&) {
             const Run& run = bench.run();
-            refuseToOverwrite(run.data()->table->name, out);
+            refuseToOverwriteSource(*run.data()->table, out);
             const Export made = makeExport(run, *bench.shown(), stop);
+            stop.check();
             writeExport(made, out);
             bench.noteExport();
             return [this, message = summaryOf(made, measureTransfer(run, made, stop), out)] { emit finished(message); };
@@ -66,8 +66,8 @@ void Exporter::predict(const QString& context, const QString& queries, const QSt
         if (summary.scoredRows > 0)
             message += " On the labelled rows, AUC is " + scoreText(summary.scores.auc) + " and accuracy is " +
                        scoreText(summary.scores.accuracy) + ".";
-        for (const std::string& note : summary.notes)
-            message += " " + qs(note);
+        for (const Note& note : summary.notes)
+            message += " " + windowText(note);
         return [this, message] { emit finished(message); };
     });
 }
@@ -131,7 +131,7 @@ void Exporter::saveFigureTo(const Figure& figure, const QString& path)
         saveFigure(figure, path.toStdString());
         emit finished("Saved " + path + ".");
     } catch (const std::exception& error) {
-        emit failed(qs(sentenceFor(error)));
+        emit failed(noteOf(error));
     }
 }
 

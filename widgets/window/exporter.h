@@ -27,7 +27,7 @@ public:
 
 signals:
     void finished(const QString& message);
-    void failed(const QString& message);
+    void failed(const icd::Note& failure);
 
 private:
     using ChooseSteps = std::function<std::vector<int>(const Frame&)>;

@@ -196,14 +196,14 @@ void MainWindow::connectMessages()
     Session& session = m_controller.session();
     BackgroundJob& loading = m_document.loading();
     connect(&session, &Session::failed, m_messages, &MessageBar::showError);
-    connect(&session, &Session::noticed, m_messages, &MessageBar::showNotice);
+    connect(&session, &Session::noticed, m_messages, &MessageBar::showNote);
     connect(&loading, &BackgroundJob::failed, m_messages, &MessageBar::showError);
     connect(&m_document, &Document::noticed, m_messages, &MessageBar::showNotice);
     connect(&m_exporter, &Exporter::finished, m_messages, &MessageBar::showNotice);
     connect(&m_exporter, &Exporter::failed, m_messages, &MessageBar::showError);
-    connect(m_models, &ModelsDialog::failed, this, [this](const QString& message) {
+    connect(m_models, &ModelsDialog::failed, this, [this](const Note& failure) {
         if (!m_models->isVisible())
-            m_messages->showError(message);
+            m_messages->showError(failure);
     });
     connect(m_models, &ModelsDialog::downloaded, this, [this](const QString& title) {
         m_messages->showNotice(title + " is ready. Choose it on the Models page.");
@@ -235,7 +235,7 @@ void MainWindow::followRun()
     setWindowTitle(QFileInfo(qs(info->data->table->name)).fileName() + " – ICD Explorer");
     m_messages->hide();
     if (!info->data->notes.empty())
-        m_messages->showNotice(qs(printable(info->data->notes.back(), 900)));
+        m_messages->showNotice(qs(printable(windowText(info->data->notes.back()).toStdString(), 900)));
     if (info->data->training.columns() > 2) { // A projection alone would say too little.
         m_menus->actions().details->setChecked(true);
         m_menus->actions().table->setChecked(true);

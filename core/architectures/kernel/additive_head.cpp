@@ -1,5 +1,7 @@
 #include "core/architectures/kernel/additive_head.h"
 
+#include "core/tensors/interruption.h"
+
 namespace icd {
 
 AdditiveHead::Bins::Bins(const at::Tensor& bins, const at::Tensor& totals)
@@ -20,14 +22,15 @@ AdditiveHead::Fit AdditiveHead::fit(const at::Tensor& tokens, const Bins& bins, 
     const std::int64_t classes = tokens.size(0) / tables;
     const at::Tensor read = onTokens(m_read, tokens).view({tables, -1, tokens.size(2)});
     const at::Tensor residuals = read - read.mean(2, true);
-    const at::Tensor sums = residuals.bmm(bins.across);
+    const at::Tensor sums = stoppable(residuals.bmm(bins.across));
     const at::Tensor gains = (trust.unsqueeze(3) / bins.sizes.unflatten(2, {columns, -1})).flatten(2);
-    const at::Tensor effects = sums * gains;
+    const at::Tensor effects = stoppable(sums * gains);
 
     constexpr std::int64_t width = KernelDesign::additiveWidth;
-    const at::Tensor explained = (sums * sums / bins.sizes).view({tables, classes, width, columns, -1}).sum({1, 4});
+    const at::Tensor explained =
+        (stoppable(sums * sums / bins.sizes)).view({tables, classes, width, columns, -1}).sum({1, 4});
     const at::Tensor variance = (residuals * residuals).view({tables, classes, width, -1}).mean(3, true).sum(1);
-    return {effects, effects.bmm(bins.across.mT()) - residuals * gains.bmm(bins.squares),
+    return {effects, stoppable(effects.bmm(bins.across.mT())) - residuals * gains.bmm(bins.squares),
             onTokens(m_refocus, (0.3 * explained / (variance + 1e-4)).log1p())};
 }
 

@@ -1,6 +1,7 @@
 #include "core/architectures/kernel/column_reader.h"
 
 #include "core/architectures/kernel/neighbour_relevance.h"
+#include "core/tensors/interruption.h"
 
 namespace icd {
 namespace {
@@ -26,11 +27,12 @@ Ridge fitRidge(const at::Tensor& scores, const at::Tensor& labels)
 {
     const std::int64_t columns = scores.size(1);
     const auto rows = static_cast<double>(scores.size(2));
-    const at::Tensor correlation = scores.bmm(scores.mT()) / rows;
+    const at::Tensor correlation = stoppable(scores.bmm(scores.mT())) / rows;
     const at::Tensor penalised = correlation.add(at::eye(columns, scores.options()), 0.01 + (1 + columns) / rows);
     const at::Tensor covariance = scores.bmm(labels.mT() * (std::sqrt(labels.size(1)) / rows));
     // Unlike linalg_solve, this does not wait for a GPU to report on a matrix that cannot be singular.
-    return {std::get<0>(at::linalg_solve_ex(penalised, covariance)), (correlation * correlation).sum(2, true)};
+    return {stoppable(std::get<0>(at::linalg_solve_ex(penalised, covariance))),
+            (correlation * correlation).sum(2, true)};
 }
 
 /// What each column's token starts from: [B × F, 8].
@@ -134,7 +136,7 @@ EmbeddedContext ColumnReader::readContext(const at::Tensor& points, const Contex
 
     // Two closed-form learners: naive Bayes on soft bins, and ridge regression.
     const at::Tensor bins = binsOf(cells);
-    const at::Tensor counts = classes.bmm(bins.mT());
+    const at::Tensor counts = stoppable(classes.bmm(bins.mT()));
     const at::Tensor totals = counts.sum(1, true);
     const at::Tensor pseudoRows = at::full({}, 2, options);
     const BinCounts binned{totals, (at::addcdiv(pseudoRows, counts, prior) / (totals + pseudoRows)).log(), prior, rows};
@@ -157,7 +159,7 @@ EmbeddedContext ColumnReader::readContext(const at::Tensor& points, const Contex
     const auto bounded = [&](const at::Tensor& values, double limit) {
         return m_design.refined ? limit * (values / limit).tanh() : values;
     };
-    const at::Tensor contrasts = (binned.evidence - binned.evidence.mean(1, true)).unflatten(2, {columns, -1});
+    const at::Tensor contrasts = stoppable(binned.evidence - binned.evidence.mean(1, true)).unflatten(2, {columns, -1});
     const ColumnReading reading{
         .slopes = ridge.slopes.mT(),
         .evidence = (contrasts * trust.narrow(1, 0, 1).unsqueeze(3)).flatten(2),
@@ -185,7 +187,7 @@ EmbeddedRows ColumnReader::readQueries(const at::Tensor& queries, const ColumnRe
 
 at::Tensor ColumnReader::binsOf(const ScaledCells& cells) const
 {
-    return (cells.even.unsqueeze(2) * m_binSlopes).add_(m_binOffsets).softmax(2).flatten(1, 2);
+    return stoppable((cells.even.unsqueeze(2) * m_binSlopes).add_(m_binOffsets).softmax(2)).flatten(1, 2);
 }
 
 /// [B × F, E]. Relevance is measured twice: with equal weights, and then with those that the first look suggests.
@@ -205,8 +207,8 @@ at::Tensor ColumnReader::columnTokens(const at::Tensor& facts, const ScaledCells
 EmbeddedRows ColumnReader::embed(const at::Tensor& scores, const at::Tensor& bins, const ColumnReading& columns,
                                  const at::Tensor& labels) const
 {
-    const at::Tensor ridge = columns.slopes.bmm(scores);
-    Tensors facts{columns.evidence.bmm(bins).asinh(), ridge}; // Each [B, C, R].
+    const at::Tensor ridge = stoppable(columns.slopes.bmm(scores));
+    Tensors facts{stoppable(columns.evidence.bmm(bins)).asinh(), ridge}; // Each [B, C, R].
     if (labels.defined())
         facts.insert(facts.end(), {labels, at::ones_like(labels)});
     const at::Tensor embedded =

@@ -20,7 +20,7 @@ KernelDesign KernelDesign::of(const Checkpoint& checkpoint)
     design.bins = checkpoint.setting<std::int64_t>("bins", 0);
     for (const std::int64_t size : {design.layers, design.heads, design.bins - 1}) {
         if (size < 1 || size > 64)
-            throw InputError("its config has no usable numbers of layers, heads and bins");
+            throw BadContents("its config has no usable numbers of layers, heads and bins");
     }
     design.valueWidth = checkpoint.extent("layers.0.value.weight", 0) / design.heads;
     design.refined = checkpoint.tensors.contains("gap_column.weight");

@@ -1,9 +1,10 @@
 #include "core/architectures/kernel/kernel.h"
 
-#include "core/fused/class_mixer.h"
-#include "core/fused/distance_attention.h"
 #include "core/architectures/kernel/additive_head.h"
 #include "core/architectures/kernel/column_reader.h"
+#include "core/fused/class_mixer.h"
+#include "core/fused/distance_attention.h"
+#include "core/tensors/interruption.h"
 
 namespace icd {
 namespace {
@@ -104,9 +105,9 @@ public:
         for (int index = 0; index < m_design.layers; ++index) {
             const at::TensorList own = memory.slice(1 + TensorsPerLayer * index);
             const DistanceContext seen{memory[0], own[Values], own[Scales], own[Sinks]};
-            tokens =
-                m_layers[index].update(tokens, attendByDistance(rows.positions, seen, false),
-                                       m_design.refined ? own[Effects].bmm(rows.bins) : at::Tensor(), layout.classes);
+            tokens = m_layers[index].update(tokens, attendByDistance(rows.positions, seen, false),
+                                            m_design.refined ? stoppable(own[Effects].bmm(rows.bins)) : at::Tensor(),
+                                            layout.classes);
         }
         return m_decoder(tokens).view({queries.size(0), layout.classes, -1}).mT();
     }

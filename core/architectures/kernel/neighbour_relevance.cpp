@@ -1,5 +1,7 @@
 #include "core/architectures/kernel/neighbour_relevance.h"
 
+#include "core/tensors/interruption.h"
+
 namespace icd {
 namespace {
 
@@ -24,11 +26,11 @@ NeighbourRelevance::NeighbourRelevance(const at::Tensor& cells, const at::Tensor
 at::Tensor NeighbourRelevance::operator()(const at::Tensor& weights) const
 {
     const at::Tensor norms = (m_squares * weights).sum(1, true);
-    const at::Tensor near = at::baddbmm(m_notSelf.sub(norms, 0.5), m_across, m_cells * weights).softmax(2);
+    const at::Tensor near = stoppable(at::baddbmm(m_notSelf.sub(norms, 0.5), m_across, m_cells * weights)).softmax(2);
     const at::Tensor agreeing = near * m_sameClass;
     const at::Tensor pull = agreeing - near * agreeing.sum(2, true);
     // -Σ pull (row - neighbour)², in which the row's own square drops out, since its pulls add up to 0.
-    const at::Tensor closeness = at::baddbmm(m_cells * pull.sum(1, true), m_cells, pull, -1, 2) * m_cells;
+    const at::Tensor closeness = stoppable(at::baddbmm(m_cells * pull.sum(1, true), m_cells, pull, -1, 2)) * m_cells;
     return (closeness.sum(2, true).view({-1, 1}) * m_gains).asinh();
 }
 

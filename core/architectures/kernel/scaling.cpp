@@ -1,5 +1,7 @@
 #include "core/architectures/kernel/scaling.h"
 
+#include "core/tensors/interruption.h"
+
 namespace icd {
 namespace {
 
@@ -22,6 +24,12 @@ at::Tensor withGapsFilled(const at::Tensor& cells, const at::Tensor& means)
     return at::where(cells.isnan(), means, cells);
 }
 
+/// A rounded mean of one repeated value would differ from it, and evening would blow that up into a flag for the gaps.
+at::Tensor knownMeans(const at::Tensor& cells, const ContextLayout& layout)
+{
+    return at::where(layout.varying.unsqueeze(1) > 0, cells.nanmean(2, true), std::get<0>(cells.nanmedian(2, true)));
+}
+
 at::Tensor sumOfSquares(const at::Tensor& cells)
 {
     return (cells * cells).sum(2, true);
@@ -33,7 +41,8 @@ ColumnScaling::ColumnScaling(const at::Tensor& points, const ContextLayout& layo
 {
     const at::Tensor cells = cellsOf(points, layout);
     const auto rows = static_cast<double>(cells.size(2));
-    const at::Tensor means = layout.hasGaps ? cells.nanmean(2, true) : cells.mean(2, true);
+    const at::Tensor means =
+        layout.hasGaps && layout.columns.numel() > 0 ? knownMeans(cells, layout) : cells.mean(2, true);
     const at::Tensor centred = (layout.hasGaps ? withGapsFilled(cells, means) : cells) - means;
     // The reference design assumes units near 1. The refined one only ignores what is below a float's precision.
     const at::Tensor floor = refined ? 1e-10 * means * means + 1e-24 : at::full({}, 1e-4, cells.options());
@@ -42,7 +51,7 @@ ColumnScaling::ColumnScaling(const at::Tensor& points, const ContextLayout& layo
                           .rsqrt()};
     scaled.even = scaled.scores = scoreLimit * (centred * m_steps[1]).tanh();
     for (int round = 0; refined && round < eveningRounds; ++round) {
-        const at::Tensor squashed = scaled.even.tanh();
+        const at::Tensor squashed = stoppable(scaled.even.tanh());
         const at::Tensor shifted = squashed - m_steps.emplace_back(squashed.mean(2, true));
         scaled.even = shifted * m_steps.emplace_back((sumOfSquares(shifted) / rows + 1e-3).rsqrt());
     }

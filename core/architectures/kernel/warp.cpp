@@ -1,5 +1,7 @@
 #include "core/architectures/kernel/warp.h"
 
+#include "core/tensors/interruption.h"
+
 namespace icd {
 
 ColumnWarp::ColumnWarp(const Checkpoint& checkpoint, const KernelDesign& design)
@@ -16,7 +18,7 @@ at::Tensor ColumnWarp::levels(const BinCounts& counts, const at::Tensor& columnT
     const at::Tensor sizes = counts.totals.view({counts.totals.size(0), -1, m_bins});
     const at::Tensor before = sizes.narrow(2, 0, gaps);
     const at::Tensor after = sizes.narrow(2, 1, gaps);
-    const at::Tensor rootRatios = (0.5 * counts.evidence).exp().unflatten(2, {-1, m_bins});
+    const at::Tensor rootRatios = stoppable((0.5 * counts.evidence).exp()).unflatten(2, {-1, m_bins});
     const at::Tensor change = (rootRatios.diff(1, 3).square() * counts.prior.unsqueeze(3)).sum(1); // Hellinger's.
     const at::Tensor support = (before + 0.5) * (after + 0.5) / (before + after + 1);
     const at::Tensor below = before.cumsum(2) / rows;

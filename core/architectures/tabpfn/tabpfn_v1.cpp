@@ -46,7 +46,7 @@ public:
     {
         for (const std::string option : {"normalize_to_ranking", "canonical_y_encoder"}) {
             if (checkpoint.setting(option, false))
-                throw InputError("it was trained with the unsupported option " + option);
+                throw BadContents("it was trained with the unsupported option " + option);
         }
         const std::int64_t width = checkpoint.extent("encoder.weight", 0);
         const std::int64_t inputs = checkpoint.extent("encoder.weight", 1);
@@ -54,7 +54,7 @@ public:
         const std::int64_t outputs = checkpoint.extent("decoder.2.weight", 0);
         const auto heads = checkpoint.setting<std::int64_t>("nhead", 0);
         if (heads <= 0 || width % heads != 0)
-            throw InputError("its config has no nhead that divides its width of " + std::to_string(width));
+            throw BadContents("its config has no nhead that divides its width of " + std::to_string(width));
 
         m_encoder = Linear::from(checkpoint, "encoder", width, inputs);
         m_labelEncoder = Linear::from(checkpoint, "y_encoder", width, 1);

@@ -25,7 +25,7 @@ struct Attention {
     {
         const std::int64_t heads = checkpoint.extent(name + "._w_qkv", 1);
         if (width % heads != 0)
-            throw InputError("its number of heads does not divide its width");
+            throw BadContents("its number of heads does not divide its width");
         return {checkpoint.tensor(name + "._w_qkv", {3, heads, width / heads, width}).flatten(0, 2),
                 checkpoint.tensor(name + "._w_out", {heads, width / heads, width}).flatten(0, 1), heads, width};
     }
@@ -126,7 +126,7 @@ std::string linearStepOf(const Checkpoint& checkpoint, const std::string& chain)
         if (checkpoint.tensors.contains(name + ".weight"))
             return name;
     }
-    throw InputError("its " + chain + " is not TabPFN v2's");
+    throw BadContents("its " + chain + " is not TabPFN v2's");
 }
 
 class TabPfnV2 final : public Network {
@@ -144,7 +144,7 @@ public:
         const std::int64_t hidden = checkpoint.extent("decoder_dict.standard.0.weight", 0);
         const std::int64_t outputs = checkpoint.extent("decoder_dict.standard.2.weight", 0);
         if (outputs > 100)
-            throw InputError("it is a regressor, not a classifier");
+            throw BadContents("it is a regressor, not a classifier");
         m_decoderUp = Linear::from(checkpoint, "decoder_dict.standard.0", hidden, width);
         m_decoderDown = Linear::from(checkpoint, "decoder_dict.standard.2", outputs, hidden);
         m_info = {"tabpfn-v2", v2FeatureLimit, static_cast<int>(outputs), checkpoint.countWeights(), {}};

@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-// The whole public interface of ICD Explorer's library. docs/library.md is its manual.
+// ICD Explorer's library, from files to files. icd/context.h has the calls that work in memory, and docs/library.md
+// is the manual of both.
 //
 // Both functions block until they are done. They throw std::invalid_argument for a bad file or option, and
 // std::runtime_error for any other failure, with a sentence for the user. Texts are UTF-8.

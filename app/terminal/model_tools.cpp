@@ -1,0 +1,55 @@
+#include "app/terminal/model_tools.h"
+
+#include "app/terminal/progress_line.h"
+#include "core/architectures/loading.h"
+#include "core/platform/files.h"
+#include "core/platform/process.h"
+#include "core/pretrain/pretrain.h"
+
+namespace icd::cli {
+
+OptionList pretrainOptions()
+{
+    return OptionList{{"out", "Where to write the weights, once a minute and at the end.", "FILE"},
+                      {"minutes", "How long to train. Default: 45.", "N"},
+                      seedOption()} +
+           computeOptions();
+}
+
+void pretrainInto(const std::string& architecture, std::uint64_t seed, const Arguments& arguments)
+{
+    const std::string out = arguments.requiredText("out");
+    const PretrainSettings settings{architecture,
+                                    arguments.number("minutes", 0.0, 1e6).value_or(PretrainSettings().minutes), seed,
+                                    startComputing(arguments)};
+    ProgressLine line;
+    const auto report = [&](const PretrainProgress& progress) {
+        line.show(progress.share, concat("Step ", progress.steps, ", loss ", numberText(progress.loss, 3)));
+    };
+    pretrain(settings, {report, [&](const std::string& bytes) { writeFile(out, bytes); }, catchInterrupts()});
+}
+
+OptionList speedCaseOptions()
+{
+    return {{"points", "Default: 1000.", "N"},
+            {"queries", "Default: 1024.", "N"},
+            {"features", "Default: 20.", "N"},
+            {"classes", "Default: 2.", "N"},
+            {"reference-size", "Take a built-in architecture with fresh weights, at its reference size."}};
+}
+
+SpeedCase speedCaseOf(const Arguments& arguments)
+{
+    const SpeedCase usual;
+    return {arguments.number("points", 1, maxContextRows).value_or(usual.points),
+            arguments.number("queries", 1, 100'000).value_or(usual.queries),
+            arguments.number("features", 1, maxColumns).value_or(usual.features),
+            arguments.number("classes", 1, 1000).value_or(usual.classes)};
+}
+
+Model modelToTime(const std::string& name, const Arguments& arguments, Device device)
+{
+    return arguments.has("reference-size") ? untrainedModel(name, device) : openModel(name, device).model;
+}
+
+} // namespace icd::cli

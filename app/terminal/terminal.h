@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/base/error.h"
+#include "core/base/json.h"
+#include "core/metrics/metrics.h"
+
+// What the programs print, but for their progress.
+
+namespace icd::cli {
+
+/// Prints `error`, and returns the exit status for it. With `asJson` it also becomes the result, if there is none yet.
+int reportFailure(const std::exception& error, bool asJson = false);
+
+void printNotes(const Notes& notes);
+void printJson(const Json& result);
+/// With `notes` as sentences, and as values in `note_details`.
+void printJson(Json result, const Notes& notes);
+
+/// One row of a table whose first row is `scoresHeading()`.
+std::string scoresRow(const std::string& name, const Scores& scores, const std::string& lastColumn = {});
+std::string scoresHeading(const std::string& lastColumn = {});
+
+} // namespace icd::cli

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/base/stop_token.h"
+
+#include <filesystem>
+#include <string>
+
+// What the process asks of Linux and glibc, beyond its files.
+
+namespace icd {
+
+/// Empty if it is not set.
+std::string environmentVariable(const char* name);
+std::filesystem::path userCacheFolder();
+
+bool errorsGoToATerminal();
+
+/// After this, Ctrl-C, SIGTERM and a hang-up only trip the token. A second of the first two ends the program.
+StopToken catchInterrupts();
+/// A limit on file size then fails a write, as a full disk does, instead of ending the program.
+void surviveFileSizeLimit();
+/// Likewise for a pipe whose reader has gone.
+void surviveClosedPipes();
+
+/// Keeps freed pages for the next step, instead of handing them back to the kernel.
+void keepFreedMemory();
+
+bool hasNvidiaDriver();
+/// Returns why they did not load, if they did not.
+std::string loadTorchCudaLibraries();
+
+} // namespace icd

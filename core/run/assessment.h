@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/run/run.h"
+
+namespace icd {
+
+inline constexpr const char* notAnonymised =
+    "An export is not anonymised: its points start as real rows, and may stay close to them.";
+
+/// How good some points are on their run's test rows, and how close to its training rows.
+struct Assessment {
+    Scores distilled;
+    Scores random;                ///< Of equally many random training rows.
+    Scores unrounded;             ///< Of the best step before any category was settled or rounded.
+    std::vector<float> distances; ///< From each point to its nearest training row, in standard deviations.
+
+    /// If it was stopped, whatever had not been measured is NaN or empty.
+    bool isWhole() const { return !distances.empty(); }
+    Note privacyNote() const;
+};
+
+/// A stop is no exception here, since the points should be written all the same.
+Assessment assess(const Run& run, const LabelledRows& points, const StopToken& stop = {});
+
+/// All that a user should read about a finished run, in one list.
+Notes allNotes(const Run& run, const Assessment& assessment);
+
+} // namespace icd

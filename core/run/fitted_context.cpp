@@ -1,0 +1,25 @@
+#include "core/run/fitted_context.h"
+
+namespace icd {
+
+FittedContext FittedContext::of(const Run& run, const Snapshot& snapshot)
+{
+    const Encoding& encoding = run.data()->encoding;
+    return {encoding, asExported(snapshot.context, encoding), run.model()};
+}
+
+Predictor::Predictor(const FittedContext& context, const StopToken& stop)
+    : m_prepared(context.model.model.prepare(context.points, stop))
+{
+}
+
+Matrix Predictor::probabilities(QueryReader& reader, const Sheet& batch, const StopToken& stop) const
+{
+    Matrix answers = m_prepared.probabilities(reader.features(batch), stop);
+    if (!answers.allFinite())
+        throw InputError("not-finite", "The model's answers are not finite, as happens with extremely large numbers",
+                         "rescale the context's columns");
+    return answers;
+}
+
+} // namespace icd

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/encoding/queries.h"
+#include "core/run/run.h"
+
+namespace icd {
+
+/// What a run is for, and all that predicting needs.
+struct FittedContext {
+    Encoding encoding;
+    LabelledRows points; ///< Exactly as an export holds them.
+    NamedModel model;
+
+    static FittedContext of(const Run& run, const Snapshot& snapshot);
+};
+
+/// A fitted context that its model has read, and that now answers queries a batch at a time.
+class Predictor {
+public:
+    explicit Predictor(const FittedContext& context, const StopToken& stop = {});
+
+    /// [rows, classes]. `reader` is of the context's encoding, and gathers the notes of all its batches.
+    Matrix probabilities(QueryReader& reader, const Sheet& batch, const StopToken& stop = {}) const;
+
+    static constexpr int rowsPerBatch = 20'000;
+
+private:
+    PreparedContext m_prepared;
+};
+
+} // namespace icd

@@ -1,0 +1,197 @@
+#pragma once
+
+#include "core/run/run.h"
+
+// What a run file holds. To store something new, add a laterField whose default is what older runs meant. The plain
+// fields are version 1's, and keep their order. No tag is ever given another meaning.
+
+namespace icd {
+
+void describe(auto& archive, Choice& choice)
+{
+    archive.laterField("setting", choice.setting);
+    archive.laterField("value", choice.value);
+}
+
+/// In version 1 a note was one sentence, which its reader takes apart.
+void describe(auto& archive, Note& note)
+{
+    archive.field("cause", note.cause);
+    archive.laterField("code", note.code);
+    archive.laterField("advice", note.remedy.advice);
+    archive.laterField("choices", note.remedy.choices);
+    archive.laterField("column", note.column);
+    archive.laterField("line", note.line);
+}
+
+void describe(auto& archive, Column& column)
+{
+    archive.field("name", column.name);
+    archive.field("role", column.role);
+    archive.field("kind", column.kind);
+    archive.field("numbers", column.numbers);
+    archive.field("codes", column.codes);
+    archive.field("categories", column.categories);
+    archive.field("missing_code", column.missingCode);
+    archive.field("missing", column.missing);
+}
+
+void describe(auto& archive, Table& table)
+{
+    archive.field("name", table.name);
+    archive.field("rows", table.rows);
+    archive.field("columns", table.columns);
+    archive.field("label_column", table.labelColumn);
+    archive.field("class_edges", table.classEdges);
+    archive.field("notes", table.notes);
+    archive.laterField("path", table.path);
+}
+
+void describe(auto& archive, FeatureEncoding& feature)
+{
+    archive.field("column", feature.column);
+    archive.field("kind", feature.kind);
+    archive.field("mean", feature.mean);
+    archive.field("scale", feature.scale);
+    archive.field("categories", feature.categories);
+    archive.field("missing_code", feature.missingCode);
+}
+
+void describe(auto& archive, Dataset& data)
+{
+    archive.field("table", data.table);
+    archive.field("training", data.split.training);
+    archive.field("validation", data.split.validation);
+    archive.field("test", data.split.test);
+    archive.field("features", data.encoding.features);
+    archive.field("notes", data.notes);
+}
+
+void describe(auto& archive, Recipe& recipe)
+{
+    archive.field("real_shares", recipe.realShares);
+    archive.field("anneals", recipe.anneals);
+    archive.field("quick_adam", recipe.quickAdam);
+    archive.field("seeks_hard_rows", recipe.seeksHardRows);
+    archive.field("evens_columns", recipe.evensColumns);
+    archive.field("learns_labels", recipe.learnsLabels);
+    archive.field("weighs_columns", recipe.weighsColumns);
+}
+
+void describe(auto& archive, DistillSettings& settings)
+{
+    archive.field("points", settings.points);
+    archive.field("steps", settings.steps);
+    archive.field("rate", settings.rate);
+    archive.field("seed", settings.seed);
+    archive.field("batch", settings.batch);
+    archive.field("patience", settings.patience);
+    archive.field("minutes", settings.minutes);
+    archive.field("recipe", settings.recipe);
+    archive.field("realistic", settings.realistic);
+}
+
+void describe(auto& archive, ColumnCurve& curve)
+{
+    archive.field("from", curve.from);
+    archive.field("to", curve.to);
+}
+
+void describe(auto& archive, LabelledRows& context)
+{
+    Tuning& tuning = context.tuning;
+    archive.field("features", context.features);
+    archive.field("labels", context.labels);
+    archive.field("classes", context.classes);
+    archive.field("curves", tuning.curves);
+    archive.field("class_offsets", tuning.classOffsets);
+    archive.field("label_shifts", tuning.labelShifts);
+    archive.field("column_weights", tuning.columnWeights);
+}
+
+void describe(auto& archive, Scores& scores)
+{
+    archive.field("auc", scores.auc);
+    archive.field("f1", scores.f1);
+    archive.field("accuracy", scores.accuracy);
+    archive.field("loss", scores.loss);
+}
+
+void describe(auto& archive, CurvePoint& point)
+{
+    archive.field("step", point.step);
+    archive.field("loss", point.loss);
+    archive.field("validation", point.validation);
+}
+
+void describe(auto& archive, Snapshot& snapshot)
+{
+    archive.field("step", snapshot.step);
+    archive.field("context", snapshot.context);
+    archive.field("pinned", snapshot.pinned);
+    archive.field("gradient", snapshot.gradient);
+    archive.field("loss", snapshot.loss);
+    archive.field("validation", snapshot.validation);
+    archive.field("settled", snapshot.settled);
+    archive.field("edited", snapshot.edited);
+}
+
+void describe(auto& archive, LearnedValues& learned)
+{
+    archive.field("values", learned.values);
+    archive.field("mean", learned.mean);
+    archive.field("mean_square", learned.meanSquare);
+}
+
+void describe(auto& archive, OptimiserState& state)
+{
+    Schedule& schedule = state.schedule;
+    archive.field("phase", schedule.phase);
+    archive.field("step", schedule.step);
+    archive.field("first_step", schedule.firstStep);
+    archive.field("last_step", schedule.lastStep);
+    archive.field("settling_steps", schedule.settlingSteps);
+    archive.field("seconds", schedule.seconds);
+    archive.field("hurried", schedule.hurried);
+    archive.field("current", state.current);
+    archive.field("points", state.points);
+    archive.field("label_shifts", state.labelShifts);
+    archive.field("column_weights", state.columnWeights);
+    archive.field("adam_updates", state.adamUpdates);
+    archive.field("objective_memory", state.objectiveMemory);
+}
+
+void describe(auto& archive, DistillerState& state)
+{
+    archive.field("now", state.now);
+    archive.field("before_settling", state.beforeSettling);
+    archive.field("origin", state.origin);
+    archive.field("best_unrounded", state.bestUnrounded);
+    archive.field("best_settled", state.bestSettled);
+}
+
+/// A SavedRun, with plain values where that has classes.
+struct StoredRun {
+    Dataset data;
+    SavedRun run;
+    std::vector<SnapshotPtr> snapshots;
+    std::vector<CurvePoint> curve;
+    int snapshotStride = 0;
+    int curveStride = 0;
+};
+
+void describe(auto& archive, StoredRun& stored)
+{
+    archive.field("data", stored.data);
+    archive.field("settings", stored.run.settings);
+    archive.field("model", stored.run.model.name);
+    archive.field("model_sha256", stored.run.model.sha256);
+    archive.field("seconds", stored.run.seconds);
+    archive.field("distiller", stored.run.distiller);
+    archive.field("snapshots", stored.snapshots);
+    archive.field("curve", stored.curve);
+    archive.field("snapshot_stride", stored.snapshotStride);
+    archive.field("curve_stride", stored.curveStride);
+}
+
+} // namespace icd

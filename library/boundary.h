@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/tensors/device.h"
+
+#include <future>
+
+// What every public function does on its way into the engine.
+
+namespace icd {
+
+/// Runs `compute(device)` on a thread of its own, because computing changes how a thread treats denormal numbers.
+template <typename Compute>
+auto computeApart(int threads, const std::string& device, const Compute& compute)
+{
+    if (threads < 0 || threads > maxThreads)
+        throw InputError("bad-threads",
+                         concat("The threads must be from 0, which is one for each core, to ", maxThreads));
+    return std::async(std::launch::async,
+                      [&] {
+                          prepareComputeThread(threads);
+                          return compute(chooseDevice(device));
+                      })
+        .get();
+}
+
+inline std::uint64_t checkedSeed(int seed)
+{
+    if (seed < 0)
+        throw InputError("bad-seed", "The seed must be 0 or more");
+    return seed;
+}
+
+} // namespace icd

@@ -1,0 +1,102 @@
+#include "library/conversions.h"
+
+#include "core/interpreting/memory_source.h"
+
+namespace icd {
+namespace {
+
+/// Such as "`minClassRows` = 3".
+std::string asMember(const Choice& choice)
+{
+    if (choice.setting == Setting::Download)
+        return asFlag(choice);
+    std::string name = settingName(choice.setting);
+    for (std::size_t hyphen = 0; (hyphen = name.find('-')) != std::string::npos;)
+        name.replace(hyphen, 2, 1, static_cast<char>(name[hyphen + 1] - 'a' + 'A'));
+    static const std::map<std::string, std::string> literals{{"comma", "','"},   {"point", "'.'"},
+                                                             {"yes", "true"},    {"dmy", "\"dmy\""},
+                                                             {"mdy", "\"mdy\""}, {"cpu", "\"cpu\""}};
+    const std::string value = literals.contains(choice.value) ? literals.at(choice.value) : choice.value;
+    return concat("`", name, value.empty() ? "" : " = ", value, "`");
+}
+
+void requireOption(bool isValid, const std::string& cause)
+{
+    if (!isValid)
+        throw InputError("usage", cause);
+}
+
+} // namespace
+
+std::unique_ptr<Source> sourceOf(const v2::Columns& columns, const std::string& name)
+{
+    std::vector<BorrowedColumn> borrowed;
+    for (const v2::Column& column : columns) {
+        if (const auto* texts = std::get_if<std::vector<std::string>>(&column.cells)) {
+            borrowed.push_back({column.name, ValueKind::Category, {}, *texts});
+        } else if (const auto* dates = std::get_if<v2::Dates>(&column.cells)) {
+            const bool hasTimes = std::ranges::any_of(dates->days, [](double day) { return day > std::floor(day); });
+            borrowed.push_back({column.name, hasTimes ? ValueKind::DateAndTime : ValueKind::Date, dates->days});
+        } else {
+            borrowed.push_back({column.name, ValueKind::Number, std::get<std::vector<double>>(column.cells)});
+        }
+    }
+    return memorySource(name, std::move(borrowed));
+}
+
+v2::Columns publicColumns(const LabelledRows& points, const Encoding& encoding)
+{
+    v2::Columns columns;
+    for (const Column& column : decodeRows(points, encoding).columns) {
+        if (column.codes) {
+            std::vector<std::string> texts(points.size());
+            std::ranges::transform(*column.codes, texts.begin(), [&](int code) { return column.categories[code]; });
+            columns.push_back({column.name, std::move(texts)});
+        } else if (column.kind != ValueKind::Number) {
+            columns.push_back({column.name, v2::Dates{*column.numbers}});
+        } else if (column.role != Role::Ignored) {
+            columns.push_back({column.name, *column.numbers});
+        }
+    }
+    return columns;
+}
+
+ReadOptions readOptionsOf(const v2::Reading& reading)
+{
+    requireOption(reading.dates.empty() || reading.dates == "dmy" || reading.dates == "mdy",
+                  R"(`dates` takes "dmy" or "mdy")");
+    requireOption(reading.decimal.value_or('.') == '.' || reading.decimal == ',', "`decimal` takes '.' or ','");
+    requireOption(reading.separator != '"', "`separator` cannot be a quote");
+    requireOption(reading.bins == 0 || (reading.bins >= 2 && reading.bins <= 99), "`bins` must be 0, or from 2 to 99");
+    requireOption(reading.skipLines.value_or(0) >= 0 && reading.minClassRows >= 0,
+                  "`skipLines` and `minClassRows` cannot be negative");
+    ReadOptions options{
+        {reading.encoding, reading.separator, reading.skipLines, reading.header, reading.decimal, reading.skipBadRows},
+        {.missing = reading.missing,
+         .notMissing = reading.notMissing,
+         .keepSpellings = reading.keepSpellings,
+         .quantileClasses = reading.bins,
+         .minClassRows = reading.minClassRows}};
+    if (!reading.label.empty())
+        options.columns.label = reading.label;
+    if (!reading.dates.empty())
+        options.columns.dateOrder = reading.dates == "dmy" ? DateOrder::DayFirst : DateOrder::MonthFirst;
+    options.columns.giveRole(reading.numeric, Role::Numeric);
+    options.columns.giveRole(reading.categorical, Role::Categorical);
+    options.columns.giveRole(reading.ignore, Role::Ignored);
+    return options;
+}
+
+v2::Note publicNote(const Note& note)
+{
+    return {note.code, sentence(note, asMember), note.column, note.line};
+}
+
+std::vector<v2::Note> publicNotes(const Notes& notes)
+{
+    std::vector<v2::Note> converted(notes.size());
+    std::ranges::transform(notes, converted.begin(), publicNote);
+    return converted;
+}
+
+} // namespace icd

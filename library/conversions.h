@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/encoding/encoding.h"
+#include "core/interpreting/source.h"
+#include "icd/context.h"
+
+// Between the public types and the engine's.
+
+namespace icd {
+
+/// It borrows the cells.
+std::unique_ptr<Source> sourceOf(const v2::Columns& columns, const std::string& name);
+v2::Columns publicColumns(const LabelledRows& points, const Encoding& encoding);
+
+/// Throws InputError for a value that the command line would refuse.
+ReadOptions readOptionsOf(const v2::Reading& reading);
+
+v2::Note publicNote(const Note& note);
+std::vector<v2::Note> publicNotes(const Notes& notes);
+
+} // namespace icd

@@ -1,0 +1,54 @@
+#include "widgets/style/wording.h"
+
+#include <map>
+
+namespace icd {
+namespace {
+
+std::string asControl(const Choice& choice)
+{
+    static const std::map<Setting, std::string> controls{{Setting::Label, "Label"},
+                                                         {Setting::Numeric, "Numeric"},
+                                                         {Setting::Categorical, "Categorical"},
+                                                         {Setting::Ignore, "Ignore"},
+                                                         {Setting::Bins, "Quantile classes"},
+                                                         {Setting::MinClassRows, "Least rows per class"},
+                                                         {Setting::Missing, "Also missing"},
+                                                         {Setting::NotMissing, "Not missing"},
+                                                         {Setting::KeepSpellings, "Keep spellings apart"},
+                                                         {Setting::Dates, "Dates"},
+                                                         {Setting::Decimal, "Decimal mark"},
+                                                         {Setting::Separator, "Separator"},
+                                                         {Setting::Encoding, "Encoding"},
+                                                         {Setting::Header, "Header"},
+                                                         {Setting::SkipLines, "Lines above it"},
+                                                         {Setting::SkipBadRows, "Skip misfit rows"},
+                                                         {Setting::Minutes, "Minutes"},
+                                                         {Setting::Steps, "Steps"}};
+    static const std::map<std::string, std::string> values{
+        {"dmy", "Day first"}, {"mdy", "Month first"}, {"comma", "Comma"}, {"point", "Point"}, {"yes", "Yes"}};
+    if (choice.setting == Setting::Download)
+        return "the Models page";
+    if (!controls.contains(choice.setting))
+        return "icd-explorer " + asFlag(choice);
+    const std::string value = values.contains(choice.value) ? values.at(choice.value) : choice.value;
+    return "“" + controls.at(choice.setting) + (value.empty() || value == "N" ? "" : ": " + value) + "”";
+}
+
+} // namespace
+
+QString windowText(Note note)
+{
+    if (note.remedy.advice.empty())
+        note.remedy = {};
+    return QString::fromStdString(sentence(note, asControl));
+}
+
+Note pointingToCommand(Note note, const std::string& command)
+{
+    if (!note.remedy.choices.empty() && note.remedy.choices[0].setting != Setting::Download)
+        note.remedy = remedyText(note.remedy, asFlag) + ". That option is on the command line: see icd help " + command;
+    return note;
+}
+
+} // namespace icd

@@ -1,8 +1,8 @@
 #include "core/distill/speed.h"
-#include "core/rivals/boosted_trees.h"
-#include "core/rivals/comparison.h"
 #include "core/learners/k_means.h"
 #include "core/learners/neural/neural_learners.h"
+#include "core/rivals/boosted_trees.h"
+#include "core/rivals/comparison.h"
 #include "tests/support/testing.h"
 
 namespace icd::test {
@@ -93,14 +93,10 @@ private slots:
     void aComparisonScoresTheWrittenExport()
     {
         Run run(example("orchard"), kernel(), {.points = 30, .steps = 20});
+        run.finish();
         std::map<std::string, double> aucs;
-        const auto keep = [&](const Learner& learner, const std::optional<LearnerResult>& result) {
-            aucs[learner.name] = result.value().scores.auc;
-        };
-        compare(run, {"random", "xgboost-on-random"}, {.finished = keep});
-        QCOMPARE(run.distiller().schedule().step, 0);
-        compare(run, {"distilled", "xgboost-on-distilled"}, {.finished = keep});
-        QVERIFY(run.isFinished());
+        for (const char* name : {"random", "xgboost-on-random", "distilled", "xgboost-on-distilled"})
+            aucs[name] = compareWith(learnerNamed(name), run).value().scores.auc;
 
         const Export made = makeExport(run, run.distiller().best());
         const Transfer transfer = measureTransfer(run, made);

@@ -50,7 +50,7 @@ private slots:
                                  "31-Jan-24", "2024-01-31T01:00+01:00"})
             QCOMPARE(parseDate(text).value_or(WrittenDate()).dayFirst.value_or(0), 19753.0);
         QCOMPARE(parseDate("1/31/2024 6:00 PM").value_or(WrittenDate()).monthFirst.value_or(0), 19753.75);
-        COMPARE_TEXT(dateText(19753.75, true), "2024-01-31 18:00:00");
+        COMPARE_TEXT(quantityText(19753.75, ValueKind::DateAndTime), "2024-01-31 18:00:00");
         for (const char* text : {"2024-02-30", "1.2.10", "555-12-1234", "one two 2024"})
             QVERIFY2(!parseDate(text), text);
     }

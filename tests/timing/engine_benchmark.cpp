@@ -10,6 +10,7 @@
 #include "tests/timing/product_peak.h"
 
 #include <iostream>
+#include <map>
 
 namespace {
 

@@ -33,7 +33,7 @@ public:
     {
         const QList<Widget*> found = m_window.findChildren<Widget*>(name);
         if (found.isEmpty())
-            throw Error("There is nothing called " + name.toStdString());
+            throw std::runtime_error("There is nothing called " + name.toStdString());
         const auto visible = std::ranges::find_if(found, &Widget::isVisible);
         return visible == found.end() ? *found[0] : **visible;
     }
@@ -42,7 +42,7 @@ public:
     static void waitFor(const std::function<bool()>& condition)
     {
         if (!QTest::qWaitFor(condition, hangMilliseconds))
-            throw Error("The window never got there.");
+            throw std::runtime_error("The window never got there.");
     }
 
     /// Until the worker has nothing left to do, and all is drawn.

@@ -4,7 +4,6 @@
 #include <QTextBrowser>
 
 namespace icd::test {
-namespace {
 
 /// A reader of the lessons.
 struct Student : Driver {
@@ -33,8 +32,6 @@ struct Student : Driver {
         settle();
     }
 };
-
-} // namespace
 
 class LessonViewTest : public QObject {
     Q_OBJECT

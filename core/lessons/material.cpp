@@ -1,7 +1,7 @@
 #include "core/lessons/material.h"
 
-#include "core/session/analysis.h"
 #include "core/examples/examples.h"
+#include "core/session/analysis.h"
 
 namespace icd {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/lessons/slide.h"
 #include "core/interpreting/numbers.h"
+#include "core/lessons/slide.h"
 
 namespace icd {
 

@@ -1,7 +1,7 @@
 #include "core/pretrain/pretrain.h"
 
-#include "core/base/stopwatch.h"
 #include "core/architectures/registry.h"
+#include "core/base/stopwatch.h"
 #include "core/pretrain/curriculum.h"
 #include "core/pretrain/weight_optimiser.h"
 

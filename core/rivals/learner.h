@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/encoding/dataset.h"
 #include "core/learners/classifier.h"
 #include "core/model/model.h"
-#include "core/encoding/dataset.h"
 
 #include <span>
 

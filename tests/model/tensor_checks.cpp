@@ -1,7 +1,7 @@
 #include "tests/model/tensor_checks.h"
 
-#include "core/distill/batches.h"
 #include "core/architectures/registry.h"
+#include "core/distill/batches.h"
 #include "core/model/context_gradient.h"
 #include "core/pretrain/curriculum.h"
 

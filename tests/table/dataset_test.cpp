@@ -1,6 +1,6 @@
 #include "core/base/random.h"
-#include "core/interpreting/numbers.h"
 #include "core/examples/painting.h"
+#include "core/interpreting/numbers.h"
 #include "tests/support/testing.h"
 
 #include <set>

@@ -1,5 +1,5 @@
-#include "core/run/run_file.h"
 #include "core/export/csv_writer.h"
+#include "core/run/run_file.h"
 #include "tests/support/testing.h"
 #include "tests/widgets/driver.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/session/background_job.h"
 #include "core/examples/examples.h"
+#include "core/session/background_job.h"
 
 #include <QDialog>
 #include <QLabel>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/geometry/plane.h"
 #include "core/encoding/encoding.h"
+#include "core/geometry/plane.h"
 
 class QCPAxis;
 

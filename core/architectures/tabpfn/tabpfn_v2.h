@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/weights/checkpoint.h"
 #include "core/model/network.h"
+#include "core/weights/checkpoint.h"
 
 namespace icd {
 

@@ -1,7 +1,7 @@
-#include "core/rivals/boosted_trees.h"
 #include "core/learners/boosting.h"
 #include "core/lessons/exhibit.h"
 #include "core/lessons/exhibits/tree_pictures.h"
+#include "core/rivals/boosted_trees.h"
 
 namespace icd {
 namespace {

@@ -1,8 +1,8 @@
 #include "core/lessons/models/inspection.h"
 
 #include "core/model/network.h"
-#include "core/tensors/positions.h"
 #include "core/pretrain/prior.h"
+#include "core/tensors/positions.h"
 
 namespace icd {
 

@@ -124,7 +124,7 @@ Command pretrainCommand()
 {
     return {"pretrain",
             "ARCHITECTURE --out FILE [OPTIONS]",
-            "Train a built-in model (mini or kernel) from nothing, on synthetic tables.",
+            "Train a built-in model (mini or kernel) on synthetic tables.",
             {1},
             pretrainOptions(),
             train};

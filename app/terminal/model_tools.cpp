@@ -12,6 +12,7 @@ OptionList pretrainOptions()
 {
     return OptionList{{"out", "Where to write the weights, once a minute and at the end.", "FILE"},
                       {"minutes", "How long to train. Default: 45.", "N"},
+                      {"from", "Go on from this weight file, instead of from nothing.", "FILE"},
                       seedOption()} +
            computeOptions();
 }
@@ -19,9 +20,9 @@ OptionList pretrainOptions()
 void pretrainInto(const std::string& architecture, std::uint64_t seed, const Arguments& arguments)
 {
     const std::string out = arguments.requiredText("out");
-    const PretrainSettings settings{architecture,
-                                    arguments.number("minutes", 0.0, 1e6).value_or(PretrainSettings().minutes), seed,
-                                    startComputing(arguments)};
+    const PretrainSettings settings{
+        architecture, arguments.number("minutes", 0.0, 1e6).value_or(PretrainSettings().minutes), seed,
+        startComputing(arguments), arguments.has("from") ? readFile(arguments.text("from"), 1 << 30) : ""};
     ProgressLine line;
     const auto report = [&](const PretrainProgress& progress) {
         line.show(progress.share, concat("Step ", progress.steps, ", loss ", numberText(progress.loss, 3)));

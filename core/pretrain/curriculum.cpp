@@ -3,8 +3,19 @@
 namespace icd {
 namespace {
 
+/// What the window mostly asks of mini: a few points in a plane.
+BatchShape pictureShape(Random& random)
+{
+    constexpr int queries = 128;
+    const int classes = random.chance(0.7) ? 2 : static_cast<int>(random.logUniform(3, 11));
+    const auto length = static_cast<int>(random.logUniform(std::max(8, 2 * classes), 24 + 8 * classes));
+    return {1200 / (length + queries), length, queries, random.chance(0.95) ? 2 : 1, classes, true};
+}
+
 BatchShape miniShape(Random& random, double share)
 {
+    if (random.chance(0.6))
+        return pictureShape(random);
     const auto length = static_cast<int>(random.logUniform(8, 128 + 1000 * share * share));
     const double widest = std::min(100.0, 8 + 140 * share);
     const int columns = random.chance(0.2) ? 2 : static_cast<int>(random.logUniform(1.7, std::floor(widest) + 1));
@@ -50,7 +61,8 @@ SyntheticTable Curriculum::drawBatch(Random& random, const BatchShape& shape) co
     Tensors features;
     Tensors labels;
     for (int table = 0; table < shape.tables; ++table) {
-        const auto draw = tableFamilies.at(families[random.below(static_cast<int>(families.size()))]).draw;
+        const int family = families[random.below(static_cast<int>(families.size()))];
+        const auto draw = shape.isPicture ? drawShapeTable : tableFamilies.at(family).draw;
         SyntheticTable drawn = draw(random, shape.length + shape.queries, shape.columns, shape.classes);
         features.push_back(std::move(drawn.features));
         labels.push_back(std::move(drawn.labels));

@@ -12,6 +12,7 @@ struct BatchShape {
     int queries = 0;
     int columns = 0;
     int classes = 0;
+    bool isPicture = false; ///< Its tables are shapes, in place of the curriculum's families.
 };
 
 /// What one built-in architecture trains on. `share` runs from 0 to 1 as training goes on, and the tables grow with it.

@@ -35,11 +35,30 @@ void onEachThread(int threads, const std::function<void(int)>& work)
         finished.get();
 }
 
+Checkpoint startingWeights(const PretrainSettings& settings)
+{
+    std::istringstream bytes(settings.from);
+    const Checkpoint fresh = freshWeights(settings.architecture, settings.seed);
+    try {
+        const Checkpoint earlier = settings.from.empty() ? fresh : readCheckpoint(bytes);
+        requireFit(earlier.tensors.size() == fresh.tensors.size());
+        for (const auto& [name, weights] : fresh.tensors)
+            earlier.tensor(name, weights.sizes());
+        return earlier;
+    } catch (const BadContents& contents) {
+        throw InputError("bad-weights",
+                         "Cannot go on training " + settings.architecture + " from that file, because " +
+                             contents.note().cause,
+                         "choose one of that model");
+    }
+}
+
 class Trainer {
 public:
     Trainer(const PretrainSettings& settings, int threads)
         : m_settings(settings), m_threads(threads),
-          m_checkpoint(freshWeights(settings.architecture, settings.seed).to(floatsOn(settings.device))),
+          m_checkpoint(startingWeights(settings).to(floatsOn(settings.device))),
+          m_earlierRecord(m_checkpoint.setting<std::string>(provenanceKey, {})),
           m_curriculum(Curriculum::of(settings.architecture))
     {
         for (const auto& [name, weights] : m_checkpoint.tensors) {
@@ -56,7 +75,7 @@ public:
         Random random(m_settings.seed, Stream::Batch, m_progress.steps++);
         std::array<BatchShape, batchesPerThread> shapes{};
         for (BatchShape& shape : shapes)
-            shape = m_curriculum.drawShape(random, share);
+            shape = m_curriculum.drawShape(random, m_settings.from.empty() ? share : 1);
 
         std::vector<BatchGradient> batches(static_cast<std::size_t>(m_threads) * batchesPerThread);
         const std::uint64_t stepSeed = random.bits();
@@ -80,7 +99,8 @@ public:
                << " synthetic tables, in " << seconds / 60 << " minutes on " << deviceName(m_settings.device)
                << " with " << m_threads << " threads (" << static_cast<double>(std::clock()) / CLOCKS_PER_SEC / 60
                << " minutes of processor time)";
-        m_checkpoint.config[provenanceKey] = record.str();
+        m_checkpoint.config[provenanceKey] =
+            (m_earlierRecord.empty() ? "" : m_earlierRecord + "; then ") + record.str();
         return serialise(m_checkpoint);
     }
 
@@ -120,6 +140,7 @@ private:
     PretrainSettings m_settings;
     int m_threads;
     Checkpoint m_checkpoint;
+    std::string m_earlierRecord;
     Curriculum m_curriculum;
     Tensors m_weights;
     std::vector<WeightOptimiser> m_optimisers;

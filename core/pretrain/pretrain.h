@@ -10,6 +10,7 @@ struct PretrainSettings {
     double minutes = 45;
     std::uint64_t seed = 0;
     Device device = Device::Cpu;
+    std::string from = {}; ///< The bytes of a weight file to go on from, instead of from nothing.
 };
 
 struct PretrainProgress {
@@ -25,7 +26,7 @@ struct PretrainCallbacks {
     StopToken stop;
 };
 
-/// Trains a built-in model from nothing, on synthetic tables only.
+/// Trains a built-in model on synthetic tables only.
 void pretrain(const PretrainSettings& settings, const PretrainCallbacks& callbacks);
 
 } // namespace icd

@@ -2,7 +2,7 @@
 
 #include "core/pretrain/table_dice.h"
 
-// Three families of classification tasks, which are all that the built-in models ever train on.
+// The families of classification tasks, which are all that the built-in models ever train on.
 
 namespace icd {
 
@@ -14,6 +14,9 @@ SyntheticTable drawRecordTable(Random& random, std::int64_t rows, std::int64_t c
 
 /// Like readings of instruments: correlated, heavy-tailed columns, whose distribution depends on the class.
 SyntheticTable drawMeasurementTable(Random& random, std::int64_t rows, std::int64_t columns, std::int64_t classes);
+
+/// Like the pictures that people draw: sharp, curved shapes in a few columns, with little noise.
+SyntheticTable drawShapeTable(Random& random, std::int64_t rows, std::int64_t columns, std::int64_t classes);
 
 struct TableFamily {
     const char* name;

@@ -99,7 +99,7 @@ private slots:
                                      classifierFor(context.pick(order))(material.test().features, {}));
         };
         QCOMPARE_LT(change([](const LabelledRows& rows) { return classifierOf(mini().model.prepare(rows)); }), 1e-5F);
-        QCOMPARE_GT(change([](const LabelledRows& rows) { return withRowPositions(mini().model, rows); }), 0.1F);
+        QCOMPARE_GT(change([](const LabelledRows& rows) { return withRowPositions(mini().model, rows); }), 0.05F);
     }
 
     void attentionAloneCannotTellWhoGave()

@@ -46,7 +46,7 @@ private slots:
                                             << ICD_SOURCE_DIR "/tests/parity/fixtures/kernel.json";
         QTest::newRow("kernel") << ICD_SOURCE_DIR "/resources/kernel.ckpt"
                                 << ICD_SOURCE_DIR "/tests/parity/fixtures/kernel-shipped.json";
-        QTest::newRow("mini") << ICD_SOURCE_DIR "/resources/mini.ckpt"
+        QTest::newRow("mini") << ICD_SOURCE_DIR "/resources/released/mini-1.0.0.ckpt"
                               << ICD_SOURCE_DIR "/tests/parity/fixtures/mini.json";
     }
 

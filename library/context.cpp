@@ -79,20 +79,32 @@ struct v2::Context::State {
                               options.rate,     checkedSeed(options.seed),
                               options.minutes,  Recipe::named(options.recipe),
                               options.realistic};
+            wishes.recipe.realCells = wishes.recipe.realCells && !options.free;
+            wishes.rule = {options.group, options.order};
             if (options.split)
                 wishes.split = {options.split->training, options.split->validation, options.split->test};
             const ReadOptions reading = readOptionsOf(options.reading);
             const auto table = std::make_shared<const Table>(
                 interpret(open(reading.dialect)->readAll({}, {}, anyRows), reading.columns));
             Run run(table, openModel(modelFor(options.model, *table), device), wishes);
-            RunStep step(run);
-            run.proceed([&] { return !options.progress || options.progress(step); }, {}, options.progress != nullptr);
-            const Export made = makeExport(run, run.distiller().best());
-            return State{
-                {{run.data()->encoding, made.written, run.model()}, allNotes(run, made), {made.csv, made.sideFile}},
-                options.machine,
-                static_cast<const Assessment&>(made),
-                table->path};
+            const auto follow = [&](Run& each) {
+                RunStep step(each);
+                each.proceed([&] { return !options.progress || options.progress(step); }, {},
+                             options.progress != nullptr);
+                return each.isFinished();
+            };
+            const bool goesOn = follow(run) && options.allRows;
+            Export made = makeExport(run, run.distiller().best());
+            Encoding encoding = run.data()->encoding;
+            if (std::optional<Run> whole = goesOn ? std::optional(run.onAllRows()) : std::nullopt;
+                whole && follow(*whole)) {
+                made = makeAllRowsExport(*whole, made);
+                encoding = whole->data()->encoding;
+            }
+            return State{{{encoding, made.written, run.model()}, allNotes(run, made), {made.csv, made.sideFile}},
+                         options.machine,
+                         static_cast<const Assessment&>(made),
+                         table->path};
         };
         return Context(std::make_shared<const State>(
             asPublic([&] { return computeApart(options.machine.threads, options.machine.device, compute); })));

@@ -52,4 +52,4 @@ add_executable(icd-engine-benchmark timing/engine_benchmark.cpp)
 target_link_libraries(icd-engine-benchmark PRIVATE icd_tensor_checks icd_core)
 
 add_executable(icd-ablation timing/ablation.cpp)
-target_link_libraries(icd-ablation PRIVATE icd_core)
+target_link_libraries(icd-ablation PRIVATE icd_engine)

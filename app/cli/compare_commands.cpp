@@ -19,7 +19,9 @@ Option learnersOption()
 {
     std::vector<std::string> names;
     std::ranges::transform(learners(), std::back_inserter(names), &Learner::name);
-    return {"learners", fmt::format("Some of {}, joined by commas. Default: all.", fmt::join(names, ", ")), "LIST"};
+    return {"learners",
+            fmt::format("Some of {}, joined by commas. Default: all but xgboost-searched.", fmt::join(names, ", ")),
+            "LIST"};
 }
 
 /// In their usual order, each once.
@@ -33,7 +35,7 @@ std::vector<std::string> learnersOf(const Arguments& arguments)
     }
     std::vector<std::string> names;
     for (const Learner& learner : learners()) {
-        if (wanted.empty() || wanted.contains(learner.name))
+        if (wanted.empty() ? learner.kind != Learner::Kind::Costly : wanted.contains(learner.name))
             names.push_back(learner.name);
     }
     return names;
@@ -45,6 +47,8 @@ void compareWithProgress(Run& run, const std::vector<std::string>& names, const 
 {
     for (const std::string& name : names) {
         const Learner& learner = learnerNamed(name);
+        if (run.settings().choosesPoints) // Every learner that stands on a few rows is to have as many.
+            prepareWithProgress(run, stop);
         if (learner.kind == Learner::Kind::Distilled)
             finishWithProgress(run, stop);
         const std::optional<LearnerResult> result =
@@ -139,14 +143,14 @@ bool benchmarkTable(const std::string& name, const std::string& path, std::vecto
                     const RunStarter& starter, const ResultsFolder& folder, const StopToken& stop)
 {
     const std::string sha256 = sha256OfFile(path);
-    if (const std::optional<TableResult> stored = folder.find(name);
-        stored && stored->sha256 == sha256 && stored->modelSha256 == starter.weightsFor(stored->model))
+    const std::optional<TableResult> stored = folder.find(name);
+    if (stored && stored->sha256 == sha256 && stored->modelSha256 == starter.weightsFor(stored->model))
         std::erase_if(names, [&](const std::string& learner) { return stored->learners.contains(learner); });
     if (names.empty())
         return true;
     std::optional<Run> run;
     try {
-        run.emplace(starter.start(path, stop));
+        run.emplace(starter.start(path, stop, stored ? std::optional(stored->guardsAgainstLeaks) : std::nullopt));
     } catch (const InputError& unusable) {
         printNotes({{unusable.note().code, concat(printable(name), " is left out. ", unusable.note().cause),
                      unusable.note().remedy}});
@@ -163,9 +167,11 @@ bool benchmarkTable(const std::string& name, const std::string& path, std::vecto
                       training.columns(),
                       training.classes,
                       run->settings().points};
+    table.guardsAgainstLeaks = run->settings().recipe.guardsAgainstLeaks;
     folder.add(table); // Any conflict with what is stored shows now, before the work.
     const auto take = [&](const Learner& learner, const std::optional<LearnerResult>& result) {
         table.learners[learner.name] = result;
+        table.points = run->settings().points;
         folder.add(table);
         if (result)
             std::cerr << concat(printable(name), ", ", learner.name, ": AUC ", numberText(result->scores.auc, 4), "\n");

@@ -24,7 +24,11 @@ Run resumeRun(const std::string& input, const Arguments& arguments, Device devic
     refuseIf(options.points.value_or(settings.points) != settings.points, "points");
     refuseIf(options.batch.value_or(settings.batch) != settings.batch, "batch");
     refuseIf(options.patience.value_or(settings.patience) != settings.patience, "patience");
-    refuseIf(arguments.has("recipe") && options.recipe != settings.recipe, "recipe");
+    refuseIf(arguments.has("recipe") && options.recipe.name() != settings.recipe.name(), "recipe");
+    refuseIf(arguments.has("free") && settings.recipe.realCells, "free");
+    refuseIf(arguments.has("group") && options.rule.group != saved.data->group, "group");
+    refuseIf(arguments.has("order") && options.rule.order != saved.data->order, "order");
+    refuseIf(arguments.has("test") && !saved.data->ownTest, "test");
     refuseIf(options.realistic && !settings.realistic, "realistic");
     refuseIf(arguments.has("seed") && options.seed != settings.seed, "seed");
     for (const Option& option : readingOptions()) {
@@ -50,6 +54,10 @@ void printResult(const Run& run, const Export& made, const Transfer& transfer, c
     const Snapshot& best = anneals ? run.distiller().best() : unrounded;
     const int steps = schedule.step - (anneals ? 0 : schedule.settlingSteps);
     if (arguments.has("json")) {
+        Json test = testToJson(made, data.encoding.classes);
+        test["unrounded"] = toJson(made.unrounded);
+        test["xgboost_on_distilled"] = toJson(transfer.distilled);
+        test["xgboost_on_random"] = toJson(transfer.random);
         printJson({{"rows", data.table->rows},
                    {"features", data.training.columns()},
                    {"classes", data.training.classes},
@@ -64,21 +72,19 @@ void printResult(const Run& run, const Export& made, const Transfer& transfer, c
                    {"cut_by_clock", schedule.hurried},
                    {"validation", Json{{"distilled", toJson(run.distiller().best().validation.value_or(Scores()))},
                                        {"unrounded", toJson(unrounded.validation.value_or(Scores()))}}},
-                   {"test", Json{{"distilled", toJson(made.distilled)},
-                                 {"random", toJson(made.random)},
-                                 {"unrounded", toJson(made.unrounded)},
-                                 {"xgboost_on_distilled", toJson(transfer.distilled)},
-                                 {"xgboost_on_random", toJson(transfer.random)}}}},
-                  run.notes());
+                   {"test", test}},
+                  allNotes(run, made));
         return;
     }
-    std::cout << concat("Distilled ", data.table->rows, " rows into ", best.context.size(), " with ", run.model().title,
+    std::cout << made.verdictText() << '\n'
+              << concat("Distilled ", data.table->rows, " rows into ", best.context.size(), " with ", run.model().title,
                         " on ", deviceName(run.model().model.device()), ": step ", best.step, " of ", steps,
                         " was the best, in ", durationText(run.seconds()), ".\n\n")
-              << scoresHeading() << scoresRow("the written file", made.distilled)
+              << scoresHeading() << scoresRow(made.isOfAllRows ? "the earlier run" : "the written file", made.distilled)
+              << intervalRows(made.distilledIntervals)
               << (schedule.settlingSteps > 0 && !anneals ? scoresRow("categories unrounded", made.unrounded) : "")
-              << scoresRow("as many random rows", made.random) << "\n"
-              << transfer.sentence()
+              << scoresRow("as many random rows", made.random) << intervalRows(made.randomIntervals) << "\n"
+              << recallLine(made.confusion, data.encoding.classes) << transfer.sentence()
               << concat("\nScores are on ", data.test.size(), " test rows. Wrote ", arguments.text("out"), " and ",
                         sideFilePath(arguments.text("out")), ".\n");
 }
@@ -100,11 +106,12 @@ void checkOutputs(const std::string& input, const Arguments& arguments)
 {
     const std::string out = arguments.requiredText("out");
     const std::string runPath = arguments.text("save");
-    checkExportPath(out, {input, arguments.text("model")});
+    checkExportPath(out, {input, arguments.text("model"), arguments.text("test")});
     if (runPath.empty())
         return;
     refuseToOverwrite(isRunFile(input) ? "" : input, runPath);
-    refuseToOverwrite(arguments.text("model"), runPath);
+    for (const char* other : {"model", "test"})
+        refuseToOverwrite(arguments.text(other), runPath);
     if (areSameFile(runPath, out) || areSameFile(runPath, sideFilePath(out)))
         throw InputError("would-overwrite", "--save names one of the export's own files", "give the run another name");
     const OutputFile writable(runPath);
@@ -122,15 +129,22 @@ std::exception_ptr failureOf(const std::function<void()>& action)
 }
 
 /// Writes the best step so far, and reports on it. Returns whether it was scored in full.
-bool exportBest(const Run& run, const Arguments& arguments, const StopToken& stop)
+bool exportBest(const Run& run, const Arguments& arguments, bool allRows, const StopToken& stop)
 {
     // Even after Ctrl-C, scores that come at once are worth having.
     const Stopwatch scoring;
     const StopToken patient([&] { return stop.requested() && scoring.seconds() > 0.3; });
-    const Export made = makeExport(run, run.distiller().best(), ProgressLine("Scoring the export").ticking(patient));
+    Export made = makeExport(run, run.distiller().best(), ProgressLine("Scoring the export").ticking(patient));
     writeExport(made, arguments.text("out"));
     const Transfer transfer = measureTransfer(run, made, ProgressLine("Trying the export on XGBoost").ticking(stop));
-    Notes notes = run.closingNotes();
+    if (allRows && made.isWhole() && !stop.requested()) { // Should this be stopped, the export above stands.
+        Run whole = run.onAllRows(ProgressLine("Starting again with all rows").ticking(stop));
+        finishWithProgress(whole, stop);
+        made = makeAllRowsExport(whole, made, stop);
+        writeExport(made, arguments.text("out"));
+    }
+    Notes notes = made.warnings(run.data()->encoding.classes);
+    append(notes, run.closingNotes());
     notes.push_back(made.privacyNote());
     if (!made.isWhole())
         notes.push_back(
@@ -165,7 +179,8 @@ void distill(const Arguments& arguments)
     const std::exception_ptr unsaved =
         runPath.empty() ? nullptr : failureOf([&] { printNotes(autosave.saveNow(run)); });
     bool isScored = false;
-    const std::exception_ptr unexported = failureOf([&] { isScored = exportBest(run, arguments, stop); });
+    const std::exception_ptr unexported =
+        failureOf([&] { isScored = exportBest(run, arguments, arguments.has("all-rows") && !earlyEnd, stop); });
 
     if (const std::string kept = unsaved || (unexported && runPath.empty()) ? autosave.leaveBehind(run) : "";
         !kept.empty())
@@ -189,6 +204,7 @@ Command distillCommand()
 {
     const OptionList own{{"out", "Where to write the distilled table. OUT.icd.json goes beside it.", "OUT.csv"},
                          {"save", "Also save the whole run here, as it goes, to resume or replay.", "RUN.icdrun"},
+                         {"all-rows", "Once the score is known, distil again from every row, and write that."},
                          jsonOption()};
     return {"distill",
             "DATA --out OUT.csv [OPTIONS]",

@@ -21,17 +21,21 @@ void predict(const Arguments& arguments)
     printNotes(summary.notes);
     printNotes(summary.attribution);
     if (arguments.has("json")) {
+        Json scores = toJson(summary.scores);
+        scores["recall"] = recallsToJson(summary.confusion, summary.classes);
         printJson({{"rows", summary.rows},
                    {"model", summary.model},
                    {"device", deviceName(job.device)},
                    {"scored_rows", summary.scoredRows},
-                   {"scores", summary.scoredRows > 0 ? toJson(summary.scores) : Json()}},
+                   {"scores", summary.scoredRows > 0 ? scores : Json()}},
                   summary.notes);
         return;
     }
     std::cout << "Wrote " << counted(summary.rows, "prediction") << " to " << job.out << ".\n";
     if (summary.scoredRows > 0)
-        std::cout << '\n' << scoresHeading() << scoresRow(counted(summary.scoredRows, "labelled row"), summary.scores);
+        std::cout << '\n'
+                  << scoresHeading() << scoresRow(counted(summary.scoredRows, "labelled row"), summary.scores)
+                  << recallLine(summary.confusion, summary.classes);
 }
 
 } // namespace

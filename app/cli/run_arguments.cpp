@@ -7,11 +7,15 @@ namespace icd::cli {
 OptionList distillationOptions()
 {
     return {
-        {"points", "How many rows to distil to, over all classes. Default: to suit the data.", "N"},
+        {"points", "How many rows to distil to, over all classes. Default: the fewest that do as well as more.", "N"},
         {"steps", "At most this many steps. 0 exports the starting rows.", "N"},
         {"minutes", "At most this long; 0 is no limit. Default: 5 for the best recipe, unless --steps is given.", "M"},
         recipeOption(),
         {"realistic", "Keep every point close to a real row, so that people can read it as one."},
+        {"free", "Let numbers take any value, instead of only those that their columns have."},
+        {"group", "Keep the rows that share this column's value in one part of the split.", "NAME"},
+        {"order", "Test on the rows with this column's latest dates or highest numbers.", "NAME"},
+        {"test", "Test on this file's rows, and none of the table's.", "FILE"},
         {"rate", "Adam's learning rate. Default: 0.03, or 0.01 for the paper's recipe.", "R"},
         {"batch", "Training rows per step. Default: about as many as points, up to 1024.", "N"},
         {"patience", "End learning after this many steps with no gain on validation rows. 0 never stops.", "N"},
@@ -21,15 +25,18 @@ OptionList distillationOptions()
 
 RunOptions runOptionsOf(const Arguments& arguments)
 {
-    return {arguments.number("points", 2, maxContextRows),
-            arguments.number("steps", 0, maxSteps),
-            arguments.number("batch", 1, 100'000),
-            arguments.number("patience", 0, maxSteps),
-            arguments.number("rate", 1e-9, 1e38),
-            seedOf(arguments),
-            arguments.number("minutes", 0.0, maxMinutes),
-            recipeOf(arguments),
-            arguments.has("realistic")};
+    RunOptions options{arguments.number("points", 2, maxContextRows),
+                       arguments.number("steps", 0, maxSteps),
+                       arguments.number("batch", 1, 100'000),
+                       arguments.number("patience", 0, maxSteps),
+                       arguments.number("rate", 1e-9, 1e38),
+                       seedOf(arguments),
+                       arguments.number("minutes", 0.0, maxMinutes),
+                       recipeOf(arguments),
+                       arguments.has("realistic")};
+    options.recipe.realCells = options.recipe.realCells && !arguments.has("free");
+    options.rule = {arguments.text("group"), arguments.text("order")};
+    return options;
 }
 
 RunStarter::RunStarter(const Arguments& arguments, Device device)
@@ -37,15 +44,19 @@ RunStarter::RunStarter(const Arguments& arguments, Device device)
 {
     if (const std::string wish = arguments.text("model", automaticModel); wish != automaticModel)
         m_model = openModel(wish, device);
+    if (arguments.has("test"))
+        m_options.rule.takeTestRows(readSheet({arguments.text("test")}, m_reading.dialect), m_reading.columns);
 }
 
-Run RunStarter::start(const std::string& path, const StopToken& stop) const
+Run RunStarter::start(const std::string& path, const StopToken& stop, std::optional<bool> guardsAgainstLeaks) const
 {
+    RunOptions options = m_options;
+    options.recipe.guardsAgainstLeaks = guardsAgainstLeaks.value_or(options.recipe.guardsAgainstLeaks);
     std::optional<ProgressLine> progress("Reading");
     const auto table =
         std::make_shared<const Table>(readTable({path}, m_reading, progress->reporter(), progress->ticking(stop)));
     progress.emplace("Choosing and scoring the first points");
-    return {table, m_model ? *m_model : openModel(modelFor(automaticModel, *table), m_device), m_options,
+    return {table, m_model ? *m_model : openModel(modelFor(automaticModel, *table), m_device), options,
             progress->ticking(stop)};
 }
 
@@ -54,8 +65,16 @@ std::string RunStarter::weightsFor(const std::string& suited) const
     return (m_model ? *m_model : openModel(suited, m_device)).sha256;
 }
 
+void prepareWithProgress(Run& run, const StopToken& stop)
+{
+    run.prepare(
+        ProgressLine(run.settings().choosesPoints ? "Fitting the teacher and choosing the size" : "Fitting the teacher")
+            .ticking(stop));
+}
+
 void finishWithProgress(Run& run, const StopToken& stop, bool watched, const std::function<void()>& afterStep)
 {
+    prepareWithProgress(run, stop);
     const Schedule& schedule = run.distiller().schedule();
     ProgressLine progress(concat("Step ", schedule.step + 1));
     const auto report = [&] {

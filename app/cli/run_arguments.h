@@ -18,7 +18,8 @@ RunOptions runOptionsOf(const Arguments& arguments);
 class RunStarter {
 public:
     RunStarter(const Arguments& arguments, Device device);
-    Run start(const std::string& path, const StopToken& stop) const;
+    /// `guardsAgainstLeaks` overrules the recipe's, to repeat the split of stored results.
+    Run start(const std::string& path, const StopToken& stop, std::optional<bool> guardsAgainstLeaks = {}) const;
     /// The SHA-256 of the weights that a table would get, if `suited` is the model that suits it.
     std::string weightsFor(const std::string& suited) const;
 
@@ -29,6 +30,7 @@ private:
     std::optional<NamedModel> m_model; ///< Empty if each table decides.
 };
 
+void prepareWithProgress(Run& run, const StopToken& stop);
 /// Takes the run to its end with a line of progress, and calls `afterStep` after each step.
 void finishWithProgress(
     Run& run, const StopToken& stop, bool watched = false, const std::function<void()>& afterStep = [] {});

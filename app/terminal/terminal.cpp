@@ -1,6 +1,7 @@
 #include "app/terminal/terminal.h"
 
 #include "app/terminal/progress_line.h"
+#include "core/base/text.h"
 
 #include <fmt/format.h>
 #include <iostream>
@@ -50,13 +51,33 @@ void printJson(Json result, const Notes& notes)
 
 std::string scoresHeading(const std::string& lastColumn)
 {
-    return fmt::format("{:<22} {:>8} {:>8} {:>8}", "", "AUC", "F1", "accuracy") + lineEnd(lastColumn);
+    return fmt::format("{:<22} {:>8} {:>8} {:>8} {:>8} {:>8}", "", "AUC", "F1", "accuracy", "log loss", "balanced") +
+           lineEnd(lastColumn);
 }
 
 std::string scoresRow(const std::string& name, const Scores& scores, const std::string& lastColumn)
 {
-    return fmt::format("{:<22} {:8.4f} {:8.4f} {:8.4f}", name, scores.auc, scores.f1, scores.accuracy) +
-           lineEnd(lastColumn);
+    std::string row = fmt::format("{:<22}", name);
+    for (const auto& [key, member] : scoreKeys)
+        row += fmt::format(" {:8.4f}", scores.*member);
+    return row + lineEnd(lastColumn);
+}
+
+std::string intervalRows(const ScoreIntervals& intervals)
+{
+    if (std::isnan(intervals.low.accuracy))
+        return {};
+    return scoresRow("  95% interval, from", intervals.low) + scoresRow("  to", intervals.high);
+}
+
+std::string recallLine(const Eigen::MatrixXi& confusion, const std::vector<std::string>& classes)
+{
+    const std::vector<double> shares = recalls(confusion);
+    std::string line;
+    for (std::size_t label = 0; label < shares.size(); ++label)
+        line +=
+            concat(line.empty() ? "Recall: " : ", ", printable(classes[label], 20), " ", decimalText(shares[label], 2));
+    return line.empty() ? line : line + ".\n";
 }
 
 } // namespace icd::cli

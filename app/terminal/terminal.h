@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/json.h"
-#include "core/metrics/metrics.h"
+#include "core/metrics/uncertainty.h"
 
 // What the programs print, but for their progress.
 
@@ -19,5 +19,7 @@ void printJson(Json result, const Notes& notes);
 /// One row of a table whose first row is `scoresHeading()`.
 std::string scoresRow(const std::string& name, const Scores& scores, const std::string& lastColumn = {});
 std::string scoresHeading(const std::string& lastColumn = {});
+std::string intervalRows(const ScoreIntervals& intervals);
+std::string recallLine(const Eigen::MatrixXi& confusion, const std::vector<std::string>& classes);
 
 } // namespace icd::cli

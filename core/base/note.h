@@ -30,9 +30,12 @@ enum class Setting : std::uint8_t {
     Minutes,
     Steps,
     Download,
+    Group,
+    Order,
+    Points,
 };
 
-inline constexpr Setting lastSetting = Setting::Download;
+inline constexpr Setting lastSetting = Setting::Points;
 
 /// As it is in JSON, such as "min-class-rows".
 std::string settingName(Setting setting);

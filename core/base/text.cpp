@@ -1,5 +1,6 @@
 #include "core/base/text.h"
 
+#include <cmath>
 #include <fmt/format.h>
 
 namespace icd {
@@ -21,7 +22,8 @@ std::string numberText(double value, int significantDigits)
 
 std::string decimalText(double value, int decimals)
 {
-    return fmt::format("{:.{}f}", value, decimals);
+    const bool roundsToZero = std::abs(value) < 0.5 * std::pow(10.0, -decimals); // It then has no sign.
+    return fmt::format("{:.{}f}", roundsToZero ? 0.0 : value, decimals);
 }
 
 std::string printable(std::string_view text, std::size_t maxBytes)

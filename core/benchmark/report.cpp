@@ -49,12 +49,12 @@ std::string markdownTable(const TextGrid& grid)
 TextGrid standingsGrid(const BenchmarkSummary& summary)
 {
     TextGrid grid{{"Learner", "Tables", "Median AUC", "Median F1", "Median accuracy", "Mean AUC", "Mean F1",
-                   "Mean accuracy", "Mean AUC less xgboost-tuned's", "Wins, ties, losses"}};
+                   "Mean accuracy", "Mean AUC less xgboost-tuned's", "Wins, ties, losses", "Mean log loss"}};
     for (const auto& [learner, tables, medians, means, aucInterval, duel] : summary.standings) {
         grid.push_back({learner, concat(tables), fixed(medians.auc), fixed(medians.f1), fixed(medians.accuracy),
                         withInterval(means.auc, aucInterval), fixed(means.f1), fixed(means.accuracy),
                         duel ? withInterval(duel->aucGain, duel->aucGainInterval, true) : "",
-                        duel ? concat(duel->wins, ", ", duel->ties, ", ", duel->losses) : ""});
+                        duel ? concat(duel->wins, ", ", duel->ties, ", ", duel->losses) : "", fixed(means.loss)});
     }
     return grid;
 }
@@ -104,13 +104,14 @@ std::string scoresCsv(const BenchmarkResults& results)
 {
     const auto exact = [](double value) { return std::isnan(value) ? "" : numberText(value); };
     std::string text = csvLine({"table", "training_rows", "features", "classes", "model", "points", "learner", "auc",
-                                "f1", "accuracy", "seconds"});
+                                "f1", "accuracy", "seconds", "log_loss"});
     for (const TableResult& table : results.tables) {
         for (const auto& [learner, result] : table.learners) {
             if (result)
                 text += csvLine({table.name, concat(table.trainingRows), concat(table.features), concat(table.classes),
                                  table.model, concat(table.points), learner, exact(result->scores.auc),
-                                 exact(result->scores.f1), exact(result->scores.accuracy), exact(result->seconds)});
+                                 exact(result->scores.f1), exact(result->scores.accuracy), exact(result->seconds),
+                                 exact(result->scores.loss)});
         }
     }
     return text;

@@ -24,6 +24,7 @@ Json tableToJson(const TableResult& table)
             {"features", table.features},
             {"classes", table.classes},
             {"points", table.points},
+            {"guards_against_leaks", table.guardsAgainstLeaks},
             {"learners", learners}};
 }
 
@@ -31,6 +32,7 @@ TableResult tableFrom(const Json& json)
 {
     TableResult table{json.at("name"),          json.at("sha256"),   json.at("model"),   json.at("model_sha256"),
                       json.at("training_rows"), json.at("features"), json.at("classes"), json.at("points")};
+    table.guardsAgainstLeaks = json.value("guards_against_leaks", false);
     requireFit(!table.name.empty() && table.name.find('/') == std::string::npos && table.trainingRows > 0);
     for (const auto& entry : json.at("learners").items()) {
         const Json& scores = entry.value();
@@ -39,7 +41,11 @@ TableResult tableFrom(const Json& json)
         };
         std::optional<LearnerResult>& result = table.learners[entry.key()];
         if (scores.is_object())
-            result = {{.auc = number("auc"), .f1 = number("f1"), .accuracy = number("accuracy"), .loss = std::nan("")},
+            result = {{.auc = number("auc"),
+                       .f1 = number("f1"),
+                       .accuracy = number("accuracy"),
+                       .loss = number("log_loss"),
+                       .balancedAccuracy = number("balanced_accuracy")},
                       number("seconds")};
     }
     return table;

@@ -19,6 +19,7 @@ struct TableResult {
     int points = 0;
     /// Empty for a learner that could not take the table.
     std::map<std::string, std::optional<LearnerResult>> learners = {};
+    bool guardsAgainstLeaks = false; ///< As in Recipe. It decides the split, which later learners must share.
 
     /// Null if it has none.
     const LearnerResult* resultOf(const std::string& learner) const;

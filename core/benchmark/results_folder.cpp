@@ -35,10 +35,11 @@ std::optional<TableResult> ResultsFolder::find(const std::string& name) const
 void ResultsFolder::add(TableResult table) const
 {
     if (std::optional<TableResult> stored = find(table.name)) {
-        if (stored->sha256 != table.sha256 || stored->modelSha256 != table.modelSha256)
+        if (stored->sha256 != table.sha256 || stored->modelSha256 != table.modelSha256 ||
+            stored->guardsAgainstLeaks != table.guardsAgainstLeaks)
             throw InputError(
                 "results-conflict",
-                concat(fileOf(table.name).string(), " is from another version of the table or of the model"),
+                concat(fileOf(table.name).string(), " is from another version of the table, the split or the model"),
                 "delete it, or choose another --out");
         table.learners.merge(stored->learners);
     }

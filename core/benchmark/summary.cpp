@@ -44,7 +44,7 @@ Standing standingOf(const BenchmarkResults& results, const std::string& learner)
     };
     const std::vector<double> aucs = valuesOf(&Scores::auc);
     Standing standing{learner, static_cast<int>(aucs.size()), {}, {}, bootstrapMean(aucs), duelOf(results, learner)};
-    for (const auto score : {&Scores::auc, &Scores::f1, &Scores::accuracy}) {
+    for (const auto score : {&Scores::auc, &Scores::f1, &Scores::accuracy, &Scores::loss}) {
         standing.medians.*score = median(valuesOf(score));
         standing.means.*score = mean(valuesOf(score));
     }

@@ -13,13 +13,17 @@ constexpr double leastUrge = 0.05; // An easy row must come up now and then, in 
 
 Batches::Batches(const LabelledRows& training, const std::vector<ColumnCurve>& curves, const DistillSettings& settings,
                  const at::TensorOptions& options)
-    : m_training{curves.empty() ? toTensor(training.features, options)
-                                : toTensor(alongCurves(training.features, curves), options),
-                 toIndexTensor(training.labels, options.device())},
+    : Batches(training.features, toIndexTensor(training.labels, options.device()), curves, settings, options)
+{
+}
+
+Batches::Batches(const Matrix& rows, const at::Tensor& labels, const std::vector<ColumnCurve>& curves,
+                 const DistillSettings& settings, const at::TensorOptions& options)
+    : m_training{curves.empty() ? toTensor(rows, options) : toTensor(alongCurves(rows, curves), options), labels},
       m_size(settings.batch), m_seed(settings.seed)
 {
-    if (settings.recipe.seeksHardRows && training.size() > m_size)
-        m_difficulty = at::full({training.size()}, unseenDifficulty, options);
+    if (settings.recipe.seeksHardRows && rows.rows() > m_size)
+        m_difficulty = at::full({rows.rows()}, unseenDifficulty, options);
 }
 
 Batch Batches::draw(int step) const
@@ -39,7 +43,8 @@ Batch Batches::draw(int step) const
 
     // The candidates' urges lie end to end, and one row is taken at a random place in each of m_size equal stretches.
     const int count = std::min(available, candidatesPerRow * m_size);
-    const at::Tensor candidates = count < available ? anyRows(count) : at::arange(count, m_training.labels.options());
+    const at::Tensor candidates =
+        count < available ? anyRows(count) : at::arange(count, m_training.labels.options().dtype(at::kLong));
     const at::Tensor urges = m_difficulty.index_select(0, candidates) + leastUrge;
     std::vector<float> places(m_size);
     for (int stretch = 0; stretch < m_size; ++stretch)
@@ -63,7 +68,7 @@ Matrix Batches::difficulty() const
 
 void Batches::setDifficulty(const Matrix& difficulty)
 {
-    if (m_difficulty.defined() && difficulty.size() > 0)
+    if (m_difficulty.defined() && difficulty.size() == m_difficulty.numel())
         m_difficulty = toTensor(difficulty, m_difficulty.options()).squeeze(0);
 }
 

@@ -20,6 +20,10 @@ public:
     Batches(const LabelledRows& training, const std::vector<ColumnCurve>& curves, const DistillSettings& settings,
             const at::TensorOptions& options);
 
+    /// Of any rows, whose `labels` may be a teacher's answers.
+    Batches(const Matrix& rows, const at::Tensor& labels, const std::vector<ColumnCurve>& curves,
+            const DistillSettings& settings, const at::TensorOptions& options);
+
     Batch draw(int step) const;
     void noteLosses(const Batch& batch, const at::Tensor& rowLosses);
 

@@ -3,6 +3,7 @@
 #include "core/base/stopwatch.h"
 #include "core/base/text.h"
 #include "core/distill/optimiser.h"
+#include "core/distill/relocation.h"
 #include "core/distill/start.h"
 
 namespace icd {
@@ -10,15 +11,25 @@ namespace {
 
 constexpr double overrunSeconds = 0.5; // A step that goes further than this past the time limit is abandoned.
 
+// A misfit has fallen clearly if it has lost this share, and this many nats besides.
+constexpr float clearShare = 0.005F;
+constexpr float clearNats = 0.0005F;
+
+constexpr int relocationInterval = 20;
+constexpr int mostRelocatedPoints = 48; // Each is left out in turn.
+constexpr int relocationRows = 400;
+
 } // namespace
 
 class Distiller::Loop {
 public:
     Loop(const Model& model, const DistillTask& task, const DistillSettings& settings, const LabelledRows& start)
-        : m_model(model), m_target(task.target), m_settings(settings), m_hasCategories(!task.categories.empty()),
+        : m_model(model), m_target(task.target), m_settings(settings),
+          m_hasCategories(!task.categories.empty() || !task.levels.empty()),
           m_validationPlan(planValidation(settings, task.validation.size())),
-          m_validation(task.validation.head(m_validationPlan.rows)),
-          m_objective(makeObjective(model, task, settings, start.tuning.curves)), m_optimiser(model, task, settings)
+          m_validation(task.validation.head(m_validationPlan.rows)), m_sample(task.training.head(relocationRows)),
+          m_objective(labelObjective(model, task, settings, start.tuning.curves)),
+          m_optimiser(model, task, settings, start.tuning.curves), m_awaitsTeacher(settings.recipe.taught)
     {
     }
 
@@ -28,7 +39,7 @@ public:
         first.context = context;
         first.pinned.assign(context.size(), false);
         first.gradient = Matrix::Zero(context.size(), context.columns());
-        first.validation = validate(context, stop);
+        validate(first, stop);
         restartFrom(first, first);
     }
 
@@ -48,6 +59,20 @@ public:
         m_schedule.hurried = true;
         m_schedule.phase = Phase::Finished;
         return true;
+    }
+
+    void learnFrom(const Teaching& teaching)
+    {
+        m_objective = teacherObjective(m_model, m_target, teaching, m_settings, m_origin.context.tuning.curves);
+        m_objective->restore(m_restoredMemory);
+        m_awaitsTeacher = false;
+        m_isTaught = true;
+    }
+
+    void notePreparation(double seconds, bool wasHurried)
+    {
+        m_schedule.preparingSeconds = std::max(m_schedule.preparingSeconds, seconds);
+        m_schedule.hurried = m_schedule.hurried || wasHurried;
     }
 
     const Schedule& schedule() const { return m_schedule; }
@@ -116,15 +141,42 @@ public:
 private:
     Timetable timetable() const { return {m_settings, m_hasCategories}; }
 
-    Scores validate(const LabelledRows& context, const StopToken& stop) const
+    void validate(Snapshot& snapshot, const StopToken& stop) const
     {
-        return m_target.score(m_model.prepare(context, stop).probabilities(m_validation.features, stop), m_validation);
+        const PreparedContext prepared = m_model.prepare(snapshot.context, stop);
+        const Scores scores = m_target.score(prepared.probabilities(m_validation.features, stop), m_validation);
+        snapshot.misfit = m_objective->misfit(prepared, scores, m_validation.size(), stop);
+        snapshot.validation = scores;
+    }
+
+    std::optional<Relocation> relocationAfter(const Snapshot& validated, const Schedule& reached,
+                                              const StopToken& stop) const
+    {
+        const bool isDue = m_settings.recipe.relocates && !m_settings.realistic && reached.phase == Phase::Learning &&
+                           reached.step % relocationInterval == 0 && validated.context.size() <= mostRelocatedPoints &&
+                           isDrawable(m_sample);
+        return isDue ? findRelocation(m_model, validated, m_sample, stop) : std::nullopt;
+    }
+
+    /// Steps since the last gain.
+    int fruitlessSteps(const Snapshot& validated)
+    {
+        if (validated.misfit && *validated.misfit < (1 - clearShare) * m_schedule.gainMisfit - clearNats) {
+            m_schedule.gainMisfit = *validated.misfit;
+            m_schedule.gainStep = validated.step;
+        }
+        return m_schedule.step -
+               std::max(validated.misfit ? m_schedule.gainStep : m_bestUnrounded.step, m_schedule.firstStep);
     }
 
     bool takeStep(const Stopwatch& watch, const StopToken& stop)
     {
         const std::optional<double> settlingShare =
             m_schedule.phase == Phase::Settling ? std::optional(timetable().settlingShare(m_schedule)) : std::nullopt;
+        for (Snapshot* earlier : {&m_origin, &m_bestUnrounded}) { // Made before there was a teacher, or by hand.
+            if (m_isTaught && !earlier->misfit)
+                validate(*earlier, stop);
+        }
         const Iterate next = m_optimiser.after(m_now, *m_objective, m_settings.rate, settlingShare, stop);
         const Schedule reached = timetable().after(m_schedule, watch.seconds());
         std::optional<Snapshot> validated;
@@ -132,10 +184,17 @@ private:
         if (reached.step % m_validationPlan.interval == 0 || mayBeTheLast || timetable().endsPhase(reached)) {
             throwIfDiverged(next);
             validated = describe(next);
-            validated->validation = validate(validated->context, stop);
+            validate(*validated, stop);
         }
+        const std::optional<Relocation> move = validated ? relocationAfter(*validated, reached, stop) : std::nullopt;
 
         m_now = next;
+        m_awaitsTeacher = false;
+        if (move) {
+            const Matrix place = alongCurves(move->place, validated->context.tuning.curves);
+            m_now.points.values = m_now.points.values.clone();
+            m_now.points.values[move->point] = toTensor(place, m_now.points.values.options())[0];
+        }
         m_objective->accept(next.rowLosses);
         m_schedule = timetable().after(m_schedule, watch.seconds());
         if (validated) {
@@ -153,7 +212,7 @@ private:
                 m_now.labelShifts.saved(),
                 m_now.columnWeights.saved(),
                 m_now.points.adam.updates,
-                m_objective->memory()};
+                m_awaitsTeacher ? m_restoredMemory : m_objective->memory()};
     }
 
     void resume(const OptimiserState& state)
@@ -164,7 +223,8 @@ private:
         m_now.points.restore(state.points, state.adamUpdates);
         m_now.labelShifts.restore(state.labelShifts, state.adamUpdates);
         m_now.columnWeights.restore(state.columnWeights, state.adamUpdates);
-        m_objective->restore(state.objectiveMemory);
+        m_restoredMemory = state.objectiveMemory;
+        m_objective->restore(m_restoredMemory);
     }
 
     /// Starts Adam afresh on `context`, with the pins of m_known.
@@ -208,7 +268,7 @@ private:
         }
         if (isBetter(validated, m_bestUnrounded, m_target))
             m_bestUnrounded = validated;
-        const int fruitless = m_schedule.step - std::max(m_bestUnrounded.step, m_schedule.firstStep);
+        const int fruitless = fruitlessSteps(validated);
         if (!atLimit && (m_settings.patience == 0 || fruitless < m_settings.patience))
             return;
         const Schedule settling = timetable().settlingAfter(m_schedule);
@@ -235,8 +295,12 @@ private:
     bool m_hasCategories;
     ValidationPlan m_validationPlan;
     LabelledRows m_validation;
+    LabelledRows m_sample; ///< Of the training rows.
     std::unique_ptr<Objective> m_objective;
     Optimiser m_optimiser;
+    bool m_awaitsTeacher;
+    bool m_isTaught = false;
+    Matrix m_restoredMemory; ///< A saved objective's, which may not be here yet.
 
     Schedule m_schedule;
     Iterate m_now;
@@ -261,7 +325,7 @@ Distiller::Distiller(const Model& model, const DistillTask& task, const DistillS
                      const StopToken& stop)
 {
     checkTask(model, task, settings);
-    const LabelledRows start = startingContext(task, settings, model.network().tunableHeads());
+    const LabelledRows start = startingContext(task, settings, model.network().tunableHeads(), stop);
     m_loop = std::make_unique<Loop>(model, task, settings, start);
     m_loop->start(start, stop);
 }
@@ -277,6 +341,16 @@ Distiller::Distiller(const Model& model, const DistillTask& task, const DistillS
 Distiller::Distiller(Distiller&&) noexcept = default;
 Distiller& Distiller::operator=(Distiller&&) noexcept = default;
 Distiller::~Distiller() = default;
+
+void Distiller::learnFrom(const Teaching& teaching)
+{
+    m_loop->learnFrom(teaching);
+}
+
+void Distiller::notePreparation(double seconds, bool wasHurried)
+{
+    m_loop->notePreparation(seconds, wasHurried);
+}
 
 bool Distiller::step(const StopToken& stop)
 {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/distill/schedule.h"
-#include "core/distill/task.h"
+#include "core/distill/teacher.h"
 #include "core/model/model.h"
 
 namespace icd {
@@ -49,6 +49,11 @@ public:
     Distiller(Distiller&&) noexcept;
     Distiller& operator=(Distiller&&) noexcept;
     ~Distiller();
+
+    /// From now on the points learn from this, in place of the training rows' labels.
+    void learnFrom(const Teaching& teaching);
+    /// Counts time that was spent before the steps against the run's limit.
+    void notePreparation(double seconds, bool wasHurried);
 
     /// Returns whether the step was validated, or the clock ended the run. Only those steps wait for a GPU.
     bool step(const StopToken& stop = {});

@@ -5,12 +5,11 @@
 namespace icd {
 namespace {
 
-/// The paper's: with the points as its context, the model is to predict the training rows' labels.
-class LabelObjective final : public Objective {
+/// The model's loss on batches of rows.
+class RowObjective : public Objective {
 public:
-    LabelObjective(const Model& model, const DistillTask& task, const DistillSettings& settings,
-                   const std::vector<ColumnCurve>& curves)
-        : m_model(model), m_target(task.target), m_batches(task.training, curves, settings, model.network().options()),
+    RowObjective(const Model& model, const Target& target, Batches batches)
+        : m_model(model), m_target(target), m_batches(std::move(batches)),
           m_budget(MemoryBudget::forDevice(model.network().options().device()))
     {
     }
@@ -35,12 +34,43 @@ private:
     MemoryBudget m_budget;
 };
 
+class TeacherObjective final : public RowObjective {
+public:
+    TeacherObjective(const Model& model, const Target& target, Batches batches, AnsweredRows heldOut)
+        : RowObjective(model, target, std::move(batches)), m_heldOut(std::move(heldOut))
+    {
+    }
+
+    /// A few dozen validation rows would choose by chance, and thousands know better than the teacher.
+    std::optional<float> misfit(const PreparedContext& context, const Scores& validation, int rows,
+                                const StopToken& stop) const override
+    {
+        const Matrix logs = context.probabilities(m_heldOut.rows, stop).array().max(1e-15F).log();
+        const double total = rows * validation.loss - logs.cwiseProduct(m_heldOut.answers).cast<double>().sum();
+        return static_cast<float>(total / static_cast<double>(rows + m_heldOut.rows.rows()));
+    }
+
+private:
+    AnsweredRows m_heldOut;
+};
+
 } // namespace
 
-std::unique_ptr<Objective> makeObjective(const Model& model, const DistillTask& task, const DistillSettings& settings,
-                                         const std::vector<ColumnCurve>& curves)
+std::unique_ptr<Objective> labelObjective(const Model& model, const DistillTask& task, const DistillSettings& settings,
+                                          const std::vector<ColumnCurve>& curves)
 {
-    return std::make_unique<LabelObjective>(model, task, settings, curves);
+    return std::make_unique<RowObjective>(model, task.target,
+                                          Batches(task.training, curves, settings, model.network().options()));
+}
+
+std::unique_ptr<Objective> teacherObjective(const Model& model, const Target& target, const Teaching& teaching,
+                                            const DistillSettings& settings, const std::vector<ColumnCurve>& curves)
+{
+    const at::TensorOptions options = model.network().options();
+    return std::make_unique<TeacherObjective>(
+        model, target,
+        Batches(teaching.learnt.rows, toTensor(teaching.learnt.answers, options), curves, settings, options),
+        teaching.heldOut);
 }
 
 } // namespace icd

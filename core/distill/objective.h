@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/distill/recipe.h"
-#include "core/distill/task.h"
+#include "core/distill/teacher.h"
 #include "core/model/context_gradient.h"
 #include "core/model/model.h"
 
@@ -19,13 +19,23 @@ public:
     /// The step of the last gradient has been taken.
     virtual void accept(const at::Tensor& rowLosses) = 0;
 
+    /// Its own measure of a context, if it has a steadier one than the validation scores of `rows` rows.
+    virtual std::optional<float> misfit(const PreparedContext& /*context*/, const Scores& /*validation*/, int /*rows*/,
+                                        const StopToken& /*stop*/) const
+    {
+        return {};
+    }
+
     /// What it has learnt from earlier steps, for a saved run.
     virtual Matrix memory() const = 0;
     virtual void restore(const Matrix& memory) = 0;
 };
 
-/// The one that the recipe asks for.
-std::unique_ptr<Objective> makeObjective(const Model& model, const DistillTask& task, const DistillSettings& settings,
-                                         const std::vector<ColumnCurve>& curves);
+/// The paper's: with the points as its context, the model is to predict the training rows' labels.
+std::unique_ptr<Objective> labelObjective(const Model& model, const DistillTask& task, const DistillSettings& settings,
+                                          const std::vector<ColumnCurve>& curves);
+/// It is to give a teacher's answers instead.
+std::unique_ptr<Objective> teacherObjective(const Model& model, const Target& target, const Teaching& teaching,
+                                            const DistillSettings& settings, const std::vector<ColumnCurve>& curves);
 
 } // namespace icd

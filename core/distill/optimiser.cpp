@@ -8,6 +8,8 @@ constexpr double tuningGain = 3; // Label shifts and column weights learn at thi
 constexpr double quickBeta1 = 0.8;
 constexpr double quickBeta2 = 0.95;
 
+constexpr double leastLead = 0.2; // Of the vote for a point's own class, where a plain label's is 1.
+
 /// How far a realistic point may move in each numeric column, in standard deviations.
 constexpr float leash = 0.25F;
 
@@ -39,9 +41,10 @@ Iterate Iterate::lastGood() const
     return earlier;
 }
 
-Optimiser::Optimiser(const Model& model, const DistillTask& task, const DistillSettings& settings)
+Optimiser::Optimiser(const Model& model, const DistillTask& task, const DistillSettings& settings,
+                     const std::vector<ColumnCurve>& curves)
     : m_model(model), m_options(model.network().options()), m_recipe(settings.recipe), m_seed(settings.seed),
-      m_settling(task.categories, task.training.columns(), m_options), m_categories(task.categories)
+      m_settling(task, curves, m_options), m_categories(task.categories), m_levels(task.levels)
 {
     if (settings.realistic) {
         m_range.resize(2, task.training.columns());
@@ -53,6 +56,7 @@ void Optimiser::prepare(const LabelledRows& layoutSource, const LabelledRows& or
 {
     m_layout = m_model.network().layoutOf(layoutSource);
     m_pinned = toIndexTensor({pinned.begin(), pinned.end()}, m_options.device()).unsqueeze(1) > 0;
+    m_ownClass = (m_layout.labels.t() == at::arange(m_layout.classes, m_options)).to(m_options);
     m_deadlines = m_settling.drawDeadlines(origin.size(), m_seed);
     if (m_range.size() == 0)
         return;
@@ -64,6 +68,18 @@ void Optimiser::prepare(const LabelledRows& layoutSource, const LabelledRows& or
                             .min(cells.max(m_range.row(1).replicate(origin.size(), 1).array()));
         for (const CategoryGrid& grid : m_categories)
             limits.col(grid.column) = origin.features.col(grid.column);
+        // To the farthest level within reach, so that rounding stays there too.
+        for (const CellLevels& own : m_levels) {
+            for (int point = 0; point < origin.size(); ++point) {
+                float& limit = limits(point, own.column);
+                const float slack = limit + std::copysign(1e-5F, reach);
+                const auto place =
+                    std::ranges::lower_bound(own.values, slack) - own.values.begin() - (reach > 0 ? 1 : 0);
+                limit = own.oneHotGroup >= 0
+                            ? origin.features(point, own.column)
+                            : own.values[std::clamp<std::ptrdiff_t>(place, 0, std::ssize(own.values) - 1)];
+            }
+        }
         return toTensor(alongCurves(limits, origin.tuning.curves), m_options);
     };
     m_lowest = bound(-leash);
@@ -124,7 +140,8 @@ Iterate Optimiser::after(const Iterate& now, Objective& objective, double rate, 
                    }),
             update(now.labelShifts, found.ofLabelShifts,
                    [&](Values values, Values direction) {
-                       return values - tuningRate * direction.masked_fill(m_pinned, 0);
+                       const at::Tensor shifts = values - tuningRate * direction.masked_fill(m_pinned, 0);
+                       return m_recipe.keepsClasses ? votingForOwnClass(shifts) : shifts;
                    }),
             update(now.columnWeights, found.ofColumnWeights,
                    [&](Values values, Values direction) { return values - tuningRate * direction; }),
@@ -135,12 +152,22 @@ Iterate Optimiser::after(const Iterate& now, Objective& objective, double rate, 
             now.goodStep.masked_fill(wasGood, now.step)};
 }
 
+/// Where another class's vote comes too near the point's own, the two meet halfway.
+at::Tensor Optimiser::votingForOwnClass(const at::Tensor& shifts) const
+{
+    const at::Tensor votes = shifts + m_ownClass;
+    const at::Tensor isOwn = m_ownClass > 0;
+    const at::Tensor own = (votes * m_ownClass).sum(1, true);
+    const at::Tensor lack = (votes.masked_fill(isOwn, -1e9).amax(1, true) + leastLead - own).relu() / 2;
+    return at::where(isOwn, shifts + lack, at::minimum(shifts, own + lack - leastLead));
+}
+
 at::Tensor Optimiser::moved(const at::Tensor& points, const at::Tensor& direction, double rate,
                             std::optional<double> settlingShare) const
 {
     // An annealing recipe learns as settling starts, so that nothing jumps between the two.
     const double settlingRate = m_recipe.anneals ? rate / Settling::numberGain : rate;
-    const bool isPlain = !settlingShare && (!m_recipe.anneals || m_categories.empty());
+    const bool isPlain = !settlingShare && (!m_recipe.anneals || (m_categories.empty() && m_levels.empty()));
     const at::Tensor next =
         isPlain ? points - rate * direction
                 : m_settling.advance(points, direction, settlingRate, m_deadlines, settlingShare.value_or(0));

@@ -35,7 +35,8 @@ struct Iterate {
 /// The update rule: takes a context from one step to the next, and reads it back.
 class Optimiser {
 public:
-    Optimiser(const Model& model, const DistillTask& task, const DistillSettings& settings);
+    Optimiser(const Model& model, const DistillTask& task, const DistillSettings& settings,
+              const std::vector<ColumnCurve>& curves);
 
     /// Fixes what stays the same from step to step. Realistic points stay close to those of `origin`.
     void prepare(const LabelledRows& layoutSource, const LabelledRows& origin, const std::vector<bool>& pinned);
@@ -49,6 +50,7 @@ public:
     Snapshot describe(const Iterate& iterate, const Snapshot& earlier, bool settled) const;
 
 private:
+    at::Tensor votingForOwnClass(const at::Tensor& shifts) const;
     at::Tensor moved(const at::Tensor& points, const at::Tensor& direction, double rate,
                      std::optional<double> settlingShare) const;
 
@@ -58,10 +60,12 @@ private:
     std::uint64_t m_seed;
     Settling m_settling;
     std::vector<CategoryGrid> m_categories;
+    std::vector<CellLevels> m_levels;
     Matrix m_range; ///< [2, columns]: the training rows' least and greatest values. Empty unless points are realistic.
 
     ContextLayout m_layout;
     at::Tensor m_pinned;    ///< [n, 1]
+    at::Tensor m_ownClass;  ///< [n, classes], one-hot.
     at::Tensor m_deadlines; ///< [n, columns]
     at::Tensor m_lowest;    ///< [n, columns], for realistic points.
     at::Tensor m_highest;

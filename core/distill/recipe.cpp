@@ -7,14 +7,11 @@
 #include <algorithm>
 
 namespace icd {
-namespace {
 
 bool isDrawable(const LabelledRows& training)
 {
     return training.columns() <= 2;
 }
-
-} // namespace
 
 Recipe Recipe::named(const std::string& name)
 {
@@ -48,7 +45,7 @@ DistillSettings defaultSettings(const LabelledRows& training, int points, const 
     if (!isDrawable(training)) {
         settings.batch = std::max(settings.batch, 512); // A shorter one would save little of a step's fixed cost.
         settings.steps = 10'000;
-        settings.patience = 200;
+        settings.patience = 60;
     }
     return settings;
 }
@@ -76,10 +73,10 @@ void checkSettings(const DistillSettings& settings, int classes)
         throw InputError("bad-batch", "The batch must have from 1 to 100000 rows");
 }
 
-LabelledRows randomContext(const LabelledRows& training, int points, std::uint64_t seed)
+LabelledRows randomContext(const LabelledRows& training, int points, std::uint64_t seed, int draw)
 {
     std::vector<int> rows = LabelledRows::firstRows(training.size());
-    Random(seed, Stream::Baseline).shuffle(rows);
+    Random(seed, Stream::Baseline, draw).shuffle(rows);
     rows.resize(std::min(points, training.size()));
     return training.pick(rows);
 }

@@ -17,14 +17,24 @@ struct Recipe {
     bool evensColumns = false;
     bool learnsLabels = false;
     bool weighsColumns = false;
+    // Runs that were saved by 1.0.0 have none of these.
+    bool taught = false;             ///< The points learn a teacher's answers, at mixed rows too.
+    bool startsAtCentres = false;    ///< On the rows nearest to each class's k-means centres.
+    bool relocates = false;          ///< Now and then, a useless point moves to where the errors are.
+    bool realCells = false;          ///< Every cell settles on a value that its column has.
+    bool keepsClasses = false;       ///< A learned label always votes most for its point's own class.
+    bool guardsAgainstLeaks = false; ///< Repeated rows stay in one part, and rare categories are cross-fitted.
 
     static constexpr Recipe paper() { return {}; }
-    static constexpr Recipe best() { return {true, true, true, true, true, true, true}; }
+    static constexpr Recipe best()
+    {
+        return {true, true, true, true, true, true, true, true, true, true, true, true, true};
+    }
 
     /// Throws InputError for a name that is neither's.
     static Recipe named(const std::string& name);
 
-    const char* name() const { return *this == paper() ? "paper" : "best"; }
+    std::string name() const { return *this == paper() ? "paper" : "best"; }
     bool operator==(const Recipe&) const = default;
 };
 
@@ -38,7 +48,9 @@ struct DistillSettings {
     int patience = 200; ///< Stop after this many steps with no better validation score. 0 never stops.
     double minutes = 0; ///< For all the steps. 0 is no limit.
     Recipe recipe = Recipe::paper();
-    bool realistic = false; ///< Points stay close to the real rows that they start on.
+    bool realistic = false;     ///< Points stay close to the real rows that they start on.
+    bool choosesPoints = false; ///< `points` stands in until the first step, before which the run tries several sizes.
+    bool chosePoints = false;   ///< It has done so.
 
     bool operator==(const DistillSettings&) const = default;
 };
@@ -61,6 +73,9 @@ struct Adjustment {
 inline constexpr int maxSteps = 1'000'000;
 inline constexpr double maxMinutes = 100'000;
 
+/// One or two features.
+bool isDrawable(const LabelledRows& training);
+
 /// 8 per class for one or two features. Otherwise a quarter of the training rows, up to 1,000.
 int defaultPoints(const LabelledRows& training);
 DistillSettings defaultSettings(const LabelledRows& training, int points, const Recipe& recipe);
@@ -77,6 +92,6 @@ ValidationPlan planValidation(const DistillSettings& settings, int availableRows
 void checkSettings(const DistillSettings& settings, int classes);
 
 /// The baseline: training rows drawn with no regard to class. All of them, if there are fewer than `points`.
-LabelledRows randomContext(const LabelledRows& training, int points, std::uint64_t seed);
+LabelledRows randomContext(const LabelledRows& training, int points, std::uint64_t seed, int draw = 0);
 
 } // namespace icd

@@ -73,14 +73,20 @@ int Timetable::stepsLeft(const Schedule& schedule) const
 
 double Timetable::secondsLeft(const Schedule& schedule) const
 {
-    return settings.minutes == 0 ? std::numeric_limits<double>::infinity() : 60 * settings.minutes - schedule.seconds;
+    return settings.minutes == 0 ? std::numeric_limits<double>::infinity()
+                                 : secondsForSteps(schedule) - schedule.seconds;
+}
+
+double Timetable::secondsForSteps(const Schedule& schedule) const
+{
+    return std::max(60 * settings.minutes - schedule.preparingSeconds, 20 * settings.minutes);
 }
 
 double Timetable::timeShare(const Schedule& schedule) const
 {
     if (settings.minutes == 0)
         return 0;
-    const double used = schedule.seconds / (60 * settings.minutes);
+    const double used = schedule.seconds / secondsForSteps(schedule);
     double forLearning = settles() ? 0.5 : 1;
     if (settings.recipe.anneals)
         forLearning = learningFifths / 5.0;

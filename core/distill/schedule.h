@@ -9,11 +9,14 @@ namespace icd {
 struct Schedule {
     Phase phase = Phase::Learning;
     int step = 0;
-    int firstStep = 0;     ///< Of this phase, or since the last restart.
-    int lastStep = 0;      ///< At most. While an annealing recipe learns, this includes its settling.
-    int settlingSteps = 0; ///< How many of `step` were spent settling.
-    double seconds = 0;    ///< Spent on steps since the last restart.
-    bool hurried = false;  ///< The clock has shortened a phase, so another computer would end elsewhere.
+    int firstStep = 0;           ///< Of this phase, or since the last restart.
+    int lastStep = 0;            ///< At most. While an annealing recipe learns, this includes its settling.
+    int settlingSteps = 0;       ///< How many of `step` were spent settling.
+    double seconds = 0;          ///< Spent on steps since the last restart.
+    bool hurried = false;        ///< The clock has shortened a phase, so another computer would end elsewhere.
+    double preparingSeconds = 0; ///< Spent on the teacher and on choosing a size, which leaves less for the steps.
+    int gainStep = 0;            ///< The last step at which the misfit fell clearly,
+    float gainMisfit = std::numeric_limits<float>::infinity(); ///< and to what.
 };
 
 /// Shares a run's steps and minutes out between learning and settling.
@@ -36,6 +39,7 @@ struct Timetable {
 
 private:
     bool settles() const { return hasCategories || settings.recipe.anneals; }
+    double secondsForSteps(const Schedule& schedule) const;
     /// How much of the phase's time is used: 1 at its end, and 0 with no limit.
     double timeShare(const Schedule& schedule) const;
 };

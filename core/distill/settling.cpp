@@ -11,21 +11,34 @@ constexpr double deadlineSkew = 0.8; // Below 1, cells are rounded a little soon
 constexpr double freeCellGain = 7;   // Of the rate, in steps between categories: a cell must be able to reach another.
 constexpr double roundedCellGain = 3.5;
 constexpr double outerMargin = 0.3; // In steps between categories. It keeps an outer category from flickering.
+constexpr std::size_t mostCoarseLevels = 6;
 
 } // namespace
 
-Settling::Settling(const std::vector<CategoryGrid>& categories, int columns, const at::TensorOptions& options)
+Settling::Settling(const DistillTask& task, const std::vector<ColumnCurve>& curves, const at::TensorOptions& options)
 {
+    const int columns = task.training.columns();
     Matrix isCategory = Matrix::Zero(1, columns);
     Matrix first = isCategory;
     Matrix last = isCategory;
     Matrix spacing = Matrix::Ones(1, columns);
-    for (const CategoryGrid& grid : categories) {
+    for (const CategoryGrid& grid : task.categories) {
         isCategory(grid.column) = 1;
         first(grid.column) = grid.first;
         spacing(grid.column) = grid.spacing;
         last(grid.column) = grid.first + grid.spacing * static_cast<float>(grid.count - 1);
     }
+    Matrix isCoarse = isCategory;
+    for (const CellLevels& own : task.levels) {
+        const ColumnCurve curve = curves.empty() ? ColumnCurve() : curves[own.column];
+        first(own.column) = curve(own.values.front());
+        last(own.column) = curve(own.values.back());
+        isCoarse(own.column) = own.values.size() <= mostCoarseLevels ? 1 : 0;
+        spacing(own.column) = (last(own.column) - first(own.column)) / static_cast<float>(own.values.size() - 1);
+    }
+    if (!task.levels.empty())
+        m_realCells.emplace(task.levels, curves, options);
+    m_isCoarse = toTensor(isCoarse, options) > 0;
     m_isCategory = toTensor(isCategory, options) > 0;
     m_first = toTensor(first, options);
     m_spacing = toTensor(spacing, options);
@@ -35,14 +48,15 @@ Settling::Settling(const std::vector<CategoryGrid>& categories, int columns, con
 at::Tensor Settling::rounded(const at::Tensor& points) const
 {
     const at::Tensor codes = ((at::clamp(points, m_first, m_last) - m_first) / m_spacing).round();
-    return at::where(m_isCategory, m_first + codes * m_spacing, points);
+    return at::where(m_isCategory, m_first + codes * m_spacing, m_realCells ? m_realCells->rounded(points) : points);
 }
 
 at::Tensor Settling::drawDeadlines(std::int64_t points, std::uint64_t seed) const
 {
     const at::Tensor draws = at::rand({points, m_first.size(1)}, at::detail::createCPUGenerator(seed));
     const at::Tensor deadlines = lastDeadline * (1 - draws.pow(deadlineSkew));
-    return upload(deadlines, m_first.options()).masked_fill(m_isCategory.logical_not(), 2);
+    const at::Tensor uploaded = upload(deadlines, m_first.options());
+    return m_realCells ? m_realCells->sharedInGroups(uploaded) : uploaded.masked_fill(m_isCategory.logical_not(), 2);
 }
 
 at::Tensor Settling::partlyRounded(const at::Tensor& points, const at::Tensor& deadlines, double share) const
@@ -56,8 +70,9 @@ at::Tensor Settling::advance(const at::Tensor& points, const at::Tensor& directi
     const at::Tensor isRounded = deadlines <= share;
     const at::Tensor stride = rate * m_spacing * at::where(isRounded, roundedCellGain * (1 - share), freeCellGain);
     const at::Tensor margin = isRounded * m_spacing * outerMargin;
-    return at::where(m_isCategory, at::clamp(points - stride * direction, m_first - margin, m_last + margin),
-                     points - rate * numberGain * (1 - share) * direction);
+    const at::Tensor numbers = points - rate * numberGain * (1 - share) * direction;
+    return at::where(m_isCoarse, at::clamp(points - stride * direction, m_first - margin, m_last + margin),
+                     m_realCells ? numbers.clamp(m_first, m_last) : numbers);
 }
 
 } // namespace icd

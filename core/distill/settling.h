@@ -1,22 +1,23 @@
 #pragma once
 
-#include "core/distill/task.h"
+#include "core/distill/real_cells.h"
 #include "core/tensors/tensors.h"
 
 namespace icd {
 
-/// Brings categorical cells onto categories gradually. Rounding them all at once would undo much of the learning.
+/// Brings cells onto categories, and onto any levels that the task gives numbers, gradually. Rounding them all at once
+/// would undo much of the learning.
 class Settling {
 public:
-    Settling(const std::vector<CategoryGrid>& categories, int columns, const at::TensorOptions& options);
+    Settling(const DistillTask& task, const std::vector<ColumnCurve>& curves, const at::TensorOptions& options);
 
     /// Numbers start settling at this many times the rate that `advance` is given.
     static constexpr double numberGain = 3;
 
-    /// Points [n, columns] with every categorical cell on its nearest category.
+    /// Points [n, columns] with every such cell on its nearest category or level.
     at::Tensor rounded(const at::Tensor& points) const;
 
-    /// Draws the share of the phase, [n, columns], after which each cell is rounded. It never comes for a number.
+    /// Draws the share of the phase, [n, columns], after which each cell is rounded. It never comes for a free number.
     at::Tensor drawDeadlines(std::int64_t points, std::uint64_t seed) const;
 
     /// What the model sees, `share` of the way through the phase. Its gradient is applied to the unrounded points.
@@ -32,6 +33,9 @@ private:
     at::Tensor m_first;
     at::Tensor m_spacing;
     at::Tensor m_last;
+    at::Tensor m_isCoarse; ///< A category, or a number with so few levels that it moves as one.
+
+    std::optional<RealCells> m_realCells;
 };
 
 } // namespace icd

@@ -24,11 +24,15 @@ struct Snapshot {
     std::optional<Scores> validation;
     bool settled = false; ///< Made while settling, so every categorical cell is on a category.
     bool edited = false;  ///< Made by hand.
+    std::optional<float> misfit =
+        {}; ///< On validation rows and a teacher's held-out rows together, if there is a teacher.
 };
 
 /// On validation rows.
 inline bool isBetter(const Snapshot& candidate, const Snapshot& best, const Target& target)
 {
+    if (candidate.misfit && best.misfit)
+        return *candidate.misfit < *best.misfit;
     return candidate.validation && std::isfinite(candidate.validation->loss) &&
            (!best.validation || target.isBetter(*candidate.validation, *best.validation));
 }

@@ -2,12 +2,15 @@
 
 #include "core/base/error.h"
 #include "core/base/random.h"
+#include "core/learners/k_means.h"
 
 namespace icd {
 namespace {
 
 constexpr float repeatNoise = 0.02F; // In standard deviations.
 constexpr double leastShare = 0.25;  // Of an equal share: a rare class still needs some points.
+
+constexpr int mostCentres = 1000; // Of one class. More random rows than this cover it well enough.
 
 constexpr float rankShare = 0.7F; // Of an evened column. The rest is its plain value, which keeps the tails apart.
 constexpr int curveSegments = 64;
@@ -33,13 +36,34 @@ Eigen::ArrayXi apportion(int points, const Eigen::ArrayXd& weights)
     return counts;
 }
 
-LabelledRows drawPoints(const LabelledRows& training, const Eigen::ArrayXi& counts, std::uint64_t seed)
+/// Brings to the front of `rows`, which are in random order, the one nearest to each of `count` k-means centres.
+void putCentresFirst(std::vector<int>& rows, int count, const Matrix& features, const std::vector<ColumnCurve>& curves,
+                     const StopToken& stop)
+{
+    const std::vector<int> sample(
+        rows.begin(), rows.begin() + std::min<std::ptrdiff_t>(std::ssize(rows), std::max(2000, 10 * count)));
+    Matrix places = alongCurves(features(sample, Eigen::all), curves);
+    const Matrix centres = centresOf(places, count, count > 50 ? 5 : 20, stop);
+    for (int centre = 0; centre < count; ++centre) {
+        stop.check();
+        Eigen::Index nearest = 0;
+        (places.bottomRows(places.rows() - centre).rowwise() - centres.row(centre))
+            .rowwise()
+            .squaredNorm()
+            .minCoeff(&nearest);
+        places.row(centre).swap(places.row(centre + nearest));
+        std::swap(rows[centre], rows[centre + nearest]);
+    }
+}
+
+LabelledRows drawPoints(const LabelledRows& training, const Eigen::ArrayXi& counts, const DistillSettings& settings,
+                        const std::vector<ColumnCurve>& curves, const StopToken& stop)
 {
     std::vector<std::vector<int>> rowsOfClass(training.classes);
     for (int row = 0; row < training.size(); ++row)
         rowsOfClass[training.labels[row]].push_back(row);
 
-    Random random(seed, Stream::Start);
+    Random random(settings.seed, Stream::Start);
     std::vector<int> chosen;
     std::vector<int> repeats;
     for (int label = 0; label < training.classes; ++label) {
@@ -48,6 +72,8 @@ LabelledRows drawPoints(const LabelledRows& training, const Eigen::ArrayXi& coun
         if (available == 0)
             throw InputError("class-without-rows", "A class has no training rows", "give every class at least one");
         random.shuffle(rows);
+        if (settings.recipe.startsAtCentres && counts[label] < available && counts[label] <= mostCentres)
+            putCentresFirst(rows, counts[label], training.features, curves, stop);
         for (int drawn = 0; drawn < counts[label]; ++drawn) {
             if (drawn >= available)
                 repeats.push_back(static_cast<int>(chosen.size()));
@@ -67,6 +93,8 @@ LabelledRows drawPoints(const LabelledRows& training, const Eigen::ArrayXi& coun
     return context;
 }
 
+} // namespace
+
 std::vector<ColumnCurve> evenCurves(const DistillTask& task)
 {
     std::vector<ColumnCurve> curves(task.training.columns());
@@ -77,8 +105,6 @@ std::vector<ColumnCurve> evenCurves(const DistillTask& task)
     }
     return curves;
 }
-
-} // namespace
 
 ColumnCurve evenCurve(std::vector<float> cells)
 {
@@ -117,20 +143,22 @@ ColumnCurve evenCurve(std::vector<float> cells)
     return curve;
 }
 
-LabelledRows startingContext(const DistillTask& task, const DistillSettings& settings, int tunableHeads)
+LabelledRows startingContext(const DistillTask& task, const DistillSettings& settings, int tunableHeads,
+                             const StopToken& stop)
 {
     const Recipe& recipe = settings.recipe;
     const int classes = task.training.classes;
     const Eigen::ArrayXd shares = classShares(task.training);
     const Eigen::ArrayXd weights =
         recipe.realShares ? shares.max(leastShare / classes).eval() : Eigen::ArrayXd::Ones(classes).eval();
-    LabelledRows context = drawPoints(task.training, apportion(settings.points, weights), settings.seed);
+    const std::vector<ColumnCurve> curves =
+        tunableHeads > 0 && recipe.evensColumns ? evenCurves(task) : std::vector<ColumnCurve>();
+    LabelledRows context = drawPoints(task.training, apportion(settings.points, weights), settings, curves, stop);
 
     Tuning& tuning = context.tuning;
     if (recipe.realShares)
         tuning.classOffsets = (shares / classShares(context)).log().cast<float>().transpose();
-    if (tunableHeads > 0 && recipe.evensColumns)
-        tuning.curves = evenCurves(task);
+    tuning.curves = curves;
     if (tunableHeads > 0 && recipe.learnsLabels)
         tuning.labelShifts = Matrix::Zero(context.size(), classes);
     if (tunableHeads > 0 && recipe.weighsColumns)

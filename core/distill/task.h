@@ -12,12 +12,20 @@ struct CategoryGrid {
     float spacing = 1;
 };
 
+/// The values that a numeric column's cells are to end on.
+struct CellLevels {
+    int column = 0;
+    std::vector<float> values; ///< Rising.
+    int oneHotGroup = -1;      ///< Of the columns that share one, exactly one has its higher value.
+};
+
 /// All that a distiller sees. There is no place for test rows, so they can influence nothing.
 struct DistillTask {
     const LabelledRows& training;
     const LabelledRows& validation;
     std::vector<CategoryGrid> categories = {};
     const Target& target = classTarget();
+    std::vector<CellLevels> levels = {}; ///< Empty if numbers are free.
 };
 
 } // namespace icd

@@ -1,5 +1,10 @@
 #include "core/encoding/dataset.h"
 
+#include "core/base/random.h"
+#include "core/encoding/category_order.h"
+#include "core/encoding/cell_rules.h"
+#include "core/encoding/leaks.h"
+#include "core/encoding/queries.h"
 #include "core/interpreting/interpret.h"
 #include "core/metrics/relevance.h"
 
@@ -31,13 +36,59 @@ void keepMostInformative(Dataset& data, int limit)
     features = std::move(kept);
 }
 
+void fitFeatures(Dataset& data, const ModelInfo& model, const StopToken& stop)
+{
+    Table table = *data.table;
+    if (!data.group.empty()) // New groups are what the test rows stand for, and their names say nothing.
+        table.columns[findColumn(table, data.group)].role = Role::Ignored;
+    data.encoding = fitEncoding(table, data.split.training, data.notes, stop);
+    if (data.encoding.features.empty())
+        throw InputError("no-features", "Every feature of " + table.name + " is constant in the training rows",
+                         "use a table with more rows");
+    if (std::ssize(data.encoding.features) > model.maxFeatures)
+        keepMostInformative(data, model.maxFeatures);
+}
+
+/// Those of its rows that have a known class, in random order.
+LabelledRows readTestRows(const SplitRule& rule, const Encoding& encoding, Notes& notes)
+{
+    const Sheet& sheet = *rule.test;
+    sheet.column(encoding.columns[encoding.labelColumn]);
+    QueryReader reader(encoding, rule.testChoices);
+    const LabelledRows all{reader.features(sheet), reader.labels(sheet), static_cast<int>(encoding.classes.size())};
+    std::vector<int> known = LabelledRows::firstRows(all.size());
+    const std::size_t unknown = std::erase_if(known, [&](int row) { return all.labels[row] < 0; });
+    if (known.empty())
+        throw InputError("no-labelled-rows", sheet.name + " has no row with one of the table's classes",
+                         "choose other test rows");
+    for (const Note& note : reader.notes())
+        notes.push_back({note.code, "In the test rows: " + note.cause, note.remedy, note.column, note.line});
+    if (unknown > 0)
+        notes.push_back({"unlabelled-rows",
+                         concat("Left out ", counted(static_cast<int>(unknown), "test row"), " with no known class")});
+    Random(0, Stream::Split).shuffle(known);
+    return all.pick(known);
+}
+
+void requireEveryClassInTraining(const Dataset& data)
+{
+    for (int label = 0; label < data.training.classes; ++label) {
+        if (std::ranges::find(data.training.labels, label) == data.training.labels.end())
+            throw InputError(
+                "class-without-rows",
+                concat("The split leaves the class ", inQuotes(data.encoding.classes[label]), " with no training row"),
+                "split the rows another way, or leave that class out");
+    }
+}
+
 } // namespace
 
 void Dataset::encode()
 {
     training = encodeRows(*table, encoding, split.training);
     validation = encodeRows(*table, encoding, split.validation);
-    test = encodeRows(*table, encoding, split.test);
+    test = ownTest ? *ownTest : encodeRows(*table, encoding, split.test);
+    crossFittedTraining = crossFits ? crossFitted(training, *table, encoding, split.training) : std::nullopt;
 }
 
 void checkDistillable(const Table& table, int maxClasses, int leastClassRows)
@@ -77,20 +128,44 @@ void checkDistillable(const Table& table, int maxClasses, int leastClassRows)
 }
 
 Dataset makeDataset(std::shared_ptr<const Table> table, std::uint64_t seed, const ModelInfo& model,
-                    const std::optional<Split>& given, const StopToken& stop)
+                    const DatasetOptions& options, const StopToken& stop)
 {
-    checkDistillable(*table, model.maxClasses, given ? 1 : minRowsPerClass);
-    Dataset data{std::move(table), {}, {}, {}};
-    data.split = given ? adoptSplit(*data.table, *given, seed) : splitRows(*data.table, seed);
-    data.encoding = fitEncoding(*data.table, data.split.training, data.notes, stop);
-    if (data.encoding.features.empty())
-        throw InputError("no-features", "Every feature of " + data.table->name + " is constant in the training rows",
-                         "use a table with more rows");
-    if (std::ssize(data.encoding.features) > model.maxFeatures)
-        keepMostInformative(data, model.maxFeatures);
-    stop.check();
+    checkDistillable(*table, model.maxClasses, options.given ? 1 : minRowsPerClass);
+    const SplitRule& rule = options.rule;
+    const auto nameOf = [&](const std::string& given) {
+        return given.empty() ? "" : table->columns[findColumn(*table, given)].name;
+    };
+    Dataset data{table, {}, {}, {}, nameOf(rule.group), nameOf(rule.order), {}, options.guardsAgainstLeaks};
+    if (data.group == table->label().name || data.order == table->label().name)
+        throw InputError("bad-split", "The rows cannot be split by their label", "choose another column",
+                         table->label().name);
+    data.split = options.given ? adoptSplit(*table, *options.given, seed)
+                               : splitRows(*table, seed, rule, options.guardsAgainstLeaks, data.notes);
+    fitFeatures(data, model, stop);
+    if (options.realCells && (options.evenIfDrawable || data.encoding.features.size() > 2))
+        addCellRules(data.encoding, *table, data.split.training, stop);
+    if (rule.test)
+        data.ownTest = readTestRows(rule, data.encoding, data.notes);
     data.encode();
+    requireEveryClassInTraining(data);
+    if (!options.given)
+        append(data.notes, findLeaks(data, stop));
     return data;
+}
+
+Dataset withAllRows(const Dataset& data, const ModelInfo& model, const StopToken& stop)
+{
+    Dataset whole{data.table,    {data.split.training, data.split.validation, {}}, {}, {}, data.group, data.order, {},
+                  data.crossFits};
+    for (const std::vector<int>* part : {&data.split.validation, &data.split.test})
+        whole.split.training.insert(whole.split.training.end(), part->begin(), part->end());
+    Random(0, Stream::Split).shuffle(whole.split.training);
+    fitFeatures(whole, model, stop);
+    if (std::ranges::any_of(data.encoding.features,
+                            [](const FeatureEncoding& feature) { return !feature.levels.empty(); }))
+        addCellRules(whole.encoding, *data.table, whole.split.training, stop);
+    whole.encode();
+    return whole;
 }
 
 } // namespace icd

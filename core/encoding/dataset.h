@@ -11,21 +11,41 @@ struct Dataset {
     std::shared_ptr<const Table> table;
     Split split;
     Encoding encoding;
-    Notes notes; ///< About the split and the encoding; the table has its own.
+    Notes notes;            ///< About the split and the encoding; the table has its own.
+    std::string group = {}; ///< The columns that the split followed, if any.
+    std::string order = {};
+    std::optional<LabelledRows> ownTest = {}; ///< The user's test rows, in place of the split's.
+    bool crossFits = false;
+
     LabelledRows training = {};
     LabelledRows validation = {};
     LabelledRows test = {};
+    std::optional<LabelledRows> crossFittedTraining = {};
 
-    /// Fills the three parts from the fields above them.
+    /// Fills these four from the fields above them.
     void encode();
+    /// The training rows as any learner should see them.
+    const LabelledRows& learning() const { return crossFittedTraining ? *crossFittedTraining : training; }
+};
+
+struct DatasetOptions {
+    SplitRule rule = {};
+    std::optional<Split> given = {}; ///< Of the source's rows, in place of any rule.
+    bool guardsAgainstLeaks = false;
+    bool realCells = false; ///< For more than two features, or if it is also `evenIfDrawable`.
+    bool evenIfDrawable = false;
 };
 
 /// Throws InputError if the table cannot be distilled with a model that takes `maxClasses` classes.
 void checkDistillable(const Table& table, int maxClasses, int leastClassRows = minRowsPerClass);
 
-/// Without a `given` split it makes its own. Above the model's limit on features, it keeps the most informative and
+/// Above the model's limit on features, it keeps the most informative and
 /// says which.
 Dataset makeDataset(std::shared_ptr<const Table> table, std::uint64_t seed, const ModelInfo& model,
-                    const std::optional<Split>& given = {}, const StopToken& stop = {});
+                    const DatasetOptions& options = {}, const StopToken& stop = {});
+
+/// The same table with every row among the training rows. Its validation rows are some of those, and it has no test
+/// rows.
+Dataset withAllRows(const Dataset& data, const ModelInfo& model, const StopToken& stop = {});
 
 } // namespace icd

@@ -1,6 +1,8 @@
 #include "core/encoding/encoding.h"
 
-#include <Eigen/Eigenvalues>
+#include "core/encoding/category_order.h"
+#include "core/encoding/cell_rules.h"
+
 #include <algorithm>
 #include <map>
 #include <numeric>
@@ -11,26 +13,15 @@ namespace {
 /// Far beyond any value that a model tells apart, and small enough to be squared as a float.
 constexpr double largestInput = 1e15;
 
-/// The categories that occur in `rows`, along the direction in which their class shares differ most. A model reads
-/// the codes as a quantity, so neighbours should behave alike.
+/// The categories that occur in `rows`, by their positions. A model reads the codes as a quantity, so neighbours should
+/// behave alike.
 std::vector<int> orderCategories(const Table& table, const Column& column, const std::vector<int>& rows)
 {
-    Eigen::MatrixXd counts = Eigen::MatrixXd::Zero(std::ssize(column.categories), std::ssize(table.classes()));
-    for (const int row : rows)
-        counts((*column.codes)[row], (*table.label().codes)[row]) += 1;
-    const Eigen::VectorXd sizes = counts.rowwise().sum();
-    // The 5 extra rows draw a rare category's shares towards the table's, since its own are mostly chance.
-    const Eigen::MatrixXd excess =
-        (counts - sizes * counts.colwise().sum() / sizes.sum()).array().colwise() / (sizes.array() + 5);
-    const Eigen::MatrixXd spread = excess.transpose() * sizes.asDiagonal() * excess;
-    Eigen::VectorXd direction = Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd>(spread).eigenvectors().rightCols(1);
-    if (direction[direction.size() - 1] < 0)
-        direction = -direction;
-    const Eigen::VectorXd position = excess * direction;
-
+    const CategoryShares shares(table, column, rows);
+    const Eigen::VectorXd position = shares.positionsAlong(shares.direction());
     std::vector<int> order;
-    for (int code = 0; code < sizes.size(); ++code) {
-        if (sizes[code] > 0)
+    for (int code = 0; code < position.size(); ++code) {
+        if (shares.sizes[code] > 0)
             order.push_back(code);
     }
     std::ranges::stable_sort(order, {}, [&](int code) { return position[code]; });
@@ -111,6 +102,11 @@ double FeatureEncoding::cellValue(float encoded) const
     const double value = decode(encoded);
     if (isCategorical())
         return std::round(std::clamp(value, 0.0, static_cast<double>(categories.size() - 1)));
+    if (!levels.empty()) {
+        const auto above = std::lower_bound(levels.begin(), levels.end() - 1, value);
+        const double nearest = above != levels.begin() && value - above[-1] < *above - value ? above[-1] : *above;
+        return kind == ValueKind::Number ? nearest : roundedDate(nearest, kind);
+    }
     if (kind != ValueKind::Number)
         return roundedDate(value, kind);
     if (encode(0) == encoded || value == 0)
@@ -177,6 +173,7 @@ LabelledRows encodeRows(const Table& table, const Encoding& encoding, const std:
 
 Table decodeRows(const LabelledRows& rows, const Encoding& encoding)
 {
+    const Matrix cells = withOneHotGroupsSettled(rows.features, encoding);
     Table table{"the points", rows.size(), {}, encoding.labelColumn, encoding.classEdges, {}};
     const auto gaps = std::make_shared<const std::vector<double>>(rows.size(), std::nan(""));
     for (const std::string& name : encoding.columns)
@@ -184,8 +181,7 @@ Table decodeRows(const LabelledRows& rows, const Encoding& encoding)
     for (int index = 0; index < rows.columns(); ++index) {
         const FeatureEncoding& feature = encoding.features[index];
         std::vector<double> values(rows.size());
-        std::ranges::transform(rows.features.col(index), values.begin(),
-                               [&](float cell) { return feature.cellValue(cell); });
+        std::ranges::transform(cells.col(index), values.begin(), [&](float cell) { return feature.cellValue(cell); });
         Column& column =
             table.columns[feature.column] = {.name = encoding.featureName(index),
                                              .role = feature.isCategorical() ? Role::Categorical : Role::Numeric,

@@ -16,6 +16,9 @@ struct FeatureEncoding {
     std::vector<std::string> categories = {};
     int missingCode = -1;
     bool keepsGaps = false; ///< A missing number stays NaN, for the model to deal with. Never so in a run.
+    /// Rising: values that the training rows have, which are all that a number is then decoded to. Empty if it is free.
+    std::vector<double> levels = {};
+    int oneHotGroup = -1; ///< Among the 0/1 features that share one, exactly one is 1.
 
     bool isCategorical() const { return kind == ValueKind::Category; }
     float encode(double value) const;

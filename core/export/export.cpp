@@ -2,7 +2,9 @@
 
 #include "core/export/csv_writer.h"
 #include "core/export/paths.h"
+#include "core/export/resaving.h"
 #include "core/export/side_file.h"
+#include "core/geometry/neighbours.h"
 #include "core/metrics/scores_json.h"
 #include "core/platform/files.h"
 #include "core/reading/formats.h"
@@ -34,27 +36,82 @@ Json recordOf(const Run& run, const Export& made)
               {"rate", settings.rate},
               {"batch", settings.batch},
               {"patience", settings.patience},
-              {"seed", settings.seed}}},
+              {"seed", settings.seed},
+              {"group", run.data()->group},
+              {"order", run.data()->order}}},
             {"step", made.step},
             {"source_rows", run.data()->table->rows},
-            {"test", {{"distilled", toJson(made.distilled)}, {"random", toJson(made.random)}}},
+            {"test", testToJson(made, run.data()->encoding.classes)},
+            {"all_rows", made.isOfAllRows},
             {"nearest_real_distance", distances},
             {"privacy", notAnonymised}};
 }
 
+Export exportOf(const Run& run, const Snapshot& snapshot, const FittedContext& context, Assessment assessment)
+{
+    Export made{{}, std::move(assessment), context.points, snapshot.step};
+    made.csv = csvText(decodeRows(snapshot.context, context.encoding));
+    const bool needsCopy = context.points.tuning.labelShifts.size() > 0 && std::ssize(made.csv) < maxSideFileBytes / 2;
+    made.sideFile = sideFileText({context.encoding,
+                                  {context.model.name, context.model.sha256},
+                                  sha256(made.csv),
+                                  DetachedTuning::of(context.points),
+                                  needsCopy ? made.csv : ""},
+                                 recordOf(run, made));
+    return made;
+}
+
+/// Gives the rows of a CSV that has changed their tuning.
+void attachTuning(LabelledRows& points, const SideFile& side, Notes& notes)
+{
+    int strangers = 0;
+    if (side.writtenTable.empty() || side.tuning.rowKeys.empty() || points.size() > maxContextRows) {
+        strangers = side.tuning.attachTo(points);
+    } else {
+        LabelledRows written =
+            QueryReader(side.encoding).points(readSheet({"the side file's copy", side.writtenTable}, exportDialect()));
+        side.tuning.attachTo(written);
+        Resaving found = matchToWritten(points, written, side.encoding);
+        points = std::move(found.points);
+        strangers = found.strangers;
+        if (found.rounded > 0)
+            notes.push_back({"rounding-undone", concat("The numbers of ", counted(found.rounded, "row"),
+                                                       " have been rounded, and were restored from the side file")});
+    }
+    if (strangers > 0)
+        notes.push_back(
+            {"rows-changed", concat("The side file has no learned label for ", counted(strangers, "new or changed row"),
+                                    ", where the plain class is used")});
+}
+
 } // namespace
+
+Json testToJson(const Assessment& found, const std::vector<std::string>& classes)
+{
+    Json test{{"distilled", toJson(found.distilled)}, {"random", toJson(found.random)}};
+    test["distilled"]["intervals"] = toJson(found.distilledIntervals);
+    test["distilled"]["recall"] = recallsToJson(found.confusion, classes);
+    test["random"]["intervals"] = toJson(found.randomIntervals);
+    test["random"]["draws"] = found.draws;
+    test["gain"] = {{"intervals", toJson(found.gainIntervals)},
+                    {"verdict", found.draws > 0 ? Json(found.verdict()) : Json()}};
+    for (const auto& [key, member] : scoreKeys)
+        test["gain"][key] = found.distilled.*member - found.random.*member;
+    return test;
+}
 
 Export makeExport(const Run& run, const Snapshot& snapshot, const StopToken& stop)
 {
     const FittedContext context = FittedContext::of(run, snapshot);
-    Export made{{}, assess(run, context.points, stop), context.points, snapshot.step};
-    made.csv = csvText(decodeRows(snapshot.context, context.encoding));
-    made.sideFile = sideFileText({context.encoding,
-                                  {context.model.name, context.model.sha256},
-                                  sha256(made.csv),
-                                  DetachedTuning::of(context.points)},
-                                 recordOf(run, made));
-    return made;
+    return exportOf(run, snapshot, context, assess(run, context.points, stop));
+}
+
+Export makeAllRowsExport(const Run& whole, Assessment earlier, const StopToken& stop)
+{
+    const FittedContext context = FittedContext::of(whole, whole.distiller().best());
+    earlier.isOfAllRows = true;
+    earlier.distances = distancesToNearest(context.points.features, whole.data()->training.features, stop);
+    return exportOf(whole, whole.distiller().best(), context, std::move(earlier));
 }
 
 void writeExport(const ExportFiles& files, const std::string& csvPath)
@@ -82,10 +139,10 @@ LoadedContext loadExport(const std::string& csvPath, const std::string& model, D
     QueryReader reader(side.encoding);
     const TableFile table{csvPath, isPlainFile(csvPath) ? std::nullopt : std::optional(files.csv)};
     LabelledRows points = reader.points(readSheet(table, isAsWritten ? exportDialect() : Dialect()));
-    if (const int strangers = side.tuning.attachTo(points); strangers > 0)
-        notes.push_back(
-            {"rows-changed", concat("The side file has no learned label for ", counted(strangers, "new or changed row"),
-                                    ", where the plain class is used")});
+    if (isAsWritten)
+        side.tuning.attachTo(points);
+    else
+        attachTuning(points, side, notes);
     append(notes, reader.notes());
 
     const StoredModel own{modelFor(side.model.name, points.columns(), points.classes), side.model.sha256};

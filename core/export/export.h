@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/json.h"
 #include "core/run/assessment.h"
 #include "core/run/fitted_context.h"
 
@@ -19,6 +20,12 @@ struct Export : ExportFiles, Assessment {
 
 /// A stop leaves the files whole, but their assessment not.
 Export makeExport(const Run& run, const Snapshot& snapshot, const StopToken& stop = {});
+
+/// Of a finished run on all rows, with the `earlier` scores of the run that it came from.
+Export makeAllRowsExport(const Run& whole, Assessment earlier, const StopToken& stop = {});
+
+/// `distilled`, `random` and `gain`, each with its intervals.
+Json testToJson(const Assessment& found, const std::vector<std::string>& classes);
 
 /// Neither older file is replaced until both new ones are written.
 void writeExport(const ExportFiles& files, const std::string& csvPath);

@@ -3,6 +3,7 @@
 #include "core/export/csv_writer.h"
 #include "core/export/export.h"
 #include "core/export/paths.h"
+#include "core/metrics/uncertainty.h"
 #include "core/platform/files.h"
 #include "core/reading/formats.h"
 
@@ -81,10 +82,11 @@ public:
     }
 
     std::int64_t rows() const { return std::ssize(m_labels); }
-    Scores scores(int classes) const
+    Matrix probabilities(int classes) const
     {
-        return score(Eigen::Map<const Matrix>(m_probabilities.data(), rows(), classes), m_labels);
+        return Eigen::Map<const Matrix>(m_probabilities.data(), rows(), classes);
     }
+    const std::vector<int>& labels() const { return m_labels; }
 
 private:
     std::vector<int> m_labels;
@@ -127,7 +129,11 @@ PredictionSummary predictFile(const PredictionJob& job, const ReportProgress& pr
     out.commit();
 
     summary.scoredRows = scorer.rows();
-    summary.scores = scorer.scores(context.points.classes);
+    const Matrix scored = scorer.probabilities(context.points.classes);
+    summary.scores = score(scored, scorer.labels());
+    summary.classes = classes;
+    summary.confusion = confusion(scored, scorer.labels());
+    append(summary.notes, neverPredicted(summary.confusion, classes));
     append(summary.notes, queries->notes());
     append(summary.notes, reader.notes());
     return summary;

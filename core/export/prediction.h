@@ -21,6 +21,8 @@ struct PredictionSummary {
     std::string model;
     Notes attribution;
     Notes notes;
+    std::vector<std::string> classes = {};
+    Eigen::MatrixXi confusion = {};
 };
 
 /// Streams the queries through the context, a batch at a time, and writes one row for each, in order.

@@ -64,6 +64,8 @@ std::string sideFileText(const SideFile& side, Json record)
     record["label"] = encoding.columns[encoding.labelColumn];
     record["classes"] = encoding.classes;
     record["tuning"] = toJson(side.tuning);
+    if (!side.writtenTable.empty())
+        record["written_table"] = side.writtenTable;
     if (!encoding.classEdges.empty())
         record["class_edges"] = encoding.classEdges;
     return jsonText(record);
@@ -85,7 +87,8 @@ SideFile parseSideFile(std::string_view text, const std::string& path)
                 {json.value("model", ""), json.value("model_sha256", "")},
                 json.value("table_sha256", ""),
                 tuningFrom(json.at("tuning"), static_cast<int>(encoding.features.size()),
-                           static_cast<int>(encoding.classes.size()))};
+                           static_cast<int>(encoding.classes.size())),
+                json.value("written_table", "")};
     } catch (const Json::exception&) {
         throw InputError(damaged);
     } catch (const BadContents&) {

@@ -14,6 +14,7 @@ struct SideFile {
     StoredModel model;
     std::string tableSha256; ///< Of the CSV as it was written.
     DetachedTuning tuning = {};
+    std::string writtenTable = {}; ///< A copy of the CSV, where rows have learned labels to be found again for.
 };
 
 /// `record` holds what is only there for people to read, such as settings and scores.

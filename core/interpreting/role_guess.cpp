@@ -99,4 +99,10 @@ std::string reasonToIgnore(const Column& column)
     return distinct > maxCategories ? concat("has more than ", maxCategories, " different texts") : "";
 }
 
+bool isNamedAsGroup(const std::string& name)
+{
+    thread_local Pattern words("(?i)subject|patient|participant|speaker|customer|user|session|group|site|batch");
+    return isNamedAsIdentifier(name) || words.isFoundIn(name);
+}
+
 } // namespace icd

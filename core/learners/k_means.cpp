@@ -25,10 +25,12 @@ std::vector<int> sharePoints(const std::vector<std::vector<int>>& rowsOfClass, i
     return shares;
 }
 
-Matrix centresOf(const Matrix& rows, int count, const StopToken& stop)
+} // namespace
+
+Matrix centresOf(const Matrix& rows, int count, int rounds, const StopToken& stop)
 {
     Matrix centres = rows.topRows(count);
-    for (int round = 0; round < lloydRounds; ++round) {
+    for (int round = 0; round < rounds; ++round) {
         const Eigen::RowVectorXf halfNorms = centres.rowwise().squaredNorm().transpose() / 2;
         Matrix sums = Matrix::Zero(count, rows.cols());
         Eigen::VectorXf members = Eigen::VectorXf::Zero(count);
@@ -53,8 +55,6 @@ Matrix centresOf(const Matrix& rows, int count, const StopToken& stop)
     return centres;
 }
 
-} // namespace
-
 LabelledRows classCentres(const LabelledRows& rows, int points, const StopToken& stop)
 {
     std::vector<std::vector<int>> rowsOfClass(rows.classes);
@@ -68,7 +68,7 @@ LabelledRows classCentres(const LabelledRows& rows, int points, const StopToken&
         own.resize(std::min<std::size_t>(own.size(), std::max(2000, rowsPerCentre * shares[label])));
         if (shares[label] > 0)
             centres.features.middleRows(centres.size(), shares[label]) =
-                centresOf(rows.pick(own).features, shares[label], stop);
+                centresOf(rows.pick(own).features, shares[label], lloydRounds, stop);
         centres.labels.insert(centres.labels.end(), shares[label], label);
     }
     return centres;

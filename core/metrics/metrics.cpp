@@ -32,13 +32,26 @@ Scores score(const Matrix& probabilities, const std::vector<int>& labels)
     const Eigen::ArrayXd actual = counts.rowwise().sum();
     const Eigen::ArrayXd predicted = counts.colwise().sum();
 
-    double loss = 0;
-    for (Eigen::Index row = 0; row < probabilities.rows(); ++row)
-        loss -= std::log(std::max<double>(probabilities(row, labels[row]), 1e-15));
     return {.auc = meanAuc(probabilities, labels),
             .f1 = (actual * 2 * correct / (actual + predicted).max(1)).sum() / rows,
             .accuracy = correct.sum() / rows,
-            .loss = loss / rows};
+            .loss = logLoss(probabilities, labels),
+            .balancedAccuracy = (correct / actual.max(1)).sum() / static_cast<double>((actual > 0).count())};
+}
+
+double logLoss(const Matrix& probabilities, const std::vector<int>& labels)
+{
+    double loss = 0;
+    for (Eigen::Index row = 0; row < probabilities.rows(); ++row)
+        loss -= std::log(std::max<double>(probabilities(row, labels[row]), 1e-15));
+    return loss / static_cast<double>(labels.size());
+}
+
+std::vector<double> recalls(const Eigen::MatrixXi& confusion)
+{
+    const Eigen::ArrayXd shares =
+        confusion.diagonal().cast<double>().array() / confusion.rowwise().sum().cast<double>().array();
+    return {shares.begin(), shares.end()};
 }
 
 std::vector<int> predictedClasses(const Matrix& probabilities)

@@ -7,7 +7,7 @@ namespace icd {
 
 struct QueryBatch {
     at::Tensor features;     ///< [m, columns]
-    at::Tensor labels;       ///< [m], as integers.
+    at::Tensor labels;       ///< [m], as integers, or a teacher's answers [m, C].
     at::Tensor weights = {}; ///< [m]: factors on the rows' losses, if they are not all 1.
     const Target* target = &classTarget();
 };

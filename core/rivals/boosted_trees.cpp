@@ -1,5 +1,8 @@
 #include "core/rivals/boosted_trees.h"
 
+#include "core/base/random.h"
+
+#include <map>
 #include <xgboost/c_api.h>
 
 namespace icd {
@@ -77,16 +80,8 @@ Matrix predict(const Handle& booster, const Handle& rows, int rounds)
     return both;
 }
 
-} // namespace
-
-Classifier fitTrees(TreeRecipe recipe, const LabelledRows& training, const LabelledRows& validation, std::uint64_t seed,
-                    const StopToken& stop)
-{
-    return fitTreeRounds(recipe, training, validation, seed, stop).back();
-}
-
-std::vector<Classifier> fitTreeRounds(TreeRecipe recipe, const LabelledRows& training, const LabelledRows& validation,
-                                      std::uint64_t seed, const StopToken& stop)
+std::vector<Classifier> boostRounds(TreeRecipe recipe, const Parameters& parameters, const LabelledRows& training,
+                                    const LabelledRows& validation, const StopToken& stop)
 {
     const bool stopsEarly = recipe == TreeRecipe::Tuned;
     const LabelledRows watched = validation.head(tunedValidationRows);
@@ -97,7 +92,7 @@ std::vector<Classifier> fitTreeRounds(TreeRecipe recipe, const LabelledRows& tra
     BoosterHandle handle = nullptr;
     checkXgboost(XGBoosterCreate(cached.data(), cached.size(), &handle));
     const Handle booster(handle, XGBoosterFree);
-    for (const auto& [name, value] : parametersOf(recipe, training, seed))
+    for (const auto& [name, value] : parameters)
         checkXgboost(XGBoosterSetParam(handle, name.c_str(), value.c_str()));
 
     const int mostRounds = stopsEarly ? 1000 : recipe == TreeRecipe::Forest ? 1 : 100;
@@ -119,6 +114,78 @@ std::vector<Classifier> fitTreeRounds(TreeRecipe recipe, const LabelledRows& tra
             return predict(booster, matrixOf(rows), rounds);
         });
     return stages;
+}
+
+Parameters withRandomSetting(Parameters parameters, Random& random)
+{
+    parameters["max_depth"] = concat(2 + random.below(10));
+    parameters["eta"] = concat(random.logUniform(0.03, 0.3));
+    parameters["min_child_weight"] = concat(random.logUniform(0.3, 10));
+    parameters["subsample"] = concat(random.uniform(0.6, 1));
+    parameters["colsample_bytree"] = concat(random.uniform(0.5, 1));
+    parameters["lambda"] = concat(random.logUniform(0.1, 10));
+    parameters["alpha"] = concat(random.logUniform(1e-4, 1));
+    return parameters;
+}
+
+/// The same rows with a column for each category of those `grids`, whose ordered codes become 0.
+Matrix withColumnPerCategory(const Matrix& rows, const std::vector<CategoryGrid>& grids)
+{
+    Matrix wide = rows;
+    for (const CategoryGrid& grid : grids) {
+        const Eigen::Index first = wide.cols();
+        wide.conservativeResizeLike(Matrix::Zero(rows.rows(), first + grid.count));
+        for (Eigen::Index row = 0; row < rows.rows(); ++row)
+            wide(row, first + std::clamp<long>(std::lround((rows(row, grid.column) - grid.first) / grid.spacing), 0,
+                                               grid.count - 1)) = 1;
+        wide.col(grid.column).setZero();
+    }
+    return wide;
+}
+
+} // namespace
+
+Classifier fitTrees(TreeRecipe recipe, const LabelledRows& training, const LabelledRows& validation, std::uint64_t seed,
+                    const StopToken& stop)
+{
+    return fitTreeRounds(recipe, training, validation, seed, stop).back();
+}
+
+std::vector<Classifier> fitTreeRounds(TreeRecipe recipe, const LabelledRows& training, const LabelledRows& validation,
+                                      std::uint64_t seed, const StopToken& stop)
+{
+    return boostRounds(recipe, parametersOf(recipe, training, seed), training, validation, stop);
+}
+
+Classifier fitBestTrees(const LearningTask& task, int randomSettings, const StopToken& stop)
+{
+    Classifier best;
+    double bestLoss = std::numeric_limits<double>::infinity();
+    const auto improves = [&](const Parameters& parameters, const std::vector<CategoryGrid>& spread) {
+        const auto widened = [&](const LabelledRows& rows) {
+            return LabelledRows{withColumnPerCategory(rows.features, spread), rows.labels, rows.classes};
+        };
+        const Classifier trees =
+            boostRounds(TreeRecipe::Tuned, parameters, widened(task.training), widened(task.validation), stop).back();
+        const Classifier classify = [trees, spread](const Matrix& rows, const StopToken& token) {
+            return trees(withColumnPerCategory(rows, spread), token);
+        };
+        const double loss = logLoss(classify(task.validation.features, stop), task.validation.labels);
+        const bool isBetter = !best || loss < bestLoss;
+        if (isBetter)
+            std::tie(best, bestLoss) = std::pair(classify, loss);
+        return isBetter;
+    };
+    const Parameters paper = parametersOf(TreeRecipe::Tuned, task.training, task.seed);
+    improves(paper, {});
+    std::vector<CategoryGrid> spread = task.categories;
+    std::erase_if(spread, [](const CategoryGrid& grid) { return grid.count < 3 || grid.count > 64; });
+    if (!spread.empty() && !improves(paper, spread))
+        spread.clear();
+    Random random(task.seed, Stream::Sample);
+    for (int setting = 0; setting < randomSettings; ++setting)
+        improves(withRandomSetting(paper, random), spread);
+    return best;
 }
 
 } // namespace icd

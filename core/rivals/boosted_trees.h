@@ -13,7 +13,10 @@ enum class TreeRecipe : std::uint8_t {
 /// Trains with the XGBoost library, on as many threads as the model uses.
 Classifier fitTrees(TreeRecipe recipe, const LabelledRows& training, const LabelledRows& validation, std::uint64_t seed,
                     const StopToken& stop = {});
-/// The same model as it was after each of its rounds.
+/// A practitioner's best effort, chosen by validation loss: the paper's setting and `randomSettings` more, with the
+/// categories as ordered codes or as one column each.
+Classifier fitBestTrees(const LearningTask& task, int randomSettings, const StopToken& stop = {});
+/// The model of `fitTrees` as it was after each of its rounds.
 std::vector<Classifier> fitTreeRounds(TreeRecipe recipe, const LabelledRows& training, const LabelledRows& validation,
                                       std::uint64_t seed, const StopToken& stop = {});
 

@@ -5,8 +5,8 @@ namespace icd {
 LearningTask taskOf(const Run& run, LabelledRows distilled)
 {
     const int points = distilled.size() > 0 ? distilled.size() : run.settings().points;
-    return {run.data()->training, run.data()->validation, run.model().model, points,
-            run.settings().seed,  std::move(distilled)};
+    return {run.data()->learning(), run.data()->validation, run.model().model,    points,
+            run.settings().seed,    std::move(distilled),   run.task().categories};
 }
 
 std::optional<LearnerResult> compareWith(const Learner& learner, const Run& run, const StopToken& stop)

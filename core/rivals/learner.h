@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/distill/task.h"
 #include "core/encoding/dataset.h"
 #include "core/learners/classifier.h"
 #include "core/model/model.h"
@@ -18,6 +19,7 @@ struct LearningTask {
     int points = 0; ///< For those that stand on a few rows.
     std::uint64_t seed = 0;
     LabelledRows distilled = {}; ///< As exported. Only learners that say so need it.
+    std::vector<CategoryGrid> categories = {};
 };
 
 struct FittedLearner {
@@ -29,6 +31,7 @@ struct Learner {
     enum class Kind : std::uint8_t {
         Rival,     ///< Stands beside a run in the window.
         Further,   ///< The same, but only if it is asked for by name.
+        Costly,    ///< Only if it is asked for by name, on the command line.
         Baseline,  ///< Needs no distillation either, but the window has its own place for it.
         Distilled, ///< Needs LearningTask::distilled.
     };

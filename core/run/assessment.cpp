@@ -4,6 +4,35 @@
 
 namespace icd {
 
+std::string Assessment::verdict() const
+{
+    return gainIntervals.low.auc > 0 ? "better" : gainIntervals.high.auc < 0 ? "worse" : "no clear difference";
+}
+
+std::string Assessment::verdictText() const
+{
+    if (!hasLearnt)
+        return "This run gained nothing: these are real rows, unchanged.";
+    if (std::isnan(gainIntervals.low.auc))
+        return "These rows could not be compared with random ones.";
+    const char* opening = verdict() == "better"  ? "Better than"
+                          : verdict() == "worse" ? "This run gained nothing: it is worse than"
+                                                 : "No clear difference from";
+    return concat(opening, " as many random rows: AUC differs by ", decimalText(distilled.auc - random.auc),
+                  " (95%: ", decimalText(gainIntervals.low.auc), " to ", decimalText(gainIntervals.high.auc), ").");
+}
+
+Notes Assessment::warnings(const std::vector<std::string>& classes) const
+{
+    Notes notes = neverPredicted(confusion, classes);
+    if (const std::string text = verdictText(); !hasLearnt || verdict() == "worse")
+        notes.insert(notes.begin(), {"no-gain", text.substr(0, text.size() - 1)});
+    if (isOfAllRows)
+        notes.push_back(
+            {"all-rows", "These points learnt from every row, so the scores come from the earlier run, on the split"});
+    return notes;
+}
+
 Note Assessment::privacyNote() const
 {
     std::vector<float> sorted = distances;
@@ -19,10 +48,27 @@ Note Assessment::privacyNote() const
 Assessment assess(const Run& run, const LabelledRows& points, const StopToken& stop)
 {
     Assessment found;
+    const Dataset& data = *run.data();
+    found.hasLearnt = !(points == asExported(run.history().at(0)->context, data.encoding));
     try {
+        const auto answersOf = [&](const LabelledRows& context) {
+            return run.model().model.prepare(context, stop).probabilities(data.test.features, stop);
+        };
+        const Matrix own = answersOf(points);
+        found.distilled = score(own, data.test.labels);
+        found.confusion = confusion(own, data.test.labels);
+        // Large contexts are dear to read, and their draws differ little.
+        const int draws = points.size() * (points.size() + 4.0 * points.columns() * points.classes) > 5e7 ? 1 : 5;
+        std::vector<Matrix> others(draws);
+        for (int draw = 0; draw < draws; ++draw)
+            others[draw] = answersOf(run.baselineFor(points, draw));
+        const PairedScores paired = comparePaired(own, others, data.test.labels, stop);
+        found.draws = draws;
+        found.random = paired.others;
+        found.distilledIntervals = paired.ownIntervals;
+        found.randomIntervals = paired.othersIntervals;
+        found.gainIntervals = paired.gainIntervals;
         const LabelledRows& unrounded = run.distiller().bestUnrounded().context;
-        found.distilled = run.test(points, stop);
-        found.random = run.test(run.baselineFor(points), stop);
         found.unrounded = points == unrounded ? found.distilled : run.test(unrounded, stop);
         found.distances = distancesToNearest(points.features, run.data()->training.features, stop);
         return found;
@@ -33,7 +79,8 @@ Assessment assess(const Run& run, const LabelledRows& points, const StopToken& s
 
 Notes allNotes(const Run& run, const Assessment& assessment)
 {
-    Notes notes = run.notes();
+    Notes notes = assessment.warnings(run.data()->encoding.classes);
+    append(notes, run.notes());
     append(notes, run.model().notes());
     append(notes, run.closingNotes());
     notes.push_back(assessment.privacyNote());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/metrics/uncertainty.h"
 #include "core/run/run.h"
 
 namespace icd {
@@ -10,9 +11,23 @@ inline constexpr const char* notAnonymised =
 /// How good some points are on their run's test rows, and how close to its training rows.
 struct Assessment {
     Scores distilled;
-    Scores random;                ///< Of equally many random training rows.
+    Scores random;                ///< Of equally many random training rows, over several draws.
     Scores unrounded;             ///< Of the best step before any category was settled or rounded.
     std::vector<float> distances; ///< From each point to its nearest training row, in standard deviations.
+    int draws = 0;
+    ScoreIntervals distilledIntervals;
+    ScoreIntervals randomIntervals;
+    ScoreIntervals gainIntervals;
+    Eigen::MatrixXi confusion;
+    bool hasLearnt = true;    ///< False if the points are still the real rows that they started on.
+    bool isOfAllRows = false; ///< The points then learnt from every row, and the scores are those of earlier ones.
+
+    /// Against random rows, by AUC: "better", "worse" or "no clear difference".
+    std::string verdict() const;
+    /// A sentence that gives it with its interval, or says that nothing was learnt.
+    std::string verdictText() const;
+    /// What the scores say that a user must not miss.
+    Notes warnings(const std::vector<std::string>& classes) const;
 
     /// If it was stopped, whatever had not been measured is NaN or empty.
     bool isWhole() const { return !distances.empty(); }

@@ -1,11 +1,14 @@
 #include "core/run/run.h"
 
 #include "core/base/stopwatch.h"
+#include "core/distill/sizing.h"
 
 namespace icd {
 namespace {
 
-constexpr double clearRiseInLoss = 0.01; // In nats.
+constexpr double clearRiseInLoss = 0.01;   // In nats.
+constexpr double preparingShare = 1.0 / 3; // Of the time limit, for the teacher and again for choosing the size.
+constexpr const char* teacherModel = "kernel";
 
 DistillSettings settingsFor(const Dataset& data, const RunOptions& options)
 {
@@ -18,15 +21,31 @@ DistillSettings settingsFor(const Dataset& data, const RunOptions& options)
     settings.minutes = options.minutes.value_or(options.steps ? 0 : settings.minutes);
     settings.realistic = options.realistic;
     settings.seed = options.seed;
+    settings.choosesPoints = !options.points && options.recipe.taught && !isDrawable(data.training);
     return settings;
+}
+
+std::shared_ptr<const Dataset> datasetFor(std::shared_ptr<const Table> table, const Model& model,
+                                          const RunOptions& options, const StopToken& stop)
+{
+    const DatasetOptions wishes{options.rule, options.split, options.recipe.guardsAgainstLeaks,
+                                options.recipe.realCells, options.realistic};
+    return std::make_shared<const Dataset>(makeDataset(std::move(table), options.seed, model.info(), wishes, stop));
 }
 
 } // namespace
 
 RunOptions RunOptions::of(const DistillSettings& settings)
 {
-    return {settings.points, settings.steps,   settings.batch,  settings.patience, settings.rate,
-            settings.seed,   settings.minutes, settings.recipe, settings.realistic};
+    return {settings.choosesPoints ? std::nullopt : std::optional(settings.points),
+            settings.steps,
+            settings.batch,
+            settings.patience,
+            settings.rate,
+            settings.seed,
+            settings.minutes,
+            settings.recipe,
+            settings.realistic};
 }
 
 std::string modelFor(const std::string& wish, const Table& table)
@@ -35,10 +54,8 @@ std::string modelFor(const std::string& wish, const Table& table)
 }
 
 Run::Run(std::shared_ptr<const Table> table, NamedModel model, const RunOptions& options, const StopToken& stop)
-    : m_data(std::make_shared<const Dataset>(
-          makeDataset(std::move(table), options.seed, model.model.info(), options.split, stop))),
-      m_model(std::move(model)), m_settings(settingsFor(*m_data, options)),
-      m_distiller(m_model.model, task(), m_settings, stop)
+    : m_data(datasetFor(std::move(table), model.model, options, stop)), m_model(std::move(model)),
+      m_settings(settingsFor(*m_data, options)), m_distiller(m_model.model, task(), m_settings, stop)
 {
     record();
 }
@@ -51,8 +68,79 @@ Run::Run(const SavedRun& saved, NamedModel model)
     record();
 }
 
+Run::Run(std::shared_ptr<const Dataset> data, NamedModel model, const DistillSettings& settings, const StopToken& stop)
+    : m_data(std::move(data)), m_model(std::move(model)), m_settings(settings),
+      m_distiller(m_model.model, task(), m_settings, stop)
+{
+    record();
+}
+
+Run Run::onAllRows(const StopToken& stop) const
+{
+    const Schedule& schedule = m_distiller.schedule();
+    DistillSettings settings = m_settings;
+    settings.steps = schedule.step - (settings.recipe.anneals ? 0 : schedule.settlingSteps);
+    settings.patience = 0;
+    Run whole(std::make_shared<const Dataset>(withAllRows(*m_data, m_model.model.info(), stop)), m_model, settings,
+              stop);
+    // A run that was opened already finished has yet to meet its teacher.
+    if (settings.recipe.taught && settings.steps > 0)
+        whole.m_teacherPlan =
+            m_teaching
+                ? m_teaching->plan
+                : teach(task(), openModel(teacherModel, m_model.model.device()).model, settings.seed, {}, stop).plan;
+    return whole;
+}
+
+void Run::fitTeacher(const StopToken& stop)
+{
+    const Stopwatch watch;
+    const auto isLate = [&] {
+        return m_settings.minutes > 0 && watch.seconds() > preparingShare * 60 * m_settings.minutes;
+    };
+    try {
+        const Model network = openModel(teacherModel, m_model.model.device()).model;
+        m_teaching = std::make_shared<const Teaching>(teach(task(), network, m_settings.seed, m_teacherPlan,
+                                                            StopToken([&] { return stop.requested() || isLate(); })));
+    } catch (const Cancelled&) {
+        if (!isLate())
+            throw;
+    }
+}
+
+void Run::prepare(const StopToken& stop)
+{
+    if (!needsPreparing())
+        return;
+    const Stopwatch watch;
+    if (!m_teaching)
+        fitTeacher(stop);
+    DistillSettings settings = m_settings;
+    settings.choosesPoints = false;
+    const double allowed =
+        settings.minutes > 0 ? preparingShare * 60 * settings.minutes : std::numeric_limits<double>::infinity();
+    bool isHurried = !m_teaching;
+    if (m_teaching && m_settings.choosesPoints && m_history.last()->step == 0) {
+        const Stopwatch choosing;
+        settings.points = choosePoints(m_model.model, task(), settings, *m_teaching, allowed, stop);
+        settings.chosePoints = true;
+        if (settings.batch == defaultSettings(m_data->training, m_settings.points, settings.recipe).batch)
+            settings.batch = defaultSettings(m_data->training, settings.points, settings.recipe).batch;
+        isHurried = choosing.seconds() > allowed;
+        m_distiller = Distiller(m_model.model, task(), settings, stop);
+        record();
+    }
+    m_settings = settings;
+    if (m_teaching)
+        m_distiller.learnFrom(*m_teaching);
+    m_distiller.notePreparation(watch.seconds(), isHurried);
+    m_seconds += watch.seconds();
+    m_isPrepared = true;
+}
+
 void Run::proceed(const std::function<bool()>& betweenSteps, const StopToken& stop, bool watched)
 {
+    prepare(stop);
     for (bool goesOn = true; goesOn && !isFinished(); goesOn = betweenSteps()) {
         const Stopwatch watch;
         try {
@@ -117,7 +205,7 @@ int Run::stepsLeft() const
     const int most = m_distiller.stepsLeft();
     if (m_settings.minutes == 0 || m_stepSeconds == 0)
         return most;
-    const double affordable = (60 * m_settings.minutes - m_distiller.schedule().seconds) / m_stepSeconds;
+    const double affordable = Timetable{m_settings}.secondsLeft(m_distiller.schedule()) / m_stepSeconds;
     return static_cast<int>(std::min<double>(most, std::max(1.0, affordable)));
 }
 
@@ -134,9 +222,9 @@ Scores Run::test(const LabelledRows& context, const StopToken& stop) const
         .score(m_model.model.prepare(context, stop).probabilities(rows.features, stop), rows);
 }
 
-LabelledRows Run::baselineFor(const LabelledRows& context) const
+LabelledRows Run::baselineFor(const LabelledRows& context, int draw) const
 {
-    return randomContext(m_data->training, context.size(), m_settings.seed);
+    return randomContext(m_data->learning(), context.size(), m_settings.seed, draw);
 }
 
 SavedRun Run::saved() const
@@ -157,6 +245,15 @@ Notes Run::notes() const
 Notes Run::closingNotes() const
 {
     Notes notes;
+    if (m_settings.chosePoints)
+        notes.push_back({"points-chosen",
+                         concat("Chose ", m_settings.points,
+                                " points: the fewest that did as well as more in short trials on held-out rows"),
+                         overruledBy({Setting::Points})});
+    if (m_isPrepared && !m_teaching)
+        notes.push_back({"no-teacher",
+                         "There was no time to fit a teacher, so the points learnt from the labels alone",
+                         {"allow more {}", {Setting::Minutes}}});
     if (m_distiller.schedule().hurried)
         notes.push_back({"cut-by-clock",
                          "The time limit shortened this run",
@@ -164,7 +261,7 @@ Notes Run::closingNotes() const
                           {Setting::Minutes, Setting::Steps}}});
     const std::optional<Scores> start = m_distiller.state().origin.validation;
     const std::optional<Scores>& best = m_distiller.best().validation;
-    if (start && best && best->loss > start->loss + clearRiseInLoss)
+    if (!m_teaching && start && best && best->loss > start->loss + clearRiseInLoss)
         notes.push_back(
             {"overfitted",
              concat("The validation loss rose from ", decimalText(start->loss), " to ", decimalText(best->loss),
@@ -175,9 +272,14 @@ Notes Run::closingNotes() const
 
 DistillTask Run::task() const
 {
-    DistillTask task{m_data->training, m_data->validation, {}, targetOf(*m_data->table)};
+    DistillTask task{
+        m_settings.realistic ? m_data->training : m_data->learning(), m_data->validation, {}, targetOf(*m_data->table)};
     for (int index = 0; index < std::ssize(m_data->encoding.features); ++index) {
         const FeatureEncoding& feature = m_data->encoding.features[index];
+        std::vector<float> levels(feature.levels.size());
+        std::ranges::transform(feature.levels, levels.begin(), [&](double level) { return feature.encode(level); });
+        if (levels.size() > 1)
+            task.levels.push_back({index, std::move(levels), feature.oneHotGroup});
         if (feature.isCategorical())
             task.categories.push_back({index, static_cast<int>(feature.categories.size()), feature.encode(0),
                                        static_cast<float>(1 / feature.scale)});

@@ -19,6 +19,7 @@ struct RunOptions {
     Recipe recipe = Recipe::best();
     bool realistic = false;
     std::optional<Split> split = {}; ///< Of the source's rows.
+    SplitRule rule = {};
 
     /// Those that give exactly these settings.
     static RunOptions of(const DistillSettings& settings);
@@ -43,6 +44,15 @@ public:
     Run(std::shared_ptr<const Table> table, NamedModel model, const RunOptions& options, const StopToken& stop = {});
     Run(const SavedRun& saved, NamedModel model);
 
+    /// A new run that learns from every row, for as many steps as this one took and with its teacher's plan.
+    Run onAllRows(const StopToken& stop = {}) const;
+
+    /// What comes before the first step: fitting the teacher, and choosing the size. `proceed` does it if need be.
+    void prepare(const StopToken& stop = {});
+    bool needsPreparing() const { return !m_isPrepared && m_settings.recipe.taught && !isFinished(); }
+    /// Null until then, or if there is no teacher, or no time for one.
+    const std::shared_ptr<const Teaching>& teaching() const { return m_teaching; }
+
     /// The loop that every front end drives. It takes steps until the run is finished or `betweenSteps` returns false;
     /// that may also save, edit or adjust the run. A step that is not `watched` enters the history only if it is
     /// validated, which spares a GPU the wait.
@@ -66,7 +76,7 @@ public:
     /// The test scores of any context.
     Scores test(const LabelledRows& context, const StopToken& stop = {}) const;
     /// As many random training rows as `context` has points.
-    LabelledRows baselineFor(const LabelledRows& context) const;
+    LabelledRows baselineFor(const LabelledRows& context, int draw = 0) const;
     /// At most, or as many as the clock is likely to allow.
     int stepsLeft() const;
     /// An estimate, from 0 to 1.
@@ -78,6 +88,7 @@ public:
     double stepSeconds() const { return m_stepSeconds; }
     double seconds() const { return m_seconds; }
 
+    DistillTask task() const;
     SavedRun saved() const;
     const std::shared_ptr<const Dataset>& data() const { return m_data; }
     const NamedModel& model() const { return m_model; }
@@ -86,11 +97,13 @@ public:
     const History& history() const { return m_history; }
     /// Everything that was guessed or changed, from reading the file onwards.
     Notes notes() const;
-    /// About how it ended: cut short by the clock, or with a validation loss that has clearly risen.
+    /// About how it ended: the size that it chose, a cut by the clock, or a validation loss that has clearly risen.
     Notes closingNotes() const;
 
 private:
-    DistillTask task() const;
+    Run(std::shared_ptr<const Dataset> data, NamedModel model, const DistillSettings& settings, const StopToken& stop);
+
+    void fitTeacher(const StopToken& stop);
     void record();
 
     std::shared_ptr<const Dataset> m_data;
@@ -102,6 +115,9 @@ private:
     double m_stepSeconds = 0; ///< A running mean.
     int m_timedSteps = 0;
     bool m_modelChanged = false;
+    bool m_isPrepared = false;
+    std::optional<TeacherPlan> m_teacherPlan;
+    std::shared_ptr<const Teaching> m_teaching;
 };
 
 } // namespace icd

@@ -28,9 +28,9 @@ bool fitsTable(const Column& column, int rows)
            areIndices(*column.codes, column.categories.size());
 }
 
-bool isRising(const std::vector<float>& values)
+bool isRising(const auto& values)
 {
-    return std::ranges::all_of(values, [](float value) { return std::isfinite(value); }) &&
+    return std::ranges::all_of(values, [](double value) { return std::isfinite(value); }) &&
            std::ranges::adjacent_find(values, std::greater_equal()) == values.end();
 }
 
@@ -70,9 +70,10 @@ bool fitsBest(const OptimiserState& state, const Snapshot& best, const Dataset& 
     return schedule.phase <= Phase::Finished && isStep(schedule.firstStep) && isStep(schedule.lastStep) &&
            isStep(schedule.settlingSteps) && isStep(state.adamUpdates) && schedule.step == state.current.step &&
            fitsData(state.current, data) && haveSameParts(context, best.context) && schedule.seconds >= 0 &&
-           fitsPart(state.points, context.features) && fitsPart(state.labelShifts, context.tuning.labelShifts) &&
+           schedule.preparingSeconds >= 0 && isStep(schedule.gainStep) && fitsPart(state.points, context.features) &&
+           fitsPart(state.labelShifts, context.tuning.labelShifts) &&
            fitsPart(state.columnWeights, context.tuning.columnWeights) &&
-           (difficulty.size() == 0 || (difficulty.rows() == 1 && difficulty.cols() == data.training.size()));
+           (difficulty.size() == 0 || (difficulty.rows() == 1 && difficulty.allFinite()));
 }
 
 } // namespace
@@ -81,7 +82,9 @@ bool isConsistent(const FeatureEncoding& feature, int columns)
 {
     return feature.column >= 0 && feature.column < columns && std::isfinite(feature.mean) &&
            std::isfinite(feature.scale) && feature.scale > 0 && feature.isCategorical() != feature.categories.empty() &&
-           feature.missingCode < std::ssize(feature.categories);
+           feature.missingCode < std::ssize(feature.categories) && isRising(feature.levels) &&
+           (feature.levels.empty() || !feature.isCategorical()) &&
+           (feature.oneHotGroup < 0 || feature.levels.size() == 2);
 }
 
 bool isConsistent(const Tuning& tuning, int points, int columns, int classes)
@@ -104,11 +107,17 @@ bool isConsistent(const Dataset& data)
         return isConsistent(feature, static_cast<int>(table.columns.size())) &&
                feature.kind == table.columns[feature.column].kind;
     };
+    const auto fitsTest = [&](const LabelledRows& rows) {
+        return rows.size() > 0 && rows.features.rows() == rows.size() &&
+               rows.columns() == std::ssize(data.encoding.features) && rows.classes == std::ssize(table.classes()) &&
+               areIndices(rows.labels, rows.classes) && rows.tuning == Tuning();
+    };
     const auto isPart = [&](const std::vector<int>& rows) { return !rows.empty() && areIndices(rows, table.rows); };
     return std::ranges::all_of(table.columns, [&](const Column& column) { return fitsTable(column, table.rows); }) &&
            areIndices({table.labelColumn}, table.columns.size()) && table.label().codes &&
            table.classes().size() >= 2 && std::ranges::all_of(data.encoding.features, fitsColumn) &&
-           isPart(data.split.training) && isPart(data.split.validation) && isPart(data.split.test);
+           isPart(data.split.training) && isPart(data.split.validation) && areIndices(data.split.test, table.rows) &&
+           (data.ownTest ? fitsTest(*data.ownTest) : isPart(data.split.test));
 }
 
 bool isConsistent(const SavedRun& run)

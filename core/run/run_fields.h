@@ -55,6 +55,8 @@ void describe(auto& archive, FeatureEncoding& feature)
     archive.field("scale", feature.scale);
     archive.field("categories", feature.categories);
     archive.field("missing_code", feature.missingCode);
+    archive.laterField("levels", feature.levels);
+    archive.laterField("one_hot_group", feature.oneHotGroup);
 }
 
 void describe(auto& archive, Dataset& data)
@@ -65,6 +67,10 @@ void describe(auto& archive, Dataset& data)
     archive.field("test", data.split.test);
     archive.field("features", data.encoding.features);
     archive.field("notes", data.notes);
+    archive.laterField("group", data.group);
+    archive.laterField("order", data.order);
+    archive.laterField("own_test", data.ownTest);
+    archive.laterField("cross_fits", data.crossFits);
 }
 
 void describe(auto& archive, Recipe& recipe)
@@ -76,6 +82,12 @@ void describe(auto& archive, Recipe& recipe)
     archive.field("evens_columns", recipe.evensColumns);
     archive.field("learns_labels", recipe.learnsLabels);
     archive.field("weighs_columns", recipe.weighsColumns);
+    archive.laterField("taught", recipe.taught);
+    archive.laterField("starts_at_centres", recipe.startsAtCentres);
+    archive.laterField("relocates", recipe.relocates);
+    archive.laterField("real_cells", recipe.realCells);
+    archive.laterField("keeps_classes", recipe.keepsClasses);
+    archive.laterField("guards_against_leaks", recipe.guardsAgainstLeaks);
 }
 
 void describe(auto& archive, DistillSettings& settings)
@@ -89,6 +101,8 @@ void describe(auto& archive, DistillSettings& settings)
     archive.field("minutes", settings.minutes);
     archive.field("recipe", settings.recipe);
     archive.field("realistic", settings.realistic);
+    archive.laterField("chooses_points", settings.choosesPoints);
+    archive.laterField("chose_points", settings.chosePoints);
 }
 
 void describe(auto& archive, ColumnCurve& curve)
@@ -115,6 +129,7 @@ void describe(auto& archive, Scores& scores)
     archive.field("f1", scores.f1);
     archive.field("accuracy", scores.accuracy);
     archive.field("loss", scores.loss);
+    archive.laterField("balanced_accuracy", scores.balancedAccuracy);
 }
 
 void describe(auto& archive, CurvePoint& point)
@@ -134,6 +149,7 @@ void describe(auto& archive, Snapshot& snapshot)
     archive.field("validation", snapshot.validation);
     archive.field("settled", snapshot.settled);
     archive.field("edited", snapshot.edited);
+    archive.laterField("misfit", snapshot.misfit);
 }
 
 void describe(auto& archive, LearnedValues& learned)
@@ -159,6 +175,9 @@ void describe(auto& archive, OptimiserState& state)
     archive.field("column_weights", state.columnWeights);
     archive.field("adam_updates", state.adamUpdates);
     archive.field("objective_memory", state.objectiveMemory);
+    archive.laterField("preparing_seconds", schedule.preparingSeconds);
+    archive.laterField("gain_step", schedule.gainStep);
+    archive.laterField("gain_misfit", schedule.gainMisfit);
 }
 
 void describe(auto& archive, DistillerState& state)

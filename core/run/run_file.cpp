@@ -107,7 +107,8 @@ void writeRun(const SavedRun& run, OutputFile& file)
     ArchiveWriter archive(sink);
     const Dataset& data = *run.data;
     const History& history = run.history;
-    archive(runFormatVersion, StoredRun{{data.table, data.split, data.encoding, data.notes},
+    archive(runFormatVersion, StoredRun{{data.table, data.split, data.encoding, data.notes, data.group, data.order,
+                                         data.ownTest, data.crossFits},
                                         run,
                                         history.snapshots(),
                                         history.curve(),

@@ -22,7 +22,8 @@ void sweep(const Run& base, const SweepSettings& settings, const std::function<v
                                      .rate = base.settings().rate,
                                      .seed = base.settings().seed + offset,
                                      .recipe = base.settings().recipe,
-                                     .realistic = base.settings().realistic};
+                                     .realistic = base.settings().realistic,
+                                     .rule = {base.data()->group, base.data()->order}};
             Run run(base.data()->table, base.model(), options, stop);
             run.finish(stop);
             const LabelledRows& best = run.distiller().best().context;

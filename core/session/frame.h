@@ -113,8 +113,9 @@ struct Frame {
     bool unsaved = false;
     std::string savePath; ///< Where this run was last saved or opened from, if anywhere.
 
-    std::string activity; ///< A job that holds the worker up, if any.
-    double progress = -1; ///< Of that job; negative if unknown.
+    bool isPreparing = false; ///< It plays, but has yet to fit its teacher and choose its size.
+    std::string activity;     ///< A job that holds the worker up, if any.
+    double progress = -1;     ///< Of that job; negative if unknown.
 };
 
 } // namespace icd

@@ -24,6 +24,7 @@ void Workbench::open(const Opening& opening, const StopToken& stop)
     const NamedModel named = freshModel(modelFor(opening.model, *opening.table));
     replaceRun(std::make_unique<Run>(opening.table, named, opening.options, stop), opening.origin);
     m_savePath = isRestart ? m_savePath : "";
+    m_rule = opening.options.rule;
 }
 
 void Workbench::openSaved(const std::string& path, const std::string& spareModel, bool insist)
@@ -47,6 +48,7 @@ void Workbench::openSaved(const std::string& path, const std::string& spareModel
     // A recovered run is still unsaved work. It moves into this program's own recovery file.
     m_unsaved = isAbandoned(path);
     m_savePath = m_unsaved ? "" : path;
+    m_rule = {};
     if (!m_unsaved)
         return;
     try {
@@ -61,7 +63,12 @@ Opening Workbench::opening() const
 {
     if (!m_run)
         return {};
-    return {m_run->data()->table, m_run->model().name, RunOptions::of(m_run->settings()), m_origin};
+    RunOptions options = RunOptions::of(m_run->settings());
+    options.rule = m_rule;
+    options.rule.group = m_run->data()->group;
+    options.rule.order = m_run->data()->order;
+    options.rule.test = m_run->data()->ownTest ? m_rule.test : nullptr;
+    return {m_run->data()->table, m_run->model().name, options, m_origin};
 }
 
 void Workbench::adjust(const Adjustment& adjustment)
@@ -241,6 +248,10 @@ Frame Workbench::frame() const
     frame.secondsLeft =
         m_run->secondsLeft() < 0 ? -1 : std::max(m_run->secondsLeft(), m_run->stepsLeft() * m_paceSeconds);
     frame.playing = m_playing;
+    frame.isPreparing = m_playing && m_run->needsPreparing();
+    if (frame.isPreparing)
+        frame.activity =
+            m_run->settings().choosesPoints ? "Fitting the teacher and choosing the size" : "Fitting the teacher";
     frame.canUndo = m_undo.canUndo();
     frame.canRedo = m_undo.canRedo();
     frame.unsaved = m_unsaved;
@@ -282,7 +293,7 @@ NamedModel Workbench::freshModel(const std::string& name)
 
 Memento Workbench::memento() const
 {
-    return {m_run->saved(), m_run->model(), m_shown->step, m_origin, m_savePath};
+    return {m_run->saved(), m_run->model(), m_shown->step, m_origin, m_savePath, m_rule};
 }
 
 void Workbench::replaceRun(std::unique_ptr<Run> run, Origin origin)
@@ -300,6 +311,7 @@ void Workbench::restore(const Memento& memento)
     install(std::make_unique<Run>(memento.run, memento.model), memento.origin);
     m_unsaved = m_origin == Origin::ByHand || (m_origin == Origin::File && m_history->last()->step > 0);
     m_savePath = memento.savePath;
+    m_rule = memento.rule;
     seek(memento.shownStep);
 }
 
@@ -343,6 +355,12 @@ void Workbench::advance(const StopToken& stop)
 {
     if (m_shown != m_history->last()) {
         show(m_history->after(m_shown->step));
+        return;
+    }
+    m_run->prepare(stop);
+    if (m_run->settings() != m_info->settings) { // It has chosen its size, and starts again from other points.
+        install(std::move(m_run), m_origin);
+        show(m_history->last());
         return;
     }
     try {

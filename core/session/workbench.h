@@ -91,6 +91,7 @@ private:
     Origin m_origin = Origin::File;
     bool m_unsaved = false;
     std::string m_savePath;
+    SplitRule m_rule; ///< As the run was opened with, for its test file.
 
     bool m_playing = false;
     double m_speed = 60;

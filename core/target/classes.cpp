@@ -8,7 +8,9 @@ class Classes final : public Target {
 public:
     at::Tensor rowLosses(const at::Tensor& outputs, const at::Tensor& labels) const override
     {
-        return at::cross_entropy_loss(outputs, labels, {}, at::Reduction::None);
+        const at::Tensor losses = at::cross_entropy_loss(outputs, labels, {}, at::Reduction::None);
+        // Less a teacher's own doubt, so that a row which has been learnt has no loss left.
+        return labels.is_floating_point() ? losses + at::xlogy(labels, labels).sum(1) : losses;
     }
 
     Scores score(const Matrix& predictions, const LabelledRows& rows) const override

@@ -14,7 +14,7 @@ class Target {
 public:
     virtual ~Target() = default;
 
-    /// From a network's outputs [m, C] and the m rows' labels to their losses [m].
+    /// From a network's outputs [m, C] and the m rows' labels, or a teacher's answers [m, C], to their losses [m].
     virtual at::Tensor rowLosses(const at::Tensor& outputs, const at::Tensor& labels) const = 0;
 
     virtual Scores score(const Matrix& predictions, const LabelledRows& rows) const = 0;

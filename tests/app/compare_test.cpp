@@ -29,8 +29,7 @@ private slots:
             for (const char* key : {"auc", "f1", "accuracy", "seconds"})
                 QVERIFY2(compared["learners"][name][key].toDouble() > 0, name);
         }
-        for (const char* name : {"distilled", "random"})
-            QCOMPARE(compared["learners"][name]["auc"], distilled["test"][name]["auc"]);
+        QCOMPARE(compared["learners"]["distilled"]["auc"], distilled["test"]["distilled"]["auc"]);
         const Outcome wrong = icd({"compare", orchard(), "--learners", "xgboost,catboost"});
         QCOMPARE(wrong.status, 2);
         VERIFY_MENTIONS(wrong.errors, "no learner called \"catboost\"");
@@ -76,7 +75,7 @@ private slots:
         QVERIFY(QFile::remove(weights) && QFile::copy(ICD_SOURCE_DIR "/resources/kernel.ckpt", weights));
         const Outcome outcome = benchmark("a", {"--learners", "random", "--model", weights});
         QCOMPARE(outcome.status, 2);
-        VERIFY_MENTIONS(outcome.errors, "or of the model");
+        VERIFY_MENTIONS(outcome.errors, "or the model");
     }
 
     void oneBadTableDoesNotStopTheOthers()

@@ -195,7 +195,8 @@ private slots:
             const Matrix& training = run.data()->training.features;
             const Matrix& points = run.history().last()->context.features;
             const Matrix moves = (points - run.history().at(0)->context.features).cwiseAbs();
-            QCOMPARE_LT(std::abs(moves.leftCols(7).maxCoeff() - 0.25F), 1e-4F);
+            QCOMPARE_LT(moves.leftCols(7).maxCoeff(), 0.2501F);
+            QCOMPARE_GT(moves.leftCols(7).maxCoeff(), 0.24F);
             QCOMPARE_LT(moves.rightCols(2).maxCoeff(), 1e-5F);
             QCOMPARE_LT((points.colwise().maxCoeff() - training.colwise().maxCoeff()).maxCoeff(), 1e-4F);
             QCOMPARE_GT((points.colwise().minCoeff() - training.colwise().minCoeff()).minCoeff(), -1e-4F);

@@ -116,8 +116,9 @@ private slots:
             if (column.role == Role::Categorical)
                 column.codes = std::make_shared<const std::vector<int>>(codes);
         }
-        Run first(table, kernel(), {.points = 12, .steps = 20});
-        Run second(std::make_shared<const Table>(changed), kernel(), {.points = 12, .steps = 20});
+        const RunOptions options{.points = 12, .steps = 20, .split = splitRows(*table, 0)};
+        Run first(table, kernel(), options);
+        Run second(std::make_shared<const Table>(changed), kernel(), options);
         first.finish();
         second.finish();
         QVERIFY(first.data()->test != second.data()->test);
@@ -150,6 +151,8 @@ private slots:
         Run steady(example("moons"), mini(), {.steps = 12});
         steady.finish();
         Run stopped(example("moons"), mini(), {.steps = 12});
+        QVERIFY_THROWS_EXCEPTION(Cancelled, stopped.prepare(StopToken([left = 20]() mutable { return left-- == 0; })));
+        stopped.prepare();
         int stops = 0;
         for (int patience = 0; !stopped.isFinished(); patience = (patience + 1) % 14) {
             try {

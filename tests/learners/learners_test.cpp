@@ -101,7 +101,7 @@ private slots:
         const Export made = makeExport(run, run.distiller().best());
         const Transfer transfer = measureTransfer(run, made);
         QCOMPARE(aucs["distilled"], made.distilled.auc);
-        QCOMPARE(aucs["random"], made.random.auc);
+        QCOMPARE(aucs["random"], run.test(run.baselineFor(made.written)).auc);
         QCOMPARE(aucs["xgboost-on-distilled"], transfer.distilled.auc);
         QCOMPARE(aucs["xgboost-on-random"], transfer.random.auc);
         VERIFY_MENTIONS(measureTransfer(run, made, StopToken([] { return true; })).sentence(), "not measured");

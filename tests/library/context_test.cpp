@@ -93,6 +93,7 @@ private slots:
     void aCallbackCanEditAndStop()
     {
         v2::Options options = brief();
+        options.free = true;
         options.progress = [](v2::Step& step) {
             if (step.number() < 3)
                 return true;

@@ -94,7 +94,8 @@ private slots:
         QCOMPARE(guess.remedy, overruledBy({Setting::Label}));
         QCOMPARE(saved.data->table->rows, 200);
         COMPARE_TEXT(saved.data->table->columns[7].name, "variety");
-        QCOMPARE(saved.settings, (DistillSettings{9, 20, 0.03, 5, 128, 200, 3, Recipe::best()}));
+        QCOMPARE(saved.settings,
+                 (DistillSettings{9, 20, 0.03, 5, 128, 200, 3, {true, true, true, true, true, true, true}}));
         QCOMPARE(saved.history.snapshots().size(), 21U);
         Run run(saved, reopenModel(automaticModel, saved.model, Device::Cpu));
         const Tuning& tuning = run.distiller().best().context.tuning;

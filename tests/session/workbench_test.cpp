@@ -131,7 +131,9 @@ private slots:
         m_bench.emplace("cpu", [&](const Note& notice) { notices.push_back(notice); });
         const auto noticesOf = [&](const std::shared_ptr<const Table>& table, int points) {
             notices.clear();
-            bench().open({table, "kernel", {.points = points, .steps = 60}});
+            RunOptions options{.points = points, .steps = 60};
+            options.recipe.taught = false;
+            bench().open({table, "kernel", options});
             while (!bench().run().isFinished())
                 bench().stepForward();
             return joined(notices);

@@ -121,6 +121,19 @@ private slots:
         Driver::waitFor([&] { return preview.model()->columnCount() == 3; });
         QCOMPARE_GE(preview.columnWidth(1), preview.fontMetrics().horizontalAdvance(longName));
     }
+
+    void moreSettingsChooseTheSplitAndTheStart()
+    {
+        Driver user("orchard");
+        user.click("More");
+        user.choose("Test on the latest", 1);
+        user.click("Start from random rows");
+        user.clickAndRest("Start again");
+        const RunInfo& info = *user.frame().info;
+        QCOMPARE(info.data->order, info.data->table->columns[0].name);
+        QCOMPARE_GE(info.data->test.features.col(0).minCoeff(), info.data->training.features.col(0).maxCoeff());
+        QVERIFY(!info.settings.recipe.startsAtCentres);
+    }
 };
 
 const bool isPanelsTestRegistered = registerTest<PanelsTest>();

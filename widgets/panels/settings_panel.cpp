@@ -1,5 +1,7 @@
 #include "widgets/panels/settings_panel.h"
 
+#include "widgets/dialogs/run_dialog.h"
+
 #include <QAction>
 
 namespace icd {
@@ -39,7 +41,7 @@ SettingsPanel::SettingsPanel(RunController& controller, const QList<QAction*>& l
     m_recipe = addField(form, "Rec&ipe", comboBox(),
                         "The best that we have measured, or the paper's exactly. A change starts the run again.");
     m_recipe->setMinimumContentsLength(5);
-    m_recipe->addItems({Recipe::best().name(), Recipe::paper().name()});
+    m_recipe->addItems({qs(Recipe::best().name()), qs(Recipe::paper().name())});
     m_pointsPerClass = addField(form, "&Points per class", spinBox(1, maxContextRows, 8),
                                 "How many points stand for each class, on average: the best recipe gives larger "
                                 "classes more. A change starts the run again.");
@@ -64,6 +66,9 @@ SettingsPanel::SettingsPanel(RunController& controller, const QList<QAction*>& l
                             "Keep every point close to a real row, so that people can read it as one. It costs a "
                             "little accuracy. A change starts the run again.");
     form->addRow(m_realistic);
+    QPushButton* more = pushButton("More…", "Choose how the rows are split, and where the points start and may go.");
+    form->addRow(more);
+    connect(more, &QPushButton::clicked, this, &SettingsPanel::showMore);
     for (QWidget* box : std::initializer_list<QWidget*>{m_pointsPerClass, m_steps, m_minutes, m_seed}) {
         box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
         box->setMinimumWidth(70);
@@ -97,11 +102,14 @@ SettingsPanel::SettingsPanel(RunController& controller, const QList<QAction*>& l
             [this](int seed) { emit restartRequested([seed](Opening& opening) { opening.options.seed = seed; }); });
     connect(m_recipe, &QComboBox::activated, this, [this] {
         const Recipe recipe = Recipe::named(m_recipe->currentText().toStdString());
-        if (m_controller.frame().info && recipe != m_controller.frame().info->settings.recipe)
+        if (m_controller.frame().info && recipe.name() != m_controller.frame().info->settings.recipe.name())
             emit restartRequested([recipe](Opening& opening) { // Each recipe has its own rate and limits.
                 const RunOptions& old = opening.options;
-                opening.options = {
-                    .points = old.points, .seed = old.seed, .recipe = recipe, .realistic = old.realistic};
+                opening.options = {.points = old.points,
+                                   .seed = old.seed,
+                                   .recipe = recipe,
+                                   .realistic = old.realistic,
+                                   .rule = old.rule};
             });
         follow();
     });
@@ -135,7 +143,7 @@ void SettingsPanel::follow()
     const DistillSettings& settings = info->settings;
     const std::array blockers{QSignalBlocker(m_pointsPerClass), QSignalBlocker(m_steps), QSignalBlocker(m_minutes),
                               QSignalBlocker(m_seed)};
-    m_recipe->setCurrentText(settings.recipe.name());
+    m_recipe->setCurrentText(qs(settings.recipe.name()));
     m_minutes->setValue(settings.minutes);
     m_realistic->setChecked(settings.realistic);
     m_pointsPerClass->setMaximum(maxContextRows / classes);
@@ -145,6 +153,16 @@ void SettingsPanel::follow()
     if (m_rate->findData(settings.rate) < 0)
         m_rate->addItem(qs(numberText(settings.rate)), settings.rate);
     m_rate->setCurrentIndex(m_rate->findData(settings.rate));
+}
+
+void SettingsPanel::showMore()
+{
+    if (!m_controller.frame().info)
+        return;
+    auto* dialog = new RunDialog(*m_controller.frame().info, window());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    connect(dialog, &QDialog::accepted, this, [this, dialog] { emit restartRequested(dialog->change()); });
+    dialog->open();
 }
 
 void SettingsPanel::adjust()

@@ -36,6 +36,7 @@ signals:
 private:
     void follow();
     void adjust();
+    void showMore();
 
     RunController& m_controller;
     QLabel* m_summary;

@@ -24,7 +24,10 @@ std::string asControl(const Choice& choice)
                                                          {Setting::SkipLines, "Lines above it"},
                                                          {Setting::SkipBadRows, "Skip misfit rows"},
                                                          {Setting::Minutes, "Minutes"},
-                                                         {Setting::Steps, "Steps"}};
+                                                         {Setting::Steps, "Steps"},
+                                                         {Setting::Group, "More… → Keep together"},
+                                                         {Setting::Order, "More… → Test on the latest"},
+                                                         {Setting::Points, "Points per class"}};
     static const std::map<std::string, std::string> values{
         {"dmy", "Day first"}, {"mdy", "Month first"}, {"comma", "Comma"}, {"point", "Point"}, {"yes", "Yes"}};
     if (choice.setting == Setting::Download)

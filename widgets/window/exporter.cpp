@@ -16,12 +16,16 @@ namespace {
 constexpr QSize stripPanelSize(420, 440);
 constexpr QSize animationSize(680, 560);
 
-QString summaryOf(const Export& made, const Transfer& transfer, const std::string& path)
+QString summaryOf(const Export& made, const Transfer& transfer, const std::vector<std::string>& classes,
+                  const std::string& path)
 {
-    return qs(concat("Wrote step ", made.step, " to ", path, ", with its side file. Read back, it scores AUC ",
-                     scoreText(made.distilled.auc).toStdString(), " on the test rows, and as many random rows score ",
-                     scoreText(made.random.auc).toStdString(), ". ", transfer.sentence(), " ",
-                     sentence(made.privacyNote())));
+    std::string warnings;
+    for (const Note& note : neverPredicted(made.confusion, classes))
+        warnings += " " + sentence(note);
+    return qs(concat(made.verdictText(), " Wrote step ", made.step, " to ", path,
+                     ", with its side file. Read back, it scores AUC ", scoreText(made.distilled.auc).toStdString(),
+                     " on the test rows, and as many random rows score ", scoreText(made.random.auc).toStdString(),
+                     ". ", transfer.sentence(), " ", sentence(made.privacyNote()), warnings));
 }
 
 /// The window has no controls for reading the queries, so a refusal that asks for an option says where to find it.
@@ -43,16 +47,18 @@ Exporter::Exporter(RunController& controller) : m_controller(controller)
 
 void Exporter::exportTable(const QString& path)
 {
-    m_controller.session().start(
-        "Exporting", [this, out = path.toStdString()](Workbench& bench, const StopToken& stop, const ReportProgress&) {
-            const Run& run = bench.run();
-            refuseToOverwriteSource(*run.data()->table, out);
-            const Export made = makeExport(run, *bench.shown(), stop);
-            stop.check();
-            writeExport(made, out);
-            bench.noteExport();
-            return [this, message = summaryOf(made, measureTransfer(run, made, stop), out)] { emit finished(message); };
-        });
+    m_controller.session().start("Exporting", [this, out = path.toStdString()](Workbench& bench, const StopToken& stop,
+                                                                               const ReportProgress&) {
+        const Run& run = bench.run();
+        refuseToOverwriteSource(*run.data()->table, out);
+        const Export made = makeExport(run, *bench.shown(), stop);
+        stop.check();
+        writeExport(made, out);
+        bench.noteExport();
+        return [this, message = summaryOf(made, measureTransfer(run, made, stop), run.data()->encoding.classes, out)] {
+            emit finished(message);
+        };
+    });
 }
 
 void Exporter::predict(const QString& context, const QString& queries, const QString& out)

@@ -213,6 +213,10 @@ void MainWindow::connectMessages()
     connect(&loading, &BackgroundJob::progressed, this, [this](double share) { m_loadingShare = share; });
     connect(&loading, &BackgroundJob::ended, this, [this] { m_loadingShare = -1; });
     connect(m_activity, &ActivityBar::cancelRequested, &session, &Session::cancelJobs);
+    connect(m_activity, &ActivityBar::cancelRequested, this, [this] {
+        if (m_controller.frame().isPreparing)
+            m_controller.session().send(&Workbench::pause);
+    });
     connect(m_activity, &ActivityBar::cancelRequested, &loading, &BackgroundJob::cancel);
     connect(&m_controller, &RunController::ticked, this, [this] {
         if (m_document.loading().isRunning())

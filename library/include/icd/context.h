@@ -101,6 +101,10 @@ struct Options {
     int seed = 0;
     std::string recipe = "best";
     bool realistic = false;
+    bool free = false;
+    bool allRows = false; ///< `progress` then sees a second run, on every row.
+    std::string group = {};
+    std::string order = {};
     std::string model = "auto";
     Reading reading = {};
     std::optional<Split> split = {};

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/distill/task.h"
+#include "core/model/model.h"
+
+#include <array>
+
+namespace icd {
+
+/// Rows, with the probabilities [rows, classes] that the points are to give there.
+struct AnsweredRows {
+    Matrix rows;
+    Matrix answers;
+};
+
+/// What validation rows decide about a teacher.
+struct TeacherPlan {
+    int boostingRounds = 0;
+    std::array<float, 3> weights{}; ///< Of the network, the boosted trees and the extra trees.
+};
+
+/// All that is kept of a teacher.
+struct Teaching {
+    AnsweredRows learnt;  ///< The training rows, and then rows mixed between neighbours.
+    AnsweredRows heldOut; ///< More mixed rows, by which steps are judged.
+    TeacherPlan plan;
+    std::array<Scores, 4> validation; ///< Of each member, and then of their mixture.
+};
+
+/// Fits a teacher to the task's training rows: `network` with them as its context, boosted trees and extra trees.
+/// With a `plan`, the validation rows decide nothing.
+Teaching teach(const DistillTask& task, const Model& network, std::uint64_t seed,
+               const std::optional<TeacherPlan>& plan, const StopToken& stop);
+
+} // namespace icd

@@ -1,0 +1,96 @@
+#include "core/learners/extra_trees.h"
+
+#include "core/base/random.h"
+
+#include <span>
+
+namespace icd {
+namespace {
+
+constexpr int extraTrees = 100;
+constexpr std::size_t mostRowsPerTree = 15'000;
+constexpr int leastLeafRows = 2;
+
+struct RandomCut {
+    int column = -1;
+    float threshold = 0;
+    double purity =
+        0; ///< Over both sides, the squared class counts divided by the rows: Gini's impurity, turned round.
+};
+
+/// The best of √F cuts, each at a random place in a random column that varies among `rows`.
+RandomCut drawCut(const Eigen::MatrixXf& cells, const std::vector<int>& labels, std::span<const int> rows,
+                  const Eigen::VectorXf& counts, Random& random)
+{
+    const auto columns = static_cast<int>(cells.cols());
+    int wanted = static_cast<int>(std::ceil(std::sqrt(columns)));
+    RandomCut best;
+    Eigen::VectorXf left(counts.size());
+    for (int tried = 0; wanted > 0 && tried < 2 * columns + 8; ++tried) {
+        const int column = random.below(columns);
+        const float* values = cells.col(column).data();
+        const auto [low, high] = std::ranges::minmax(rows, {}, [&](int row) { return values[row]; });
+        if (values[low] == values[high])
+            continue;
+        --wanted;
+        const auto threshold = static_cast<float>(random.uniform(values[low], values[high]));
+        left.setZero();
+        for (const int row : rows)
+            left[labels[row]] += values[row] <= threshold ? 1 : 0;
+        const double leftRows = left.sum();
+        const double rightRows = static_cast<double>(rows.size()) - leftRows;
+        if (std::min(leftRows, rightRows) < leastLeafRows)
+            continue;
+        if (const double purity = left.squaredNorm() / leftRows + (counts - left).squaredNorm() / rightRows;
+            purity > best.purity)
+            best = {column, threshold, purity};
+    }
+    return best;
+}
+
+} // namespace
+
+Matrix extraTreesAnswers(const LabelledRows& training, const Matrix& queries, std::uint64_t seed, const StopToken& stop)
+{
+    const Eigen::MatrixXf cells = training.features; // With each column in one piece.
+    const Eigen::MatrixXf queryCells = queries;
+    Matrix answers = Matrix::Zero(queries.rows(), training.classes);
+    std::vector<int> rows = LabelledRows::firstRows(training.size());
+    std::vector<int> asked = LabelledRows::firstRows(static_cast<int>(queries.rows()));
+    Random random(seed, Stream::Teacher, 1);
+    for (int tree = 0; tree < extraTrees; ++tree) {
+        random.shuffle(rows);
+        std::vector<std::pair<std::span<int>, std::span<int>>> open{
+            {std::span(rows).first(std::min(rows.size(), mostRowsPerTree)), asked}};
+        while (!open.empty()) {
+            const auto [own, ownQueries] = open.back();
+            open.pop_back();
+            if (own.size() > 100 || open.empty())
+                stop.check();
+            Eigen::VectorXf counts = Eigen::VectorXf::Zero(training.classes);
+            for (const int row : own)
+                ++counts[training.labels[row]];
+            const bool isDone =
+                ownQueries.empty() || counts.maxCoeff() == counts.sum() || counts.sum() < 2 * leastLeafRows;
+            const RandomCut cut = isDone ? RandomCut() : drawCut(cells, training.labels, own, counts, random);
+            if (cut.column < 0) {
+                counts /= counts.sum() * extraTrees;
+                for (const int query : ownQueries)
+                    answers.row(query) += counts;
+                continue;
+            }
+            const auto countLeft = [&](std::span<int> members, const Eigen::MatrixXf& values) {
+                return members.size() - std::ranges::partition(members, [&](int row) {
+                                            return values(row, cut.column) <= cut.threshold;
+                                        }).size();
+            };
+            const std::size_t leftRows = countLeft(own, cells);
+            const std::size_t leftQueries = countLeft(ownQueries, queryCells);
+            open.emplace_back(own.first(leftRows), ownQueries.first(leftQueries));
+            open.emplace_back(own.subspan(leftRows), ownQueries.subspan(leftQueries));
+        }
+    }
+    return answers;
+}
+
+} // namespace icd

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/learners/classifier.h"
+
+namespace icd {
+
+/// The probabilities [m, classes] that 100 extremely randomised trees give to `queries` (Geurts, Ernst and Wehenkel,
+/// 2006). The queries go down each tree as it grows, so none is stored.
+Matrix extraTreesAnswers(const LabelledRows& training, const Matrix& queries, std::uint64_t seed,
+                         const StopToken& stop);
+
+} // namespace icd

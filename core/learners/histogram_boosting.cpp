@@ -1,0 +1,212 @@
+#include "core/learners/histogram_boosting.h"
+
+#include "core/base/random.h"
+#include "core/metrics/metrics.h"
+
+#include <memory>
+#include <span>
+
+namespace icd {
+namespace {
+
+constexpr int mostBins = 255;
+constexpr float shrinkage = 0.1F;
+constexpr float leafPenalty = 1;
+constexpr float leastLeafWeight = 0.5F;
+constexpr double rowShare = 0.8;
+constexpr double columnShare = 0.6;
+constexpr int fruitlessRounds = 30;
+constexpr double mostCellVisits = 1.5e9; // Rows × columns × trees. It bounds the time without asking a clock.
+
+struct Fork {
+    int column = -1; ///< -1 for a leaf.
+    float value = 0; ///< A threshold, up to which rows go left, or a leaf's score.
+    int left = 0;    ///< The right child comes next.
+};
+
+using ForkTree = std::vector<Fork>;
+
+void addScores(const ForkTree& tree, const Matrix& rows, Matrix& scores, int output)
+{
+    for (Eigen::Index row = 0; row < rows.rows(); ++row) {
+        const Fork* fork = tree.data();
+        while (fork->column >= 0)
+            fork = &tree[fork->left + (rows(row, fork->column) > fork->value ? 1 : 0)];
+        scores(row, output) += fork->value;
+    }
+}
+
+Matrix softmaxOf(const Matrix& scores)
+{
+    const Matrix odds = (scores.colwise() - scores.rowwise().maxCoeff()).array().exp();
+    const Eigen::ArrayXf totals = odds.rowwise().sum();
+    return odds.array().colwise() / totals;
+}
+
+/// Grows one tree at a time, always at the leaf where the loss falls most.
+class Grower {
+public:
+    Grower(const Matrix& features, const StopToken& stop)
+        : m_bins(features.rows(), features.cols()),
+          m_leaves(std::clamp(static_cast<int>(features.rows()) / 150, 6, 200))
+    {
+        for (int column = 0; column < features.cols(); ++column) {
+            stop.check();
+            std::vector<float> sorted(features.col(column).begin(), features.col(column).end());
+            std::ranges::sort(sorted);
+            // A value that many rows share takes one bin, which leaves the others to the rest.
+            sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
+            std::vector<float>& edges = m_edges.emplace_back();
+            const std::size_t bins = std::min<std::size_t>(sorted.size(), mostBins);
+            for (std::size_t bin = 1; bin < bins; ++bin)
+                edges.push_back((sorted[bin * sorted.size() / bins - 1] + sorted[bin * sorted.size() / bins]) / 2);
+            for (int row = 0; row < features.rows(); ++row)
+                m_bins(row, column) =
+                    static_cast<std::uint8_t>(std::ranges::lower_bound(edges, features(row, column)) - edges.begin());
+        }
+    }
+
+    /// `pulls` [rows, 2] holds each row's negative gradient and curvature.
+    ForkTree grow(const Matrix& pulls, Random& random)
+    {
+        m_columns = LabelledRows::firstRows(static_cast<int>(m_bins.cols()));
+        random.shuffle(m_columns);
+        m_columns.resize(std::max(std::min<std::size_t>(m_columns.size(), 3),
+                                  static_cast<std::size_t>(columnShare * static_cast<double>(m_columns.size()))));
+        std::vector<int> rows = LabelledRows::firstRows(static_cast<int>(m_bins.rows()));
+        std::erase_if(rows, [&](int) { return !random.chance(rowShare); });
+
+        ForkTree tree(1);
+        std::vector<Leaf> leaves;
+        leaves.push_back(leafOf(0, rows, histogramOf(rows, pulls)));
+        while (std::ssize(leaves) < m_leaves) {
+            Leaf& parent = *std::ranges::max_element(leaves, {}, &Leaf::gain);
+            if (parent.gain <= 0)
+                break;
+            const auto left = static_cast<int>(tree.size());
+            tree[parent.fork] = {parent.column, m_edges[parent.column][parent.bin], left};
+            tree.resize(left + 2);
+            const auto right =
+                std::ranges::partition(parent.rows, [&](int row) { return m_bins(row, parent.column) <= parent.bin; });
+            const std::array<std::span<int>, 2> sides{parent.rows.first(parent.rows.size() - right.size()),
+                                                      std::span(right)};
+            const int small = sides[0].size() < sides[1].size() ? 0 : 1;
+            Eigen::Array2Xf histogram = histogramOf(sides.at(small), pulls);
+            parent = leafOf(left + 1 - small, sides.at(1 - small), parent.histogram - histogram);
+            leaves.push_back(leafOf(left + small, sides.at(small), std::move(histogram)));
+        }
+        for (const Leaf& leaf : leaves)
+            tree[leaf.fork].value = shrinkage * leaf.sums[0] / (leaf.sums[1] + leafPenalty);
+        return tree;
+    }
+
+private:
+    struct Leaf {
+        int fork = 0;
+        std::span<int> rows;
+        Eigen::Array2Xf histogram; ///< The pulls in each bin of each of m_columns.
+        Eigen::Array2f sums = {};
+        float gain = 0; ///< Of its best cut, which is after `bin` of `column`.
+        int column = 0;
+        int bin = 0;
+    };
+
+    int binsOf(int column) const { return static_cast<int>(m_edges[column].size()) + 1; }
+
+    Eigen::Array2Xf histogramOf(std::span<const int> rows, const Matrix& pulls) const
+    {
+        std::vector<int> starts{0};
+        for (const int column : m_columns)
+            starts.push_back(starts.back() + binsOf(column));
+        Eigen::Array2Xf histogram = Eigen::Array2Xf::Zero(2, starts.back());
+        for (const int row : rows) {
+            const Eigen::Array2f pull(pulls(row, 0), pulls(row, 1));
+            const std::uint8_t* bins = &m_bins(row, 0);
+            for (std::size_t slot = 0; slot < m_columns.size(); ++slot)
+                histogram.col(starts[slot] + bins[m_columns[slot]]) += pull;
+        }
+        return histogram;
+    }
+
+    Leaf leafOf(int fork, std::span<int> rows, Eigen::Array2Xf histogram) const
+    {
+        Leaf leaf{fork, rows, std::move(histogram)};
+        leaf.sums = leaf.histogram.leftCols(binsOf(m_columns[0])).rowwise().sum();
+        const auto merit = [](const Eigen::Array2f& sums) { return sums[0] * sums[0] / (sums[1] + leafPenalty); };
+        const float unsplit = merit(leaf.sums);
+        int start = 0;
+        for (const int column : m_columns) {
+            Eigen::Array2f left = Eigen::Array2f::Zero();
+            for (int bin = 0; bin + 1 < binsOf(column) && leaf.sums[1] - left[1] >= leastLeafWeight; ++bin) {
+                left += leaf.histogram.col(start + bin);
+                if (std::min(left[1], leaf.sums[1] - left[1]) < leastLeafWeight)
+                    continue;
+                if (const float gain = merit(left) + merit(leaf.sums - left) - unsplit; gain > leaf.gain)
+                    std::tie(leaf.gain, leaf.column, leaf.bin) = std::tuple(gain, column, bin);
+            }
+            start += binsOf(column);
+        }
+        return leaf;
+    }
+
+    Eigen::Matrix<std::uint8_t, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor> m_bins;
+    std::vector<std::vector<float>> m_edges;
+    int m_leaves;
+    std::vector<int> m_columns; ///< Those that this tree may use.
+};
+
+} // namespace
+
+BoostedTrees fitHistogramBoosting(const LabelledRows& training, const LabelledRows& validation, std::uint64_t seed,
+                                  std::optional<int> rounds, const StopToken& stop)
+{
+    const int firstOutput = training.classes == 2 ? 1 : 0; // Of two scores, one can stay as it starts.
+    const int outputs = training.classes - firstOutput;
+    const double affordable =
+        mostCellVisits / (std::max(2000.0, 1.0 * training.size()) * std::max(10, training.columns()) * outputs);
+    const int mostRounds =
+        rounds.value_or(affordable < fruitlessRounds ? 0 : static_cast<int>(std::min(1000.0, affordable)));
+    if (mostRounds == 0)
+        return {};
+
+    Eigen::RowVectorXf start = Eigen::RowVectorXf::Ones(training.classes);
+    for (const int label : training.labels)
+        ++start[label];
+    start = start.array().log();
+    Matrix scores = start.replicate(training.size(), 1);
+    Matrix watched = start.replicate(validation.size(), 1);
+    Grower grower(training.features, stop);
+    Random random(seed, Stream::Teacher);
+    const auto trees = std::make_shared<std::vector<ForkTree>>();
+    int bestRounds = 0;
+    double bestLoss = std::numeric_limits<double>::infinity();
+    for (int round = 0; round < std::min(mostRounds, bestRounds + fruitlessRounds); ++round) {
+        const Matrix probabilities = softmaxOf(scores);
+        for (int output = firstOutput; output < training.classes; ++output) {
+            stop.check();
+            Matrix pulls(training.size(), 2);
+            for (int row = 0; row < training.size(); ++row) {
+                const float probability = probabilities(row, output);
+                pulls.row(row) << (training.labels[row] == output ? 1.0F : 0.0F) - probability,
+                    probability * (1 - probability);
+            }
+            const ForkTree& tree = trees->emplace_back(grower.grow(pulls, random));
+            addScores(tree, training.features, scores, output);
+            addScores(tree, validation.features, watched, output);
+        }
+        if (const double loss = logLoss(softmaxOf(watched), validation.labels); rounds || loss < bestLoss - 1e-5)
+            std::tie(bestLoss, bestRounds) = std::pair(loss, round + 1);
+    }
+    trees->resize(static_cast<std::size_t>(bestRounds) * outputs);
+    const auto classify = [=](const Matrix& rows, const StopToken& token) {
+        Matrix sums = start.replicate(rows.rows(), 1);
+        for (int tree = 0; tree < std::ssize(*trees); ++tree) {
+            token.check();
+            addScores((*trees)[tree], rows, sums, firstOutput + tree % outputs);
+        }
+        return softmaxOf(sums);
+    };
+    return {classify, bestRounds};
+}
+
+} // namespace icd

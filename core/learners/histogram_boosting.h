@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/learners/classifier.h"
+
+namespace icd {
+
+struct BoostedTrees {
+    Classifier classify;
+    int rounds = 0; ///< 0 if the table is too large for enough of them, and then there is no classifier.
+};
+
+/// Second-order boosting on binned columns, with one tree for each class in a round. Unless `rounds` is given, the
+/// validation rows choose it.
+BoostedTrees fitHistogramBoosting(const LabelledRows& training, const LabelledRows& validation, std::uint64_t seed,
+                                  std::optional<int> rounds, const StopToken& stop);
+
+} // namespace icd

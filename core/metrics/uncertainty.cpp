@@ -1,0 +1,95 @@
+#include "core/metrics/uncertainty.h"
+
+#include "core/base/random.h"
+#include "core/base/text.h"
+
+namespace icd {
+namespace {
+
+constexpr int resamples = 200;
+/// A larger test set is resampled in parts of this size, and the spread is scaled to the whole.
+constexpr int mostResampledProbabilities = 2000;
+
+Scores meanOf(const std::vector<Scores>& all)
+{
+    Scores mean;
+    for (const auto& [key, member] : scoreKeys) {
+        mean.*member = 0;
+        for (const Scores& scores : all)
+            mean.*member += scores.*member / static_cast<double>(all.size());
+    }
+    return mean;
+}
+
+Scores difference(Scores first, const Scores& second)
+{
+    for (const auto& [key, member] : scoreKeys)
+        first.*member -= second.*member;
+    return first;
+}
+
+ScoreIntervals intervalsOf(const std::vector<Scores>& resampled, const Scores& whole, double narrowing)
+{
+    ScoreIntervals intervals;
+    for (const auto& [key, member] : scoreKeys) {
+        std::vector<double> values(resampled.size());
+        std::ranges::transform(resampled, values.begin(), member);
+        std::erase_if(values, [](double value) { return std::isnan(value); });
+        std::ranges::sort(values);
+        if (values.empty())
+            continue;
+        intervals.low.*member = std::lerp(whole.*member, values[values.size() / 40], narrowing);
+        intervals.high.*member = std::lerp(whole.*member, values[values.size() - 1 - values.size() / 40], narrowing);
+    }
+    return intervals;
+}
+
+} // namespace
+
+PairedScores comparePaired(const Matrix& own, const std::vector<Matrix>& others, const std::vector<int>& labels,
+                           const StopToken& stop)
+{
+    std::vector<Scores> ofOthers(others.size());
+    std::ranges::transform(others, ofOthers.begin(), [&](const Matrix& other) { return score(other, labels); });
+    PairedScores found{score(own, labels), meanOf(ofOthers), {}, {}, {}};
+    if (labels.empty())
+        return found;
+
+    const auto all = static_cast<int>(labels.size());
+    const int size = std::min(all, std::max(200, mostResampledProbabilities / static_cast<int>(own.cols())));
+    Random random(0, Stream::Sample);
+    std::array<std::vector<Scores>, 3> resampled; // Own, others and the gain.
+    std::vector<int> rows(size);
+    std::vector<int> drawnLabels(size);
+    for (int resample = 0; resample < resamples; ++resample) {
+        stop.check();
+        std::ranges::generate(rows, [&] { return random.below(all); });
+        std::ranges::transform(rows, drawnLabels.begin(), [&](int row) { return labels[row]; });
+        for (Scores& scores : ofOthers)
+            scores = score(others[random.below(static_cast<int>(others.size()))](rows, Eigen::all), drawnLabels);
+        resampled[0].push_back(score(own(rows, Eigen::all), drawnLabels));
+        resampled[1].push_back(meanOf(ofOthers));
+        resampled[2].push_back(difference(resampled[0].back(), resampled[1].back()));
+    }
+    const double narrowing = std::sqrt(static_cast<double>(size) / all);
+    found.ownIntervals = intervalsOf(resampled[0], found.own, narrowing);
+    found.othersIntervals = intervalsOf(resampled[1], found.others, narrowing);
+    found.gainIntervals = intervalsOf(resampled[2], difference(found.own, found.others), narrowing);
+    return found;
+}
+
+Notes neverPredicted(const Eigen::MatrixXi& confusion, const std::vector<std::string>& classes)
+{
+    std::vector<std::string> names;
+    for (int label = 0; label < confusion.cols(); ++label) {
+        if (confusion.col(label).sum() == 0 && confusion.row(label).sum() > 0)
+            names.push_back(classes[label]);
+    }
+    if (names.empty())
+        return {};
+    return {{"never-predicted",
+             "Never the likeliest class on the labelled rows, and so never predicted: " + listed(names, 20),
+             "to find such rows, rank by that class's probability"}};
+}
+
+} // namespace icd

@@ -1,0 +1,92 @@
+#include "widgets/dialogs/run_dialog.h"
+
+#include "core/reading/formats.h"
+
+#include <QDialogButtonBox>
+#include <QFileDialog>
+
+namespace icd {
+
+RunDialog::RunDialog(const RunInfo& info, QWidget* parent) : QDialog(parent)
+{
+    setWindowTitle("More settings");
+    const Dataset& data = *info.data;
+    auto* form = new QFormLayout(this);
+    const auto columnBox = [&](const std::string& chosen, bool needsNumbers) {
+        QComboBox* box = comboBox({"No column"});
+        box->setMinimumContentsLength(24);
+        for (const Column& column : data.table->columns) {
+            if (column.role != Role::Label && (column.numbers || !needsNumbers))
+                box->addItem(qs(printable(column.name)), qs(column.name));
+        }
+        box->setCurrentIndex(std::max(0, box->findData(qs(chosen))));
+        return box;
+    };
+    const auto addSwitch = [&](const QString& text, const QString& tip, bool isOn) {
+        QCheckBox* box = described(new QCheckBox(text), text, tip);
+        box->setChecked(isOn);
+        form->addRow(box);
+        return box;
+    };
+
+    form->addRow(headingLabel("Split"));
+    m_group = addField(form, "&Keep together", columnBox(data.group, false),
+                       "Rows that share this column's value, such as one subject's, stay in one part.");
+    m_order = addField(form, "Test on the &latest", columnBox(data.order, true),
+                       "The rows with this column's latest dates or highest numbers are the test rows.");
+    m_ownTest = addSwitch("Test on &another file", "Score on your own test rows, and on none of this table's.",
+                          data.ownTest.has_value());
+    m_testFile = addField(form, "Test &file", new QLineEdit, "A table with the same columns.");
+    m_testFile->setPlaceholderText(data.ownTest ? "The same as now" : "");
+    QPushButton* browse = pushButton("&Browse…", "Choose the test file.");
+    form->addRow(QString(), browse);
+
+    form->addRow(headingLabel("Points"));
+    const Recipe& recipe = info.settings.recipe;
+    m_randomStart =
+        addSwitch("Start from &random rows",
+                  "Instead of from cluster centres. They then have further to go, which is better to watch.",
+                  !recipe.startsAtCentres);
+    m_free = addSwitch(
+        "Fr&ee numbers",
+        "Let numbers take any value, instead of only those that their columns have. In two dimensions they always may.",
+        !recipe.realCells);
+    for (QCheckBox* box : {m_randomStart, m_free})
+        box->setEnabled(recipe != Recipe::paper());
+
+    auto* buttons = new QDialogButtonBox;
+    buttons->addButton(pushButton("Start again", "Start the run again with these settings."),
+                       QDialogButtonBox::AcceptRole);
+    buttons->addButton(pushButton("Cancel", "Keep the run as it is."), QDialogButtonBox::RejectRole);
+    form->addRow(buttons);
+    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(m_testFile, &QLineEdit::textChanged, m_ownTest,
+            [this](const QString& path) { m_ownTest->setChecked(!path.isEmpty()); });
+    connect(browse, &QPushButton::clicked, this, [this] {
+        if (const QString path = QFileDialog::getOpenFileName(this, "Choose the test rows"); !path.isEmpty())
+            m_testFile->setText(path);
+    });
+}
+
+std::function<void(Opening&)> RunDialog::change() const
+{
+    return [group = m_group->currentData().toString().toStdString(),
+            order = m_order->currentData().toString().toStdString(), ownTest = m_ownTest->isChecked(),
+            path = m_testFile->text().toStdString(), centres = !m_randomStart->isChecked(),
+            realCells = !m_free->isChecked()](Opening& opening) {
+        SplitRule& rule = opening.options.rule;
+        rule.group = group;
+        rule.order = order;
+        if (!ownTest)
+            rule.test.reset();
+        else if (!path.empty())
+            rule.takeTestRows(readSheet({path}), {});
+        else if (!rule.test)
+            throw InputError("usage", "There is no test file", "choose one, or test on the table's own rows");
+        opening.options.recipe.startsAtCentres = centres;
+        opening.options.recipe.realCells = realCells;
+    };
+}
+
+} // namespace icd

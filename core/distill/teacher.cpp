@@ -102,8 +102,8 @@ Teaching teach(const DistillTask& task, const Model& network, std::uint64_t seed
     const LabelledRows training = task.training.head(mostTeacherRows);
     const LabelledRows validation = task.validation.head(mostWatchedRows);
     const std::vector<ColumnCurve> curves = evenCurves(task);
-    // Fewer for a very wide table, whose rows are dear.
-    const int mixedCount = std::min(std::clamp(12 * training.size(), 4000, 24'000),
+    // Fewer for a long table, whose own rows teach more than mixed ones, and for a very wide one, whose rows are dear.
+    const int mixedCount = std::min(std::max(5000, std::min(12 * training.size(), 16'000 - training.size())),
                                     std::max(2 * heldOutRows, 4'000'000 / training.columns()));
     const Matrix mixed =
         mixedRows(task, training.features, alongCurves(training.features, curves), mixedCount, seed, stop);
@@ -129,13 +129,18 @@ Teaching teach(const DistillTask& task, const Model& network, std::uint64_t seed
     }
     teaching.validation.back() = score(answers.topRows(validation.size()), validation.labels);
 
-    // At its own training rows the teacher would only repeat their labels, so those are used as they are.
+    // At its own training rows, the network and the extra trees would only repeat their labels. The boosted trees stop
+    // short of that where labels are noisy.
     const int learntCount = mixedCount - heldOutRows;
     const LabelledRows& real = task.training;
     teaching.learnt = {Matrix(real.size() + learntCount, real.columns()),
                        Matrix(real.size() + learntCount, real.classes)};
     teaching.learnt.rows << real.features, mixed.topRows(learntCount);
     teaching.learnt.answers << oneHot(real), answers.middleRows(validation.size(), learntCount);
+    if (boosted.rounds > 0) {
+        auto own = teaching.learnt.answers.topRows(training.size());
+        own += teaching.plan.weights[1] * (boosted.fitted - own);
+    }
     teaching.heldOut = {mixed.bottomRows(heldOutRows), answers.bottomRows(heldOutRows)};
     return teaching;
 }

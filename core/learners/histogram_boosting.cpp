@@ -10,13 +10,12 @@ namespace icd {
 namespace {
 
 constexpr int mostBins = 255;
-constexpr float shrinkage = 0.1F;
 constexpr float leafPenalty = 1;
 constexpr float leastLeafWeight = 0.5F;
 constexpr double rowShare = 0.8;
 constexpr double columnShare = 0.6;
 constexpr int fruitlessRounds = 30;
-constexpr double mostCellVisits = 1.5e9; // Rows × columns × trees. It bounds the time without asking a clock.
+constexpr double mostCellVisits = 6e8; // Rows × columns × trees. It bounds the time without asking a clock.
 
 struct Fork {
     int column = -1; ///< -1 for a leaf.
@@ -46,8 +45,8 @@ Matrix softmaxOf(const Matrix& scores)
 /// Grows one tree at a time, always at the leaf where the loss falls most.
 class Grower {
 public:
-    Grower(const Matrix& features, const StopToken& stop)
-        : m_bins(features.rows(), features.cols()),
+    Grower(const Matrix& features, float shrinkage, const StopToken& stop)
+        : m_bins(features.rows(), features.cols()), m_shrinkage(shrinkage),
           m_leaves(std::clamp(static_cast<int>(features.rows()) / 150, 6, 200))
     {
         for (int column = 0; column < features.cols(); ++column) {
@@ -55,7 +54,7 @@ public:
             std::vector<float> sorted(features.col(column).begin(), features.col(column).end());
             std::ranges::sort(sorted);
             // A value that many rows share takes one bin, which leaves the others to the rest.
-            sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
+            sorted.erase(std::ranges::unique(sorted).begin(), sorted.end());
             std::vector<float>& edges = m_edges.emplace_back();
             const std::size_t bins = std::min<std::size_t>(sorted.size(), mostBins);
             for (std::size_t bin = 1; bin < bins; ++bin)
@@ -96,7 +95,7 @@ public:
             leaves.push_back(leafOf(left + small, sides.at(small), std::move(histogram)));
         }
         for (const Leaf& leaf : leaves)
-            tree[leaf.fork].value = shrinkage * leaf.sums[0] / (leaf.sums[1] + leafPenalty);
+            tree[leaf.fork].value = m_shrinkage * leaf.sums[0] / (leaf.sums[1] + leafPenalty);
         return tree;
     }
 
@@ -151,6 +150,7 @@ private:
 
     Eigen::Matrix<std::uint8_t, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor> m_bins;
     std::vector<std::vector<float>> m_edges;
+    float m_shrinkage;
     int m_leaves;
     std::vector<int> m_columns; ///< Those that this tree may use.
 };
@@ -175,10 +175,12 @@ BoostedTrees fitHistogramBoosting(const LabelledRows& training, const LabelledRo
     start = start.array().log();
     Matrix scores = start.replicate(training.size(), 1);
     Matrix watched = start.replicate(validation.size(), 1);
-    Grower grower(training.features, stop);
+    // Where few rounds can be afforded, each goes further.
+    Grower grower(training.features, static_cast<float>(std::clamp(20 / affordable, 0.1, 0.3)), stop);
     Random random(seed, Stream::Teacher);
     const auto trees = std::make_shared<std::vector<ForkTree>>();
     int bestRounds = 0;
+    Matrix bestScores = scores;
     double bestLoss = std::numeric_limits<double>::infinity();
     for (int round = 0; round < std::min(mostRounds, bestRounds + fruitlessRounds); ++round) {
         const Matrix probabilities = softmaxOf(scores);
@@ -195,7 +197,7 @@ BoostedTrees fitHistogramBoosting(const LabelledRows& training, const LabelledRo
             addScores(tree, validation.features, watched, output);
         }
         if (const double loss = logLoss(softmaxOf(watched), validation.labels); rounds || loss < bestLoss - 1e-5)
-            std::tie(bestLoss, bestRounds) = std::pair(loss, round + 1);
+            std::tie(bestLoss, bestRounds, bestScores) = std::tuple(loss, round + 1, scores);
     }
     trees->resize(static_cast<std::size_t>(bestRounds) * outputs);
     const auto classify = [=](const Matrix& rows, const StopToken& token) {
@@ -206,7 +208,7 @@ BoostedTrees fitHistogramBoosting(const LabelledRows& training, const LabelledRo
         }
         return softmaxOf(sums);
     };
-    return {classify, bestRounds};
+    return {classify, bestRounds, softmaxOf(bestScores)};
 }
 
 } // namespace icd

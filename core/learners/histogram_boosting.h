@@ -6,7 +6,8 @@ namespace icd {
 
 struct BoostedTrees {
     Classifier classify;
-    int rounds = 0; ///< 0 if the table is too large for enough of them, and then there is no classifier.
+    int rounds = 0;     ///< 0 if the table is too large for enough of them, and then there is no classifier.
+    Matrix fitted = {}; ///< Its probabilities at the training rows.
 };
 
 /// Second-order boosting on binned columns, with one tree for each class in a round. Unless `rounds` is given, the

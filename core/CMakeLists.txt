@@ -27,8 +27,8 @@ set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/built_in_files.cpp" PRO
     SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -Wno-overlength-strings)
 
 # The engine, and the reading and writing of files on top of it. None of it needs Qt.
-icd_sources(engine_sources base catalogue encoding examples export geometry interpreting learners metrics platform reading
-    run table)
+icd_sources(engine_sources base catalogue encoding examples explain export geometry interpreting learners metrics platform
+    reading run table)
 list(REMOVE_ITEM engine_sources ${tensor_sources})
 add_library(icd_engine STATIC ${engine_sources} "${CMAKE_CURRENT_BINARY_DIR}/built_in_files.cpp")
 target_include_directories(icd_engine SYSTEM PRIVATE "${ICD_BOOST_MATH}")

@@ -118,8 +118,9 @@ struct v2::Context::State {
             QueryReader reader(loaded.context.encoding, reading.columns);
             Predictions answers;
             for (Sheet batch; (batch = queries->readBatch(Predictor::rowsPerBatch)).rows > 0;) {
-                const Matrix probabilities = predictor.probabilities(reader, batch);
-                std::ranges::copy(predictedClasses(probabilities), std::back_inserter(answers.classes));
+                const Matrix probabilities = predictor.probabilities(reader.features(batch));
+                std::ranges::copy(loaded.context.decision.classesFor(probabilities),
+                                  std::back_inserter(answers.classes));
                 std::copy_n(probabilities.data(), probabilities.size(), std::back_inserter(answers.probabilities));
             }
             Notes notes = queries->notes();

@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
+#include <ranges>
 
 namespace icd::cli {
 
@@ -31,10 +32,10 @@ Arguments::Arguments(const std::vector<std::string>& words, const OptionList& op
             parser.add_option("--" + option.name)->take_all();
     }
     std::vector<std::string> reversed;
-    for (auto word = words.rbegin(); word != words.rend(); ++word) {
-        if (word->starts_with("--") && word->find('=') + 1 == word->size())
+    for (const std::string& word : std::views::reverse(words)) {
+        if (word.starts_with("--") && word.find('=') + 1 == word.size())
             reversed.emplace_back(); // The empty value of "--missing=", where CLI11 would take the next word.
-        reversed.push_back(*word);
+        reversed.push_back(word);
     }
     try {
         parser.parse(reversed);

@@ -43,7 +43,8 @@ DistillSettings defaultSettings(const LabelledRows& training, int points, const 
     settings.rate = 0.03;
     settings.minutes = 5;
     if (!isDrawable(training)) {
-        settings.batch = std::max(settings.batch, 512); // A shorter one would save little of a step's fixed cost.
+        // A short table is soon learnt, and its user expects that. A long one repays steadier steps.
+        settings.batch = std::max(settings.batch, training.size() < 2000 ? 256 : 512);
         settings.steps = 10'000;
         settings.patience = 60;
     }

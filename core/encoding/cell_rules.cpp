@@ -1,6 +1,7 @@
 #include "core/encoding/cell_rules.h"
 
 #include <map>
+#include <span>
 
 namespace icd {
 namespace {
@@ -15,13 +16,36 @@ std::vector<double> levelsOf(const Column& column, const std::vector<int>& rows)
             values.push_back(value);
     }
     std::ranges::sort(values);
-    values.erase(std::unique(values.begin(), values.end()), values.end());
+    values.erase(std::ranges::unique(values).begin(), values.end());
     if (values.size() <= mostLevels)
         return values;
     std::vector<double> thinned(mostLevels);
     for (std::size_t level = 0; level < mostLevels; ++level)
         thinned[level] = values[level * (values.size() - 1) / (mostLevels - 1)];
     return thinned;
+}
+
+/// The first flag, with those after it that are free and never 1 in the same row. Empty if they leave a row out.
+std::vector<FeatureEncoding*> oneHotGroupOf(std::span<FeatureEncoding* const> flags, const Table& table,
+                                            const std::vector<int>& rows)
+{
+    std::vector<FeatureEncoding*> members;
+    std::vector<bool> isCovered(table.rows);
+    std::size_t covered = 0;
+    for (FeatureEncoding* flag : flags) {
+        const std::vector<double>& cells = *table.columns[flag->column].numbers;
+        if (flag->oneHotGroup >= 0 ||
+            std::ranges::any_of(rows, [&](int row) { return isCovered[row] && cells[row] == 1; }))
+            continue;
+        members.push_back(flag);
+        for (const int row : rows) {
+            covered += cells[row] == 1 ? 1 : 0;
+            isCovered[row] = isCovered[row] || cells[row] == 1;
+        }
+        if (covered == rows.size())
+            return members;
+    }
+    return {};
 }
 
 } // namespace
@@ -36,28 +60,12 @@ void addCellRules(Encoding& encoding, const Table& table, const std::vector<int>
         if (feature.levels == std::vector<double>{0, 1} && table.columns[feature.column].missing == 0)
             flags.push_back(&feature);
     }
-    // A group is a flag with those after it that are never 1 in the same row, if together they leave no row out.
-    for (std::size_t first = 0; first < flags.size(); ++first) {
+    for (int first = 0; first < std::ssize(flags); ++first) {
         stop.check();
-        std::vector<FeatureEncoding*> members;
-        std::vector<bool> isCovered(rows.size());
-        std::size_t covered = 0;
-        for (std::size_t next = first; next < flags.size() && covered < rows.size() && flags[first]->oneHotGroup < 0;
-             ++next) {
-            const std::vector<double>& cells = *table.columns[flags[next]->column].numbers;
-            bool clashes = flags[next]->oneHotGroup >= 0;
-            for (std::size_t place = 0; place < rows.size() && !clashes; ++place)
-                clashes = isCovered[place] && cells[rows[place]] == 1;
-            if (clashes)
-                continue;
-            members.push_back(flags[next]);
-            for (std::size_t place = 0; place < rows.size(); ++place) {
-                covered += cells[rows[place]] == 1 ? 1 : 0;
-                isCovered[place] = isCovered[place] || cells[rows[place]] == 1;
-            }
-        }
-        for (FeatureEncoding* member : members)
-            member->oneHotGroup = covered == rows.size() ? static_cast<int>(first) : -1;
+        if (flags[first]->oneHotGroup >= 0)
+            continue;
+        for (FeatureEncoding* member : oneHotGroupOf(std::span(flags).subspan(first), table, rows))
+            member->oneHotGroup = first;
     }
 }
 

@@ -116,6 +116,42 @@ Cells orchard(const Draw& draw)
                            : "juice"};
 }
 
+constexpr int signSide = 8;
+
+/// A ring, a cross, an angle or a pair of bars, of any size and slant and a little off centre, in 17 shades.
+Cells sign(const Draw& draw)
+{
+    const int label = draw.row % 4;
+    const double size = draw.random.uniform(2, 3);
+    const double slant = 0.25 * draw.random.normal();
+    const double middleX = (signSide - 1) / 2.0 + 0.45 * draw.random.normal();
+    const double middleY = (signSide - 1) / 2.0 + 0.45 * draw.random.normal();
+    Cells cells;
+    for (int line = 0; line < signSide; ++line) {
+        for (int column = 0; column < signSide; ++column) {
+            const double x = std::abs((column - middleX) * std::cos(slant) + (line - middleY) * std::sin(slant));
+            const double y = (line - middleY) * std::cos(slant) - (column - middleX) * std::sin(slant);
+            const double overshoot = std::max(0.0, std::max(x, std::abs(y)) - size);
+            const std::array offStroke{std::hypot(x, y) - size, std::min(x, std::abs(y)), (2 * x - size - y) / 2.2,
+                                       x - 0.7 * size};
+            const double ink = std::exp(-std::pow(std::hypot(offStroke.at(label), overshoot), 2));
+            cells.push_back(
+                numberText(std::clamp(std::lround(16 * ink + 1.5 * draw.noise * draw.random.normal()), 0L, 16L)));
+        }
+    }
+    cells.emplace_back(std::array{"ring", "cross", "angle", "bars"}.at(label));
+    return cells;
+}
+
+Cells signHeader()
+{
+    Cells header;
+    for (int pixel = 1; pixel <= signSide * signSide; ++pixel)
+        header.push_back(concat("pixel", pixel));
+    header.emplace_back("class");
+    return header;
+}
+
 struct Generator {
     Example example;
     Cells (*drawRow)(const Draw&);
@@ -139,6 +175,9 @@ const std::vector<Generator>& generators()
          orchard,
          {"weight_g", "diameter_mm", "sugar_brix", "ph", "firmness_n", "days_on_tree", "altitude_m", "variety",
           "netted", "class"}},
+        {{"signs", "Pictures", "Four signs of 8 × 8 pixels. The Points view shows what is learnt."},
+         sign,
+         signHeader()},
     };
     return all;
 }

@@ -56,7 +56,8 @@ Export exportOf(const Run& run, const Snapshot& snapshot, const FittedContext& c
                                   {context.model.name, context.model.sha256},
                                   sha256(made.csv),
                                   DetachedTuning::of(context.points),
-                                  needsCopy ? made.csv : ""},
+                                  needsCopy ? made.csv : "",
+                                  context.decision},
                                  recordOf(run, made));
     return made;
 }
@@ -106,12 +107,13 @@ Export makeExport(const Run& run, const Snapshot& snapshot, const StopToken& sto
     return exportOf(run, snapshot, context, assess(run, context.points, stop));
 }
 
-Export makeAllRowsExport(const Run& whole, Assessment earlier, const StopToken& stop)
+Export makeAllRowsExport(const Run& whole, const Assessment& earlier, const StopToken& stop)
 {
     const FittedContext context = FittedContext::of(whole, whole.distiller().best());
-    earlier.isOfAllRows = true;
-    earlier.distances = distancesToNearest(context.points.features, whole.data()->training.features, stop);
-    return exportOf(whole, whole.distiller().best(), context, std::move(earlier));
+    Assessment kept = earlier;
+    kept.isOfAllRows = true;
+    kept.distances = distancesToNearest(context.points.features, whole.data()->training.features, stop);
+    return exportOf(whole, whole.distiller().best(), context, std::move(kept));
 }
 
 void writeExport(const ExportFiles& files, const std::string& csvPath)
@@ -150,7 +152,7 @@ LoadedContext loadExport(const std::string& csvPath, const std::string& model, D
     if (!own.sha256.empty() && own.sha256 != opened.sha256)
         notes.push_back({"other-weights", concat("The export was distilled with other weights than those of ",
                                                  opened.title, ", and may serve them less well")});
-    return {{side.encoding, std::move(points), std::move(opened)}, std::move(notes), std::move(files)};
+    return {{side.encoding, std::move(points), std::move(opened), side.decision}, std::move(notes), std::move(files)};
 }
 
 } // namespace icd

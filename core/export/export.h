@@ -22,7 +22,7 @@ struct Export : ExportFiles, Assessment {
 Export makeExport(const Run& run, const Snapshot& snapshot, const StopToken& stop = {});
 
 /// Of a finished run on all rows, with the `earlier` scores of the run that it came from.
-Export makeAllRowsExport(const Run& whole, Assessment earlier, const StopToken& stop = {});
+Export makeAllRowsExport(const Run& whole, const Assessment& earlier, const StopToken& stop = {});
 
 /// `distilled`, `random` and `gain`, each with its intervals.
 Json testToJson(const Assessment& found, const std::vector<std::string>& classes);

@@ -1,7 +1,7 @@
 #include "core/export/prediction.h"
 
 #include "core/export/csv_writer.h"
-#include "core/export/export.h"
+#include "core/export/decision_text.h"
 #include "core/export/paths.h"
 #include "core/metrics/uncertainty.h"
 #include "core/platform/files.h"
@@ -50,14 +50,14 @@ LoadedContext loadPlainTable(const PredictionJob& job, const StopToken& stop)
     return {{encoding, points, openModel(modelFor(job.model, points.columns(), points.classes), job.device)}, notes};
 }
 
-std::string predictionLines(const Matrix& probabilities, const std::vector<std::string>& classes)
+std::string predictionLines(const Matrix& probabilities, const std::vector<int>& winners,
+                            const std::vector<std::string>& classes)
 {
     std::vector<std::string> openings;
     for (const std::string& name : classes) {
         openings.push_back(csvLine({name}));
         openings.back().pop_back();
     }
-    const std::vector<int> winners = predictedClasses(probabilities);
     std::string lines;
     for (Eigen::Index row = 0; row < probabilities.rows(); ++row) {
         lines += openings[winners[row]];
@@ -95,12 +95,30 @@ private:
 
 } // namespace
 
-PredictionSummary predictFile(const PredictionJob& job, const ReportProgress& progress, const StopToken& stop)
+LoadedContext loadContextOf(const PredictionJob& job, const StopToken& stop)
 {
     for (const std::string& input : {job.context, sideFilePath(job.context), job.queries, job.model})
         refuseToOverwrite(input, job.out);
-    const LoadedContext loaded =
+    LoadedContext loaded =
         hasOwnSideFile(job.context) ? loadExport(job.context, job.model, job.device) : loadPlainTable(job, stop);
+    FittedContext& context = loaded.context;
+    if (job.threshold || job.costs)
+        context.decision = parseDecision(job.threshold, job.costs, context.encoding.classes);
+    if (!context.decision.isPlain())
+        loaded.notes.push_back(
+            {"decision", "The prediction is " + ruleText(context.decision, context.encoding.classes)});
+    return loaded;
+}
+
+void refuseNoQueries(const PredictionJob& job, std::int64_t rows)
+{
+    if (rows == 0)
+        throw InputError("no-rows", job.queries + " has a header but no rows", "choose a file with data in it");
+}
+
+PredictionSummary predictFile(const PredictionJob& job, const ReportProgress& progress, const StopToken& stop)
+{
+    const LoadedContext loaded = loadContextOf(job, stop);
     const FittedContext& context = loaded.context;
     const std::vector<std::string>& classes = context.encoding.classes;
     PredictionSummary summary{
@@ -117,22 +135,23 @@ PredictionSummary predictFile(const PredictionJob& job, const ReportProgress& pr
     QueryReader reader(context.encoding, job.reading.columns);
     Scorer scorer;
     for (Sheet batch; (batch = queries->readBatch(Predictor::rowsPerBatch)).rows > 0;) {
-        const Matrix probabilities = predictor.probabilities(reader, batch, stop);
-        out.write(predictionLines(probabilities, classes));
+        const Matrix probabilities = predictor.probabilities(reader.features(batch), stop);
+        out.write(predictionLines(probabilities, context.decision.classesFor(probabilities), classes));
         scorer.add(probabilities, reader.labels(batch));
         summary.rows += batch.rows;
         if (progress)
             progress(queries->share());
     }
-    if (summary.rows == 0)
-        throw InputError("no-rows", job.queries + " has a header but no rows", "choose a file with data in it");
+    refuseNoQueries(job, summary.rows);
     out.commit();
 
     summary.scoredRows = scorer.rows();
     const Matrix scored = scorer.probabilities(context.points.classes);
-    summary.scores = score(scored, scorer.labels());
+    const std::vector<int> predicted = context.decision.classesFor(scored);
+    summary.scores = score(scored, scorer.labels(), predicted);
+    summary.decision = context.decision;
     summary.classes = classes;
-    summary.confusion = confusion(scored, scorer.labels());
+    summary.confusion = confusion(predicted, scorer.labels(), scored.cols());
     append(summary.notes, neverPredicted(summary.confusion, classes));
     append(summary.notes, queries->notes());
     append(summary.notes, reader.notes());

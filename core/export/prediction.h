@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/catalogue/catalogue.h"
+#include "core/export/export.h"
 #include "core/interpreting/read_options.h"
 
 namespace icd {
@@ -12,6 +12,9 @@ struct PredictionJob {
     std::string model = automaticModel; ///< Which for an export means its own.
     Device device = Device::Cpu;
     ReadOptions reading = {};
+    // As parseDecision takes them. Either replaces an export's own decision.
+    std::optional<std::string> threshold = {};
+    std::optional<std::string> costs = {};
 };
 
 struct PredictionSummary {
@@ -23,7 +26,12 @@ struct PredictionSummary {
     Notes notes;
     std::vector<std::string> classes = {};
     Eigen::MatrixXi confusion = {};
+    Decision decision = {};
 };
+
+/// With the job's decision. It refuses a job whose output would replace one of its inputs.
+LoadedContext loadContextOf(const PredictionJob& job, const StopToken& stop = {});
+void refuseNoQueries(const PredictionJob& job, std::int64_t rows);
 
 /// Streams the queries through the context, a batch at a time, and writes one row for each, in order.
 PredictionSummary predictFile(const PredictionJob& job, const ReportProgress& progress = {},

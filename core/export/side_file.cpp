@@ -1,12 +1,13 @@
 #include "core/export/side_file.h"
 
+#include "core/export/decision_text.h"
 #include "core/run/run_check.h"
 
 namespace icd {
 namespace {
 
 constexpr const char* sideFormatName = "icd-export";
-constexpr int sideFormatVersion = 1;
+constexpr int sideFormatVersion = 2;
 constexpr std::array<std::string_view, 4> kindNames{"number", "date", "datetime", "category"};
 
 int positionOf(const auto& names, const Json& name)
@@ -56,7 +57,10 @@ std::string sideFileText(const SideFile& side, Json record)
     for (const FeatureEncoding& feature : encoding.features)
         record["features"].push_back(featureToJson(encoding, feature));
     record["format"] = sideFormatName;
-    record["version"] = sideFormatVersion;
+    // Version 1 has no decision. A release that knows no other must refuse one, rather than predict without it.
+    record["version"] = side.decision.isPlain() ? 1 : sideFormatVersion;
+    if (!side.decision.isPlain())
+        record["decision"] = decisionToJson(side.decision, encoding.classes);
     record["table_sha256"] = side.tableSha256;
     record["model"] = side.model.name;
     record["model_sha256"] = side.model.sha256;
@@ -88,7 +92,8 @@ SideFile parseSideFile(std::string_view text, const std::string& path)
                 json.value("table_sha256", ""),
                 tuningFrom(json.at("tuning"), static_cast<int>(encoding.features.size()),
                            static_cast<int>(encoding.classes.size())),
-                json.value("written_table", "")};
+                json.value("written_table", ""),
+                decisionFrom(json.value("decision", Json()), encoding.classes)};
     } catch (const Json::exception&) {
         throw InputError(damaged);
     } catch (const BadContents&) {

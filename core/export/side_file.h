@@ -3,6 +3,7 @@
 #include "core/catalogue/catalogue.h"
 #include "core/encoding/encoding.h"
 #include "core/export/tuning_json.h"
+#include "core/metrics/decision.h"
 
 namespace icd {
 
@@ -15,6 +16,7 @@ struct SideFile {
     std::string tableSha256; ///< Of the CSV as it was written.
     DetachedTuning tuning = {};
     std::string writtenTable = {}; ///< A copy of the CSV, where rows have learned labels to be found again for.
+    Decision decision = {};
 };
 
 /// `record` holds what is only there for people to read, such as settings and scores.

@@ -17,6 +17,11 @@ struct DecisionMap {
     std::vector<float> margin;        ///< How much likelier the winner is than the runner-up, from 0 to 1.
     std::vector<Polyline> boundary;   ///< Where the winner changes.
     int queries = 0;                  ///< How many nodes were evaluated; the rest are interpolated.
+    /// For a map that is made from nearby rows: 1 at nodes among them, falling to 0 where there are none.
+    std::vector<float> presence = {};
+    // Where the plane hides columns: test rows in the region, and those of them whose own prediction is the map's.
+    int checkedRows = 0;
+    int agreeingRows = 0;
 
     /// The winner at the node nearest to (x, y).
     int classAt(float x, float y) const;

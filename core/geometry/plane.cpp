@@ -1,8 +1,8 @@
 #include "core/geometry/plane.h"
 
-#include "core/base/random.h"
+#include "core/geometry/neighbour_map.h"
+#include "core/geometry/projections.h"
 
-#include <Eigen/Eigenvalues>
 #include <algorithm>
 
 namespace icd {
@@ -41,10 +41,11 @@ Region regionAround(const Matrix& positions)
     return {left, right, bottom, top};
 }
 
-Plane Plane::ofColumns(int x, int y, int columns)
+Plane Plane::ofColumns(int x, int y, int columns, std::array<float, 2> jitter)
 {
     Plane plane;
     plane.m_columns = {x, y};
+    plane.m_jitter = jitter;
     plane.m_axes = Matrix::Zero(2, columns);
     plane.m_axes(0, x) = 1;
     plane.m_axes(1, y) = x == y ? 0 : 1;
@@ -55,46 +56,63 @@ Plane Plane::ofPrincipalComponents(const Matrix& rows)
 {
     if (rows.cols() < 2)
         return ofColumns(0, 0, 1);
-    const Eigen::MatrixXd centred = (rows.rowwise() - rows.colwise().mean()).cast<double>();
-    // Subspace iteration on a few directions, since solving for all takes the cube of the columns.
-    Random random(0, Stream::Sample);
-    Eigen::MatrixXd basis = Eigen::MatrixXd::NullaryExpr(rows.cols(), std::min<Eigen::Index>(10, rows.cols()),
-                                                         [&] { return random.normal(); });
-    for (int round = 0; round < 25; ++round) {
-        const Eigen::HouseholderQR<Eigen::MatrixXd> factors(centred.transpose() * (centred * basis));
-        basis = factors.householderQ() * Eigen::MatrixXd::Identity(basis.rows(), basis.cols());
-    }
-    const Eigen::MatrixXd reduced = centred * basis;
-    const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(reduced.transpose() * reduced);
+    const PrincipalAxes axes = principalAxes(rows, 10, 25);
     Plane plane;
-    plane.m_axes.resize(2, rows.cols());
-    for (int axis = 0; axis < 2; ++axis) {
-        const Eigen::Index component = basis.cols() - 1 - axis; // Eigenvalues ascend.
-        const Eigen::VectorXd direction = basis * solver.eigenvectors().col(component);
-        plane.m_axes.row(axis) = (direction.sum() < 0 ? -direction : direction).cast<float>();
-        plane.m_varianceShares.at(axis) = static_cast<float>(solver.eigenvalues()[component] / centred.squaredNorm());
-    }
+    plane.m_kind = Kind::Principal;
+    plane.m_axes = axes.directions.topRows(2);
+    plane.m_varianceShares = {axes.shares[0], axes.shares[1]};
     return plane;
+}
+
+Plane Plane::separating(const LabelledRows& rows, const Plane& start)
+{
+    Plane plane;
+    plane.m_kind = Kind::Separating;
+    plane.m_axes = separatingAxes(rows, start.m_axes);
+    return plane;
+}
+
+Plane Plane::ofNeighbours(const Matrix& rows)
+{
+    Plane plane;
+    plane.m_kind = Kind::Neighbours;
+    plane.m_neighbours = std::make_shared<const NeighbourMap>(rows);
+    plane.m_axes = plane.m_neighbours->correlations();
+    return plane;
+}
+
+Matrix Plane::place(const Matrix& rows) const
+{
+    return isFlat() ? projectDirections(rows) : m_neighbours->place(rows);
 }
 
 Matrix Plane::project(const LabelledRows& rows) const
 {
-    Matrix positions = projectDirections(rows.features);
-    for (int row = 0; isLine() && row < rows.size(); ++row) {
-        const double spread = std::fmod(row * 0.6180339887, 1.0) - 0.5; // The golden ratio fills a lane evenly.
-        positions(row, 1) = static_cast<float>(rows.labels[row] + 0.6 * spread);
+    // Multiples of these two fill a square evenly, and a row keeps its place from one frame to the next.
+    constexpr std::array strides{0.7548776662, 0.5698402910};
+    constexpr float laneWidth = 0.6F;
+    Matrix positions = place(rows.features);
+    for (int row = 0; row < rows.size(); ++row) {
+        const auto scatter = [&](int axis) { return static_cast<float>(std::fmod(row * strides.at(axis), 1.0) - 0.5); };
+        positions(row, 0) += m_jitter[0] * scatter(0);
+        positions(row, 1) = isLine() ? static_cast<float>(rows.labels[row]) + laneWidth * scatter(1)
+                                     : positions(row, 1) + m_jitter[1] * scatter(1);
     }
     return positions;
 }
 
 Matrix Plane::lift(const Matrix& positions) const
 {
-    return positions * m_axes;
+    if (!isFlat())
+        return m_neighbours->rowsAt(positions);
+    const float slant = m_kind == Kind::Separating ? m_axes.row(0).dot(m_axes.row(1)) : 0;
+    return positions * (Matrix{{1.0F, -slant}, {-slant, 1.0F}} * m_axes / (1 - slant * slant));
 }
 
 Eigen::RowVectorXf Plane::moved(const Eigen::RowVectorXf& row, float x, float y) const
 {
-    return row + (Eigen::RowVector2f(x, y) - row * m_axes.transpose()) * m_axes;
+    const Matrix target{{x, y}};
+    return isFlat() ? Matrix(row + lift(target - place(row))) : lift(target);
 }
 
 } // namespace icd

@@ -29,7 +29,7 @@ icu::UnicodeString normalised(const icu::UnicodeString& text, NormalForm form)
         ++first;
     while (first < end && u_isUWhiteSpace(normal[end - 1]) != 0)
         --end;
-    return {normal, first, end - first};
+    return icu::UnicodeString(normal).retainBetween(first, end);
 }
 
 Pattern::Pattern(std::string_view expression)

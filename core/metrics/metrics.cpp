@@ -24,16 +24,21 @@ double meanAuc(const Matrix& probabilities, const std::vector<int>& labels)
 
 Scores score(const Matrix& probabilities, const std::vector<int>& labels)
 {
+    return score(probabilities, labels, predictedClasses(probabilities));
+}
+
+Scores score(const Matrix& probabilities, const std::vector<int>& labels, const std::vector<int>& predicted)
+{
     if (labels.empty() || !probabilities.allFinite())
         return {};
     const auto rows = static_cast<double>(labels.size());
-    const Eigen::ArrayXXd counts = confusion(probabilities, labels).cast<double>();
+    const Eigen::ArrayXXd counts = confusion(predicted, labels, probabilities.cols()).cast<double>();
     const Eigen::ArrayXd correct = counts.matrix().diagonal();
     const Eigen::ArrayXd actual = counts.rowwise().sum();
-    const Eigen::ArrayXd predicted = counts.colwise().sum();
+    const Eigen::ArrayXd chosen = counts.colwise().sum();
 
     return {.auc = meanAuc(probabilities, labels),
-            .f1 = (actual * 2 * correct / (actual + predicted).max(1)).sum() / rows,
+            .f1 = (actual * 2 * correct / (actual + chosen).max(1)).sum() / rows,
             .accuracy = correct.sum() / rows,
             .loss = logLoss(probabilities, labels),
             .balancedAccuracy = (correct / actual.max(1)).sum() / static_cast<double>((actual > 0).count())};
@@ -64,8 +69,12 @@ std::vector<int> predictedClasses(const Matrix& probabilities)
 
 Eigen::MatrixXi confusion(const Matrix& probabilities, const std::vector<int>& labels)
 {
-    Eigen::MatrixXi counts = Eigen::MatrixXi::Zero(probabilities.cols(), probabilities.cols());
-    const std::vector<int> predicted = predictedClasses(probabilities);
+    return confusion(predictedClasses(probabilities), labels, probabilities.cols());
+}
+
+Eigen::MatrixXi confusion(const std::vector<int>& predicted, const std::vector<int>& labels, Eigen::Index classes)
+{
+    Eigen::MatrixXi counts = Eigen::MatrixXi::Zero(classes, classes);
     for (std::size_t row = 0; row < labels.size(); ++row)
         ++counts(labels[row], predicted[row]);
     return counts;

@@ -32,6 +32,8 @@ struct RocPoint {
 // `probabilities` is [rows, classes] throughout, with one label per row.
 
 Scores score(const Matrix& probabilities, const std::vector<int>& labels);
+/// Where the `predicted` classes need not be the likeliest.
+Scores score(const Matrix& probabilities, const std::vector<int>& labels, const std::vector<int>& predicted);
 
 double logLoss(const Matrix& probabilities, const std::vector<int>& labels);
 
@@ -43,6 +45,7 @@ std::vector<int> predictedClasses(const Matrix& probabilities);
 
 /// Counts, as [true class, predicted class].
 Eigen::MatrixXi confusion(const Matrix& probabilities, const std::vector<int>& labels);
+Eigen::MatrixXi confusion(const std::vector<int>& predicted, const std::vector<int>& labels, Eigen::Index classes);
 
 /// From (0, 0) to (1, 1), with one point per distinct probability. Empty if either side has no rows.
 std::vector<RocPoint> rocCurve(const Matrix& probabilities, const std::vector<int>& labels, int positiveClass);

@@ -75,7 +75,23 @@ PairedScores comparePaired(const Matrix& own, const std::vector<Matrix>& others,
     found.ownIntervals = intervalsOf(resampled[0], found.own, narrowing);
     found.othersIntervals = intervalsOf(resampled[1], found.others, narrowing);
     found.gainIntervals = intervalsOf(resampled[2], difference(found.own, found.others), narrowing);
+    // A perfect score is perfect in every resample, which says nothing of the rows that were not seen.
+    for (ScoreIntervals* intervals : {&found.ownIntervals, &found.othersIntervals}) {
+        for (const auto member : {&Scores::auc, &Scores::f1, &Scores::accuracy, &Scores::balancedAccuracy}) {
+            if (intervals->low.*member > 1 - 1e-9)
+                intervals->low.*member = intervalOfShare(1, all).first;
+        }
+    }
     return found;
+}
+
+std::pair<double, double> intervalOfShare(double share, double rows)
+{
+    constexpr double squaredQuantile = 3.8415;
+    const double pull = squaredQuantile / rows;
+    const double middle = (share + pull / 2) / (1 + pull);
+    const double reach = std::sqrt(pull * share * (1 - share) + pull * pull / 4) / (1 + pull);
+    return {middle - reach, middle + reach};
 }
 
 Notes neverPredicted(const Eigen::MatrixXi& confusion, const std::vector<std::string>& classes)
@@ -87,9 +103,8 @@ Notes neverPredicted(const Eigen::MatrixXi& confusion, const std::vector<std::st
     }
     if (names.empty())
         return {};
-    return {{"never-predicted",
-             "Never the likeliest class on the labelled rows, and so never predicted: " + listed(names, 20),
-             "to find such rows, rank by that class's probability"}};
+    return {{"never-predicted", "Classes that have labelled rows, but are never predicted: " + listed(names, 20),
+             "to find such rows, give that class a threshold or a higher cost"}};
 }
 
 } // namespace icd

@@ -24,6 +24,9 @@ struct PairedScores {
 PairedScores comparePaired(const Matrix& own, const std::vector<Matrix>& others, const std::vector<int>& labels,
                            const StopToken& stop = {});
 
+/// Wilson's 95% interval of a share that was seen among so many rows.
+std::pair<double, double> intervalOfShare(double share, double rows);
+
 /// A note that names the classes which have rows but are never predicted, if there are any.
 Notes neverPredicted(const Eigen::MatrixXi& confusion, const std::vector<std::string>& classes);
 

@@ -10,6 +10,7 @@ struct FittedContext {
     Encoding encoding;
     LabelledRows points; ///< Exactly as an export holds them.
     NamedModel model;
+    Decision decision = {};
 
     static FittedContext of(const Run& run, const Snapshot& snapshot);
 };
@@ -19,8 +20,8 @@ class Predictor {
 public:
     explicit Predictor(const FittedContext& context, const StopToken& stop = {});
 
-    /// [rows, classes]. `reader` is of the context's encoding, and gathers the notes of all its batches.
-    Matrix probabilities(QueryReader& reader, const Sheet& batch, const StopToken& stop = {}) const;
+    /// Encoded rows to [rows, classes].
+    Matrix probabilities(const Matrix& rows, const StopToken& stop = {}) const;
 
     static constexpr int rowsPerBatch = 20'000;
 

@@ -63,7 +63,7 @@ Run::Run(std::shared_ptr<const Table> table, NamedModel model, const RunOptions&
 Run::Run(const SavedRun& saved, NamedModel model)
     : m_data(saved.data), m_model(std::move(model)), m_settings(saved.settings),
       m_distiller(m_model.model, task(), m_settings, saved.distiller), m_history(saved.history),
-      m_seconds(saved.seconds), m_modelChanged(saved.model.sha256 != m_model.sha256)
+      m_decision(saved.decision), m_seconds(saved.seconds), m_modelChanged(saved.model.sha256 != m_model.sha256)
 {
     record();
 }
@@ -83,6 +83,7 @@ Run Run::onAllRows(const StopToken& stop) const
     settings.patience = 0;
     Run whole(std::make_shared<const Dataset>(withAllRows(*m_data, m_model.model.info(), stop)), m_model, settings,
               stop);
+    whole.m_decision = m_decision;
     // A run that was opened already finished has yet to meet its teacher.
     if (settings.recipe.taught && settings.steps > 0)
         whole.m_teacherPlan =
@@ -200,6 +201,13 @@ void Run::adjust(const Adjustment& adjustment)
     record();
 }
 
+void Run::setDecision(const Decision& decision)
+{
+    if (!decision.fits(m_data->training.classes))
+        throw InputError("bad-decision", "That threshold or those costs do not suit this table's classes");
+    m_decision = decision;
+}
+
 int Run::stepsLeft() const
 {
     const int most = m_distiller.stepsLeft();
@@ -229,7 +237,7 @@ LabelledRows Run::baselineFor(const LabelledRows& context, int draw) const
 
 SavedRun Run::saved() const
 {
-    return {m_data, m_settings, {m_model.name, m_model.sha256}, m_history, m_distiller.state(), m_seconds};
+    return {m_data, m_settings, {m_model.name, m_model.sha256}, m_history, m_distiller.state(), m_seconds, m_decision};
 }
 
 Notes Run::notes() const
@@ -287,9 +295,35 @@ DistillTask Run::task() const
     return task;
 }
 
+int Run::bestStepUpTo(const Snapshot& latest) const
+{
+    int lastEdit = latest.edited ? latest.step : 0;
+    for (const SnapshotPtr& earlier : m_history.snapshots()) {
+        if (earlier->edited && earlier->step <= latest.step)
+            lastEdit = std::max(lastEdit, earlier->step);
+    }
+    // Once cells have been settled, a step from before that is no candidate: an export could not hold it.
+    const bool wantsSettled =
+        std::ranges::any_of(m_data->encoding.features,
+                            [](const FeatureEncoding& own) { return own.isCategorical() || !own.levels.empty(); }) &&
+        std::ranges::any_of(m_history.snapshots(),
+                            [&](const SnapshotPtr& earlier) { return earlier->settled && earlier->step < lastEdit; });
+    const Target& target = targetOf(*m_data->table);
+    const Snapshot* earlierBest = nullptr;
+    for (const SnapshotPtr& earlier : m_history.snapshots()) {
+        const bool counts = earlier->step < lastEdit && (!wantsSettled || earlier->settled || earlier->edited);
+        if (counts && (earlierBest == nullptr || isBetter(*earlier, *earlierBest, target)))
+            earlierBest = earlier.get();
+    }
+    const Snapshot& own = m_distiller.best();
+    return earlierBest != nullptr && isBetter(*earlierBest, own, target) ? earlierBest->step : own.step;
+}
+
 void Run::record()
 {
-    m_history.add(m_distiller.snapshot(), m_distiller.best().step);
+    Snapshot latest = m_distiller.snapshot();
+    m_bestStep = bestStepUpTo(latest);
+    m_history.add(std::move(latest), m_bestStep);
 }
 
 } // namespace icd

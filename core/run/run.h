@@ -3,6 +3,7 @@
 #include "core/catalogue/catalogue.h"
 #include "core/distill/distiller.h"
 #include "core/encoding/dataset.h"
+#include "core/metrics/decision.h"
 #include "core/run/history.h"
 
 namespace icd {
@@ -33,6 +34,7 @@ struct SavedRun {
     History history;
     DistillerState distiller;
     double seconds = 0; ///< Spent on its steps.
+    Decision decision = {};
 };
 
 /// `wish` itself, or if that is `automaticModel`, the built-in model that suits the table.
@@ -72,6 +74,11 @@ public:
     /// Drops what came after `step`, and goes on from points that were changed by hand. They get a step of their own.
     void edit(int step, LabelledRows context, std::vector<bool> pinned, const StopToken& stop = {});
     void adjust(const Adjustment& adjustment);
+    /// For its exports. It changes nothing that the points learn.
+    void setDecision(const Decision& decision);
+    const Decision& decision() const { return m_decision; }
+    /// The distiller's best, unless a step from before an edit is better still.
+    int bestStep() const { return m_bestStep; }
 
     /// The test scores of any context.
     Scores test(const LabelledRows& context, const StopToken& stop = {}) const;
@@ -104,6 +111,7 @@ private:
     Run(std::shared_ptr<const Dataset> data, NamedModel model, const DistillSettings& settings, const StopToken& stop);
 
     void fitTeacher(const StopToken& stop);
+    int bestStepUpTo(const Snapshot& latest) const;
     void record();
 
     std::shared_ptr<const Dataset> m_data;
@@ -111,6 +119,8 @@ private:
     DistillSettings m_settings;
     Distiller m_distiller;
     History m_history;
+    int m_bestStep = 0;
+    Decision m_decision;
     double m_seconds = 0;
     double m_stepSeconds = 0; ///< A running mean.
     int m_timedSteps = 0;

@@ -126,7 +126,7 @@ bool isConsistent(const SavedRun& run)
     const DistillerState& state = run.distiller;
     const std::vector<SnapshotPtr>& snapshots = run.history.snapshots();
     const auto isStride = [](int stride) { return stride >= 1 && stride <= largestStep / 10; };
-    return !snapshots.empty() &&
+    return !snapshots.empty() && run.decision.fits(data.training.classes) &&
            std::ranges::all_of(snapshots,
                                [&](const SnapshotPtr& snapshot) { return snapshot && fitsData(*snapshot, data); }) &&
            std::ranges::is_sorted(snapshots, {}, &Snapshot::step) && isStride(run.history.snapshotStride()) &&

@@ -189,6 +189,13 @@ void describe(auto& archive, DistillerState& state)
     archive.field("best_settled", state.bestSettled);
 }
 
+void describe(auto& archive, Decision& decision)
+{
+    archive.laterField("threshold_class", decision.thresholdClass);
+    archive.laterField("threshold", decision.threshold);
+    archive.laterField("costs", decision.costs);
+}
+
 /// A SavedRun, with plain values where that has classes.
 struct StoredRun {
     Dataset data;
@@ -211,6 +218,7 @@ void describe(auto& archive, StoredRun& stored)
     archive.field("curve", stored.curve);
     archive.field("snapshot_stride", stored.snapshotStride);
     archive.field("curve_stride", stored.curveStride);
+    archive.laterField("decision", stored.run.decision);
 }
 
 } // namespace icd

@@ -2,29 +2,6 @@
 
 namespace icd {
 
-Overview makeOverview(const Dataset& data)
-{
-    // More marks than these would only hide each other.
-    Overview overview{data.training.head(3000), data.test.head(1000), {}, {}};
-    overview.principalPlane = Plane::ofPrincipalComponents(overview.training.features);
-    overview.tellingPairs = pairsByRelevance(overview.training, 6);
-    return overview;
-}
-
-Plane firstPlane(const Overview& overview)
-{
-    const int columns = overview.training.columns();
-    return columns <= 2 ? Plane::ofColumns(0, columns - 1, columns) : overview.principalPlane;
-}
-
-Region fittedRegion(const Overview& overview, const Plane& plane, const LabelledRows* points)
-{
-    const Region rows = regionAround(plane.project(overview.training));
-    const Region others = points != nullptr ? regionAround(plane.project(*points)) : rows;
-    return {std::min(rows.left, others.left), std::max(rows.right, others.right), std::min(rows.bottom, others.bottom),
-            std::max(rows.top, others.top)};
-}
-
 SnapshotPtr snapshotOf(LabelledRows context)
 {
     Snapshot snapshot;
@@ -33,15 +10,15 @@ SnapshotPtr snapshotOf(LabelledRows context)
     return std::make_shared<const Snapshot>(std::move(snapshot));
 }
 
-Evaluation evaluate(const Classifier& classify, const LabelledRows& rows, const StopToken& stop)
+Evaluation evaluate(const Classifier& classify, const LabelledRows& rows, const Decision& decision,
+                    const StopToken& stop)
 {
-    const Matrix probabilities = classify(rows.features, stop);
-    Evaluation result{rows.size(),
-                      score(probabilities, rows.labels),
-                      {},
-                      predictedClasses(probabilities),
-                      confusion(probabilities, rows.labels),
-                      {}};
+    Evaluation result{rows.size(), classify(rows.features, stop)};
+    const Matrix& probabilities = result.probabilities;
+    result.scores = score(probabilities, rows.labels);
+    result.calibration = calibrationOf(probabilities, rows.labels);
+    result.plainConfusion = confusion(probabilities, rows.labels);
+    applyDecision(result, rows.labels, decision);
     for (int label = 0; label < rows.classes; ++label) {
         const std::vector<RocPoint> curve = rocCurve(probabilities, rows.labels, label);
         std::vector<RocPoint>& drawn = result.roc.emplace_back();
@@ -54,28 +31,79 @@ Evaluation evaluate(const Classifier& classify, const LabelledRows& rows, const 
     return result;
 }
 
+void applyDecision(Evaluation& evaluation, std::vector<int> labels, const Decision& decision)
+{
+    labels.resize(evaluation.rows);
+    const std::vector<int>& predicted = evaluation.predicted = decision.classesFor(evaluation.probabilities);
+    evaluation.confusion = confusion(predicted, labels, evaluation.probabilities.cols());
+    evaluation.mistakes = LabelledRows::firstRows(evaluation.rows);
+    std::erase_if(evaluation.mistakes, [&](int row) { return predicted[row] == labels[row]; });
+    std::ranges::stable_sort(evaluation.mistakes, {},
+                             [&](int row) { return std::fmax(0.0F, evaluation.probabilities(row, labels[row])); });
+}
+
 DecisionMap mapOf(const Classifier& classify, const Plane& plane, const Region& region, const MapDetail& detail,
                   const StopToken& stop)
 {
     return computeMap([&](const Matrix& positions) { return classify(plane.lift(positions), stop); }, region, detail);
 }
 
-std::vector<float> relianceAt(const Model& model, const LabelledRows& context, const Matrix& row, int predictedClass,
+bool usesNearbyRows(const ViewRequest& view)
+{
+    return view.plane.hidesColumns() && !(view.slices && view.plane.isFlat());
+}
+
+NearbyAnswers nearbyAnswersOf(const Classifier& classify, const Overview& overview, const Plane& plane, int rows,
                               const StopToken& stop)
 {
-    Eigen::VectorXf shares = model.gradient(context, {row, {predictedClass}, context.classes}, stop).rowwise().norm();
-    if (!(shares.sum() > 0))
-        return {};
-    shares /= shares.sum();
-    return {shares.begin(), shares.end()};
+    const Matrix asked = overview.training.head(rows).features;
+    return {plane, plane.isFlat() ? plane.place(asked) : Matrix(overview.trainingAmongNeighbours.topRows(asked.rows())),
+            classify(asked, stop)};
+}
+
+DecisionMap mapOfView(const Classifier& classify, const Overview& overview, const ViewRequest& view,
+                      const Decision& decision, const MapDetail& detail, const StopToken& stop)
+{
+    const Region& region = view.region;
+    DecisionMap map;
+    if (usesNearbyRows(view)) {
+        const NearbyAnswers nearby = nearbyAnswersOf(classify, overview, view.plane, detail.queries, stop);
+        const auto smoothed = [&](const Matrix& positions) {
+            stop.check();
+            return decision.support(nearby.at(positions));
+        };
+        map = computeMap(smoothed, region, {detail.side, std::clamp(detail.queries, 2500, 8000)});
+        nearby.fade(map, overview.trainingOn(view.plane));
+        map.queries = std::min(detail.queries, overview.training.size());
+    } else {
+        map = mapOf([&](const Matrix& rows, const StopToken& token) { return decision.support(classify(rows, token)); },
+                    view.plane, region, detail, stop);
+    }
+    if (!view.plane.hidesColumns())
+        return map;
+    const std::vector<int> own = decision.classesFor(classify(overview.test.head(detail.queries / 3).features, stop));
+    const Matrix places = overview.testOn(view.plane);
+    for (int row = 0; row < std::ssize(own); ++row) {
+        const float x = places(row, 0);
+        const float y = places(row, 1);
+        if (x >= region.left && x <= region.right && y >= region.bottom && y <= region.top) {
+            ++map.checkedRows;
+            map.agreeingRows += map.classAt(x, y) == own[row] ? 1 : 0;
+        }
+    }
+    return map;
+}
+
+double validationLoss(const Model& model, const Dataset& data, const LabelledRows& context, const StopToken& stop)
+{
+    return model.score(context, data.validation.head(1000), stop).loss;
 }
 
 PointReport reportOnPoint(const Model& model, const Dataset& data, const LabelledRows& context, int point,
                           const StopToken& stop)
 {
-    const LabelledRows validation = data.validation.head(1000);
     return {point, nearestRows(context.features.row(point), data.training.features, 3),
-            model.score(context, validation, stop).loss, model.score(context.without(point), validation, stop).loss};
+            validationLoss(model, data, context, stop), validationLoss(model, data, context.without(point), stop)};
 }
 
 } // namespace icd

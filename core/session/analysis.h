@@ -1,29 +1,33 @@
 #pragma once
 
+#include "core/geometry/nearby_answers.h"
 #include "core/session/frame.h"
 
 namespace icd {
 
-Overview makeOverview(const Dataset& data);
-
-/// The data's own two columns, or else their principal components.
-Plane firstPlane(const Overview& overview);
-/// Around the data, and around `points` too if they are given.
-Region fittedRegion(const Overview& overview, const Plane& plane, const LabelledRows* points = nullptr);
-
 /// For showing points that are no step of a run.
 SnapshotPtr snapshotOf(LabelledRows context);
 
-/// All but the baseline.
-Evaluation evaluate(const Classifier& classify, const LabelledRows& rows, const StopToken& stop);
+/// All but the baseline and the intervals.
+Evaluation evaluate(const Classifier& classify, const LabelledRows& rows, const Decision& decision,
+                    const StopToken& stop);
+/// Redoes the parts that follow from a decision. `labels` may go on beyond the evaluated rows.
+void applyDecision(Evaluation& evaluation, std::vector<int> labels, const Decision& decision);
 
+/// With everything that the plane hides at its mean.
 DecisionMap mapOf(const Classifier& classify, const Plane& plane, const Region& region, const MapDetail& detail,
                   const StopToken& stop);
 
-/// How sharply the probability of the predicted class at `row` reacts to moving each point, as shares of the total.
-std::vector<float> relianceAt(const Model& model, const LabelledRows& context, const Matrix& row, int predictedClass,
+/// Whether a view's map is made from the answers to nearby rows, rather than as a slice.
+bool usesNearbyRows(const ViewRequest& view);
+NearbyAnswers nearbyAnswersOf(const Classifier& classify, const Overview& overview, const Plane& plane, int rows,
                               const StopToken& stop);
+/// The map that a view asks for. Where its plane hides columns, it comes with its agreement.
+DecisionMap mapOfView(const Classifier& classify, const Overview& overview, const ViewRequest& view,
+                      const Decision& decision, const MapDetail& detail, const StopToken& stop);
 
+/// On the first thousand validation rows.
+double validationLoss(const Model& model, const Dataset& data, const LabelledRows& context, const StopToken& stop);
 PointReport reportOnPoint(const Model& model, const Dataset& data, const LabelledRows& context, int point,
                           const StopToken& stop);
 

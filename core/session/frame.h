@@ -1,22 +1,21 @@
 #pragma once
 
+#include "core/explain/effects.h"
+#include "core/explain/point_traits.h"
 #include "core/geometry/decision_map.h"
 #include "core/geometry/neighbours.h"
-#include "core/metrics/relevance.h"
+#include "core/metrics/calibration.h"
+#include "core/metrics/uncertainty.h"
 #include "core/rivals/learner.h"
 #include "core/run/run.h"
+#include "core/session/overview.h"
+#include "core/session/real_rows.h"
+
+#include <map>
 
 // What passes between the window and the worker. Everything here is a value, or shared and constant.
 
 namespace icd {
-
-/// What the views need of a dataset, however large it is.
-struct Overview {
-    LabelledRows training; ///< The first rows, which are a fair sample.
-    LabelledRows test;
-    Plane principalPlane;
-    std::vector<ColumnPair> tellingPairs;
-};
 
 struct RunInfo {
     std::shared_ptr<const Dataset> data;
@@ -33,11 +32,17 @@ struct RunInfo {
 /// A context's answers to the first `rows` test rows.
 struct Evaluation {
     int rows = 0;
-    Scores scores;
-    Scores baseline; ///< Of equally many random training rows. A rival has none.
-    std::vector<int> predicted;
-    Eigen::MatrixXi confusion;
-    std::vector<std::vector<RocPoint>> roc; ///< One per class.
+    Matrix probabilities = {};
+    Scores scores = {};                           ///< Of the likeliest classes, whatever the decision.
+    Scores baseline = {};                         ///< Of equally many random training rows. A rival has none.
+    std::optional<ScoreIntervals> intervals = {}; ///< Once the run rests.
+    std::vector<std::vector<RocPoint>> roc = {};  ///< One per class.
+    std::vector<CalibrationBin> calibration = {};
+    Eigen::MatrixXi plainConfusion = {};
+    // By the run's decision.
+    std::vector<int> predicted = {};
+    Eigen::MatrixXi confusion = {};
+    std::vector<int> mistakes = {}; ///< The most confident first.
 };
 
 /// The prediction under the cursor.
@@ -45,6 +50,26 @@ struct Probe {
     Eigen::Vector2f position;
     Eigen::RowVectorXf probabilities;
     std::vector<float> reliance; ///< For each point, how sharply the prediction reacts to moving it. Sums to 1.
+    int row = -1;                ///< If it is a real row's own.
+    bool isOfNearbyRows = false; ///< It is then their mean, and has no reliance.
+};
+
+struct RowExplanation : RowEffects {
+    int row = 0;
+    Eigen::RowVectorXf cells;     ///< With the user's changes.
+    Eigen::RowVectorXf unchanged; ///< The probabilities without them.
+    std::vector<float> reliance;
+};
+
+struct PointCard {
+    static constexpr int traitCount = 3;
+
+    int standsFor = 0;    ///< Training rows.
+    int selectedRows = 0; ///< Of any part, that it stands for.
+    // These are filled in only for the cards in view.
+    std::vector<Trait> traits = {};
+    std::vector<Neighbour> nearest = {};
+    std::optional<double> need = {}; ///< By how much the validation loss rises without it.
 };
 
 struct PointReport {
@@ -84,6 +109,16 @@ struct ViewRequest {
     int selected = -1;
     Rival rival = Rival::None;
     std::string rivalName; ///< Of the other model or the learner.
+    bool slices = false;   ///< What the plane hides is held at its mean, instead of coming from nearby rows.
+
+    // Rows are numbered as in RealRows.
+    int hoveredRow = -1;
+    Selection selection = {};
+    int row = -1;                     ///< The selected one that is explained.
+    std::map<int, float> whatIf = {}; ///< Other values for some of its features.
+    bool listsRows = false;
+    std::vector<int> cardsInView = {};
+    bool wantsEveryNeed = false;
 
     bool operator==(const ViewRequest&) const = default;
 };
@@ -99,6 +134,11 @@ struct Frame {
     std::shared_ptr<const Probe> probe;
     std::shared_ptr<const PointReport> point;
     std::shared_ptr<const std::vector<float>> distances; ///< From each point to its nearest training row.
+    std::shared_ptr<const RowExplanation> explanation;
+    std::shared_ptr<const std::vector<PointCard>> cards;
+    std::shared_ptr<const Importance> importance;
+    std::shared_ptr<const Matrix> selectionAnswers; ///< The probabilities of the first selected rows.
+    Decision decision;
 
     Phase phase = Phase::Finished;
     int bestStep = 0;

@@ -9,7 +9,7 @@ Mailbox::Mailbox()
 
 void Mailbox::post(Continuation message)
 {
-    const std::lock_guard lock(m_mutex);
+    const std::scoped_lock lock(m_mutex);
     m_messages.push_back(std::move(message));
     emit posted();
 }

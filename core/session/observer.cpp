@@ -28,10 +28,11 @@ const Classifier& Observer::Subject::classifier(const StopToken& stop)
     return classify;
 }
 
-void Observer::watch(const Run& run)
+void Observer::watch(const Run& run, const Overview& overview)
 {
     Observer fresh;
     fresh.m_run = &run;
+    fresh.m_overview = &overview;
     fresh.m_learners = std::move(m_learners);
     fresh.m_learners.follow(run);
     fresh.m_main.model = run.model().model;
@@ -44,6 +45,19 @@ void Observer::watch(const Run& run)
     *this = std::move(fresh);
 }
 
+void Observer::redecide()
+{
+    m_inspector.outdate(false);
+    for (Subject* subject : {&m_main, &m_rival}) {
+        subject->map = Quality::Stale;
+        if (!subject->panel.evaluation)
+            continue;
+        Evaluation evaluation = *subject->panel.evaluation;
+        applyDecision(evaluation, m_run->data()->test.labels, m_run->decision());
+        subject->panel.evaluation = std::make_shared<const Evaluation>(std::move(evaluation));
+    }
+}
+
 void Observer::show(const SnapshotPtr& snapshot)
 {
     const SnapshotPtr previous = m_main.panel.snapshot;
@@ -53,6 +67,8 @@ void Observer::show(const SnapshotPtr& snapshot)
     m_probeIsFresh = m_relianceIsFresh = m_reportIsFresh = false;
     m_distances.reset();
     const bool resized = !previous || previous->context.size() != snapshot->context.size();
+    m_nearby.reset();
+    m_inspector.outdate(resized);
     if (resized) {
         m_probe.reset();
         m_report.reset();
@@ -65,11 +81,17 @@ void Observer::request(const ViewRequest& view, const std::optional<NamedModel>&
 {
     const ViewRequest old = std::exchange(m_view, view);
     m_rivalModel = rivalModel;
-    if (view.plane != old.plane)
+    m_inspector.request(old, view);
+    if (view.row != old.row || view.whatIf != old.whatIf) // Someone is waiting for it.
+        m_dueAt[Explanation] = 0;
+    if (view.plane != old.plane) {
         m_main.panel.map = m_rival.panel.map = nullptr;
-    if (view.plane != old.plane || view.region != old.region)
+        m_nearby.reset();
+    }
+    if (view.plane != old.plane || view.region != old.region || view.slices != old.slices)
         m_main.map = m_rival.map = Quality::Stale;
-    if (view.plane != old.plane || view.hover != old.hover)
+    if (view.plane != old.plane || view.hover != old.hover || view.hoveredRow != old.hoveredRow ||
+        view.slices != old.slices)
         m_probeIsFresh = m_relianceIsFresh = false;
     if (!view.hover || view.plane != old.plane)
         m_probe.reset();
@@ -118,19 +140,21 @@ bool Observer::work(bool playing, const Interruptions& interruptions)
     // Refining a point that is being dragged would only hold up its next position.
     const bool isPreview = m_main.panel.snapshot->edited && !m_main.panel.snapshot->validation;
     std::optional<Chore> next;
-    for (const Chore chore : {Maps, Probabilities, Evaluations, Reliance, Report}) {
+    for (const Chore chore : {Explanation, Maps, Probabilities, Evaluations, Reliance, Report, Cards}) {
         // The first that is due. At rest, if none is, the one that will be due soonest.
         const bool isSooner = !next || (m_dueAt[*next] > now && m_dueAt[chore] < m_dueAt[*next]);
         if (isStale(chore) && isSooner && (!playing || m_dueAt[chore] <= now))
             next = chore;
     }
+    if (!playing && isStale(Explanation))
+        next = Explanation;
     if (!next)
         return !playing && !isPreview && refine(interruptions.any);
 
     perform(*next, interruptions);
-    // A slice says less than a whole boundary does, so it gets less of the time. Quick steps leave more of it.
+    // A projection says less than a whole boundary does, so it gets less of the time. Quick steps leave more of it.
     const double mapShare = m_run->stepSeconds() < quickMapSeconds ? 0.5 : 1.0 / 3;
-    const double share = *next == Maps && !m_view.plane.isSlice() ? mapShare : 0.08;
+    const double share = *next == Maps && !m_view.plane.hidesColumns() ? mapShare : 0.08;
     m_dueAt[*next] = now + (m_clock.seconds() - now) / share;
     return true;
 }
@@ -144,6 +168,7 @@ void Observer::describe(Frame& frame) const
     frame.probe = m_probe;
     frame.point = m_report;
     frame.distances = m_distances;
+    m_inspector.describe(frame);
 }
 
 bool Observer::isStale(Chore chore) const
@@ -152,6 +177,10 @@ bool Observer::isStale(Chore chore) const
         return m_main.*quality == Quality::Stale || (m_rival.panel.snapshot && m_rival.*quality == Quality::Stale);
     };
     switch (chore) {
+    case Explanation:
+        return m_view.data == m_run->data() && m_inspector.owesExplanation(m_view);
+    case Cards:
+        return m_inspector.owesCards(m_view);
     case Maps:
         return wantsMaps() && either(&Subject::map);
     case Probabilities:
@@ -159,7 +188,7 @@ bool Observer::isStale(Chore chore) const
     case Evaluations:
         return either(&Subject::evaluation);
     case Reliance:
-        return m_probe && m_probeIsFresh && !m_relianceIsFresh;
+        return m_probe && !m_probe->isOfNearbyRows && m_probeIsFresh && !m_relianceIsFresh;
     default:
         return m_view.selected >= 0 && m_view.selected < m_main.panel.snapshot->context.size() && !m_reportIsFresh;
     }
@@ -177,15 +206,16 @@ void Observer::perform(Chore chore, const Interruptions& interruptions)
                 updateEvaluation(*subject, Quality::Quick, interruptions.urgent);
         }
     } else if (chore == Probabilities) {
-        const Matrix probabilities = m_main.classifier(interruptions.urgent)(hoveredRow(), {});
-        m_probe = std::make_shared<const Probe>(
-            Probe{m_view.hover.value(), probabilities, m_probe ? m_probe->reliance : std::vector<float>()});
-        m_probeIsFresh = true;
+        probe(interruptions.urgent);
+    } else if (chore == Explanation) {
+        m_inspector.explainRow(scope(interruptions.urgent), interruptions.urgent);
+    } else if (chore == Cards) {
+        m_inspector.makeCards(scope(interruptions.urgent), interruptions.urgent);
     } else if (chore == Reliance) {
-        Probe probe = *m_probe;
-        probe.reliance =
-            relianceAt(model, context, hoveredRow(), predictedClasses(probe.probabilities)[0], interruptions.any);
-        m_probe = std::make_shared<const Probe>(std::move(probe));
+        Probe fuller = *m_probe;
+        fuller.reliance =
+            relianceAt(model, context, hoveredRow(), predictedClasses(fuller.probabilities)[0], interruptions.any);
+        m_probe = std::make_shared<const Probe>(std::move(fuller));
         m_relianceIsFresh = true;
     } else {
         m_report = std::make_shared<const PointReport>(
@@ -206,8 +236,12 @@ bool Observer::refine(const StopToken& stop)
             return true;
         }
     }
+    if (!m_main.panel.evaluation->intervals) {
+        addIntervals(stop);
+        return true;
+    }
     if (!m_view.wantsDistances || m_distances)
-        return false;
+        return m_inspector.refine(scope(stop), stop);
     m_distances = std::make_shared<const std::vector<float>>(
         distancesToNearest(m_main.panel.snapshot->context.features, m_run->data()->training.features, stop));
     return true;
@@ -226,7 +260,8 @@ void Observer::updateMap(Subject& subject, Quality quality, const StopToken& sto
         detail.side = (detail.side + 1) / 2;
 
     const Stopwatch watch;
-    subject.panel.map = std::make_shared<const DecisionMap>(mapOf(classify, m_view.plane, m_view.region, detail, stop));
+    subject.panel.map =
+        std::make_shared<const DecisionMap>(mapOfView(classify, *m_overview, m_view, m_run->decision(), detail, stop));
     subject.panel.mapped = subject.panel.snapshot.get();
     subject.map = quality;
     const double measured = watch.seconds() / subject.panel.map->queries;
@@ -239,7 +274,7 @@ void Observer::updateEvaluation(Subject& subject, Quality quality, const StopTok
     const LabelledRows& test = m_run->data()->test;
     const LabelledRows rows = test.head(quality == Quality::Full ? fullTestRows : quickTestRows);
     const LabelledRows& context = subject.panel.snapshot->context;
-    Evaluation evaluation = evaluate(subject.classifier(stop), rows, stop);
+    Evaluation evaluation = evaluate(subject.classifier(stop), rows, m_run->decision(), stop);
     if (&subject == &m_main) {
         const std::pair key(context.size(), rows.size());
         if (!m_baselines.contains(key))
@@ -250,8 +285,43 @@ void Observer::updateEvaluation(Subject& subject, Quality quality, const StopTok
     subject.evaluation = test.size() <= quickTestRows ? Quality::Full : quality;
 }
 
+void Observer::addIntervals(const StopToken& stop)
+{
+    Evaluation evaluation = *m_main.panel.evaluation;
+    const std::vector<int>& labels = m_run->data()->test.labels;
+    evaluation.intervals = comparePaired(evaluation.probabilities, {evaluation.probabilities},
+                                         {labels.begin(), labels.begin() + evaluation.rows}, stop)
+                               .ownIntervals;
+    m_main.panel.evaluation = std::make_shared<const Evaluation>(std::move(evaluation));
+}
+
+void Observer::probe(const StopToken& stop)
+{
+    const Classifier& classify = m_main.classifier(stop);
+    Probe found{m_view.hover.value(), {}, {}, m_view.hoveredRow, m_view.hoveredRow < 0 && usesNearbyRows(m_view)};
+    if (found.isOfNearbyRows) {
+        if (!m_nearby) // From as many rows as the map under it.
+            m_nearby = nearbyAnswersOf(
+                classify, *m_overview, m_view.plane,
+                m_main.map == Quality::Quick ? m_main.panel.map->queries : m_overview->training.size(), stop);
+        found.probabilities = m_nearby->at(found.position.transpose());
+    } else {
+        found.probabilities = classify(hoveredRow(), {});
+        found.reliance = m_probe ? m_probe->reliance : std::vector<float>();
+    }
+    m_probe = std::make_shared<const Probe>(std::move(found));
+    m_probeIsFresh = true;
+}
+
+Inspector::Scope Observer::scope(const StopToken& stop)
+{
+    return {*m_run, *m_overview, m_view, m_main.panel.snapshot->context, m_main.classifier(stop)};
+}
+
 Matrix Observer::hoveredRow() const
 {
+    if (m_view.hoveredRow >= 0)
+        return RealRows(*m_run->data()).pick({m_view.hoveredRow}).features;
     const Eigen::Vector2f position = m_view.hover.value();
     return m_view.plane.lift(Matrix{{position.x(), position.y()}});
 }

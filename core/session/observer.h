@@ -1,6 +1,8 @@
 #pragma once
 
 #include "core/base/stopwatch.h"
+#include "core/geometry/nearby_answers.h"
+#include "core/session/inspector.h"
 #include "core/session/rivals.h"
 
 namespace icd {
@@ -16,8 +18,10 @@ struct Interruptions {
 /// While the run plays, each chore keeps to its share of the worker's time. At rest they all run, and are then refined.
 class Observer {
 public:
-    /// Forgets everything that the new run outdates. `run` must stay alive until the next call.
-    void watch(const Run& run);
+    /// Forgets everything that the new run outdates. Both must stay alive until the next call.
+    void watch(const Run& run, const Overview& overview);
+    /// The run has another decision.
+    void redecide();
     void show(const SnapshotPtr& snapshot);
     /// `rivalModel` is needed only for Rival::OtherModel.
     void request(const ViewRequest& view, const std::optional<NamedModel>& rivalModel);
@@ -31,7 +35,7 @@ public:
 
 private:
     enum class Quality : std::uint8_t { Stale, Quick, Full };
-    enum Chore : std::uint8_t { Maps, Probabilities, Evaluations, Reliance, Report, ChoreCount };
+    enum Chore : std::uint8_t { Explanation, Maps, Probabilities, Evaluations, Reliance, Report, Cards, ChoreCount };
 
     /// One context under one model, and how fresh what is known of it is.
     struct Subject {
@@ -52,17 +56,23 @@ private:
     bool refine(const StopToken& stop);
     void updateMap(Subject& subject, Quality quality, const StopToken& stop);
     void updateEvaluation(Subject& subject, Quality quality, const StopToken& stop);
+    void addIntervals(const StopToken& stop);
+    void probe(const StopToken& stop);
     Matrix hoveredRow() const;
+    Inspector::Scope scope(const StopToken& stop);
     bool wantsMaps() const { return m_view.data == m_run->data() && m_view.wantsMap; }
 
     const Run* m_run = nullptr;
+    const Overview* m_overview = nullptr;
     ViewRequest m_view;
+    Inspector m_inspector;
     std::optional<NamedModel> m_rivalModel;
     Rivals m_learners;
     Subject m_main;
     Subject m_rival;                                   ///< Has no snapshot unless there is a rival.
     std::map<std::pair<int, int>, Scores> m_baselines; ///< By points and test rows.
 
+    std::optional<NearbyAnswers> m_nearby; ///< For probes between the rows.
     std::shared_ptr<const Probe> m_probe;
     std::shared_ptr<const PointReport> m_report;
     std::shared_ptr<const std::vector<float>> m_distances;

@@ -28,7 +28,7 @@ Session::~Session()
 
 std::shared_ptr<const Frame> Session::frame() const
 {
-    const std::lock_guard lock(m_mutex);
+    const std::scoped_lock lock(m_mutex);
     return m_frame;
 }
 
@@ -76,7 +76,7 @@ void Session::cancelJobs()
 
 void Session::enqueue(Order order)
 {
-    const std::lock_guard lock(m_mutex);
+    const std::scoped_lock lock(m_mutex);
     if (order.kind.empty())
         ++m_urgentWaiting;
     else
@@ -144,7 +144,7 @@ void Session::attempt(Workbench& bench, const std::function<void()>& action)
 
 void Session::publish(Frame frame)
 {
-    const std::lock_guard lock(m_mutex);
+    const std::scoped_lock lock(m_mutex);
     frame.upToDate = frame.upToDate && m_orders.empty();
     m_frame = std::make_shared<const Frame>(std::move(frame));
 }

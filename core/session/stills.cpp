@@ -39,9 +39,10 @@ std::vector<Frame> makeStills(const Workbench& bench, const ViewRequest& view, c
         still.main.snapshot = now.history->at(step);
         const Classifier context = classifierOf(run.model().model.prepare(still.main.snapshot->context, stop));
         still.main.evaluation =
-            std::make_shared<const Evaluation>(evaluate(context, run.data()->test.head(10'000), stop));
+            std::make_shared<const Evaluation>(evaluate(context, run.data()->test.head(10'000), run.decision(), stop));
         if (view.wantsMap)
-            still.main.map = std::make_shared<const DecisionMap>(mapOf(context, view.plane, view.region, detail, stop));
+            still.main.map = std::make_shared<const DecisionMap>(
+                mapOfView(context, *now.info->overview, view, run.decision(), detail, stop));
         if (progress)
             progress(static_cast<double>(stills.size()) / static_cast<double>(steps.size()));
     }

@@ -22,7 +22,10 @@ void Workbench::open(const Opening& opening, const StopToken& stop)
 {
     const bool isRestart = m_run && m_run->data()->table == opening.table;
     const NamedModel named = freshModel(modelFor(opening.model, *opening.table));
-    replaceRun(std::make_unique<Run>(opening.table, named, opening.options, stop), opening.origin);
+    auto started = std::make_unique<Run>(opening.table, named, opening.options, stop);
+    if (isRestart)
+        started->setDecision(m_run->decision());
+    replaceRun(std::move(started), opening.origin);
     m_savePath = isRestart ? m_savePath : "";
     m_rule = opening.options.rule;
 }
@@ -42,7 +45,7 @@ void Workbench::openSaved(const std::string& path, const std::string& spareModel
     }
     replaceRun(std::make_unique<Run>(saved, *chosen), Origin::File);
     if (m_run->isFinished())
-        seek(m_run->distiller().best().step);
+        seek(m_run->bestStep());
     else
         show(m_run->history().last());
     // A recovered run is still unsaved work. It moves into this program's own recovery file.
@@ -87,6 +90,15 @@ void Workbench::adjust(const Adjustment& adjustment)
     show(atLast || wasFinished != m_run->isFinished() ? m_history->last() : m_history->at(m_shown->step));
 }
 
+void Workbench::decide(const std::shared_ptr<const Dataset>& data, const Decision& decision)
+{
+    if (!m_run || data != m_run->data() || decision == m_run->decision())
+        return;
+    m_run->setDecision(decision);
+    m_observer.redecide();
+    m_unsaved = m_origin != Origin::Example;
+}
+
 void Workbench::save(const std::string& path)
 {
     refuseToOverwriteSource(*run().data()->table, path);
@@ -97,7 +109,7 @@ void Workbench::save(const std::string& path)
 
 void Workbench::noteExport()
 {
-    if (run().isFinished() && m_origin == Origin::File && m_shown->step == m_run->distiller().best().step)
+    if (run().isFinished() && m_origin == Origin::File && m_shown->step == m_run->bestStep())
         markSafe();
 }
 
@@ -111,7 +123,7 @@ void Workbench::play()
 {
     if (!m_run)
         return;
-    const bool isAtEnd = m_shown == m_history->last() || m_shown->step == m_run->distiller().best().step;
+    const bool isAtEnd = m_shown == m_history->last() || m_shown->step == m_run->bestStep();
     if (m_run->isFinished() && isAtEnd)
         seek(0);
     m_playing = true;
@@ -218,7 +230,7 @@ double Workbench::work(const Interruptions& interruptions)
 
     const bool isReplay = m_shown != m_history->last();
     if (!isReplay && m_run->isFinished()) {
-        seek(m_run->distiller().best().step);
+        seek(m_run->bestStep());
         return 0;
     }
     const int from = m_shown->step;
@@ -239,7 +251,7 @@ Frame Workbench::frame() const
     m_observer.describe(frame);
     const Distiller& distiller = m_run->distiller();
     frame.phase = distiller.schedule().phase;
-    frame.bestStep = distiller.best().step;
+    frame.bestStep = m_run->bestStep();
     frame.finalStep = distiller.schedule().step + m_run->stepsLeft();
     frame.againstTheClock = m_run->isAgainstTheClock();
     if (frame.againstTheClock) // An estimate, which should not make the timeline tremble.
@@ -247,6 +259,10 @@ Frame Workbench::frame() const
     frame.seconds = m_run->seconds();
     frame.secondsLeft =
         m_run->secondsLeft() < 0 ? -1 : std::max(m_run->secondsLeft(), m_run->stepsLeft() * m_paceSeconds);
+    // Drawing slows the steps, but does not count towards the limit.
+    frame.secondsLeft =
+        std::min(frame.secondsLeft, std::max(0.0, Timetable{m_run->settings()}.secondsLeft(distiller.schedule())));
+    frame.decision = m_run->decision();
     frame.playing = m_playing;
     frame.isPreparing = m_playing && m_run->needsPreparing();
     if (frame.isPreparing)
@@ -328,7 +344,7 @@ void Workbench::install(std::unique_ptr<Run> run, Origin origin)
     m_origin = origin;
     m_history = std::make_shared<const History>(m_run->history());
     m_paceSeconds = 0;
-    m_observer.watch(*m_run);
+    m_observer.watch(*m_run, *m_info->overview);
 }
 
 void Workbench::show(SnapshotPtr snapshot)

@@ -28,6 +28,8 @@ public:
     /// The open table with its present settings, ready to be changed and opened again. It has no table if none is open.
     Opening opening() const;
     void adjust(const Adjustment& adjustment);
+    /// `data` is what the decision was made for.
+    void decide(const std::shared_ptr<const Dataset>& data, const Decision& decision);
     void save(const std::string& path);
     /// After an export of a finished run, the user has what they came for and is not asked to save it.
     void noteExport();

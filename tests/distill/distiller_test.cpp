@@ -178,7 +178,9 @@ private slots:
                     run.step({}, watched);
             };
             VERIFY_MENTIONS(refusal<Diverged>(stepOn), "lower the learning rate");
-            QVERIFY(run.isFinished() && run.history().last()->context == good);
+            QVERIFY(run.isFinished());
+            QCOMPARE(run.history().last()->step, 12);
+            QVERIFY(run.history().last()->context == good);
             QCOMPARE(run.distiller().best().step, 10);
         }
     }

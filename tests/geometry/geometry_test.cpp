@@ -87,7 +87,7 @@ private slots:
         rows.features.col(2) = rows.features.col(0) * 3;
         const Plane plane = Plane::ofPrincipalComponents(rows.features);
         QCOMPARE_LT(largestDifference(plane.lift(Matrix{{std::sqrt(10.0F), 0.0F}}), Matrix{{1.0F, 0.0F, 3.0F}}), 0.1F);
-        QVERIFY(plane.isSlice() && plane.varianceShare(0) > 0.85F);
+        QVERIFY(plane.hidesColumns() && plane.varianceShare(0) > 0.85F);
         rows.features.row(0) = plane.moved(rows.features.row(0), 2, -1);
         QCOMPARE_LT(largestDifference(plane.project(rows).row(0), Matrix{{2.0F, -1.0F}}), 1e-5F);
     }
@@ -108,7 +108,7 @@ private slots:
         const Plane line = Plane::ofColumns(1, 1, 2);
         const LabelledRows rows = gaussianRows(30, 2, 3, 0);
         const Matrix positions = line.project(rows);
-        QVERIFY(line.isLine() && line.isSlice() && positions.col(0) == rows.features.col(1));
+        QVERIFY(line.isLine() && line.hidesColumns() && positions.col(0) == rows.features.col(1));
         for (int row = 0; row < rows.size(); ++row)
             QCOMPARE(std::lround(positions(row, 1)), rows.labels[row]);
         QVERIFY(line.lift(Matrix{{2.0F, 7.0F}}) == Matrix({{0.0F, 2.0F}}));
@@ -124,11 +124,14 @@ private slots:
         QCOMPARE(distances[2], (rows.rowwise() - points.row(2)).rowwise().norm().minCoeff());
     }
 
-    void histogramsWeighClassesAlike()
+    void histogramsWeighClassesAlikeAndSetOutliersApart()
     {
         const LabelledRows rows{Matrix{{0.1F}, {0.2F}, {0.7F}, {9.0F}}, {0, 0, 0, 1}, 2};
-        QCOMPARE(histogram(rows, 0, {0, 1, 2}, 0)[0], 2.0F / 3);
-        QCOMPARE(histogram(rows, 0, {0, 1, 2}, -1)[1], (1.0F / 3 + 1) / 2);
+        QCOMPARE(histogram(rows, 0, {0, 1, 2}, 0)[1], 2.0F / 3);
+        QCOMPARE(histogram(rows, 0, {0, 1, 2}, -1)[2], 1.0F / 3 / 2);
+        QCOMPARE(histogram(rows, 0, {0, 1, 2}, -1)[3], 0.5F);
+        QCOMPARE(histogram(rows, 0, {0.2F, 9, 2}, -1)[0], 1.0F / 3 / 2);
+        QCOMPARE(histogram(rows, 0, {0.2F, 9, 2}, -1)[3], 0.0F);
     }
 };
 

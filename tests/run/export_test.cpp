@@ -255,7 +255,7 @@ private slots:
         };
         VERIFY_MENTIONS(whyRefused(intact.left(300)), "damaged");
         VERIFY_MENTIONS(whyRefused(QString(intact).replace("\"scale\"", "\"size\"")), "damaged");
-        VERIFY_MENTIONS(whyRefused(QString(intact).replace("\"version\": 1", "\"version\": 2")), "newer ICD Explorer");
+        VERIFY_MENTIONS(whyRefused(QString(intact).replace("\"version\": 1", "\"version\": 3")), "newer ICD Explorer");
     }
 };
 

@@ -56,6 +56,34 @@ private slots:
         QVERIFY(after.row(3) == before.row(3) && after.row(4) != before.row(4));
     }
 
+    void aBadEditDoesNotTakeTheStar()
+    {
+        bench().play();
+        const Frame finished = settle();
+        bench().seek(30);
+        Snapshot spoilt = withPinToggled(*bench().shown(), 0);
+        spoilt.context.features *= -1;
+        bench().commit(bench().run().data(), spoilt);
+        QCOMPARE(bench().frame().bestStep, finished.bestStep);
+        QCOMPARE(Run(bench().run().saved(), mini()).bestStep(), finished.bestStep);
+
+        bench().seek(0); // An edit that improves on all before it does take it.
+        Snapshot improved = withPinToggled(*bench().shown(), 0);
+        improved.context = finished.main.snapshot->context;
+        bench().commit(bench().run().data(), improved);
+        QCOMPARE(bench().frame().bestStep, 1);
+    }
+
+    void theTimeLeftIsWithinTheLimit()
+    {
+        bench().open({.table = example("moons"), .options = {.steps = maxSteps, .patience = 0, .minutes = 1}});
+        bench().setSpeed(0.01); // Far more time then passes than the steps take.
+        bench().play();
+        while (bench().shown()->step < 1)
+            bench().work();
+        QVERIFY(bench().frame().secondsLeft > 0 && bench().frame().secondsLeft <= 60);
+    }
+
     void aClassCannotLoseItsLastPoint()
     {
         bench().open({.table = example("moons"), .options = {.points = 2}});
@@ -77,7 +105,7 @@ private slots:
         const std::shared_ptr<const RunInfo> info = bench().frame().info;
         const LabelledRows context = bench().shown()->context;
         const Eigen::Vector2f place(0.3F, -0.2F);
-        bench().setView({info->data, firstPlane(*info->overview), {}, true, true, place, 5, Rival::RandomRows, {}});
+        bench().setView({info->data, info->overview->firstPlane, {}, true, true, place, 5, Rival::RandomRows, {}});
         const Frame frame = settle();
         const Matrix expected = mini().model.prepare(context).probabilities(Matrix{{0.3F, -0.2F}});
         QVERIFY(frame.probe->probabilities == expected && frame.probe->reliance.size() == 16);
@@ -93,7 +121,7 @@ private slots:
     {
         const std::shared_ptr<const RunInfo> info = bench().frame().info;
         const std::string other = sourcePath("tests/parity/fixtures/v2.ckpt");
-        bench().setView({info->data, firstPlane(*info->overview), {}, true, false, {}, -1, Rival::OtherModel, other});
+        bench().setView({info->data, info->overview->firstPlane, {}, true, false, {}, -1, Rival::OtherModel, other});
         const Frame frame = settle();
         QCOMPARE(frame.rival.evaluation->scores.loss,
                  loadModel(other, Device::Cpu).score(frame.main.snapshot->context, info->data->test).loss);
@@ -132,7 +160,8 @@ private slots:
         const auto noticesOf = [&](const std::shared_ptr<const Table>& table, int points) {
             notices.clear();
             RunOptions options{.points = points, .steps = 60};
-            options.recipe.taught = false;
+            options.recipe.taught = options.recipe.keepsClasses = options.recipe.startsAtCentres =
+                options.recipe.realCells = false;
             bench().open({table, "kernel", options});
             while (!bench().run().isFinished())
                 bench().stepForward();

@@ -24,7 +24,7 @@ void measureMaps(const NamedModel& model)
         Run run(std::make_shared<const Table>(makeExample(shape)), model, {});
         run.finish();
         const Overview overview = makeOverview(*run.data());
-        const Plane plane = firstPlane(overview);
+        const Plane plane = overview.firstPlane;
         const Region region = fittedRegion(overview, plane);
         Matrix positions(pixels * pixels, 2);
         for (int pixel = 0; pixel < positions.rows(); ++pixel) {

@@ -1,5 +1,5 @@
-// icd-window-benchmark launch|frames|drag|stalls|million|memory|share [WEIGHTS]: measures the real window, on the real
-// display.
+// icd-window-benchmark launch|frames|drag|stalls|million|memory|share [WEIGHTS]|explain TABLE POINTS [LABEL]:
+// measures the real window, on the real display.
 
 #include "core/metrics/statistics.h"
 #include "core/tensors/allocation.h"
@@ -173,6 +173,40 @@ void measureShare(const std::string& weights)
               << " s\n";
 }
 
+/// After a short run on a table: the default map's agreement, the wait for a row's explanation, and the longest event
+/// while every view is visited with a selection.
+void measureExplaining(TimedApplication& application, const std::vector<std::string>& words)
+{
+    Driver user("moons", {}, {}, 0);
+    user.window().resize(1366, 768);
+    ReadOptions reading;
+    if (words.size() > 2)
+        reading.columns.label = words[2];
+    user.controller().open({std::make_shared<const Table>(readTable({words.at(0)}, reading)),
+                            automaticModel,
+                            {.points = std::stoi(words.at(1)), .steps = 100},
+                            Origin::Example});
+    user.rest();
+    application.longestEvent = 0;
+    playToTheEnd(user);
+    user.rest();
+    const DecisionMap map = *user.frame().main.map;
+    std::cout << user.find<QComboBox>("Projection").currentText().toStdString() << ": the map agrees at "
+              << map.agreeingRows << " of " << map.checkedRows << " test rows\n";
+    std::vector<double> waits;
+    for (int row = 0; row < 21; ++row) {
+        const Stopwatch watch;
+        user.controller().selectRows({row});
+        spinUntil([&] { return user.stage().scene().explanation && user.stage().scene().explanation->row == row; });
+        waits.push_back(1000 * watch.seconds());
+    }
+    user.controller().selectRows(user.stage().rowsWithin(QRectF(user.stage().rect())));
+    for (int view = 0; view < 5; ++view)
+        user.press(Qt::Key_V);
+    std::cout << "a row is explained after " << median(waits) << " ms, and " << std::ranges::max(waits)
+              << " at worst; longest event " << 1000 * application.longestEvent << " ms\n";
+}
+
 } // namespace
 
 int main(int argc, char** argv)
@@ -188,13 +222,15 @@ int main(int argc, char** argv)
         {"million", [&] { measureFrames(application, 1'000'000); }},
         {"drag", [&] { measureDrag(application); }},
         {"stalls", [&] { measureStalls(application); }},
+        {"explain", [&] { measureExplaining(application, {argv + 2, argv + argc}); }},
         {"memory", measureMemory},
         {"share", [&] { measureShare(argc > 2 ? argv[2] : automaticModel); }}};
     try {
         benchmarks.at(argc > 1 ? argv[1] : "")();
         return 0;
     } catch (const std::exception& error) {
-        std::cerr << "Name one of launch, frames, million, drag, stalls, memory or share. " << error.what() << '\n';
+        std::cerr << "Name one of launch, frames, million, drag, stalls, memory, share or explain. " << error.what()
+                  << '\n';
         return 2;
     }
 }

@@ -104,6 +104,9 @@ void Monkey::openWindow()
     connect(&user.controller(), &RunController::frameChanged, this, [this, &user] {
         m_tally["saw it play"] += user.frame().playing ? 1 : 0;
         m_tally["saw an edit"] += user.frame().main.snapshot && user.frame().main.snapshot->edited ? 1 : 0;
+        m_tally["saw an explanation"] += user.frame().explanation ? 1 : 0;
+        m_tally["saw cards"] += user.frame().cards ? 1 : 0;
+        m_tally["saw a decision"] += user.frame().decision.isPlain() ? 0 : 1;
         m_tally["saw an undo"] += user.frame().canRedo ? 1 : 0;
     });
 }
@@ -139,6 +142,8 @@ void Monkey::workControl(QWidget& top)
     } else if (auto* slider = qobject_cast<QSlider*>(control)) {
         slider->setValue(slider->minimum() +
                          m_random.below(std::min(mostTyped, slider->maximum() - slider->minimum()) + 1));
+    } else if (auto* tabs = qobject_cast<QTabBar*>(control)) {
+        tabs->setCurrentIndex(m_random.below(tabs->count()));
     } else if (auto* field = qobject_cast<QAbstractSpinBox*>(control)) {
         field->selectAll();
         QTest::keyClicks(field, QString::number(m_random.below(mostTyped)));
@@ -146,6 +151,10 @@ void Monkey::workControl(QWidget& top)
     } else {
         auto* view = qobject_cast<QAbstractItemView*>(control);
         pointAt(view != nullptr ? *view->viewport() : *control);
+        if (auto* editor = view != nullptr ? view->findChild<QLineEdit*>() : nullptr) {
+            editor->selectAll();
+            QTest::keyClicks(editor, anyOf(std::array{"7", "0", "-2.5", "1e30", "x"}));
+        }
     }
 }
 
@@ -158,7 +167,14 @@ void Monkey::pointAt(QWidget& widget)
     if (!widget.rect().contains(place))
         return;
     const int roll = m_random.below(10);
-    if (roll < 4) {
+    if (roll == 0) {
+        QTest::mousePress(&widget, Qt::LeftButton, Qt::ShiftModifier, place);
+        for (int corner = 0; corner < 3; ++corner)
+            Driver::moveMouse(widget, anywhereIn(widget), Qt::LeftButton);
+        QTest::mouseRelease(&widget, Qt::LeftButton, Qt::ShiftModifier, place);
+    } else if (roll == 1) {
+        QTest::mouseClick(&widget, Qt::LeftButton, {}, place);
+    } else if (roll < 4) {
         Driver::drag(widget, place, anywhereIn(widget));
     } else if (roll < 6) {
         Driver::moveMouse(widget, place);

@@ -18,8 +18,9 @@ private slots:
             }
         }
         COMPARE_TEXT(joined(monkey.surprises()), "");
-        for (const char* kind : {"opened a file", "saw it play", "saw an edit", "saw an undo", "chose a model",
-                                 "exported", "closed the window"}) {
+        for (const char* kind :
+             {"opened a file", "saw it play", "saw an edit", "saw an undo", "chose a model", "saw an explanation",
+              "saw cards", "saw a decision", "exported", "closed the window"}) {
             QVERIFY2(monkey.tally().contains(kind) && monkey.tally().at(kind) > 0, kind);
             qInfo("%s: %d", kind, monkey.tally().at(kind));
         }

@@ -97,7 +97,7 @@ private slots:
 
     void everyLayerChangesThePicture()
     {
-        Driver user("spirals"); // It leaves some mistakes to show.
+        Driver user("spirals", {.steps = 30}, {.rows = 400, .noise = 3}); // It leaves some mistakes to show.
         user.clickAndRest("Play or pause");
         QTest::qWait(400); // For the points to glide to rest.
         for (int key = Qt::Key_1; key <= Qt::Key_7; ++key) {

@@ -24,7 +24,7 @@ private slots:
         user.clickAndRest("Play or pause");
         QCOMPARE(user.frame().history->last()->step, 30);
         QCOMPARE(user.find<QLabel>("Distilled Accuracy").text(),
-                 QString::number(mini().model.score(user.points(), user.frame().info->data->test).accuracy, 'f', 3));
+                 QString::number(mini().model.score(user.points(), user.frame().info->data->test).accuracy, 'f', 2));
         user.clickAndRest("Step back");
         QCOMPARE(user.frame().main.snapshot->step, user.frame().bestStep - 1);
         user.clickAndRest("Reset");
@@ -58,10 +58,10 @@ private slots:
         user.rest();
         QVERIFY(user.frame().info->settings.rate == 0.1 && user.frame().info->settings.minutes == 2 &&
                 user.frame().main.snapshot->step == 1);
-        user.find<QSpinBox>("Points per class").setValue(3);
+        user.find<QSpinBox>("Points").setValue(7);
         user.find<QSpinBox>("Seed").setValue(9);
         user.rest();
-        QVERIFY(user.points().size() == 6 && user.frame().info->settings.seed == 9 &&
+        QVERIFY(user.points().size() == 7 && user.frame().info->settings.seed == 9 &&
                 user.frame().main.snapshot->step == 0);
         user.press(Qt::Key_Z, Qt::ControlModifier);
         QCOMPARE(user.find<QSpinBox>("Seed").value(), 0);
@@ -104,7 +104,9 @@ private slots:
     void theSameColumnOnBothAxesGivesLanes()
     {
         Driver user("orchard", {.points = 12, .steps = 10});
-        VERIFY_MENTIONS(user.stage().xAxis->label().toStdString(), "component 1");
+        user.choose("Projection", 0);
+        user.rest();
+        VERIFY_MENTIONS(user.stage().xAxis->label().toStdString(), "sugar_brix");
         user.choose("Horizontal axis", 7);
         user.choose("Vertical axis", 7);
         user.clickAndRest("Play or pause");
@@ -116,6 +118,7 @@ private slots:
     void wideDataHasALinkedTableAndMoreViews()
     {
         Driver user("orchard", {.points = 12, .steps = 10});
+        user.press(Qt::Key_T);
         auto& table = user.find<QTableView>("Distilled rows");
         const QAbstractItemModelTester tester(table.model());
         table.sortByColumn(3, Qt::DescendingOrder);
@@ -128,7 +131,8 @@ private slots:
         user.rest();
         QCOMPARE(table.selectionModel()->selectedRows().value(0).data().toString(), "5");
 
-        user.press(Qt::Key_V);
+        for (int view = 0; view < 3; ++view)
+            user.press(Qt::Key_V);
         QCOMPARE(user.find<QListView>("Distributions").model()->rowCount(), 9);
         user.press(Qt::Key_V);
         QCOMPARE(user.find<QTableView>("Confusion matrix").model()->index(1, 2).data().toInt(),

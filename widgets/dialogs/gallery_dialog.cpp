@@ -25,8 +25,8 @@ Thumbnail thumbnailOf(std::string_view name, ExampleSettings settings)
     const ModelInfo anyModel{{}, mostFeatures, mostFeatures, 0, {}};
     const Overview overview =
         makeOverview(makeDataset(std::make_shared<const Table>(makeExample(name, settings)), 0, anyModel));
-    const Plane plane = firstPlane(overview);
-    return {plane.project(overview.training), overview.training.labels, fittedRegion(overview, plane)};
+    const Plane& plane = overview.firstPlane;
+    return {overview.trainingOn(plane), overview.training.labels, fittedRegion(overview, plane)};
 }
 
 QIcon iconOf(const Thumbnail& thumbnail, double pixelRatio)
@@ -60,7 +60,7 @@ GalleryDialog::GalleryDialog(QWidget* parent)
     m_list->setResizeMode(QListView::Adjust);
     m_list->setIconSize(thumbnailSize);
     m_list->setGridSize(cell);
-    m_list->setMinimumSize(5 * cell.width() + 24, 2 * cell.height() + 10);
+    m_list->setMinimumSize(6 * cell.width() + 24, 2 * cell.height() + 10);
     for (const Example& example : examples()) {
         auto* item = new QListWidgetItem(qs(example.title), m_list);
         item->setToolTip(qs(example.summary));

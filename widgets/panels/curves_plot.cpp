@@ -12,7 +12,7 @@ CurvesPlot::CurvesPlot(RunController& controller)
     describeControl(this, "Curves",
                     "Each batch's loss (faint), and the loss and AUC on validation rows. The star is the best step. "
                     "Click to go to a step.");
-    setMinimumHeight(170);
+    setMinimumHeight(190);
     plotLayout()->insertRow(0);
     plotLayout()->addElement(0, 0, m_readout);
     plotLayout()->setRowSpacing(0);
@@ -27,6 +27,21 @@ CurvesPlot::CurvesPlot(RunController& controller)
         axis->setPadding(2);
     }
     m_best->setLineStyle(QCPGraph::lsNone);
+    // The key goes under the plot, where it hides nothing.
+    axisRect()->insetLayout()->take(legend);
+    plotLayout()->addElement(2, 0, legend);
+    plotLayout()->setRowStretchFactor(2, 0.001);
+    legend->setVisible(true);
+    legend->setWrap(2);
+    legend->setMargins({8, 0, 0, 2});
+    legend->setIconSize(16, 10);
+    for (const auto& [curve, name] : {std::pair(m_validationLoss, "validation loss"),
+                                      {m_batchLoss, "batch loss"},
+                                      {m_validationAuc, "validation AUC"},
+                                      {m_best, "best step"}}) {
+        curve->setName(name);
+        curve->addToLegend();
+    }
     CurvesPlot::restyle();
     connect(&controller, &RunController::detailsChanged, this, &CurvesPlot::follow);
 }

@@ -17,10 +17,13 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
+    class Delegate;
+
     void follow();
 
     RunController& m_controller;
     std::shared_ptr<const Dataset> m_dataset;
+    LabelledRows m_selectedRows; ///< A sample of them.
     TextTableModel m_columns;
     QComboBox* m_class;
     QListView* m_list;

@@ -25,7 +25,7 @@ MetricsPanel::MetricsPanel(RunController& controller) : m_basis(plainLabel({}, t
 {
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins(0, 0, 0, 0);
-    grid->setHorizontalSpacing(14);
+    grid->setHorizontalSpacing(8);
     const auto place = [&](QLabel* label, int row, int column) {
         label->setWordWrap(false);
         label->setAlignment((column == 0 ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter);
@@ -33,7 +33,8 @@ MetricsPanel::MetricsPanel(RunController& controller) : m_basis(plainLabel({}, t
         return label;
     };
     place(headingLabel("Distilled"), 0, 1);
-    place(plainLabel("Random", true), 0, 2);
+    place(plainLabel("95%", true), 0, 2);
+    place(plainLabel("Random", true), 0, 3);
     for (int row = 0; row < 3; ++row) {
         const QString name = metrics.at(row).name;
         place(plainLabel(name), row + 1, 0);
@@ -41,9 +42,14 @@ MetricsPanel::MetricsPanel(RunController& controller) : m_basis(plainLabel({}, t
             place(described(plainLabel("–"), "Distilled " + name, metrics.at(row).meaning), row + 1, 1);
         m_random.at(row) = place(described(plainLabel("–", true), "Random " + name,
                                            "The same score, with equally many random training rows as the context."),
-                                 row + 1, 2);
+                                 row + 1, 3);
+        m_intervals.at(row) = place(
+            described(plainLabel({}, true), "Interval of " + name,
+                      "Where the score on many more such rows is likely to lie. It is worked out when the run rests."),
+            row + 1, 2);
+        m_intervals.at(row)->setMinimumWidth(fontMetrics().horizontalAdvance("0.88–0.88"));
     }
-    grid->addWidget(m_basis, 4, 0, 1, 3);
+    grid->addWidget(m_basis, 4, 0, 1, 4);
     enlargeScores();
     connect(&controller, &RunController::frameChanged, this, [this, &controller] { follow(controller.frame()); });
 }
@@ -58,9 +64,16 @@ void MetricsPanel::follow(const Frame& frame)
 {
     static const Evaluation pending;
     const Evaluation& evaluation = frame.main.evaluation ? *frame.main.evaluation : pending;
+    const int decimals = evaluation.rows < 100 ? 2 : 3; // One row more or less would change the third.
     for (std::size_t row = 0; row < metrics.size(); ++row) {
-        m_distilled[row]->setText(scoreText(evaluation.scores.*metrics[row].score));
-        m_random[row]->setText(scoreText(evaluation.baseline.*metrics[row].score));
+        const auto textOf = [&](const Scores& scores, int digits) {
+            return scoreText(scores.*metrics[row].score, digits);
+        };
+        m_distilled[row]->setText(textOf(evaluation.scores, decimals));
+        m_random[row]->setText(textOf(evaluation.baseline, decimals));
+        m_intervals[row]->setText(evaluation.intervals ? textOf(evaluation.intervals->low, 2) + "–" +
+                                                             textOf(evaluation.intervals->high, 2)
+                                                       : "");
     }
     if (frame.main.evaluation) {
         const int all = frame.info->data->test.size();

@@ -19,6 +19,7 @@ private:
     void enlargeScores();
 
     std::array<QLabel*, 3> m_distilled{};
+    std::array<QLabel*, 3> m_intervals{};
     std::array<QLabel*, 3> m_random{};
     QLabel* m_basis;
 };

@@ -1,6 +1,7 @@
 #include "widgets/panels/point_panel.h"
 
 #include <QHeaderView>
+#include <QScrollBar>
 
 namespace icd {
 namespace {
@@ -12,12 +13,11 @@ QString learnedLabelText(const LabelledRows& context, int point, const std::vect
         return {};
     Eigen::RowVectorXf votes = context.tuning.labelShifts.row(point);
     votes[context.labels[point]] += 1;
-    std::vector<int> order = LabelledRows::firstRows(context.classes);
-    std::ranges::stable_sort(order, std::greater(), [&](int label) { return votes[label]; });
+    const std::vector<int> order = largestOf({votes.begin(), votes.end()}, 2);
     const auto vote = [&](int label) {
-        return QString::number(votes[label], 'f', 2) + " for " + qs(printable(classes[label], 20));
+        return concat(decimalText(votes[label], 2), " real rows of ", printable(classes[label], 20));
     };
-    return "Votes " + vote(order[0]) + ", " + vote(order[1]);
+    return qs(concat("Counts as ", vote(order[0]), votes[order[1]] >= 0.005F ? " and " + vote(order[1]) : ""));
 }
 
 } // namespace
@@ -25,8 +25,8 @@ QString learnedLabelText(const LabelledRows& context, int point, const std::vect
 PointPanel::PointPanel(RunController& controller)
     : m_controller(controller), m_title(headingLabel({})), m_loss(plainLabel()),
       m_learnedLabel(described(plainLabel(), "Learned label",
-                               "How strongly the point votes for its two leading classes. A plain row gives its own "
-                               "class 1, and the others 0.")),
+                               "A point learns how much it counts for each class. A real row counts once for its own, "
+                               "and not at all for the others.")),
       m_table(tableView(&m_values, "Selected point",
                         "The point's values, and those of the three nearest training rows, numbered as in the table. "
                         "Distances are in standard deviations.")),
@@ -46,11 +46,10 @@ PointPanel::PointPanel(RunController& controller)
     column->addWidget(m_learnedLabel);
     column->addWidget(m_table, 1);
     column->addLayout(buttons);
-    column->addStretch();
     m_loss->setObjectName("Loss without the point");
     m_table->horizontalHeader()->setMinimumSectionSize(10);
-    m_table->horizontalHeader()->setDefaultSectionSize(fontMetrics().horizontalAdvance("row 8888 ") + 6);
-    m_table->horizontalHeader()->setResizeContentsPrecision(50); // Rows that are measured, at every refresh.
+    m_table->horizontalHeader()->setSectionResizeMode(QHeaderView::Fixed);
+    m_table->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 4);
     m_table->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     m_table->setMinimumHeight(90);
@@ -85,7 +84,7 @@ void PointPanel::follow()
 
     QStringList headings{"", "point"};
     for (const Neighbour& neighbour : nearest)
-        headings << QString("row %1").arg(dataset->split.training[neighbour.row] + 1);
+        headings << QString("#%1").arg(dataset->split.training[neighbour.row] + 1);
     m_values.setContents(headings, 2 + snapshot->context.columns(), [=](int row, int column) -> TextTableModel::Cell {
         const Encoding& encoding = dataset->encoding;
         if (row == 0)
@@ -100,8 +99,19 @@ void PointPanel::follow()
         return {qs(row == 1 ? encoding.classes[snapshot->context.labels[point]]
                             : encoding.features[row - 2].briefText(snapshot->context.features(point, row - 2)))};
     });
-    const int nameWidth = static_cast<QAbstractItemView*>(m_table)->sizeHintForColumn(0);
-    m_table->setColumnWidth(0, std::min(nameWidth, m_table->width() / 2));
+    fitColumns();
+}
+
+void PointPanel::resizeEvent(QResizeEvent* /*event*/)
+{
+    fitColumns();
+}
+
+void PointPanel::fitColumns()
+{
+    const int room = width() - m_table->verticalScrollBar()->sizeHint().width() - 4;
+    for (int column = 0; column < m_values.columnCount(); ++column)
+        m_table->setColumnWidth(column, column == 0 ? room * 6 / 25 : room * 19 / 100);
 }
 
 } // namespace icd

@@ -14,8 +14,13 @@ public:
     /// The values do not fit in a presenter's large text.
     void showValues(bool areShown) { m_table->setVisible(areShown); }
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
     void follow();
+    /// So that all three neighbours are in view.
+    void fitColumns();
 
     RunController& m_controller;
     QLabel* m_title;

@@ -37,13 +37,13 @@ PointsTable::PointsTable(RunController& controller) : m_controller(controller)
 
 void PointsTable::showEvent(QShowEvent* /*event*/)
 {
-    m_controller.setDistancesVisible(true);
+    m_controller.changeView([](ViewRequest& view) { view.wantsDistances = true; });
     follow();
 }
 
 void PointsTable::hideEvent(QHideEvent* /*event*/)
 {
-    m_controller.setDistancesVisible(false);
+    m_controller.changeView([](ViewRequest& view) { view.wantsDistances = false; });
 }
 
 void PointsTable::follow()
@@ -52,7 +52,8 @@ void PointsTable::follow()
         return;
     const QScopedValueRollback following(m_isFollowing, true);
     const Frame& frame = m_controller.frame();
-    if (m_snapshot != frame.main.snapshot || m_distances != frame.distances) {
+    if (m_snapshot != frame.main.snapshot || m_distances != frame.distances || m_explanation != frame.explanation) {
+        m_explanation = frame.explanation;
         m_snapshot = frame.main.snapshot;
         m_distances = frame.distances;
         fill();
@@ -71,26 +72,26 @@ void PointsTable::fill()
     QStringList headings{"point", qs(encoding.columns[encoding.labelColumn]), "nearest real"};
     for (int feature = 0; feature < std::ssize(encoding.features); ++feature)
         headings << qs(encoding.featureName(feature));
-    std::vector<QIcon> icons(encoding.classes.size());
-    for (int label = 0; label < std::ssize(icons); ++label)
-        icons[label] = classIcon(label);
+    const std::vector<int> leantOn = m_explanation ? largestOf(m_explanation->reliance, 3) : std::vector<int>();
 
-    m_model.setContents(
-        headings, m_snapshot->context.size(),
-        [dataset, icons, snapshot = m_snapshot, distances = m_distances](int row, int column) -> TextTableModel::Cell {
-            const int label = snapshot->context.labels[row];
-            if (column == NumberColumn)
-                return {(snapshot->pinned[row] ? "pinned  " : "") + QString::number(row + 1), row};
-            if (column == ClassColumn)
-                return {qs(dataset->encoding.classes[label]), {}, icons[label]};
-            if (column == DistanceColumn)
-                return {distances ? QString::number((*distances)[row], 'f', 3) : "…",
-                        distances ? (*distances)[row] : 0};
-            const FeatureEncoding& feature = dataset->encoding.features[column - LeadingColumns];
-            const float value = snapshot->context.features(row, column - LeadingColumns);
-            return {qs(feature.briefText(value)),
-                    feature.isCategorical() ? std::nullopt : std::optional<double>(value)};
-        });
+    m_model.setContents(headings, m_snapshot->context.size(),
+                        [dataset, leantOn, snapshot = m_snapshot,
+                         distances = m_distances](int row, int column) -> TextTableModel::Cell {
+                            const int label = snapshot->context.labels[row];
+                            if (column == NumberColumn)
+                                return {qs(concat(std::ranges::count(leantOn, row) > 0 ? "leant on  " : "",
+                                                  snapshot->pinned[row] ? "pinned  " : "", row + 1)),
+                                        row};
+                            if (column == ClassColumn)
+                                return {qs(dataset->encoding.classes[label]), {}, classIcon(label)};
+                            if (column == DistanceColumn)
+                                return {distances ? QString::number((*distances)[row], 'f', 3) : "…",
+                                        distances ? (*distances)[row] : 0};
+                            const FeatureEncoding& feature = dataset->encoding.features[column - LeadingColumns];
+                            const float value = snapshot->context.features(row, column - LeadingColumns);
+                            return {qs(feature.briefText(value)),
+                                    feature.isCategorical() ? std::nullopt : std::optional<double>(value)};
+                        });
     if (m_sorted.sortColumn() != NumberColumn || m_sorted.sortOrder() != Qt::AscendingOrder)
         m_sorted.sort(m_sorted.sortColumn(), m_sorted.sortOrder());
 }

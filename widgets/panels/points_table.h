@@ -27,6 +27,7 @@ private:
     QTableView* m_view;
     SnapshotPtr m_snapshot;
     std::shared_ptr<const std::vector<float>> m_distances;
+    std::shared_ptr<const RowExplanation> m_explanation;
     bool m_isFollowing = false; ///< So that its own changes of selection are not taken for the user's.
 };
 

@@ -1,5 +1,6 @@
 #include "widgets/panels/quality_view.h"
 
+#include "widgets/panels/decision_panel.h"
 #include "widgets/style/marks.h"
 
 namespace icd {
@@ -14,8 +15,10 @@ QualityView::QualityView(RunController& controller)
     : m_controller(controller),
       m_roc(described(new ThemedPlot, "ROC curves",
                       "For each class against the rest: how many of its rows are found, for how many false alarms.")),
+      m_calibration(new CalibrationPlot),
       m_table(tableView(&m_confusion, "Confusion matrix",
-                        "How many test rows of each true class (rows) got each predicted class (columns)."))
+                        "How many test rows of each true class (rows) got each predicted class (columns). Click a "
+                        "number to select its rows."))
 {
     m_roc->xAxis->setLabel("false positive rate");
     m_roc->yAxis->setLabel("true positive rate");
@@ -25,17 +28,23 @@ QualityView::QualityView(RunController& controller)
     m_table->setSelectionMode(QAbstractItemView::NoSelection);
     m_table->horizontalHeader()->setMinimumSectionSize(fontMetrics().horizontalAdvance("8888"));
 
-    m_table->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    m_roc->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    for (QWidget* part : std::initializer_list<QWidget*>{m_table, m_roc, m_calibration})
+        part->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
 
     auto* grid = new QGridLayout(this);
-    grid->addWidget(headingLabel("ROC, each class against the rest"), 0, 0);
-    grid->addWidget(headingLabel("True class (rows) by prediction"), 0, 1);
-    grid->addWidget(m_roc, 1, 0);
-    grid->addWidget(m_table, 1, 1);
-    grid->setRowStretch(1, 1);
-    grid->setColumnStretch(0, 1);
-    grid->setColumnStretch(1, 1);
+    grid->addWidget(headingLabel("True class (rows) by prediction"), 0, 0);
+    grid->addWidget(headingLabel("ROC, each class against the rest"), 0, 1);
+    grid->addWidget(m_table, 1, 0);
+    grid->addWidget(m_roc, 1, 1);
+    grid->addWidget(new DecisionPanel(controller), 2, 0, 2, 1);
+    grid->addWidget(headingLabel("Calibration"), 2, 1);
+    grid->addWidget(m_calibration, 3, 1);
+    for (const int row : {1, 3})
+        grid->setRowStretch(row, 1);
+    grid->setColumnStretch(0, 4);
+    grid->setColumnStretch(1, 3);
+    connect(m_table, &QTableView::clicked, this,
+            [this](const QModelIndex& cell) { selectCell(cell.row(), cell.column() - 1); });
     connect(&controller, &RunController::detailsChanged, this, &QualityView::follow);
 }
 
@@ -55,11 +64,28 @@ void QualityView::changeEvent(QEvent* event)
 void QualityView::follow()
 {
     const Frame& frame = m_controller.frame();
-    if (!isVisible() || !frame.main.evaluation ||
-        std::exchange(m_evaluation, frame.main.evaluation) == frame.main.evaluation)
+    const Selection& selection = m_controller.view().selection;
+    if (!isVisible() || !frame.main.evaluation || (m_evaluation == frame.main.evaluation && m_selection == selection))
         return;
+    m_evaluation = frame.main.evaluation;
+    m_selection = selection;
     drawRoc(frame.info->data->encoding.classes);
-    fillConfusion(frame.info->data->encoding.classes);
+    m_calibration->setBins(m_evaluation->calibration, frame.info->data->encoding.classes);
+    fillConfusion(*frame.info->data);
+}
+
+void QualityView::selectCell(int actual, int predicted)
+{
+    const Frame& frame = m_controller.frame();
+    if (!frame.main.evaluation)
+        return;
+    const Dataset& data = *frame.info->data;
+    std::vector<int> rows;
+    for (int row = 0; row < frame.main.evaluation->rows; ++row) {
+        if (data.test.labels[row] == actual && (predicted < 0 || frame.main.evaluation->predicted[row] == predicted))
+            rows.push_back(RealRows(data).ofTest(row));
+    }
+    m_controller.selectRows(std::move(rows));
 }
 
 void QualityView::drawRoc(const std::vector<std::string>& classes)
@@ -84,19 +110,30 @@ void QualityView::drawRoc(const std::vector<std::string>& classes)
     m_roc->replot(QCustomPlot::rpQueuedReplot);
 }
 
-void QualityView::fillConfusion(const std::vector<std::string>& classes)
+void QualityView::fillConfusion(const Dataset& data)
 {
+    const std::vector<std::string>& classes = data.encoding.classes;
+    Eigen::MatrixXi selected = Eigen::MatrixXi::Zero(std::ssize(classes), std::ssize(classes));
+    for (const int row : m_selection ? *m_selection : std::vector<int>()) {
+        if (const int testRow = RealRows(data).testRowOf(row); testRow >= 0 && testRow < m_evaluation->rows)
+            ++selected(data.test.labels[testRow], m_evaluation->predicted[testRow]);
+    }
     QStringList headings{""};
     for (const std::string& name : classes)
         headings << qs(printable(name));
     m_confusion.setContents(
         headings, static_cast<int>(classes.size()),
-        [headings, counts = m_evaluation->confusion, look = Look::current()](int row,
-                                                                             int column) -> TextTableModel::Cell {
+        [headings, selected, counts = m_evaluation->confusion,
+         look = Look::current()](int row, int column) -> TextTableModel::Cell {
             if (column == 0)
                 return {headings[row + 1], {}, classIcon(row)};
             const int count = counts(row, column - 1);
             const float share = static_cast<float>(count) / static_cast<float>(std::max(1, counts.row(row).sum()));
+            if (const int marked = selected(row, column - 1); marked > 0)
+                return {QString(counts.rows() <= 4 ? "%1 of %2" : "%1/%2").arg(marked).arg(count),
+                        count,
+                        {},
+                        look.dark ? look.accent : look.accent.lighter(170)};
             return {QString::number(count), count, {}, look.regionColour(column - 1, std::sqrt(share))};
         });
     m_table->horizontalHeader()->setSectionResizeMode(

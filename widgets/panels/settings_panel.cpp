@@ -8,7 +8,7 @@ namespace icd {
 
 std::span<const LayerSwitch> layerSwitches()
 {
-    static constexpr std::array<LayerSwitch, 7> switches{{
+    static constexpr std::array<LayerSwitch, 8> switches{{
         {"Predictions", "1", "Shade each place by its predicted class, and draw the boundary.", &Layers::shading},
         {"Hard shading", "2", "One flat colour per class, instead of fading where the model is in doubt.",
          &Layers::hardShading},
@@ -17,6 +17,9 @@ std::span<const LayerSwitch> layerSwitches()
         {"Mistakes", "5", "Cross out the test rows that get the wrong class.", &Layers::mistakes},
         {"Trails", "6", "The way that each point has come from its start.", &Layers::trails},
         {"Gradient arrows", "7", "Where the last batch's gradient pushed each point.", &Layers::gradients},
+        {"Plain slice", "8",
+         "Hold the columns that the plane hides at their means, instead of taking them from nearby rows.",
+         &Layers::slice},
     }};
     return switches;
 }
@@ -42,9 +45,9 @@ SettingsPanel::SettingsPanel(RunController& controller, const QList<QAction*>& l
                         "The best that we have measured, or the paper's exactly. A change starts the run again.");
     m_recipe->setMinimumContentsLength(5);
     m_recipe->addItems({qs(Recipe::best().name()), qs(Recipe::paper().name())});
-    m_pointsPerClass = addField(form, "&Points per class", spinBox(1, maxContextRows, 8),
-                                "How many points stand for each class, on average: the best recipe gives larger "
-                                "classes more. A change starts the run again.");
+    m_points =
+        addField(form, "&Points", spinBox(2, maxContextRows, 16),
+                 "Over all classes. The best recipe gives larger classes more of them. A change starts the run again.");
     m_rate = addField(form, "R&ate", comboBox(),
                       "How far a step moves the points, in standard deviations. The paper uses 0.01. A change does not "
                       "restart the run.");
@@ -69,7 +72,7 @@ SettingsPanel::SettingsPanel(RunController& controller, const QList<QAction*>& l
     QPushButton* more = pushButton("More…", "Choose how the rows are split, and where the points start and may go.");
     form->addRow(more);
     connect(more, &QPushButton::clicked, this, &SettingsPanel::showMore);
-    for (QWidget* box : std::initializer_list<QWidget*>{m_pointsPerClass, m_steps, m_minutes, m_seed}) {
+    for (QWidget* box : std::initializer_list<QWidget*>{m_points, m_steps, m_minutes, m_seed}) {
         box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
         box->setMinimumWidth(70);
     }
@@ -92,9 +95,9 @@ SettingsPanel::SettingsPanel(RunController& controller, const QList<QAction*>& l
             emit labelChosen(m_controller.frame().info->data->table->columns[column].name);
         follow();
     });
-    connect(m_pointsPerClass, &QSpinBox::valueChanged, this, [this](int count) {
+    connect(m_points, &QSpinBox::valueChanged, this, [this](int count) {
         emit restartRequested([count](Opening& opening) {
-            opening.options.points = opening.table ? count * static_cast<int>(opening.table->classes().size()) : count;
+            opening.options.points = count;
             opening.options.batch.reset();
         });
     });
@@ -141,13 +144,14 @@ void SettingsPanel::follow()
     m_model->setText(menuText(info->modelTitle) + "…");
 
     const DistillSettings& settings = info->settings;
-    const std::array blockers{QSignalBlocker(m_pointsPerClass), QSignalBlocker(m_steps), QSignalBlocker(m_minutes),
+    const std::array blockers{QSignalBlocker(m_points), QSignalBlocker(m_steps), QSignalBlocker(m_minutes),
                               QSignalBlocker(m_seed)};
     m_recipe->setCurrentText(qs(settings.recipe.name()));
     m_minutes->setValue(settings.minutes);
     m_realistic->setChecked(settings.realistic);
-    m_pointsPerClass->setMaximum(maxContextRows / classes);
-    m_pointsPerClass->setValue(settings.points / classes);
+    m_points->setMinimum(classes);
+    m_points->setSingleStep(classes);
+    m_points->setValue(settings.points);
     m_steps->setValue(settings.steps);
     m_seed->setValue(static_cast<int>(settings.seed));
     if (m_rate->findData(settings.rate) < 0)

@@ -43,7 +43,7 @@ private:
     QComboBox* m_label;
     QPushButton* m_model;
     QComboBox* m_recipe;
-    QSpinBox* m_pointsPerClass;
+    QSpinBox* m_points;
     QComboBox* m_rate;
     QSpinBox* m_steps;
     QDoubleSpinBox* m_minutes;

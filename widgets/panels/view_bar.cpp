@@ -9,8 +9,9 @@ constexpr int rivalNameRole = Qt::UserRole + 1;
 
 ViewBar::ViewBar(RunController& controller)
     : m_controller(controller),
-      m_plane(described(comboBox(), "Projection",
-                        "The principal components, and then the pairs of columns that tell most about the class.")),
+      m_plane(described(
+          comboBox(), "Projection",
+          "Three ways to see all columns at once, and then the pairs of columns that tell most about the class.")),
       m_x(described(comboBox(), "Horizontal axis", "The column on the horizontal axis.")),
       m_y(described(comboBox(), "Vertical axis",
                     "The column on the vertical axis. The same one twice gives each class a lane.")),
@@ -34,7 +35,7 @@ ViewBar::ViewBar(RunController& controller)
             const auto columnOf = [&](const QComboBox* box) {
                 return box->currentIndex() >= 0 ? box->currentIndex() : (chosen + 1) % box->count();
             };
-            m_controller.setPlane(Plane::ofColumns(columnOf(m_x), columnOf(m_y), m_x->count()));
+            m_controller.setPlane(m_overview->planeOf(columnOf(m_x), columnOf(m_y)));
         });
     }
     connect(m_rival, &QComboBox::activated, this, [this] {
@@ -85,10 +86,11 @@ void ViewBar::listPlanes()
     const int columns = m_overview->training.columns();
     for (QComboBox* box : {m_plane, m_x, m_y})
         box->clear();
-    m_planes = {m_overview->principalPlane};
-    m_plane->addItem("Principal components");
+    m_planes = m_overview->projections;
+    if (!m_planes.empty())
+        m_plane->addItems({"Principal components", "Separating the classes", "Neighbour map"});
     for (const ColumnPair& pair : m_overview->tellingPairs) {
-        m_planes.push_back(Plane::ofColumns(pair.first, pair.second, columns));
+        m_planes.push_back(m_overview->planeOf(pair.first, pair.second));
         m_plane->addItem(qs(concat(printable(encoding.featureName(pair.first), 20), " and ",
                                    printable(encoding.featureName(pair.second), 20))));
     }

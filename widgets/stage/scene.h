@@ -15,6 +15,7 @@ struct Layers {
     bool mistakes = false;
     bool trails = true;
     bool gradients = false;
+    bool slice = false;
 
     bool operator==(const Layers&) const = default;
 };
@@ -31,6 +32,12 @@ struct Scene {
     int selected = -1;
     std::shared_ptr<const Probe> probe = {};
     std::shared_ptr<const Sketch> sketch = {}; ///< Drawn under the points.
+    bool showsKey = false;
+    int onlyClass = -1; ///< The others recede.
+    Selection selection = {};
+    std::shared_ptr<const RowExplanation> explanation = {};
+
+    bool shows(int label) const { return onlyClass < 0 || label == onlyClass; }
 };
 
 } // namespace icd

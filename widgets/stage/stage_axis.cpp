@@ -1,11 +1,14 @@
 #include "widgets/stage/stage_axis.h"
 
+#include "core/explain/effects.h"
 #include "widgets/style/controls.h"
 
 #include <qcustomplot.h>
 
 namespace icd {
 namespace {
+
+constexpr int mostNamedCategories = 60; // In view. Of more, only some have room for their names.
 
 /// Puts ticks at values that are round in the user's units, or on categories.
 class UnitTicker : public QCPAxisTicker {
@@ -20,10 +23,19 @@ public:
     {
         const QCPRange values = range * m_feature.scale + m_feature.mean;
         const bool isDiscrete = m_feature.isCategorical() || m_feature.kind == ValueKind::Date;
-        const double step = isDiscrete ? std::max(1.0, std::floor(getTickStep(values))) : getTickStep(values);
+        const bool namesAll = m_feature.isCategorical() &&
+                              std::min(values.size(), 1.0 * std::ssize(m_feature.categories)) <= mostNamedCategories;
+        const double step = namesAll     ? 1
+                            : isDiscrete ? std::max(1.0, std::floor(getTickStep(values)))
+                                         : getTickStep(values);
         ticks.clear();
         QVector<QString> texts;
-        for (const double value : createTickVector(step, values)) {
+        const QCPRange ticked =
+            namesAll ? QCPRange(std::max(0.0, values.lower),
+                                std::clamp(values.upper, std::max(0.0, values.lower),
+                                           std::max(values.lower, 1.0 * std::ssize(m_feature.categories))))
+                     : values;
+        for (const double value : createTickVector(step, ticked)) {
             const bool exists =
                 !m_feature.isCategorical() || (value >= 0 && value < static_cast<double>(m_feature.categories.size()));
             if (!values.contains(value) || !exists)
@@ -40,6 +52,30 @@ private:
     FeatureEncoding m_feature;
 };
 
+/// Its heaviest columns, such as "0.8 age − 0.5 fare …".
+QString mixtureText(const Plane& plane, int direction, const Encoding& encoding)
+{
+    const Eigen::RowVectorXf weights = plane.weights(direction);
+    const Eigen::RowVectorXf sizes = weights.cwiseAbs();
+    std::string text;
+    for (const int column : largestOf({sizes.begin(), sizes.end()}, 3)) {
+        const std::string name = printable(encoding.featureName(column), direction == 0 ? 18 : 12);
+        if (plane.isFlat())
+            text += concat(weights[column] < 0 ? " − "
+                           : text.empty()      ? ""
+                                               : " + ",
+                           decimalText(sizes[column], 1), " ", name);
+        else
+            text += concat(text.empty() ? "towards " : ", ", weights[column] < 0 ? "less " : "more ", name);
+    }
+    if (plane.isFlat() && plane.columns() > 3)
+        text += " …";
+    if (plane.kind() == Plane::Kind::Principal)
+        text +=
+            concat(" (", qRound(100 * plane.varianceShare(direction)), direction == 0 ? "% of the variance)" : "%)");
+    return qs(text).trimmed();
+}
+
 } // namespace
 
 void labelAxis(QCPAxis& axis, int direction, const Plane& plane, const Encoding& encoding)
@@ -50,13 +86,17 @@ void labelAxis(QCPAxis& axis, int direction, const Plane& plane, const Encoding&
         units = {.kind = ValueKind::Category, .categories = encoding.classes};
         axis.setLabel(qs(printable(encoding.columns[encoding.labelColumn])));
     } else if (column == Plane::noColumn) {
-        axis.setLabel(QString("component %1 (%2% of the variance)")
-                          .arg(direction + 1)
-                          .arg(qRound(100 * plane.varianceShare(direction))));
+        axis.setLabel(mixtureText(plane, direction, encoding));
     } else {
         units = encoding.features[column];
         axis.setLabel(qs(printable(encoding.featureName(column))));
     }
+    const std::size_t names = units.categories.size();
+    QFont font = axis.labelFont();
+    font.setPointSizeF(font.pointSizeF() * (names > 24 ? 0.65 : 0.9));
+    axis.setTickLabelFont(font);
+    axis.setTickLabelRotation(direction == 1 || names <= 5 ? 0 : names <= 16 ? 30 : 60);
+    axis.setTickLabels(plane.isFlat());
     axis.setTicker(QSharedPointer<UnitTicker>::create(std::move(units)));
 }
 

@@ -1,9 +1,8 @@
 #include "widgets/stage/stage_painter.h"
 
+#include "core/base/random.h"
 #include "core/session/trails.h"
 #include "widgets/style/controls.h"
-
-#include <numeric>
 
 namespace icd {
 namespace {
@@ -16,12 +15,7 @@ QPointF unit(QPointF vector)
     return length > 0 ? vector / length : QPointF();
 }
 
-/// The label's name, without which classes such as 0 and 1 mean nothing. "class" itself would add nothing.
-QString legendTitle(const Dataset& data)
-{
-    return data.table && data.table->label().name != "class" ? qs(printable(data.table->label().name, 24)) + ":"
-                                                             : QString();
-}
+constexpr double recedingOpacity = 0.12;
 
 } // namespace
 
@@ -32,13 +26,15 @@ QImage shadeMap(const DecisionMap& map, bool hard, const Look& look)
     for (std::size_t label = 0; label < ramps.size(); ++label) {
         for (int level = 0; level < levels; ++level)
             ramps[label][level] =
-                look.regionColour(static_cast<int>(label), hard ? 1 : static_cast<float>(level) / (levels - 1)).rgb();
+                look.regionColour(static_cast<int>(label), static_cast<float>(level) / (levels - 1)).rgb();
     }
     QImage image(map.side, map.side, QImage::Format_RGB32);
     for (int y = 0; y < map.side; ++y) {
         auto* line = reinterpret_cast<QRgb*>(image.scanLine(map.side - 1 - y));
-        for (int x = 0, node = y * map.side; x < map.side; ++x, ++node)
-            line[x] = ramps[map.winner[node]][static_cast<int>(map.margin[node] * (levels - 1))];
+        for (int x = 0, node = y * map.side; x < map.side; ++x, ++node) {
+            const float strength = (hard ? 1 : map.margin[node]) * (map.presence.empty() ? 1 : map.presence[node]);
+            line[x] = ramps[map.winner[node]][static_cast<int>(strength * (levels - 1))];
+        }
     }
     return image;
 }
@@ -79,9 +75,23 @@ void StagePainter::drawShading(const QImage& shading)
 void StagePainter::drawRows(const Matrix& positions, const std::vector<int>& labels, Mark mark)
 {
     MarkPainter marks(m_painter, mark, m_magnification * (mark == Mark::TestRow ? 2.9 : 2.1));
+    const double opacity = m_scene.selection && m_scene.selection->size() > 1 ? 0.3 : 1;
     for (Eigen::Index row = 0; row < positions.rows(); ++row) {
+        m_painter.setOpacity(m_scene.shows(labels[row]) ? opacity : recedingOpacity);
         if (const QPointF centre = pixel(positions, row); m_area.contains(centre))
             marks.stamp(centre, labels[row]);
+    }
+    m_painter.setOpacity(1);
+}
+
+void StagePainter::drawSelectedRows(const Matrix& positions, const std::vector<int>& labels, int firstRow)
+{
+    MarkPainter marks(m_painter, Mark::SelectedRow, 3.6 * m_magnification);
+    const std::vector<int>& selected = *m_scene.selection;
+    for (auto row = std::ranges::lower_bound(selected, firstRow);
+         row != selected.end() && *row - firstRow < positions.rows(); ++row) {
+        if (const QPointF centre = pixel(positions, *row - firstRow); m_area.contains(centre))
+            marks.stamp(centre, labels[*row - firstRow]);
     }
 }
 
@@ -93,7 +103,7 @@ void StagePainter::drawMistakes(const Matrix& testPositions)
     m_painter.setPen(pen(m_look.ink, 1.5));
     for (Eigen::Index row = 0; row < std::min(testPositions.rows(), std::ssize(predicted)); ++row) {
         const QPointF centre = pixel(testPositions, row);
-        if (predicted[row] != labels[row] && m_area.contains(centre)) {
+        if (predicted[row] != labels[row] && m_scene.shows(labels[row]) && m_area.contains(centre)) {
             m_painter.drawLine(centre - QPointF(reach, reach), centre + QPointF(reach, reach));
             m_painter.drawLine(centre - QPointF(reach, -reach), centre + QPointF(reach, -reach));
         }
@@ -116,10 +126,13 @@ void StagePainter::drawBoundary()
 
 void StagePainter::drawTrails(const Matrix& positions)
 {
-    const bool areMany = positions.rows() > manyPoints;
+    // A projection's trails jump as categories change, and would be a tangle.
+    const bool areMany = positions.rows() > manyPoints || m_scene.plane.hidesColumns();
     const std::vector<Matrix> earlier = trailsOf(*m_scene.history, m_snapshot, m_scene.plane, areMany ? 1 : 40);
     const Eigen::Index stride = 1 + positions.rows() / 1001;
     for (Eigen::Index point = 0; point < positions.rows() && !earlier.empty(); point += stride) {
+        if (!m_scene.shows(m_snapshot.context.labels[point]))
+            continue;
         QPolygonF line;
         for (const Matrix& then : earlier)
             line << pixel(then, point);
@@ -152,19 +165,17 @@ void StagePainter::drawGradients(const Matrix& positions)
     }
 }
 
-void StagePainter::drawReliance(const Matrix& positions)
+void StagePainter::drawReliance(const Matrix& positions, const std::vector<float>& reliance,
+                                const Eigen::Vector2f& from)
 {
-    const std::vector<float>& reliance = m_scene.probe->reliance;
     if (std::ssize(reliance) != positions.rows())
         return;
-    std::vector<int> order(reliance.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::sort(order, std::greater(), [&](int point) { return reliance[point]; });
-    const QPointF cursor = m_toPixels.map(QPointF(m_scene.probe->position.x(), m_scene.probe->position.y()));
-    for (std::size_t rank = 0; rank < std::min<std::size_t>(6, order.size()); ++rank) {
-        const double strength = reliance[order[rank]] / reliance[order[0]];
+    const std::vector<int> order = largestOf(reliance, 6);
+    const QPointF cursor = pulledInside(m_toPixels.map(QPointF(from.x(), from.y())));
+    for (const int point : order) {
+        const double strength = reliance[point] / reliance[order[0]];
         m_painter.setPen(pen(m_look.accent, 0.5 + 4.5 * strength, 0.25 + 0.6 * strength));
-        m_painter.drawLine(cursor, pulledInside(pixel(positions, order[rank])));
+        m_painter.drawLine(cursor, pulledInside(pixel(positions, point)));
     }
 }
 
@@ -172,8 +183,13 @@ void StagePainter::drawPoints(const Matrix& positions)
 {
     MarkPainter marks(m_painter, Mark::Point, m_radius);
     MarkPainter edgeMarks(m_painter, Mark::Point, 0.6 * m_radius);
-    for (Eigen::Index point = 0; point < positions.rows(); ++point) {
+    // Points come class by class. In that order, the last class would be painted over the rest.
+    std::vector<int> order = LabelledRows::firstRows(static_cast<int>(positions.rows()));
+    Random(0, Stream::Sample).shuffle(order);
+    std::ranges::stable_partition(order, [&](int point) { return !m_scene.shows(m_snapshot.context.labels[point]); });
+    for (const int point : order) {
         const int label = m_snapshot.context.labels[point];
+        m_painter.setOpacity(m_scene.shows(label) ? 1 : recedingOpacity);
         QPointF centre = pixel(positions, point);
         if (!m_area.contains(centre)) {
             const QPointF outwards = unit(centre - pulledInside(centre));
@@ -193,6 +209,7 @@ void StagePainter::drawPoints(const Matrix& positions)
             m_painter.drawEllipse(head, 0.35 * m_radius, 0.35 * m_radius);
         }
     }
+    m_painter.setOpacity(1);
     if (m_scene.selected >= 0 && m_scene.selected < positions.rows()) {
         const QPointF centre = pixel(positions, m_scene.selected);
         m_painter.setPen(pen(m_look.accent, 3));
@@ -202,23 +219,37 @@ void StagePainter::drawPoints(const Matrix& positions)
     }
 }
 
+void StagePainter::drawExplainedRow(const Eigen::Vector2f& position)
+{
+    const QPointF centre = pulledInside(m_toPixels.map(QPointF(position.x(), position.y())));
+    m_painter.setPen(pen(m_look.ink, 2));
+    m_painter.setBrush(m_look.paper);
+    m_painter.drawEllipse(centre, 8 * m_magnification, 8 * m_magnification);
+    MarkPainter(m_painter, Mark::SelectedRow, 4 * m_magnification)
+        .draw(centre, RealRows(*m_scene.info->data).label(m_scene.explanation->row));
+}
+
 void StagePainter::drawProbabilities()
 {
-    const Eigen::RowVectorXf& probabilities = m_scene.probe->probabilities;
-    std::vector<int> order(probabilities.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater(), [&](int label) { return probabilities[label]; });
-    order.resize(std::min<std::size_t>(order.size(), 4));
-
+    const Probe& probe = *m_scene.probe;
+    const std::vector<std::string>& classes = m_scene.info->data->encoding.classes;
+    const RealRows rows(*m_scene.info->data);
+    std::vector<int> order = largestOf({probe.probabilities.begin(), probe.probabilities.end()}, 4);
+    QStringList texts;
+    for (const int label : order)
+        texts << QString::number(100 * probe.probabilities[label], 'f', 1) + "%  " + qs(printable(classes[label], 24));
+    if (probe.row >= 0 || probe.isOfNearbyRows) {
+        order.insert(order.begin(), -1);
+        texts.prepend(probe.row < 0
+                          ? "Rows near here get"
+                          : qs(concat("Row ", rows.number(probe.row), " is ",
+                                      classText(m_scene.info->data->encoding, rows.label(probe.row)), ", and gets")));
+    }
     const QFontMetricsF metrics(m_painter.font());
     const double line = metrics.height() + 2;
-    QStringList texts;
     double width = 0;
-    for (const int label : order) {
-        texts << QString::number(100 * probabilities[label], 'f', 1) + "%  " +
-                     qs(printable(m_scene.info->data->encoding.classes[label], 24));
-        width = std::max(width, metrics.horizontalAdvance(texts.back()));
-    }
+    for (const QString& text : std::as_const(texts))
+        width = std::max(width, metrics.horizontalAdvance(text));
     // In the corner furthest from the cursor, so that it hides neither the place nor the lines from it.
     const QPointF cursor = m_toPixels.map(QPointF(m_scene.probe->position.x(), m_scene.probe->position.y()));
     QRectF card(0, 0, width + 2 * line, line * static_cast<double>(texts.size()) + 10);
@@ -230,58 +261,11 @@ void StagePainter::drawProbabilities()
     MarkPainter marks(m_painter, Mark::Point, 0.3 * line);
     for (qsizetype rank = 0; rank < texts.size(); ++rank) {
         const double top = card.top() + 5 + line * static_cast<double>(rank);
-        marks.draw({card.left() + 0.75 * line, top + line / 2}, order[rank]);
+        if (order[rank] >= 0)
+            marks.draw({card.left() + 0.75 * line, top + line / 2}, order[rank]);
         m_painter.setPen(m_look.ink);
-        m_painter.drawText(QRectF(card.left() + 1.5 * line, top, width + line, line),
+        m_painter.drawText(QRectF(card.left() + (order[rank] >= 0 ? 1.5 : 0.5) * line, top, width + line, line),
                            Qt::AlignVCenter | Qt::TextSingleLine, texts[rank]);
-    }
-}
-
-void StagePainter::drawHeader(const QRectF& strip)
-{
-    const QFontMetricsF metrics(m_painter.font());
-    const std::vector<std::string>& classes = m_scene.info->data->encoding.classes;
-    const double line = metrics.height() + 4;
-    QRectF legend(strip.left(), strip.bottom() - line - 2, strip.width(), line);
-    m_painter.setPen(m_look.ink);
-    m_painter.drawText(legend.translated(0, -line), Qt::AlignVCenter | Qt::TextSingleLine,
-                       metrics.elidedText(m_scene.caption, Qt::ElideRight, strip.width()));
-    double spare = legend.width(); // Once every class has its mark and its whole name.
-    for (const std::string& name : classes)
-        spare -= metrics.horizontalAdvance(qs(printable(name))) + 1.5 * line;
-    const QString title = legendTitle(*m_scene.info->data);
-    if (const double width = metrics.horizontalAdvance(title) + line / 2; !title.isEmpty() && width <= spare) {
-        m_painter.drawText(legend, Qt::AlignVCenter | Qt::TextSingleLine, title);
-        legend.setLeft(legend.left() + width);
-    }
-    const double widest =
-        spare >= 0 ? legend.width() : legend.width() / static_cast<double>(classes.size()) - 1.5 * line;
-    MarkPainter marks(m_painter, Mark::Point, 0.27 * line);
-    double x = legend.left();
-    for (int label = 0; label < std::ssize(classes); ++label) {
-        const QString name = metrics.elidedText(qs(printable(classes[label])), Qt::ElideRight,
-                                                std::max(widest, (classes.size() > 10 ? 5 : 0.8) * line));
-        const QString rest = QString("+%1 more").arg(std::ssize(classes) - label);
-        const double reserved = label + 1 < std::ssize(classes) ? metrics.horizontalAdvance(rest) + line / 2 : 0;
-        if (x + line + metrics.horizontalAdvance(name) + reserved > legend.right()) {
-            m_painter.setPen(m_look.faint);
-            m_painter.drawText(legend.adjusted(x - legend.left(), 0, line, 0), Qt::AlignVCenter, rest);
-            break;
-        }
-        marks.draw({x + 0.4 * line, legend.center().y()}, label);
-        m_painter.setPen(m_look.ink);
-        m_painter.drawText(legend.adjusted(x + line - legend.left(), 0, line, 0), Qt::AlignVCenter | Qt::TextSingleLine,
-                           name);
-        x += metrics.horizontalAdvance(name) + 1.5 * line;
-    }
-
-    if (m_scene.plane.isSlice() && m_scene.panel.map && m_scene.layers.shading) {
-        const QString warning = metrics.elidedText("The boundary is a slice: all else is held at its mean",
-                                                   Qt::ElideRight, m_area.width() - 12);
-        const QRectF box(m_area.left() + 1, m_area.bottom() - line - 1, metrics.horizontalAdvance(warning) + 10, line);
-        m_painter.fillRect(box, m_look.paper);
-        m_painter.setPen(m_look.faint);
-        m_painter.drawText(box, Qt::AlignCenter, warning);
     }
 }
 

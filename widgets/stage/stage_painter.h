@@ -16,21 +16,24 @@ public:
     StagePainter(QPainter& painter, const Scene& scene, const QRectF& area, double magnification);
 
     static QTransform toPixels(const Region& region, const QRectF& area);
-    static double pointRadius(int points) { return points <= 50 ? 8 : points <= 120 ? 7 : points <= 300 ? 5.5 : 4; }
+    static double pointRadius(int points)
+    {
+        return points <= 50 ? 8 : points <= 120 ? 7 : points <= 300 ? 5 : points <= 600 ? 4 : 3.2;
+    }
 
     void drawShading(const QImage& shading);
     void drawRows(const Matrix& positions, const std::vector<int>& labels, Mark mark);
+    /// Those of the rows that are selected. `firstRow` is the first one's number among the real rows.
+    void drawSelectedRows(const Matrix& positions, const std::vector<int>& labels, int firstRow);
     void drawMistakes(const Matrix& testPositions);
     void drawBoundary();
 
     void drawTrails(const Matrix& positions);
     void drawGradients(const Matrix& positions);
-    void drawReliance(const Matrix& positions);
+    void drawReliance(const Matrix& positions, const std::vector<float>& reliance, const Eigen::Vector2f& from);
     void drawPoints(const Matrix& positions);
+    void drawExplainedRow(const Eigen::Vector2f& position);
     void drawProbabilities();
-
-    /// The legend and the caption, in `strip`.
-    void drawHeader(const QRectF& strip);
 
 private:
     QPointF pixel(const Matrix& positions, Eigen::Index row) const

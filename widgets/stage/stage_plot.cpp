@@ -1,6 +1,7 @@
 #include "widgets/stage/stage_plot.h"
 
 #include "widgets/stage/stage_axis.h"
+#include "widgets/stage/stage_header.h"
 #include "widgets/stage/stage_painter.h"
 #include "widgets/style/sketch_painter.h"
 
@@ -47,10 +48,9 @@ void StagePlot::setScene(Scene scene, bool glide)
     const Scene& now = m_scene;
     const bool newView = !old.info || old.info->overview != now.info->overview || old.plane != now.plane;
     if (newView) {
-        m_training = now.plane.project(now.info->overview->training);
-        m_test = now.plane.project(now.info->overview->test);
-        labelAxis(*xAxis, 0, now.plane, now.info->data->encoding);
-        labelAxis(*yAxis, 1, now.plane, now.info->data->encoding);
+        m_training = now.info->overview->trainingOn(now.plane);
+        m_test = now.info->overview->testOn(now.plane);
+        labelAxes();
     }
     const bool newPoints = newView || old.panel.snapshot != now.panel.snapshot;
     if (newPoints) {
@@ -61,7 +61,7 @@ void StagePlot::setScene(Scene scene, bool glide)
     if (old.panel.map != now.panel.map || old.layers.hardShading != now.layers.hardShading)
         m_shading = {};
 
-    if (newView || old.region != now.region || old.caption.isEmpty() != now.caption.isEmpty()) {
+    if (newView || old.region != now.region || headerLines(old) != headerLines(now)) {
         xAxis->setRange(now.region.left, now.region.right);
         yAxis->setRange(now.region.bottom, now.region.top);
         reserveHeader();
@@ -69,11 +69,13 @@ void StagePlot::setScene(Scene scene, bool glide)
         return;
     }
     const bool newBackdrop = old.panel.map != now.panel.map || old.layers != now.layers || old.caption != now.caption ||
+                             old.onlyClass != now.onlyClass || old.selection != now.selection ||
                              (now.layers.mistakes && old.panel.evaluation != now.panel.evaluation);
     if (newBackdrop)
         m_backdrop->replot();
-    if (m_points == m_destinations && (newPoints || old.layers != now.layers || old.selected != now.selected ||
-                                       old.probe != now.probe || old.sketch != now.sketch))
+    if (m_points == m_destinations &&
+        (newPoints || old.layers != now.layers || old.selected != now.selected || old.probe != now.probe ||
+         old.sketch != now.sketch || old.onlyClass != now.onlyClass || old.explanation != now.explanation))
         m_foreground->replot();
 }
 
@@ -115,10 +117,64 @@ int StagePlot::pointAt(QPointF pixel) const
     const QPointF position = transform.inverted().map(pixel);
     const Eigen::VectorXf scale = Eigen::VectorXd{{transform.m11(), transform.m22()}}.cast<float>();
     const Eigen::RowVectorXf target = Eigen::RowVectorXd{{position.x(), position.y()}}.cast<float>();
-    const Neighbour nearest = nearestRows(target * scale.asDiagonal(), m_points * scale.asDiagonal(), 1)[0];
-    return nearest.distance <= magnification() * StagePainter::pointRadius(static_cast<int>(m_points.rows())) + 4
-               ? nearest.row
-               : -1;
+    const auto points = static_cast<int>(m_points.rows());
+    // Among many points, a generous reach would leave no row to be clicked.
+    const double reach = magnification() * StagePainter::pointRadius(points) + (points <= 50 ? 4 : 1);
+    for (const Neighbour& near : nearestRows(target * scale.asDiagonal(), m_points * scale.asDiagonal(), 20)) {
+        if (near.distance <= reach && m_scene.shows(m_scene.panel.snapshot->context.labels[near.row]))
+            return near.row;
+    }
+    return -1;
+}
+
+int StagePlot::rowAt(QPointF pixel) const
+{
+    std::pair nearest(6 * magnification(), -1);
+    forEachRow([&](int row, QPointF centre) { nearest = std::min(nearest, {QLineF(pixel, centre).length(), row}); });
+    return nearest.second;
+}
+
+std::vector<int> StagePlot::rowsWithin(const QPolygonF& outline) const
+{
+    std::vector<int> rows;
+    forEachRow([&](int row, QPointF centre) {
+        if (outline.containsPoint(centre, Qt::WindingFill))
+            rows.push_back(row);
+    });
+    return rows;
+}
+
+Eigen::Vector2f StagePlot::placeOf(int row) const
+{
+    const RealRows rows(*m_scene.info->data);
+    if (row < m_training.rows())
+        return m_training.row(row).transpose();
+    if (const int testRow = rows.testRowOf(row); testRow >= 0 && testRow < m_test.rows())
+        return m_test.row(testRow).transpose();
+    return m_scene.plane.project(rows.pick({row})).transpose();
+}
+
+void StagePlot::forEachRow(const std::function<void(int, QPointF)>& visit) const
+{
+    if (!m_scene.info)
+        return;
+    const QTransform transform = toPixels();
+    const auto visitAll = [&](const Matrix& positions, const LabelledRows& rows, int first) {
+        for (int row = 0; row < rows.size(); ++row) {
+            if (m_scene.shows(rows.labels[row]))
+                visit(first + row, transform.map(QPointF(positions(row, 0), positions(row, 1))));
+        }
+    };
+    if (m_scene.layers.training)
+        visitAll(m_training, m_scene.info->overview->training, 0);
+    if (m_scene.layers.test)
+        visitAll(m_test, m_scene.info->overview->test, RealRows(*m_scene.info->data).ofTest(0));
+}
+
+void StagePlot::showLasso(const QPolygonF& outline)
+{
+    m_lasso = outline;
+    m_foreground->replot();
 }
 
 Figure StagePlot::figureOf(const Scene& scene, QSize size)
@@ -135,6 +191,8 @@ void StagePlot::restyle()
     ThemedPlot::restyle();
     m_shading = {};
     reserveHeader();
+    if (m_scene.info)
+        labelAxes();
 }
 
 void StagePlot::paintBackdrop(QCPPainter& painter)
@@ -154,11 +212,16 @@ void StagePlot::paintBackdrop(QCPPainter& painter)
         stage.drawRows(m_training, m_scene.info->overview->training.labels, Mark::TrainingRow);
     if (layers.test)
         stage.drawRows(m_test, m_scene.info->overview->test.labels, Mark::TestRow);
+    if (m_scene.selection) {
+        stage.drawSelectedRows(m_training, m_scene.info->overview->training.labels, 0);
+        stage.drawSelectedRows(m_test, m_scene.info->overview->test.labels, RealRows(*m_scene.info->data).ofTest(0));
+    }
     if (layers.mistakes && m_scene.panel.evaluation)
         stage.drawMistakes(m_test);
     if (showsMap)
         stage.drawBoundary();
-    stage.drawHeader({area.left(), 0, area.width(), area.top()});
+    m_legend = drawHeader(painter, m_scene, {area.left(), 0, area.width(), area.top()});
+    drawMapNote(painter, m_scene, area);
 }
 
 void StagePlot::paintForeground(QCPPainter& painter)
@@ -173,20 +236,41 @@ void StagePlot::paintForeground(QCPPainter& painter)
         drawSketch(painter, *m_scene.sketch, toPixels(), magnification());
         painter.restore();
     }
-    if (m_scene.layers.trails && m_scene.history)
+    const bool showsMoves = m_scene.history && m_scene.plane.isFlat();
+    if (m_scene.layers.trails && showsMoves)
         stage.drawTrails(m_points);
-    if (m_scene.layers.gradients && m_scene.history)
+    if (m_scene.layers.gradients && showsMoves)
         stage.drawGradients(m_points);
-    if (m_scene.probe)
-        stage.drawReliance(m_points);
+    std::optional<Eigen::Vector2f> explained;
+    if (const std::shared_ptr<const RowExplanation>& why = m_scene.explanation) {
+        // Changed values take it from where it is drawn.
+        const Matrix own = RealRows(*m_scene.info->data).pick({why->row}).features;
+        explained = placeOf(why->row) + (m_scene.plane.place(why->cells) - m_scene.plane.place(own)).transpose();
+    }
+    if (m_scene.probe && !m_scene.probe->isOfNearbyRows)
+        stage.drawReliance(m_points, m_scene.probe->reliance, m_scene.probe->position);
+    else if (explained)
+        stage.drawReliance(m_points, m_scene.explanation->reliance, *explained);
     stage.drawPoints(m_points);
+    if (explained)
+        stage.drawExplainedRow(*explained);
     if (m_scene.probe)
         stage.drawProbabilities();
+    painter.setPen(QPen(Look::current().accent, 2, Qt::DotLine));
+    painter.setBrush(Qt::NoBrush);
+    if (!m_lasso.isEmpty())
+        painter.drawPolygon(m_lasso);
+}
+
+void StagePlot::labelAxes()
+{
+    labelAxis(*xAxis, 0, m_scene.plane, m_scene.info->data->encoding);
+    labelAxis(*yAxis, 1, m_scene.plane, m_scene.info->data->encoding);
 }
 
 void StagePlot::reserveHeader()
 {
-    const int lines = m_scene.caption.isEmpty() ? 1 : 2;
+    const int lines = headerLines(m_scene);
     axisRect()->setMinimumMargins({10, lines * (fontMetrics().height() + 4) + 8, 14, 10});
 }
 

@@ -9,7 +9,8 @@ StageView::StageView(RunController& controller, Side side) : m_controller(contro
 {
     describeControl(this, side == Side::Main ? "Stage" : "Second stage",
                     "The large marks are the context; the shading is what the model predicts from it. Drag a point, or "
-                    "double-click to add one. Scroll to zoom. F1 lists the keys.");
+                    "double-click to add one. Click a row to see why it gets its prediction, or a class above to see "
+                    "it alone. Scroll to zoom. F1 lists the keys.");
     setFocusPolicy(Qt::StrongFocus);
     connect(&controller, &RunController::frameChanged, this, &StageView::follow);
     connect(&controller, &RunController::ticked, this, [this] {
@@ -21,6 +22,10 @@ StageView::StageView(RunController& controller, Side side) : m_controller(contro
 void StageView::follow()
 {
     const Scene next = m_side == Side::Main ? m_controller.mainScene() : m_controller.rivalScene();
+    if (scene().info && next.info && scene().info->data != next.info->data) { // What it began on is gone.
+        m_gesture = Gesture::None;
+        showLasso({});
+    }
     if (isVisible() && next.info && next.panel.snapshot)
         setScene(next, m_gesture != Gesture::Dragging && !next.panel.snapshot->edited);
 }
@@ -37,6 +42,16 @@ void StageView::mousePressEvent(QMouseEvent* event)
 {
     if (event->button() != Qt::LeftButton || !scene().info)
         return;
+    if (const int label = classAt(event->position()); label >= 0) {
+        m_controller.isolate(label == m_controller.onlyClass() ? -1 : label);
+        return;
+    }
+    if (event->modifiers().testFlag(Qt::ShiftModifier)) {
+        m_gesture = Gesture::Lassoing;
+        m_outline = QPolygonF{event->position()};
+        m_controller.setHover({});
+        return;
+    }
     const int point = isEditable() ? pointAt(event->position()) : -1;
     m_gesture = point >= 0 ? Gesture::PressedPoint : Gesture::PressedPlane;
     m_lastPixel = event->position();
@@ -59,12 +74,29 @@ void StageView::mouseMoveEvent(QMouseEvent* event)
     } else if (m_gesture == Gesture::Panning) {
         m_controller.setRegion(
             m_controller.view().region.shifted(positionOf(std::exchange(m_lastPixel, pixel)) - positionOf(pixel)));
+    } else if (m_gesture == Gesture::Lassoing) {
+        showLasso(m_outline << pixel);
     } else if (m_gesture == Gesture::None && isEditable()) {
-        const bool isOverPoint = pointAt(pixel) >= 0;
-        setCursor(isOverPoint ? Qt::OpenHandCursor : Qt::ArrowCursor);
-        const bool probes = !isOverPoint && axisRect()->rect().contains(pixel.toPoint());
-        m_controller.setHover(probes ? std::optional(positionOf(pixel)) : std::nullopt);
+        hover(pixel);
     }
+}
+
+void StageView::hover(QPointF pixel)
+{
+    const bool isOverPoint = pointAt(pixel) >= 0;
+    const bool probes = !isOverPoint && axisRect()->rect().contains(pixel.toPoint());
+    const int row = probes ? rowAt(pixel) : -1;
+    setCursor(isOverPoint                       ? Qt::OpenHandCursor
+              : row >= 0 || classAt(pixel) >= 0 ? Qt::PointingHandCursor
+                                                : Qt::ArrowCursor);
+    m_controller.setHover(probes ? std::optional(row >= 0 ? placeOf(row) : positionOf(pixel)) : std::nullopt, row);
+}
+
+int StageView::classAt(QPointF pixel) const
+{
+    const std::vector<QRectF>& entries = legendEntries();
+    const auto found = std::ranges::find_if(entries, [&](const QRectF& entry) { return entry.contains(pixel); });
+    return found == entries.end() ? -1 : static_cast<int>(found - entries.begin());
 }
 
 void StageView::mouseReleaseEvent(QMouseEvent* event)
@@ -72,14 +104,21 @@ void StageView::mouseReleaseEvent(QMouseEvent* event)
     if (event->button() != Qt::LeftButton)
         return;
     const Gesture ended = std::exchange(m_gesture, Gesture::None);
-    if (ended == Gesture::Dragging)
+    if (ended == Gesture::Dragging) {
         m_controller.dropSelected();
-    else if (ended == Gesture::PressedPlane && isEditable())
-        m_controller.select(-1);
+    } else if (ended == Gesture::Lassoing) {
+        m_controller.selectRows(rowsWithin(m_outline));
+        showLasso({});
+    } else if (ended == Gesture::PressedPlane && isEditable()) {
+        const int row = axisRect()->rect().contains(event->pos()) ? rowAt(event->position()) : -1;
+        m_controller.selectRows(row >= 0 ? std::vector{row} : std::vector<int>());
+    }
 }
 
 void StageView::mouseDoubleClickEvent(QMouseEvent* event)
 {
+    if (classAt(event->position()) >= 0)
+        mousePressEvent(event);
     if (!isEditable() || event->button() != Qt::LeftButton || !axisRect()->rect().contains(event->pos()))
         return;
     if (pointAt(event->position()) >= 0)
@@ -132,6 +171,9 @@ void StageView::contextMenuEvent(QContextMenuEvent* event)
                         [this, place = positionOf(event->pos())](int label) { m_controller.addPoint(place, label); });
     }
     menu->addSeparator();
+    QMenu* only = menu->addMenu("&Show only");
+    only->addAction("All classes", this, [this] { m_controller.isolate(-1); });
+    addClassActions(only, [this](int label) { m_controller.isolate(label); });
     menu->addAction("&Fit the view", &m_controller, &RunController::fit);
     menu->popup(event->globalPos());
 }

@@ -25,9 +25,12 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
-    enum class Gesture : std::uint8_t { None, PressedPoint, Dragging, PressedPlane, Panning };
+    enum class Gesture : std::uint8_t { None, PressedPoint, Dragging, PressedPlane, Panning, Lassoing };
 
     void follow();
+    void hover(QPointF pixel);
+    /// In the legend, or -1.
+    int classAt(QPointF pixel) const;
     bool isEditable() const { return m_side == Side::Main && scene().info; }
     void addClassActions(QMenu* menu, const std::function<void(int)>& choose);
 
@@ -35,6 +38,7 @@ private:
     Side m_side;
     Gesture m_gesture = Gesture::None;
     QPointF m_lastPixel;
+    QPolygonF m_outline; ///< Of the lasso.
 };
 
 } // namespace icd

@@ -11,9 +11,9 @@ QString menuText(std::string_view text)
     return qs(printable(text)).replace('&', "&&");
 }
 
-QString scoreText(double score)
+QString scoreText(double score, int decimals)
 {
-    return std::isfinite(score) ? QString::number(score, 'f', 3) : "–";
+    return std::isfinite(score) ? QString::number(score, 'f', decimals) : "–";
 }
 
 void describeControl(QWidget* control, const QString& name, const QString& tip)

@@ -19,8 +19,8 @@ inline QString qs(std::string_view text)
 /// For a menu or a button, where "&" would otherwise mark a shortcut.
 QString menuText(std::string_view text);
 
-/// Three decimals, or a dash where there is no score.
-QString scoreText(double score);
+/// A dash where there is no score.
+QString scoreText(double score, int decimals = 3);
 
 /// `name` also becomes the object's name, without any "&".
 void describeControl(QWidget* control, const QString& name, const QString& tip);

@@ -1,6 +1,7 @@
 #include "widgets/style/marks.h"
 
 #include <QPaintEngine>
+#include <QPixmapCache>
 #include <cmath>
 
 namespace icd {
@@ -50,11 +51,12 @@ void MarkPainter::stamp(QPointF centre, int label)
 
 void MarkPainter::drawShape(QPainter& painter, QPointF centre, int label) const
 {
-    const QPainterPath path = QTransform(m_radius, 0, 0, m_radius, centre.x(), centre.y()).map(Look::classShape(label));
+    const QPainterPath path =
+        QTransform(m_radius, 0, 0, m_radius, centre.x(), centre.y()).map(Look::classShape(std::max(0, label)));
     const auto pen = [&](const QColor& colour, double width) {
         return QPen(colour, width * m_radius, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin);
     };
-    QColor colour = m_look.classColour(label);
+    QColor colour = label == anyClass ? m_look.faint : m_look.classColour(label);
     if (m_mark == Mark::TrainingRow) {
         colour.setAlphaF(0.55F);
         painter.fillPath(path, colour);
@@ -62,7 +64,9 @@ void MarkPainter::drawShape(QPainter& painter, QPointF centre, int label) const
     }
     if (m_mark == Mark::Point) // Without this, a white rim would vanish on a pale map.
         painter.strokePath(path, pen(QColor(0, 0, 0, 170), 0.58));
-    painter.setPen(m_mark == Mark::Point ? pen(Qt::white, 0.32) : pen(Qt::black, 0.3));
+    painter.setPen(m_mark == Mark::Point         ? pen(Qt::white, 0.32)
+                   : m_mark == Mark::SelectedRow ? pen(m_look.accent, 0.5)
+                                                 : pen(Qt::black, 0.3));
     painter.setBrush(colour);
     painter.drawPath(path);
 }
@@ -78,13 +82,19 @@ void drawArrowHead(QPainter& painter, QPointF tip, QPointF direction, double len
 
 QIcon classIcon(int label)
 {
-    QImage image = clearImage(iconSide);
-    QPainter painter(&image);
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setTransform(QTransform(20, 0, 0, 20, iconSide / 2.0, iconSide / 2.0));
-    painter.fillPath(Look::classShape(label), Look::current().classColour(label));
-    painter.end();
-    return {QPixmap::fromImage(image)};
+    const QColor colour = Look::current().classColour(label);
+    const QString key = QString("class %1 %2").arg(label).arg(colour.rgb()); // Tables ask for it in every cell.
+    QPixmap picture;
+    if (!QPixmapCache::find(key, &picture)) {
+        QImage image = clearImage(iconSide);
+        QPainter painter(&image);
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setTransform(QTransform(20, 0, 0, 20, iconSide / 2.0, iconSide / 2.0));
+        painter.fillPath(Look::classShape(label), colour);
+        painter.end();
+        QPixmapCache::insert(key, picture = QPixmap::fromImage(image));
+    }
+    return {picture};
 }
 
 QIcon glyphIcon(Glyph glyph, const QColor& colour)

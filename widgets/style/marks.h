@@ -8,11 +8,13 @@
 namespace icd {
 
 /// As in the paper's Figure 1: test rows have a dark rim, and distilled points a white one.
-enum class Mark : std::uint8_t { TrainingRow, TestRow, Point };
+enum class Mark : std::uint8_t { TrainingRow, TestRow, SelectedRow, Point };
 
 /// Draws many marks of one kind and size.
 class MarkPainter {
 public:
+    static constexpr int anyClass = -1; ///< For `draw`: a grey circle.
+
     MarkPainter(QPainter& painter, Mark mark, double radius);
 
     /// At the exact position, for marks that move.

@@ -19,6 +19,11 @@ void TextTableModel::setContents(const QStringList& headings, int rows, CellAt c
     endResetModel();
 }
 
+Qt::ItemFlags TextTableModel::flags(const QModelIndex& index) const
+{
+    return QAbstractTableModel::flags(index).setFlag(Qt::ItemIsEditable, index.isValid() && cellAt(index).edit);
+}
+
 QVariant TextTableModel::data(const QModelIndex& index, int role) const
 {
     if (!index.isValid() || role == Qt::FontRole || role == Qt::ForegroundRole || role == Qt::CheckStateRole)
@@ -27,6 +32,8 @@ QVariant TextTableModel::data(const QModelIndex& index, int role) const
     switch (role) {
     case Qt::DisplayRole:
         return cell.text;
+    case Qt::ToolTipRole: // A short text is seldom cut off, and leaves the view's own tip to show.
+        return cell.text.size() < 8 ? QVariant() : "<qt>" + cell.text.toHtmlEscaped().replace('\n', "<br>") + "</qt>";
     case sortRole:
         return cell.sortKey ? QVariant(*cell.sortKey) : cell.text;
     case Qt::DecorationRole:

@@ -5,14 +5,24 @@
 
 namespace icd {
 
-/// A read-only table whose cells are asked for only when they are shown.
+/// A table whose cells are asked for only when they are shown.
 class TextTableModel : public QAbstractTableModel {
 public:
+    /// Behind a cell's text, between two shares of its width.
+    struct Bar {
+        double from = 0;
+        double to = 0;
+        QColor colour;
+    };
     struct Cell {
         QString text;
         std::optional<double> sortKey = {}; ///< Numbers have one, and are aligned to the right.
         QIcon icon = {};
         QColor background = {};
+        // These need a CellDelegate.
+        std::optional<Bar> bar = {};
+        QStringList choices = {};
+        std::function<bool(const QString&)> edit = {}; ///< Makes it editable. It returns whether the text is usable.
     };
     using CellAt = std::function<Cell(int row, int column)>;
     static constexpr int sortRole = Qt::UserRole;
@@ -27,6 +37,8 @@ public:
     {
         return parent.isValid() ? 0 : static_cast<int>(m_headings.size());
     }
+    Cell cellAt(const QModelIndex& index) const { return m_cellAt(index.row(), index.column()); }
+    Qt::ItemFlags flags(const QModelIndex& index) const override;
     QVariant data(const QModelIndex& index, int role) const override;
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 

@@ -27,7 +27,7 @@ std::string asControl(const Choice& choice)
                                                          {Setting::Steps, "Steps"},
                                                          {Setting::Group, "More… → Keep together"},
                                                          {Setting::Order, "More… → Test on the latest"},
-                                                         {Setting::Points, "Points per class"}};
+                                                         {Setting::Points, "Points"}};
     static const std::map<std::string, std::string> values{
         {"dmy", "Day first"}, {"mdy", "Month first"}, {"comma", "Comma"}, {"point", "Point"}, {"yes", "Yes"}};
     if (choice.setting == Setting::Download)

@@ -1,5 +1,6 @@
 #include "widgets/window/exporter.h"
 
+#include "core/export/decision_text.h"
 #include "core/export/paths.h"
 #include "core/export/prediction.h"
 #include "core/platform/files.h"
@@ -17,11 +18,13 @@ constexpr QSize stripPanelSize(420, 440);
 constexpr QSize animationSize(680, 560);
 
 QString summaryOf(const Export& made, const Transfer& transfer, const std::vector<std::string>& classes,
-                  const std::string& path)
+                  const Decision& decision, const std::string& path)
 {
     std::string warnings;
     for (const Note& note : neverPredicted(made.confusion, classes))
         warnings += " " + sentence(note);
+    if (!decision.isPlain())
+        warnings += " It predicts " + ruleText(decision, classes) + ".";
     return qs(concat(made.verdictText(), " Wrote step ", made.step, " to ", path,
                      ", with its side file. Read back, it scores AUC ", scoreText(made.distilled.auc).toStdString(),
                      " on the test rows, and as many random rows score ", scoreText(made.random.auc).toStdString(),
@@ -47,18 +50,17 @@ Exporter::Exporter(RunController& controller) : m_controller(controller)
 
 void Exporter::exportTable(const QString& path)
 {
-    m_controller.session().start("Exporting", [this, out = path.toStdString()](Workbench& bench, const StopToken& stop,
-                                                                               const ReportProgress&) {
-        const Run& run = bench.run();
-        refuseToOverwriteSource(*run.data()->table, out);
-        const Export made = makeExport(run, *bench.shown(), stop);
-        stop.check();
-        writeExport(made, out);
-        bench.noteExport();
-        return [this, message = summaryOf(made, measureTransfer(run, made, stop), run.data()->encoding.classes, out)] {
-            emit finished(message);
-        };
-    });
+    m_controller.session().start(
+        "Exporting", [this, out = path.toStdString()](Workbench& bench, const StopToken& stop, const ReportProgress&) {
+            const Run& run = bench.run();
+            refuseToOverwriteSource(*run.data()->table, out);
+            const Export made = makeExport(run, *bench.shown(), stop);
+            stop.check();
+            writeExport(made, out);
+            bench.noteExport();
+            return [this, message = summaryOf(made, measureTransfer(run, made, stop), run.data()->encoding.classes,
+                                              run.decision(), out)] { emit finished(message); };
+        });
 }
 
 void Exporter::predict(const QString& context, const QString& queries, const QString& out)
@@ -83,6 +85,7 @@ Figure Exporter::stageFigure(QSize stageSize) const
     std::vector<Figure> stages;
     for (Scene scene : {m_controller.mainScene(), m_controller.rivalScene()}) {
         scene.probe.reset();
+        scene.showsKey = false;
         if (scene.panel.snapshot)
             stages.push_back(StagePlot::figureOf(scene, stageSize));
     }

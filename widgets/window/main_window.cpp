@@ -240,10 +240,8 @@ void MainWindow::followRun()
     m_messages->hide();
     if (!info->data->notes.empty())
         m_messages->showNotice(qs(printable(windowText(info->data->notes.back()).toStdString(), 900)));
-    if (info->data->training.columns() > 2) { // A projection alone would say too little.
+    if (info->data->training.columns() > 2) // A projection alone would say too little.
         m_menus->actions().details->setChecked(true);
-        m_menus->actions().table->setChecked(true);
-    }
 }
 
 void MainWindow::arrange()
@@ -298,8 +296,12 @@ void MainWindow::escape()
         emit m_activity->cancelRequested();
     else if (m_messages->isVisible())
         m_messages->hide();
-    else if (m_controller.view().selected >= 0 || m_controller.view().hover)
+    else if (m_controller.view().selected >= 0)
         m_controller.select(-1);
+    else if (m_controller.view().selection || m_controller.view().hover)
+        m_controller.selectRows({});
+    else if (m_controller.onlyClass() >= 0)
+        m_controller.isolate(-1);
     else
         m_menus->actions().presenter->setChecked(false);
     m_controller.setHover({});

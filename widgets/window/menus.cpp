@@ -128,6 +128,8 @@ void Menus::buildEditMenu()
         [this] { m_controller.selectNext(1); });
     add(menu, "Select the pre&vious point", "Shift+N", "Shift and the arrow keys then move it.",
         [this] { m_controller.selectNext(-1); });
+    add(menu, "Select the next &mistake", "M", "A test row that gets the wrong class, with the reasons for it.",
+        [this] { m_controller.selectNextMistake(); });
     add(menu, "&Add a point", "A", "At the cursor, or else in the middle of the stage.",
         [this] { m_controller.addPoint(m_controller.view().hover.value_or(m_controller.view().region.centre())); });
     add(menu, "&Delete the point", "Del", "Remove the selected point from the context.",
@@ -177,10 +179,11 @@ void Menus::buildViewMenu()
 {
     QMenu* menu = m_window.menuBar()->addMenu("&View");
     m_actions.settings = addToggle(menu, "&Settings", "S", "Show the label, the model, the settings and the layers.");
-    m_actions.details =
-        addToggle(menu, "&Details", "D", "Show the curves, other projections, distributions, ROC and confusion.");
+    m_actions.details = addToggle(
+        menu, "&Details", "D", "Show the curves, other projections, the points' cards, the mistakes and the decision.");
     m_actions.table = addToggle(menu, "&Table", "T", "Show the distilled rows as a table.");
-    m_actions.nextTab = add(menu, "&Next view", "V", "Go round the stage, the distributions, and ROC and confusion.");
+    m_actions.nextTab =
+        add(menu, "&Next view", "V", "Go round the stage, the points, the rows, the distributions and the decisions.");
     add(menu, "Side by side with &random rows", "B", "Show or hide the same data under equally many random rows.",
         [this] { m_controller.setRival(m_controller.view().rival == Rival::None ? Rival::RandomRows : Rival::None); });
     QMenu* layers = menu->addMenu("&Layers");

@@ -41,6 +41,11 @@ Scene RunController::mainScene() const
     scene.panel.snapshot = snapshot();
     scene.selected = m_view.selected;
     scene.caption = m_frame->rival.snapshot ? captionOf(m_frame->main) : "";
+    scene.showsKey = true;
+    scene.onlyClass = m_onlyClass;
+    scene.selection = m_view.selection;
+    if (m_frame->explanation && m_frame->explanation->row == m_view.row)
+        scene.explanation = m_frame->explanation;
     if (m_frame->plane == m_view.plane)
         scene.probe = m_view.hover ? m_frame->probe : nullptr;
     else
@@ -52,6 +57,8 @@ Scene RunController::rivalScene() const
 {
     Scene scene{m_frame->info, nullptr,  m_frame->rival,           m_view.plane,
                 m_view.region, m_layers, captionOf(m_frame->rival)};
+    scene.onlyClass = m_onlyClass;
+    scene.selection = m_view.selection;
     if (m_frame->plane != m_view.plane)
         scene.panel.map.reset();
     return scene;
@@ -107,6 +114,7 @@ void RunController::setPlane(const Plane& plane)
 {
     m_view.plane = plane;
     m_view.hover.reset();
+    m_view.hoveredRow = -1;
     setRegion(fittedRegion(*m_frame->info->overview, plane));
     emit planeChanged();
 }
@@ -129,10 +137,26 @@ void RunController::setLayers(const Layers& layers)
     sendView();
 }
 
-void RunController::setHover(const std::optional<Eigen::Vector2f>& position)
+void RunController::setHover(const std::optional<Eigen::Vector2f>& position, int row)
 {
-    if (std::exchange(m_view.hover, position) != position)
+    changeView([&](ViewRequest& view) {
+        view.hover = position;
+        view.hoveredRow = isRealRow(row) ? row : -1;
+    });
+}
+
+void RunController::changeView(const std::function<void(ViewRequest&)>& change)
+{
+    const ViewRequest before = m_view;
+    change(m_view);
+    if (m_view != before)
         sendView();
+}
+
+void RunController::isolate(int label)
+{
+    m_onlyClass = m_view.data && label < m_view.data->training.classes ? label : -1;
+    m_frameIsDue = true;
 }
 
 void RunController::setRival(Rival rival, const std::string& name)
@@ -164,10 +188,31 @@ void RunController::setStageVisible(bool visible)
     sendView();
 }
 
-void RunController::setDistancesVisible(bool visible)
+void RunController::selectRows(std::vector<int> rows)
 {
-    m_view.wantsDistances = visible;
+    std::erase_if(rows, [this](int row) { return !isRealRow(row); }); // A view may still show the last table.
+    const int first = rows.empty() ? -1 : rows[0];
+    std::ranges::sort(rows);
+    m_view.selection = rows.empty() ? nullptr : std::make_shared<const std::vector<int>>(std::move(rows));
+    explainRow(first);
+}
+
+void RunController::explainRow(int row)
+{
+    m_view.selected = -1;
+    m_view.row = isRealRow(row) ? row : -1;
+    m_view.whatIf.clear();
     sendView();
+}
+
+void RunController::selectNextMistake()
+{
+    if (!m_frame->main.evaluation || m_frame->main.evaluation->mistakes.empty())
+        return;
+    const std::vector<int>& mistakes = m_frame->main.evaluation->mistakes;
+    const RealRows rows(*m_view.data);
+    const auto now = std::ranges::find(mistakes, rows.testRowOf(m_view.row));
+    selectRows({rows.ofTest(mistakes.end() - now <= 1 ? mistakes[0] : now[1])});
 }
 
 void RunController::select(int point)
@@ -213,7 +258,7 @@ void RunController::nudgeSelected(const Eigen::Vector2f& by)
 {
     if (!hasSelection())
         return;
-    dragSelected(m_view.plane.project(snapshot()->context).row(m_view.selected).head<2>().transpose() + by);
+    dragSelected(m_view.plane.place(snapshot()->context.features.row(m_view.selected)).transpose() + by);
     dropSelected();
 }
 
@@ -223,7 +268,8 @@ void RunController::addPoint(const Eigen::Vector2f& position, std::optional<int>
         return;
     // It starts as a real row, so that the columns which the plane hides have sensible values.
     const LabelledRows& rows = m_frame->info->overview->training;
-    const int nearest = nearestRows(Matrix{{position.x(), position.y()}}, m_view.plane.project(rows), 1)[0].row;
+    const int nearest =
+        nearestRows(Matrix{{position.x(), position.y()}}, m_frame->info->overview->trainingOn(m_view.plane), 1)[0].row;
     commit(withPointAdded(*snapshot(), m_view.plane.moved(rows.features.row(nearest), position.x(), position.y()),
                           label.value_or(rows.labels[nearest])));
     select(snapshot()->context.size() - 1);
@@ -292,15 +338,23 @@ void RunController::adoptData()
     const std::shared_ptr<const Dataset> old = std::exchange(m_view.data, m_frame->info->data);
     const bool keepsAxes = old && old->table == m_view.data->table && m_view.plane.column(0) != Plane::noColumn &&
                            m_view.plane.columns() == m_view.data->training.columns();
-    m_view.selected = -1;
+    const Overview& overview = *m_frame->info->overview;
+    if (!old || old->table != m_view.data->table) {
+        m_onlyClass = -1;
+        m_pictureWidth = overview.pixels.guessedWidth();
+    }
+    m_view.selected = m_view.row = -1;
+    m_view.selection.reset();
+    m_view.whatIf.clear();
     m_edited.reset();
     m_isDragging = false;
-    setPlane(keepsAxes ? m_view.plane : firstPlane(*m_frame->info->overview));
+    setPlane(keepsAxes ? overview.planeOf(m_view.plane.column(0), m_view.plane.column(1)) : overview.firstPlane);
 }
 
 void RunController::sendView()
 {
     m_view.wantsMap = m_stageIsVisible && m_layers.shading;
+    m_view.slices = m_layers.slice;
     m_session.sendLatest("view", [view = m_view](Workbench& bench) { bench.setView(view); });
     m_frameIsDue = true;
 }
@@ -320,6 +374,11 @@ void RunController::commit(Snapshot edited)
             m_frameIsDue = true;
         });
     });
+}
+
+bool RunController::isRealRow(int row) const
+{
+    return m_view.data && row >= 0 && row < RealRows(*m_view.data).count();
 }
 
 bool RunController::hasSelection() const

@@ -39,14 +39,28 @@ public:
     void setRegion(const Region& region);
     void fit();
     void setLayers(const Layers& layers);
-    void setHover(const std::optional<Eigen::Vector2f>& position);
+    /// `row` is the real row that is there, if any.
+    void setHover(const std::optional<Eigen::Vector2f>& position, int row = -1);
+    /// For the parts of the request that one panel alone looks after.
+    void changeView(const std::function<void(ViewRequest&)>& change);
+    /// Lets the other classes recede. -1 shows all again.
+    void isolate(int label);
+    int onlyClass() const { return m_onlyClass; }
+    /// In pixels, or 0 if rows are not to be shown as pictures.
+    void setPictureWidth(int width) { m_pictureWidth = width; }
+    int pictureWidth() const { return m_pictureWidth; }
     /// `name` is that of the other model, or of a learner, which is trained if need be.
     void setRival(Rival rival, const std::string& name = {});
     /// Trains that learner on the run's split, or else all that are rivals.
     void fitRivals(const std::string& only = {});
     /// The worker computes only what can be seen.
     void setStageVisible(bool visible);
-    void setDistancesVisible(bool visible);
+
+    /// Real rows, in place of any other selection. The first is explained.
+    void selectRows(std::vector<int> rows);
+    /// One of those that are selected.
+    void explainRow(int row);
+    void selectNextMistake();
 
     // Edits do nothing if they need a selected point and there is none.
     void select(int point);
@@ -77,6 +91,7 @@ private:
     void adoptData();
     void sendView();
     void commit(Snapshot edited);
+    bool isRealRow(int row) const;
     bool hasSelection() const;
 
     Session m_session;
@@ -84,6 +99,8 @@ private:
     ViewRequest m_view;
     Layers m_layers;
     bool m_stageIsVisible = true;
+    int m_onlyClass = -1;
+    int m_pictureWidth = 0;
 
     SnapshotPtr m_edited;
     bool m_isDragging = false;

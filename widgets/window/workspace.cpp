@@ -3,10 +3,13 @@
 #include "widgets/panels/curves_plot.h"
 #include "widgets/panels/distributions_view.h"
 #include "widgets/panels/metrics_panel.h"
+#include "widgets/panels/point_gallery.h"
 #include "widgets/panels/point_panel.h"
 #include "widgets/panels/points_table.h"
 #include "widgets/panels/quality_view.h"
 #include "widgets/panels/rivals_panel.h"
+#include "widgets/panels/row_panel.h"
+#include "widgets/panels/rows_view.h"
 #include "widgets/panels/view_bar.h"
 #include "widgets/stage/stage_view.h"
 
@@ -40,8 +43,10 @@ Workspace::Workspace(RunController& controller, QWidget* settingsPanel)
 {
     m_tabs->setDocumentMode(true);
     m_tabs->addTab(makeStagePage(controller), "Stage");
+    m_tabs->addTab(new PointGallery(controller), "Points");
+    m_tabs->addTab(new RowsView(controller), "Rows");
     m_tabs->addTab(new DistributionsView(controller), "Distributions");
-    m_tabs->addTab(new QualityView(controller), "ROC and confusion");
+    m_tabs->addTab(new QualityView(controller), "Decisions");
     describeControl(m_tabs->tabBar(), "Views", "Other views of the same points (V).");
     m_tabs->tabBar()->setFocusPolicy(Qt::TabFocus);
     m_middle->addWidget(m_tabs);
@@ -54,7 +59,7 @@ Workspace::Workspace(RunController& controller, QWidget* settingsPanel)
     addWidget(makeSideColumn(controller));
     setChildrenCollapsible(false);
     setStretchFactor(1, 1);
-    setSizes({220, 760, 290});
+    setSizes({220, 760, 320});
     showPanels({});
     connect(m_tabs, &QTabWidget::currentChanged, &controller,
             [&controller](int tab) { controller.setStageVisible(tab == 0); });
@@ -66,11 +71,18 @@ void Workspace::showPanels(const Panels& panels)
     m_table->setVisible(panels.table);
     m_modelName->setVisible(panels.presenting);
     m_point->showValues(!panels.presenting);
-    m_welcome->setVisible(!panels.details && !panels.presenting);
-    for (QWidget* detail : std::initializer_list<QWidget*>{m_tabs->tabBar(), m_viewBar, m_curves})
+    m_panels = panels;
+    makeRoom();
+    for (QWidget* detail : std::initializer_list<QWidget*>{m_tabs->tabBar(), m_viewBar})
         detail->setVisible(panels.details);
     if (!panels.details)
         m_tabs->setCurrentIndex(0);
+}
+
+void Workspace::makeRoom()
+{
+    m_welcome->setVisible(!m_panels.details && !m_panels.presenting && !m_showsSelection);
+    m_curves->setVisible(m_panels.details && !m_showsSelection);
 }
 
 void Workspace::showNextTab()
@@ -131,7 +143,14 @@ QWidget* Workspace::makeSideColumn(RunController& controller)
     column->addWidget(m_welcome);
     column->addWidget(m_curves, 100);
     column->addWidget(m_point = new PointPanel(controller), 100);
+    column->addWidget(new RowPanel(controller), 100);
     column->addStretch(1);
+    connect(&controller, &RunController::frameChanged, this, [this, &controller] {
+        const ViewRequest& view = controller.view();
+        // A point of two columns leaves room for the curves.
+        m_showsSelection = view.selected >= 0 ? view.plane.columns() > 2 : view.row >= 0;
+        makeRoom();
+    });
     QLabel* modelName = plainLabel({}, true);
     column->addWidget(m_modelName = modelName);
     connect(&controller, &RunController::runChanged, modelName, [modelName, &controller] {

@@ -33,9 +33,13 @@ public:
     void setDividers(const QVariantList& saved);
 
 private:
+    /// What is selected takes the place of the welcome and the curves.
+    void makeRoom();
     QWidget* makeStagePage(RunController& controller);
     QWidget* makeSideColumn(RunController& controller);
 
+    Panels m_panels;
+    bool m_showsSelection = false;
     QWidget* m_settings;
     QSplitter* m_middle;
     QTabWidget* m_tabs;

@@ -114,7 +114,7 @@ struct Options {
 };
 
 struct Predictions {
-    std::vector<int> classes;         ///< The likeliest for each row, as a place in Context::classes.
+    std::vector<int> classes; ///< For each row, a place in Context::classes: the likeliest, or an export's decision.
     std::vector<float> probabilities; ///< One for each class, row after row.
     std::vector<Note> notes;
 };

@@ -1,0 +1,220 @@
+#include "widgets/panels/row_panel.h"
+
+#include "core/encoding/queries.h"
+#include "core/interpreting/column_builder.h"
+#include "widgets/panels/point_card.h"
+#include "widgets/style/cell_delegate.h"
+#include "widgets/style/marks.h"
+
+#include <QHeaderView>
+
+namespace icd {
+namespace {
+
+enum EffectColumn : std::uint8_t { NameOfColumn, ValueOfColumn, EffectOfColumn };
+
+std::string percentText(float probability)
+{
+    return decimalText(100 * probability, 1) + "%";
+}
+
+/// The predicted class's colour for what counts for it, and grey for what counts against.
+QColor colourOfEffect(float effect, int predicted)
+{
+    QColor colour = effect > 0 ? Look::current().classColour(predicted) : Look::current().faint;
+    colour.setAlphaF(0.5F);
+    return colour;
+}
+
+} // namespace
+
+RowPanel::RowPanel(RunController& controller)
+    : m_controller(controller), m_title(headingLabel({})),
+      m_prediction(described(plainLabel(), "Row's prediction", "What the points on show predict for these values.")),
+      m_picture(described(new QLabel, "Row's picture", "The row, and the pixels that count for its prediction.")),
+      m_baseline(plainLabel({}, true)),
+      m_table(tableView(&m_effects, "Effects",
+                        "How many percentage points each value adds to the predicted class's probability. Click a "
+                        "value to try another.")),
+      m_restore(pushButton("Put the values back", "Undo what you have typed."))
+{
+    m_table->setItemDelegate(new CellDelegate(m_table));
+    m_table->setSelectionMode(QAbstractItemView::NoSelection);
+    m_table->setSelectionBehavior(QAbstractItemView::SelectItems);
+    m_table->setEditTriggers(QAbstractItemView::AllEditTriggers);
+    m_table->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
+    m_table->horizontalHeader()->setMinimumSectionSize(10);
+    m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
+    m_table->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    m_table->setMinimumHeight(70);
+    auto* leaning = new QHBoxLayout;
+    for (std::size_t rank = 0; rank < m_points.size(); ++rank) {
+        QPushButton* button = m_points[rank] =
+            pushButton(qs(concat("Leans on ", rank + 1)), "A point, and its share of the prediction's reliance.");
+        button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        leaning->addWidget(button);
+        connect(button, &QPushButton::clicked, this, [this, rank] { m_controller.select(m_leantOn.at(rank)); });
+    }
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(0, 4, 0, 0);
+    column->setSpacing(4);
+    for (QLabel* label : {m_title, m_prediction, m_picture, m_baseline})
+        column->addWidget(label);
+    column->addWidget(m_table, 1);
+    column->addWidget(m_restore);
+    column->addWidget(plainLabel("It leans most on these points:", true));
+    column->addLayout(leaning);
+    hide();
+
+    connect(m_restore, &QPushButton::clicked, this, [this] {
+        m_table->reset();
+        m_controller.changeView([](ViewRequest& view) { view.whatIf.clear(); });
+    });
+    connect(&controller, &RunController::frameChanged, this, &RowPanel::follow);
+}
+
+void RowPanel::follow()
+{
+    const ViewRequest& view = m_controller.view();
+    const Frame& frame = m_controller.frame();
+    setVisible(view.row >= 0 && view.selected < 0);
+    m_restore->setVisible(!view.whatIf.empty());
+    if (view.row < 0) {
+        m_explanation.reset();
+        return;
+    }
+    const bool isReady = frame.explanation && frame.explanation->row == view.row;
+    for (QWidget* part : findChildren<QWidget*>(Qt::FindDirectChildrenOnly))
+        part->setEnabled(isReady); // What it holds meanwhile is another row's.
+    if (!isReady) {
+        m_title->setText(qs(concat("Row ", RealRows(*view.data).number(view.row), " is being explained…")));
+        m_explanation.reset();
+    }
+    if (!isReady || frame.explanation == m_explanation)
+        return;
+    const bool isOtherRow = !m_explanation || m_explanation->row != view.row;
+    m_explanation = frame.explanation;
+    if (isOtherRow)
+        m_table->reset();
+    // Not under the hands of someone who is changing a value.
+    if (isOtherRow || (view.whatIf.empty() && !m_table->isPersistentEditorOpen(m_table->currentIndex()))) {
+        const Eigen::RowVectorXf sizes = m_explanation->effects.cwiseAbs();
+        m_features = largestOf({sizes.begin(), sizes.end()}, sizes.size());
+    }
+    showPrediction(*frame.info->data);
+    showPicture();
+    showEffects(frame.info->data);
+    showLeaning();
+}
+
+void RowPanel::showPrediction(const Dataset& data)
+{
+    const RealRows rows(data);
+    const RowExplanation& why = *m_explanation;
+    const std::string predicted = classText(data.encoding, why.predicted);
+    m_title->setText(qs(concat("Row ", rows.number(why.row), " (", rows.part(why.row), ") is ",
+                               classText(data.encoding, rows.label(why.row)))));
+    const bool isChanged = !m_controller.view().whatIf.empty();
+    m_prediction->setText(qs(concat(isChanged ? "Would be predicted " : "Predicted ", predicted, ", at ",
+                                    percentText(why.probabilities[why.predicted]),
+                                    isChanged ? concat(" (", percentText(why.unchanged[why.predicted]), " before)")
+                                    : why.predicted == rows.label(why.row) ? ""
+                                                                           : ": a mistake")));
+    m_baseline->setText(
+        qs(concat("From ", percentText(why.baseline), " for any row, its values count for (+) and against (−):")));
+}
+
+void RowPanel::showPicture()
+{
+    const int width = m_controller.pictureWidth();
+    m_picture->setVisible(width > 0);
+    if (width == 0)
+        return;
+    const Pixels& pixels = m_controller.frame().info->overview->pixels;
+    const QImage picture = imageOf(pixels.pictureOf(m_explanation->cells, width));
+    QImage effects(picture.size(), QImage::Format_ARGB32);
+    effects.fill(Qt::transparent);
+    const float largest = std::max(1e-6F, m_explanation->effects.cwiseAbs().maxCoeff());
+    for (int pixel = 0; pixel < pixels.count(); ++pixel) {
+        const float effect = pixels.featureAt(pixel) < 0 ? 0 : m_explanation->effects[pixels.featureAt(pixel)];
+        QColor colour = colourOfEffect(effect, m_explanation->predicted);
+        colour.setAlphaF(std::fmin(1.0F, std::abs(effect) / largest));
+        effects.setPixelColor(pixel % width, pixel / width, colour);
+    }
+    const int side = 5 * fontMetrics().height();
+    const QSize size = picture.size().scaled(side, side, Qt::KeepAspectRatio).expandedTo({1, 1});
+    QPixmap both(2 * size.width() + 10, size.height());
+    both.fill(Look::current().paper);
+    QPainter painter(&both);
+    painter.drawImage(QRect({}, size), picture);
+    painter.drawImage(QRect({size.width() + 10, 0}, size), effects);
+    painter.end();
+    m_picture->setPixmap(both);
+}
+
+void RowPanel::showEffects(const std::shared_ptr<const Dataset>& data)
+{
+    const float largest = std::max(0.02F, m_explanation->effects.cwiseAbs().maxCoeff());
+    const auto cellAt = [this, data, largest, why = m_explanation, features = m_features,
+                         changes = m_controller.view().whatIf](int line, int column) -> TextTableModel::Cell {
+        const int feature = features[line];
+        const FeatureEncoding& encoding = data->encoding.features[feature];
+        const float effect = why->effects[feature];
+        if (column == NameOfColumn)
+            return {qs(data->encoding.featureName(feature))};
+        if (column == EffectOfColumn)
+            return {.text = QString::asprintf("%+.1f", 100 * effect).replace('-', u'−'),
+                    .sortKey = effect,
+                    .bar =
+                        TextTableModel::Bar{0.5, 0.5 + effect / largest / 2, colourOfEffect(effect, why->predicted)}};
+        const bool isChanged = changes.contains(feature);
+        QStringList choices;
+        for (const std::string& name : encoding.categories)
+            choices << qs(name);
+        QColor highlight = Look::current().accent;
+        highlight.setAlphaF(0.25F);
+        return {.text =
+                    qs(isChanged ? encoding.briefText(changes.at(feature)) : RealRows(*data).text(why->row, feature)),
+                .background = isChanged ? highlight : QColor(),
+                .choices = choices,
+                .edit = [this, data, feature](const QString& text) { return suppose(data, feature, text); }};
+    };
+    m_effects.setContents({"column", "value", "effect"}, static_cast<int>(m_features.size()), cellAt);
+}
+
+void RowPanel::showLeaning()
+{
+    const std::vector<float>& reliance = m_explanation->reliance;
+    const LabelledRows& points = m_controller.frame().main.snapshot->context;
+    m_leantOn = std::ssize(reliance) == points.size() ? largestOf(reliance, m_points.size()) : std::vector<int>();
+    for (std::size_t rank = 0; rank < m_points.size(); ++rank) {
+        m_points[rank]->setVisible(rank < m_leantOn.size());
+        if (rank >= m_leantOn.size())
+            continue;
+        const int point = m_leantOn[rank];
+        m_points[rank]->setIcon(classIcon(points.labels[point]));
+        m_points[rank]->setText(QString("%1 · %2%").arg(point + 1).arg(qRound(100 * reliance[point])));
+    }
+}
+
+bool RowPanel::suppose(const std::shared_ptr<const Dataset>& data, int feature, const QString& text)
+{
+    if (data != m_controller.view().data)
+        return false;
+    // The text is read as a query's cell would be.
+    Encoding one = data->encoding;
+    one.features = {data->encoding.features[feature]};
+    QueryReader reader(one);
+    try {
+        const float value = reader.features(makeSheet("the value", {one.featureName(0)}, 1,
+                                                      [&](int) { return std::vector{text.toStdString()}; }))(0, 0);
+        if (std::ranges::count(reader.notes(), "unknown-cells", &Note::code) > 0)
+            return false;
+        m_controller.changeView([&](ViewRequest& view) { view.whatIf[feature] = value; });
+        return true;
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
+} // namespace icd

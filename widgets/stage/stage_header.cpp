@@ -1,0 +1,137 @@
+#include "widgets/stage/stage_header.h"
+
+#include "widgets/style/controls.h"
+#include "widgets/style/marks.h"
+
+namespace icd {
+namespace {
+
+constexpr int oneLine = Qt::AlignVCenter | Qt::TextSingleLine;
+
+/// The label's name, without which classes such as 0 and 1 mean nothing. "class" itself would add nothing.
+QString legendTitle(const Dataset& data)
+{
+    return data.table && data.table->label().name != "class" ? qs(printable(data.table->label().name, 24)) + ":"
+                                                             : QString();
+}
+
+/// As much of it as fits.
+void drawKey(QPainter& painter, QRectF rest)
+{
+    const Look look = Look::current();
+    const QFontMetricsF metrics(painter.font());
+    const double line = rest.height();
+    const auto entry = [&](const QString& text, const std::function<void(QPointF)>& drawSymbol) {
+        const double width = line + metrics.horizontalAdvance(text);
+        if (width <= rest.width()) {
+            drawSymbol({rest.left() + 0.4 * line, rest.center().y()});
+            painter.setPen(look.faint);
+            painter.drawText(rest.adjusted(line, 0, line, 0), oneLine, text);
+        }
+        rest.setLeft(rest.left() + width + line / 2);
+    };
+    const auto markEntry = [&](const QString& text, Mark mark, double size) {
+        entry(text,
+              [&](QPointF centre) { MarkPainter(painter, mark, size * line).draw(centre, MarkPainter::anyClass); });
+    };
+    markEntry("point", Mark::Point, 0.27);
+    markEntry("training row", Mark::TrainingRow, 0.13);
+    markEntry("test row", Mark::TestRow, 0.17);
+    entry("a prediction leans on", [&](QPointF centre) {
+        painter.setPen(QPen(look.accent, 0.15 * line));
+        painter.drawLine(centre - QPointF(0.35 * line, 0), centre + QPointF(0.35 * line, 0));
+    });
+    entry("Shift+drag: lasso", [&](QPointF centre) {
+        painter.setPen(QPen(look.accent, 1.5, Qt::DotLine));
+        painter.setBrush(Qt::NoBrush);
+        painter.drawEllipse(centre, 0.35 * line, 0.25 * line);
+    });
+}
+
+std::vector<QRectF> drawLegend(QPainter& painter, const Scene& scene, QRectF legend)
+{
+    const Look look = Look::current();
+    const QFontMetricsF metrics(painter.font());
+    const std::vector<std::string>& classes = scene.info->data->encoding.classes;
+    const double line = legend.height();
+    double spare = legend.width(); // Once every class has its mark and its whole name.
+    for (const std::string& name : classes)
+        spare -= metrics.horizontalAdvance(qs(printable(name))) + 1.5 * line;
+    const QString title = legendTitle(*scene.info->data);
+    painter.setPen(look.ink);
+    if (const double width = metrics.horizontalAdvance(title) + line / 2; !title.isEmpty() && width <= spare) {
+        painter.drawText(legend, oneLine, title);
+        legend.setLeft(legend.left() + width);
+    }
+    const double widest =
+        spare >= 0 ? legend.width() : legend.width() / static_cast<double>(classes.size()) - 1.5 * line;
+    MarkPainter marks(painter, Mark::Point, 0.27 * line);
+    std::vector<QRectF> places;
+    for (int label = 0; label < std::ssize(classes); ++label) {
+        const QString name = metrics.elidedText(qs(printable(classes[label])), Qt::ElideRight,
+                                                std::max(widest, (classes.size() > 10 ? 5 : 0.8) * line));
+        const QString rest = QString("+%1 more").arg(std::ssize(classes) - label);
+        const double reserved = label + 1 < std::ssize(classes) ? metrics.horizontalAdvance(rest) + line / 2 : 0;
+        const double width = line + metrics.horizontalAdvance(name);
+        if (width + reserved > legend.width()) {
+            painter.setPen(look.faint);
+            painter.drawText(legend.adjusted(0, 0, line, 0), oneLine, rest);
+            break;
+        }
+        painter.setOpacity(scene.shows(label) ? 1 : 0.35);
+        marks.draw({legend.left() + 0.4 * line, legend.center().y()}, label);
+        painter.setPen(look.ink);
+        painter.drawText(legend.adjusted(line, 0, line, 0), oneLine, name);
+        painter.setOpacity(1);
+        places.emplace_back(legend.topLeft(), QSizeF(width + line / 4, line));
+        legend.setLeft(legend.left() + width + line / 2);
+    }
+    return places;
+}
+
+} // namespace
+
+int headerLines(const Scene& scene)
+{
+    return 1 + (scene.caption.isEmpty() && !scene.showsKey ? 0 : 1);
+}
+
+std::vector<QRectF> drawHeader(QPainter& painter, const Scene& scene, const QRectF& strip)
+{
+    const QFontMetricsF metrics(painter.font());
+    const double line = metrics.height() + 4;
+    const QRectF legend(strip.left(), strip.bottom() - line - 2, strip.width(), line);
+    const QRectF above = legend.translated(0, -line);
+    painter.setPen(Look::current().ink);
+    painter.drawText(above, oneLine, metrics.elidedText(scene.caption, Qt::ElideRight, strip.width()));
+    if (scene.showsKey && scene.caption.isEmpty())
+        drawKey(painter, above);
+    return drawLegend(painter, scene, legend);
+}
+
+QString mapNote(const Scene& scene)
+{
+    const std::shared_ptr<const DecisionMap>& map = scene.panel.map;
+    if (!map || !scene.layers.shading || !scene.plane.hidesColumns())
+        return {};
+    QString kind = map->presence.empty() ? "A slice, with all else at its mean" : "Shaded from nearby rows";
+    if (map->checkedRows == 0)
+        return kind;
+    return kind + qs(concat(". It matches the prediction for ", 100 * map->agreeingRows / map->checkedRows, "% of ",
+                            counted(map->checkedRows, "test row")));
+}
+
+void drawMapNote(QPainter& painter, const Scene& scene, const QRectF& area)
+{
+    const QFontMetricsF metrics(painter.font());
+    const QString note = metrics.elidedText(mapNote(scene), Qt::ElideMiddle, area.width() - 12);
+    if (note.isEmpty())
+        return;
+    const double line = metrics.height() + 4;
+    const QRectF box(area.left() + 1, area.bottom() - line - 1, metrics.horizontalAdvance(note) + 10, line);
+    painter.fillRect(box, Look::current().paper);
+    painter.setPen(Look::current().faint);
+    painter.drawText(box, Qt::AlignCenter, note);
+}
+
+} // namespace icd

@@ -2,6 +2,7 @@
 // Usage: icd-ablation POINTS STEPS SEED VARIANTS TABLE..., where each table's label is called class. VARIANTS is "all",
 // or some of the names below, joined by commas.
 
+#include "core/base/stopwatch.h"
 #include "core/reading/formats.h"
 #include "core/run/run.h"
 #include "core/tensors/allocation.h"
@@ -51,6 +52,7 @@ void ablate(const std::string& path, const std::string& wanted, const RunOptions
     const auto kept = split.training.begin() + std::ssize(split.training) * 3 / 4;
     split.test.assign(kept, split.training.end());
     split.training.erase(kept, split.training.end());
+    std::shared_ptr<const Teaching> teaching; // No variant changes it, and it takes as long as the steps do.
     for (const Variant& variant : variants) {
         if (wanted != "all" && wanted.find(variant.name) == std::string::npos)
             continue;
@@ -61,13 +63,21 @@ void ablate(const std::string& path, const std::string& wanted, const RunOptions
         if (!options.recipe.anneals)
             options.steps = usual.steps.value() / 2; // It then settles for as long again.
         Run run(table, model, options);
-        run.finish();
-        print(*table, variant.name, run.test(asExported(run.distiller().best().context, run.data()->encoding)),
-              run.seconds());
-        const std::array members{"(kernel)", "(boosted trees)", "(extra trees)", "(their mixture)"};
-        for (std::size_t member = 0; variant.leftOut == nullptr && member < members.size(); ++member)
-            print(*table, members.at(member), run.teaching()->validation.at(member),
-                  run.distiller().schedule().preparingSeconds);
+        if (!teaching && options.recipe.taught) {
+            run.prepare();
+            teaching = run.teaching();
+            const std::array members{"(kernel)", "(boosted trees)", "(extra trees)", "(their mixture)"};
+            for (std::size_t member = 0; member < members.size(); ++member)
+                print(*table, members.at(member), teaching->validation.at(member), run.seconds());
+        }
+        const Stopwatch watch;
+        Distiller distiller(model.model, run.task(), run.settings());
+        if (options.recipe.taught)
+            distiller.learnFrom(*teaching);
+        while (distiller.schedule().phase != Phase::Finished)
+            distiller.step();
+        print(*table, variant.name, run.test(asExported(distiller.best().context, run.data()->encoding)),
+              watch.seconds());
     }
 }
 

@@ -8,6 +8,9 @@ option(ICD_WARNINGS_AS_ERRORS "Stop at any compiler warning" OFF)
 file(GLOB downloads "$ENV{XDG_CACHE_HOME}/icd-explorer/torch-*/torch" "$ENV{HOME}/.cache/icd-explorer/torch-*/torch")
 list(POP_BACK downloads download)
 set(ICD_TORCH_ROOT "${download}" CACHE PATH "A LibTorch folder, with include/ and lib/. The default is scripts/setup's")
+file(GLOB downloads "$ENV{XDG_CACHE_HOME}/icd-explorer/pyarrow-*/pyarrow" "$ENV{HOME}/.cache/icd-explorer/pyarrow-*/pyarrow")
+list(POP_BACK downloads download)
+set(ICD_ARROW_ROOT "${download}" CACHE PATH "The pyarrow folder of Arrow's wheel, for Parquet. Empty builds without it")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -15,6 +18,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(ICD_COMPANIONS "${PROJECT_BINARY_DIR}/lib/icd-explorer") # As core/platform/companions.h finds them.
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(GNUInstallDirs)
 

@@ -5,8 +5,35 @@ find_package(ICU REQUIRED COMPONENTS uc i18n)
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(uchardet REQUIRED IMPORTED_TARGET uchardet)
+pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
+find_package(EXPAT REQUIRED)
+find_library(ICD_XLSXWRITER_LIBRARY xlsxwriter REQUIRED)
 find_library(ICD_CSV_LIBRARY csv REQUIRED)
 find_path(ICD_BOOST_MATH boost/math/distributions/students_t.hpp REQUIRED)
+
+# Tables, and their files. None of it needs Torch, so a program that only reads a table starts at once.
+icd_sources(table_sources base interpreting metrics platform reading table writing)
+list(APPEND table_sources ${CMAKE_CURRENT_SOURCE_DIR}/export/paths.cpp ${CMAKE_CURRENT_SOURCE_DIR}/parquet/parquet.cpp
+    ${CMAKE_CURRENT_SOURCE_DIR}/run/run_file_name.cpp)
+add_library(icd_tables STATIC ${table_sources})
+target_include_directories(icd_tables PUBLIC "${PROJECT_SOURCE_DIR}")
+target_include_directories(icd_tables SYSTEM PRIVATE "${ICD_BOOST_MATH}")
+target_compile_definitions(icd_tables PUBLIC ICD_VERSION="${PROJECT_VERSION}")
+target_link_libraries(icd_tables
+    PUBLIC Eigen3::Eigen Threads::Threads fmt::fmt nlohmann_json::nlohmann_json
+    PRIVATE EXPAT::EXPAT ICU::i18n ICU::uc OpenSSL::Crypto PkgConfig::uchardet PkgConfig::zip ZLIB::ZLIB
+        "${ICD_CSV_LIBRARY}" "${ICD_XLSXWRITER_LIBRARY}" ${CMAKE_DL_LIBS})
+
+# Parquet, if there is an Arrow. Its makers' wheel has the libraries under their versioned names alone.
+file(GLOB ICD_ARROW_LIBRARIES "${ICD_ARROW_ROOT}/libparquet.so.*" "${ICD_ARROW_ROOT}/libarrow.so.*")
+if(ICD_ARROW_ROOT AND ICD_ARROW_LIBRARIES)
+    add_library(icd-parquet MODULE parquet/arrow_module.cpp)
+    set_target_properties(icd-parquet PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${ICD_COMPANIONS}" CXX_VISIBILITY_PRESET hidden)
+    target_include_directories(icd-parquet PRIVATE "${PROJECT_SOURCE_DIR}")
+    target_include_directories(icd-parquet SYSTEM PRIVATE "${ICD_ARROW_ROOT}/include")
+    target_link_libraries(icd-parquet PRIVATE ${ICD_ARROW_LIBRARIES})
+    add_dependencies(icd_tables icd-parquet)
+endif()
 
 # The part of the engine that includes Torch.
 icd_sources(tensor_sources architectures distill fused learners/neural lessons/models model pretrain target tensors weights)
@@ -26,15 +53,11 @@ add_custom_command(OUTPUT built_in_files.cpp
 set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/built_in_files.cpp" PROPERTIES
     SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -Wno-overlength-strings)
 
-# The engine, and the reading and writing of files on top of it. None of it needs Qt.
-icd_sources(engine_sources base catalogue encoding examples explain export geometry interpreting learners metrics platform
-    reading run table)
-list(REMOVE_ITEM engine_sources ${tensor_sources})
+# The rest of the engine, and exports on top of it. None of it needs Qt.
+icd_sources(engine_sources catalogue encoding examples explain export geometry learners run)
+list(REMOVE_ITEM engine_sources ${tensor_sources} ${table_sources})
 add_library(icd_engine STATIC ${engine_sources} "${CMAKE_CURRENT_BINARY_DIR}/built_in_files.cpp")
-target_include_directories(icd_engine SYSTEM PRIVATE "${ICD_BOOST_MATH}")
-target_link_libraries(icd_engine
-    PUBLIC icd_tensors fmt::fmt nlohmann_json::nlohmann_json
-    PRIVATE OpenSSL::Crypto ICU::i18n ICU::uc ZLIB::ZLIB PkgConfig::uchardet "${ICD_CSV_LIBRARY}" ${CMAKE_DL_LIBS})
+target_link_libraries(icd_engine PUBLIC icd_tensors icd_tables PRIVATE ZLIB::ZLIB)
 
 # The vector primitives, once for each instruction set. fused/path.cpp chooses among them at run time.
 function(icd_add_primitives name)

@@ -116,6 +116,7 @@ struct v2::Context::State {
             const ReadOptions reading = readOptionsOf(wishes);
             const std::unique_ptr<Source> queries = open(reading.dialect);
             QueryReader reader(loaded.context.encoding, reading.columns);
+            reader.watchForDrift(loaded.context.points.features);
             Predictions answers;
             for (Sheet batch; (batch = queries->readBatch(Predictor::rowsPerBatch)).rows > 0;) {
                 const Matrix probabilities = predictor.probabilities(reader.features(batch));

@@ -66,17 +66,19 @@ ReadOptions readOptionsOf(const v2::Reading& reading)
     requireOption(reading.dates.empty() || reading.dates == "dmy" || reading.dates == "mdy",
                   R"(`dates` takes "dmy" or "mdy")");
     requireOption(reading.decimal.value_or('.') == '.' || reading.decimal == ',', "`decimal` takes '.' or ','");
+    requireOption(reading.quote.value_or('"') == '"' || reading.quote == '\'',
+                  "`quote` takes a single or a double one");
     requireOption(reading.separator != '"', "`separator` cannot be a quote");
     requireOption(reading.bins == 0 || (reading.bins >= 2 && reading.bins <= 99), "`bins` must be 0, or from 2 to 99");
     requireOption(reading.skipLines.value_or(0) >= 0 && reading.minClassRows >= 0,
                   "`skipLines` and `minClassRows` cannot be negative");
-    ReadOptions options{
-        {reading.encoding, reading.separator, reading.skipLines, reading.header, reading.decimal, reading.skipBadRows},
-        {.missing = reading.missing,
-         .notMissing = reading.notMissing,
-         .keepSpellings = reading.keepSpellings,
-         .quantileClasses = reading.bins,
-         .minClassRows = reading.minClassRows}};
+    ReadOptions options{{reading.encoding, reading.separator, reading.skipLines, reading.header, reading.decimal,
+                         reading.skipBadRows, reading.quote, reading.sheet},
+                        {.missing = reading.missing,
+                         .notMissing = reading.notMissing,
+                         .keepSpellings = reading.keepSpellings,
+                         .quantileClasses = reading.bins,
+                         .minClassRows = reading.minClassRows}};
     if (!reading.label.empty())
         options.columns.label = reading.label;
     if (!reading.dates.empty())

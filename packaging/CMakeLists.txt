@@ -5,9 +5,16 @@ set(app_id org.icd_explorer.IcdExplorer)
 set(documents "${CMAKE_INSTALL_DATADIR}/doc/icd-explorer")
 set(private_libraries lib/icd-explorer) # Not GNUInstallDirs' one, which differs between the two packages' prefixes.
 
-set_target_properties(icd icd-explorer PROPERTIES INSTALL_RPATH "$ORIGIN/../${private_libraries}")
+set_target_properties(icd-explorer PROPERTIES INSTALL_RPATH "$ORIGIN/../${private_libraries}")
 set_target_properties(icd_library PROPERTIES INSTALL_RPATH "$ORIGIN/icd-explorer")
 install(TARGETS icd icd-explorer DESTINATION bin)
+set_target_properties(icd_actions PROPERTIES INSTALL_RPATH "$ORIGIN")
+install(TARGETS icd_actions DESTINATION ${private_libraries})
+if(TARGET icd-parquet)
+    set_target_properties(icd-parquet PROPERTIES INSTALL_RPATH "$ORIGIN")
+    install(TARGETS icd-parquet DESTINATION ${private_libraries})
+    install(FILES "$<TARGET_PROPERTY:icd-parquet,LINK_LIBRARIES>" DESTINATION ${private_libraries})
+endif()
 
 install(TARGETS icd_library EXPORT IcdExplorerConfig LIBRARY DESTINATION lib INCLUDES DESTINATION include)
 install(DIRECTORY ../library/include/icd DESTINATION include)
@@ -40,6 +47,7 @@ add_custom_target(manual-pages ALL DEPENDS icd.1.gz icd-explorer.1.gz)
 install(FILES ../README.md ../LICENSE copyright DESTINATION ${documents})
 install(DIRECTORY ../docs ../examples ../results DESTINATION ${documents})
 file(GLOB wheel_licences
+    "${ICD_ARROW_ROOT}/../pyarrow-*.dist-info/licenses"
     "${ICD_TORCH_ROOT}/../torch-*.dist-info/licenses"
     "${ICD_TORCH_ROOT}/../nvidia_cuda_cupti-*.dist-info/licenses"
     "${ICD_TORCH_ROOT}/../nvidia_cuda_runtime-*.dist-info/licenses")
@@ -47,8 +55,9 @@ foreach(folder IN LISTS wheel_licences)
     string(REGEX MATCH "([^/]+)\\.dist-info/licenses$" _ "${folder}")
     install(DIRECTORY "${folder}/" DESTINATION "${documents}/licences/${CMAKE_MATCH_1}")
 endforeach()
-foreach(package libboost-math-dev libcli11-dev libcsv-dev libeigen3-dev libfmt-dev libgif-dev libgomp1 libicu-dev
-        libqcustomplot-dev libssl-dev libuchardet-dev libxgboost-dev nlohmann-json3-dev qt6-base-dev qt6-svg-dev zlib1g-dev)
+foreach(package libboost-math-dev libcli11-dev libcsv-dev libeigen3-dev libexpat1-dev libfmt-dev libgif-dev libgomp1
+        libicu-dev libqcustomplot-dev libssl-dev libuchardet-dev libxgboost-dev libxlsxwriter-dev libzip-dev
+        nlohmann-json3-dev qt6-base-dev qt6-svg-dev zlib1g-dev)
     if(EXISTS /usr/share/doc/${package}/copyright)
         file(REAL_PATH /usr/share/doc/${package}/copyright licence)
         install(FILES "${licence}" DESTINATION "${documents}/licences/${package}")

@@ -4,6 +4,7 @@
 root=$(cd -P "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/icd-explorer
 torch_version=2.16.0
+arrow_version=27.0.0
 
 # Installs those of the named Debian packages that are missing.
 install_packages() {
@@ -52,6 +53,11 @@ download_torch_cpu() {
 
 download_torch_cuda() {
     pip_into "$1" "torch==$torch_version"
+}
+
+# Debian has no Arrow, and its makers' wheel has the C++ libraries and headers too.
+download_arrow() {
+    pip_into "$1" --no-deps "pyarrow==$arrow_version"
 }
 
 # build TARGET...: everything goes to standard error, which leaves standard output to the program that follows.

@@ -18,15 +18,25 @@ add_library(icd_tensor_checks STATIC timing/product_peak.cpp model/tensor_checks
 target_link_libraries(icd_tensor_checks PRIVATE icd_engine LibTorch::LibTorch)
 
 find_package(ZLIB REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
 add_compile_definitions(ICD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
-# The fuzz target is always compiled, so that it cannot fall behind the code.
+# The fuzz targets are always compiled, so that they cannot fall behind the code.
 add_library(icd_fuzz_target OBJECT fuzz/fuzzer.cpp)
 target_link_libraries(icd_fuzz_target PUBLIC icd_tensor_checks icd_core ZLIB::ZLIB)
+add_library(icd_format_fuzz_target OBJECT fuzz/format_fuzzer.cpp)
+target_link_libraries(icd_format_fuzz_target PUBLIC icd_tables PkgConfig::zip)
 if(ICD_FUZZ)
+    add_executable(icd-fuzz-formats)
+    target_link_libraries(icd-fuzz-formats PRIVATE icd_format_fuzz_target)
+    target_link_options(icd-fuzz-formats PRIVATE -fsanitize=fuzzer)
     add_executable(icd-fuzz)
     target_link_libraries(icd-fuzz PRIVATE icd_fuzz_target)
     target_link_options(icd-fuzz PRIVATE -fsanitize=fuzzer)
+else()
+    target_compile_options(icd_fuzz_target PRIVATE -O0)
+    target_compile_options(icd_format_fuzz_target PRIVATE -O0)
 endif()
 
 add_executable(distil-csv ../examples/library/main.cpp)
@@ -44,7 +54,7 @@ endforeach()
 set_tests_properties(widgets/monkey_test PROPERTIES COST 100) # The longest starts first.
 set_target_properties(icd-tests PROPERTIES AUTOMOC ON)
 target_compile_options(icd-tests PRIVATE -O0) # They spend their time in the libraries, and compile twice as fast.
-target_link_libraries(icd-tests PRIVATE icd_library icd_tensor_checks icd_widgets Qt6::Test ZLIB::ZLIB)
+target_link_libraries(icd-tests PRIVATE icd_library icd_tensor_checks icd_widgets PkgConfig::zip Qt6::Test ZLIB::ZLIB)
 
 add_executable(icd-window-benchmark timing/window_benchmark.cpp)
 target_link_libraries(icd-window-benchmark PRIVATE icd_widgets Qt6::Test)

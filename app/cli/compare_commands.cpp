@@ -1,4 +1,4 @@
-#include "app/cli/commands.h"
+#include "app/cli/actions.h"
 #include "app/cli/run_arguments.h"
 #include "core/benchmark/paper_scores.h"
 #include "core/benchmark/report.h"
@@ -14,15 +14,6 @@
 
 namespace icd::cli {
 namespace {
-
-Option learnersOption()
-{
-    std::vector<std::string> names;
-    std::ranges::transform(learners(), std::back_inserter(names), &Learner::name);
-    return {"learners",
-            fmt::format("Some of {}, joined by commas. Default: all but xgboost-searched.", fmt::join(names, ", ")),
-            "LIST"};
-}
 
 /// In their usual order, each once.
 std::vector<std::string> learnersOf(const Arguments& arguments)
@@ -55,42 +46,6 @@ void compareWithProgress(Run& run, const std::vector<std::string>& names, const 
             compareWith(learner, run, ProgressLine("Trying " + learner.title).ticking(stop));
         take(learner, result);
     }
-}
-
-void compareLearners(const Arguments& arguments)
-{
-    const std::vector<std::string> names = learnersOf(arguments);
-    const RunStarter starter(arguments, startComputing(arguments));
-    const StopToken stop = catchInterrupts();
-    Run run = starter.start(arguments.operands()[0], stop);
-    printNotes(run.notes());
-    printNotes(run.model().notes());
-
-    const bool asJson = arguments.has("json");
-    if (!asJson)
-        std::cout << scoresHeading("seconds") << std::flush;
-    Json results = Json::object();
-    const auto take = [&](const Learner& learner, const std::optional<LearnerResult>& result) {
-        if (!result)
-            printNotes({{"learner-left-out", concat(learner.name, " is left out, since ", learner.limit)}});
-        else if (asJson)
-            results[learner.name] = toJson(*result);
-        else
-            std::cout << scoresRow(learner.name, result->scores, numberText(result->seconds, 2)) << std::flush;
-    };
-    compareWithProgress(run, names, take, stop);
-    const Dataset& data = *run.data();
-    if (asJson)
-        printJson({{"learners", results},
-                   {"rows", data.table->rows},
-                   {"features", data.training.columns()},
-                   {"classes", data.training.classes},
-                   {"points", run.settings().points},
-                   {"model", run.model().name}},
-                  run.notes());
-    else
-        std::cout << concat("\nScores are on ", data.test.size(), " test rows. Contexts go to ", run.model().title,
-                            ", and have ", run.settings().points, " points.\n");
 }
 
 /// The options that decide a benchmark's scores, in a fixed order. The recipe is named even if it is the default.
@@ -174,10 +129,48 @@ bool benchmarkTable(const std::string& name, const std::string& path, std::vecto
         table.points = run->settings().points;
         folder.add(table);
         if (result)
-            std::cerr << concat(printable(name), ", ", learner.name, ": AUC ", numberText(result->scores.auc, 4), "\n");
+            remarks() << concat(printable(name), ", ", learner.name, ": AUC ", numberText(result->scores.auc, 4), "\n");
     };
     compareWithProgress(*run, names, take, stop);
     return true;
+}
+
+} // namespace
+
+void compareLearners(const Arguments& arguments)
+{
+    const std::vector<std::string> names = learnersOf(arguments);
+    const RunStarter starter(arguments, startComputing(arguments));
+    const StopToken stop = catchInterrupts();
+    Run run = starter.start(arguments.operands()[0], stop);
+    printNotes(run.notes());
+    printNotes(run.model().notes());
+
+    const bool asJson = arguments.has("json");
+    if (!asJson)
+        std::cout << scoresHeading("seconds") << std::flush;
+    Json results = Json::object();
+    const auto take = [&](const Learner& learner, const std::optional<LearnerResult>& result) {
+        if (!result)
+            printNotes({{"learner-left-out", concat(learner.name, " is left out, since ", learner.limit)}});
+        else if (asJson)
+            results[learner.name] = toJson(*result);
+        else
+            std::cout << scoresRow(learner.name, result->scores, numberText(result->seconds, 2)) << std::flush;
+    };
+    compareWithProgress(run, names, take, stop);
+    const Dataset& data = *run.data();
+    if (asJson)
+        printJson({{"learners", results},
+                   {"rows", data.table->rows},
+                   {"features", data.training.columns()},
+                   {"classes", data.training.classes},
+                   {"points", run.settings().points},
+                   {"model", run.model().name}},
+                  run.notes());
+    else
+        std::cout << concat("\nScores are on ", data.test.size(), " test rows. Contexts go to ", run.model().title,
+                            ", and have ", run.settings().points, " points.\n");
 }
 
 void benchmark(const Arguments& arguments)
@@ -213,33 +206,6 @@ void benchmark(const Arguments& arguments)
     if (!unusable.empty())
         throw InputError("tables-left-out", concat("The results lack ", listed(unusable)),
                          "mend what the notes say, and run this again");
-}
-
-} // namespace
-
-Command compareCommand()
-{
-    return {"compare",
-            "DATA [OPTIONS]",
-            "Score the distilled rows, other contexts and XGBoost on one split.",
-            {1},
-            OptionList{learnersOption(), jsonOption()} + distillationOptions() + computeOptions() + readingOptions(),
-            compareLearners};
-}
-
-Command benchmarkCommand()
-{
-    const OptionList own{{"out", "Where to keep the results. What is there already is not done again.", "DIR"},
-                         {"part", "Take only the Kth of N shares of the tables.", "K/N"},
-                         {"merge", "First take in the results of another --out folder. Repeatable.", "DIR"},
-                         learnersOption(),
-                         jsonOption()};
-    return {"benchmark",
-            "FOLDER --out DIR [OPTIONS]",
-            "Compare on every table of a folder, and sum the results up.",
-            {1},
-            own + distillationOptions() + computeOptions() + readingOptions(),
-            benchmark};
 }
 
 } // namespace icd::cli

@@ -1,4 +1,4 @@
-#include "app/cli/commands.h"
+#include "app/cli/actions.h"
 #include "app/cli/run_arguments.h"
 #include "core/export/paths.h"
 #include "core/home/recovery.h"
@@ -76,17 +76,18 @@ void printResult(const Run& run, const Export& made, const Transfer& transfer, c
                   allNotes(run, made));
         return;
     }
-    std::cout << made.verdictText() << '\n'
-              << concat("Distilled ", data.table->rows, " rows into ", best.context.size(), " with ", run.model().title,
-                        " on ", deviceName(run.model().model.device()), ": step ", best.step, " of ", steps,
-                        " was the best, in ", durationText(run.seconds()), ".\n\n")
-              << scoresHeading() << scoresRow(made.isOfAllRows ? "the earlier run" : "the written file", made.distilled)
-              << intervalRows(made.distilledIntervals)
-              << (schedule.settlingSteps > 0 && !anneals ? scoresRow("categories unrounded", made.unrounded) : "")
-              << scoresRow("as many random rows", made.random) << intervalRows(made.randomIntervals) << "\n"
-              << recallLine(made.confusion, data.encoding.classes) << transfer.sentence()
-              << concat("\nScores are on ", data.test.size(), " test rows. Wrote ", arguments.text("out"), " and ",
-                        sideFilePath(arguments.text("out")), ".\n");
+    summary(arguments.text("out"))
+        << made.verdictText() << '\n'
+        << concat("Distilled ", data.table->rows, " rows into ", best.context.size(), " with ", run.model().title,
+                  " on ", deviceName(run.model().model.device()), ": step ", best.step, " of ", steps,
+                  " was the best, in ", durationText(run.seconds()), ".\n\n")
+        << scoresHeading() << scoresRow(made.isOfAllRows ? "the earlier run" : "the written file", made.distilled)
+        << intervalRows(made.distilledIntervals)
+        << (schedule.settlingSteps > 0 && !anneals ? scoresRow("categories unrounded", made.unrounded) : "")
+        << scoresRow("as many random rows", made.random) << intervalRows(made.randomIntervals) << "\n"
+        << recallLine(made.confusion, data.encoding.classes) << transfer.sentence()
+        << concat("\nScores are on ", data.test.size(), " test rows. Wrote ", arguments.text("out"), " and ",
+                  sideFilePath(arguments.text("out")), ".\n");
 }
 
 std::string howToFinish(const std::string& runPath)
@@ -154,6 +155,8 @@ bool exportBest(const Run& run, const Arguments& arguments, bool allRows, const 
     return made.isWhole();
 }
 
+} // namespace
+
 void distill(const Arguments& arguments)
 {
     const std::string input = arguments.operands()[0];
@@ -196,22 +199,6 @@ void distill(const Arguments& arguments)
         discardIfAbandoned(input);
     if (!isScored)
         throw Cancelled();
-}
-
-} // namespace
-
-Command distillCommand()
-{
-    const OptionList own{{"out", "Where to write the distilled table. OUT.icd.json goes beside it.", "OUT.csv"},
-                         {"save", "Also save the whole run here, as it goes, to resume or replay.", "RUN.icdrun"},
-                         {"all-rows", "Once the score is known, distil again from every row, and write that."},
-                         jsonOption()};
-    return {"distill",
-            "DATA --out OUT.csv [OPTIONS]",
-            "Distil a table, or go on with a saved run.",
-            {1},
-            own + distillationOptions() + computeOptions() + readingOptions(),
-            distill};
 }
 
 } // namespace icd::cli

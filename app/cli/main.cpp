@@ -1,13 +1,15 @@
-// icd: the command line.
+// The commands of icd that need LibTorch. app/front starts this in its own place.
 
-#include "app/cli/commands.h"
+#include "app/cli/actions.h"
+#include "app/commands/commands.h"
 
 int main(int argc, char** argv)
 {
     using namespace icd::cli;
-    const Program program{"icd",
-                          "In-context distillation: a few rows that stand for a large table.",
-                          {distillCommand(), predictCommand(), explainCommand(), compareCommand(), benchmarkCommand(),
-                           inspectCommand(), exampleCommand(), modelsCommand(), pretrainCommand(), speedCommand()}};
-    return program.run({argv + 1, argv + argc});
+    const std::map<std::string, void (*)(const Arguments&)> actions{
+        {"distill", distill},     {"predict", predict}, {"explain", explain},      {"compare", compareLearners},
+        {"benchmark", benchmark}, {"inspect", inspect}, {"example", writeExample}, {"models", models},
+        {"pretrain", train},      {"speed", timeModel}};
+    const auto run = [&](const std::string& command, const Arguments& arguments) { actions.at(command)(arguments); };
+    return icdProgram(run).run({argv + 1, argv + argc});
 }

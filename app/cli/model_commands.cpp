@@ -1,5 +1,5 @@
-#include "app/cli/commands.h"
-#include "app/terminal/model_tools.h"
+#include "app/cli/actions.h"
+#include "app/computing/model_tools.h"
 #include "app/terminal/progress_line.h"
 #include "app/terminal/terminal.h"
 #include "core/architectures/loading.h"
@@ -69,6 +69,8 @@ std::string download(const CatalogueEntry& entry)
     return cachePath(entry);
 }
 
+} // namespace
+
 void models(const Arguments& arguments)
 {
     const std::vector<std::string>& operands = arguments.operands();
@@ -90,7 +92,7 @@ void train(const Arguments& arguments)
 {
     pretrainInto(arguments.operands()[0], seedOf(arguments), arguments);
     const std::string out = arguments.text("out");
-    std::cout << "Wrote " << out << " (" << loadModel(out, Device::Cpu).info().provenance << ").\n";
+    summary(out) << "Wrote " << out << " (" << loadModel(out, Device::Cpu).info().provenance << ").\n";
 }
 
 void timeModel(const Arguments& arguments)
@@ -111,30 +113,6 @@ void timeModel(const Arguments& arguments)
     std::cout << concat("On ", deviceName(device), " with ", counted(computeThreads(), "thread"), ", a step takes ",
                         numberText(speed.stepSeconds, 3), " s, and predicting takes ",
                         numberText(speed.predictSeconds, 3), " s.\n");
-}
-
-} // namespace
-
-Command modelsCommand()
-{
-    return {"models", "[download NAME] [--json]", "List the models, or fetch one.", {0, 2}, {jsonOption()}, models};
-}
-
-Command pretrainCommand()
-{
-    return {"pretrain",
-            "ARCHITECTURE --out FILE [OPTIONS]",
-            "Train a built-in model (mini or kernel) on synthetic tables.",
-            {1},
-            pretrainOptions(),
-            train};
-}
-
-Command speedCommand()
-{
-    const OptionList own = speedCaseOptions() + OptionList{modelOption(), jsonOption()};
-    return {"speed",  "[OPTIONS]", "Time one step of distillation, and one prediction.", {0}, own + computeOptions(),
-            timeModel};
 }
 
 } // namespace icd::cli

@@ -4,25 +4,6 @@
 
 namespace icd::cli {
 
-OptionList distillationOptions()
-{
-    return {
-        {"points", "How many rows to distil to, over all classes. Default: the fewest that do as well as more.", "N"},
-        {"steps", "At most this many steps. 0 exports the starting rows.", "N"},
-        {"minutes", "At most this long; 0 is no limit. Default: 5 for the best recipe, unless --steps is given.", "M"},
-        recipeOption(),
-        {"realistic", "Keep every point close to a real row, so that people can read it as one."},
-        {"free", "Let numbers take any value, instead of only those that their columns have."},
-        {"group", "Keep the rows that share this column's value in one part of the split.", "NAME"},
-        {"order", "Test on the rows with this column's latest dates or highest numbers.", "NAME"},
-        {"test", "Test on this file's rows, and none of the table's.", "FILE"},
-        {"rate", "Adam's learning rate. Default: 0.03, or 0.01 for the paper's recipe.", "R"},
-        {"batch", "Training rows per step. Default: about as many as points, up to 1024.", "N"},
-        {"patience", "End learning after this many steps with no gain on validation rows. 0 never stops.", "N"},
-        seedOption(),
-        modelOption()};
-}
-
 RunOptions runOptionsOf(const Arguments& arguments)
 {
     RunOptions options{arguments.number("points", 2, maxContextRows),

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/terminal/options.h"
+#include "app/computing/model_tools.h"
 #include "app/terminal/progress_line.h"
 #include "app/terminal/terminal.h"
 #include "core/platform/process.h"
@@ -10,8 +10,6 @@
 
 namespace icd::cli {
 
-/// Those that decide a run's result, but for the reading options.
-OptionList distillationOptions();
 RunOptions runOptionsOf(const Arguments& arguments);
 
 /// Starts runs on tables. Wrong options, and a model that cannot be opened, are reported before any table is read.

@@ -1,11 +1,11 @@
-#include "app/cli/commands.h"
-#include "app/terminal/progress_line.h"
-#include "app/terminal/terminal.h"
+#include "app/cli/actions.h"
+#include "app/commands/table_report.h"
 #include "core/examples/examples.h"
-#include "core/export/csv_writer.h"
-#include "core/platform/files.h"
-#include "core/platform/process.h"
-#include "core/reading/formats.h"
+#include "core/export/decision_text.h"
+#include "core/export/paths.h"
+#include "core/metrics/scores_json.h"
+#include "core/run/run_file.h"
+#include "core/writing/table_writer.h"
 
 #include <fmt/format.h>
 #include <iostream>
@@ -13,86 +13,85 @@
 namespace icd::cli {
 namespace {
 
-Json reportAsJson(const Table& table)
+void inspectRun(const std::string& path, const Arguments& arguments)
 {
-    const std::vector<int> sizes = table.classSizes();
-    Json classes;
-    for (std::size_t code = 0; code < sizes.size(); ++code)
-        classes[table.classes()[code]] = sizes[code];
-    Json columns;
-    for (const Column& column : table.columns) {
-        columns.push_back({{"name", column.name},
-                           {"role", roleName(column.role)},
-                           {"missing", column.missing},
-                           {"values", column.summary()}});
+    const SavedRun run = loadRun(path);
+    const Schedule& schedule = run.distiller.now.schedule;
+    const Snapshot& best = run.distiller.bestSettled ? *run.distiller.bestSettled : run.distiller.bestUnrounded;
+    const bool isFinished = schedule.phase == Phase::Finished;
+    const Scores validation = best.validation.value_or(Scores());
+    const Json described{
+        {"source", run.data->table->name}, {"model", run.model.name},       {"recipe", run.settings.recipe.name()},
+        {"seed", run.settings.seed},       {"points", best.context.size()}, {"step", schedule.step},
+        {"best_step", best.step},          {"finished", isFinished},        {"validation", toJson(validation)}};
+    printTableReport(*run.data->table, arguments, {{"run", described}},
+                     concat("A saved run of ", counted(best.context.size(), "point"), " for ",
+                            printable(run.model.name), ", by the ", run.settings.recipe.name(), " recipe. It ",
+                            isFinished ? "ended" : "stopped", " at step ", schedule.step, ", and its best, step ",
+                            best.step, ", has a validation AUC of ", decimalText(validation.auc), ".\nIt holds all of ",
+                            printable(run.data->table->name), ": "));
+}
+
+void inspectExport(const std::string& path, const Arguments& arguments)
+{
+    const ContextRows rows = readExportRows(path);
+    const Encoding& encoding = rows.encoding;
+    Table table = decodeRows(rows.points, encoding);
+    table.notes = rows.notes;
+    for (Column& column : table.columns) {
+        const auto isGap = [](double value) { return std::isnan(value); };
+        column.missing = static_cast<int>(column.codes ? std::ranges::count(*column.codes, column.missingCode)
+                                                       : std::ranges::count_if(*column.numbers, isGap));
     }
-    return {{"rows", table.rows}, {"label", table.label().name}, {"classes", classes}, {"columns", columns}};
+    // Whoever gives a reading option asks how the file would be read as a table.
+    if (std::ranges::any_of(readingOptions(), [&](const Option& option) { return arguments.has(option.name); }))
+        table = readWithProgress(path, readOptionsOf(arguments));
+
+    const Json side = parseJson(rows.files.sideFile);
+    Json described{{"side_file", sideFilePath(path)}, {"points", rows.points.size()}};
+    for (const char* key : {"version", "model", "settings", "step", "source_rows", "test", "decision"})
+        described[key] = side.value(key, Json());
+    const auto numberAt = [&](const char* place) {
+        const Json::json_pointer pointer(place);
+        return side.contains(pointer) && side[pointer].is_number() ? side[pointer].get<double>() : std::nan("");
+    };
+    std::string preface =
+        concat("An export of ", counted(rows.points.size(), "point"), " for ", printable(rows.model.name));
+    if (const double sourceRows = numberAt("/source_rows"); !std::isnan(sourceRows))
+        preface += concat(", distilled from ", numberText(sourceRows, 17), " rows");
+    if (const double auc = numberAt("/test/distilled/auc"); !std::isnan(auc))
+        preface += concat(". Its test AUC was ", decimalText(auc), ", and that of as many random rows ",
+                          decimalText(numberAt("/test/random/auc")));
+    if (!rows.decision.isPlain())
+        preface += ". It predicts " + ruleText(rows.decision, encoding.classes);
+    printTableReport(table, arguments, {{"export", described}}, preface + ".\n");
 }
 
-std::string padded(const std::string& text, int width)
-{
-    return fmt::format("{:<{}}", printable(text, 40) + " ", width);
-}
-
-void printReport(const Table& table)
-{
-    std::cout << concat(counted(table.rows, "row"), " and ", counted(std::ssize(table.columns), "column"),
-                        "; the label is ", inQuotes(table.label().name), ".\n\n", padded("column", 26),
-                        padded("role", 13), padded("missing", 9), "values\n");
-    for (const Column& column : table.columns)
-        std::cout << padded(column.name, 26) << padded(roleName(column.role), 13)
-                  << padded(numberText(column.missing), 9) << column.summary() << '\n';
-    constexpr std::size_t mostShown = 30;
-    const std::vector<int> sizes = table.classSizes();
-    std::cout << '\n' << padded("class", 26) << "rows\n";
-    for (std::size_t code = 0; code < std::min(sizes.size(), mostShown); ++code)
-        std::cout << padded(table.classes()[code], 26) << sizes[code] << '\n';
-    if (sizes.size() > mostShown)
-        std::cout << "and " << sizes.size() - mostShown << " more\n";
-}
+} // namespace
 
 void inspect(const Arguments& arguments)
 {
-    const Table table = readTable({arguments.operands()[0]}, readOptionsOf(arguments),
-                                  ProgressLine("Reading").reporter(), catchInterrupts());
-    if (arguments.has("json"))
-        printJson(reportAsJson(table), table.notes);
+    const std::string& path = arguments.operands()[0];
+    if (isRunFile(path))
+        inspectRun(path, arguments);
+    else if (hasOwnSideFile(path))
+        inspectExport(path, arguments);
     else
-        printReport(table);
-    std::cout.flush();
-    printNotes(table.notes);
+        printTableReport(readWithProgress(path, readOptionsOf(arguments)), arguments);
 }
 
 void writeExample(const Arguments& arguments)
 {
     if (arguments.operands().empty()) {
         for (const Example& example : examples())
-            std::cout << padded(std::string(example.name), 15) << example.summary << '\n';
+            std::cout << fmt::format("{:<14} {}\n", example.name, example.summary);
         return;
     }
     const ExampleSettings usual;
     const ExampleSettings settings{arguments.number("rows", 100, 10'000'000).value_or(usual.rows),
                                    arguments.number("noise", 0.0, 10.0).value_or(usual.noise), seedOf(arguments)};
     const std::string out = arguments.requiredText("out");
-    writeFile(out, csvText(makeExample(arguments.operands()[0], settings)));
-}
-
-} // namespace
-
-Command inspectCommand()
-{
-    return {"inspect", "DATA [OPTIONS]", "Show how a file is read.", {1}, OptionList{jsonOption()} + readingOptions(),
-            inspect};
-}
-
-Command exampleCommand()
-{
-    const OptionList options{{"out", "Where to write the table.", "OUT.csv"},
-                             {"rows", "Default: 2000.", "N"},
-                             {"noise", "Relative to what suits the shape. Default: 1.", "X"},
-                             seedOption()};
-    return {"example",   "[NAME --out OUT.csv [OPTIONS]]", "List the gallery's tables, or write one.", {0, 1}, options,
-            writeExample};
+    writeTable(makeExample(arguments.operands()[0], settings), out);
 }
 
 } // namespace icd::cli

@@ -1,6 +1,6 @@
 // icd-engine: trains, times, and checks CUDA against the CPU, on machines that have no Qt.
 
-#include "app/terminal/model_tools.h"
+#include "app/computing/model_tools.h"
 #include "app/terminal/program.h"
 #include "core/base/json.h"
 #include "core/pretrain/held_out.h"

@@ -1,5 +1,6 @@
 // icd-explorer: the window.
 
+#include "app/computing/model_tools.h"
 #include "app/explorer/batch.h"
 #include "app/terminal/terminal.h"
 #include "core/platform/process.h"

@@ -1,6 +1,6 @@
 #include "app/terminal/options.h"
 
-#include "core/tensors/allocation.h"
+#include "core/tensors/device.h"
 
 namespace icd::cli {
 
@@ -20,11 +20,6 @@ Option modelOption()
 Option recipeOption()
 {
     return {"recipe", "best, the default, or paper: the method exactly as published.", "NAME"};
-}
-
-Recipe recipeOf(const Arguments& arguments)
-{
-    return Recipe::named(arguments.text("recipe", Recipe::best().name()));
 }
 
 Option seedOption()
@@ -48,11 +43,22 @@ int threadsOf(const Arguments& arguments)
     return arguments.number("threads", 0, maxThreads).value_or(0);
 }
 
-Device startComputing(const Arguments& arguments)
+OptionList pretrainOptions()
 {
-    tuneAllocation();
-    prepareComputeThread(threadsOf(arguments));
-    return chooseDevice(arguments.text("device", "auto"));
+    return OptionList{{"out", "Where to write the weights, once a minute and at the end.", "FILE"},
+                      {"minutes", "How long to train. Default: 45.", "N"},
+                      {"from", "Go on from this weight file, instead of from nothing.", "FILE"},
+                      seedOption()} +
+           computeOptions();
+}
+
+OptionList speedCaseOptions()
+{
+    return {{"points", "Default: 1000.", "N"},
+            {"queries", "Default: 1024.", "N"},
+            {"features", "Default: 20.", "N"},
+            {"classes", "Default: 2.", "N"},
+            {"reference-size", "Take a built-in architecture with fresh weights, at its reference size."}};
 }
 
 OptionList readingOptions()
@@ -69,6 +75,8 @@ OptionList readingOptions()
             {"dates", "dmy or mdy: which comes first in a date such as 01/02/2024.", "ORDER"},
             {"decimal", "point or comma.", "MARK"},
             {"separator", "comma, semicolon, tab, bar, space, or any one character.", "S"},
+            {"quote", "double or single: which quotes stand around cells.", "KIND"},
+            {"sheet", "The sheet of a workbook, or the table of a ZIP archive, by name or position.", "NAME"},
             {"encoding", "Such as UTF-8, UTF-16LE or windows-1252.", "NAME"},
             {"header", "yes or no: whether the table starts with a row of names.", "ANSWER"},
             {"skip-lines", "How many lines stand above the table.", "N"},
@@ -89,6 +97,8 @@ ReadOptions readOptionsOf(const Arguments& arguments)
     dialect.skipLines = arguments.number("skip-lines", 0, 10'000);
     dialect.header = arguments.choice<bool>("header", {{"yes", true}, {"no", false}});
     dialect.decimalMark = arguments.choice<char>("decimal", {{"point", '.'}, {"comma", ','}});
+    dialect.quote = arguments.choice<char>("quote", {{"double", '"'}, {"single", '\''}});
+    dialect.sheet = arguments.text("sheet");
     dialect.skipBadRows = arguments.has("skip-bad-rows");
 
     ColumnChoices& columns = options.columns;

@@ -36,13 +36,16 @@ void dispatch(const Program& program, const std::vector<std::string>& words)
     if (command == program.commands.end())
         throw usageError("There is no command " + inQuotes(name), concat("\"", program.name, " help\" lists them"));
     const std::string usage = concat("Usage: ", program.name, " ", name, " ", command->synopsis);
+    const OptionList options = command->options + OptionList{{"quiet", "Print no progress, notes or summary."}};
     if (words[0] == "help" || std::ranges::any_of(words, isHelp)) {
-        std::cout << usage << '\n' << command->summary << "\n\n" << describeOptions(command->options);
+        std::cout << usage << '\n' << command->summary << "\n\n" << describeOptions(options);
         return;
     }
-    const Arguments arguments({words.begin() + 1, words.end()}, command->options);
+    const Arguments arguments({words.begin() + 1, words.end()}, options);
     if (std::ranges::count(command->operandCounts, arguments.operands().size()) == 0)
         throw usageError(usage);
+    if (arguments.has("quiet"))
+        beQuiet();
     command->run(arguments);
 }
 

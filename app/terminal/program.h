@@ -10,7 +10,7 @@ struct Command {
     std::string summary;
     std::vector<std::size_t> operandCounts;
     OptionList options;
-    void (*run)(const Arguments&);
+    std::function<void(const Arguments&)> run = {};
 };
 
 /// A command throws this to end with a status of its own, having said why.

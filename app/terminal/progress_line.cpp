@@ -1,5 +1,6 @@
 #include "app/terminal/progress_line.h"
 
+#include "app/terminal/terminal.h"
 #include "core/base/text.h"
 #include "core/platform/process.h"
 
@@ -12,7 +13,7 @@ namespace icd::cli {
 ProgressLine::~ProgressLine()
 {
     if (m_isDrawn)
-        std::cerr << eraser();
+        remarks() << eraser();
 }
 
 void ProgressLine::show(double share, std::string activity, double secondsLeft)
@@ -53,7 +54,7 @@ void ProgressLine::draw()
         m_activity + ", " +
         (m_secondsLeft > 0 ? durationText(m_secondsLeft) + " left" : durationText(m_total.seconds()) + " so far");
     const std::string done(static_cast<std::size_t>(20 * m_share), '#');
-    std::cerr << (isTerminal ? fmt::format("{}[{:.<20}] {}", eraser(), done, text) : text + '\n');
+    remarks() << (isTerminal ? fmt::format("{}[{:.<20}] {}", eraser(), done, text) : text + '\n');
 }
 
 } // namespace icd::cli

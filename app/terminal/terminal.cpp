@@ -2,6 +2,7 @@
 
 #include "app/terminal/progress_line.h"
 #include "core/base/text.h"
+#include "core/platform/files.h"
 
 #include <fmt/format.h>
 #include <iostream>
@@ -10,6 +11,7 @@ namespace icd::cli {
 namespace {
 
 bool hasPrintedJson = false;
+bool isQuiet = false;
 
 std::string lineEnd(const std::string& lastColumn)
 {
@@ -28,10 +30,26 @@ int reportFailure(const std::exception& error, bool asJson)
     return dynamic_cast<const InputError*>(&error) != nullptr ? 2 : 1;
 }
 
+void beQuiet()
+{
+    isQuiet = true;
+}
+
+std::ostream& remarks()
+{
+    static std::ostream nowhere(nullptr);
+    return isQuiet ? nowhere : std::cerr;
+}
+
+std::ostream& summary(const std::string& written)
+{
+    return isQuiet || written == standardStream ? remarks() : std::cout;
+}
+
 void printNotes(const Notes& notes)
 {
     for (const Note& note : notes)
-        std::cerr << ProgressLine::eraser() << "Note: " << sentence(note) << '\n';
+        remarks() << ProgressLine::eraser() << "Note: " << sentence(note) << '\n';
 }
 
 void printJson(const Json& result)

@@ -11,6 +11,13 @@ namespace icd::cli {
 /// Prints `error`, and returns the exit status for it. With `asJson` it also becomes the result, if there is none yet.
 int reportFailure(const std::exception& error, bool asJson = false);
 
+/// From now on, nothing shows of what is written to `remarks` or `summary`.
+void beQuiet();
+/// Standard error, for progress and notes.
+std::ostream& remarks();
+/// Standard output, for what a command says of the file that it wrote. Standard error, if that file is "-".
+std::ostream& summary(const std::string& written);
+
 void printNotes(const Notes& notes);
 void printJson(const Json& result);
 /// With `notes` as sentences, and as values in `note_details`.

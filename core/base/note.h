@@ -33,9 +33,12 @@ enum class Setting : std::uint8_t {
     Group,
     Order,
     Points,
+    Sheet,
+    Quote,
+    Strict,
 };
 
-inline constexpr Setting lastSetting = Setting::Points;
+inline constexpr Setting lastSetting = Setting::Strict;
 
 /// As it is in JSON, such as "min-class-rows".
 std::string settingName(Setting setting);

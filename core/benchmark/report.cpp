@@ -1,6 +1,6 @@
 #include "core/benchmark/report.h"
 
-#include "core/export/csv_writer.h"
+#include "core/writing/csv_writer.h"
 
 #include <fmt/ranges.h>
 

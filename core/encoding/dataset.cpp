@@ -5,6 +5,7 @@
 #include "core/encoding/cell_rules.h"
 #include "core/encoding/leaks.h"
 #include "core/encoding/queries.h"
+#include "core/encoding/telling_gaps.h"
 #include "core/interpreting/interpret.h"
 #include "core/metrics/relevance.h"
 
@@ -144,6 +145,7 @@ Dataset makeDataset(std::shared_ptr<const Table> table, std::uint64_t seed, cons
     fitFeatures(data, model, stop);
     if (options.realCells && (options.evenIfDrawable || data.encoding.features.size() > 2))
         addCellRules(data.encoding, *table, data.split.training, stop);
+    setTellingGapsApart(data.encoding, *table, data.split, data.notes);
     if (rule.test)
         data.ownTest = readTestRows(rule, data.encoding, data.notes);
     data.encode();
@@ -164,6 +166,7 @@ Dataset withAllRows(const Dataset& data, const ModelInfo& model, const StopToken
     if (std::ranges::any_of(data.encoding.features,
                             [](const FeatureEncoding& feature) { return !feature.levels.empty(); }))
         addCellRules(whole.encoding, *data.table, whole.split.training, stop);
+    setTellingGapsApart(whole.encoding, *data.table, data.split, whole.notes);
     whole.encode();
     return whole;
 }

@@ -53,7 +53,8 @@ std::vector<double> valuesOf(const Column& column, const FeatureEncoding& featur
 std::optional<FeatureEncoding> fitFeature(const Table& table, int index, const std::vector<int>& rows)
 {
     const Column& column = table.columns[index];
-    FeatureEncoding feature{index, column.kind};
+    FeatureEncoding feature{.column = index, .kind = column.kind, .notation = column.notation};
+    feature.gapShare = static_cast<double>(column.missing) / table.rows;
     if (feature.isCategorical()) {
         for (const int code : orderCategories(table, column, rows)) {
             if (code == column.missingCode)
@@ -92,6 +93,7 @@ double quicklyRounded(double value, int digits, int exponent)
 
 float FeatureEncoding::encode(double value) const
 {
+    value = std::isnan(value) ? gapValue.value_or(value) : value;
     return std::isnan(value) && !keepsGaps
                ? 0
                : static_cast<float>(std::clamp((value - mean) / scale, -largestInput, largestInput));
@@ -105,8 +107,10 @@ double FeatureEncoding::cellValue(float encoded) const
     if (!levels.empty()) {
         const auto above = std::lower_bound(levels.begin(), levels.end() - 1, value);
         const double nearest = above != levels.begin() && value - above[-1] < *above - value ? above[-1] : *above;
-        return kind == ValueKind::Number ? nearest : roundedDate(nearest, kind);
+        return nearest == gapValue ? std::nan("") : kind == ValueKind::Number ? nearest : roundedDate(nearest, kind);
     }
+    if (gapValue && encode(*gapValue) == encoded)
+        return std::nan("");
     if (kind != ValueKind::Number)
         return roundedDate(value, kind);
     if (encode(0) == encoded || value == 0)
@@ -121,12 +125,17 @@ double FeatureEncoding::cellValue(float encoded) const
 
 std::string FeatureEncoding::exactText(float encoded) const
 {
-    return isCategorical() ? categories[std::lround(cellValue(encoded))] : quantityText(cellValue(encoded), kind);
+    const double value = cellValue(encoded);
+    if (isCategorical())
+        return categories[std::lround(value)];
+    return std::isnan(value) ? "" : withLeadingZeros(quantityText(value, kind), notation.digits);
 }
 
 std::string FeatureEncoding::briefText(float encoded) const
 {
-    if (kind != ValueKind::Number)
+    if (gapValue && std::isnan(cellValue(encoded)))
+        return "missing";
+    if (kind != ValueKind::Number || notation.digits > 0)
         return exactText(encoded);
     const double unit = std::pow(10.0, std::floor(std::log10(scale)) - 3);
     return numberText(std::round(decode(encoded) / unit) * unit + 0.0, 12); // Adding 0 turns -0 into 0.
@@ -187,7 +196,8 @@ Table decodeRows(const LabelledRows& rows, const Encoding& encoding)
                                              .role = feature.isCategorical() ? Role::Categorical : Role::Numeric,
                                              .kind = feature.kind,
                                              .categories = feature.categories,
-                                             .missingCode = feature.missingCode};
+                                             .missingCode = feature.missingCode,
+                                             .notation = feature.notation};
         if (feature.isCategorical())
             column.codes = std::make_shared<const std::vector<int>>(values.begin(), values.end());
         else

@@ -19,12 +19,16 @@ struct FeatureEncoding {
     /// Rising: values that the training rows have, which are all that a number is then decoded to. Empty if it is free.
     std::vector<double> levels = {};
     int oneHotGroup = -1; ///< Among the 0/1 features that share one, exactly one is 1.
+    Notation notation = {};
+    double gapShare = 0;                 ///< Of the training rows.
+    std::optional<double> gapValue = {}; ///< What a gap stands as, if not the mean. It is among any levels.
 
     bool isCategorical() const { return kind == ValueKind::Category; }
     float encode(double value) const;
     double decode(float encoded) const { return mean + scale * encoded; }
 
     /// The nearest category's place, the nearest day or second, or the shortest number that encodes to exactly this.
+    /// NaN for a gap.
     double cellValue(float encoded) const;
     std::string exactText(float encoded) const;
     /// The same, to four significant digits of the column's spread.

@@ -1,6 +1,6 @@
 #include "core/encoding/leaks.h"
 
-#include "core/interpreting/role_guess.h"
+#include "core/interpreting/codes.h"
 
 #include <map>
 #include <set>

@@ -8,6 +8,29 @@
 #include <algorithm>
 
 namespace icd {
+namespace {
+
+/// A column of only 0 and 1 has the variance mean × (1 − mean). Nothing else is stored about it.
+bool isFlag(const FeatureEncoding& feature)
+{
+    return feature.keepsGaps || std::abs(feature.scale * feature.scale - feature.mean * (1 - feature.mean)) < 1e-6;
+}
+
+SheetColumn withTruthAsDigits(SheetColumn cells)
+{
+    for (Spelling& spelling : cells.spellings) {
+        if (const std::optional<bool> truth = truthOf(spelling.text))
+            spelling.text = *truth ? "1" : "0";
+    }
+    return cells;
+}
+
+const char* kindInWords(ValueKind kind)
+{
+    return kind == ValueKind::Number ? "numbers" : kind == ValueKind::Time ? "times" : "dates";
+}
+
+} // namespace
 
 QueryReader::QueryReader(Encoding encoding, ColumnChoices choices)
     : m_encoding(std::move(encoding)), m_choices(std::move(choices))
@@ -18,18 +41,22 @@ Matrix QueryReader::features(const Sheet& sheet)
 {
     std::vector<Column> columns(m_encoding.columns.size());
     std::vector<std::string> absent;
-    for (const FeatureEncoding& feature : m_encoding.features) {
+    for (int index = 0; index < std::ssize(m_encoding.features); ++index) {
+        const FeatureEncoding& feature = m_encoding.features[index];
+        const std::string& name = m_encoding.featureName(index);
         Column& column = columns[feature.column];
-        const std::optional<int> found = sheet.findColumn(m_encoding.columns[feature.column]);
-        if (!found) {
-            absent.push_back(m_encoding.columns[feature.column]);
+        const std::optional<int> found = sheet.findColumn(name);
+        if (!found && sheet.isSparse && name.starts_with(sparseColumnPrefix) && !feature.isCategorical()) {
+            column.numbers = std::make_shared<const std::vector<double>>(sheet.rows, 0.0);
+        } else if (!found) {
+            absent.push_back(name);
         } else if (feature.isCategorical()) {
             column.categories = feature.categories;
-            column.codes = std::make_shared<const std::vector<int>>(
-                categories(sheet.columns[*found], feature.categories, feature.missingCode));
+            column.codes = std::make_shared<const std::vector<int>>(categories(sheet.columns[*found], index));
         } else {
-            column = quantities(sheet.columns[*found], sheet.decimal, feature.kind);
-            m_gaps += feature.keepsGaps ? 0 : column.missing;
+            const SheetColumn& cells = sheet.columns[*found];
+            column = quantities(isFlag(feature) ? withTruthAsDigits(cells) : cells, sheet.decimal, index);
+            m_gaps += feature.keepsGaps || feature.gapValue ? 0 : column.missing;
         }
     }
     if (!absent.empty())
@@ -48,7 +75,7 @@ std::vector<int> QueryReader::labels(const Sheet& sheet)
         return {};
     const SheetColumn& cells = sheet.columns[*column];
     if (m_encoding.classEdges.empty() || !QuantityReading(cells, sheet.decimal, m_choices).isMostlyQuantities())
-        return categories(cells, m_encoding.classes, -1);
+        return categories(cells, -1);
     Notes unused;
     const Column measured = QuantityReading(cells, sheet.decimal, m_choices).column(unused);
     std::vector<int> classes;
@@ -71,12 +98,13 @@ LabelledRows QueryReader::points(const Sheet& sheet)
 
 Notes QueryReader::notes() const
 {
-    Notes notes;
+    Notes notes = m_drift ? m_drift->notes() : Notes();
     for (const auto& [column, strangers] : m_strangers) {
         notes.push_back({"unknown-cells",
                          concat("Column ", inQuotes(column), " has ", counted(strangers.cells, "cell"),
-                                " that the context cannot place, such as ", inQuotes(strangers.first.text), " on line ",
-                                strangers.first.firstLine, ", read as unknown"),
+                                " that the context cannot place, such as ", inQuotes(strangers.first.text),
+                                strangers.first.firstLine > 0 ? concat(" on line ", strangers.first.firstLine) : "",
+                                ", read as unknown"),
                          {},
                          column,
                          strangers.first.firstLine});
@@ -87,40 +115,68 @@ Notes QueryReader::notes() const
     return notes;
 }
 
-Column QueryReader::quantities(const SheetColumn& cells, const DecimalHint& decimal, ValueKind kind)
+Column QueryReader::quantities(const SheetColumn& cells, const DecimalHint& decimal, int feature)
 {
-    ColumnChoices choices = m_choices;
-    if (const auto earlier = m_dateOrders.find(cells.name); earlier != m_dateOrders.end() && !choices.dateOrder)
-        choices.dateOrder = earlier->second;
-    const QuantityReading reading(cells, decimal, choices);
+    FeatureEncoding& known = m_encoding.features[feature];
+    const QuantityReading reading(cells, decimal, m_choices, &known.notation);
     if (const std::optional<DateOrder> order = reading.dateOrderShown())
-        m_dateOrders.emplace(cells.name, *order);
+        known.notation.dateOrder = order; // For the later batches.
     Notes unused;
     Column column = reading.column(unused);
-    if (reading.isMostlyQuantities() && (column.kind == ValueKind::Number) != (kind == ValueKind::Number)) {
+    // A caller's memory has no times but fractions of a day.
+    const bool standsForTime = cells.declared && column.kind != ValueKind::Number && known.kind == ValueKind::Time;
+    if (reading.isMostlyQuantities() && std::string_view(kindInWords(column.kind)) != kindInWords(known.kind) &&
+        !standsForTime) {
         throw InputError("wrong-kind",
-                         concat("Column ", inQuotes(cells.name), " holds ",
-                                kind == ValueKind::Number ? "dates" : "numbers", ", but the context has ",
-                                kind == ValueKind::Number ? "numbers" : "dates", " there"),
+                         concat("Column ", inQuotes(cells.name), " holds ", kindInWords(column.kind),
+                                ", but the context has ", kindInWords(known.kind), " there"),
                          "write both alike", cells.name);
     }
     if (const Spelling* stranger = reading.firstStranger())
         countStranger(cells.name, *stranger, reading.strangerRows());
+    const auto isAbsurd = [&](double value) { return std::abs(value - known.mean) > absurdSpreads * known.scale; };
+    if (known.notation.dropsAbsurd && std::ranges::any_of(*column.numbers, isAbsurd)) {
+        std::vector<double> numbers = *column.numbers;
+        const auto count = static_cast<int>(std::ranges::count_if(numbers, isAbsurd));
+        countStranger(cells.name, {numberText(*std::ranges::find_if(numbers, isAbsurd))}, count);
+        if (m_drift)
+            m_drift->addCounts(feature, 0, -count, count);
+        std::ranges::replace_if(numbers, isAbsurd, std::nan(""));
+        column.numbers = std::make_shared<const std::vector<double>>(std::move(numbers));
+        column.missing += count;
+    }
+    if (m_drift) {
+        m_drift->addNumbers(feature, *column.numbers);
+        m_drift->addCounts(feature, std::ssize(*column.numbers), column.missing - reading.strangerRows(),
+                           reading.strangerRows());
+    }
     return column;
 }
 
-std::vector<int> QueryReader::categories(const SheetColumn& cells, const std::vector<std::string>& known,
-                                         int missingCode)
+std::vector<int> QueryReader::categories(const SheetColumn& cells, int feature)
 {
+    const FeatureEncoding& own = m_encoding.features[std::max(feature, 0)]; // A table has one list of gaps' spellings.
+    const int missingCode = feature < 0 ? -1 : own.missingCode;
     const SheetColumn coded = withCodes(cells);
-    std::vector<int> matches = CategoryMatcher(known, missingCode).match(coded.spellings);
+    std::vector<int> matches =
+        CategoryMatcher(feature < 0 ? m_encoding.classes : own.categories, missingCode).match(coded.spellings);
+    std::int64_t gaps = 0;
+    std::int64_t unknown = 0;
     for (std::size_t code = 0; code < matches.size(); ++code) {
         const Spelling& spelling = coded.spellings[code];
-        if (std::ranges::count(m_choices.missing, spelling.text) > 0)
+        if (std::ranges::count(m_choices.missing, spelling.text) +
+                std::ranges::count(own.notation.missing, spelling.text) >
+            0) {
             matches[code] = missingCode;
-        else if (matches[code] < 0 && !isMissingMarker(spelling.text))
+        } else if (matches[code] < 0 && !isMissingMarker(spelling.text)) {
             countStranger(cells.name, spelling, spelling.rows);
+            unknown += spelling.rows;
+            continue;
+        }
+        gaps += matches[code] == missingCode ? spelling.rows : 0;
     }
+    if (m_drift)
+        m_drift->addCounts(feature, std::ssize(*coded.codes), gaps, unknown);
     std::vector<int> codes = *coded.codes;
     for (int& code : codes)
         code = matches[code];

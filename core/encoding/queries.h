@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/encoding/drift.h"
 #include "core/encoding/encoding.h"
 #include "core/interpreting/sheet.h"
 
@@ -9,6 +10,9 @@ namespace icd {
 class QueryReader {
 public:
     explicit QueryReader(Encoding encoding, ColumnChoices choices = {});
+
+    /// From now on, the notes say which columns are unlike those that these points stand for.
+    void watchForDrift(const Matrix& points) { m_drift.emplace(m_encoding, points); }
 
     /// Throws InputError, naming the columns that are absent.
     Matrix features(const Sheet& sheet);
@@ -28,14 +32,15 @@ private:
         Spelling first;
     };
 
-    Column quantities(const SheetColumn& cells, const DecimalHint& decimal, ValueKind kind);
-    std::vector<int> categories(const SheetColumn& cells, const std::vector<std::string>& known, int missingCode);
+    Column quantities(const SheetColumn& cells, const DecimalHint& decimal, int feature);
+    /// `feature` is -1 for the label.
+    std::vector<int> categories(const SheetColumn& cells, int feature);
     void countStranger(const std::string& column, const Spelling& spelling, int cells);
 
     Encoding m_encoding;
     ColumnChoices m_choices;
 
-    std::map<std::string, DateOrder> m_dateOrders; ///< What each column's earlier rows have shown.
+    std::optional<DriftWatch> m_drift;
     std::map<std::string, Strangers> m_strangers;
     std::int64_t m_gaps = 0;
 };

@@ -1,9 +1,7 @@
 #include "core/export/explanation.h"
 
 #include "core/explain/effects.h"
-#include "core/export/csv_writer.h"
-#include "core/platform/files.h"
-#include "core/reading/formats.h"
+#include "core/export/query_stream.h"
 
 namespace icd {
 
@@ -12,45 +10,39 @@ ExplanationSummary explainFile(const PredictionJob& job, const ReportProgress& p
     const LoadedContext loaded = loadContextOf(job, stop);
     const FittedContext& context = loaded.context;
     const Encoding& encoding = context.encoding;
-    const std::unique_ptr<Source> queries = openSource({job.queries}, job.reading.dialect);
-    OutputFile out(job.out);
-    std::vector<std::string> header{"prediction", "probability", "baseline"};
+    std::vector<OutputColumn> columns{
+        {"prediction"}, {"probability", ValueKind::Number}, {"baseline", ValueKind::Number}};
     for (int feature = 0; feature < context.points.columns(); ++feature)
-        header.push_back("effect_" + encoding.featureName(feature));
-    out.write(csvLine(header));
+        columns.push_back({"effect_" + encoding.featureName(feature), ValueKind::Number});
+    QueryStream queries(job, context, columns, stop);
 
     const Predictor predictor(context, stop);
     const Classifier classify = [&](const Matrix& rows, const StopToken& token) {
         return predictor.probabilities(rows, token);
     };
-    QueryReader reader(encoding, job.reading.columns);
     Importance importance;
-    double shareDone = 0;
-    for (Sheet batch; (batch = queries->readBatch(Predictor::rowsPerBatch)).rows > 0; shareDone = queries->share()) {
-        const Matrix rows = reader.features(batch);
-        for (int row = 0; row < batch.rows; ++row) {
+    for (double shareDone = 0; queries.nextBatch(); shareDone = queries.share()) {
+        const Matrix& rows = queries.features();
+        for (int row = 0; row < rows.rows(); ++row) {
             const RowEffects found =
                 effectsAt(classify, context.points.features, context.decision, rows.row(row), stop);
-            std::string line = csvLine({encoding.classes[found.predicted]});
-            line.back() = ',';
-            line += concat(found.probabilities[found.predicted], ",", found.baseline);
-            for (const float effect : found.effects)
-                line += concat(",", effect);
-            out.write(line + '\n');
+            std::vector<std::string> answer{encoding.classes[found.predicted],
+                                            numberText(found.probabilities[found.predicted]),
+                                            numberText(found.baseline)};
+            std::ranges::transform(found.effects, std::back_inserter(answer), numberText<float>);
+            queries.write(row, answer);
             importance.add(found);
             if (progress)
-                progress(std::lerp(shareDone, queries->share(), (row + 1.0) / batch.rows));
+                progress(std::lerp(shareDone, queries.share(), (row + 1.0) / static_cast<double>(rows.rows())));
         }
     }
-    refuseNoQueries(job, importance.rows);
-    out.commit();
+    const Notes onQueries = queries.finish();
 
     ExplanationSummary summary{importance.rows, {}, context.model.name, context.model.notes(), loaded.notes};
-    for (int feature = 0; feature < context.points.columns(); ++feature)
+    for (int feature = 0; feature < context.points.columns() && importance.rows > 0; ++feature)
         summary.importance.emplace_back(encoding.featureName(feature), importance.ofColumns[feature]);
     std::ranges::stable_sort(summary.importance, std::greater(), &std::pair<std::string, double>::second);
-    append(summary.notes, queries->notes());
-    append(summary.notes, reader.notes());
+    append(summary.notes, onQueries);
     return summary;
 }
 

@@ -1,6 +1,6 @@
 #include "core/export/export.h"
 
-#include "core/export/csv_writer.h"
+#include "core/export/export_formats.h"
 #include "core/export/paths.h"
 #include "core/export/resaving.h"
 #include "core/export/side_file.h"
@@ -8,17 +8,12 @@
 #include "core/metrics/scores_json.h"
 #include "core/platform/files.h"
 #include "core/reading/formats.h"
+#include "core/writing/csv_writer.h"
 
 namespace icd {
 namespace {
 
 constexpr std::int64_t maxExportBytes = 1 << 30;
-
-/// Reads the CSV of an export exactly as it was written, with no guessing.
-Dialect exportDialect()
-{
-    return {.encoding = "UTF-8", .separator = ',', .skipLines = 0, .header = true, .decimalMark = '.'};
-}
 
 Json recordOf(const Run& run, const Export& made)
 {
@@ -121,16 +116,17 @@ void writeExport(const ExportFiles& files, const std::string& csvPath)
     refuseToTakeAnothersSideFile(csvPath);
     OutputFile table(csvPath);
     OutputFile side(sideFilePath(csvPath));
-    table.write(files.csv);
-    side.write(files.sideFile);
+    const ExportFiles stored = inFormatOf(csvPath, files);
+    table.write(stored.csv);
+    side.write(stored.sideFile);
     table.flush();
     side.commit(); // First, so that the table is never there without one.
     table.commit();
 }
 
-LoadedContext loadExport(const std::string& csvPath, const std::string& model, Device device)
+ContextRows readExportRows(const std::string& csvPath)
 {
-    ExportFiles files{readFile(csvPath, maxExportBytes), readFile(sideFilePath(csvPath), maxSideFileBytes)};
+    const ExportFiles files{readFile(csvPath, maxExportBytes), readFile(sideFilePath(csvPath), maxSideFileBytes)};
     const SideFile side = parseSideFile(files.sideFile, sideFilePath(csvPath));
     const bool isAsWritten = sha256(files.csv) == side.tableSha256;
     Notes notes;
@@ -140,19 +136,28 @@ LoadedContext loadExport(const std::string& csvPath, const std::string& model, D
              csvPath + " has changed since its side file was written, so the scores there are not its own"});
     QueryReader reader(side.encoding);
     const TableFile table{csvPath, isPlainFile(csvPath) ? std::nullopt : std::optional(files.csv)};
-    LabelledRows points = reader.points(readSheet(table, isAsWritten ? exportDialect() : Dialect()));
+    const Sheet sheet = readSheet(table, isAsWritten ? exportDialect() : Dialect());
+    LabelledRows points = reader.points(sheet);
     if (isAsWritten)
         side.tuning.attachTo(points);
     else
         attachTuning(points, side, notes);
     append(notes, reader.notes());
 
-    const StoredModel own{modelFor(side.model.name, points.columns(), points.classes), side.model.sha256};
+    return {side.encoding, std::move(points), std::move(notes),
+            side.model,    side.decision,     asCsv(files, sheet, isAsWritten)};
+}
+
+LoadedContext loadExport(const std::string& csvPath, const std::string& model, Device device)
+{
+    ContextRows rows = readExportRows(csvPath);
+    const StoredModel own{modelFor(rows.model.name, rows.points.columns(), rows.points.classes), rows.model.sha256};
     NamedModel opened = reopenModel(model, own, device);
     if (!own.sha256.empty() && own.sha256 != opened.sha256)
-        notes.push_back({"other-weights", concat("The export was distilled with other weights than those of ",
-                                                 opened.title, ", and may serve them less well")});
-    return {{side.encoding, std::move(points), std::move(opened), side.decision}, std::move(notes), std::move(files)};
+        rows.notes.push_back({"other-weights", concat("The export was distilled with other weights than those of ",
+                                                      opened.title, ", and may serve them less well")});
+    return {
+        {rows.encoding, std::move(rows.points), std::move(opened), rows.decision}, rows.notes, std::move(rows.files)};
 }
 
 } // namespace icd

@@ -27,7 +27,7 @@ Export makeAllRowsExport(const Run& whole, const Assessment& earlier, const Stop
 /// `distilled`, `random` and `gain`, each with its intervals.
 Json testToJson(const Assessment& found, const std::vector<std::string>& classes);
 
-/// Neither older file is replaced until both new ones are written.
+/// In the format that the name asks for. Neither older file is replaced until both new ones are written.
 void writeExport(const ExportFiles& files, const std::string& csvPath);
 
 struct LoadedContext {
@@ -35,6 +35,18 @@ struct LoadedContext {
     Notes notes;
     ExportFiles files = {}; ///< As they were read. Empty for a plain table.
 };
+
+/// A context without its model.
+struct ContextRows {
+    Encoding encoding;
+    LabelledRows points;
+    Notes notes;
+    StoredModel model = {};
+    Decision decision = {};
+    ExportFiles files = {};
+};
+
+ContextRows readExportRows(const std::string& csvPath);
 
 /// Reads an export, even one that has been edited. `model` is `automaticModel` for its own.
 LoadedContext loadExport(const std::string& csvPath, const std::string& model, Device device);

@@ -4,6 +4,7 @@
 #include "core/base/hash.h"
 #include "core/export/side_file.h"
 #include "core/platform/files.h"
+#include "core/writing/table_writer.h"
 
 namespace icd {
 namespace {
@@ -53,6 +54,10 @@ void refuseToTakeAnothersSideFile(const std::string& csvPath)
 
 void checkExportPath(const std::string& csvPath, const std::vector<std::string>& inputs)
 {
+    if (csvPath == standardStream)
+        throw InputError("cannot-write", "An export is two files, so it cannot go to standard output",
+                         "give it a name");
+    const TableFormatter canBeWritten(csvPath, {{"column"}}, [](std::string_view) {});
     for (const std::string& output : {csvPath, sideFilePath(csvPath)}) {
         for (const std::string& input : inputs)
             refuseToOverwrite(input, output);

@@ -1,8 +1,8 @@
 #include "core/export/prediction.h"
 
-#include "core/export/csv_writer.h"
 #include "core/export/decision_text.h"
 #include "core/export/paths.h"
+#include "core/export/query_stream.h"
 #include "core/metrics/uncertainty.h"
 #include "core/platform/files.h"
 #include "core/reading/formats.h"
@@ -13,7 +13,14 @@ namespace {
 /// AUC needs all its rows at once. This many bound the memory, and settle it to three decimals.
 constexpr std::size_t maxScoredProbabilities = 20'000'000;
 
-LoadedContext loadPlainTable(const PredictionJob& job, const StopToken& stop)
+/// An export is a plain CSV with a header, and its rows are in the order of their classes.
+bool looksLikeAnExport(const Sheet& sheet, const Table& table)
+{
+    return sheet.notes.empty() && table.classes().size() > 1 && table.rows <= maxContextRows &&
+           std::ranges::is_sorted(*table.label().codes);
+}
+
+ContextRows readPlainRows(const PredictionJob& job, const StopToken& stop)
 {
     // A table that is far too long for a context is refused without reading all of it.
     const Sheet sheet = openSource({job.context}, job.reading.dialect)->readAll({}, stop, 2 * maxContextRows);
@@ -32,6 +39,12 @@ LoadedContext loadPlainTable(const PredictionJob& job, const StopToken& stop)
     const Table table = interpret(sheet, choices);
 
     Notes notes = table.notes;
+    if (looksLikeAnExport(sheet, table))
+        notes.push_back({"no-side-file",
+                         concat(sheet.name, " looks like an export, but its side file ",
+                                job.context == standardStream ? "(.icd.json)" : sideFilePath(job.context),
+                                " is missing, so it is read as a plain table and may predict much less well"),
+                         "if it is one, put that file beside it"});
     const std::vector<int> rows = LabelledRows::firstRows(table.rows);
     Encoding encoding{table.columnNames(), table.labelColumn, table.classes(), table.classEdges, {}};
     if (std::ranges::count(table.columns, Role::Categorical, &Column::role) > 0) {
@@ -40,32 +53,25 @@ LoadedContext loadPlainTable(const PredictionJob& job, const StopToken& stop)
         std::erase_if(notes, [](const Note& note) { return note.code == missingNumbersCode; });
         for (int index = 0; index < std::ssize(table.columns); ++index) {
             if (table.columns[index].role == Role::Numeric)
-                encoding.features.push_back({.column = index, .kind = table.columns[index].kind, .keepsGaps = true});
+                encoding.features.push_back({.column = index,
+                                             .kind = table.columns[index].kind,
+                                             .keepsGaps = true,
+                                             .notation = table.columns[index].notation});
         }
     }
+    for (FeatureEncoding& feature : encoding.features) // That is judged by a scale, which these lack.
+        feature.notation.dropsAbsurd = feature.notation.dropsAbsurd && !feature.keepsGaps;
     if (encoding.features.empty())
         throw InputError("no-features", job.context + " has no column to predict from",
                          "give the context at least one besides its label");
-    const LabelledRows points = encodeRows(table, encoding, rows);
-    return {{encoding, points, openModel(modelFor(job.model, points.columns(), points.classes), job.device)}, notes};
+    return {encoding, encodeRows(table, encoding, rows), notes};
 }
 
-std::string predictionLines(const Matrix& probabilities, const std::vector<int>& winners,
-                            const std::vector<std::string>& classes)
+LoadedContext loadPlainTable(const PredictionJob& job, const StopToken& stop)
 {
-    std::vector<std::string> openings;
-    for (const std::string& name : classes) {
-        openings.push_back(csvLine({name}));
-        openings.back().pop_back();
-    }
-    std::string lines;
-    for (Eigen::Index row = 0; row < probabilities.rows(); ++row) {
-        lines += openings[winners[row]];
-        for (const float probability : probabilities.row(row))
-            lines += concat(",", probability);
-        lines += '\n';
-    }
-    return lines;
+    const ContextRows rows = readPlainRows(job, stop);
+    const std::string model = modelFor(job.model, rows.points.columns(), rows.points.classes);
+    return {{rows.encoding, rows.points, openModel(model, job.device)}, rows.notes};
 }
 
 /// The answers to the queries that came with a label.
@@ -95,8 +101,15 @@ private:
 
 } // namespace
 
+ContextRows readContextRows(const PredictionJob& job, const StopToken& stop)
+{
+    return hasOwnSideFile(job.context) ? readExportRows(job.context) : readPlainRows(job, stop);
+}
+
 LoadedContext loadContextOf(const PredictionJob& job, const StopToken& stop)
 {
+    if (job.context == standardStream && job.queries == standardStream)
+        throw InputError("usage", "Standard input can hold the context or the queries, but not both", "name a file");
     for (const std::string& input : {job.context, sideFilePath(job.context), job.queries, job.model})
         refuseToOverwrite(input, job.out);
     LoadedContext loaded =
@@ -110,12 +123,6 @@ LoadedContext loadContextOf(const PredictionJob& job, const StopToken& stop)
     return loaded;
 }
 
-void refuseNoQueries(const PredictionJob& job, std::int64_t rows)
-{
-    if (rows == 0)
-        throw InputError("no-rows", job.queries + " has a header but no rows", "choose a file with data in it");
-}
-
 PredictionSummary predictFile(const PredictionJob& job, const ReportProgress& progress, const StopToken& stop)
 {
     const LoadedContext loaded = loadContextOf(job, stop);
@@ -124,26 +131,28 @@ PredictionSummary predictFile(const PredictionJob& job, const ReportProgress& pr
     PredictionSummary summary{
         .scores = {}, .model = context.model.name, .attribution = context.model.notes(), .notes = loaded.notes};
 
-    const std::unique_ptr<Source> queries = openSource({job.queries}, job.reading.dialect);
-    OutputFile out(job.out);
-    std::vector<std::string> header{"prediction"};
+    std::vector<OutputColumn> columns{{"prediction"}};
     for (const std::string& name : classes)
-        header.push_back("p_" + name);
-    out.write(csvLine(header));
+        columns.push_back({"p_" + name, ValueKind::Number, true});
+    QueryStream queries(job, context, columns, stop);
 
     const Predictor predictor(context, stop);
-    QueryReader reader(context.encoding, job.reading.columns);
     Scorer scorer;
-    for (Sheet batch; (batch = queries->readBatch(Predictor::rowsPerBatch)).rows > 0;) {
-        const Matrix probabilities = predictor.probabilities(reader.features(batch), stop);
-        out.write(predictionLines(probabilities, context.decision.classesFor(probabilities), classes));
-        scorer.add(probabilities, reader.labels(batch));
-        summary.rows += batch.rows;
+    std::vector<std::string> answer(columns.size());
+    while (queries.nextBatch()) {
+        const Matrix probabilities = predictor.probabilities(queries.features(), stop);
+        const std::vector<int> winners = context.decision.classesFor(probabilities);
+        for (int row = 0; row < probabilities.rows(); ++row) {
+            answer[0] = classes[winners[row]];
+            std::ranges::transform(probabilities.row(row), answer.begin() + 1, numberText<float>);
+            queries.write(row, answer);
+        }
+        scorer.add(probabilities, queries.labels());
+        summary.rows += probabilities.rows();
         if (progress)
-            progress(queries->share());
+            progress(queries.share());
     }
-    refuseNoQueries(job, summary.rows);
-    out.commit();
+    const Notes onQueries = queries.finish();
 
     summary.scoredRows = scorer.rows();
     const Matrix scored = scorer.probabilities(context.points.classes);
@@ -153,8 +162,7 @@ PredictionSummary predictFile(const PredictionJob& job, const ReportProgress& pr
     summary.classes = classes;
     summary.confusion = confusion(predicted, scorer.labels(), scored.cols());
     append(summary.notes, neverPredicted(summary.confusion, classes));
-    append(summary.notes, queries->notes());
-    append(summary.notes, reader.notes());
+    append(summary.notes, onQueries);
     return summary;
 }
 

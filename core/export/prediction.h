@@ -15,6 +15,8 @@ struct PredictionJob {
     // As parseDecision takes them. Either replaces an export's own decision.
     std::optional<std::string> threshold = {};
     std::optional<std::string> costs = {};
+    std::vector<std::string> keep = {}; ///< Columns of the queries to copy: names, lists of them, or "all".
+    bool isStrict = false;              ///< Queries that have drifted are refused.
 };
 
 struct PredictionSummary {
@@ -29,9 +31,9 @@ struct PredictionSummary {
     Decision decision = {};
 };
 
+ContextRows readContextRows(const PredictionJob& job, const StopToken& stop = {});
 /// With the job's decision. It refuses a job whose output would replace one of its inputs.
 LoadedContext loadContextOf(const PredictionJob& job, const StopToken& stop = {});
-void refuseNoQueries(const PredictionJob& job, std::int64_t rows);
 
 /// Streams the queries through the context, a batch at a time, and writes one row for each, in order.
 PredictionSummary predictFile(const PredictionJob& job, const ReportProgress& progress = {},

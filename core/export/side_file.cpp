@@ -8,7 +8,8 @@ namespace {
 
 constexpr const char* sideFormatName = "icd-export";
 constexpr int sideFormatVersion = 2;
-constexpr std::array<std::string_view, 4> kindNames{"number", "date", "datetime", "category"};
+constexpr std::array<std::string_view, 5> kindNames{"number", "date", "datetime", "category", "time"};
+constexpr std::array<std::string_view, 2> dateOrderNames{"dmy", "mdy"};
 
 int positionOf(const auto& names, const Json& name)
 {
@@ -17,12 +18,48 @@ int positionOf(const auto& names, const Json& name)
     return static_cast<int>(found - names.begin());
 }
 
+/// Only what differs from a column that nothing is known about.
+Json notationToJson(const Notation& notation)
+{
+    Json json = Json::object();
+    if (!notation.missing.empty())
+        json["missing"] = notation.missing;
+    if (notation.dateOrder)
+        json["dates"] = dateOrderNames.at(static_cast<std::size_t>(*notation.dateOrder));
+    if (notation.decimalMark)
+        json["decimal"] = notation.decimalMark == ',' ? "comma" : "point";
+    if (notation.firstYear != Notation().firstYear)
+        json["first_year"] = notation.firstYear;
+    if (notation.digits > 0)
+        json["digits"] = notation.digits;
+    if (notation.dropsAbsurd)
+        json["drops_absurd"] = true;
+    return json;
+}
+
+Notation notationFrom(const Json& json)
+{
+    Notation notation{.missing = json.value("missing", std::vector<std::string>()),
+                      .firstYear = json.value("first_year", Notation().firstYear),
+                      .digits = json.value("digits", 0),
+                      .dropsAbsurd = json.value("drops_absurd", false)};
+    if (json.contains("dates"))
+        notation.dateOrder = static_cast<DateOrder>(positionOf(dateOrderNames, json["dates"]));
+    if (json.contains("decimal"))
+        notation.decimalMark = json["decimal"] == "comma" ? ',' : '.';
+    return notation;
+}
+
 Json featureToJson(const Encoding& encoding, const FeatureEncoding& feature)
 {
     Json json{{"name", encoding.columns[feature.column]},
               {"kind", kindNames.at(static_cast<std::size_t>(feature.kind))},
               {"mean", feature.mean},
-              {"scale", feature.scale}};
+              {"scale", feature.scale},
+              {"reading", notationToJson(feature.notation)},
+              {"gap_share", feature.gapShare}};
+    if (feature.gapValue)
+        json["gap_value"] = *feature.gapValue;
     if (feature.isCategorical())
         json["categories"] = feature.categories;
     if (feature.missingCode >= 0)
@@ -39,6 +76,10 @@ Encoding encodingFrom(const Json& json)
                                 static_cast<ValueKind>(positionOf(kindNames, entry.at("kind"))), entry.at("mean"),
                                 entry.at("scale"), entry.value("categories", std::vector<std::string>())};
         feature.missingCode = entry.contains("missing") ? positionOf(feature.categories, entry["missing"]) : -1;
+        feature.notation = notationFrom(entry.value("reading", Json::object()));
+        feature.gapShare = entry.value("gap_share", feature.missingCode >= 0 ? 0.5 : 0.0);
+        if (entry.contains("gap_value"))
+            feature.gapValue = entry["gap_value"].get<double>();
         const bool isFresh = feature.column != encoding.labelColumn &&
                              std::ranges::count(encoding.features, feature.column, &FeatureEncoding::column) == 0;
         requireFit(isFresh && isConsistent(feature, static_cast<int>(encoding.columns.size())));
@@ -57,8 +98,12 @@ std::string sideFileText(const SideFile& side, Json record)
     for (const FeatureEncoding& feature : encoding.features)
         record["features"].push_back(featureToJson(encoding, feature));
     record["format"] = sideFormatName;
-    // Version 1 has no decision. A release that knows no other must refuse one, rather than predict without it.
-    record["version"] = side.decision.isPlain() ? 1 : sideFormatVersion;
+    // A release that knows only version 1 must refuse what it would predict wrongly from, and need refuse nothing else.
+    const bool isNewer =
+        !side.decision.isPlain() || std::ranges::any_of(encoding.features, [](const FeatureEncoding& own) {
+            return own.gapValue || own.kind == ValueKind::Time;
+        });
+    record["version"] = isNewer ? sideFormatVersion : 1;
     if (!side.decision.isPlain())
         record["decision"] = decisionToJson(side.decision, encoding.classes);
     record["table_sha256"] = side.tableSha256;

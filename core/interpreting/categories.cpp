@@ -1,5 +1,6 @@
 #include "core/interpreting/categories.h"
 
+#include "core/interpreting/codes.h"
 #include "core/interpreting/numbers.h"
 #include "core/interpreting/words.h"
 
@@ -27,7 +28,8 @@ bool areTruthValues(const std::vector<std::string>& texts)
 /// Equal for spellings of the same thing: TRUE and yes, 1 and 1.0, or "Red" and "red.".
 std::string meaningOf(const std::string& text, bool amongTruthValues)
 {
-    if (const std::optional<bool> truth = amongTruthValues ? truthOf(text) : std::nullopt)
+    const std::string_view word = text == "1.0" || text == "0.0" ? std::string_view(text).substr(0, 1) : text;
+    if (const std::optional<bool> truth = amongTruthValues ? truthOf(word) : std::nullopt)
         return *truth ? "true" : "false";
     // Past 15 digits, different identifiers would round to one number. Leading zeros mark a code.
     const bool isCode = text.size() > 15 || (text.size() > 1 && text[0] == '0' && text[1] >= '0' && text[1] <= '9');
@@ -61,7 +63,7 @@ public:
     {
         std::vector<std::string> words;
         for (Spelling& spelling : m_spellings) {
-            if (unguarded(spelling.text).size() != spelling.text.size()) {
+            if (unguarded(spelling.text).size() != spelling.text.size() && !spelling.text.ends_with('\'')) {
                 m_wasGuarded = true;
                 spelling.text.erase(0, 1);
             }
@@ -112,6 +114,10 @@ public:
             }
             if (group.isMissing)
                 continue;
+            if (&group != groups.data() && group.value && group.value == (&group)[-1].value && m_role == Role::Label &&
+                !m_choices.keepSpellings)
+                note("spellings-kept", concat(listed({nameOf((&group)[-1]), nameOf(group)}), " are two classes"),
+                     "if they are one, write them alike");
             if (texts.size() > 1 && ++merges <= 5)
                 note("spellings-merged",
                      concat(listed(texts), " are one ", m_role == Role::Label ? "class" : "category"),
@@ -142,6 +148,10 @@ private:
         const bool isShortCode = m_role != Role::Label && text.size() <= 2 && !m_areTruthValues && !valueOf(text);
         if (m_choices.keepSpellings || m_role == Role::Ignored || isShortCode)
             return "=" + text;
+        // Section 6.4 is not section 6.40, and a label is no measurement.
+        if (const std::optional<double> value = valueOf(text);
+            m_role == Role::Label && value && *value != std::floor(*value))
+            return concat("#", *value, " ", text.size() - std::min(text.find_first_of(".,"), text.size()));
         return "~" + meaningOf(text, m_areTruthValues);
     }
 
@@ -179,12 +189,15 @@ Column readCategories(const SheetColumn& cells, Role role, const ColumnChoices& 
                       Notes& notes)
 {
     const SheetColumn coded = withCodes(cells);
-    const CategoryReader reader(coded, role, choices, naMeansMissing);
+    ColumnChoices own = choices;
+    own.keepSpellings = own.keepSpellings || !cells.declaredValues.empty();
+    own.notMissing.insert(own.notMissing.end(), cells.declaredValues.begin(), cells.declaredValues.end());
+    const CategoryReader reader(coded, role, own, naMeansMissing);
     const std::vector<Group> groups = reader.sortedGroups();
     if (role != Role::Ignored)
         reader.report(groups, notes);
 
-    Column column{.name = cells.name, .role = role};
+    Column column{.name = cells.name, .role = role, .notation = {.missing = choices.missing}};
     std::vector<int> categoryOfSpelling(coded.spellings.size());
     for (const Group& group : groups) {
         const auto category = static_cast<int>(column.categories.size());
@@ -208,11 +221,21 @@ CategoryMatcher::CategoryMatcher(const std::vector<std::string>& categories, int
     std::vector<std::string> words = categories;
     if (missingCode >= 0)
         words.erase(words.begin() + missingCode);
-    m_areTruthValues = areTruthValues(words);
+    // Initials or digits alone do too here, if there is one of each kind.
+    m_areTruthValues = areTruthValues(words) || (words.size() == 2 && truthOf(words[0]) && truthOf(words[1]) &&
+                                                 truthOf(words[0]) != truthOf(words[1]));
     for (int code = 0; code < std::ssize(categories); ++code) {
         m_exact.emplace(categories[code], code);
         if (code != missingCode)
             m_alike.emplace(meaningOf(categories[code], m_areTruthValues), code);
+    }
+    // Then what a code becomes when a spreadsheet drops its zeros, and a category without its quotes.
+    for (int code = 0; code < std::ssize(categories); ++code) {
+        const std::string bare(withoutApostrophes(categories[code]));
+        if (code != missingCode)
+            m_alike.emplace(isPaddedCode(bare) && bare.size() <= 15 ? numberText(valueOf(bare).value_or(0))
+                                                                    : meaningOf(bare, m_areTruthValues),
+                            code);
     }
 }
 
@@ -220,7 +243,9 @@ std::vector<int> CategoryMatcher::match(const std::vector<Spelling>& spellings) 
 {
     std::vector<int> codes;
     for (const Spelling& spelling : spellings) {
-        const std::string text(unguarded(spelling.text));
+        const std::string text(m_exact.contains(unguarded(spelling.text)) || !spelling.text.ends_with('\'')
+                                   ? unguarded(spelling.text)
+                                   : spelling.text);
         if (const auto exact = m_exact.find(text); exact != m_exact.end()) {
             codes.push_back(exact->second);
         } else if (isMissingMarker(text)) {

@@ -28,9 +28,41 @@ void ColumnBuilder::add(std::string_view cell, std::int64_t line)
         tryNumbers();
 }
 
+void ColumnBuilder::add(const CellRun& run, std::int64_t firstLine)
+{
+    if (run.numbers.empty()) {
+        for (const std::string_view text : run.texts)
+            add(text, firstLine++);
+        return;
+    }
+    m_numbers.insert(m_numbers.end(), run.numbers.begin(), run.numbers.end());
+    for (std::size_t row = 0, gaps = 0; gaps < run.texts.size(); ++row) {
+        if (std::isnan(run.numbers[row]))
+            codeOf(run.texts[gaps++], firstLine + static_cast<std::int64_t>(row));
+    }
+}
+
+bool CellRun::takeText(std::string_view text, ColumnBuilder::Form form)
+{
+    if (form != ColumnBuilder::Form::Spellings) {
+        const char* const end = text.data() + text.size();
+        if (double value = 0; !text.empty() && ColumnBuilder::parseInForm(text.data(), end, form, value) == end) {
+            numbers.push_back(value);
+            return true;
+        }
+        if (!isMissingAmongNumbers(text))
+            return false;
+        numbers.push_back(gap);
+    }
+    texts.push_back(text);
+    return true;
+}
+
 SheetColumn ColumnBuilder::finish()
 {
-    SheetColumn column{m_name, std::move(m_spellings), {}, {}};
+    SheetColumn column = std::move(m_head);
+    column.spellings = std::move(m_spellings);
+    column.hasDecimalComma = m_holdsNumbers && m_mark == ',';
     if (m_holdsNumbers)
         column.numbers = std::make_shared<const std::vector<double>>(std::move(m_numbers));
     else
@@ -52,9 +84,11 @@ int ColumnBuilder::codeOf(std::string_view cell, std::int64_t line)
 bool ColumnBuilder::addNumber(std::string_view cell, std::int64_t line)
 {
     if (const std::optional<double> number = parseBareNumber(cell, m_mark.value_or('.'))) {
+        if (!m_mark && isPaddedCode(cell))
+            return false;
         if (!m_mark && cell.find('.') != std::string_view::npos) {
             const std::optional<WrittenNumber> written = parseWrittenNumber(cell);
-            if (!written || written->isAmbiguous())
+            if (!m_decimal.isForced && (!written || written->isAmbiguous()))
                 return false;
             m_mark = '.';
         }
@@ -80,7 +114,7 @@ void ColumnBuilder::tryNumbers()
         if (const std::optional<WrittenNumber> number = parseWrittenNumber(spelling.text))
             evidence.add(*number);
     }
-    m_mark = m_decimal.isForced ? m_decimal.mark : evidence.mark();
+    m_mark = m_decimal.isForced && (hasMarks || m_decimal.mark == ',') ? m_decimal.mark : evidence.mark();
     if (hasMarks && !m_mark && m_decimal.mark == '.')
         m_mark = '.';
     if (hasMarks && !m_mark)
@@ -89,7 +123,7 @@ void ColumnBuilder::tryNumbers()
     std::vector<double> values;
     for (const Spelling& spelling : m_spellings) {
         const std::optional<double> number = parseBareNumber(spelling.text, m_mark.value_or('.'));
-        if (!number && !isMissingAmongNumbers(spelling.text))
+        if ((!number && !isMissingAmongNumbers(spelling.text)) || (!hasMarks && isPaddedCode(spelling.text)))
             return;
         values.push_back(number.value_or(gap));
     }
@@ -127,7 +161,7 @@ Sheet makeSheet(std::string name, const std::vector<std::string>& header, int ro
     std::vector<ColumnBuilder> columns;
     columns.reserve(header.size());
     for (const std::string& columnName : header)
-        columns.emplace_back(columnName, sheet.decimal);
+        columns.emplace_back(SheetColumn{columnName, {}, {}, {}}, sheet.decimal);
     for (int row = 0; row < rows; ++row) {
         const std::vector<std::string> cells = cellsOf(row);
         for (std::size_t column = 0; column < columns.size(); ++column)

@@ -4,6 +4,7 @@
 #include "core/interpreting/unicode.h"
 
 #include <chrono>
+#include <utility>
 
 namespace icd {
 namespace {
@@ -36,11 +37,12 @@ unsigned monthOf(const std::string& text)
     return wholeOf(text);
 }
 
-std::optional<double> daysOf(const std::string& year, const std::string& month, const std::string& day, double time)
+std::optional<double> daysOf(const std::string& year, const std::string& month, const std::string& day, double time,
+                             int firstYear)
 {
     int fullYear = wholeOf(year);
     if (year.size() == 2)
-        fullYear += fullYear < 69 ? 2000 : 1900; // As POSIX reads two digits.
+        fullYear = firstYear + ((fullYear - firstYear) % 100 + 100) % 100;
     else if (year.size() != 4 || fullYear == 0)
         return {};
     // The calendar keeps only a byte of each.
@@ -63,7 +65,7 @@ double timeOf(const Pattern& match)
 
 } // namespace
 
-std::optional<WrittenDate> parseDate(std::string_view text)
+std::optional<WrittenDate> parseDate(std::string_view text, int firstYear)
 {
     thread_local Pattern match(
         R"(^(?<a>[0-9]{1,4}|[A-Za-z]{3,9})(?<mark>[-/. ]) ?(?<b>[0-9]{1,2}|[A-Za-z]{3,9})[.,]?\k<mark>(?<c>[0-9]{1,4}))"
@@ -75,20 +77,52 @@ std::optional<WrittenDate> parseDate(std::string_view text)
     const std::string second = match["b"];
     const std::string third = match["c"];
     const char mark = match["mark"].front();
-    const double time = timeOf(match);
+    const auto days = [&, time = timeOf(match)](const std::string& year, const std::string& month,
+                                                const std::string& day) {
+        return daysOf(year, month, day, time, firstYear);
+    };
+    const std::optional<int> shortYear =
+        third.size() == 2 && (first.size() != 4 || isName(first)) ? std::optional(wholeOf(third)) : std::nullopt;
 
     std::optional<double> only;
     if (isName(first)) {
-        only = daysOf(third, first, second, time);
+        only = days(third, first, second);
     } else if (first.size() == 4) {
-        only = mark == ' ' && !isName(second) ? std::nullopt : daysOf(first, second, third, time);
+        only = mark == ' ' && !isName(second) ? std::nullopt : days(first, second, third);
     } else if (isName(second) || (mark == '.' && first.size() + second.size() + third.size() >= 6)) {
-        only = daysOf(third, second, first, time); // Where points separate the parts, the day comes first.
+        only = days(third, second, first); // Where points separate the parts, the day comes first.
     } else if (mark == '/' || mark == '-') {
-        const WrittenDate date{daysOf(third, second, first, time), daysOf(third, first, second, time)};
+        const WrittenDate date{days(third, second, first), days(third, first, second), shortYear};
         return date.dayFirst || date.monthFirst ? std::optional(date) : std::nullopt;
     }
-    return only ? std::optional(WrittenDate{only, only}) : std::nullopt;
+    return only ? std::optional(WrittenDate{only, only, shortYear}) : std::nullopt;
+}
+
+int firstYearFor(const std::set<int>& shortYears)
+{
+    constexpr int usual = 1940;
+    const auto hasAny = [&](int from, int to) { return shortYears.lower_bound(from) != shortYears.lower_bound(to); };
+    if (!hasAny(35, 40) || !hasAny(40, 45))
+        return usual;
+    // The years run across that turn, so it moves back to their widest gap.
+    std::pair widest(0, 0);
+    int before = *shortYears.rbegin() - 100;
+    for (const int year : shortYears)
+        widest = std::max(widest, {year - std::exchange(before, year), year});
+    return widest.second + (widest.second < 40 ? 1900 : 1800);
+}
+
+std::optional<double> parseClockTime(std::string_view text)
+{
+    thread_local Pattern match(R"(^(?<hour>[0-9]{1,3}):(?<minute>[0-5][0-9])(?::(?<second>[0-5][0-9](?:\.[0-9]+)?))?)"
+                               R"( ?(?:(?<half>[AaPp])\.?[Mm]\.?)?$)");
+    if (text.size() > 30 || text.find(':') == std::string_view::npos || !match.isFoundIn(text))
+        return {};
+    int hour = wholeOf(match["hour"]);
+    if (const std::string half = asciiLower(match["half"]); !half.empty())
+        hour = hour % 12 + (half == "p" ? 12 : 0);
+    return (3600.0 * hour + 60 * wholeOf(match["minute"]) + parseBareNumber(match["second"], '.').value_or(0)) /
+           secondsPerDay;
 }
 
 } // namespace icd

@@ -1,6 +1,7 @@
 #include "core/interpreting/interpret.h"
 
 #include "core/interpreting/categories.h"
+#include "core/interpreting/feature_reading.h"
 #include "core/interpreting/numbers.h"
 #include "core/interpreting/quantities.h"
 #include "core/interpreting/role_guess.h"
@@ -22,21 +23,6 @@ std::shared_ptr<const std::vector<Cell>> keepRows(const std::shared_ptr<const st
     std::vector<Cell> kept(rows.size());
     std::ranges::transform(rows, kept.begin(), [&](int row) { return (*cells)[row]; });
     return std::make_shared<const std::vector<Cell>>(std::move(kept));
-}
-
-/// Such as ` ("NA", "?")`. Empty if the gaps are all just empty cells.
-std::string gapSpellings(const SheetColumn& cells, const Column& column)
-{
-    std::vector<std::string> words;
-    for (const Spelling& spelling : cells.spellings) {
-        const bool isGap =
-            column.codes ? isMissingMarker(spelling.text) &&
-                               std::count(column.categories.begin(), column.categories.end() - 1, spelling.text) == 0
-                         : isMissingAmongNumbers(spelling.text);
-        if (isGap && !spelling.text.empty())
-            words.push_back(spelling.text);
-    }
-    return words.empty() ? "" : " (" + listed(words) + ")";
 }
 
 class Interpretation {
@@ -62,13 +48,17 @@ public:
                              concat(m_sheet.name, " has only one column, but needs a label and a feature"),
                              {"if its cells are separated in an unusual way, give {}", {Setting::Separator}});
         m_table.labelColumn = m_choices.label ? m_sheet.column(*m_choices.label) : guessLabel(m_sheet, m_roles);
-        if (!m_choices.label)
+        if (!m_choices.label && m_sheet.columns[m_table.labelColumn].declaredRole != Role::Label)
             note({"label-guessed",
                   concat("The label is taken to be ", inQuotes(m_sheet.columns[m_table.labelColumn].name)),
                   overruledBy({Setting::Label}), m_sheet.columns[m_table.labelColumn].name});
         for (int index = 0; index < std::ssize(m_sheet.columns); ++index) {
             stop.check();
-            m_table.columns.push_back(index == m_table.labelColumn ? readLabel() : readFeature(index));
+            const std::optional<Role> role = m_roles.contains(index) ? std::optional(m_roles[index]) : std::nullopt;
+            m_table.columns.push_back(index == m_table.labelColumn
+                                          ? readLabel()
+                                          : readFeature(m_sheet.columns[index], role, m_sheet.decimal, m_choices,
+                                                        m_naMeansMissing, m_table.notes));
         }
         dropUnusableRows();
         adviseOnClasses();
@@ -77,47 +67,6 @@ public:
 
 private:
     void note(Note made) { m_table.notes.push_back(std::move(made)); }
-
-    Column readFeature(int index)
-    {
-        const SheetColumn& cells = m_sheet.columns[index];
-        const auto chosen = m_roles.find(index);
-        const std::optional<Role> role = chosen == m_roles.end() ? std::nullopt : std::optional(chosen->second);
-        Notes notes;
-        Column column;
-        if (role == Role::Categorical || (role == Role::Ignored && cells.codes)) {
-            column = readCategories(cells, *role, m_choices, m_naMeansMissing, notes);
-        } else if (const QuantityReading quantities(cells, m_sheet.decimal, m_choices);
-                   role || (quantities.isConvincing() && cells.declared != ValueKind::Category)) {
-            column = quantities.column(notes);
-        } else {
-            column = readCategories(cells, Role::Categorical, m_choices, m_naMeansMissing, notes);
-            if (const Spelling* word = quantities.firstStranger();
-                word != nullptr && quantities.isMostlyQuantities() && !cells.declared)
-                note({"mixed-column",
-                      concat("Column ", inQuotes(cells.name), " mixes numbers with text, such as ",
-                             inQuotes(word->text), " on line ", word->firstLine, ", so all of it is read as text"),
-                      overruledBy({Setting::Numeric, Setting::Missing}), cells.name, word->firstLine});
-        }
-
-        const std::string reason = role ? "" : reasonToIgnore(column);
-        if (!reason.empty())
-            note({"column-ignored", concat("Column ", inQuotes(cells.name), " ", reason, ", so it is ignored"),
-                  overruledBy({Setting::Numeric, Setting::Categorical}), cells.name});
-        if (!reason.empty() || role == Role::Ignored) {
-            column.role = Role::Ignored;
-            return column;
-        }
-        append(m_table.notes, notes);
-        if (column.missing > 0) {
-            note({column.codes ? "missing-categories" : missingNumbersCode,
-                  concat("Column ", inQuotes(cells.name), " has ", counted(column.missing, "missing cell"),
-                         gapSpellings(cells, column), ", which the model sees as ",
-                         column.codes ? "a category of their own" : "the training rows' mean"),
-                  column.codes ? overruledBy({Setting::NotMissing}) : Remedy(), cells.name});
-        }
-        return column;
-    }
 
     Column readLabel()
     {

@@ -54,8 +54,7 @@ private:
 
     SheetColumn textsOf(const BorrowedColumn& column, const Sheet& sheet) const
     {
-        ColumnBuilder builder(column.name, sheet.decimal);
-        builder.keepAsText();
+        ColumnBuilder builder({column.name, {}, {}, {}, ValueKind::Category}, sheet.decimal);
         for (int row = m_first; row < m_first + sheet.rows; ++row)
             builder.add(column.texts[row], row + 1);
         SheetColumn built = builder.finish();

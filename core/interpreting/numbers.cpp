@@ -83,4 +83,15 @@ std::optional<WrittenNumber> parseWrittenNumber(std::string_view text)
     return number;
 }
 
+std::optional<WrittenNumber> parseBound(std::string_view text)
+{
+    if (!text.starts_with('<') && !text.starts_with('>') && !text.starts_with('B') && !text.starts_with("\xe2\x89"))
+        return {};
+    thread_local Pattern unnamed("^(< ?(LOD|LOQ|LLOQ|DL|MDL|RL)|BDL|BLQ|BLOQ|BQL)$");
+    thread_local Pattern named("^([<>]=?|[≤≥]) ?(?<limit>.+)$");
+    if (unnamed.isFoundIn(text))
+        return WrittenNumber{0.0, 0.0, {}};
+    return named.isFoundIn(text) ? parseWrittenNumber(named["limit"]) : std::nullopt;
+}
+
 } // namespace icd

@@ -23,6 +23,9 @@ struct WrittenNumber {
 /// Knows grouped thousands, units, and negatives in brackets or with a trailing minus.
 std::optional<WrittenNumber> parseWrittenNumber(std::string_view text);
 
+/// The limit in a cell such as "<1.0" or ">500", which an instrument could not measure. "<LOD" is 0.
+std::optional<WrittenNumber> parseBound(std::string_view text);
+
 /// Counts the numbers that can be read with only one of the two decimal marks.
 struct DecimalEvidence {
     int point = 0;

@@ -24,25 +24,41 @@ std::optional<WrittenNumber> parseQuickly(const std::string& text)
     return parseWrittenNumber(text);
 }
 
+/// The training rows' mark, unless the queries show their own, or are a plain CSV with no comma in this column.
+DecimalHint hintFor(const SheetColumn& cells, const DecimalHint& own, std::optional<char> known)
+{
+    const auto hasComma = [](const Spelling& spelling) { return spelling.text.find(',') != std::string::npos; };
+    const bool applies =
+        known && !own.isForced && !own.isShown && (!own.mark || std::ranges::any_of(cells.spellings, hasComma));
+    return applies ? DecimalHint{known} : own;
+}
+
 } // namespace
 
-QuantityReading::QuantityReading(const SheetColumn& cells, const DecimalHint& decimal, const ColumnChoices& choices)
-    : m_cells(cells), m_values(cells.spellings.size(), noValue)
+QuantityReading::QuantityReading(const SheetColumn& cells, const DecimalHint& decimal, const ColumnChoices& choices,
+                                 const Notation* known)
+    : m_cells(cells), m_values(cells.spellings.size(), noValue), m_notation(known != nullptr ? *known : Notation())
 {
-    for (const std::string& text : choices.missing)
+    m_notation.missing.insert(m_notation.missing.end(), choices.missing.begin(), choices.missing.end());
+    for (const std::string& text : m_notation.missing)
         m_sentinels.push_back(parseBareNumber(text, '.').value_or(noValue));
     if (cells.numbers) {
         m_kind = cells.declared.value_or(ValueKind::Number);
+        m_notation.decimalMark = cells.hasDecimalComma ? ',' : '.';
         m_quantityRows = m_distinctQuantities = static_cast<int>(cells.numbers->size());
         return;
     }
     for (const Spelling& spelling : cells.spellings)
         m_isGap.push_back(isMissingAmongNumbers(spelling.text) ||
-                          std::ranges::count(choices.missing, spelling.text) > 0);
-    readNumbers(decimal);
+                          std::ranges::count(m_notation.missing, spelling.text) > 0);
+    readNumbers(hintFor(cells, decimal, m_notation.decimalMark));
     countStrangers();
     if (!isMostlyQuantities()) {
-        readDates(choices.dateOrder);
+        readDates(choices.dateOrder, known != nullptr);
+        countStrangers();
+    }
+    if (!isMostlyQuantities()) {
+        readTimes();
         countStrangers();
     }
 }
@@ -52,7 +68,10 @@ bool QuantityReading::isConvincing() const
     // "2, 3, 4, more" is a list of categories, but one word among many numbers is a slip.
     const bool strangersAreSlips = m_distinctQuantities > 10 ? m_strangerRows <= std::max(1, m_quantityRows / 20)
                                                              : m_strangerRows <= (m_distinctQuantities > 2 ? 1 : 0);
-    return m_quantityRows > 0 && strangersAreSlips && !m_looksLikeCodes;
+    // So is "<18, 18, >18".
+    const bool boundsAreLimits =
+        m_distinctBounds == 0 || m_distinctQuantities - m_distinctBounds > std::max(5, m_distinctBounds);
+    return m_quantityRows > 0 && strangersAreSlips && boundsAreLimits && !m_looksLikeCodes;
 }
 
 void QuantityReading::readNumbers(const DecimalHint& decimal)
@@ -63,10 +82,19 @@ void QuantityReading::readNumbers(const DecimalHint& decimal)
     DecimalEvidence evidence;
     const Spelling* doubtful = nullptr;
     for (std::size_t code = 0; code < spellings.size(); ++code) {
-        const std::optional<WrittenNumber>& number = numbers[code] =
-            isGap(code) ? std::nullopt : parseQuickly(spellings[code].text);
+        if (isGap(code))
+            continue;
+        const std::optional<WrittenNumber> bound = parseBound(spellings[code].text);
+        const std::optional<WrittenNumber>& number = numbers[code] = bound ? bound : parseQuickly(spellings[code].text);
         if (!number)
             continue;
+        if (bound && m_distinctBounds++ == 0)
+            m_notes.push_back({"limits-read",
+                               concat("Column ", inQuotes(m_cells.name), " has cells beyond a limit, such as ",
+                                      inQuotes(spellings[code].text), ", which are read as ",
+                                      bound->withPoint == 0.0 ? "0" : "the limit itself"),
+                               overruledBy({Setting::Missing, Setting::Categorical}), m_cells.name,
+                               spellings[code].firstLine});
         evidence.add(*number);
         rowsWithUnit[number->unit] += spellings[code].rows;
         doubtful = doubtful == nullptr && number->isAmbiguous() ? &spellings[code] : doubtful;
@@ -91,6 +119,7 @@ void QuantityReading::readNumbers(const DecimalHint& decimal)
                            overruledBy({Setting::Decimal})});
     }
 
+    m_notation.decimalMark = mark;
     takeNumbers(numbers, rowsWithUnit, mark);
 }
 
@@ -119,17 +148,21 @@ void QuantityReading::takeNumbers(const std::vector<std::optional<WrittenNumber>
     }
 }
 
-void QuantityReading::readDates(std::optional<DateOrder> given)
+void QuantityReading::readDates(std::optional<DateOrder> given, bool knowsCentury)
 {
     const std::vector<Spelling>& spellings = m_cells.spellings;
     std::vector<std::optional<WrittenDate>> dates(spellings.size());
+    std::set<int> shortYears;
     int onlyDayFirst = 0;
     int onlyMonthFirst = 0;
     const Spelling* doubtful = nullptr;
     for (std::size_t code = 0; code < spellings.size(); ++code) {
-        const std::optional<WrittenDate>& date = dates[code] = parseDate(spellings[code].text);
+        const std::optional<WrittenDate>& date = dates[code] =
+            isGap(code) ? std::nullopt : parseDate(spellings[code].text, m_notation.firstYear);
         if (!date)
             continue;
+        if (date->shortYear)
+            shortYears.insert(*date->shortYear);
         onlyDayFirst += date->monthFirst ? 0 : 1;
         onlyMonthFirst += date->dayFirst ? 0 : 1;
         doubtful = doubtful == nullptr && date->isAmbiguous() ? &spellings[code] : doubtful;
@@ -137,9 +170,16 @@ void QuantityReading::readDates(std::optional<DateOrder> given)
     if (std::ranges::none_of(dates, &std::optional<WrittenDate>::has_value))
         return;
 
+    if (!knowsCentury) {
+        m_notation.firstYear = firstYearFor(shortYears);
+        for (std::size_t code = 0; code < spellings.size() && !shortYears.empty(); ++code)
+            dates[code] = dates[code] ? parseDate(spellings[code].text, m_notation.firstYear) : std::nullopt;
+    }
     if ((onlyDayFirst > 0) != (onlyMonthFirst > 0))
         m_dateOrderShown = onlyDayFirst > 0 ? DateOrder::DayFirst : DateOrder::MonthFirst;
-    const std::optional<DateOrder> order = given ? given : m_dateOrderShown;
+    const std::optional<DateOrder> order = m_notation.dateOrder = given              ? given
+                                                                  : m_dateOrderShown ? m_dateOrderShown
+                                                                                     : m_notation.dateOrder;
     m_ambiguity.reset();
     if (!order && (doubtful != nullptr || onlyDayFirst > 0)) {
         const Spelling& example = doubtful != nullptr ? *doubtful : spellings[0];
@@ -151,6 +191,27 @@ void QuantityReading::readDates(std::optional<DateOrder> given)
                            example.firstLine};
     }
     takeDates(dates, order, given.has_value());
+    if (!shortYears.empty())
+        m_notes.push_back(
+            {"century-guessed",
+             concat("The two-digit years of column ", inQuotes(m_cells.name), " are put in the century from ",
+                    m_notation.firstYear, " to ", m_notation.firstYear + 99),
+             "for another, write four digits", m_cells.name});
+}
+
+void QuantityReading::readTimes()
+{
+    std::vector<double> times(m_values.size());
+    for (std::size_t code = 0; code < times.size(); ++code)
+        times[code] = isGap(code) ? noValue : parseClockTime(m_cells.spellings[code].text).value_or(noValue);
+    if (std::ranges::all_of(times, [](double time) { return std::isnan(time); }))
+        return;
+    m_values = std::move(times);
+    m_kind = ValueKind::Time;
+    m_looksLikeCodes = false;
+    m_ambiguity.reset();
+    m_notes = {{"times", concat("Column ", inQuotes(m_cells.name), " holds times, which count from midnight"),
+                overruledBy({Setting::Categorical}), m_cells.name}};
 }
 
 void QuantityReading::takeDates(const std::vector<std::optional<WrittenDate>>& dates, std::optional<DateOrder> order,
@@ -195,7 +256,11 @@ Column QuantityReading::column(Notes& notes) const
 {
     if (m_ambiguity)
         throw InputError(*m_ambiguity);
-    Column column{.name = m_cells.name, .role = Role::Numeric, .kind = m_kind, .numbers = m_cells.numbers};
+    Column column{.name = m_cells.name,
+                  .role = Role::Numeric,
+                  .kind = m_kind,
+                  .numbers = m_cells.numbers,
+                  .notation = m_notation};
     if (!column.numbers || !m_sentinels.empty()) {
         std::vector<double> numbers = column.numbers ? *column.numbers : std::vector<double>(m_cells.codes->size());
         if (m_cells.codes)

@@ -9,7 +9,9 @@ namespace icd {
 /// What a column's cells are as numbers or dates, whether or not it will be used so.
 class QuantityReading {
 public:
-    QuantityReading(const SheetColumn& cells, const DecimalHint& decimal, const ColumnChoices& choices);
+    /// `known` is how the training rows were written. It decides what queries leave in doubt.
+    QuantityReading(const SheetColumn& cells, const DecimalHint& decimal, const ColumnChoices& choices,
+                    const Notation* known = nullptr);
 
     /// Whether that is what the column holds, a few stray words aside.
     bool isConvincing() const;
@@ -26,7 +28,8 @@ public:
 
 private:
     void readNumbers(const DecimalHint& decimal);
-    void readDates(std::optional<DateOrder> given);
+    void readDates(std::optional<DateOrder> given, bool knowsCentury);
+    void readTimes();
     void takeNumbers(const std::vector<std::optional<WrittenNumber>>& numbers,
                      const std::map<std::string, int>& rowsWithUnit, char mark);
     void takeDates(const std::vector<std::optional<WrittenDate>>& dates, std::optional<DateOrder> order,
@@ -39,6 +42,7 @@ private:
     std::vector<double> m_values;    ///< One per spelling; NaN for a gap or a stranger.
     std::vector<double> m_sentinels; ///< Numbers that the user says are missing values.
     ValueKind m_kind = ValueKind::Number;
+    Notation m_notation;
     Notes m_notes;
     std::optional<Note> m_ambiguity;
     std::optional<DateOrder> m_dateOrderShown;
@@ -46,6 +50,7 @@ private:
     int m_quantityRows = 0;
     int m_distinctQuantities = 0;
     int m_strangerRows = 0;
+    int m_distinctBounds = 0;
     const Spelling* m_firstStranger = nullptr;
 };
 

@@ -13,8 +13,8 @@ namespace icd {
 
 inline constexpr std::int64_t maxCells = 500'000'000;
 inline constexpr int maxColumns = 5'000;
-
-enum class DateOrder : std::uint8_t { DayFirst, MonthFirst };
+/// A number that is this many times its column's spread from the others is a fault, not a measurement.
+inline constexpr double absurdSpreads = 1e6;
 
 /// How to turn a file into cells. Whatever is left unset is guessed, and the guess is reported.
 struct Dialect {
@@ -24,6 +24,9 @@ struct Dialect {
     std::optional<bool> header = {};
     std::optional<char> decimalMark = {};
     bool skipBadRows = false; ///< Leave out rows with too few or too many cells, instead of refusing the file.
+    std::optional<char> quote = {};
+    std::string sheet = {};         ///< Of a workbook, or a table of a ZIP archive: a name, or a position from 1.
+    bool keepsWrittenCells = false; ///< A batch's columns also have each cell's own text.
 
     bool operator==(const Dialect&) const = default;
 };

@@ -1,5 +1,6 @@
 #include "core/interpreting/role_guess.h"
 
+#include "core/interpreting/codes.h"
 #include "core/interpreting/numbers.h"
 #include "core/interpreting/unicode.h"
 #include "core/interpreting/words.h"
@@ -15,13 +16,14 @@ constexpr int maxCategories = 1000;
 /// Higher is likelier. Names count most, then the places where people put a label.
 int labelMerit(const Sheet& sheet, int index)
 {
-    static const std::set<std::string> certain{"class", "label", "target"};
     static const std::set<std::string> likely{
         "y",     "outcome", "species", "survived", "diagnosis", "quality", "result", "response",
         "churn", "variety", "labels",  "classes",  "is_fraud",  "fraud",   "spam",   "default payment next month"};
     const SheetColumn& column = sheet.columns[index];
     const std::string name = foldedKey(column.name);
-    if (certain.contains(name))
+    if (column.declaredRole)
+        return column.declaredRole == Role::Label ? 200 : 0;
+    if (isNamedAsLabel(column.name))
         return 100;
 
     std::set<std::string> values;
@@ -43,34 +45,18 @@ int labelMerit(const Sheet& sheet, int index)
     return 2 + (isNamedSo ? 50 : 0) + place + (values.size() <= 10 ? 4 : 0) + (hasWords ? 2 : 0);
 }
 
-bool isNamedAsIdentifier(const std::string& name)
-{
-    thread_local Pattern pattern(
-        R"(^(?i:id|#|index|idx|key|row ?(name|number)?s?|unnamed: \d+|.*[_ .-]id|id[_ .-].*)$|[a-z](Id|ID)$)");
-    return pattern.isFoundIn(name);
-}
-
 std::string reasonToIgnoreNumbers(const Column& column)
 {
     const std::vector<double>& numbers = *column.numbers;
     const auto first = std::ranges::find_if(numbers, [](double value) { return !std::isnan(value); });
     if (std::all_of(first, numbers.end(), [&](double value) { return std::isnan(value) || value == *first; }))
         return "is constant";
-    const bool areWhole = std::ranges::all_of(numbers, [](double value) { return value == std::floor(value); });
-    if (column.kind != ValueKind::Number || !areWhole)
-        return {};
     const auto skips = [](double value, double next) { return next != value + 1; };
-    const bool isNamedSo = isNamedAsIdentifier(column.name);
-    if ((numbers.size() >= 10 || isNamedSo) && std::ranges::adjacent_find(numbers, skips) == numbers.end())
+    if (column.kind == ValueKind::Number && numbers[0] == std::floor(numbers[0]) &&
+        (numbers.size() >= 10 || isNamedAsIdentifier(column.name)) &&
+        std::ranges::adjacent_find(numbers, skips) == numbers.end())
         return "only numbers the rows";
-    if (!isNamedSo && column.name != "column 1")
-        return {};
-    std::vector<double> sorted = numbers;
-    std::ranges::sort(sorted);
-    const std::size_t repeats = std::ranges::unique(sorted).size();
-    const bool isShuffledIndex = repeats == 0 && numbers.size() >= 20 && sorted[0] <= 1 && sorted[0] >= 0 &&
-                                 sorted.back() <= static_cast<double>(numbers.size());
-    return (isNamedSo && 10 * repeats <= numbers.size()) || isShuffledIndex ? "looks like an identifier" : "";
+    return holdsIdentifiers(column) ? "looks like an identifier" : "";
 }
 
 } // namespace
@@ -99,10 +85,10 @@ std::string reasonToIgnore(const Column& column)
     return distinct > maxCategories ? concat("has more than ", maxCategories, " different texts") : "";
 }
 
-bool isNamedAsGroup(const std::string& name)
+bool isNamedAsLabel(const std::string& name)
 {
-    thread_local Pattern words("(?i)subject|patient|participant|speaker|customer|user|session|group|site|batch");
-    return isNamedAsIdentifier(name) || words.isFoundIn(name);
+    const std::string key = foldedKey(name);
+    return key == "class" || key == "label" || key == "target";
 }
 
 } // namespace icd

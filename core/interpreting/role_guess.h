@@ -10,7 +10,6 @@ int guessLabel(const Sheet& sheet, const std::map<int, Role>& excluded);
 /// Why a column can teach a model nothing, such as "is constant". Empty if it can.
 std::string reasonToIgnore(const Column& column);
 
-/// Such as "patient" or "user_id".
-bool isNamedAsGroup(const std::string& name);
+bool isNamedAsLabel(const std::string& name);
 
 } // namespace icd

@@ -12,7 +12,7 @@ std::optional<int> Sheet::findColumn(const std::string& wanted) const
     auto found = std::ranges::find(columns, wanted, &SheetColumn::name);
     const auto keyOf = [](std::string columnName) {
         std::ranges::replace(columnName, '_', ' ');
-        return foldedKey(columnName);
+        return foldedKey(withoutApostrophes(columnName));
     };
     if (found == columns.end())
         found = std::ranges::find(columns, keyOf(wanted), [&](const SheetColumn& other) { return keyOf(other.name); });
@@ -31,6 +31,17 @@ int Sheet::column(const std::string& nameOrPosition) const
     }
     throw InputError("unknown-column", concat(name, " has no column ", inQuotes(nameOrPosition)),
                      concat("choose from ", listed(names, 15)));
+}
+
+std::size_t placeOfSheet(const std::string& file, const std::vector<std::string>& sheets, const std::string& wanted)
+{
+    auto found = std::ranges::find(sheets, foldedKey(wanted), foldedKey);
+    for (std::size_t place = 0; found == sheets.end() && place < sheets.size(); ++place)
+        found = wanted == numberText(place + 1) ? sheets.begin() + static_cast<std::ptrdiff_t>(place) : found;
+    if (found == sheets.end())
+        throw InputError("unknown-sheet", concat(file, " has no sheet or table ", inQuotes(wanted)),
+                         concat("choose from ", listed(sheets, 15)));
+    return found - sheets.begin();
 }
 
 } // namespace icd

@@ -23,7 +23,11 @@ struct SheetColumn {
     std::vector<Spelling> spellings;
     std::shared_ptr<const std::vector<int>> codes;
     std::shared_ptr<const std::vector<double>> numbers;
-    std::optional<ValueKind> declared = {}; ///< If the source knows, and so nothing need be guessed.
+    std::optional<ValueKind> declared = {};       ///< If the source knows, and so nothing need be guessed.
+    std::optional<Role> declaredRole = {};        ///< Label or Ignored.
+    std::vector<std::string> declaredValues = {}; ///< Each is a category of its own, whatever it looks like.
+    std::vector<std::string> written = {};        ///< Each row's text as it was, if that was asked for.
+    bool hasDecimalComma = false;                 ///< As `numbers` were written.
 
     /// For showing. A gap among `numbers` is empty.
     std::string cell(int row) const
@@ -38,7 +42,11 @@ struct SheetColumn {
 struct DecimalHint {
     std::optional<char> mark;
     bool isForced = false; ///< The user chose it, so it overrules the column too.
+    bool isShown = false;  ///< Other numbers of the file show it.
 };
+
+/// What a sparse file's columns are called, before their numbers.
+inline constexpr std::string_view sparseColumnPrefix = "feature ";
 
 /// The cells of a source.
 struct Sheet {
@@ -48,11 +56,15 @@ struct Sheet {
     DecimalHint decimal;
     Notes notes;
     std::string path = {}; ///< Absolute, if they come from a file.
+    bool isSparse = false; ///< A numbered feature that it lacks is 0 in every row.
 
     /// By exact name, then by name in any letter case and with spaces for underscores.
     std::optional<int> findColumn(const std::string& wanted) const;
     /// Also by position from 1. Throws InputError, with the names that there are.
     int column(const std::string& nameOrPosition) const;
 };
+
+/// Which of a file's sheets is `wanted`, by name or by position from 1. Throws InputError, with those that there are.
+std::size_t placeOfSheet(const std::string& file, const std::vector<std::string>& sheets, const std::string& wanted);
 
 } // namespace icd

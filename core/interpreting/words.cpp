@@ -71,6 +71,14 @@ std::string foldedKey(std::string_view text)
     return toUtf8(key);
 }
 
+std::string_view withoutApostrophes(std::string_view text)
+{
+    if (text.size() < 2 || !text.ends_with('\''))
+        return text;
+    text.remove_suffix(1);
+    return text.substr(text.starts_with('\'') ? 1 : 0);
+}
+
 std::string guarded(std::string_view text)
 {
     return (needsGuard(text) ? "'" : "") + std::string(text);

@@ -22,6 +22,9 @@ std::string tidied(std::string_view text);
 /// Equal for texts that differ only by letter case, spacing or the form of their characters.
 std::string foldedKey(std::string_view text);
 
+/// Version 1.0.0 left single quotes in its names and categories, and its exports still have them.
+std::string_view withoutApostrophes(std::string_view text);
+
 /// Puts an apostrophe before what a spreadsheet would run as a formula. `unguarded` undoes it exactly.
 std::string guarded(std::string_view text);
 std::string_view unguarded(std::string_view text);

@@ -36,6 +36,8 @@ void OutputFile::require(bool succeeded) const
 
 OutputFile::OutputFile(std::string path) : m_path(std::move(path)), m_target(destinationOf(m_path))
 {
+    if (m_path == standardStream)
+        throw InputError("cannot-write", "This result cannot go to standard output", "give it a file's name");
     std::error_code ignored;
     const fs::file_status older = fs::status(m_path, ignored);
     // Renaming over a device or a pipe would replace it with a plain file.
@@ -128,10 +130,15 @@ std::string readFile(const std::string& path, std::int64_t maxBytes)
                      "check the path");
 }
 
+int copyOfStandardInput()
+{
+    return dup(STDIN_FILENO);
+}
+
 bool isPlainFile(const fs::path& path)
 {
     std::error_code ignored;
-    return fs::is_regular_file(path, ignored);
+    return path != standardStream && fs::is_regular_file(path, ignored);
 }
 
 bool areSameFile(const std::string& first, const std::string& second)

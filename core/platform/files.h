@@ -9,6 +9,9 @@
 
 namespace icd {
 
+/// The name that stands for standard input or output.
+inline constexpr std::string_view standardStream = "-";
+
 /// A file that replaces any older one only when it is whole. Every failure is an exception that names the path.
 class OutputFile {
 public:
@@ -43,6 +46,9 @@ std::ifstream openToRead(const std::string& path);
 
 /// Reads a pipe too. Throws InputError if the file cannot be opened, or is larger than `maxBytes`.
 std::string readFile(const std::string& path, std::int64_t maxBytes);
+
+/// A descriptor that the caller may close.
+int copyOfStandardInput();
 
 /// False for a folder, a pipe, or a path that cannot be followed.
 bool isPlainFile(const std::filesystem::path& path);

@@ -2,17 +2,15 @@
 
 #include "core/interpreting/interpret.h"
 #include "core/interpreting/source.h"
+#include "core/reading/table_file.h"
 
 namespace icd {
 
-/// Where a table's bytes are: in a file, which may be gzipped, or in memory.
-struct TableFile {
-    std::string name; ///< The path, or what to call `bytes` in messages.
-    std::optional<std::string> bytes = {};
-};
+/// The one place that chooses a file's format, which it does by the contents.
+std::unique_ptr<Source> openSource(TableFile file, const Dialect& dialect, const StopToken& stop = {});
 
-/// The one place that chooses a file's format.
-std::unique_ptr<Source> openSource(TableFile file, const Dialect& dialect);
+/// The sheets of a workbook, or the tables of a ZIP archive. None for any other file.
+std::vector<std::string> sheetsOf(TableFile file);
 
 Sheet readSheet(TableFile file, const Dialect& dialect = {}, const ReportProgress& progress = {},
                 const StopToken& stop = {});

@@ -4,7 +4,8 @@
 #include "core/interpreting/dates.h"
 #include "core/interpreting/numbers.h"
 #include "core/interpreting/words.h"
-#include "core/reading/separator_guess.h"
+#include "core/reading/column_names.h"
+#include "core/reading/orange_header.h"
 
 #include <algorithm>
 #include <set>
@@ -18,7 +19,8 @@ CellType typeOf(const std::string& cell)
 {
     if (isMissingAmongNumbers(cell))
         return CellType::Blank;
-    const bool isQuantity = parseBareNumber(cell, '.') || parseWrittenNumber(cell) || parseDate(cell);
+    const bool isQuantity = parseBareNumber(cell, '.') || parseWrittenNumber(cell) || parseDate(cell) ||
+                            parseClockTime(cell) || parseBound(cell);
     return isQuantity ? CellType::Quantity : CellType::Word;
 }
 
@@ -162,25 +164,9 @@ void nameColumns(Layout& layout, std::vector<std::string> written, int width)
     if (hasHeader && written[0].starts_with("# "))
         written[0].erase(0, 2);
     written.resize(width);
-    std::set<std::string> taken;
     for (std::string& name : written)
-        taken.insert(name = tidied(unguarded(name)));
-
-    std::set<std::string> used;
-    for (int column = 0; column < width; ++column) {
-        const std::string& wish = written[column];
-        const std::string stem = wish.empty() ? concat("column ", column + 1) : wish;
-        std::string name = stem;
-        for (int copy = 2; used.contains(name) || (name != wish && taken.contains(name)); ++copy)
-            name = concat(stem, " (", copy, ")");
-        if (hasHeader && name != wish) {
-            layout.notes.push_back(
-                {"column-renamed", concat("Column ", column + 1, wish.empty() ? " has no name" : " repeats a name",
-                                          ", so it is called ", inQuotes(name))});
-        }
-        used.insert(name);
-        layout.names.push_back(name);
-    }
+        layout.columns.push_back({std::move(name), {}, {}, {}});
+    settleNames(layout.columns, hasHeader, layout.notes);
 }
 
 void noteSeparator(Layout& layout)
@@ -213,7 +199,8 @@ Layout findLayout(const std::string& name, std::string_view start, bool isWholeF
         start.size() > 5 && start.starts_with("sep=") && (start[5] == '\r' || start[5] == '\n');
     if (hasSeparatorLine && !separator)
         separator = start[4]; // Excel's convention.
-    Sample sample = sampleRows(start, isWholeFile, separator, dialect.skipLines.value_or(hasSeparatorLine ? 1 : 0));
+    Sample sample =
+        sampleRows(start, isWholeFile, separator, dialect.quote, dialect.skipLines.value_or(hasSeparatorLine ? 1 : 0));
     if (sample.rows.empty() && start.find('"') != std::string_view::npos)
         throw InputError("unclosed-quote", concat(name, " has a quote on its first line that never closes"),
                          "close it, or remove it");
@@ -222,6 +209,9 @@ Layout findLayout(const std::string& name, std::string_view start, bool isWholeF
     if (sample.rows.empty() || sample.rows[0].filled > maxColumns || sample.usualSize > maxColumns + 1)
         throw InputError("too-many-columns", concat(name, " has more columns than the limit of ", maxColumns),
                          "keep fewer");
+
+    if (auto declared = dialect.header || dialect.skipLines ? std::nullopt : findOrangeLayout(name, sample))
+        return *declared;
 
     const HeaderSearch search(sample);
     auto [header, firstRow] = search.find();
@@ -236,6 +226,8 @@ Layout findLayout(const std::string& name, std::string_view start, bool isWholeF
     layout.separator = sample.separator;
     if (!dialect.separator)
         noteSeparator(layout);
+    if (!dialect.quote && layout.separator.quote != '"')
+        layout.notes.push_back({"quote-guessed", "Cells are in single quotes", overruledBy({Setting::Quote})});
     layout.firstDataLine = firstRow < sample.rows.size() ? sample.rows[firstRow].line : sample.rows.back().line + 1;
     layout.decimalMark = findDecimalMark(sample, firstRow);
     if (const std::size_t top = header.value_or(firstRow); top > 0) {

@@ -2,7 +2,7 @@
 
 #include "core/base/note.h"
 #include "core/base/text.h"
-#include "core/interpreting/read_options.h"
+#include "core/interpreting/sheet.h"
 #include "core/reading/record_reader.h"
 
 namespace icd {
@@ -10,7 +10,7 @@ namespace icd {
 /// Where the table is in a file, and how its cells are written.
 struct Layout {
     Separator separator;
-    std::vector<std::string> names;       ///< One per column; distinct and never empty.
+    std::vector<SheetColumn> columns;     ///< With no cells. Their names are distinct and never empty.
     std::vector<std::string> headerCells; ///< As written. Empty if there is no header.
     std::int64_t firstDataLine = 1;
     std::optional<char> decimalMark; ///< What the file's first rows show, if they show it.

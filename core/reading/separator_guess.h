@@ -22,6 +22,7 @@ struct Sample {
 };
 
 /// Cuts the start of a file with the separator that gives the most regular table, or with the one that is `given`.
-Sample sampleRows(std::string_view start, bool isWholeFile, std::optional<char> given, int skipLines);
+Sample sampleRows(std::string_view start, bool isWholeFile, std::optional<char> given, std::optional<char> quote,
+                  int skipLines);
 
 } // namespace icd

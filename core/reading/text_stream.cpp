@@ -3,7 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/interpreting/unicode.h"
-#include "core/platform/files.h"
+#include "core/reading/record_reader.h"
 
 #include <algorithm>
 #include <cstring>
@@ -11,20 +11,15 @@
 #include <uchardet/uchardet.h>
 #include <unicode/ucnv.h>
 #include <utility>
-#include <zlib.h>
 
 namespace icd {
 namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::size_t pieceBytes = 1 << 20;
-
 /// The files that people most often mistake for a CSV, by how they start.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 18> foreignFormats{{
-    {"PK\x03\x04", "a ZIP archive, such as an Excel (.xlsx) or OpenDocument spreadsheet"},
-    {"\xd0\xcf\x11\xe0", "an older Excel spreadsheet (.xls), or another Office file"},
-    {"PAR1", "a Parquet file"},
+constexpr std::array<std::pair<std::string_view, std::string_view>, 16> foreignFormats{{
+    {"\xd0\xcf\x11\xe0", "an older Excel spreadsheet (.xls), one with a password, or another Office file"},
     {"ARROW1", "an Arrow or Feather file"},
     {"SQLite format 3", "an SQLite database"},
     {"%PDF-", "a PDF document"},
@@ -120,81 +115,78 @@ private:
     bool m_isFirst = true;
 };
 
-TextStream::TextStream(TableFile source, const std::string& encoding) : m_source(std::move(source))
+TextStream::TextStream(ByteStream bytes, const std::string& encoding)
+    : m_bytes(std::move(bytes)), m_decoder(encoding.empty() ? nullptr : std::make_shared<Decoder>(encoding))
 {
-    if (!encoding.empty())
-        m_decoder = std::make_shared<Decoder>(encoding);
-    if (m_source.bytes) {
-        m_size = std::ssize(*m_source.bytes);
-        return;
-    }
-    if (std::error_code ignored; std::filesystem::is_directory(name(), ignored))
-        throw InputError("is-a-folder", name() + " is a folder", "choose a CSV file in it");
-    gzFile opened = gzopen(name().c_str(), "rb"); // This reads plain files too.
-    if (opened == nullptr)
-        throw InputError("cannot-open", concat("Cannot open ", name(), " (", std::strerror(errno), ")"),
-                         "check the path");
-    m_file.reset(opened, gzclose);
-    if (isPlainFile(name())) { // A pipe changes by its nature.
-        m_path = std::filesystem::absolute(name());
-        m_size = static_cast<std::int64_t>(std::filesystem::file_size(m_path));
-        m_modified = std::filesystem::last_write_time(m_path);
-    }
+    m_piece = nextPiece(true); // NOLINT(cppcoreguidelines-prefer-member-initializer): it uses the later members.
+    const auto lines = std::max(std::ranges::count(m_piece, '\n'), std::ranges::count(m_piece, '\r'));
+    m_estimatedLines = share() > 0 ? static_cast<double>(lines) / share() : 0;
 }
 
-std::string_view TextStream::read()
+std::string TextStream::read()
 {
-    if (std::exchange(m_repeat, false))
-        return m_piece;
-    const bool isFirst = m_position == 0;
-    readBytes();
+    return m_piece.empty() ? nextPiece() : std::exchange(m_piece, {});
+}
+
+bool TextStream::readLine(std::string_view& line)
+{
+    std::size_t end = 0;
+    // A carriage return at the very end may be half of a Windows line end.
+    while (((end = m_piece.find_first_of("\r\n", m_lineStart)) == std::string::npos ||
+            (end + 1 == m_piece.size() && m_piece[end] == '\r')) &&
+           !atEnd()) {
+        if (m_piece.size() - m_lineStart > maxRecordBytes)
+            throw InputError("long-line", concat("Line ", m_lineNumber + 1, " of ", name(), " is over 16 MB long"),
+                             "check that it is a table", {}, m_lineNumber + 1);
+        m_piece.erase(0, std::exchange(m_lineStart, 0)) += nextPiece();
+    }
+    if (m_lineStart >= m_piece.size())
+        return false;
+    end = std::min(end, m_piece.size());
+    line = std::string_view(m_piece).substr(m_lineStart, end - m_lineStart);
+    m_lineStart = end + (m_piece.compare(end, 2, "\r\n") == 0 ? 2 : 1);
+    ++m_lineNumber;
+    return true;
+}
+
+Notes TextStream::notes() const
+{
+    if (m_guessedEncoding.empty())
+        return {};
+    return {{"encoding-guessed", "The text was read as " + m_guessedEncoding, overruledBy({Setting::Encoding})}};
+}
+
+std::string TextStream::nextPiece(bool isFirst)
+{
+    if (atEnd())
+        return {};
+    std::string text = std::exchange(m_unendedLine, {});
+    const std::size_t start = text.size();
+    m_bytes.appendTo(text);
     if (isFirst)
-        refuseForeignFormat(name(), m_piece, m_decoder != nullptr);
-    decode();
-    return m_piece;
-}
-
-double TextStream::share() const
-{
-    const std::int64_t consumed = m_file && gzdirect(m_file.get()) == 0 ? gzoffset(m_file.get()) : m_position;
-    return m_size > 0 ? std::min(1.0, static_cast<double>(consumed) / static_cast<double>(m_size)) : 0;
-}
-
-void TextStream::readBytes()
-{
-    if (m_source.bytes) {
-        m_piece.assign(*m_source.bytes, m_position, pieceBytes);
-    } else {
-        m_piece.resize(pieceBytes);
-        const int length = gzread(m_file.get(), m_piece.data(), pieceBytes);
-        if (isPlainFile(m_path) && (std::cmp_not_equal(std::filesystem::file_size(m_path), m_size) ||
-                                    std::filesystem::last_write_time(m_path) != m_modified))
-            throw InputError("file-changed", concat(name(), " changed while it was being read"),
-                             "try again when nothing is writing to it");
-        int status = Z_OK;
-        gzerror(m_file.get(), &status);
-        if (length < 0 || status != Z_OK)
-            throw InputError("cut-short", concat(name(), " is cut short or cannot be read to its end"),
-                             "copy or download it again");
-        m_piece.resize(length);
+        refuseForeignFormat(name(), text, m_decoder != nullptr);
+    decodeFrom(text, start);
+    if (const std::size_t lastEnd = text.rfind('\n'); !atEnd() && lastEnd != std::string::npos) {
+        m_unendedLine = text.substr(lastEnd + 1);
+        text.resize(lastEnd + 1);
     }
-    m_position += std::ssize(m_piece);
-    m_atEnd = m_piece.size() < pieceBytes;
+    return text;
 }
 
-void TextStream::decode()
+void TextStream::decodeFrom(std::string& text, std::size_t start)
 {
+    const std::string_view bytes = std::string_view(text).substr(start);
     if (!m_decoder) {
-        if (isAscii(m_piece)) // Says nothing yet about the encoding.
+        if (isAscii(bytes)) // Says nothing yet about the encoding.
             return;
-        m_guessedEncoding = Decoder("UTF-8")(m_piece) ? "" : guessEncoding(m_piece);
+        m_guessedEncoding = Decoder("UTF-8")(bytes) ? "" : guessEncoding(bytes);
         m_decoder = std::make_shared<Decoder>(m_guessedEncoding.empty() ? "UTF-8" : m_guessedEncoding);
     }
-    std::optional<std::string> text = (*m_decoder)(m_piece);
-    if (!text)
+    const std::optional<std::string> decoded = (*m_decoder)(bytes);
+    if (!decoded)
         throw InputError("invalid-text", concat(name(), " is not all valid ", m_decoder->encoding(), " text"),
                          {"name its encoding with {}, or save it again as UTF-8", {Setting::Encoding}});
-    m_piece = std::move(*text);
+    text.replace(start, std::string::npos, *decoded);
 }
 
 } // namespace icd

@@ -1,50 +1,47 @@
 #pragma once
 
-#include "core/reading/formats.h"
-
-#include <filesystem>
-
-struct gzFile_s;
+#include "core/reading/byte_stream.h"
 
 namespace icd {
 
-/// A file as UTF-8 text, a piece at a time.
+/// A file as UTF-8 text, a piece or a line at a time.
 class TextStream {
 public:
-    /// An empty `encoding` is guessed.
-    TextStream(TableFile source, const std::string& encoding);
+    /// An empty `encoding` is guessed. Throws InputError for a file that is not text.
+    TextStream(ByteStream bytes, const std::string& encoding);
 
-    /// Empty at the end. Valid until the next call.
-    std::string_view read();
-    /// Makes the next `read` give its last piece again.
-    void unread() { m_repeat = true; }
+    /// The first piece, until something is read.
+    std::string_view start() const { return m_piece; }
+    /// About a megabyte, which ends with a line unless a line is longer than that. Empty at the end.
+    std::string read();
+    /// Without its line end, and valid until the next call. False at the end. Not to be mixed with `read`.
+    bool readLine(std::string_view& line);
+    /// Of the last that `readLine` gave, from 1.
+    std::int64_t lineNumber() const { return m_lineNumber; }
 
-    const std::string& name() const { return m_source.name; }
-    /// Absolute. Empty unless it is a plain file.
-    const std::string& path() const { return m_path; }
-    /// Empty unless it was guessed to be something other than UTF-8.
-    const std::string& guessedEncoding() const { return m_guessedEncoding; }
-    /// How much has been read, from 0 to 1. Always 0 for a pipe.
-    double share() const;
-    bool atEnd() const { return m_atEnd; }
+    const std::string& name() const { return m_bytes.name(); }
+    const std::string& path() const { return m_bytes.path(); }
+    /// Says so if the encoding was guessed to be something other than UTF-8.
+    Notes notes() const;
+    double share() const { return m_bytes.share(); }
+    bool atEnd() const { return m_bytes.atEnd(); }
+    /// As many as the whole file would have if it went on as it starts. 0 for a pipe.
+    double estimatedLines() const { return m_estimatedLines; }
 
 private:
     class Decoder;
 
-    void readBytes();
-    void decode();
+    void decodeFrom(std::string& text, std::size_t start);
+    std::string nextPiece(bool isFirst = false);
 
-    TableFile m_source;
-    std::shared_ptr<gzFile_s> m_file;
-    std::int64_t m_size = 0;
-    std::string m_path;
-    std::filesystem::file_time_type m_modified; ///< When it was opened.
-    std::int64_t m_position = 0;
+    ByteStream m_bytes;
     std::shared_ptr<Decoder> m_decoder;
     std::string m_guessedEncoding;
     std::string m_piece;
-    bool m_repeat = false;
-    bool m_atEnd = false;
+    std::string m_unendedLine; ///< Held back for the next piece.
+    std::size_t m_lineStart = 0;
+    std::int64_t m_lineNumber = 0;
+    double m_estimatedLines = 0;
 };
 
 } // namespace icd

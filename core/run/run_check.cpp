@@ -18,9 +18,16 @@ bool isStep(int step)
     return step >= 0 && step <= largestStep;
 }
 
+bool isSound(const Notation& notation)
+{
+    return notation.firstYear >= -100 && notation.firstYear <= 9999 && notation.digits >= 0 && notation.digits <= 15 &&
+           (notation.decimalMark.value_or('.') == '.' || notation.decimalMark == ',') &&
+           notation.dateOrder <= DateOrder::MonthFirst;
+}
+
 bool fitsTable(const Column& column, int rows)
 {
-    if (column.role > Role::Ignored || column.kind > ValueKind::Category)
+    if (column.role > Role::Ignored || column.kind > ValueKind::Time || !isSound(column.notation))
         return false;
     if (column.kind != ValueKind::Category)
         return !column.codes && column.numbers && std::ssize(*column.numbers) == rows;
@@ -84,7 +91,8 @@ bool isConsistent(const FeatureEncoding& feature, int columns)
            std::isfinite(feature.scale) && feature.scale > 0 && feature.isCategorical() != feature.categories.empty() &&
            feature.missingCode < std::ssize(feature.categories) && isRising(feature.levels) &&
            (feature.levels.empty() || !feature.isCategorical()) &&
-           (feature.oneHotGroup < 0 || feature.levels.size() == 2);
+           (feature.oneHotGroup < 0 || feature.levels.size() == 2) && isSound(feature.notation) &&
+           std::isfinite(feature.gapValue.value_or(0)) && (!feature.gapValue || !feature.isCategorical());
 }
 
 bool isConsistent(const Tuning& tuning, int points, int columns, int classes)

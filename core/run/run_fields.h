@@ -24,6 +24,16 @@ void describe(auto& archive, Note& note)
     archive.laterField("line", note.line);
 }
 
+void describe(auto& archive, Notation& notation)
+{
+    archive.laterField("missing", notation.missing);
+    archive.laterField("date_order", notation.dateOrder);
+    archive.laterField("decimal_mark", notation.decimalMark);
+    archive.laterField("first_year", notation.firstYear);
+    archive.laterField("digits", notation.digits);
+    archive.laterField("drops_absurd", notation.dropsAbsurd);
+}
+
 void describe(auto& archive, Column& column)
 {
     archive.field("name", column.name);
@@ -34,6 +44,7 @@ void describe(auto& archive, Column& column)
     archive.field("categories", column.categories);
     archive.field("missing_code", column.missingCode);
     archive.field("missing", column.missing);
+    archive.laterField("notation", column.notation);
 }
 
 void describe(auto& archive, Table& table)
@@ -57,6 +68,9 @@ void describe(auto& archive, FeatureEncoding& feature)
     archive.field("missing_code", feature.missingCode);
     archive.laterField("levels", feature.levels);
     archive.laterField("one_hot_group", feature.oneHotGroup);
+    archive.laterField("notation", feature.notation);
+    archive.laterField("gap_share", feature.gapShare);
+    archive.laterField("gap_value", feature.gapValue);
 }
 
 void describe(auto& archive, Dataset& data)

@@ -11,18 +11,11 @@
 namespace icd {
 namespace {
 
-constexpr std::string_view runMagic("ICDRUN\n\0", 8);
 constexpr std::uint32_t runFormatVersion = 2;
 
 std::uint32_t extendChecksum(std::uint32_t checksum, std::string_view bytes)
 {
     return bytes.empty() ? checksum : crc32_z(checksum, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
-}
-
-bool startsAsARun(std::istream& file)
-{
-    std::string start(runMagic.size(), ' ');
-    return file.read(start.data(), std::ssize(start)) && start == runMagic;
 }
 
 /// From version 1's sentence, which may end in the flags that overrule it, as in "... (--numeric, --missing)."
@@ -87,14 +80,6 @@ SavedRun parseRun(std::string_view bytes)
 }
 
 } // namespace
-
-bool isRunFile(const std::string& path)
-{
-    if (path.ends_with(runFileSuffix) || !isPlainFile(path)) // Peeking into a pipe would use up its first bytes.
-        return path.ends_with(runFileSuffix);
-    std::ifstream file(path, std::ios::binary);
-    return startsAsARun(file);
-}
 
 void writeRun(const SavedRun& run, OutputFile& file)
 {

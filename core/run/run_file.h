@@ -2,13 +2,9 @@
 
 #include "core/platform/files.h"
 #include "core/run/run.h"
+#include "core/run/run_file_name.h"
 
 namespace icd {
-
-inline constexpr const char* runFileSuffix = ".icdrun";
-
-/// By its suffix or its first bytes.
-bool isRunFile(const std::string& path);
 
 /// Leaves `file` for the caller to commit.
 void writeRun(const SavedRun& run, OutputFile& file);

@@ -2,6 +2,7 @@
 
 #include "core/encoding/dataset.h"
 #include "core/interpreting/column_builder.h"
+#include "core/platform/files.h"
 
 namespace icd {
 
@@ -24,6 +25,8 @@ Import Import::with(const ReadOptions& changed, int maxClasses, const ReportProg
                 .sheet = changed.dialect == options.dialect ? sheet : nullptr,
                 .origin = origin};
     try {
+        if (source && (source->bytes || isPlainFile(source->name))) // A pipe can be read only once.
+            next.sheets = sheetsOf(*source);
         if (!next.sheet)
             next.sheet = std::make_shared<const Sheet>(source ? readSheet(*source, changed.dialect, progress, stop)
                                                               : sheetOf(*origin));

@@ -14,6 +14,7 @@ struct Import {
     std::optional<Note> problem = {};        ///< Why it cannot be distilled as it is.
 
     std::shared_ptr<const Table> origin = {}; ///< Where the cells come from if there is no source.
+    std::vector<std::string> sheets = {};     ///< That the source has to choose from.
 
     /// Starts from a table that has no file behind it, such as a saved run's.
     static Import of(const std::shared_ptr<const Table>& table);

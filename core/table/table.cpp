@@ -9,6 +9,7 @@ namespace {
 
 using Moment = std::chrono::sys_seconds;
 constexpr double secondsInADay = 86'400;
+constexpr std::int64_t lastClockSecond = 1000 * 3600 - 1; // A duration may have three digits of hours.
 
 Moment momentOf(double days, ValueKind kind)
 {
@@ -23,7 +24,7 @@ std::string Column::cell(int row) const
 {
     if (kind == ValueKind::Category)
         return categories[(*codes)[row]];
-    return std::isnan((*numbers)[row]) ? "" : quantityText((*numbers)[row], kind);
+    return std::isnan((*numbers)[row]) ? "" : withLeadingZeros(quantityText((*numbers)[row], kind), notation.digits);
 }
 
 std::string Column::summary() const
@@ -79,6 +80,11 @@ std::string quantityText(double value, ValueKind kind, int digits)
     if (kind == ValueKind::Number)
         return numberText(value, digits);
     const Moment moment = momentOf(value, kind);
+    if (kind == ValueKind::Time) {
+        const std::int64_t seconds = std::clamp<std::int64_t>(moment.time_since_epoch().count(), 0, lastClockSecond);
+        return fmt::format("{:02}:{:02}", seconds / 3600, seconds / 60 % 60) +
+               (seconds % 60 == 0 ? "" : fmt::format(":{:02}", seconds % 60));
+    }
     const auto midnight = std::chrono::floor<std::chrono::days>(moment);
     const std::chrono::year_month_day date(midnight);
     const std::chrono::hh_mm_ss time(moment - midnight);
@@ -89,9 +95,18 @@ std::string quantityText(double value, ValueKind kind, int digits)
                                                  time.minutes().count(), time.seconds().count());
 }
 
+std::string withLeadingZeros(const std::string& text, int digits)
+{
+    const bool isShort = std::ssize(text) < digits && text.find_first_not_of("0123456789") == std::string::npos;
+    return isShort ? std::string(digits - text.size(), '0') + text : text;
+}
+
 double roundedDate(double days, ValueKind kind)
 {
     const Moment moment = momentOf(days, kind);
+    if (kind == ValueKind::Time)
+        return static_cast<double>(std::clamp<std::int64_t>(moment.time_since_epoch().count(), 0, lastClockSecond)) /
+               secondsInADay;
     const auto midnight = std::chrono::floor<std::chrono::days>(moment);
     return static_cast<double>(midnight.time_since_epoch().count()) +
            static_cast<double>((moment - midnight).count()) / secondsInADay;

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 
 #include <memory>
+#include <optional>
 
 namespace icd {
 
@@ -11,7 +12,22 @@ namespace icd {
 inline constexpr int minRowsPerClass = 3;
 
 enum class Role : std::uint8_t { Numeric, Categorical, Label, Ignored };
-enum class ValueKind : std::uint8_t { Number, Date, DateAndTime, Category };
+/// Dates count days since 1970, and a Time counts them since midnight.
+enum class ValueKind : std::uint8_t { Number, Date, DateAndTime, Category, Time };
+
+enum class DateOrder : std::uint8_t { DayFirst, MonthFirst };
+
+/// How a column's cells were written, so that queries can be read alike.
+struct Notation {
+    std::vector<std::string> missing = {}; ///< The user's own spellings of a gap.
+    std::optional<DateOrder> dateOrder = {};
+    std::optional<char> decimalMark = {};
+    int firstYear = 1969;     ///< Of the hundred in which a year of two digits falls. This one is POSIX's.
+    int digits = 0;           ///< Of codes that are padded with zeros.
+    bool dropsAbsurd = false; ///< A cell such as 1e30 is a gap.
+
+    bool operator==(const Notation&) const = default;
+};
 
 /// A column whose meaning is settled. Copies share the cells.
 struct Column {
@@ -23,6 +39,7 @@ struct Column {
     std::vector<std::string> categories = {};           ///< Sorted; by value if they are all numbers.
     int missingCode = -1; ///< The category that stands for a gap, spelt as in the source. It comes last.
     int missing = 0;      ///< How many cells are.
+    Notation notation = {};
 
     std::string cell(int row) const;
     /// Its range, or its first categories.
@@ -55,6 +72,8 @@ std::string roleName(Role role);
 /// A number or a date as an export writes it, with at most `digits` significant digits.
 std::string quantityText(double value, ValueKind kind, int digits = 17);
 
+/// Pads a text of digits to that many. Any other text stays as it is.
+std::string withLeadingZeros(const std::string& text, int digits);
 /// The nearest day or second, which is what that text holds.
 double roundedDate(double days, ValueKind kind);
 

@@ -1,4 +1,4 @@
-#include "core/export/csv_writer.h"
+#include "core/writing/csv_writer.h"
 #include "tests/app/programs.h"
 
 #include <QDir>

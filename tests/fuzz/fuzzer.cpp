@@ -5,11 +5,11 @@
 #include "core/benchmark/report.h"
 #include "core/benchmark/trend_svg.h"
 #include "core/distill/speed.h"
-#include "core/export/csv_writer.h"
 #include "core/export/export.h"
 #include "core/export/prediction.h"
 #include "core/reading/formats.h"
 #include "core/run/run_file.h"
+#include "core/writing/csv_writer.h"
 #include "tests/model/tensor_checks.h"
 
 #include <QTemporaryDir>

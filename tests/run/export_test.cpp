@@ -1,7 +1,7 @@
-#include "core/export/csv_writer.h"
 #include "core/export/export.h"
 #include "core/export/prediction.h"
 #include "core/export/side_file.h"
+#include "core/writing/csv_writer.h"
 #include "tests/support/testing.h"
 
 #include <QJsonArray>

@@ -1,4 +1,4 @@
-#include "core/export/csv_writer.h"
+#include "core/writing/csv_writer.h"
 #include "tests/support/testing.h"
 
 #include <QRegularExpression>
@@ -141,7 +141,7 @@ private slots:
 
     void otherFilesAreNamedAsWhatTheyAre()
     {
-        VERIFY_MENTIONS(refusal([] { tableOf("PK\x03\x04 workbook"); }), "Excel");
+        VERIFY_MENTIONS(refusal([] { tableOf("\xd0\xcf\x11\xe0 workbook"); }), "Excel");
         VERIFY_MENTIONS(refusal([] { tableOf("%PDF-1.7\n"); }), "PDF");
         VERIFY_MENTIONS(refusal([] { tableOf("[{\"x\": 1}]"); }), "JSON");
         VERIFY_MENTIONS(refusal([] { tableOf(std::string(500, '\x01')); }), "a binary file");

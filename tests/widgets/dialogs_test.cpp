@@ -1,9 +1,12 @@
 #include "core/benchmark/results.h"
+#include "core/writing/csv_writer.h"
 #include "tests/catalogue/weight_server.h"
+#include "tests/support/archives.h"
 #include "tests/support/testing.h"
 #include "tests/widgets/driver.h"
 #include "widgets/dialogs/import_dialog.h"
 #include "widgets/dialogs/models_dialog.h"
+#include "widgets/dialogs/queries_dialog.h"
 
 #include <QAbstractItemModelTester>
 #include <QSignalSpy>
@@ -15,6 +18,31 @@ class DialogsTest : public QObject {
 
 private slots:
     void init() { QSettings().clear(); }
+
+    void queriesArePreviewedAndTheirIdentifiersKept()
+    {
+        const Scratch scratch;
+        scratch.write("context.csv", csvText(*example("moons")));
+        scratch.write("queries.zip", zipOf({{"a.csv", "ticket,x,y,shop\n007,1,2,n\n008,3,4,n\n5,6\n009,8,9,n\n"},
+                                            {"b.csv", "x\n1\n"}}));
+        Driver user;
+        QueriesDialog dialog(scratch.qtPath("context.csv"), scratch.qtPath("queries.zip"), &user.window());
+        dialog.show();
+        QTRY_VERIFY(user.find<QComboBox>("Sheet").isVisible());
+        user.find<QComboBox>("Sheet").setCurrentText("a.csv");
+        QTRY_VERIFY(std::ranges::any_of(dialog.findChildren<QLabel*>(), [](const QLabel* label) {
+            return label->text().contains("“Skip misfit rows”");
+        }));
+        QVERIFY(!user.find<QPushButton>("Predict…").isEnabled());
+        user.find<QCheckBox>("Skip misfit rows").setChecked(true);
+        QTRY_VERIFY(user.find<QPushButton>("Predict…").isEnabled());
+        PredictionJob job = dialog.job();
+        QCOMPARE(job.keep, std::vector<std::string>{"ticket"});
+        job.out = scratch.path("p.csv");
+        user.window().exporter().predict(job);
+        user.rest();
+        VERIFY_MENTIONS(scratch.read("p.csv"), "\n009,");
+    }
 
     void pastedCellsArePreviewedAndTheirRolesChanged()
     {

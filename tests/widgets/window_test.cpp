@@ -1,5 +1,5 @@
-#include "core/export/csv_writer.h"
 #include "core/run/run_file.h"
+#include "core/writing/csv_writer.h"
 #include "tests/support/testing.h"
 #include "tests/widgets/driver.h"
 
@@ -153,8 +153,7 @@ private slots:
         user.rest();
         VERIFY_MENTIONS(user.message(), "not anonymised");
         QCOMPARE(tableOf(scratch.read("out.csv")).rows, 9);
-        user.window().exporter().predict(scratch.qtPath("out.csv"), scratch.qtPath("fruit.csv"),
-                                         scratch.qtPath("p.csv"));
+        user.window().exporter().predict({scratch.path("out.csv"), scratch.path("fruit.csv"), scratch.path("p.csv")});
         user.rest();
         VERIFY_MENTIONS(user.message(), "400 predictions");
         QCOMPARE(Document::recentFiles(), QStringList{scratch.qtPath("fruit.csv")});
@@ -165,18 +164,6 @@ private slots:
         user.window().exporter().exportTable("/no/such/out.csv");
         user.rest();
         VERIFY_MENTIONS(user.message(), "Cannot write");
-    }
-
-    void predictingPointsToTheCommandLineForAnOptionThatItLacks()
-    {
-        const Scratch scratch;
-        scratch.write("context.csv", csvText(*example("moons")));
-        scratch.write("queries.csv", "x,y\n1,2\n3,4\n5,6,7\n8,9\n");
-        Driver user;
-        user.window().exporter().predict(scratch.qtPath("context.csv"), scratch.qtPath("queries.csv"),
-                                         scratch.qtPath("p.csv"));
-        user.rest();
-        VERIFY_MENTIONS(user.message(), "with --skip-bad-rows. That option is on the command line");
     }
 
     void unsavedWorkIsAskedAboutAndASavedRunReplays()

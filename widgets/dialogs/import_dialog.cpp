@@ -106,6 +106,7 @@ void ImportDialog::showImport()
 {
     const std::shared_ptr<const Sheet> sheet = m_import.sheet;
     const std::shared_ptr<const Table> table = m_import.table;
+    m_options->offerSheets(m_import.sheets);
     m_accept->setEnabled(!m_import.problem);
     m_remedy->setVisible(table && labelNeedsQuantiles(*table));
     if (!m_import.problem)

@@ -83,6 +83,8 @@ ImportOptions::ImportOptions(const ReadOptions& options, bool hasFile)
     m_encoding->setCurrentText(qs(dialect.encoding));
 
     form = newForm();
+    m_quote = addField(form, "Qu&otes", choiceBox<char>({{"Double", '"'}, {"Single", '\''}}, dialect.quote),
+                       "Which quotes stand around the cells that have any.");
     m_header = addField(form, "&Header", choiceBox<bool>({{"Yes", true}, {"No", false}}, dialect.header),
                         "Whether the table starts with a row of names.");
     m_skipLines = addField(form, "Lines a&bove it", optionalNumber(-1, 10'000, dialect.skipLines.value_or(-1), "Guess"),
@@ -97,6 +99,11 @@ ImportOptions::ImportOptions(const ReadOptions& options, bool hasFile)
     form->addRow(m_keepSpellings);
 
     form = newForm();
+    m_sheet = addField(form, "Sheet", comboBox({"Guess"}), "Which of the file's tables to read.");
+    if (!dialect.sheet.empty())
+        m_sheet->addItem(qs(dialect.sheet));
+    m_sheet->setCurrentIndex(m_sheet->count() - 1);
+    setRowVisible(m_sheet, false);
     m_quantiles = addField(form, "&Quantile classes", optionalNumber(1, 99, columns.quantileClasses, "Off"),
                            "Cut a numeric label into this many classes of about equal size.");
     m_leastRows = addField(form, "Least &rows per class", optionalNumber(1, 1'000'000, columns.minClassRows, "Off"),
@@ -106,10 +113,10 @@ ImportOptions::ImportOptions(const ReadOptions& options, bool hasFile)
     m_notMissing = addField(form, "No&t missing", wordList(columns.notMissing),
                             "Spellings that are real categories, with semicolons between them.");
 
-    for (QWidget* control :
-         std::initializer_list<QWidget*>{m_separator, m_decimal, m_encoding, m_header, m_skipLines, m_skipBadRows})
+    for (QWidget* control : std::initializer_list<QWidget*>{m_separator, m_quote, m_decimal, m_encoding, m_header,
+                                                            m_skipLines, m_skipBadRows})
         control->setEnabled(hasFile);
-    for (QComboBox* box : {m_separator, m_decimal, m_encoding, m_dates, m_header})
+    for (QComboBox* box : {m_separator, m_quote, m_sheet, m_decimal, m_encoding, m_dates, m_header})
         connect(box, &QComboBox::currentIndexChanged, this, &ImportOptions::changed);
     for (QSpinBox* box : {m_skipLines, m_quantiles, m_leastRows})
         connect(box, &QSpinBox::valueChanged, this, &ImportOptions::changed);
@@ -119,6 +126,29 @@ ImportOptions::ImportOptions(const ReadOptions& options, bool hasFile)
         connect(box, &QCheckBox::toggled, this, &ImportOptions::changed);
 }
 
+void ImportOptions::offerSheets(const std::vector<std::string>& sheets)
+{
+    for (const std::string& sheet : sheets) {
+        if (m_sheet->findText(qs(sheet)) <= 0)
+            m_sheet->addItem(qs(sheet));
+    }
+    setRowVisible(m_sheet, m_sheet->count() > 2);
+}
+
+void ImportOptions::hideLabelControls()
+{
+    for (QWidget* control : std::initializer_list<QWidget*>{m_quantiles, m_leastRows, m_keepSpellings, m_notMissing})
+        setRowVisible(control, false);
+}
+
+void ImportOptions::setRowVisible(QWidget* control, bool isVisible)
+{
+    for (QFormLayout* form : findChildren<QFormLayout*>()) {
+        if (form->indexOf(control) >= 0)
+            form->setRowVisible(control, isVisible);
+    }
+}
+
 void ImportOptions::applyTo(ReadOptions& options) const
 {
     options.dialect = {m_encoding->currentIndex() == 0 ? "" : m_encoding->currentText().toStdString(),
@@ -126,7 +156,9 @@ void ImportOptions::applyTo(ReadOptions& options) const
                        m_skipLines->value() < 0 ? std::nullopt : std::optional(m_skipLines->value()),
                        choiceOf<bool>(m_header),
                        choiceOf<char>(m_decimal),
-                       m_skipBadRows->isChecked()};
+                       m_skipBadRows->isChecked(),
+                       choiceOf<char>(m_quote),
+                       m_sheet->currentIndex() == 0 ? "" : m_sheet->currentText().toStdString()};
     ColumnChoices& columns = options.columns;
     columns.dateOrder = choiceOf<DateOrder>(m_dates);
     columns.missing = wordsOf(m_missing);

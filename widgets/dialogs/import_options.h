@@ -19,11 +19,19 @@ public:
     /// Sets the fields that this has controls for.
     void applyTo(ReadOptions& options) const;
     void setQuantileClasses(int count) { m_quantiles->setValue(count); }
+    /// Shows a choice of them, if there are several.
+    void offerSheets(const std::vector<std::string>& sheets);
+    /// For queries, whose classes and categories are settled.
+    void hideLabelControls();
 
 signals:
     void changed();
 
 private:
+    void setRowVisible(QWidget* control, bool isVisible);
+
+    QComboBox* m_sheet;
+    QComboBox* m_quote;
     QComboBox* m_separator;
     QComboBox* m_header;
     QComboBox* m_decimal;

@@ -4,6 +4,14 @@
 
 namespace icd {
 
+inline constexpr const char* tablePatterns =
+    "*.csv *.tsv *.txt *.data *.dat *.gz *.zip *.xlsx *.parquet *.arff *.libsvm *.svm *.tab";
+
+inline QStringList writtenTableFilters()
+{
+    return {"CSV table (*.csv)", "Excel workbook (*.xlsx)", "Parquet table (*.parquet)"};
+}
+
 /// A save dialog that adds the chosen filter's suffix before it checks for an older file. Empty if cancelled.
 QString askForSavePath(QWidget* parent, const QString& title, const QString& suggestion, const QStringList& filters);
 QString askForFigurePath(QWidget* parent, const QString& suggestion);

@@ -27,7 +27,9 @@ std::string asControl(const Choice& choice)
                                                          {Setting::Steps, "Steps"},
                                                          {Setting::Group, "More… → Keep together"},
                                                          {Setting::Order, "More… → Test on the latest"},
-                                                         {Setting::Points, "Points"}};
+                                                         {Setting::Points, "Points"},
+                                                         {Setting::Sheet, "Sheet"},
+                                                         {Setting::Quote, "Quotes"}};
     static const std::map<std::string, std::string> values{
         {"dmy", "Day first"}, {"mdy", "Month first"}, {"comma", "Comma"}, {"point", "Point"}, {"yes", "Yes"}};
     if (choice.setting == Setting::Download)
@@ -45,13 +47,6 @@ QString windowText(Note note)
     if (note.remedy.advice.empty())
         note.remedy = {};
     return QString::fromStdString(sentence(note, asControl));
-}
-
-Note pointingToCommand(Note note, const std::string& command)
-{
-    if (!note.remedy.choices.empty() && note.remedy.choices[0].setting != Setting::Download)
-        note.remedy = remedyText(note.remedy, asFlag) + ". That option is on the command line: see icd help " + command;
-    return note;
 }
 
 } // namespace icd

@@ -10,7 +10,4 @@ namespace icd {
 /// all.
 QString windowText(Note note);
 
-/// For a task in which the window has no controls, the same note with a remedy that points to the command line.
-Note pointingToCommand(Note note, const std::string& command);
-
 } // namespace icd

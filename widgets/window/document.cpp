@@ -138,10 +138,9 @@ void Document::openTable(const Import& import)
 
 void Document::askToOpen()
 {
-    const QString path = QFileDialog::getOpenFileName(&m_window, "Open a table, a saved run or benchmark results",
-                                                      QFileInfo(recentFiles().value(0)).path(),
-                                                      "Tables and runs (*.csv *.tsv *.txt *.data *.dat *.gz "
-                                                      "*.icdrun);;Benchmark results (results.json);;All files (*)");
+    const QString path = QFileDialog::getOpenFileName(
+        &m_window, "Open a table, a saved run or benchmark results", QFileInfo(recentFiles().value(0)).path(),
+        QString("Tables and runs (%1 *.icdrun);;Benchmark results (results.json);;All files (*)").arg(tablePatterns));
     if (!path.isEmpty())
         openFile(path);
 }

@@ -2,7 +2,6 @@
 
 #include "core/export/decision_text.h"
 #include "core/export/paths.h"
-#include "core/export/prediction.h"
 #include "core/platform/files.h"
 #include "core/rivals/comparison.h"
 #include "core/session/stills.h"
@@ -31,16 +30,6 @@ QString summaryOf(const Export& made, const Transfer& transfer, const std::vecto
                      ". ", transfer.sentence(), " ", sentence(made.privacyNote()), warnings));
 }
 
-/// The window has no controls for reading the queries, so a refusal that asks for an option says where to find it.
-PredictionSummary predictWithoutOptions(const PredictionJob& job, const ReportProgress& progress, const StopToken& stop)
-{
-    try {
-        return predictFile(job, progress, stop);
-    } catch (const InputError& refusal) {
-        throw InputError(pointingToCommand(refusal.note(), "predict"));
-    }
-}
-
 } // namespace
 
 Exporter::Exporter(RunController& controller) : m_controller(controller)
@@ -63,21 +52,21 @@ void Exporter::exportTable(const QString& path)
         });
 }
 
-void Exporter::predict(const QString& context, const QString& queries, const QString& out)
+void Exporter::predict(const PredictionJob& wanted)
 {
-    m_controller.session().start("Predicting", [this, context, queries, out](Workbench& bench, const StopToken& stop,
-                                                                             const ReportProgress& progress) {
-        const PredictionSummary summary = predictWithoutOptions(
-            {context.toStdString(), queries.toStdString(), out.toStdString(), automaticModel, bench.device()}, progress,
-            stop);
-        QString message = qs(concat("Wrote ", counted(summary.rows, "prediction"), " to ")) + out + ".";
-        if (summary.scoredRows > 0)
-            message += " On the labelled rows, AUC is " + scoreText(summary.scores.auc) + " and accuracy is " +
-                       scoreText(summary.scores.accuracy) + ".";
-        for (const Note& note : summary.notes)
-            message += " " + windowText(note);
-        return [this, message] { emit finished(message); };
-    });
+    m_controller.session().start(
+        "Predicting", [this, wanted](Workbench& bench, const StopToken& stop, const ReportProgress& progress) {
+            PredictionJob job = wanted;
+            job.device = bench.device();
+            const PredictionSummary summary = predictFile(job, progress, stop);
+            QString message = qs(concat("Wrote ", counted(summary.rows, "prediction"), " to ", job.out, "."));
+            if (summary.scoredRows > 0)
+                message += " On the labelled rows, AUC is " + scoreText(summary.scores.auc) + " and accuracy is " +
+                           scoreText(summary.scores.accuracy) + ".";
+            for (const Note& note : summary.notes)
+                message += " " + windowText(note);
+            return [this, message] { emit finished(message); };
+        });
 }
 
 Figure Exporter::stageFigure(QSize stageSize) const

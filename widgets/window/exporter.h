@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/export/prediction.h"
 #include "core/session/background_job.h"
 #include "widgets/figures/figure.h"
 #include "widgets/window/run_controller.h"
@@ -16,7 +17,7 @@ public:
 
     /// The points on show, with their side file.
     void exportTable(const QString& path);
-    void predict(const QString& context, const QString& queries, const QString& out);
+    void predict(const PredictionJob& wanted);
 
     /// The stage as it is, with its rival if it has one.
     Figure stageFigure(QSize stageSize) const;

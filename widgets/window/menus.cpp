@@ -2,6 +2,7 @@
 
 #include "core/lessons/lesson.h"
 #include "widgets/dialogs/help_dialogs.h"
+#include "widgets/dialogs/queries_dialog.h"
 #include "widgets/dialogs/sweep_dialog.h"
 #include "widgets/panels/settings_panel.h"
 #include "widgets/style/save_dialogs.h"
@@ -91,7 +92,7 @@ void Menus::buildExportMenu(QMenu* menu)
     m_needingRun << add(menu, "Distilled &table…", "Ctrl+E",
                         "Write the points on show as a CSV in your units. They are not anonymised.", [=, this] {
                             ifChosen(askForSavePath(&m_window, "Export the distilled table",
-                                                    m_document.stem() + "-distilled.csv", {"Table (*.csv)"}),
+                                                    m_document.stem() + "-distilled.csv", writtenTableFilters()),
                                      [this](const QString& path) { m_exporter.exportTable(m_lastExport = path); });
                         });
     menu->addSeparator();
@@ -239,7 +240,7 @@ void Menus::buildHelpMenu()
 
 void Menus::askToPredict()
 {
-    const QString tables = "Tables (*.csv *.tsv *.txt *.gz);;All files (*)";
+    const QString tables = QString("Tables (%1);;All files (*)").arg(tablePatterns);
     const QString context =
         QFileDialog::getOpenFileName(&m_window, "1 of 3: the exported table to predict with", m_lastExport, tables);
     const QString queries = context.isEmpty() ? ""
@@ -247,11 +248,16 @@ void Menus::askToPredict()
                                                                              QFileInfo(context).path(), tables);
     if (queries.isEmpty())
         return;
+    QueriesDialog dialog(context, queries, &m_window);
+    if (dialog.exec() != QDialog::Accepted)
+        return;
     const QFileInfo file(queries);
-    const QString out = askForSavePath(&m_window, "3 of 3: where to write the predictions",
-                                       file.dir().filePath(file.baseName() + "-predictions.csv"), {"Table (*.csv)"});
-    if (!out.isEmpty())
-        m_exporter.predict(context, queries, out);
+    PredictionJob job = dialog.job();
+    job.out = askForSavePath(&m_window, "3 of 3: where to write the predictions",
+                             file.dir().filePath(file.baseName() + "-predictions.csv"), writtenTableFilters())
+                  .toStdString();
+    if (!job.out.empty())
+        m_exporter.predict(job);
 }
 
 } // namespace icd

@@ -43,6 +43,8 @@ struct Reading {
     std::optional<bool> header = {};
     std::optional<int> skipLines = {};
     bool skipBadRows = false;
+    std::optional<char> quote = {};
+    std::string sheet = {};
 };
 
 /// A guess, a change or a failure.

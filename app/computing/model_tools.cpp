@@ -1,20 +1,24 @@
-#include "app/terminal/model_tools.h"
+#include "app/computing/model_tools.h"
 
 #include "app/terminal/progress_line.h"
 #include "core/architectures/loading.h"
 #include "core/platform/files.h"
 #include "core/platform/process.h"
 #include "core/pretrain/pretrain.h"
+#include "core/tensors/allocation.h"
 
 namespace icd::cli {
 
-OptionList pretrainOptions()
+Recipe recipeOf(const Arguments& arguments)
 {
-    return OptionList{{"out", "Where to write the weights, once a minute and at the end.", "FILE"},
-                      {"minutes", "How long to train. Default: 45.", "N"},
-                      {"from", "Go on from this weight file, instead of from nothing.", "FILE"},
-                      seedOption()} +
-           computeOptions();
+    return Recipe::named(arguments.text("recipe", Recipe::best().name()));
+}
+
+Device startComputing(const Arguments& arguments)
+{
+    tuneAllocation();
+    prepareComputeThread(threadsOf(arguments));
+    return chooseDevice(arguments.text("device", "auto"));
 }
 
 void pretrainInto(const std::string& architecture, std::uint64_t seed, const Arguments& arguments)
@@ -28,15 +32,6 @@ void pretrainInto(const std::string& architecture, std::uint64_t seed, const Arg
         line.show(progress.share, concat("Step ", progress.steps, ", loss ", numberText(progress.loss, 3)));
     };
     pretrain(settings, {report, [&](const std::string& bytes) { writeFile(out, bytes); }, catchInterrupts()});
-}
-
-OptionList speedCaseOptions()
-{
-    return {{"points", "Default: 1000.", "N"},
-            {"queries", "Default: 1024.", "N"},
-            {"features", "Default: 20.", "N"},
-            {"classes", "Default: 2.", "N"},
-            {"reference-size", "Take a built-in architecture with fresh weights, at its reference size."}};
 }
 
 SpeedCase speedCaseOf(const Arguments& arguments)

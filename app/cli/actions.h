@@ -1,0 +1,25 @@
+#pragma once
+
+#include "app/commands/commands.h"
+#include "app/computing/model_tools.h"
+#include "core/export/prediction.h"
+
+// What each command does.
+
+namespace icd::cli {
+
+void distill(const Arguments& arguments);
+void predict(const Arguments& arguments);
+void explain(const Arguments& arguments);
+void compareLearners(const Arguments& arguments);
+void benchmark(const Arguments& arguments);
+void inspect(const Arguments& arguments);
+void writeExample(const Arguments& arguments);
+void models(const Arguments& arguments);
+void train(const Arguments& arguments);
+void timeModel(const Arguments& arguments);
+
+/// What predict and explain share.
+PredictionJob predictionJobOf(const Arguments& arguments);
+
+} // namespace icd::cli

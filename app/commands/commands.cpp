@@ -1,0 +1,127 @@
+#include "app/commands/commands.h"
+
+namespace icd::cli {
+namespace {
+
+OptionList predictionOptions()
+{
+    const OptionList own{
+        {"keep", "Copy these columns of the queries into the result: names joined by commas, or all.", "COLUMNS"},
+        {"strict", "Refuse queries that are unlike the training rows, instead of only saying so."},
+        {"threshold", "Predict CLASS wherever its probability is at least P. Of two, a bare P is the second's.",
+         "CLASS=P"},
+        {"costs",
+         "Predict the class of least expected cost. List TRUE=COST or TRUE:PREDICTED=COST; other mistakes cost 1.",
+         "LIST"},
+        modelOption(),
+        jsonOption()};
+    return own + computeOptions() + readingOptions();
+}
+
+Option learnersOption()
+{
+    return {"learners",
+            "Some of distilled, random, k-means, whole-table, xgboost, xgboost-tuned, xgboost-searched, random-forest, "
+            "tree, boosting, mlp, tabnet, saint, vime, xgboost-on-distilled, xgboost-on-random, joined by commas. "
+            "Default: all but xgboost-searched.",
+            "LIST"};
+}
+
+Option tableOutput(const std::string& what, const std::string& name)
+{
+    return {"out", concat("Where to write the ", what, ": CSV, .gz, .parquet, .xlsx, or - for standard output."), name};
+}
+
+std::vector<Command> commandsOfIcd()
+{
+    const OptionList running = distillationOptions() + computeOptions() + readingOptions();
+    const OptionList distilling{
+        {"out", "Where to write the distilled table: CSV, .gz, .parquet or .xlsx. Its side file goes beside it.",
+         "OUT.csv"},
+        {"save", "Also save the whole run here, as it goes, to resume or replay.", "RUN.icdrun"},
+        {"all-rows", "Once the score is known, distil again from every row, and write that."},
+        jsonOption()};
+    const OptionList benchmarking{{"out", "Where to keep the results. What is there already is not done again.", "DIR"},
+                                  {"part", "Take only the Kth of N shares of the tables.", "K/N"},
+                                  {"merge", "First take in the results of another --out folder. Repeatable.", "DIR"},
+                                  learnersOption(),
+                                  jsonOption()};
+    const OptionList generating{tableOutput("table", "OUT.csv"),
+                                {"rows", "Default: 2000.", "N"},
+                                {"noise", "Relative to what suits the shape. Default: 1.", "X"},
+                                seedOption()};
+    return {
+        {"distill",
+         "DATA --out OUT.csv [OPTIONS]",
+         "Distil a table, or go on with a saved run.",
+         {1},
+         distilling + running},
+        {"predict",
+         "CONTEXT QUERIES --out P.csv [OPTIONS]",
+         "Classify the rows of a file with an export, or any small table, as the context.",
+         {2},
+         OptionList{tableOutput("predictions", "P.csv")} + predictionOptions()},
+        {"explain",
+         "CONTEXT QUERIES --out E.csv [OPTIONS]",
+         "Say which columns count for and against each row's prediction.",
+         {2},
+         OptionList{tableOutput("explanations", "E.csv")} + predictionOptions()},
+        {"compare",
+         "DATA [OPTIONS]",
+         "Score the distilled rows, other contexts and XGBoost on one split.",
+         {1},
+         OptionList{learnersOption(), jsonOption()} + running},
+        {"benchmark",
+         "FOLDER --out DIR [OPTIONS]",
+         "Compare on every table of a folder, and sum the results up.",
+         {1},
+         benchmarking + running},
+        {"inspect",
+         "DATA [OPTIONS]",
+         "Show how a table is read, or describe an export or a saved run.",
+         {1},
+         OptionList{jsonOption()} + readingOptions()},
+        {"example", "[NAME --out OUT.csv [OPTIONS]]", "List the gallery's tables, or write one.", {0, 1}, generating},
+        {"models", "[download NAME] [--json]", "List the models, or fetch one.", {0, 2}, {jsonOption()}},
+        {"pretrain",
+         "ARCHITECTURE --out FILE [OPTIONS]",
+         "Train a built-in model (mini or kernel) on synthetic tables.",
+         {1},
+         pretrainOptions()},
+        {"speed",
+         "[OPTIONS]",
+         "Time one step of distillation, and one prediction.",
+         {0},
+         speedCaseOptions() + OptionList{modelOption(), jsonOption()} + computeOptions()}};
+}
+
+} // namespace
+
+OptionList distillationOptions()
+{
+    return {
+        {"points", "How many rows to distil to, over all classes. Default: the fewest that do as well as more.", "N"},
+        {"steps", "At most this many steps. 0 exports the starting rows.", "N"},
+        {"minutes", "At most this long; 0 is no limit. Default: 5 for the best recipe, unless --steps is given.", "M"},
+        recipeOption(),
+        {"realistic", "Keep every point close to a real row, so that people can read it as one."},
+        {"free", "Let numbers take any value, instead of only those that their columns have."},
+        {"group", "Keep the rows that share this column's value in one part of the split.", "NAME"},
+        {"order", "Test on the rows with this column's latest dates or highest numbers.", "NAME"},
+        {"test", "Test on this file's rows, and none of the table's.", "FILE"},
+        {"rate", "Adam's learning rate. Default: 0.03, or 0.01 for the paper's recipe.", "R"},
+        {"batch", "Training rows per step. Default: about as many as points, up to 1024.", "N"},
+        {"patience", "End learning after this many steps with no gain on validation rows. 0 never stops.", "N"},
+        seedOption(),
+        modelOption()};
+}
+
+Program icdProgram(const RunCommand& run)
+{
+    Program program{"icd", "In-context distillation: a few rows that stand for a large table.", commandsOfIcd()};
+    for (Command& command : program.commands)
+        command.run = [run, name = command.name](const Arguments& arguments) { run(name, arguments); };
+    return program;
+}
+
+} // namespace icd::cli

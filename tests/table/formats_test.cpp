@@ -76,6 +76,7 @@ private slots:
     {
         const std::string rows = "1\t0\t1.5\tx\n2\t1\t2.5\ty\n1\t1\t4\tx\n";
         for (const std::string header : {"grade\tsick\tsize\tshelf\nd\t0 1\tcontinuous\tdiscrete\n\tclass\t\tmeta\n",
+                                         "A title\n\ngrade\tsick\tsize\tshelf\nd\td\tcontinuous\td\n \n\tclass\t\tm\n",
                                          "D#grade\tcD#sick\tC#size\tmS#shelf\n"}) {
             const Table table = tableOf(header + rows);
             COMPARE_TEXT(rolesOf(table), "clni");

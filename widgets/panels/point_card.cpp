@@ -24,7 +24,7 @@ QString standingOf(const PointCard* card)
 
 QString needOf(const PointCard* card)
 {
-    return "loss without it " + (card != nullptr && card->need ? QString::asprintf("%+.4f", *card->need) : "…");
+    return "loss without it " + (card != nullptr && card->need ? signedText(*card->need, 4) : "…");
 }
 
 /// How it is tied to the selected rows, if at all.

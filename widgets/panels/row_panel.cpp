@@ -163,7 +163,7 @@ void RowPanel::showEffects(const std::shared_ptr<const Dataset>& data)
         if (column == NameOfColumn)
             return {qs(data->encoding.featureName(feature))};
         if (column == EffectOfColumn)
-            return {.text = QString::asprintf("%+.1f", 100 * effect).replace('-', u'−'),
+            return {.text = signedText(100 * effect, 1),
                     .sortKey = effect,
                     .bar =
                         TextTableModel::Bar{0.5, 0.5 + effect / largest / 2, colourOfEffect(effect, why->predicted)}};

@@ -16,6 +16,12 @@ QString scoreText(double score, int decimals)
     return std::isfinite(score) ? QString::number(score, 'f', decimals) : "–";
 }
 
+QString signedText(double value, int decimals)
+{
+    const QString size = QString::number(std::abs(value), 'f', decimals);
+    return size.toDouble() == 0 ? size : (value < 0 ? "−" : "+") + size;
+}
+
 void describeControl(QWidget* control, const QString& name, const QString& tip)
 {
     const QString plain = QString(name).remove('&').remove(u'…');

@@ -21,6 +21,8 @@ QString menuText(std::string_view text);
 
 /// A dash where there is no score.
 QString scoreText(double score, int decimals = 3);
+/// With a plus or a minus, unless it rounds to 0.
+QString signedText(double value, int decimals);
 
 /// `name` also becomes the object's name, without any "&".
 void describeControl(QWidget* control, const QString& name, const QString& tip);

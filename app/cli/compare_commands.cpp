@@ -178,6 +178,9 @@ void benchmark(const Arguments& arguments)
     const std::string out = arguments.requiredText("out");
     const std::vector<std::string> names = learnersOf(arguments);
     const std::map<std::string, std::string> tables = tablesOf(arguments);
+    if (out == standardStream)
+        throw InputError("usage", "The results are a folder, so they cannot go to standard output",
+                         "give --out a name");
     if (areSameFile(out, arguments.operands()[0]))
         throw InputError("usage", "--out names the folder of tables, where scores.csv would be taken for one",
                          "choose another");

@@ -34,7 +34,15 @@ void inspectRun(const std::string& path, const Arguments& arguments)
 
 void inspectExport(const std::string& path, const Arguments& arguments)
 {
-    const ContextRows rows = readExportRows(path);
+    ContextRows rows;
+    try {
+        rows = readExportRows(path);
+    } catch (const InputError& fault) { // It may still be a table, and looking at that is how one finds the fault.
+        Table plain = readWithProgress(path, readOptionsOf(arguments));
+        plain.notes.push_back(fault.note());
+        printTableReport(plain, arguments);
+        return;
+    }
     const Encoding& encoding = rows.encoding;
     Table table = decodeRows(rows.points, encoding);
     table.notes = rows.notes;

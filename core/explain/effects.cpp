@@ -2,6 +2,8 @@
 
 #include "core/base/random.h"
 
+#include <utility>
+
 namespace icd {
 namespace {
 

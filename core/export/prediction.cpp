@@ -28,11 +28,16 @@ ContextRows readPlainRows(const PredictionJob& job, const StopToken& stop)
         throw InputError("too-many-points",
                          concat(job.context, " has more rows than a context's limit of ", maxContextRows),
                          "distil it first");
-    // Numbers reach the model as they are, so none of their columns is set aside unasked.
+    // Numbers reach the model as they are, so none of their columns is set aside or recoded unasked.
     ColumnChoices choices = job.reading.columns;
-    for (const Column& column : interpret(sheet, choices).columns) {
+    const Table guessed = interpret(sheet, choices);
+    for (const Column& column : guessed.columns) {
         if (column.role == Role::Ignored && column.numbers)
             choices.roles.try_emplace(column.name, Role::Numeric);
+    }
+    for (const Note& note : guessed.notes) {
+        if (note.code == "digit-codes" || note.code == "value-or-blank")
+            choices.roles.try_emplace(note.column, Role::Numeric);
     }
     for (const auto& [name, role] : job.reading.columns.roles)
         choices.roles[sheet.columns[sheet.column(name)].name] = role;

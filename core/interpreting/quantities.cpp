@@ -170,11 +170,8 @@ void QuantityReading::readDates(std::optional<DateOrder> given, bool knowsCentur
     if (std::ranges::none_of(dates, &std::optional<WrittenDate>::has_value))
         return;
 
-    if (!knowsCentury) {
-        m_notation.firstYear = firstYearFor(shortYears);
-        for (std::size_t code = 0; code < spellings.size() && !shortYears.empty(); ++code)
-            dates[code] = dates[code] ? parseDate(spellings[code].text, m_notation.firstYear) : std::nullopt;
-    }
+    if (!knowsCentury)
+        chooseCentury(dates, shortYears);
     if ((onlyDayFirst > 0) != (onlyMonthFirst > 0))
         m_dateOrderShown = onlyDayFirst > 0 ? DateOrder::DayFirst : DateOrder::MonthFirst;
     const std::optional<DateOrder> order = m_notation.dateOrder = given              ? given
@@ -197,6 +194,15 @@ void QuantityReading::readDates(std::optional<DateOrder> given, bool knowsCentur
              concat("The two-digit years of column ", inQuotes(m_cells.name), " are put in the century from ",
                     m_notation.firstYear, " to ", m_notation.firstYear + 99),
              "for another, write four digits", m_cells.name});
+}
+
+void QuantityReading::chooseCentury(std::vector<std::optional<WrittenDate>>& dates, const std::set<int>& shortYears)
+{
+    m_notation.firstYear = firstYearFor(shortYears);
+    for (std::size_t code = 0; code < dates.size(); ++code) {
+        if (dates[code].value_or(WrittenDate()).shortYear)
+            dates[code] = parseDate(m_cells.spellings[code].text, m_notation.firstYear);
+    }
 }
 
 void QuantityReading::readTimes()

@@ -29,6 +29,7 @@ public:
 private:
     void readNumbers(const DecimalHint& decimal);
     void readDates(std::optional<DateOrder> given, bool knowsCentury);
+    void chooseCentury(std::vector<std::optional<WrittenDate>>& dates, const std::set<int>& shortYears);
     void readTimes();
     void takeNumbers(const std::vector<std::optional<WrittenNumber>>& numbers,
                      const std::map<std::string, int>& rowsWithUnit, char mark);

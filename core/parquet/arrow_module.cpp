@@ -72,6 +72,14 @@ std::string cellText(const arrow::Array& array, std::int64_t row)
         const auto& coded = dynamic_cast<const arrow::DictionaryArray&>(array);
         return cellText(*coded.dictionary(), coded.GetValueIndex(row));
     }
+    case arrow::Type::TIMESTAMP:
+    case arrow::Type::TIME32:
+    case arrow::Type::TIME64: { // Arrow gives every decimal of a second that the type has.
+        std::string text = valueOf(array.GetScalar(row))->ToString();
+        const std::size_t point = std::min(text.find('.'), text.size());
+        const std::size_t end = std::min(text.find_first_not_of('0', point + 1), text.size());
+        return end == text.size() || text[end] == 'Z' ? text.erase(point, end - point) : text;
+    }
     default:
         return valueOf(array.GetScalar(row))->ToString();
     }

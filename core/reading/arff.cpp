@@ -114,7 +114,7 @@ private:
     };
 
     Sheet emptySheet() const override { return {m_text.name(), 0, m_columns, {'.', true}, {}, m_text.path()}; }
-    double expectedRows() const override { return m_text.estimatedLines(); }
+    double expectedRows() const override { return m_text.estimatedLines(m_text.lineNumber()); }
 
     InputError refusal(const BadContents& fault, Remedy remedy) const
     {

@@ -89,10 +89,15 @@ void ByteStream::appendTo(std::string& bytes)
 {
     const std::size_t end = bytes.size() + pieceBytes;
     bytes += std::exchange(m_peeked, std::nullopt).value_or("");
-    const std::size_t start = bytes.size();
-    bytes.resize(end);
-    bytes.resize(start + m_fill(bytes.data() + start, end - start));
-    m_atEnd = bytes.size() < end;
+    // A little first, so that a small file does not cost a megabyte.
+    for (const std::size_t wanted : {end - pieceBytes + 4096, end}) {
+        const std::size_t start = bytes.size();
+        bytes.resize(wanted);
+        bytes.resize(start + m_fill(bytes.data() + start, wanted - start));
+        m_atEnd = bytes.size() < wanted;
+        if (m_atEnd)
+            return;
+    }
 }
 
 std::string ByteStream::seekablePath()

@@ -7,6 +7,7 @@
 #include "core/reading/workbook.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <set>
 
 namespace icd {
@@ -27,7 +28,7 @@ std::vector<std::string> tablesIn(const ZipArchive& archive)
                          "save the table as .xlsx or CSV");
     static const std::vector<std::set<std::string>> likeliestFirst{
         {".csv", ".tsv", ".tab", ".arff", ".xlsx", ".parquet", ".libsvm", ".svm", ".data", ".dat"}, {".txt", ""}};
-    const std::vector<std::string> members = archive.members();
+    std::vector<std::string> members = archive.members();
     for (const std::set<std::string>& suffixes : likeliestFirst) {
         std::vector<std::string> tables;
         std::ranges::copy_if(members, std::back_inserter(tables), [&](const std::string& member) {

@@ -169,12 +169,14 @@ void nameColumns(Layout& layout, std::vector<std::string> written, int width)
     settleNames(layout.columns, hasHeader, layout.notes);
 }
 
-void noteSeparator(Layout& layout)
+void noteSeparator(Layout& layout, const Dialect& dialect)
 {
     static const std::map<char, const char*> names{{';', "semicolons"}, {'\t', "tabs"}, {'|', "bars"}, {' ', "spaces"}};
-    if (const auto found = names.find(layout.separator.character); found != names.end())
+    if (const auto found = names.find(layout.separator.character); found != names.end() && !dialect.separator)
         layout.notes.push_back(
             {"separator-guessed", concat("Cells are separated by ", found->second), overruledBy({Setting::Separator})});
+    if (!dialect.quote && layout.separator.quote != '"')
+        layout.notes.push_back({"quote-guessed", "Cells are in single quotes", overruledBy({Setting::Quote})});
 }
 
 std::optional<char> findDecimalMark(const Sample& sample, std::size_t firstRow)
@@ -224,10 +226,7 @@ Layout findLayout(const std::string& name, std::string_view start, bool isWholeF
 
     Layout layout;
     layout.separator = sample.separator;
-    if (!dialect.separator)
-        noteSeparator(layout);
-    if (!dialect.quote && layout.separator.quote != '"')
-        layout.notes.push_back({"quote-guessed", "Cells are in single quotes", overruledBy({Setting::Quote})});
+    noteSeparator(layout, dialect);
     layout.firstDataLine = firstRow < sample.rows.size() ? sample.rows[firstRow].line : sample.rows.back().line + 1;
     layout.decimalMark = findDecimalMark(sample, firstRow);
     if (const std::size_t top = header.value_or(firstRow); top > 0) {

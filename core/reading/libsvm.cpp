@@ -3,6 +3,8 @@
 #include "core/interpreting/numbers.h"
 #include "core/reading/row_source.h"
 
+#include <utility>
+
 namespace icd {
 namespace {
 

@@ -33,7 +33,7 @@ RecordReader::RecordReader(Separator separator)
     csv_init(m_parser.get(), CSV_REPALL_NL | CSV_EMPTY_IS_NULL);
     csv_set_delim(m_parser.get(), separator.character);
     csv_set_quote(m_parser.get(), separator.quote);
-    csv_set_blk_size(m_parser.get(), 64 << 10);
+    csv_set_blk_size(m_parser.get(), 16 << 10);
 }
 
 bool RecordReader::next(Record& record)

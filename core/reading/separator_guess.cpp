@@ -72,6 +72,8 @@ double regularity(const Sample& sample)
 /// Whether some cells start with an apostrophe, and each of those ends with one. A lone one guards a formula.
 bool hasSingleQuotes(std::string_view start, char separator)
 {
+    if (start.find('\'') == std::string_view::npos)
+        return false;
     const std::string ends{separator, '\r', '\n'};
     const auto isEdge = [&](std::size_t place) { // The text's own ends count.
         return place >= start.size() || ends.find(start[place]) != std::string::npos;

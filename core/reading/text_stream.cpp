@@ -118,9 +118,14 @@ private:
 TextStream::TextStream(ByteStream bytes, const std::string& encoding)
     : m_bytes(std::move(bytes)), m_decoder(encoding.empty() ? nullptr : std::make_shared<Decoder>(encoding))
 {
-    m_piece = nextPiece(true); // NOLINT(cppcoreguidelines-prefer-member-initializer): it uses the later members.
-    const auto lines = std::max(std::ranges::count(m_piece, '\n'), std::ranges::count(m_piece, '\r'));
-    m_estimatedLines = share() > 0 ? static_cast<double>(lines) / share() : 0;
+    readStart();
+}
+
+void TextStream::readStart()
+{
+    m_piece = nextPiece(true);
+    m_startLines = std::max(std::ranges::count(m_piece, '\n'), std::ranges::count(m_piece, '\r'));
+    m_startShare = share();
 }
 
 std::string TextStream::read()

@@ -25,12 +25,18 @@ public:
     Notes notes() const;
     double share() const { return m_bytes.share(); }
     bool atEnd() const { return m_bytes.atEnd(); }
-    /// As many as the whole file would have if it went on as it starts. 0 for a pipe.
-    double estimatedLines() const { return m_estimatedLines; }
+    /// As many as the whole file would have, past its first `headerLines`, if it went on as it starts. 0 for a pipe.
+    double estimatedLines(std::int64_t headerLines = 0) const
+    {
+        return m_startShare > 0 && m_startLines > headerLines
+                   ? static_cast<double>(m_startLines - headerLines) / m_startShare
+                   : 0;
+    }
 
 private:
     class Decoder;
 
+    void readStart();
     void decodeFrom(std::string& text, std::size_t start);
     std::string nextPiece(bool isFirst = false);
 
@@ -41,7 +47,8 @@ private:
     std::string m_unendedLine; ///< Held back for the next piece.
     std::size_t m_lineStart = 0;
     std::int64_t m_lineNumber = 0;
-    double m_estimatedLines = 0;
+    std::int64_t m_startLines = 0;
+    double m_startShare = 0;
 };
 
 } // namespace icd

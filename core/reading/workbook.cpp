@@ -6,6 +6,7 @@
 #include "core/reading/xml_events.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace icd {
 namespace {
@@ -192,7 +193,7 @@ std::unique_ptr<Source> readWorkbook(const ZipArchive& archive, Dialect dialect,
     Notes notes;
     if (dialect.sheet.empty() && names.size() > 1)
         notes.push_back({"sheet-guessed",
-                         concat("Of the sheets ", listed(names), ", ", inQuotes(names[chosen]), " is read"),
+                         concat("The sheets are ", listed(names), ", of which ", inQuotes(names[chosen]), " is read"),
                          overruledBy({Setting::Sheet})});
     if (text->formulasWithoutValue() > 0)
         notes.push_back({"formulas-without-value",

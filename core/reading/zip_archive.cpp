@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 
+#include <filesystem>
 #include <zip.h>
 
 namespace icd {

@@ -8,7 +8,7 @@ namespace icd {
 
 std::string csvCell(const std::string& cell, bool isVerbatim)
 {
-    const std::string text = isVerbatim ? cell : guarded(cell);
+    std::string text = isVerbatim ? cell : guarded(cell);
     // Other separators are quoted too, since a spreadsheet in another locale may cut there.
     if (text.find_first_of(",;\t\"\r\n") == std::string::npos && !text.starts_with(' ') && !text.ends_with(' '))
         return text;

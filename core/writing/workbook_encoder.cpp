@@ -38,10 +38,10 @@ public:
                                          {ValueKind::Time, "[hh]:mm:ss"}})
             format_set_num_format(m_formats[kind] = workbook_add_format(m_book.get()), code);
         worksheet_freeze_panes(m_sheet, 1, 0);
-        for (lxw_col_t column = 0; column < columns.size(); ++column) {
-            const double width = std::max(m_formats.contains(columns[column].kind) ? 19.0 : 12.0,
-                                          static_cast<double>(columns[column].name.size()) + 2);
-            requireStored(worksheet_set_column(m_sheet, column, column, std::min(width, 40.0), nullptr));
+        for (lxw_col_t column = 0; column < width(); ++column) {
+            const double characters = std::max(m_formats.contains(columns[column].kind) ? 19.0 : 12.0,
+                                               static_cast<double>(columns[column].name.size()) + 2);
+            requireStored(worksheet_set_column(m_sheet, column, column, std::min(characters, 40.0), nullptr));
             requireStored(worksheet_write_string(m_sheet, 0, column, columns[column].name.c_str(), nullptr));
         }
     }
@@ -49,7 +49,7 @@ public:
     void add(const std::vector<std::string>& texts, const std::vector<double>& values) override
     {
         ++m_row;
-        for (lxw_col_t column = 0; column < m_columns.size(); ++column) {
+        for (lxw_col_t column = 0; column < width(); ++column) {
             const ValueKind kind = m_columns[column].kind;
             const bool isDate = kind == ValueKind::Date || kind == ValueKind::DateAndTime;
             const double value = values[column] + (isDate ? excelDayOf1970 : 0);
@@ -63,6 +63,8 @@ public:
     void finish() override { requireStored(workbook_close(m_book.release())); }
 
 private:
+    lxw_col_t width() const { return static_cast<lxw_col_t>(m_columns.size()); }
+
     std::vector<OutputColumn> m_columns;
     std::unique_ptr<lxw_workbook, lxw_error (*)(lxw_workbook*)> m_book{nullptr, workbook_close};
     lxw_worksheet* m_sheet = nullptr;

@@ -118,6 +118,15 @@ private slots:
                         "An export of 8 points for kernel, distilled from 90");
     }
 
+    void anExportWithADamagedSideFileIsStillInspected()
+    {
+        m_scratch.write("hurt.csv", m_scratch.read("o.csv"));
+        m_scratch.write("hurt.icd.json", "{}");
+        const Outcome found = icd({"inspect", at("hurt.csv")});
+        QCOMPARE(found.status, 0);
+        VERIFY_MENTIONS(found.errors, "is damaged");
+    }
+
     void helpNamesEveryLearner()
     {
         const std::string help = icd({"help", "compare"}).output.simplified().toStdString();

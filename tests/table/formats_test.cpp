@@ -60,6 +60,14 @@ private slots:
         VERIFY_MENTIONS(refusal([] { tableOf("@relation r\n@attribute bag relational\n"); }), "relational");
     }
 
+    void aLongArffHeaderIsNotTakenForRows()
+    {
+        std::string text = "@relation wide\n" + std::string(200'000, '\n');
+        for (int column = 0; column < 3000; ++column)
+            text += concat("@attribute x", column, " real\n");
+        QCOMPARE(readSheet({"t", text + "@data\n{0 1}\n{7 2}\n"}).rows, 2);
+    }
+
     void libsvmHasAColumnForEachIndex()
     {
         const Table table = tableOf("# Made up\n+1 qid:3 1:0.5 3:2 # First\n-1\n\n-1\t2:-1e2\r\n+1 1:7 ");

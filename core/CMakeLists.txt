@@ -1,3 +1,4 @@
+find_package(FastFloat REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
@@ -20,7 +21,7 @@ target_include_directories(icd_tables PUBLIC "${PROJECT_SOURCE_DIR}")
 target_include_directories(icd_tables SYSTEM PRIVATE "${ICD_BOOST_MATH}")
 target_compile_definitions(icd_tables PUBLIC ICD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(icd_tables
-    PUBLIC Eigen3::Eigen Threads::Threads fmt::fmt nlohmann_json::nlohmann_json
+    PUBLIC Eigen3::Eigen Threads::Threads FastFloat::fast_float fmt::fmt nlohmann_json::nlohmann_json
     PRIVATE EXPAT::EXPAT ICU::i18n ICU::uc OpenSSL::Crypto PkgConfig::uchardet PkgConfig::zip ZLIB::ZLIB
         "${ICD_CSV_LIBRARY}" "${ICD_XLSXWRITER_LIBRARY}" ${CMAKE_DL_LIBS})
 

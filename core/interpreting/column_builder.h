@@ -3,6 +3,7 @@
 #include "core/interpreting/codes.h"
 #include "core/interpreting/sheet.h"
 
+#include <fast_float/fast_float.h>
 #include <functional>
 #include <unordered_map>
 
@@ -30,7 +31,7 @@ public:
     static const char* parseInForm(const char* text, const char* end, Form form, double& value)
     {
         if (form == Form::Decimals) {
-            const auto [after, error] = std::from_chars(text, end, value);
+            const auto [after, error] = fast_float::from_chars(text, end, value);
             return error == std::errc() && std::isfinite(value) ? after : nullptr;
         }
         std::int64_t whole = 0;

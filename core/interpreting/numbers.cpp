@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
+#include <fast_float/fast_float.h>
 #include <unicode/uchar.h>
 
 namespace icd {
@@ -46,7 +46,7 @@ std::optional<double> parseBareNumber(std::string_view text, char decimalMark)
         text = {respelt.data(), text.size()};
     }
     double value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    const auto [end, error] = fast_float::from_chars(text.data(), text.data() + text.size(), value);
     if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value))
         return {};
     return value;

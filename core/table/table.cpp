@@ -1,5 +1,6 @@
 #include "core/table/table.h"
 
+#include <Eigen/Core>
 #include <algorithm>
 #include <chrono>
 #include <fmt/format.h>
@@ -31,13 +32,11 @@ std::string Column::summary() const
 {
     if (kind == ValueKind::Category)
         return listed(categories, 4);
-    double low = std::numeric_limits<double>::infinity();
-    double high = -low;
-    for (const double value : *numbers) { // A comparison with NaN is false, so gaps are passed over.
-        low = std::min(low, value);
-        high = std::max(high, value);
-    }
-    return low > high ? "" : concat(quantityText(low, kind), " to ", quantityText(high, kind));
+    if (missing == std::ssize(*numbers))
+        return "";
+    const Eigen::Map<const Eigen::ArrayXd> values(numbers->data(), std::ssize(*numbers));
+    return concat(quantityText(values.minCoeff<Eigen::PropagateNumbers>(), kind), " to ",
+                  quantityText(values.maxCoeff<Eigen::PropagateNumbers>(), kind));
 }
 
 std::vector<std::string> Table::columnNames() const

@@ -33,9 +33,9 @@ private slots:
         QTRY_VERIFY(std::ranges::any_of(dialog.findChildren<QLabel*>(), [](const QLabel* label) {
             return label->text().contains("“Skip misfit rows”");
         }));
-        QVERIFY(!user.find<QPushButton>("Predict…").isEnabled());
+        QVERIFY(!user.find<QPushButton>("Predict").isEnabled());
         user.find<QCheckBox>("Skip misfit rows").setChecked(true);
-        QTRY_VERIFY(user.find<QPushButton>("Predict…").isEnabled());
+        QTRY_VERIFY(user.find<QPushButton>("Predict").isEnabled());
         PredictionJob job = dialog.job();
         QCOMPARE(job.keep, std::vector<std::string>{"ticket"});
         job.out = scratch.path("p.csv");

@@ -148,18 +148,12 @@ DistributionsView::DistributionsView(RunController& controller)
     : m_controller(controller), m_class(described(comboBox(), "Class",
                                                   "Compare one class, or all of them weighted alike, since the points "
                                                   "need not have the table's class shares.")),
-      m_list(described(new QListView, "Distributions",
+      m_list(described(tileView(), "Distributions",
                        "Grey bars are the real training rows, and the line is the distilled points. Selected rows are "
                        "in colour, on a scale of their own. Values beyond the real range stand apart, at < and >."))
 {
     m_list->setModel(&m_columns);
     m_list->setItemDelegate(new Delegate(*this));
-    m_list->setFlow(QListView::LeftToRight);
-    m_list->setWrapping(true);
-    m_list->setResizeMode(QListView::Adjust);
-    m_list->setUniformItemSizes(true);
-    m_list->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
-    m_list->setFrameShape(QFrame::NoFrame);
     m_class->setMinimumContentsLength(12);
     auto* grid = new QGridLayout(this);
     grid->addWidget(m_class, 0, 0);

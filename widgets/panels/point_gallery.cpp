@@ -58,18 +58,12 @@ PointGallery::PointGallery(RunController& controller)
       m_class(described(comboBox(), "Cards of class", "Show one class alone, here and on the stage.")),
       m_pictureWidth(described(spinBox(0, 0, 0), "Picture width",
                                "Read the numeric columns as the pixels of a picture of this width, line by line.")),
-      m_list(described(new QListView, "Point cards",
+      m_list(described(tileView(), "Point cards",
                        "A point stands for the training rows of its class to which it is the nearest. Its card has the "
                        "columns in which it differs most from its class, beside its nearest real rows."))
 {
     m_list->setModel(&m_model);
     m_list->setItemDelegate(new Delegate(*this));
-    m_list->setFlow(QListView::LeftToRight);
-    m_list->setWrapping(true);
-    m_list->setResizeMode(QListView::Adjust);
-    m_list->setUniformItemSizes(true);
-    m_list->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
-    m_list->setFrameShape(QFrame::NoFrame);
     m_pictureWidth->setSpecialValueText("No pictures");
     m_pictureWidth->setSuffix(" pixels wide");
     auto* grid = new QGridLayout(this);

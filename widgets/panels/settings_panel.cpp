@@ -163,10 +163,8 @@ void SettingsPanel::showMore()
 {
     if (!m_controller.frame().info)
         return;
-    auto* dialog = new RunDialog(*m_controller.frame().info, window());
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    connect(dialog, &QDialog::accepted, this, [this, dialog] { emit restartRequested(dialog->change()); });
-    dialog->open();
+    present(new RunDialog(*m_controller.frame().info, window()),
+            [this](const RunDialog& dialog) { emit restartRequested(dialog.change()); });
 }
 
 void SettingsPanel::adjust()

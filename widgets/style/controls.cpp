@@ -77,6 +77,18 @@ QSpinBox* spinBox(int least, int most, int value)
     return box;
 }
 
+QListView* tileView()
+{
+    auto* view = new QListView;
+    view->setFlow(QListView::LeftToRight);
+    view->setWrapping(true);
+    view->setResizeMode(QListView::Adjust);
+    view->setUniformItemSizes(true);
+    view->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
+    view->setFrameShape(QFrame::NoFrame);
+    return view;
+}
+
 QTableView* tableView(QAbstractItemModel* model, const QString& name, const QString& tip)
 {
     auto* view = described(new QTableView, name, tip);

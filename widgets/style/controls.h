@@ -1,8 +1,10 @@
 #pragma once
 
 #include <QComboBox>
+#include <QDialog>
 #include <QFormLayout>
 #include <QLabel>
+#include <QListView>
 #include <QPushButton>
 #include <QSpinBox>
 #include <QTableView>
@@ -42,6 +44,15 @@ Control* addField(QFormLayout* form, const QString& label, Control* control, con
     return control;
 }
 
+/// Shows a dialog that blocks the window but not the program, and deletes itself.
+template <typename Dialog, typename Accepted>
+void present(Dialog* dialog, const Accepted& accepted)
+{
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    QObject::connect(dialog, &QDialog::accepted, dialog, [dialog, accepted] { accepted(*dialog); });
+    dialog->open();
+}
+
 QLabel* plainLabel(const QString& text = {}, bool faint = false);
 QLabel* headingLabel(const QString& text);
 QPushButton* pushButton(const QString& text, const QString& tip);
@@ -49,6 +60,8 @@ QPushButton* pushButton(const QString& text, const QString& tip);
 QComboBox* comboBox(const QStringList& entries = {});
 /// It reports a value when typing ends, not at each digit.
 QSpinBox* spinBox(int least, int most, int value);
+/// Items of one size, in lines that wrap.
+QListView* tileView();
 /// Its columns widen for their headings.
 QTableView* tableView(QAbstractItemModel* model, const QString& name, const QString& tip);
 

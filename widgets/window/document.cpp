@@ -29,15 +29,6 @@ void rememberFile(const QString& path)
     QSettings().setValue(recentKey, recent.mid(0, 10));
 }
 
-/// Shows a dialog that blocks the window but not the program, and deletes itself.
-template <typename Dialog, typename Accepted>
-void present(Dialog* dialog, const Accepted& accepted)
-{
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    QObject::connect(dialog, &QDialog::accepted, dialog, [dialog, accepted] { accepted(*dialog); });
-    dialog->open();
-}
-
 QMessageBox* question(QWidget& window, const QString& text, QMessageBox::StandardButtons buttons)
 {
     auto* box = new QMessageBox(QMessageBox::Question, "ICD Explorer", text, buttons, &window);

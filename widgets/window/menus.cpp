@@ -248,16 +248,15 @@ void Menus::askToPredict()
                                                                              QFileInfo(context).path(), tables);
     if (queries.isEmpty())
         return;
-    QueriesDialog dialog(context, queries, &m_window);
-    if (dialog.exec() != QDialog::Accepted)
-        return;
-    const QFileInfo file(queries);
-    PredictionJob job = dialog.job();
-    job.out = askForSavePath(&m_window, "3 of 3: where to write the predictions",
-                             file.dir().filePath(file.baseName() + "-predictions.csv"), writtenTableFilters())
-                  .toStdString();
-    if (!job.out.empty())
-        m_exporter.predict(job);
+    present(
+        new QueriesDialog(context, queries, &m_window), [this, file = QFileInfo(queries)](const QueriesDialog& dialog) {
+            PredictionJob job = dialog.job();
+            job.out = askForSavePath(&m_window, "3 of 3: where to write the predictions",
+                                     file.dir().filePath(file.baseName() + "-predictions.csv"), writtenTableFilters())
+                          .toStdString();
+            if (!job.out.empty())
+                m_exporter.predict(job);
+        });
 }
 
 } // namespace icd

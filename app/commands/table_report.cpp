@@ -17,12 +17,13 @@ Json reportAsJson(const Table& table)
     Json classes;
     for (std::size_t code = 0; code < sizes.size(); ++code)
         classes[table.classes()[code]] = sizes[code];
+    const std::vector<std::string> summaries = table.columnSummaries();
     Json columns;
-    for (const Column& column : table.columns) {
+    for (std::size_t index = 0; const Column& column : table.columns) {
         columns.push_back({{"name", column.name},
                            {"role", roleName(column.role)},
                            {"missing", column.missing},
-                           {"values", column.summary()}});
+                           {"values", summaries[index++]}});
     }
     return {{"rows", table.rows}, {"label", table.label().name}, {"classes", classes}, {"columns", columns}};
 }
@@ -37,9 +38,10 @@ void printReport(const Table& table)
     std::cout << concat(counted(table.rows, "row"), " and ", counted(std::ssize(table.columns), "column"),
                         "; the label is ", inQuotes(table.label().name), ".\n\n", padded("column", 26),
                         padded("role", 13), padded("missing", 9), "values\n");
-    for (const Column& column : table.columns)
+    const std::vector<std::string> summaries = table.columnSummaries();
+    for (std::size_t index = 0; const Column& column : table.columns)
         std::cout << padded(column.name, 26) << padded(roleName(column.role), 13)
-                  << padded(numberText(column.missing), 9) << column.summary() << '\n';
+                  << padded(numberText(column.missing), 9) << summaries[index++] << '\n';
     constexpr std::size_t mostShown = 30;
     const std::vector<int> sizes = table.classSizes();
     std::cout << '\n' << padded("class", 26) << "rows\n";

@@ -5,6 +5,7 @@
 #include "app/commands/table_report.h"
 #include "core/export/paths.h"
 #include "core/platform/companions.h"
+#include "core/platform/process.h"
 #include "core/run/run_file_name.h"
 
 int main(int argc, char** argv)
@@ -14,6 +15,7 @@ int main(int argc, char** argv)
     const auto run = [argv](const std::string& command, const Arguments& arguments) {
         if (command != "inspect" || isRunFile(arguments.operands()[0]) || hasOwnSideFile(arguments.operands()[0]))
             becomeCompanion("icd", argv);
+        keepFreedMemory();
         printTableReport(readWithProgress(arguments.operands()[0], readOptionsOf(arguments)), arguments);
     };
     return icdProgram(run).run({argv + 1, argv + argc});

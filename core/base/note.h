@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -84,6 +85,15 @@ using Notes = std::vector<Note>;
 inline void append(Notes& notes, const Notes& more)
 {
     notes.insert(notes.end(), more.begin(), more.end());
+}
+
+/// Only those that it lacks.
+inline void appendNew(Notes& notes, const Notes& more)
+{
+    for (const Note& note : more) {
+        if (std::ranges::find(notes, note) == notes.end())
+            notes.push_back(note);
+    }
 }
 
 /// A front end's name for a choice.

@@ -2,6 +2,7 @@
 
 #include "core/interpreting/numbers.h"
 #include "core/interpreting/words.h"
+#include "core/platform/process.h"
 
 #include <algorithm>
 #include <limits>
@@ -128,6 +129,7 @@ void ColumnBuilder::tryNumbers()
         values.push_back(number.value_or(gap));
     }
     m_numbers.reserve(m_expectedRows);
+    preferHugePages(m_numbers.data(), m_expectedRows * sizeof(double));
     for (const int code : std::exchange(m_codes, {}))
         m_numbers.push_back(values[code]);
     std::erase_if(m_spellings, [](const Spelling& spelling) { return !isMissingAmongNumbers(spelling.text); });

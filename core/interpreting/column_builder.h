@@ -27,11 +27,17 @@ public:
     {
         return !m_holdsNumbers || m_mark == ',' ? Form::Spellings : m_mark ? Form::Decimals : Form::Wholes;
     }
-    /// Reads a number that would leave a column in that form. Returns where it ends, or null if there is none.
-    static const char* parseInForm(const char* text, const char* end, Form form, double& value)
+    /// Reads a number that would leave a column in that form, from text that is not empty. Returns where it ends, or
+    /// null if there is none.
+    [[gnu::flatten]] static const char* parseInForm(const char* text, const char* end, Form form, double& value)
     {
         if (form == Form::Decimals) {
-            const auto [after, error] = fast_float::from_chars(text, end, value);
+            // The sign is taken with no branch: mispredicting it costs half as much as the digits do.
+            const int minus = *text == '-' ? 1 : 0;
+            if (text + minus == end || text[minus] == '-')
+                return nullptr;
+            const auto [after, error] = fast_float::from_chars(text + minus, end, value);
+            value *= 1 - 2 * minus;
             return error == std::errc() && std::isfinite(value) ? after : nullptr;
         }
         std::int64_t whole = 0;

@@ -119,10 +119,7 @@ Column readFeature(const SheetColumn& cells, std::optional<Role> role, const Dec
         column.role = Role::Ignored;
         return column;
     }
-    for (const Note& note : reader.notes) {
-        if (std::ranges::find(notes, note) == notes.end())
-            notes.push_back(note);
-    }
+    appendNew(notes, reader.notes);
     if (column.missing > 0) {
         notes.push_back({column.codes ? "missing-categories" : missingNumbersCode,
                          concat("Column ", inQuotes(cells.name), " has ", counted(column.missing, "missing cell"),

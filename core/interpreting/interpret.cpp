@@ -1,5 +1,6 @@
 #include "core/interpreting/interpret.h"
 
+#include "core/base/parallel.h"
 #include "core/interpreting/categories.h"
 #include "core/interpreting/feature_reading.h"
 #include "core/interpreting/numbers.h"
@@ -52,21 +53,36 @@ public:
             note({"label-guessed",
                   concat("The label is taken to be ", inQuotes(m_sheet.columns[m_table.labelColumn].name)),
                   overruledBy({Setting::Label}), m_sheet.columns[m_table.labelColumn].name});
-        for (int index = 0; index < std::ssize(m_sheet.columns); ++index) {
-            stop.check();
-            const std::optional<Role> role = m_roles.contains(index) ? std::optional(m_roles[index]) : std::nullopt;
-            m_table.columns.push_back(index == m_table.labelColumn
-                                          ? readLabel()
-                                          : readFeature(m_sheet.columns[index], role, m_sheet.decimal, m_choices,
-                                                        m_naMeansMissing, m_table.notes));
-        }
+        forEachColumn(
+            static_cast<int>(m_sheet.columns.size()), m_sheet.rows, [this](int index) { return feature(index); },
+            [&](int index, NotedColumn read) {
+                stop.check();
+                m_table.columns.push_back(index == m_table.labelColumn ? readLabel() : std::move(read.column));
+                appendNew(m_table.notes, read.notes);
+            });
         dropUnusableRows();
         adviseOnClasses();
         return std::move(m_table);
     }
 
 private:
+    struct NotedColumn {
+        Column column;
+        Notes notes;
+    };
+
     void note(Note made) { m_table.notes.push_back(std::move(made)); }
+
+    /// Empty for the label.
+    NotedColumn feature(int index) const
+    {
+        const std::optional<Role> role = m_roles.contains(index) ? std::optional(m_roles.at(index)) : std::nullopt;
+        NotedColumn read;
+        if (index != m_table.labelColumn)
+            read.column =
+                readFeature(m_sheet.columns[index], role, m_sheet.decimal, m_choices, m_naMeansMissing, read.notes);
+        return read;
+    }
 
     Column readLabel()
     {

@@ -64,7 +64,8 @@ std::optional<WrittenNumber> parseWrittenNumber(std::string_view text)
         R"((?<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?(?:[eE][-+]?[0-9]+)?)(?<trailing>-)?)"
         R"((?<gap> ?)(?<unit>\p{Sc}|%|[\p{L}°][\p{L}°/23]{0,9})?(?<close>\))?$)");
     const auto has = [&](const char* part) { return !match[part].empty(); };
-    if (!match.isFoundIn(plain) || has("open") != has("close"))
+    if (!match.isFoundIn(plain) || has("open") != has("close") ||
+        std::ranges::count_if(std::array{"sign", "late", "trailing"}, has) > 1)
         return {};
 
     const std::string digits = match["digits"];

@@ -278,10 +278,7 @@ Column QuantityReading::column(Notes& notes) const
     column.missing =
         static_cast<int>(std::ranges::count_if(*column.numbers, [](double value) { return std::isnan(value); }));
 
-    for (const Note& note : m_notes) {
-        if (std::ranges::find(notes, note) == notes.end())
-            notes.push_back(note);
-    }
+    appendNew(notes, m_notes);
     if (m_firstStranger != nullptr) {
         notes.push_back({"stray-text",
                          concat("Column ", inQuotes(m_cells.name), " has ", counted(m_strangerRows, "cell"),

@@ -4,6 +4,8 @@
 #include <csignal>
 #include <dlfcn.h>
 #include <malloc.h>
+#include <memory>
+#include <sys/mman.h>
 #include <unistd.h>
 
 namespace icd {
@@ -63,6 +65,13 @@ void keepFreedMemory()
     mallopt(M_TRIM_THRESHOLD, 512 * megabyte);
     mallopt(M_TOP_PAD, 64 * megabyte);
     mallopt(M_MXFAST, 0); // glibc's fast bins would be merged again whenever a large block is freed.
+}
+
+void preferHugePages(void* start, std::size_t bytes)
+{
+    constexpr std::size_t hugePage = 2 << 20;
+    if (std::align(hugePage, hugePage, start, bytes) != nullptr)
+        madvise(start, bytes / hugePage * hugePage, MADV_HUGEPAGE);
 }
 
 bool hasNvidiaDriver()

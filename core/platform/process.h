@@ -24,6 +24,8 @@ void surviveClosedPipes();
 
 /// Keeps freed pages for the next step, instead of handing them back to the kernel.
 void keepFreedMemory();
+/// For memory that is about to be filled: one page fault then does for 512. The kernel may decline.
+void preferHugePages(void* start, std::size_t bytes);
 
 bool hasNvidiaDriver();
 /// Returns why they did not load, if they did not.

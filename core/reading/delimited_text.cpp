@@ -1,5 +1,6 @@
 #include "core/reading/delimited_text.h"
 
+#include "core/base/parallel.h"
 #include "core/reading/layout.h"
 #include "core/reading/plain_lines.h"
 #include "core/reading/row_source.h"
@@ -7,7 +8,6 @@
 #include <algorithm>
 #include <deque>
 #include <future>
-#include <thread>
 
 namespace icd {
 namespace {
@@ -98,8 +98,7 @@ private:
             return 0;
         PlainShape shape{m_layout.separator, {}, m_layout.headerCells.empty() ? "" : m_layout.headerCells[0]};
         std::ranges::transform(columns, std::back_inserter(shape.forms), &ColumnBuilder::form);
-        static const std::size_t piecesAhead = std::clamp(std::thread::hardware_concurrency(), 1U, 8U) + 1;
-        while (m_ahead.size() < piecesAhead && !m_text.atEnd()) {
+        while (m_ahead.size() < jobsAhead() && !m_text.atEnd()) {
             Piece& piece = m_ahead.emplace_back(Piece{m_text.read(), shape});
             piece.lines = std::async(std::launch::async, [&piece] { return cutPlainLines(piece.text, piece.shape); });
         }

@@ -31,8 +31,7 @@ Import Import::with(const ReadOptions& changed, int maxClasses, const ReportProg
             next.sheet = std::make_shared<const Sheet>(source ? readSheet(*source, changed.dialect, progress, stop)
                                                               : sheetOf(*origin));
         next.table = std::make_shared<const Table>(interpret(*next.sheet, changed.columns, stop));
-        for (const Column& column : next.table->columns)
-            next.summaries.push_back(column.summary());
+        next.summaries = next.table->columnSummaries();
         checkDistillable(*next.table, maxClasses);
     } catch (const InputError& error) {
         next.problem = error.note();

@@ -1,5 +1,7 @@
 #include "core/table/table.h"
 
+#include "core/base/parallel.h"
+
 #include <Eigen/Core>
 #include <algorithm>
 #include <chrono>
@@ -37,6 +39,15 @@ std::string Column::summary() const
     const Eigen::Map<const Eigen::ArrayXd> values(numbers->data(), std::ssize(*numbers));
     return concat(quantityText(values.minCoeff<Eigen::PropagateNumbers>(), kind), " to ",
                   quantityText(values.maxCoeff<Eigen::PropagateNumbers>(), kind));
+}
+
+std::vector<std::string> Table::columnSummaries() const
+{
+    std::vector<std::string> summaries;
+    forEachColumn(
+        static_cast<int>(columns.size()), rows, [this](int column) { return columns[column].summary(); },
+        [&](int, std::string summary) { summaries.push_back(std::move(summary)); });
+    return summaries;
 }
 
 std::vector<std::string> Table::columnNames() const

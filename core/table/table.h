@@ -61,6 +61,7 @@ struct Table {
     const Column& label() const { return columns[labelColumn]; }
     const std::vector<std::string>& classes() const { return label().categories; }
     std::vector<std::string> columnNames() const;
+    std::vector<std::string> columnSummaries() const;
     std::vector<std::string> cells(int row) const;
     std::vector<int> classSizes() const;
     int countFeatures() const;

@@ -199,13 +199,14 @@ private slots:
         std::string text = "whole,real,word,class\n";
         for (int row = 0; row < 330'000; ++row) {
             text += concat(row % 1000 == 7 ? "NA" : concat(random.below(9999) - 50), ",",
-                           row % 999 == 1 ? "" : concat(random.uniform()), ",\"w,", random.below(5), "\",",
+                           row % 999 == 1 ? "" : concat(random.uniform() - 0.5), ",\"w,", random.below(5), "\",",
                            row % 2 == 0 ? "a" : "b", row < 200'000 ? "\n" : "\r\n");
             text += row >= 150'000 && row < 150'000 + std::ssize(oddities) ? oddities[row - 150'000] : "";
         }
         const Sheet quick = readSheet({"t", text});
         const Sheet slow = openSource({"t", text}, {})->readBatch(anyRows);
         QCOMPARE(quick.rows, 330'003);
+        VERIFY_MENTIONS(joined(tableOf(text + "1,--2.5,x,a\n").notes), "such as \"--2.5\" on line 330009");
         QVERIFY(csvText(interpret(quick)) == csvText(interpret(slow)));
         VERIFY_MENTIONS(refusal([&] { tableOf(text + "1,2\n"); }), "Line 330009 ");
     }

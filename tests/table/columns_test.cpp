@@ -40,7 +40,7 @@ private slots:
                                                     {"2.5 kg", 2.5}};
         for (const auto& [text, value] : numbers)
             QCOMPARE(parseWrittenNumber(text).value_or(WrittenNumber()).withPoint.value_or(0), value);
-        for (const char* text : {"1.2.3", "12-34", "<=50K", "A5", "1,23,4", "(3", "0x10 y", "inf"})
+        for (const char* text : {"1.2.3", "12-34", "<=50K", "A5", "1,23,4", "(3", "0x10 y", "inf", "--2", "+-2", "-2-"})
             QVERIFY2(!parseWrittenNumber(text), text);
     }
 

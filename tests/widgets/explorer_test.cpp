@@ -220,6 +220,9 @@ private slots:
     void theCurvesHaveAKeyAndTheScoresTheirIntervals()
     {
         Driver user("moons", {}, {.rows = 340, .noise = 0});
+        user.click("More");
+        user.click("Start from random rows"); // Off: from centres, the score is perfect at once.
+        user.clickAndRest("Start again");
         user.press(Qt::Key_D);
         QCOMPARE(user.find<QCustomPlot>("Curves").legend->itemCount(), 4);
         QCOMPARE(user.find<QLabel>("Distilled Accuracy").text(), "1.00");

@@ -125,6 +125,7 @@ private slots:
     void moreSettingsChooseTheSplitAndTheStart()
     {
         Driver user("orchard");
+        QVERIFY(!user.frame().info->settings.recipe.startsAtCentres); // An example leaves something to watch.
         user.click("More");
         user.choose("Test on the latest", 1);
         user.click("Start from random rows");
@@ -132,7 +133,7 @@ private slots:
         const RunInfo& info = *user.frame().info;
         QCOMPARE(info.data->order, info.data->table->columns[0].name);
         QCOMPARE_GE(info.data->test.features.col(0).minCoeff(), info.data->training.features.col(0).maxCoeff());
-        QVERIFY(!info.settings.recipe.startsAtCentres);
+        QVERIFY(info.settings.recipe.startsAtCentres);
     }
 };
 

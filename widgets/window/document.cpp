@@ -305,8 +305,10 @@ void Document::openMade(const std::function<Table()>& make, bool isExample)
     m_loading.start([this, make, isExample](const StopToken&, const ReportProgress&) {
         return [this, isExample, table = std::make_shared<const Table>(make())] {
             protectWork([this, isExample, table] {
-                m_controller.open(
-                    {table, model(), std::exchange(m_nextOptions, {}), isExample ? Origin::Example : Origin::ByHand});
+                RunOptions options = std::exchange(m_nextOptions, {});
+                if (isExample) // From centres it would be solved at once, with nothing left to watch.
+                    options.recipe.startsAtCentres = false;
+                m_controller.open({table, model(), options, isExample ? Origin::Example : Origin::ByHand});
             });
         };
     });

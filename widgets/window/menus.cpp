@@ -158,9 +158,9 @@ void Menus::buildRunMenu()
     menu->addSeparator();
     player.resumeHere = add(menu, "Resume from &here", "R", "Drop the later steps, and learn on from the one on show.",
                             [this] { m_controller.session().send(&Workbench::resumeHere); });
-    player.reset = add(menu, "&Reset", "Ctrl+R", "Start again from the same random rows.",
+    player.reset = add(menu, "&Reset", "Ctrl+R", "Start again from the same rows.",
                        [this] { m_document.restart([](Opening&) {}); });
-    add(menu, "&New seed", "Ctrl+N", "Start again from other random rows.", [this] {
+    add(menu, "&New seed", "Ctrl+N", "Start again with another split, and from other rows.", [this] {
         m_document.restart([](Opening& opening) {
             opening.options.seed = (opening.options.seed + 1) % std::numeric_limits<int>::max();
         });

@@ -1,5 +1,8 @@
 #include "tests/widgets/monkey.h"
 
+#include <QCheckBox>
+#include <QTabBar>
+
 namespace icd::test {
 namespace {
 
@@ -59,6 +62,8 @@ void Monkey::act()
         workControl(*dialog);
     } else if (roll < 330) {
         triggerAction();
+    } else if (roll < 360) {
+        explore();
     } else if (roll < 700) {
         workControl(m_user->window());
     } else if (roll < 940) {
@@ -121,6 +126,19 @@ void Monkey::triggerAction()
     actions += QList<QAction*>(3, &m_user->find<QAction>("Play or pause")) +
                QList<QAction*>(3, &m_user->find<QAction>("Undo"));
     anyOf(actions)->trigger();
+}
+
+/// These views are several choices deep, and chance alone seldom gets there.
+void Monkey::explore()
+{
+    auto& views = m_user->find<QTabBar>("Views");
+    if (!views.isVisible() || !m_user->frame().info)
+        return;
+    views.setCurrentIndex(m_random.below(views.count()));
+    m_user->controller().selectRows({0});
+    if (auto& threshold = m_user->find<QCheckBox>("Threshold for"); threshold.isVisible())
+        threshold.click();
+    QTest::qWait(20);
 }
 
 void Monkey::workControl(QWidget& top)

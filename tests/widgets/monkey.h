@@ -28,6 +28,7 @@ private:
 
     void openWindow();
     void triggerAction();
+    void explore();
     void workControl(QWidget& top);
     void pointAt(QWidget& widget);
     void openSomething();

@@ -21,7 +21,7 @@ target_link_libraries(icd_commands PUBLIC icd_terminal)
 icd_sources(action_sources cli)
 add_executable(icd_actions ${action_sources})
 set_target_properties(icd_actions PROPERTIES OUTPUT_NAME icd RUNTIME_OUTPUT_DIRECTORY "${ICD_COMPANIONS}")
-target_link_libraries(icd_actions PRIVATE icd_commands icd_computing icd_core)
+target_link_libraries(icd_actions PRIVATE icd_commands icd_computing icd_core icd_onnx)
 
 add_executable(icd front/main.cpp)
 target_link_libraries(icd PRIVATE icd_commands)

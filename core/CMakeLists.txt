@@ -60,6 +60,15 @@ list(REMOVE_ITEM engine_sources ${tensor_sources} ${table_sources})
 add_library(icd_engine STATIC ${engine_sources} "${CMAKE_CURRENT_BINARY_DIR}/built_in_files.cpp")
 target_link_libraries(icd_engine PUBLIC icd_tensors icd_tables PRIVATE ZLIB::ZLIB)
 
+# ONNX, which only the command line writes.
+if(NOT ICD_ENGINE_ONLY AND PROJECT_IS_TOP_LEVEL)
+    find_path(ICD_PROTOZERO protozero/pbf_writer.hpp REQUIRED)
+    icd_sources(onnx_sources onnx)
+    add_library(icd_onnx STATIC ${onnx_sources})
+    target_include_directories(icd_onnx SYSTEM PRIVATE "${ICD_PROTOZERO}")
+    target_link_libraries(icd_onnx PUBLIC icd_engine PRIVATE LibTorch::LibTorch)
+endif()
+
 # The vector primitives, once for each instruction set. fused/path.cpp chooses among them at run time.
 function(icd_add_primitives name)
     add_library(icd_primitives_${name} OBJECT fused/primitives.cpp)

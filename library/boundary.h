@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/tensors/device.h"
+#include "library/conversions.h"
 
 #include <future>
 
@@ -23,6 +24,21 @@ auto computeApart(int threads, const std::string& device, const Compute& compute
                           return compute(chooseDevice(device));
                       })
         .get();
+}
+
+/// Turns whatever `work` throws into a Failure.
+template <typename Work>
+auto asPublic(const Work& work)
+{
+    try {
+        return work();
+    } catch (const Error& error) {
+        throw v2::Failure(publicNote(error.note()), dynamic_cast<const InputError*>(&error) != nullptr);
+    } catch (const v2::Failure&) {
+        throw;
+    } catch (const std::exception& error) {
+        throw v2::Failure(publicNote(noteOf(error)), false);
+    }
 }
 
 inline std::uint64_t checkedSeed(int seed)

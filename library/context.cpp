@@ -1,135 +1,31 @@
 #include "icd/context.h"
 
-#include "core/export/export.h"
-#include "core/export/paths.h"
-#include "core/platform/files.h"
 #include "core/reading/formats.h"
 #include "core/tensors/allocation.h"
 #include "library/boundary.h"
-#include "library/conversions.h"
+#include "library/fitted.h"
 
 namespace icd {
-namespace {
 
-using OpenSource = std::function<std::unique_ptr<Source>(const Dialect&)>;
-
-template <typename Work>
-auto asPublic(const Work& work)
-{
-    try {
-        return work();
-    } catch (const Error& error) {
-        throw v2::Failure(publicNote(error.note()), dynamic_cast<const InputError*>(&error) != nullptr);
-    } catch (const v2::Failure&) {
-        throw;
-    } catch (const std::exception& error) {
-        throw v2::Failure(publicNote(noteOf(error)), false);
-    }
-}
-
-} // namespace
-
-class RunStep final : public v2::Step {
-public:
-    explicit RunStep(Run& run) : m_run(run) {}
-
-    int number() const override { return m_run.history().last()->step; }
-    double shareDone() const override { return m_run.shareDone(); }
-    v2::Columns points() const override
-    {
-        return publicColumns(m_run.history().last()->context, m_run.data()->encoding);
-    }
-
-    void setPoints(const v2::Columns& points) override
-    {
-        asPublic([&] {
-            const Snapshot before = *m_run.history().last();
-            LabelledRows edited =
-                QueryReader(m_run.data()->encoding).points(sourceOf(points, "the points")->readAll({}, {}, anyRows));
-            edited.tuning = before.context.tuning;
-            // A learned label stays only with a point that is still in its place and class.
-            if (Matrix& shifts = edited.tuning.labelShifts; shifts.size() > 0) {
-                shifts.conservativeResizeLike(Matrix::Zero(edited.size(), edited.classes));
-                for (int point = 0; point < std::min(edited.size(), before.context.size()); ++point)
-                    shifts.row(point) *=
-                        edited.size() >= before.context.size() && edited.labels[point] == before.context.labels[point]
-                            ? 1
-                            : 0;
-            }
-            m_run.edit(before.step, edited, std::vector<bool>(edited.size()));
-        });
-    }
-
-private:
-    Run& m_run;
-};
-
-struct v2::Context::State {
-    LoadedContext loaded;
+struct v2::Context::State : Fitted {
     Machine machine;
-    Assessment assessment = {};
-    std::string sourcePath = {};
-    Predictor predictor{loaded.context};
 
-    static Context fit(const OpenSource& open, const Options& options)
+    static Context of(const Machine& machine, const std::function<Fitted(Device)>& compute)
     {
-        const auto compute = [&](Device device) {
-            RunOptions wishes{options.points,   options.steps,
-                              options.batch,    options.patience,
-                              options.rate,     checkedSeed(options.seed),
-                              options.minutes,  Recipe::named(options.recipe),
-                              options.realistic};
-            wishes.recipe.realCells = wishes.recipe.realCells && !options.free;
-            wishes.rule = {options.group, options.order};
-            if (options.split)
-                wishes.split = {options.split->training, options.split->validation, options.split->test};
-            const ReadOptions reading = readOptionsOf(options.reading);
-            const auto table = std::make_shared<const Table>(
-                interpret(open(reading.dialect)->readAll({}, {}, anyRows), reading.columns));
-            Run run(table, openModel(modelFor(options.model, *table), device), wishes);
-            const auto follow = [&](Run& each) {
-                RunStep step(each);
-                each.proceed([&] { return !options.progress || options.progress(step); }, {},
-                             options.progress != nullptr);
-                return each.isFinished();
-            };
-            const bool goesOn = follow(run) && options.allRows;
-            Export made = makeExport(run, run.distiller().best());
-            Encoding encoding = run.data()->encoding;
-            if (std::optional<Run> whole = goesOn ? std::optional(run.onAllRows()) : std::nullopt;
-                whole && follow(*whole)) {
-                made = makeAllRowsExport(*whole, made);
-                encoding = whole->data()->encoding;
-            }
-            return State{{{encoding, made.written, run.model()}, allNotes(run, made), {made.csv, made.sideFile}},
-                         options.machine,
-                         static_cast<const Assessment&>(made),
-                         table->path};
-        };
         return Context(std::make_shared<const State>(
-            asPublic([&] { return computeApart(options.machine.threads, options.machine.device, compute); })));
+            State{asPublic([&] { return computeApart(machine.threads, machine.device, compute); }), machine}));
     }
 
-    Predictions predict(const OpenSource& open, const Reading& wishes) const
+    static Context fitTo(const OpenSource& open, const Options& options)
     {
-        const auto compute = [&](Device) {
-            const ReadOptions reading = readOptionsOf(wishes);
-            const std::unique_ptr<Source> queries = open(reading.dialect);
-            QueryReader reader(loaded.context.encoding, reading.columns);
-            reader.watchForDrift(loaded.context.points.features);
-            Predictions answers;
-            for (Sheet batch; (batch = queries->readBatch(Predictor::rowsPerBatch)).rows > 0;) {
-                const Matrix probabilities = predictor.probabilities(reader.features(batch));
-                std::ranges::copy(loaded.context.decision.classesFor(probabilities),
-                                  std::back_inserter(answers.classes));
-                std::copy_n(probabilities.data(), probabilities.size(), std::back_inserter(answers.probabilities));
-            }
-            Notes notes = queries->notes();
-            append(notes, reader.notes());
-            answers.notes = publicNotes(notes);
-            return answers;
-        };
-        return asPublic([&] { return computeApart(machine.threads, machine.device, compute); });
+        return of(options.machine, [&](Device device) { return fit(open, options, device); });
+    }
+
+    Predictions answer(const OpenSource& open, const Reading& reading) const
+    {
+        return asPublic([&] {
+            return computeApart(machine.threads, machine.device, [&](Device) { return predict(open, reading); });
+        });
     }
 
     static std::optional<TestScores> measured(const Scores& scores)
@@ -141,41 +37,37 @@ struct v2::Context::State {
 
 v2::Context v2::Context::fit(const Columns& table, const Options& options)
 {
-    return State::fit([&](const Dialect&) { return sourceOf(table, "the table"); }, options);
+    return State::fitTo([&](const Dialect&) { return sourceOf(table, "the table"); }, options);
 }
 
 v2::Context v2::Context::fitFile(const std::string& path, const Options& options)
 {
-    return State::fit([&](const Dialect& dialect) { return openSource({path}, dialect); }, options);
+    return State::fitTo([&](const Dialect& dialect) { return openSource({path}, dialect); }, options);
+}
+
+v2::Context v2::Context::merge(const Options& options)
+{
+    return State::fitTo({}, options);
 }
 
 v2::Context v2::Context::load(const std::string& path, const Machine& machine)
 {
-    const auto compute = [&](Device device) {
-        LoadedContext loaded = loadExport(path, automaticModel, device);
-        append(loaded.notes, loaded.context.model.notes());
-        return State{std::move(loaded), machine};
-    };
-    return Context(std::make_shared<const State>(
-        asPublic([&] { return computeApart(machine.threads, machine.device, compute); })));
+    return State::of(machine, [&](Device device) { return Fitted::of(readExportRows(path), device); });
 }
 
 void v2::Context::save(const std::string& path) const
 {
-    asPublic([&] {
-        checkExportPath(path, {m_state->sourcePath});
-        writeExport(m_state->loaded.files, path);
-    });
+    asPublic([&] { m_state->save(path); });
 }
 
 v2::Predictions v2::Context::predict(const Columns& queries, const Reading& reading) const
 {
-    return m_state->predict([&](const Dialect&) { return sourceOf(queries, "the queries"); }, reading);
+    return m_state->answer([&](const Dialect&) { return sourceOf(queries, "the queries"); }, reading);
 }
 
 v2::Predictions v2::Context::predictFile(const std::string& path, const Reading& reading) const
 {
-    return m_state->predict([&](const Dialect& dialect) { return openSource({path}, dialect); }, reading);
+    return m_state->answer([&](const Dialect& dialect) { return openSource({path}, dialect); }, reading);
 }
 
 v2::Columns v2::Context::points() const

@@ -56,8 +56,8 @@ foreach(folder IN LISTS wheel_licences)
     install(DIRECTORY "${folder}/" DESTINATION "${documents}/licences/${CMAKE_MATCH_1}")
 endforeach()
 foreach(package libboost-math-dev libcli11-dev libcsv-dev libeigen3-dev libexpat1-dev libfast-float-dev libfmt-dev
-        libgif-dev libgomp1 libicu-dev libqcustomplot-dev libssl-dev libuchardet-dev libxgboost-dev libxlsxwriter-dev
-        libzip-dev nlohmann-json3-dev qt6-base-dev qt6-svg-dev zlib1g-dev)
+        libgif-dev libgomp1 libicu-dev libprotozero-dev libqcustomplot-dev libssl-dev libuchardet-dev libxgboost-dev
+        libxlsxwriter-dev libzip-dev nlohmann-json3-dev qt6-base-dev qt6-svg-dev zlib1g-dev)
     if(EXISTS /usr/share/doc/${package}/copyright)
         file(REAL_PATH /usr/share/doc/${package}/copyright licence)
         install(FILES "${licence}" DESTINATION "${documents}/licences/${package}")

@@ -9,6 +9,8 @@
 namespace icd::cli {
 
 void distill(const Arguments& arguments);
+void merge(const Arguments& arguments);
+void convert(const Arguments& arguments);
 void predict(const Arguments& arguments);
 void explain(const Arguments& arguments);
 void compareLearners(const Arguments& arguments);

@@ -5,6 +5,7 @@
 #include "core/metrics/scores_json.h"
 #include "core/platform/files.h"
 #include "core/rivals/comparison.h"
+#include "core/rivals/portability.h"
 #include "core/run/run_file.h"
 
 #include <iostream>
@@ -29,6 +30,8 @@ Run resumeRun(const std::string& input, const Arguments& arguments, Device devic
     refuseIf(arguments.has("group") && options.rule.group != saved.data->group, "group");
     refuseIf(arguments.has("order") && options.rule.order != saved.data->order, "order");
     refuseIf(arguments.has("test") && !saved.data->ownTest, "test");
+    refuseIf(options.recipe.portable && !settings.recipe.portable, "portable");
+    refuseIf(arguments.has("from"), "from");
     refuseIf(options.realistic && !settings.realistic, "realistic");
     refuseIf(arguments.has("seed") && options.seed != settings.seed, "seed");
     for (const Option& option : readingOptions()) {
@@ -44,7 +47,32 @@ Run resumeRun(const std::string& input, const Arguments& arguments, Device devic
     return run;
 }
 
-void printResult(const Run& run, const Export& made, const Transfer& transfer, const Arguments& arguments)
+Copies copiesOf(const Arguments& arguments)
+{
+    return arguments.has("no-copies") ? Copies::KeptAway : Copies::Allowed;
+}
+
+Run openRun(const std::string& input, const Arguments& arguments, Device device, const StopToken& stop)
+{
+    if (isRunFile(input))
+        return resumeRun(input, arguments, device);
+    const RunStarter starter(arguments, device);
+    return arguments.has("from") ? starter.update(arguments.text("from"), input, stop) : starter.start(input, stop);
+}
+
+std::string portabilityTable(const std::vector<ServedLearner>& served)
+{
+    if (served.empty())
+        return portabilitySentence(served);
+    std::string table =
+        "\nOther learners, trained on the written file:\n" + scoresHeading("AUC on as many random rows");
+    for (const ServedLearner& learner : served)
+        table += scoresRow(learner.title, learner.distilled, decimalText(learner.random.auc));
+    return table;
+}
+
+void printResult(const Run& run, const Export& made, const Transfer& transfer, const std::vector<ServedLearner>& served,
+                 const Arguments& arguments)
 {
     const Dataset& data = *run.data();
     const Schedule& schedule = run.distiller().schedule();
@@ -58,7 +86,9 @@ void printResult(const Run& run, const Export& made, const Transfer& transfer, c
         test["unrounded"] = toJson(made.unrounded);
         test["xgboost_on_distilled"] = toJson(transfer.distilled);
         test["xgboost_on_random"] = toJson(transfer.random);
+        test["other_learners"] = toJson(served);
         printJson({{"rows", data.table->rows},
+                   {"source_rows", data.sourceRows()},
                    {"features", data.training.columns()},
                    {"classes", data.training.classes},
                    {"points", best.context.size()},
@@ -72,20 +102,22 @@ void printResult(const Run& run, const Export& made, const Transfer& transfer, c
                    {"cut_by_clock", schedule.hurried},
                    {"validation", Json{{"distilled", toJson(run.distiller().best().validation.value_or(Scores()))},
                                        {"unrounded", toJson(unrounded.validation.value_or(Scores()))}}},
+                   {"closeness", toJson(made.closeness)},
                    {"test", test}},
                   allNotes(run, made));
         return;
     }
     summary(arguments.text("out"))
         << made.verdictText() << '\n'
-        << concat("Distilled ", data.table->rows, " rows into ", best.context.size(), " with ", run.model().title,
+        << concat("Distilled ", data.sourceRows(), " rows into ", best.context.size(), " with ", run.model().title,
                   " on ", deviceName(run.model().model.device()), ": step ", best.step, " of ", steps,
                   " was the best, in ", durationText(run.seconds()), ".\n\n")
         << scoresHeading() << scoresRow(made.isOfAllRows ? "the earlier run" : "the written file", made.distilled)
         << intervalRows(made.distilledIntervals)
         << (schedule.settlingSteps > 0 && !anneals ? scoresRow("categories unrounded", made.unrounded) : "")
         << scoresRow("as many random rows", made.random) << intervalRows(made.randomIntervals) << "\n"
-        << recallLine(made.confusion, data.encoding.classes) << transfer.sentence()
+        << recallLine(made.confusion, data.encoding.classes)
+        << (run.settings().recipe.portable ? portabilityTable(served) : transfer.sentence())
         << concat("\nScores are on ", data.test.size(), " test rows. Wrote ", arguments.text("out"), " and ",
                   sideFilePath(arguments.text("out")), ".\n");
 }
@@ -107,12 +139,14 @@ void checkOutputs(const std::string& input, const Arguments& arguments)
 {
     const std::string out = arguments.requiredText("out");
     const std::string runPath = arguments.text("save");
-    checkExportPath(out, {input, arguments.text("model"), arguments.text("test")});
+    checkExportPath(out, {input, arguments.text("model"), arguments.text("test"), arguments.text("from")});
     if (runPath.empty())
         return;
     refuseToOverwrite(isRunFile(input) ? "" : input, runPath);
-    for (const char* other : {"model", "test"})
+    for (const char* other : {"model", "test", "from"})
         refuseToOverwrite(arguments.text(other), runPath);
+    if (arguments.has("from"))
+        refuseToOverwrite(sideFilePath(arguments.text("from")), runPath);
     if (areSameFile(runPath, out) || areSameFile(runPath, sideFilePath(out)))
         throw InputError("would-overwrite", "--save names one of the export's own files", "give the run another name");
     const OutputFile writable(runPath);
@@ -135,24 +169,29 @@ bool exportBest(const Run& run, const Arguments& arguments, bool allRows, const 
     // Even after Ctrl-C, scores that come at once are worth having.
     const Stopwatch scoring;
     const StopToken patient([&] { return stop.requested() && scoring.seconds() > 0.3; });
-    Export made = makeExport(run, run.distiller().best(), ProgressLine("Scoring the export").ticking(patient));
+    const Copies copies = copiesOf(arguments);
+    Export made = makeExport(run, run.distiller().best(), ProgressLine("Scoring the export").ticking(patient), copies);
     writeExport(made, arguments.text("out"));
     const Transfer transfer = measureTransfer(run, made, ProgressLine("Trying the export on XGBoost").ticking(stop));
-    if (allRows && made.isWhole() && !stop.requested()) { // Should this be stopped, the export above stands.
+    const std::vector<ServedLearner> served =
+        run.settings().recipe.portable
+            ? measurePortability(run, made.written, ProgressLine("Trying the export on other learners").ticking(stop))
+            : std::vector<ServedLearner>();
+    if (allRows && made.isWhole && !stop.requested()) { // Should this be stopped, the export above stands.
         Run whole = run.onAllRows(ProgressLine("Starting again with all rows").ticking(stop));
         finishWithProgress(whole, stop);
-        made = makeAllRowsExport(whole, made, stop);
+        made = makeAllRowsExport(whole, made, stop, copies);
         writeExport(made, arguments.text("out"));
     }
     Notes notes = made.warnings(run.data()->encoding.classes);
     append(notes, run.closingNotes());
-    notes.push_back(made.privacyNote());
-    if (!made.isWhole())
+    notes.push_back(made.closeness.note());
+    if (!made.isWhole)
         notes.push_back(
             {"not-scored", "Scoring was stopped too", "icd predict scores the export on any labelled rows"});
-    printResult(run, made, transfer, arguments);
+    printResult(run, made, transfer, served, arguments);
     printNotes(notes);
-    return made.isWhole();
+    return made.isWhole;
 }
 
 } // namespace
@@ -167,7 +206,8 @@ void distill(const Arguments& arguments)
     const Device device = startComputing(arguments);
     const StopToken stop = catchInterrupts();
     surviveClosedPipes();
-    Run run = isRunFile(input) ? resumeRun(input, arguments, device) : RunStarter(arguments, device).start(input, stop);
+    Run run = openRun(input, arguments, device, stop);
+    checkRoomFor(copiesOf(arguments), run);
     printNotes(run.notes());
     printNotes(run.model().notes());
 

@@ -7,9 +7,10 @@ int main(int argc, char** argv)
 {
     using namespace icd::cli;
     const std::map<std::string, void (*)(const Arguments&)> actions{
-        {"distill", distill},     {"predict", predict}, {"explain", explain},      {"compare", compareLearners},
-        {"benchmark", benchmark}, {"inspect", inspect}, {"example", writeExample}, {"models", models},
-        {"pretrain", train},      {"speed", timeModel}};
+        {"distill", distill},     {"merge", merge},     {"convert", convert},
+        {"predict", predict},     {"explain", explain}, {"compare", compareLearners},
+        {"benchmark", benchmark}, {"inspect", inspect}, {"example", writeExample},
+        {"models", models},       {"pretrain", train},  {"speed", timeModel}};
     const auto run = [&](const std::string& command, const Arguments& arguments) { actions.at(command)(arguments); };
     return icdProgram(run).run({argv + 1, argv + argc});
 }

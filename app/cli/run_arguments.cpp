@@ -16,6 +16,7 @@ RunOptions runOptionsOf(const Arguments& arguments)
                        recipeOf(arguments),
                        arguments.has("realistic")};
     options.recipe.realCells = options.recipe.realCells && !arguments.has("free");
+    options.recipe.portable = arguments.has("portable");
     options.rule = {arguments.text("group"), arguments.text("order")};
     return options;
 }
@@ -39,6 +40,22 @@ Run RunStarter::start(const std::string& path, const StopToken& stop, std::optio
     progress.emplace("Choosing and scoring the first points");
     return {table, m_model ? *m_model : openModel(modelFor(automaticModel, *table), m_device), options,
             progress->ticking(stop)};
+}
+
+Run RunStarter::update(const std::string& earlier, const std::string& path, const StopToken& stop) const
+{
+    const Forebears forebears({earlier});
+    std::optional<ProgressLine> progress("Reading");
+    const Sheet fresh =
+        openSource({path}, m_reading.dialect)->readAll(progress->reporter(), progress->ticking(stop), anyRows);
+    progress.emplace("Asking the earlier export");
+    return forebears.startRun(&fresh, m_reading.columns, m_model, m_options, m_device, progress->ticking(stop));
+}
+
+Run RunStarter::merge(const std::vector<std::string>& exports, const StopToken& stop) const
+{
+    return Forebears(exports).startRun(nullptr, {}, m_model, m_options, m_device,
+                                       ProgressLine("Asking the exports").ticking(stop));
 }
 
 std::string RunStarter::weightsFor(const std::string& suited) const

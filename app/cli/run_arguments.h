@@ -3,8 +3,8 @@
 #include "app/computing/model_tools.h"
 #include "app/terminal/progress_line.h"
 #include "app/terminal/terminal.h"
+#include "core/export/forebears.h"
 #include "core/platform/process.h"
-#include "core/run/run.h"
 
 // What distill, compare and benchmark share.
 
@@ -18,6 +18,8 @@ public:
     RunStarter(const Arguments& arguments, Device device);
     /// `guardsAgainstLeaks` overrules the recipe's, to repeat the split of stored results.
     Run start(const std::string& path, const StopToken& stop, std::optional<bool> guardsAgainstLeaks = {}) const;
+    Run update(const std::string& earlier, const std::string& path, const StopToken& stop) const;
+    Run merge(const std::vector<std::string>& exports, const StopToken& stop) const;
     /// The SHA-256 of the weights that a table would get, if `suited` is the model that suits it.
     std::string weightsFor(const std::string& suited) const;
 

@@ -57,7 +57,7 @@ void inspectExport(const std::string& path, const Arguments& arguments)
 
     const Json side = parseJson(rows.files.sideFile);
     Json described{{"side_file", sideFilePath(path)}, {"points", rows.points.size()}};
-    for (const char* key : {"version", "model", "settings", "step", "source_rows", "test", "decision"})
+    for (const char* key : {"version", "model", "settings", "step", "source_rows", "test", "closeness", "decision"})
         described[key] = side.value(key, Json());
     const auto numberAt = [&](const char* place) {
         const Json::json_pointer pointer(place);

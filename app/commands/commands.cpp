@@ -1,5 +1,8 @@
 #include "app/commands/commands.h"
 
+#include <numeric>
+#include <set>
+
 namespace icd::cli {
 namespace {
 
@@ -40,7 +43,17 @@ std::vector<Command> commandsOfIcd()
          "OUT.csv"},
         {"save", "Also save the whole run here, as it goes, to resume or replay.", "RUN.icdrun"},
         {"all-rows", "Once the score is known, distil again from every row, and write that."},
+        {"portable", "Make plain rows for other learners, which need no side file. Default: 100 of them."},
+        {"no-copies", "Keep every row away from the real ones. This is not anonymisation."},
+        {"from", "Bring this export up to date with the table's new rows.", "OLD.csv"},
         jsonOption()};
+    std::vector<std::size_t> exportCounts(99);
+    std::iota(exportCounts.begin(), exportCounts.end(), 2);
+    OptionList merging{distilling.front()};
+    std::ranges::copy_if(distilling + distillationOptions(), std::back_inserter(merging), [](const Option& option) {
+        return std::set<std::string>{"portable", "points", "steps", "minutes", "seed", "model", "json"}.contains(
+            option.name);
+    });
     const OptionList benchmarking{{"out", "Where to keep the results. What is there already is not done again.", "DIR"},
                                   {"part", "Take only the Kth of N shares of the tables.", "K/N"},
                                   {"merge", "First take in the results of another --out folder. Repeatable.", "DIR"},
@@ -56,6 +69,13 @@ std::vector<Command> commandsOfIcd()
          "Distil a table, or go on with a saved run.",
          {1},
          distilling + running},
+        {"merge", "A.csv B.csv... --out C.csv [OPTIONS]", "Join exports of one table from several sites.", exportCounts,
+         merging + computeOptions()},
+        {"convert",
+         "EXPORT --out MODEL.onnx [OPTIONS]",
+         "Write an export and its model as one ONNX file.",
+         {1},
+         {{"out", "Where to write it.", "MODEL.onnx"}, modelOption(), jsonOption()}},
         {"predict",
          "CONTEXT QUERIES --out P.csv [OPTIONS]",
          "Classify the rows of a file with an export, or any small table, as the context.",

@@ -37,9 +37,10 @@ enum class Setting : std::uint8_t {
     Sheet,
     Quote,
     Strict,
+    NoCopies,
 };
 
-inline constexpr Setting lastSetting = Setting::Strict;
+inline constexpr Setting lastSetting = Setting::NoCopies;
 
 /// As it is in JSON, such as "min-class-rows".
 std::string settingName(Setting setting);

@@ -8,7 +8,20 @@
 namespace icd {
 
 /// What a stream of random numbers is for. Each purpose has its own, so that one never shifts another.
-enum class Stream : std::uint8_t { Split = 1, Start, Batch, Baseline, Prior, Shapes, Sample, HeldOut, Teacher };
+enum class Stream : std::uint8_t {
+    Split = 1,
+    Start,
+    Batch,
+    Baseline,
+    Prior,
+    Shapes,
+    Sample,
+    HeldOut,
+    Teacher,
+    Escape,
+    StandIns,
+    Panel
+};
 
 /// SplitMix64. The standard distributions differ between libraries, and a saved run must find the same split anywhere.
 class Random {

@@ -29,6 +29,15 @@ struct LabelledRows {
 
     LabelledRows head(int limit) const { return pick(firstRows(std::min(limit, size()))); }
 
+    /// Neither may have a tuning.
+    LabelledRows followedBy(const LabelledRows& more) const
+    {
+        LabelledRows both{Matrix(size() + more.size(), columns()), labels, classes};
+        both.features << features, more.features;
+        both.labels.insert(both.labels.end(), more.labels.begin(), more.labels.end());
+        return both;
+    }
+
     LabelledRows without(int row) const
     {
         std::vector<int> others = firstRows(size());

@@ -141,6 +141,10 @@ NamedModel openModel(const std::string& nameOrPath, Device device)
     }
     if (isPlainFile(nameOrPath))
         return openFile(nameOrPath, device);
+    if (nameOrPath.starts_with(foreignModelPrefix))
+        throw InputError("foreign-model",
+                         concat("This was distilled for ", inQuotes(nameOrPath), ", which only Python can run"),
+                         "name a model to use in its place");
     std::string names;
     for (const CatalogueEntry& entry : catalogue())
         names += entry.name + ", ";

@@ -10,6 +10,9 @@ namespace icd {
 /// In place of a model's name, asks for the built-in one that suits the table.
 inline constexpr const char* automaticModel = "auto";
 
+/// Before the name of a model that only Python can run.
+inline constexpr const char* foreignModelPrefix = "python:";
+
 /// TabPFN v2's licence asks for these words wherever its weights are used.
 inline constexpr const char* priorLabsAttribution = "Built with PriorLabs-TabPFN";
 

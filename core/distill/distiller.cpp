@@ -28,7 +28,7 @@ public:
           m_hasCategories(!task.categories.empty() || !task.levels.empty()),
           m_validationPlan(planValidation(settings, task.validation.size())),
           m_validation(task.validation.head(m_validationPlan.rows)), m_sample(task.training.head(relocationRows)),
-          m_objective(labelObjective(model, task, settings, start.tuning.curves)),
+          m_objective(objectiveFor(model, task, nullptr, settings, start.tuning.curves)),
           m_optimiser(model, task, settings, start.tuning.curves), m_awaitsTeacher(settings.recipe.taught)
     {
     }
@@ -61,9 +61,9 @@ public:
         return true;
     }
 
-    void learnFrom(const Teaching& teaching)
+    void learnFrom(const DistillTask& task, const Teaching& teaching)
     {
-        m_objective = teacherObjective(m_model, m_target, teaching, m_settings, m_origin.context.tuning.curves);
+        m_objective = objectiveFor(m_model, task, &teaching, m_settings, m_origin.context.tuning.curves);
         m_objective->restore(m_restoredMemory);
         m_awaitsTeacher = false;
         m_isTaught = true;
@@ -145,16 +145,16 @@ private:
     {
         const PreparedContext prepared = m_model.prepare(snapshot.context, stop);
         const Scores scores = m_target.score(prepared.probabilities(m_validation.features, stop), m_validation);
-        snapshot.misfit = m_objective->misfit(prepared, scores, m_validation.size(), stop);
+        snapshot.misfit = m_objective->misfit(snapshot.context, prepared, scores, m_validation.size(), stop);
         snapshot.validation = scores;
     }
 
     std::optional<Relocation> relocationAfter(const Snapshot& validated, const Schedule& reached,
                                               const StopToken& stop) const
     {
-        const bool isDue = m_settings.recipe.relocates && !m_settings.realistic && reached.phase == Phase::Learning &&
-                           reached.step % relocationInterval == 0 && validated.context.size() <= mostRelocatedPoints &&
-                           isDrawable(m_sample);
+        const bool isDue = m_settings.recipe.relocates && !m_settings.recipe.portable && !m_settings.realistic &&
+                           reached.phase == Phase::Learning && reached.step % relocationInterval == 0 &&
+                           validated.context.size() <= mostRelocatedPoints && isDrawable(m_sample);
         return isDue ? findRelocation(m_model, validated, m_sample, stop) : std::nullopt;
     }
 
@@ -325,7 +325,9 @@ Distiller::Distiller(const Model& model, const DistillTask& task, const DistillS
                      const StopToken& stop)
 {
     checkTask(model, task, settings);
-    const LabelledRows start = startingContext(task, settings, model.network().tunableHeads(), stop);
+    LabelledRows start = startingContext(task, settings, model.network().tunableHeads(), stop);
+    if (settings.recipe.portable || model.info().isForeign()) // Whoever reads these has only their cells.
+        start.tuning = {};
     m_loop = std::make_unique<Loop>(model, task, settings, start);
     m_loop->start(start, stop);
 }
@@ -342,9 +344,9 @@ Distiller::Distiller(Distiller&&) noexcept = default;
 Distiller& Distiller::operator=(Distiller&&) noexcept = default;
 Distiller::~Distiller() = default;
 
-void Distiller::learnFrom(const Teaching& teaching)
+void Distiller::learnFrom(const DistillTask& task, const Teaching& teaching)
 {
-    m_loop->learnFrom(teaching);
+    m_loop->learnFrom(task, teaching);
 }
 
 void Distiller::notePreparation(double seconds, bool wasHurried)

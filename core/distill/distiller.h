@@ -51,7 +51,7 @@ public:
     ~Distiller();
 
     /// From now on the points learn from this, in place of the training rows' labels.
-    void learnFrom(const Teaching& teaching);
+    void learnFrom(const DistillTask& task, const Teaching& teaching);
     /// Counts time that was spent before the steps against the run's limit.
     void notePreparation(double seconds, bool wasHurried);
 

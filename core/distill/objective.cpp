@@ -1,15 +1,41 @@
 #include "core/distill/objective.h"
 
+#include "core/base/random.h"
 #include "core/distill/batches.h"
+#include "core/distill/panel/panel.h"
+#include "core/tensors/interruption.h"
+
+#include <ATen/core/grad_mode.h>
 
 namespace icd {
 namespace {
 
-/// The model's loss on batches of rows.
-class RowObjective : public Objective {
+/// A loss on batches of rows.
+class BatchObjective : public Objective {
 public:
-    RowObjective(const Model& model, const Target& target, Batches batches)
-        : m_model(model), m_target(target), m_batches(std::move(batches)),
+    /// `heldOut` is empty without a teacher.
+    BatchObjective(Batches batches, AnsweredRows heldOut) : m_batches(std::move(batches)), m_heldOut(std::move(heldOut))
+    {
+    }
+
+    void accept(const at::Tensor& rowLosses) override { m_batches.noteLosses(m_batch, rowLosses); }
+    Matrix memory() const override { return m_batches.difficulty(); }
+    void restore(const Matrix& memory) override { m_batches.setDifficulty(memory); }
+
+protected:
+    QueryBatch draw(int step) { return (m_batch = m_batches.draw(step)).queries; }
+    const AnsweredRows& heldOut() const { return m_heldOut; }
+
+private:
+    Batches m_batches;
+    Batch m_batch;
+    AnsweredRows m_heldOut;
+};
+
+class ModelObjective final : public BatchObjective {
+public:
+    ModelObjective(const Model& model, const Target& target, Batches batches, AnsweredRows heldOut)
+        : BatchObjective(std::move(batches), std::move(heldOut)), m_model(model), m_target(target),
           m_budget(MemoryBudget::forDevice(model.network().options().device()))
     {
     }
@@ -17,60 +43,91 @@ public:
     ContextGradient gradient(int step, const at::Tensor& points, const ContextLayout& layout,
                              const StopToken& stop) override
     {
-        m_batch = m_batches.draw(step);
-        m_batch.queries.target = &m_target;
-        return contextGradient(m_model.network(), points, layout, m_batch.queries, m_budget, stop);
+        QueryBatch queries = draw(step);
+        queries.target = &m_target;
+        return contextGradient(m_model.network(), points, layout, queries, m_budget, stop);
     }
 
-    void accept(const at::Tensor& rowLosses) override { m_batches.noteLosses(m_batch, rowLosses); }
-    Matrix memory() const override { return m_batches.difficulty(); }
-    void restore(const Matrix& memory) override { m_batches.setDifficulty(memory); }
+    /// A few dozen validation rows would choose by chance, and thousands know better than the teacher.
+    std::optional<float> misfit(const LabelledRows& /*points*/, const PreparedContext& context,
+                                const Scores& validation, int rows, const StopToken& stop) const override
+    {
+        if (heldOut().rows.rows() == 0)
+            return {};
+        const Matrix logs = context.probabilities(heldOut().rows, stop).array().max(1e-15F).log();
+        const double total = rows * validation.loss - logs.cwiseProduct(heldOut().answers).cast<double>().sum();
+        return static_cast<float>(total / static_cast<double>(rows + heldOut().rows.rows()));
+    }
 
 private:
     Model m_model;
     const Target& m_target;
-    Batches m_batches;
-    Batch m_batch;
     MemoryBudget m_budget;
 };
 
-class TeacherObjective final : public RowObjective {
+class PanelObjective final : public BatchObjective {
 public:
-    TeacherObjective(const Model& model, const Target& target, Batches batches, AnsweredRows heldOut)
-        : RowObjective(model, target, std::move(batches)), m_heldOut(std::move(heldOut))
+    PanelObjective(Panel panel, const at::TensorOptions& options, std::uint64_t seed, Batches batches,
+                   AnsweredRows heldOut)
+        : BatchObjective(std::move(batches), std::move(heldOut)), m_panel(std::move(panel)), m_options(options),
+          m_seed(seed)
     {
     }
 
-    /// A few dozen validation rows would choose by chance, and thousands know better than the teacher.
-    std::optional<float> misfit(const PreparedContext& context, const Scores& validation, int rows,
-                                const StopToken& stop) const override
+    ContextGradient gradient(int step, const at::Tensor& points, const ContextLayout& layout,
+                             const StopToken& stop) override
     {
-        const Matrix logs = context.probabilities(m_heldOut.rows, stop).array().max(1e-15F).log();
-        const double total = rows * validation.loss - logs.cwiseProduct(m_heldOut.answers).cast<double>().sum();
-        return static_cast<float>(total / static_cast<double>(rows + m_heldOut.rows.rows()));
+        const Interruption interruption(stop);
+        const at::AutoGradMode withGradients(true);
+        const QueryBatch queries = draw(step);
+        const at::Tensor leaf = points.detach().requires_grad_();
+        const at::Tensor losses = m_panel.rowLosses(leaf, layout.labels[0].to(at::kLong), queries.features,
+                                                    queries.labels, Random(m_seed, Stream::Panel, step).bits());
+        const at::Tensor loss = (queries.weights.defined() ? losses * queries.weights : losses).mean();
+        loss.backward();
+        return {loss.detach(), leaf.grad(), {}, {}, losses.detach()};
+    }
+
+    /// The model's own scores say little about other learners'. Each of several draws of the trees has its own rows.
+    std::optional<float> misfit(const LabelledRows& points, const PreparedContext& /*context*/,
+                                const Scores& /*validation*/, int /*rows*/, const StopToken& stop) const override
+    {
+        constexpr int draws = 4;
+        if (heldOut().rows.rows() == 0)
+            return {};
+        const Interruption interruption(stop);
+        const Tensors rows = toTensor(heldOut().rows, m_options).chunk(draws);
+        const Tensors answers = toTensor(heldOut().answers, m_options).chunk(draws);
+        Tensors losses;
+        for (std::size_t part = 0; part < rows.size(); ++part)
+            losses.push_back(m_panel.rowLosses(toTensor(points.features, m_options),
+                                               toIndexTensor(points.labels, m_options.device()), rows[part],
+                                               answers[part], part));
+        return at::cat(losses).mean().item<float>();
     }
 
 private:
-    AnsweredRows m_heldOut;
+    Panel m_panel;
+    at::TensorOptions m_options;
+    std::uint64_t m_seed;
 };
 
 } // namespace
 
-std::unique_ptr<Objective> labelObjective(const Model& model, const DistillTask& task, const DistillSettings& settings,
-                                          const std::vector<ColumnCurve>& curves)
-{
-    return std::make_unique<RowObjective>(model, task.target,
-                                          Batches(task.training, curves, settings, model.network().options()));
-}
-
-std::unique_ptr<Objective> teacherObjective(const Model& model, const Target& target, const Teaching& teaching,
-                                            const DistillSettings& settings, const std::vector<ColumnCurve>& curves)
+std::unique_ptr<Objective> objectiveFor(const Model& model, const DistillTask& task, const Teaching* teaching,
+                                        const DistillSettings& settings, const std::vector<ColumnCurve>& curves)
 {
     const at::TensorOptions options = model.network().options();
-    return std::make_unique<TeacherObjective>(
-        model, target,
-        Batches(teaching.learnt.rows, toTensor(teaching.learnt.answers, options), curves, settings, options),
-        teaching.heldOut);
+    Batches batches = teaching == nullptr ? Batches(task.training, curves, settings, options)
+                                          : Batches(teaching->learnt.rows, toTensor(teaching->learnt.answers, options),
+                                                    curves, settings, options);
+    AnsweredRows heldOut = teaching == nullptr ? AnsweredRows() : teaching->heldOut;
+    if (!settings.recipe.portable)
+        return std::make_unique<ModelObjective>(model, task.target, std::move(batches), std::move(heldOut));
+    const at::Tensor sizes = toIndexTensor(task.training.labels, at::kCPU).bincount({}, task.training.classes);
+    return std::make_unique<PanelObjective>(
+        Panel(task.categories, upload(sizes / task.training.size(), options), task.training.columns()), options,
+        settings.seed, std::move(batches), std::move(heldOut));
 }
 
 } // namespace icd

@@ -20,8 +20,8 @@ public:
     virtual void accept(const at::Tensor& rowLosses) = 0;
 
     /// Its own measure of a context, if it has a steadier one than the validation scores of `rows` rows.
-    virtual std::optional<float> misfit(const PreparedContext& /*context*/, const Scores& /*validation*/, int /*rows*/,
-                                        const StopToken& /*stop*/) const
+    virtual std::optional<float> misfit(const LabelledRows& /*points*/, const PreparedContext& /*context*/,
+                                        const Scores& /*validation*/, int /*rows*/, const StopToken& /*stop*/) const
     {
         return {};
     }
@@ -31,11 +31,9 @@ public:
     virtual void restore(const Matrix& memory) = 0;
 };
 
-/// The paper's: with the points as its context, the model is to predict the training rows' labels.
-std::unique_ptr<Objective> labelObjective(const Model& model, const DistillTask& task, const DistillSettings& settings,
-                                          const std::vector<ColumnCurve>& curves);
-/// It is to give a teacher's answers instead.
-std::unique_ptr<Objective> teacherObjective(const Model& model, const Target& target, const Teaching& teaching,
-                                            const DistillSettings& settings, const std::vector<ColumnCurve>& curves);
+/// With the points as its context, the model is to predict the training rows' labels, as in the paper. With a
+/// `teaching`, it is to give those answers instead. A portable recipe asks the same of a panel of simple learners.
+std::unique_ptr<Objective> objectiveFor(const Model& model, const DistillTask& task, const Teaching* teaching,
+                                        const DistillSettings& settings, const std::vector<ColumnCurve>& curves);
 
 } // namespace icd

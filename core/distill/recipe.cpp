@@ -29,6 +29,12 @@ int defaultPoints(const LabelledRows& training)
     return std::min(1000, std::max(2, training.size() / 4 / training.classes) * training.classes);
 }
 
+int defaultPortablePoints(const LabelledRows& training)
+{
+    return std::max(training.classes,
+                    std::min({std::max(100, 10 * training.classes), training.size() / 2, maxPortablePoints}));
+}
+
 DistillSettings defaultSettings(const LabelledRows& training, int points, const Recipe& recipe)
 {
     DistillSettings settings;
@@ -42,7 +48,11 @@ DistillSettings defaultSettings(const LabelledRows& training, int points, const 
         return settings;
     settings.rate = 0.03;
     settings.minutes = 5;
-    if (!isDrawable(training)) {
+    if (recipe.portable) {
+        settings.batch = 256;
+        settings.steps = 600;
+        settings.patience = 0;
+    } else if (!isDrawable(training)) {
         // A short table is soon learnt, and its user expects that. A long one repays steadier steps.
         settings.batch = std::max(settings.batch, training.size() < 2000 ? 256 : 512);
         settings.steps = 10'000;
@@ -64,6 +74,9 @@ void checkSettings(const DistillSettings& settings, int classes)
     if (settings.points < classes || settings.points > maxContextRows)
         throw InputError("bad-points", concat(settings.points, " points cannot stand for ", classes, " classes"),
                          concat("choose from ", classes, " to ", maxContextRows, " points"));
+    if (settings.recipe.portable && settings.points > maxPortablePoints)
+        throw InputError("bad-points", concat("There can be at most ", maxPortablePoints, " portable rows"),
+                         "choose fewer");
     if (!(settings.rate > 0) || !std::isfinite(settings.rate))
         throw InputError("bad-rate", "The learning rate must be a positive number", "the paper uses 0.01");
     if (settings.steps < 0 || settings.steps > maxSteps || settings.patience < 0)

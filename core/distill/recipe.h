@@ -24,6 +24,8 @@ struct Recipe {
     bool realCells = false;          ///< Every cell settles on a value that its column has.
     bool keepsClasses = false;       ///< A learned label always votes most for its point's own class.
     bool guardsAgainstLeaks = false; ///< Repeated rows stay in one part, and rare categories are cross-fitted.
+    /// Not part of the best one: the points are plain rows, trained through a panel of simple learners.
+    bool portable = false;
 
     static constexpr Recipe paper() { return {}; }
     static constexpr Recipe best()
@@ -70,6 +72,7 @@ struct Adjustment {
     }
 };
 
+inline constexpr int maxPortablePoints = 2000; ///< A step's cost grows with their cube.
 inline constexpr int maxSteps = 1'000'000;
 inline constexpr double maxMinutes = 100'000;
 
@@ -78,6 +81,8 @@ bool isDrawable(const LabelledRows& training);
 
 /// 8 per class for one or two features. Otherwise a quarter of the training rows, up to 1,000.
 int defaultPoints(const LabelledRows& training);
+/// 100, or 10 per class if that is more, but at most half of the training rows.
+int defaultPortablePoints(const LabelledRows& training);
 DistillSettings defaultSettings(const LabelledRows& training, int points, const Recipe& recipe);
 
 /// How much of the validation rows is scored, and how often, for that to take about a tenth of a run at most.

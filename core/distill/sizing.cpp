@@ -26,7 +26,7 @@ int choosePoints(const Model& model, const DistillTask& task, const DistillSetti
         brief.minutes = 0;
         brief.patience = 0;
         Distiller trial(model, task, brief, stop);
-        trial.learnFrom(teaching);
+        trial.learnFrom(task, teaching);
         while (trial.schedule().phase != Phase::Finished) {
             if (watch.seconds() > seconds)
                 return chosen;

@@ -97,16 +97,23 @@ std::array<float, 3> weighMembers(const std::array<Matrix, 3>& members, const st
 } // namespace
 
 Teaching teach(const DistillTask& task, const Model& network, std::uint64_t seed,
-               const std::optional<TeacherPlan>& plan, const StopToken& stop)
+               const std::optional<TeacherPlan>& plan, const StopToken& stop, const Matrix& standIns)
 {
     const LabelledRows training = task.training.head(mostTeacherRows);
     const LabelledRows validation = task.validation.head(mostWatchedRows);
     const std::vector<ColumnCurve> curves = evenCurves(task);
     // Fewer for a long table, whose own rows teach more than mixed ones, and for a very wide one, whose rows are dear.
-    const int mixedCount = std::min(std::max(5000, std::min(12 * training.size(), 16'000 - training.size())),
-                                    std::max(2 * heldOutRows, 4'000'000 / training.columns()));
-    const Matrix mixed =
-        mixedRows(task, training.features, alongCurves(training.features, curves), mixedCount, seed, stop);
+    const int ownCount = std::min(std::max(5000, std::min(12 * training.size(), 16'000 - training.size())),
+                                  std::max(2 * heldOutRows, 4'000'000 / training.columns()));
+    Matrix mixed = mixedRows(task, training.features, alongCurves(training.features, curves), ownCount, seed, stop);
+    const int mixedCount = ownCount + static_cast<int>(standIns.rows());
+    if (standIns.rows() > 0) { // Shuffled, so that the held-out rows are of both kinds.
+        mixed.conservativeResize(mixedCount, Eigen::NoChange);
+        mixed.bottomRows(standIns.rows()) = standIns;
+        std::vector<int> order = LabelledRows::firstRows(mixedCount);
+        Random(seed, Stream::Teacher, 3).shuffle(order);
+        mixed = mixed(order, Eigen::all).eval();
+    }
     Matrix queries(validation.size() + mixedCount, training.columns());
     queries << validation.features, mixed;
 
@@ -142,6 +149,18 @@ Teaching teach(const DistillTask& task, const Model& network, std::uint64_t seed
         own += teaching.plan.weights[1] * (boosted.fitted - own);
     }
     teaching.heldOut = {mixed.bottomRows(heldOutRows), answers.bottomRows(heldOutRows)};
+    return teaching;
+}
+
+Teaching unansweredTeaching(const DistillTask& task, std::uint64_t seed, const StopToken& stop)
+{
+    const Matrix& own = task.training.features;
+    const Matrix mixed =
+        mixedRows(task, own, alongCurves(own, evenCurves(task)), task.training.size() + heldOutRows, seed, stop);
+    Teaching teaching;
+    teaching.learnt.rows.resize(2 * own.rows(), own.cols());
+    teaching.learnt.rows << own, mixed.topRows(own.rows());
+    teaching.heldOut.rows = mixed.bottomRows(heldOutRows);
     return teaching;
 }
 

@@ -28,8 +28,11 @@ struct Teaching {
 };
 
 /// Fits a teacher to the task's training rows: `network` with them as its context, boosted trees and extra trees.
-/// With a `plan`, the validation rows decide nothing.
+/// With a `plan`, the validation rows decide nothing. It answers at any `standIns` too, without learning from them.
 Teaching teach(const DistillTask& task, const Model& network, std::uint64_t seed,
-               const std::optional<TeacherPlan>& plan, const StopToken& stop);
+               const std::optional<TeacherPlan>& plan, const StopToken& stop, const Matrix& standIns = {});
+
+/// For a task whose rows are all stand-ins: where to ask, with no answers yet.
+Teaching unansweredTeaching(const DistillTask& task, std::uint64_t seed, const StopToken& stop);
 
 } // namespace icd

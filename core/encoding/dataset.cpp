@@ -50,6 +50,19 @@ void fitFeatures(Dataset& data, const ModelInfo& model, const StopToken& stop)
         keepMostInformative(data, model.maxFeatures);
 }
 
+/// As other programs number them.
+void putCategoriesInOrder(Dataset& data)
+{
+    for (FeatureEncoding& feature : data.encoding.features) {
+        const Column& column = data.table->columns[feature.column];
+        if (!feature.isCategorical())
+            continue;
+        feature.categories = column.categories;
+        feature.missingCode = column.missingCode;
+        feature.mean = static_cast<double>(column.categories.size() - 1) / 2;
+    }
+}
+
 /// Those of its rows that have a known class, in random order.
 LabelledRows readTestRows(const SplitRule& rule, const Encoding& encoding, Notes& notes)
 {
@@ -90,6 +103,16 @@ void Dataset::encode()
     validation = encodeRows(*table, encoding, split.validation);
     test = ownTest ? *ownTest : encodeRows(*table, encoding, split.test);
     crossFittedTraining = crossFits ? crossFitted(training, *table, encoding, split.training) : std::nullopt;
+    if (standIns)
+        learningAndStandIns = learning().followedBy(*standIns);
+}
+
+std::int64_t Dataset::sourceRows() const
+{
+    std::int64_t rows = hasRealRows() ? table->rows : 0;
+    for (const Forebear& forebear : forebears)
+        rows += forebear.rows;
+    return rows;
 }
 
 void checkDistillable(const Table& table, int maxClasses, int leastClassRows)
@@ -131,12 +154,13 @@ void checkDistillable(const Table& table, int maxClasses, int leastClassRows)
 Dataset makeDataset(std::shared_ptr<const Table> table, std::uint64_t seed, const ModelInfo& model,
                     const DatasetOptions& options, const StopToken& stop)
 {
-    checkDistillable(*table, model.maxClasses, options.given ? 1 : minRowsPerClass);
+    checkDistillable(*table, model.maxClasses, options.given || options.keepsRareClasses ? 1 : minRowsPerClass);
     const SplitRule& rule = options.rule;
     const auto nameOf = [&](const std::string& given) {
         return given.empty() ? "" : table->columns[findColumn(*table, given)].name;
     };
-    Dataset data{table, {}, {}, {}, nameOf(rule.group), nameOf(rule.order), {}, options.guardsAgainstLeaks};
+    Dataset data{table, {}, {}, {}, nameOf(rule.group), nameOf(rule.order)};
+    data.crossFits = options.guardsAgainstLeaks && !model.isForeign();
     if (data.group == table->label().name || data.order == table->label().name)
         throw InputError("bad-split", "The rows cannot be split by their label", "choose another column",
                          table->label().name);
@@ -145,7 +169,10 @@ Dataset makeDataset(std::shared_ptr<const Table> table, std::uint64_t seed, cons
     fitFeatures(data, model, stop);
     if (options.realCells && (options.evenIfDrawable || data.encoding.features.size() > 2))
         addCellRules(data.encoding, *table, data.split.training, stop);
-    setTellingGapsApart(data.encoding, *table, data.split, data.notes);
+    if (model.isForeign())
+        putCategoriesInOrder(data);
+    else
+        setTellingGapsApart(data.encoding, *table, data.split, data.notes);
     if (rule.test)
         data.ownTest = readTestRows(rule, data.encoding, data.notes);
     data.encode();
@@ -157,16 +184,27 @@ Dataset makeDataset(std::shared_ptr<const Table> table, std::uint64_t seed, cons
 
 Dataset withAllRows(const Dataset& data, const ModelInfo& model, const StopToken& stop)
 {
-    Dataset whole{data.table,    {data.split.training, data.split.validation, {}}, {}, {}, data.group, data.order, {},
-                  data.crossFits};
+    Dataset whole{data.table,
+                  {data.split.training, data.split.validation, {}},
+                  data.encoding,
+                  {},
+                  data.group,
+                  data.order,
+                  {},
+                  data.crossFits,
+                  data.forebears,
+                  data.standIns};
     for (const std::vector<int>* part : {&data.split.validation, &data.split.test})
         whole.split.training.insert(whole.split.training.end(), part->begin(), part->end());
     Random(0, Stream::Split).shuffle(whole.split.training);
-    fitFeatures(whole, model, stop);
-    if (std::ranges::any_of(data.encoding.features,
-                            [](const FeatureEncoding& feature) { return !feature.levels.empty(); }))
-        addCellRules(whole.encoding, *data.table, whole.split.training, stop);
-    setTellingGapsApart(whole.encoding, *data.table, data.split, whole.notes);
+    // Stand-ins are already encoded, and a foreign network is already told how.
+    if (data.forebears.empty() && !model.isForeign()) {
+        fitFeatures(whole, model, stop);
+        if (std::ranges::any_of(data.encoding.features,
+                                [](const FeatureEncoding& feature) { return !feature.levels.empty(); }))
+            addCellRules(whole.encoding, *data.table, whole.split.training, stop);
+        setTellingGapsApart(whole.encoding, *data.table, data.split, whole.notes);
+    }
     whole.encode();
     return whole;
 }

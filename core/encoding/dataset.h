@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/encoding/encoding.h"
+#include "core/encoding/forebear.h"
 #include "core/encoding/split.h"
 #include "core/model/model_info.h"
 
@@ -16,16 +16,24 @@ struct Dataset {
     std::string order = {};
     std::optional<LabelledRows> ownTest = {}; ///< The user's test rows, in place of the split's.
     bool crossFits = false;
+    std::vector<Forebear> forebears = {};
+    /// Rows made up after the forebears' points. A merge has none here, since its whole table is made up.
+    std::optional<LabelledRows> standIns = {};
 
     LabelledRows training = {};
     LabelledRows validation = {};
     LabelledRows test = {};
     std::optional<LabelledRows> crossFittedTraining = {};
+    std::optional<LabelledRows> learningAndStandIns = {};
 
-    /// Fills these four from the fields above them.
+    /// Fills these five from the fields above them.
     void encode();
     /// The training rows as any learner should see them.
     const LabelledRows& learning() const { return crossFittedTraining ? *crossFittedTraining : training; }
+
+    bool hasRealRows() const { return forebears.empty() || standIns; }
+    /// The real rows that a distillation stands for, its forebears' included.
+    std::int64_t sourceRows() const;
 };
 
 struct DatasetOptions {
@@ -34,6 +42,7 @@ struct DatasetOptions {
     bool guardsAgainstLeaks = false;
     bool realCells = false; ///< For more than two features, or if it is also `evenIfDrawable`.
     bool evenIfDrawable = false;
+    bool keepsRareClasses = false; ///< A class with too few rows to split is learnt from, and not tested.
 };
 
 /// Throws InputError if the table cannot be distilled with a model that takes `maxClasses` classes.

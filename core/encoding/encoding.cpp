@@ -10,9 +10,6 @@
 namespace icd {
 namespace {
 
-/// Far beyond any value that a model tells apart, and small enough to be squared as a float.
-constexpr double largestInput = 1e15;
-
 /// The categories that occur in `rows`, by their positions. A model reads the codes as a quantity, so neighbours should
 /// behave alike.
 std::vector<int> orderCategories(const Table& table, const Column& column, const std::vector<int>& rows)

@@ -6,6 +6,9 @@
 
 namespace icd {
 
+/// Far beyond any value that a model tells apart, and small enough to be squared as a float.
+inline constexpr double largestInput = 1e15;
+
 /// How one column becomes a model's input: (value - mean) / scale, where a category's value is its place in the list.
 /// A gap among numbers, and a category that is not listed, become 0.
 struct FeatureEncoding {

@@ -202,6 +202,10 @@ Split splitRows(const Table& table, std::uint64_t seed, const SplitRule& rule, b
              concat("Found ", counted(repeats, "row"),
                     " whose features repeat another's across the split, so the test scores may be optimistic")});
     Split split = attempt(Bundles(table.rows));
+    if (!isWhole(split) && rule.group.empty())
+        throw InputError("too-few-rows",
+                         table.name + " has too few rows in every class to keep some for validation and testing",
+                         concat("give a class at least ", minRowsPerClass));
     if (!isWhole(split))
         throw InputError(
             "too-few-groups",

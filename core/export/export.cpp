@@ -1,10 +1,10 @@
 #include "core/export/export.h"
 
+#include "core/base/random.h"
 #include "core/export/export_formats.h"
 #include "core/export/paths.h"
 #include "core/export/resaving.h"
 #include "core/export/side_file.h"
-#include "core/geometry/neighbours.h"
 #include "core/metrics/scores_json.h"
 #include "core/platform/files.h"
 #include "core/reading/formats.h"
@@ -15,16 +15,18 @@ namespace {
 
 constexpr std::int64_t maxExportBytes = 1 << 30;
 
-Json recordOf(const Run& run, const Export& made)
+Json recordOf(const Run& run, const Export& made, Copies copies)
 {
     const DistillSettings& settings = run.settings();
     Json distances = Json::array();
-    for (const float distance : made.distances)
+    for (const float distance : made.closeness.toTraining)
         distances.push_back(std::round(distance * 1e4) / 1e4);
     return {{"program_version", ICD_VERSION},
             {"settings",
              {{"recipe", settings.recipe.name()},
               {"realistic", settings.realistic},
+              {"portable", settings.recipe.portable},
+              {"no_copies", copies == Copies::KeptAway},
               {"points", settings.points},
               {"steps", settings.steps},
               {"minutes", settings.minutes},
@@ -35,16 +37,26 @@ Json recordOf(const Run& run, const Export& made)
               {"group", run.data()->group},
               {"order", run.data()->order}}},
             {"step", made.step},
-            {"source_rows", run.data()->table->rows},
             {"test", testToJson(made, run.data()->encoding.classes)},
             {"all_rows", made.isOfAllRows},
             {"nearest_real_distance", distances},
+            {"closeness", toJson(made.closeness)},
             {"privacy", notAnonymised}};
 }
 
-Export exportOf(const Run& run, const Snapshot& snapshot, const FittedContext& context, Assessment assessment)
+/// `assessed` gets the points as they are written.
+Export exportOf(const Run& run, Snapshot snapshot, Copies copies,
+                const std::function<Assessment(const LabelledRows&)>& assessed)
 {
-    Export made{{}, std::move(assessment), context.points, snapshot.step};
+    if (copies == Copies::KeptAway)
+        snapshot.context = keptFromRealRows(snapshot.context, *run.data(), run.settings().seed);
+    if (run.settings().recipe.portable) { // Learners that split or batch their rows expect no order among them.
+        std::vector<int> order = LabelledRows::firstRows(snapshot.context.size());
+        Random(run.settings().seed, Stream::Panel).shuffle(order);
+        snapshot.context = snapshot.context.pick(order);
+    }
+    const FittedContext context = FittedContext::of(run, snapshot);
+    Export made{{}, assessed(context.points), context.points, snapshot.step};
     made.csv = csvText(decodeRows(snapshot.context, context.encoding));
     const bool needsCopy = context.points.tuning.labelShifts.size() > 0 && std::ssize(made.csv) < maxSideFileBytes / 2;
     made.sideFile = sideFileText({context.encoding,
@@ -52,8 +64,10 @@ Export exportOf(const Run& run, const Snapshot& snapshot, const FittedContext& c
                                   sha256(made.csv),
                                   DetachedTuning::of(context.points),
                                   needsCopy ? made.csv : "",
-                                  context.decision},
-                                 recordOf(run, made));
+                                  context.decision,
+                                  run.quantiles(),
+                                  run.data()->sourceRows()},
+                                 recordOf(run, made, copies));
     return made;
 }
 
@@ -96,19 +110,31 @@ Json testToJson(const Assessment& found, const std::vector<std::string>& classes
     return test;
 }
 
-Export makeExport(const Run& run, const Snapshot& snapshot, const StopToken& stop)
+void checkRoomFor(Copies copies, const Run& run)
 {
-    const FittedContext context = FittedContext::of(run, snapshot);
-    return exportOf(run, snapshot, context, assess(run, context.points, stop));
+    if (copies == Copies::KeptAway)
+        keptFromRealRows(run.distiller().best().context.head(50), *run.data(), run.settings().seed);
 }
 
-Export makeAllRowsExport(const Run& whole, const Assessment& earlier, const StopToken& stop)
+Export makeExport(const Run& run, const Snapshot& snapshot, const StopToken& stop, Copies copies)
 {
-    const FittedContext context = FittedContext::of(whole, whole.distiller().best());
-    Assessment kept = earlier;
-    kept.isOfAllRows = true;
-    kept.distances = distancesToNearest(context.points.features, whole.data()->training.features, stop);
-    return exportOf(whole, whole.distiller().best(), context, std::move(kept));
+    return exportOf(run, snapshot, copies, [&](const LabelledRows& points) {
+        Assessment found = assess(run, points, stop);
+        // Shuffling changes no row, and stand-ins were never real.
+        found.hasLearnt =
+            (found.hasLearnt && (snapshot.step > 0 || copies == Copies::KeptAway)) || !run.data()->forebears.empty();
+        return found;
+    });
+}
+
+Export makeAllRowsExport(const Run& whole, const Assessment& earlier, const StopToken& stop, Copies copies)
+{
+    return exportOf(whole, whole.distiller().best(), copies, [&](const LabelledRows& points) {
+        Assessment kept = earlier;
+        kept.isOfAllRows = true;
+        kept.closeness = closenessOf(points.features, *whole.data(), stop);
+        return kept;
+    });
 }
 
 void writeExport(const ExportFiles& files, const std::string& csvPath)
@@ -126,17 +152,20 @@ void writeExport(const ExportFiles& files, const std::string& csvPath)
 
 ContextRows readExportRows(const std::string& csvPath)
 {
-    const ExportFiles files{readFile(csvPath, maxExportBytes), readFile(sideFilePath(csvPath), maxSideFileBytes)};
-    const SideFile side = parseSideFile(files.sideFile, sideFilePath(csvPath));
+    return exportRowsOf({readFile(csvPath, maxExportBytes), readFile(sideFilePath(csvPath), maxSideFileBytes)},
+                        csvPath);
+}
+
+ContextRows exportRowsOf(const ExportFiles& files, const std::string& name)
+{
+    const SideFile side = parseSideFile(files.sideFile, sideFilePath(name));
     const bool isAsWritten = sha256(files.csv) == side.tableSha256;
     Notes notes;
     if (!isAsWritten)
-        notes.push_back(
-            {"export-changed",
-             csvPath + " has changed since its side file was written, so the scores there are not its own"});
+        notes.push_back({"export-changed",
+                         name + " has changed since its side file was written, so the scores there are not its own"});
     QueryReader reader(side.encoding);
-    const TableFile table{csvPath, isPlainFile(csvPath) ? std::nullopt : std::optional(files.csv)};
-    const Sheet sheet = readSheet(table, isAsWritten ? exportDialect() : Dialect());
+    const Sheet sheet = readSheet({name, files.csv}, isAsWritten ? exportDialect() : Dialect());
     LabelledRows points = reader.points(sheet);
     if (isAsWritten)
         side.tuning.attachTo(points);
@@ -150,7 +179,11 @@ ContextRows readExportRows(const std::string& csvPath)
 
 LoadedContext loadExport(const std::string& csvPath, const std::string& model, Device device)
 {
-    ContextRows rows = readExportRows(csvPath);
+    return withModel(readExportRows(csvPath), model, device);
+}
+
+LoadedContext withModel(ContextRows rows, const std::string& model, Device device)
+{
     const StoredModel own{modelFor(rows.model.name, rows.points.columns(), rows.points.classes), rows.model.sha256};
     NamedModel opened = reopenModel(model, own, device);
     if (!own.sha256.empty() && own.sha256 != opened.sha256)

@@ -18,11 +18,18 @@ struct Export : ExportFiles, Assessment {
     int step = 0;
 };
 
+enum class Copies : std::uint8_t { Allowed, KeptAway };
+
+/// Throws InputError now if the table leaves no room to keep points away, so that no run is wasted.
+void checkRoomFor(Copies copies, const Run& run);
+
 /// A stop leaves the files whole, but their assessment not.
-Export makeExport(const Run& run, const Snapshot& snapshot, const StopToken& stop = {});
+Export makeExport(const Run& run, const Snapshot& snapshot, const StopToken& stop = {},
+                  Copies copies = Copies::Allowed);
 
 /// Of a finished run on all rows, with the `earlier` scores of the run that it came from.
-Export makeAllRowsExport(const Run& whole, const Assessment& earlier, const StopToken& stop = {});
+Export makeAllRowsExport(const Run& whole, const Assessment& earlier, const StopToken& stop = {},
+                         Copies copies = Copies::Allowed);
 
 /// `distilled`, `random` and `gain`, each with its intervals.
 Json testToJson(const Assessment& found, const std::vector<std::string>& classes);
@@ -47,8 +54,11 @@ struct ContextRows {
 };
 
 ContextRows readExportRows(const std::string& csvPath);
+/// From files that are already in memory. `name` is for messages.
+ContextRows exportRowsOf(const ExportFiles& files, const std::string& name);
 
 /// Reads an export, even one that has been edited. `model` is `automaticModel` for its own.
 LoadedContext loadExport(const std::string& csvPath, const std::string& model, Device device);
+LoadedContext withModel(ContextRows rows, const std::string& model, Device device);
 
 } // namespace icd

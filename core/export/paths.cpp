@@ -43,6 +43,14 @@ bool hasOwnSideFile(const std::string& csvPath)
     return isPlainFile(sideFilePath(csvPath)) && otherOwner(csvPath).empty();
 }
 
+void requireExport(const std::string& csvPath)
+{
+    if (isPlainFile(csvPath) && !hasOwnSideFile(csvPath))
+        throw InputError("not-an-export",
+                         concat(csvPath, " is not an export, or its side file ", sideFilePath(csvPath), " is missing"),
+                         "put that file beside it, or distil the table first");
+}
+
 void refuseToTakeAnothersSideFile(const std::string& csvPath)
 {
     if (const std::string other = otherOwner(csvPath); !other.empty())

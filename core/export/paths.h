@@ -10,6 +10,8 @@ std::string sideFilePath(const std::string& csvPath);
 
 /// "z" and "z.csv" have the same side file's name, so only one of them can be an export.
 bool hasOwnSideFile(const std::string& csvPath);
+/// Throws InputError for a file that has none.
+void requireExport(const std::string& csvPath);
 void refuseToTakeAnothersSideFile(const std::string& csvPath);
 
 /// Throws InputError now if an export could not be written, or would replace one of `inputs`, so that no run is wasted.

@@ -113,6 +113,8 @@ std::string sideFileText(const SideFile& side, Json record)
     record["label"] = encoding.columns[encoding.labelColumn];
     record["classes"] = encoding.classes;
     record["tuning"] = toJson(side.tuning);
+    record["quantiles"] = matrixToJson(side.quantiles);
+    record["source_rows"] = side.sourceRows;
     if (!side.writtenTable.empty())
         record["written_table"] = side.writtenTable;
     if (!encoding.classEdges.empty())
@@ -132,13 +134,20 @@ SideFile parseSideFile(std::string_view text, const std::string& path)
                              "open it with a newer ICD Explorer");
         requireFit(json.at("format") == sideFormatName && version >= 1);
         const Encoding encoding = encodingFrom(json);
+        const Matrix quantiles =
+            matrixFrom(json.value("quantiles", Json::array()), static_cast<int>(encoding.features.size()));
+        requireFit(quantiles.allFinite());
         return {encoding,
                 {json.value("model", ""), json.value("model_sha256", "")},
                 json.value("table_sha256", ""),
                 tuningFrom(json.at("tuning"), static_cast<int>(encoding.features.size()),
                            static_cast<int>(encoding.classes.size())),
                 json.value("written_table", ""),
-                decisionFrom(json.value("decision", Json()), encoding.classes)};
+                decisionFrom(json.value("decision", Json()), encoding.classes),
+                quantiles,
+                json.contains("source_rows") && json["source_rows"].is_number_integer()
+                    ? json["source_rows"].get<std::int64_t>()
+                    : 0};
     } catch (const Json::exception&) {
         throw InputError(damaged);
     } catch (const BadContents&) {

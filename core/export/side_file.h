@@ -17,6 +17,9 @@ struct SideFile {
     DetachedTuning tuning = {};
     std::string writtenTable = {}; ///< A copy of the CSV, where rows have learned labels to be found again for.
     Decision decision = {};
+    // For an update or a merge.
+    Matrix quantiles = {};
+    std::int64_t sourceRows = 0;
 };
 
 /// `record` holds what is only there for people to read, such as settings and scores.

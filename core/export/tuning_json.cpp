@@ -23,6 +23,8 @@ Json numbersToJson(const auto& numbers)
     return array;
 }
 
+} // namespace
+
 Json matrixToJson(const Matrix& matrix)
 {
     Json array = Json::array();
@@ -39,8 +41,6 @@ Matrix matrixFrom(const std::vector<std::vector<float>>& rows, int width)
         std::ranges::copy(rows[row], matrix.row(row).begin());
     return matrix;
 }
-
-} // namespace
 
 DetachedTuning DetachedTuning::of(const LabelledRows& context)
 {

@@ -16,6 +16,11 @@ struct DetachedTuning {
     int attachTo(LabelledRows& rows) const;
 };
 
+/// Row by row, with every digit.
+Json matrixToJson(const Matrix& matrix);
+/// Throws BadContents unless each row has that width.
+Matrix matrixFrom(const std::vector<std::vector<float>>& rows, int width);
+
 Json toJson(const DetachedTuning& detached);
 
 /// Throws BadContents or Json::exception if it is damaged, or does not fit so many columns and classes.

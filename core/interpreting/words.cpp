@@ -21,13 +21,18 @@ bool needsGuard(std::string_view text)
 
 } // namespace
 
-bool isMissingMarker(std::string_view text)
+const std::set<std::string_view>& missingMarkers()
 {
     // Letter case matters: Na is sodium, and Nan is a name.
     static const std::set<std::string_view> markers{"",      "?",       "NA",    "N/A",    "n/a",     "NaN",   "nan",
                                                     "NULL",  "null",    "<NA>",  "NaT",    "\\N",     "#N/A",  "#NA",
                                                     "#NUM!", "#DIV/0!", "#REF!", "#NAME?", "#VALUE!", "#NULL!"};
-    return text.size() <= 7 && markers.contains(text);
+    return markers;
+}
+
+bool isMissingMarker(std::string_view text)
+{
+    return text.size() <= 7 && missingMarkers().contains(text);
 }
 
 bool isMissingAmongNumbers(std::string_view text)

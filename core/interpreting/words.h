@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 
 // What the words in a table's cells mean.
@@ -8,6 +9,7 @@
 namespace icd {
 
 /// Missing in any column: "", "NA", "?", "#N/A" and the like.
+const std::set<std::string_view>& missingMarkers();
 bool isMissingMarker(std::string_view text);
 
 /// Missing among numbers, but possibly a category among words: also "none", "-", "unknown" and infinities.

@@ -29,7 +29,7 @@ Matrix PreparedContext::probabilities(const Matrix& queries, const StopToken& st
     const c10::InferenceMode inference;
     const Interruption interruption(stop);
     const at::TensorOptions options = state.network->options();
-    Matrix result = Matrix::Zero(queries.rows(), state.classes);
+    Matrix result(queries.rows(), state.classes);
     MemoryBudget budget = MemoryBudget::forDevice(options.device());
     // Only one stage's activations are alive at a time; a sixteenth of the budget keeps them in the processor's cache.
     const std::int64_t rowBytes = 16 * MemoryBudget::bytesPerRowAndStage(*state.network, state.layout);
@@ -38,13 +38,23 @@ Matrix PreparedContext::probabilities(const Matrix& queries, const StopToken& st
         const Matrix chunk = budget.fit([&] {
             const Eigen::Index count = std::min<Eigen::Index>(budget.rowsPerChunk(rowBytes), queries.rows() - first);
             const at::Tensor rows = toTensor(alongCurves(queries.middleRows(first, count), state.curves), options);
-            const at::Tensor logits = state.network->logits(state.memory, rows.unsqueeze(0), state.layout).squeeze(0);
-            return toMatrix(state.layout.offset(logits).softmax(-1));
+            return toMatrix(probabilitiesAlongCurves(rows));
         });
-        result(Eigen::seqN(first, chunk.rows()), state.presentClasses) = chunk;
+        result.middleRows(first, chunk.rows()) = chunk;
         first += chunk.rows();
     }
     return result;
+}
+
+at::Tensor PreparedContext::probabilitiesAlongCurves(const at::Tensor& rows) const
+{
+    const State& state = *m_state;
+    const at::Tensor logits = state.network->logits(state.memory, rows.unsqueeze(0), state.layout).squeeze(0);
+    at::Tensor shares = state.layout.offset(logits).softmax(-1);
+    if (std::ssize(state.presentClasses) == state.classes)
+        return shares;
+    const at::Tensor present = toIndexTensor(state.presentClasses, rows.device());
+    return at::linear(shares, at::eye(state.classes, rows.options()).index_select(1, present));
 }
 
 Model::Model(std::shared_ptr<const Network> network) : m_network(std::move(network)), m_info(m_network->info()) {}

@@ -7,6 +7,10 @@
 
 #include <memory>
 
+namespace at {
+class Tensor;
+} // namespace at
+
 namespace icd {
 
 class Network;
@@ -20,6 +24,8 @@ public:
     /// Queries [m, columns] to [m, classes]. A class that the context lacks gets 0 from TabPFN's architectures, and a
     /// little from kernel.
     Matrix probabilities(const Matrix& queries, const StopToken& stop = {}) const;
+    /// The same for one chunk that has been along the curves, in Torch's operators alone.
+    at::Tensor probabilitiesAlongCurves(const at::Tensor& rows) const;
 
 private:
     friend class Model;

@@ -16,6 +16,9 @@ struct ModelInfo {
     int maxClasses = 0;
     std::int64_t weights = 0;
     std::string provenance; ///< How `icd pretrain` made the weights. Empty for other files.
+
+    /// A caller's function. It gets plain rows, as its own package would make them of an export.
+    bool isForeign() const { return architecture == "foreign"; }
 };
 
 } // namespace icd

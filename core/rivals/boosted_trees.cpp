@@ -128,7 +128,8 @@ Parameters withRandomSetting(Parameters parameters, Random& random)
     return parameters;
 }
 
-/// The same rows with a column for each category of those `grids`, whose ordered codes become 0.
+} // namespace
+
 Matrix withColumnPerCategory(const Matrix& rows, const std::vector<CategoryGrid>& grids)
 {
     Matrix wide = rows;
@@ -142,8 +143,6 @@ Matrix withColumnPerCategory(const Matrix& rows, const std::vector<CategoryGrid>
     }
     return wide;
 }
-
-} // namespace
 
 Classifier fitTrees(TreeRecipe recipe, const LabelledRows& training, const LabelledRows& validation, std::uint64_t seed,
                     const StopToken& stop)

@@ -10,6 +10,9 @@ enum class TreeRecipe : std::uint8_t {
     Forest,   ///< 100 deep trees, each on its own sample of rows and columns.
 };
 
+/// The same rows with a column for each category of those `grids`, whose ordered codes become 0.
+Matrix withColumnPerCategory(const Matrix& rows, const std::vector<CategoryGrid>& grids);
+
 /// Trains with the XGBoost library, on as many threads as the model uses.
 Classifier fitTrees(TreeRecipe recipe, const LabelledRows& training, const LabelledRows& validation, std::uint64_t seed,
                     const StopToken& stop = {});

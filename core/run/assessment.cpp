@@ -1,7 +1,5 @@
 #include "core/run/assessment.h"
 
-#include "core/geometry/neighbours.h"
-
 namespace icd {
 
 std::string Assessment::verdict() const
@@ -33,18 +31,6 @@ Notes Assessment::warnings(const std::vector<std::string>& classes) const
     return notes;
 }
 
-Note Assessment::privacyNote() const
-{
-    std::vector<float> sorted = distances;
-    std::ranges::sort(sorted);
-    const auto copies = std::ranges::count(sorted, 0.0F);
-    return {"not-anonymised", concat(notAnonymised, " Distance to the nearest real row, in standard deviations: ",
-                                     sorted.empty() ? "not measured"
-                                                    : concat("least ", numberText(sorted.front(), 2), ", median ",
-                                                             numberText(sorted[sorted.size() / 2], 2)),
-                                     copies > 0 ? concat("; exact copies: ", copies) : "")};
-}
-
 Assessment assess(const Run& run, const LabelledRows& points, const StopToken& stop)
 {
     Assessment found;
@@ -70,7 +56,8 @@ Assessment assess(const Run& run, const LabelledRows& points, const StopToken& s
         found.gainIntervals = paired.gainIntervals;
         const LabelledRows& unrounded = run.distiller().bestUnrounded().context;
         found.unrounded = points == unrounded ? found.distilled : run.test(unrounded, stop);
-        found.distances = distancesToNearest(points.features, run.data()->training.features, stop);
+        found.closeness = closenessOf(points.features, data, stop);
+        found.isWhole = true;
         return found;
     } catch (const Cancelled&) {
         return found;
@@ -83,7 +70,7 @@ Notes allNotes(const Run& run, const Assessment& assessment)
     append(notes, run.notes());
     append(notes, run.model().notes());
     append(notes, run.closingNotes());
-    notes.push_back(assessment.privacyNote());
+    notes.push_back(assessment.closeness.note());
     return notes;
 }
 

@@ -1,25 +1,24 @@
 #pragma once
 
 #include "core/metrics/uncertainty.h"
+#include "core/run/closeness.h"
 #include "core/run/run.h"
 
 namespace icd {
 
-inline constexpr const char* notAnonymised =
-    "An export is not anonymised: its points start as real rows, and may stay close to them.";
-
 /// How good some points are on their run's test rows, and how close to its training rows.
 struct Assessment {
     Scores distilled;
-    Scores random;                ///< Of equally many random training rows, over several draws.
-    Scores unrounded;             ///< Of the best step before any category was settled or rounded.
-    std::vector<float> distances; ///< From each point to its nearest training row, in standard deviations.
+    Scores random;    ///< Of equally many random training rows, over several draws.
+    Scores unrounded; ///< Of the best step before any category was settled or rounded.
+    Closeness closeness;
     int draws = 0;
     ScoreIntervals distilledIntervals;
     ScoreIntervals randomIntervals;
     ScoreIntervals gainIntervals;
     Eigen::MatrixXi confusion;
     bool hasLearnt = true;    ///< False if the points are still the real rows that they started on.
+    bool isWhole = false;     ///< If it was stopped, whatever had not been measured is NaN or empty.
     bool isOfAllRows = false; ///< The points then learnt from every row, and the scores are those of earlier ones.
 
     /// Against random rows, by AUC: "better", "worse" or "no clear difference".
@@ -28,10 +27,6 @@ struct Assessment {
     std::string verdictText() const;
     /// What the scores say that a user must not miss.
     Notes warnings(const std::vector<std::string>& classes) const;
-
-    /// If it was stopped, whatever had not been measured is NaN or empty.
-    bool isWhole() const { return !distances.empty(); }
-    Note privacyNote() const;
 };
 
 /// A stop is no exception here, since the points should be written all the same.

@@ -1,7 +1,10 @@
 #include "core/run/run.h"
 
+#include "core/architectures/foreign.h"
 #include "core/base/stopwatch.h"
 #include "core/distill/sizing.h"
+#include "core/run/inheritance.h"
+#include "core/run/stand_ins.h"
 
 namespace icd {
 namespace {
@@ -12,8 +15,9 @@ constexpr const char* teacherModel = "kernel";
 
 DistillSettings settingsFor(const Dataset& data, const RunOptions& options)
 {
-    DistillSettings settings =
-        defaultSettings(data.training, options.points.value_or(defaultPoints(data.training)), options.recipe);
+    const LabelledRows& rows = data.learningAndStandIns ? *data.learningAndStandIns : data.training;
+    const int usualPoints = options.recipe.portable ? defaultPortablePoints(rows) : defaultPoints(rows);
+    DistillSettings settings = defaultSettings(rows, options.points.value_or(usualPoints), options.recipe);
     settings.steps = options.steps.value_or(settings.steps);
     settings.batch = options.batch.value_or(settings.batch);
     settings.patience = options.patience.value_or(settings.patience);
@@ -21,15 +25,22 @@ DistillSettings settingsFor(const Dataset& data, const RunOptions& options)
     settings.minutes = options.minutes.value_or(options.steps ? 0 : settings.minutes);
     settings.realistic = options.realistic;
     settings.seed = options.seed;
-    settings.choosesPoints = !options.points && options.recipe.taught && !isDrawable(data.training);
+    settings.choosesPoints = !options.points && options.recipe.taught && !options.recipe.portable && !isDrawable(rows);
     return settings;
 }
 
 std::shared_ptr<const Dataset> datasetFor(std::shared_ptr<const Table> table, const Model& model,
                                           const RunOptions& options, const StopToken& stop)
 {
-    const DatasetOptions wishes{options.rule, options.split, options.recipe.guardsAgainstLeaks,
-                                options.recipe.realCells, options.realistic};
+    const DatasetOptions wishes{
+        options.rule,      options.split,           options.recipe.guardsAgainstLeaks, options.recipe.realCells,
+        options.realistic, options.keepsRareClasses};
+    if (!options.recipe.taught && (options.recipe.portable || !options.forebears.empty()))
+        throw InputError("usage", "The paper's recipe can neither make portable rows nor learn from an export",
+                         "use the best one");
+    if (!options.forebears.empty())
+        return std::make_shared<const Dataset>(
+            inheritedDataset(table.get(), options.forebears, options.seed, model, wishes, stop));
     return std::make_shared<const Dataset>(makeDataset(std::move(table), options.seed, model.info(), wishes, stop));
 }
 
@@ -53,9 +64,22 @@ std::string modelFor(const std::string& wish, const Table& table)
     return modelFor(wish, table.countFeatures(), std::ssize(table.classes()));
 }
 
+NamedModel suitedTo(NamedModel model, const Encoding& encoding)
+{
+    if (!model.model.info().isForeign())
+        return model;
+    std::vector<ForeignColumn> columns(encoding.features.size());
+    std::ranges::transform(encoding.features, columns.begin(), [](const FeatureEncoding& own) {
+        return ForeignColumn{own.mean, own.scale, static_cast<int>(own.categories.size()), own.missingCode};
+    });
+    model.model = inUnits(model.model, std::move(columns));
+    return model;
+}
+
 Run::Run(std::shared_ptr<const Table> table, NamedModel model, const RunOptions& options, const StopToken& stop)
-    : m_data(datasetFor(std::move(table), model.model, options, stop)), m_model(std::move(model)),
-      m_settings(settingsFor(*m_data, options)), m_distiller(m_model.model, task(), m_settings, stop)
+    : m_data(datasetFor(std::move(table), model.model, options, stop)),
+      m_model(suitedTo(std::move(model), m_data->encoding)), m_settings(settingsFor(*m_data, options)),
+      m_distiller(m_model.model, task(), m_settings, stop)
 {
     record();
 }
@@ -86,23 +110,43 @@ Run Run::onAllRows(const StopToken& stop) const
     whole.m_decision = m_decision;
     // A run that was opened already finished has yet to meet its teacher.
     if (settings.recipe.taught && settings.steps > 0)
-        whole.m_teacherPlan =
-            m_teaching
-                ? m_teaching->plan
-                : teach(task(), openModel(teacherModel, m_model.model.device()).model, settings.seed, {}, stop).plan;
+        whole.m_teacherPlan = m_teaching ? m_teaching->plan : taught(stop).plan;
     return whole;
+}
+
+Run Run::portable(int points, const StopToken& stop) const
+{
+    RunOptions options{.points = points, .seed = m_settings.seed, .realistic = m_settings.realistic};
+    options.recipe.portable = true;
+    Run made(m_data, m_model, settingsFor(*m_data, options), stop);
+    made.m_teaching = m_teaching;
+    return made;
+}
+
+Teaching Run::taught(const StopToken& stop) const
+{
+    const Device device = m_model.model.device();
+    const DistillTask all = task();
+    const DistillTask real{m_data->standIns ? m_data->training : all.training, all.validation, all.categories,
+                           all.target, all.levels};
+    Teaching teaching = m_data->hasRealRows()
+                            ? teach(real, openModel(teacherModel, device).model, m_settings.seed, m_teacherPlan, stop,
+                                    m_data->standIns ? m_data->standIns->features : Matrix())
+                            : unansweredTeaching(all, m_settings.seed, stop);
+    if (!m_data->forebears.empty())
+        addForebears(teaching, *m_data, device, stop);
+    return teaching;
 }
 
 void Run::fitTeacher(const StopToken& stop)
 {
     const Stopwatch watch;
-    const auto isLate = [&] {
-        return m_settings.minutes > 0 && watch.seconds() > preparingShare * 60 * m_settings.minutes;
+    const auto isLate = [&] { // Without a teacher, what the forebears knew would be lost.
+        return m_data->forebears.empty() && m_settings.minutes > 0 &&
+               watch.seconds() > preparingShare * 60 * m_settings.minutes;
     };
     try {
-        const Model network = openModel(teacherModel, m_model.model.device()).model;
-        m_teaching = std::make_shared<const Teaching>(teach(task(), network, m_settings.seed, m_teacherPlan,
-                                                            StopToken([&] { return stop.requested() || isLate(); })));
+        m_teaching = std::make_shared<const Teaching>(taught(StopToken([&] { return stop.requested() || isLate(); })));
     } catch (const Cancelled&) {
         if (!isLate())
             throw;
@@ -125,15 +169,15 @@ void Run::prepare(const StopToken& stop)
         const Stopwatch choosing;
         settings.points = choosePoints(m_model.model, task(), settings, *m_teaching, allowed, stop);
         settings.chosePoints = true;
-        if (settings.batch == defaultSettings(m_data->training, m_settings.points, settings.recipe).batch)
-            settings.batch = defaultSettings(m_data->training, settings.points, settings.recipe).batch;
+        if (settings.batch == defaultSettings(task().training, m_settings.points, settings.recipe).batch)
+            settings.batch = defaultSettings(task().training, settings.points, settings.recipe).batch;
         isHurried = choosing.seconds() > allowed;
         m_distiller = Distiller(m_model.model, task(), settings, stop);
         record();
     }
     m_settings = settings;
     if (m_teaching)
-        m_distiller.learnFrom(*m_teaching);
+        m_distiller.learnFrom(task(), *m_teaching);
     m_distiller.notePreparation(watch.seconds(), isHurried);
     m_seconds += watch.seconds();
     m_isPrepared = true;
@@ -244,6 +288,7 @@ Notes Run::notes() const
 {
     Notes notes = m_data->table->notes;
     append(notes, m_data->notes);
+    append(notes, m_addedNotes);
     if (m_modelChanged)
         notes.push_back({"other-weights", concat("This run was made with other weights than those of ", m_model.title,
                                                  ", which gives its maps, test scores and further steps now")});
@@ -280,8 +325,9 @@ Notes Run::closingNotes() const
 
 DistillTask Run::task() const
 {
+    const LabelledRows& real = m_settings.realistic ? m_data->training : m_data->learning();
     DistillTask task{
-        m_settings.realistic ? m_data->training : m_data->learning(), m_data->validation, {}, targetOf(*m_data->table)};
+        m_data->standIns ? *m_data->learningAndStandIns : real, m_data->validation, {}, targetOf(*m_data->table)};
     for (int index = 0; index < std::ssize(m_data->encoding.features); ++index) {
         const FeatureEncoding& feature = m_data->encoding.features[index];
         std::vector<float> levels(feature.levels.size());
@@ -293,6 +339,18 @@ DistillTask Run::task() const
                                        static_cast<float>(1 / feature.scale)});
     }
     return task;
+}
+
+Matrix Run::quantiles() const
+{
+    constexpr double sample = 10'000;
+    if (!m_data->standIns)
+        return quantilesOf(m_data->training.head(static_cast<int>(sample)));
+    const double realShare = m_data->table->rows / static_cast<double>(m_data->sourceRows());
+    const double rows =
+        std::min({sample, m_data->training.size() / realShare, m_data->standIns->size() / (1 - realShare)});
+    return quantilesOf(m_data->training.head(static_cast<int>(std::ceil(rows * realShare)))
+                           .followedBy(m_data->standIns->head(static_cast<int>(std::ceil(rows * (1 - realShare))))));
 }
 
 int Run::bestStepUpTo(const Snapshot& latest) const

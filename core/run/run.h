@@ -21,6 +21,8 @@ struct RunOptions {
     bool realistic = false;
     std::optional<Split> split = {}; ///< Of the source's rows.
     SplitRule rule = {};
+    std::vector<Forebear> forebears = {}; ///< With these, and no table, the run is a merge.
+    bool keepsRareClasses = false;
 
     /// Those that give exactly these settings.
     static RunOptions of(const DistillSettings& settings);
@@ -40,6 +42,9 @@ struct SavedRun {
 /// `wish` itself, or if that is `automaticModel`, the built-in model that suits the table.
 std::string modelFor(const std::string& wish, const Table& table);
 
+/// The model itself, unless it is foreign: then it is told the encoding's units.
+NamedModel suitedTo(NamedModel model, const Encoding& encoding);
+
 /// Data, settings and a model, with the distiller that works on them and the history that it leaves.
 class Run {
 public:
@@ -48,6 +53,9 @@ public:
 
     /// A new run that learns from every row, for as many steps as this one took and with its teacher's plan.
     Run onAllRows(const StopToken& stop = {}) const;
+
+    /// A new run on the same rows and from the same teacher, whose points are for other learners.
+    Run portable(int points, const StopToken& stop = {}) const;
 
     /// What comes before the first step: fitting the teacher, and choosing the size. `proceed` does it if need be.
     void prepare(const StopToken& stop = {});
@@ -96,6 +104,8 @@ public:
     double seconds() const { return m_seconds; }
 
     DistillTask task() const;
+    /// Of all the rows that it stands for, its forebears' included.
+    Matrix quantiles() const;
     SavedRun saved() const;
     const std::shared_ptr<const Dataset>& data() const { return m_data; }
     const NamedModel& model() const { return m_model; }
@@ -104,12 +114,14 @@ public:
     const History& history() const { return m_history; }
     /// Everything that was guessed or changed, from reading the file onwards.
     Notes notes() const;
+    void addNote(Note note) { m_addedNotes.push_back(std::move(note)); }
     /// About how it ended: the size that it chose, a cut by the clock, or a validation loss that has clearly risen.
     Notes closingNotes() const;
 
 private:
     Run(std::shared_ptr<const Dataset> data, NamedModel model, const DistillSettings& settings, const StopToken& stop);
 
+    Teaching taught(const StopToken& stop) const;
     void fitTeacher(const StopToken& stop);
     int bestStepUpTo(const Snapshot& latest) const;
     void record();
@@ -121,6 +133,7 @@ private:
     History m_history;
     int m_bestStep = 0;
     Decision m_decision;
+    Notes m_addedNotes;
     double m_seconds = 0;
     double m_stepSeconds = 0; ///< A running mean.
     int m_timedSteps = 0;

@@ -83,6 +83,25 @@ bool fitsBest(const OptimiserState& state, const Snapshot& best, const Dataset& 
            (difficulty.size() == 0 || (difficulty.rows() == 1 && difficulty.allFinite()));
 }
 
+bool areRowsOf(const LabelledRows& rows, const Encoding& encoding, std::size_t classes)
+{
+    return rows.size() > 0 && rows.features.rows() == rows.size() && rows.columns() == std::ssize(encoding.features) &&
+           std::cmp_equal(rows.classes, classes) && areIndices(rows.labels, classes);
+}
+
+bool isSound(const Forebear& forebear)
+{
+    const Encoding& encoding = forebear.encoding;
+    const LabelledRows& points = forebear.points;
+    const auto fitsColumns = [&](const FeatureEncoding& feature) {
+        return isConsistent(feature, static_cast<int>(encoding.columns.size()));
+    };
+    return forebear.rows > 0 && forebear.rows <= mostSourceRows && points.columns() > 0 &&
+           areRowsOf(points, encoding, encoding.classes.size()) && points.features.allFinite() &&
+           std::ranges::all_of(encoding.features, fitsColumns) &&
+           isConsistent(points.tuning, points.size(), points.columns(), points.classes);
+}
+
 } // namespace
 
 bool isConsistent(const FeatureEncoding& feature, int columns)
@@ -115,17 +134,17 @@ bool isConsistent(const Dataset& data)
         return isConsistent(feature, static_cast<int>(table.columns.size())) &&
                feature.kind == table.columns[feature.column].kind;
     };
-    const auto fitsTest = [&](const LabelledRows& rows) {
-        return rows.size() > 0 && rows.features.rows() == rows.size() &&
-               rows.columns() == std::ssize(data.encoding.features) && rows.classes == std::ssize(table.classes()) &&
-               areIndices(rows.labels, rows.classes) && rows.tuning == Tuning();
+    const auto arePlainRows = [&](const LabelledRows& rows) {
+        return areRowsOf(rows, data.encoding, table.classes().size()) && rows.tuning == Tuning();
     };
     const auto isPart = [&](const std::vector<int>& rows) { return !rows.empty() && areIndices(rows, table.rows); };
     return std::ranges::all_of(table.columns, [&](const Column& column) { return fitsTable(column, table.rows); }) &&
            areIndices({table.labelColumn}, table.columns.size()) && table.label().codes &&
            table.classes().size() >= 2 && std::ranges::all_of(data.encoding.features, fitsColumn) &&
            isPart(data.split.training) && isPart(data.split.validation) && areIndices(data.split.test, table.rows) &&
-           (data.ownTest ? fitsTest(*data.ownTest) : isPart(data.split.test));
+           (data.ownTest ? arePlainRows(*data.ownTest) : isPart(data.split.test)) &&
+           (!data.standIns || arePlainRows(*data.standIns)) &&
+           std::ranges::all_of(data.forebears, [](const Forebear& forebear) { return isSound(forebear); });
 }
 
 bool isConsistent(const SavedRun& run)

@@ -73,6 +73,20 @@ void describe(auto& archive, FeatureEncoding& feature)
     archive.laterField("gap_value", feature.gapValue);
 }
 
+void describe(auto& archive, Forebear& forebear)
+{
+    Encoding& encoding = forebear.encoding;
+    archive.laterField("name", forebear.name);
+    archive.laterField("columns", encoding.columns);
+    archive.laterField("label_column", encoding.labelColumn);
+    archive.laterField("classes", encoding.classes);
+    archive.laterField("features", encoding.features);
+    archive.laterField("points", forebear.points);
+    archive.laterField("model", forebear.model);
+    archive.laterField("model_sha256", forebear.modelSha256);
+    archive.laterField("rows", forebear.rows);
+}
+
 void describe(auto& archive, Dataset& data)
 {
     archive.field("table", data.table);
@@ -85,6 +99,8 @@ void describe(auto& archive, Dataset& data)
     archive.laterField("order", data.order);
     archive.laterField("own_test", data.ownTest);
     archive.laterField("cross_fits", data.crossFits);
+    archive.laterField("forebears", data.forebears);
+    archive.laterField("stand_ins", data.standIns);
 }
 
 void describe(auto& archive, Recipe& recipe)
@@ -102,6 +118,7 @@ void describe(auto& archive, Recipe& recipe)
     archive.laterField("real_cells", recipe.realCells);
     archive.laterField("keeps_classes", recipe.keepsClasses);
     archive.laterField("guards_against_leaks", recipe.guardsAgainstLeaks);
+    archive.laterField("portable", recipe.portable);
 }
 
 void describe(auto& archive, DistillSettings& settings)

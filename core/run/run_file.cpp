@@ -93,7 +93,7 @@ void writeRun(const SavedRun& run, OutputFile& file)
     const Dataset& data = *run.data;
     const History& history = run.history;
     archive(runFormatVersion, StoredRun{{data.table, data.split, data.encoding, data.notes, data.group, data.order,
-                                         data.ownTest, data.crossFits},
+                                         data.ownTest, data.crossFits, data.forebears, data.standIns},
                                         run,
                                         history.snapshots(),
                                         history.curve(),

@@ -1,3 +1,4 @@
+#include "core/base/json.h"
 #include "icd/context.h"
 #include "tests/app/programs.h"
 
@@ -37,6 +38,27 @@ class ContextTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void exportsAreUpdatedMergedAndMadePortable()
+    {
+        const Scratch scratch;
+        v2::Options options = brief();
+        options.from = {sourcePath("tests/run/fixtures/v1.csv")};
+        QCOMPARE(failureOf([&] { v2::Context::merge(options); }).code, "usage");
+        options.noCopies = true;
+        v2::Context::fit(orchardColumns(), options).save(scratch.path("new.csv"));
+        QVERIFY(parseJson(scratch.read("new.icd.json"))["settings"]["no_copies"] == true);
+
+        options.from.push_back(scratch.path("new.csv"));
+        options.noCopies = false;
+        options.portable = true;
+        const v2::Context merged = v2::Context::merge(options);
+        QVERIFY(!merged.scores());
+        QCOMPARE(failureOf([&] { merged.save(scratch.path("new.csv")); }).code, "would-overwrite");
+        merged.save(scratch.path("both.csv"));
+        const Json side = parseJson(scratch.read("both.icd.json"));
+        QVERIFY(side["source_rows"] == 2400 && side["settings"]["portable"] == true);
+    }
+
     void columnsGiveWhatTheirFileGives()
     {
         const Scratch scratch;

@@ -52,7 +52,7 @@ private slots:
         const std::string source = csvText(*run.data()->table);
         for (const QString& line : QString::fromStdString(made.csv).split('\n').mid(1))
             VERIFY_MENTIONS(source, line.toStdString());
-        VERIFY_MENTIONS(made.privacyNote().cause, "exact copies: 6");
+        VERIFY_MENTIONS(made.closeness.note().cause, "Exact copies of a real row: 6 of 6 (100%)");
     }
 
     void theReportedScoreIsThatOfTheWrittenFile()
@@ -242,7 +242,7 @@ private slots:
     {
         const Run run(example("orchard"), kernel(), {.points = 9, .steps = 0});
         const Export made = makeExport(run, run.distiller().best(), StopToken([] { return true; }));
-        QVERIFY(!made.isWhole() && std::isnan(made.distilled.auc));
+        QVERIFY(!made.isWhole && std::isnan(made.distilled.auc));
         COMPARE_TEXT(made.csv, makeExport(run, run.distiller().best()).csv);
         QCOMPARE(parseSideFile(made.sideFile, "s.json").tuning.rowKeys.size(), 9U);
     }

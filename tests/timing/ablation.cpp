@@ -73,7 +73,7 @@ void ablate(const std::string& path, const std::string& wanted, const RunOptions
         const Stopwatch watch;
         Distiller distiller(model.model, run.task(), run.settings());
         if (options.recipe.taught)
-            distiller.learnFrom(*teaching);
+            distiller.learnFrom(run.task(), *teaching);
         while (distiller.schedule().phase != Phase::Finished)
             distiller.step();
         print(*table, variant.name, run.test(asExported(distiller.best().context, run.data()->encoding)),

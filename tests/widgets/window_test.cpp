@@ -166,6 +166,27 @@ private slots:
         VERIFY_MENTIONS(user.message(), "Cannot write");
     }
 
+    void theExportDialogOffersPortableRows()
+    {
+        const Scratch scratch;
+        Driver user("orchard", {.points = 12});
+        user.window().findChild<QAction*>("Distilled table")->trigger();
+        const auto& dialog = dynamic_cast<ExportDialog&>(*QApplication::activeModalWidget());
+        QVERIFY(!dialog.choice().portableRows && !user.find<QSpinBox>("Rows").isEnabled());
+        user.click("For any other tool");
+        user.click("Keep away from real rows");
+        user.find<QSpinBox>("Rows").setValue(15);
+        const ExportChoice choice = dialog.choice();
+        user.click("Cancel");
+        user.window().exporter().exportTable(scratch.qtPath("out.csv"), choice);
+        user.rest();
+        VERIFY_MENTIONS(user.message(), "random forest 0.");
+        const Json settings = parseJson(scratch.read("out.icd.json"))["settings"];
+        QVERIFY(settings["portable"] == true && settings["no_copies"] == true);
+        QCOMPARE(tableOf(scratch.read("out.csv")).rows, 15);
+        QCOMPARE(user.points().size(), 12);
+    }
+
     void unsavedWorkIsAskedAboutAndASavedRunReplays()
     {
         const Scratch scratch;

@@ -29,7 +29,8 @@ std::string asControl(const Choice& choice)
                                                          {Setting::Order, "More… → Test on the latest"},
                                                          {Setting::Points, "Points"},
                                                          {Setting::Sheet, "Sheet"},
-                                                         {Setting::Quote, "Quotes"}};
+                                                         {Setting::Quote, "Quotes"},
+                                                         {Setting::NoCopies, "Keep away from real rows"}};
     static const std::map<std::string, std::string> values{
         {"dmy", "Day first"}, {"mdy", "Month first"}, {"comma", "Comma"}, {"point", "Point"}, {"yes", "Yes"}};
     if (choice.setting == Setting::Download)

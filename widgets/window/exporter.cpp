@@ -4,6 +4,7 @@
 #include "core/export/paths.h"
 #include "core/platform/files.h"
 #include "core/rivals/comparison.h"
+#include "core/rivals/portability.h"
 #include "core/session/stills.h"
 #include "widgets/figures/gif.h"
 #include "widgets/stage/stage_plot.h"
@@ -27,7 +28,25 @@ QString summaryOf(const Export& made, const Transfer& transfer, const std::vecto
     return qs(concat(made.verdictText(), " Wrote step ", made.step, " to ", path,
                      ", with its side file. Read back, it scores AUC ", scoreText(made.distilled.auc).toStdString(),
                      " on the test rows, and as many random rows score ", scoreText(made.random.auc).toStdString(),
-                     ". ", transfer.sentence(), " ", sentence(made.privacyNote()), warnings));
+                     ". ", transfer.sentence(), " ", windowText(made.closeness.note()).toStdString(), warnings));
+}
+
+QString exportPortably(const Run& run, const ExportChoice& choice, const std::string& path, const StopToken& stop,
+                       const ReportProgress& progress)
+{
+    Run portable = run.portable(choice.portableRows.value_or(0), stop);
+    checkRoomFor(choice.copies, portable);
+    const auto report = [&] {
+        progress(portable.shareDone());
+        return true;
+    };
+    portable.proceed(report, stop);
+    const Export made = makeExport(portable, portable.distiller().best(), stop, choice.copies);
+    stop.check();
+    writeExport(made, path);
+    return qs(concat("Wrote ", counted(made.written.size(), "portable row"), " to ", path, ". ",
+                     portabilitySentence(measurePortability(portable, made.written, stop)), " ")) +
+           windowText(made.closeness.note());
 }
 
 } // namespace
@@ -37,19 +56,27 @@ Exporter::Exporter(RunController& controller) : m_controller(controller)
     connect(&m_encoding, &BackgroundJob::failed, this, &Exporter::failed);
 }
 
-void Exporter::exportTable(const QString& path)
+void Exporter::exportTable(const QString& path, const ExportChoice& choice)
 {
-    m_controller.session().start(
-        "Exporting", [this, out = path.toStdString()](Workbench& bench, const StopToken& stop, const ReportProgress&) {
-            const Run& run = bench.run();
-            refuseToOverwriteSource(*run.data()->table, out);
-            const Export made = makeExport(run, *bench.shown(), stop);
+    m_controller.session().start("Exporting", [this, choice, out = path.toStdString()](Workbench& bench,
+                                                                                       const StopToken& stop,
+                                                                                       const ReportProgress& progress) {
+        const Run& run = bench.run();
+        refuseToOverwriteSource(*run.data()->table, out);
+        checkExportPath(out, {});
+        QString message;
+        if (choice.portableRows) {
+            message = exportPortably(run, choice, out, stop, progress);
+        } else {
+            const Export made = makeExport(run, *bench.shown(), stop, choice.copies);
             stop.check();
             writeExport(made, out);
             bench.noteExport();
-            return [this, message = summaryOf(made, measureTransfer(run, made, stop), run.data()->encoding.classes,
-                                              run.decision(), out)] { emit finished(message); };
-        });
+            message =
+                summaryOf(made, measureTransfer(run, made, stop), run.data()->encoding.classes, run.decision(), out);
+        }
+        return [this, message] { emit finished(message); };
+    });
 }
 
 void Exporter::predict(const PredictionJob& wanted)

@@ -2,6 +2,7 @@
 
 #include "core/export/prediction.h"
 #include "core/session/background_job.h"
+#include "widgets/dialogs/export_dialog.h"
 #include "widgets/figures/figure.h"
 #include "widgets/window/run_controller.h"
 
@@ -15,8 +16,7 @@ class Exporter : public QObject {
 public:
     explicit Exporter(RunController& controller);
 
-    /// The points on show, with their side file.
-    void exportTable(const QString& path);
+    void exportTable(const QString& path, const ExportChoice& choice = {});
     void predict(const PredictionJob& wanted);
 
     /// The stage as it is, with its rival if it has one.

@@ -89,12 +89,20 @@ void Menus::buildExportMenu(QMenu* menu)
         if (!path.isEmpty())
             write(path);
     };
-    m_needingRun << add(menu, "Distilled &table…", "Ctrl+E",
-                        "Write the points on show as a CSV in your units. They are not anonymised.", [=, this] {
-                            ifChosen(askForSavePath(&m_window, "Export the distilled table",
-                                                    m_document.stem() + "-distilled.csv", writtenTableFilters()),
-                                     [this](const QString& path) { m_exporter.exportTable(m_lastExport = path); });
-                        });
+    m_needingRun << add(
+        menu, "Distilled &table…", "Ctrl+E",
+        "Write the points on show, or rows for other tools, in your units. They are not anonymised.", [=, this] {
+            const Frame& frame = m_controller.frame();
+            present(new ExportDialog(frame.info->data->training, frame.main.snapshot->context.size(), &m_window),
+                    [=, this](const ExportDialog& dialog) {
+                        const ExportChoice choice = dialog.choice();
+                        ifChosen(askForSavePath(&m_window, "Export the distilled table",
+                                                m_document.stem() +
+                                                    (choice.portableRows ? "-portable.csv" : "-distilled.csv"),
+                                                writtenTableFilters()),
+                                 [&](const QString& path) { m_exporter.exportTable(m_lastExport = path, choice); });
+                    });
+        });
     menu->addSeparator();
     m_needingRun << add(menu, "&Copy picture", "Ctrl+C", "Put the stage on the clipboard.",
                         [this] { copyFigure(m_exporter.stageFigure(m_stage->size())); });

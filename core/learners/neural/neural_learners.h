@@ -15,6 +15,8 @@ struct NeuralTask {
     StopToken stop = {};
 };
 
+/// With a penalty of half the squared weights on the summed loss. It reads no validation rows.
+Classifier fitLogisticRegression(const NeuralTask& task);
 Classifier fitMlp(const NeuralTask& task);
 Classifier fitTabNet(const NeuralTask& task);
 Classifier fitSaint(const NeuralTask& task);

@@ -105,6 +105,9 @@ struct Options {
     bool realistic = false;
     bool free = false;
     bool allRows = false; ///< `progress` then sees a second run, on every row.
+    bool portable = false;
+    bool noCopies = false;
+    std::vector<std::string> from = {}; ///< The paths of exports to bring up to date, or to merge.
     std::string group = {};
     std::string order = {};
     std::string model = "auto";
@@ -126,6 +129,8 @@ class Context {
 public:
     static Context fit(const Columns& table, const Options& options = {});
     static Context fitFile(const std::string& path, const Options& options = {});
+    /// Of the exports in `options.from`, with no table.
+    static Context merge(const Options& options);
     /// Reads an export.
     static Context load(const std::string& path, const Machine& machine = {});
     /// Writes one: the table, and its side file beside it.

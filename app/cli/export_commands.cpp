@@ -1,0 +1,78 @@
+#include "app/cli/actions.h"
+#include "app/cli/run_arguments.h"
+#include "core/export/paths.h"
+#include "core/onnx/onnx_model.h"
+#include "core/platform/files.h"
+
+#include <iostream>
+
+namespace icd::cli {
+
+void merge(const Arguments& arguments)
+{
+    const std::string out = arguments.requiredText("out");
+    std::vector<std::string> inputs = arguments.operands();
+    inputs.push_back(arguments.text("model"));
+    checkExportPath(out, inputs);
+    const Device device = startComputing(arguments);
+    const StopToken stop = catchInterrupts();
+    Run run = RunStarter(arguments, device).merge(arguments.operands(), stop);
+    printNotes(run.notes());
+    finishWithProgress(run, stop);
+    const Export made = makeExport(run, run.distiller().best());
+    writeExport(made, out);
+
+    const double agreement = agreementOf(run, made.written);
+    if (arguments.has("json"))
+        printJson({{"exports", arguments.operands().size()},
+                   {"rows", run.data()->sourceRows()},
+                   {"features", made.written.columns()},
+                   {"classes", made.written.classes},
+                   {"points", made.written.size()},
+                   {"model", run.model().name},
+                   {"seconds", run.seconds()},
+                   {"agreement", agreement}},
+                  allNotes(run, made));
+    else
+        summary(out) << concat(
+            "Merged ", counted(std::ssize(arguments.operands()), "export"), ", which stand for ",
+            counted(run.data()->sourceRows(), "row"), ", into ", counted(made.written.size(), "point"),
+            ". They predict what the exports do together for ", decimalText(100 * agreement, 1),
+            "% of made-up rows. No real row was at hand, so score the result with icd predict.\nWrote ", out, " and ",
+            sideFilePath(out), ".\n");
+    printNotes(run.model().notes());
+    printNotes(run.closingNotes());
+    printNotes({made.closeness.note()});
+}
+
+void convert(const Arguments& arguments)
+{
+    const std::string input = arguments.operands()[0];
+    const std::string out = arguments.requiredText("out");
+    if (!asciiLower(out).ends_with(".onnx"))
+        throw usageError("The name of the result must end in .onnx, which is the one format to convert to");
+    for (const std::string& kept : {input, arguments.text("model")})
+        refuseToOverwrite(kept, out);
+    requireExport(input);
+    OutputFile file(out);
+    prepareComputeThread(0);
+    LoadedContext loaded = loadExport(input, arguments.text("model", automaticModel), Device::Cpu);
+    const FittedContext& context = loaded.context;
+    const std::string bytes = onnxModelOf(context, catchInterrupts());
+    file.write(bytes);
+    file.commit();
+
+    append(loaded.notes, context.model.notes());
+    if (arguments.has("json"))
+        printJson({{"features", context.points.columns()},
+                   {"classes", context.encoding.classes},
+                   {"model", context.model.name},
+                   {"bytes", bytes.size()}},
+                  loaded.notes);
+    else
+        summary(out) << concat("Wrote ", out, ". It takes the ", counted(context.points.columns(), "feature"),
+                               " by name, and gives a prediction and probabilities.\n");
+    printNotes(loaded.notes);
+}
+
+} // namespace icd::cli

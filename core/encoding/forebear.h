@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/encoding/encoding.h"
+
+namespace icd {
+
+inline constexpr std::int64_t mostSourceRows = 1'000'000'000'000;
+
+/// An earlier export, which teaches a run what it knew of rows that are no longer at hand.
+struct Forebear {
+    std::string name; ///< For messages.
+    Encoding encoding;
+    LabelledRows points;
+    std::string model;
+    std::string modelSha256;
+    std::int64_t rows = 0; ///< How many it stands for, which is its weight.
+    Matrix quantiles =
+        {}; ///< Of those, if its side file has them. Only a run's start needs them, so they are not saved.
+};
+
+} // namespace icd

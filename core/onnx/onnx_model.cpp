@@ -1,0 +1,60 @@
+#include "core/onnx/onnx_model.h"
+
+#include "core/onnx/cell_graph.h"
+#include "core/onnx/tracing/network_graph.h"
+#include "core/run/closeness.h"
+
+namespace icd {
+namespace {
+
+constexpr const char* onnxLayoutVersion = "1";
+
+/// As Decision::classesFor does it.
+onnx::Value decided(const onnx::Value& probabilities, const Decision& decision, int classes)
+{
+    onnx::Graph& graph = *probabilities.graph;
+    const auto leader = [](const onnx::Value& scores) {
+        return scores.then("ArgMax", {}, {{"axis", std::int64_t{1}}, {"keepdims", std::int64_t{0}}});
+    };
+    if (decision.thresholdClass >= 0) {
+        const onnx::Value own = graph.constant(onnx::Integers{decision.thresholdClass}, {});
+        std::vector<float> handicaps(classes);
+        handicaps[decision.thresholdClass] = 2;
+        const onnx::Value share =
+            probabilities.then("Gather", {own}, {{"axis", std::int64_t{1}}}).as(onnx::Type::Double);
+        return where(share.with("GreaterOrEqual", decision.threshold), own,
+                     leader(probabilities - graph.constant(handicaps, {classes})));
+    }
+    const Matrix gains = -decision.costs;
+    if (gains.size() == 0)
+        return leader(probabilities);
+    return leader(probabilities.then(
+        "MatMul", {graph.constant(std::vector(gains.data(), gains.data() + gains.size()), {classes, classes})}));
+}
+
+} // namespace
+
+std::string onnxModelOf(const FittedContext& context, const StopToken& stop)
+{
+    const Encoding& encoding = context.encoding;
+    const int classes = context.points.classes;
+    onnx::Texts inputs(encoding.features.size());
+    std::ranges::transform(encoding.features, inputs.begin(),
+                           [&](const FeatureEncoding& own) { return encoding.columns[own.column]; });
+    onnx::Graph graph(inputs);
+    const onnx::Value probabilities =
+        onnx::probabilitiesOf(onnx::encodedInputs(graph, encoding, context.points.tuning.curves),
+                              context.model.model.prepare(context.points, stop), context.points.columns());
+    graph.output(
+        graph.constant(encoding.classes, {classes}).then("Gather", {decided(probabilities, context.decision, classes)}),
+        "prediction", onnx::Type::Text, 0);
+    graph.output(probabilities, "probabilities", onnx::Type::Float, classes);
+    return graph.model({{"icd_version", onnxLayoutVersion},
+                        {"classes", jsonText(encoding.classes)},
+                        {"label", encoding.columns[encoding.labelColumn]},
+                        {"model", context.model.title},
+                        {"attribution", context.model.attribution()},
+                        {"privacy", notAnonymised}});
+}
+
+} // namespace icd

@@ -1,0 +1,97 @@
+#include "core/rivals/portability.h"
+
+#include "core/geometry/neighbours.h"
+#include "core/learners/neural/neural_learners.h"
+#include "core/metrics/scores_json.h"
+#include "core/rivals/boosted_trees.h"
+
+namespace icd {
+namespace {
+
+constexpr int baselineDraws = 3;
+constexpr int votingNeighbours = 5;
+constexpr int mostScoredRows = 10'000;
+
+Matrix neighbourVotes(const LabelledRows& known, const Matrix& queries, const StopToken& stop)
+{
+    const Eigen::MatrixXi nearest = nearestAmong(queries, known.features, votingNeighbours, stop);
+    Matrix votes = Matrix::Zero(queries.rows(), known.classes);
+    for (Eigen::Index query = 0; query < queries.rows(); ++query) {
+        for (const int row : nearest.row(query))
+            votes(query, known.labels[row]) += 1.0F / static_cast<float>(nearest.cols());
+    }
+    return votes;
+}
+
+/// In the order of measurePortability's.
+std::vector<Scores> scoresAfterLearning(LabelledRows rows, const Run& run, const StopToken& stop)
+{
+    LabelledRows test = run.data()->test.head(mostScoredRows);
+    const std::vector<CategoryGrid> grids = run.task().categories;
+    for (int column = 0; column < rows.columns(); ++column) {
+        const float mean = rows.features.col(column).mean();
+        const float spread = std::sqrt((rows.features.col(column).array() - mean).square().mean());
+        if (std::ranges::count(grids, column, &CategoryGrid::column) > 0 || spread < 1e-6F)
+            continue;
+        for (Matrix* cells : {&rows.features, &test.features})
+            cells->col(column) = (cells->col(column).array() - mean) / spread;
+    }
+    for (Matrix* cells : {&rows.features, &test.features})
+        *cells = withColumnPerCategory(*cells, grids);
+    const std::uint64_t seed = run.settings().seed;
+    const NeuralTask task{rows, rows, seed, stop};
+    const auto scoresOf = [&](const Classifier& classify) { return score(classify(test.features, stop), test.labels); };
+    return {scoresOf(fitLogisticRegression(task)), score(neighbourVotes(rows, test.features, stop), test.labels),
+            scoresOf(fitTrees(TreeRecipe::Forest, rows, rows, seed, stop)), scoresOf(fitMlp(task)),
+            scoresOf(fitTrees(TreeRecipe::Defaults, rows, rows, seed, stop))};
+}
+
+} // namespace
+
+std::vector<ServedLearner> measurePortability(const Run& run, const LabelledRows& rows, const StopToken& stop)
+{
+    if (run.data()->test.size() == 0)
+        return {};
+    std::vector<ServedLearner> served{{"logistic_regression", "logistic regression"},
+                                      {"nearest_neighbours", "nearest neighbours"},
+                                      {"random_forest", "random forest"},
+                                      {"mlp", "MLP"},
+                                      {"xgboost", "XGBoost"}};
+    try {
+        const std::vector<Scores> own = scoresAfterLearning(rows, run, stop);
+        for (int draw = 0; draw < baselineDraws; ++draw) {
+            const std::vector<Scores> drawn = scoresAfterLearning(run.baselineFor(rows, draw), run, stop);
+            for (std::size_t learner = 0; learner < served.size(); ++learner) {
+                served[learner].distilled = own[learner];
+                for (const auto& [key, member] : scoreKeys) {
+                    double& mean = served[learner].random.*member;
+                    mean = (draw > 0 ? mean : 0) + drawn[learner].*member / baselineDraws;
+                }
+            }
+        }
+    } catch (const Cancelled&) {
+        return {}; // The export itself is done, and is still to be reported.
+    }
+    return served;
+}
+
+Json toJson(const std::vector<ServedLearner>& served)
+{
+    Json json = Json::object();
+    for (const ServedLearner& learner : served)
+        json[learner.key] = {{"distilled", toJson(learner.distilled)}, {"random", toJson(learner.random)}};
+    return json;
+}
+
+std::string portabilitySentence(const std::vector<ServedLearner>& served)
+{
+    if (served.empty())
+        return "How well these rows serve other learners was not measured.";
+    std::string text = "AUC when trained on these rows, and in brackets on as many random ones:";
+    for (const ServedLearner& learner : served)
+        text += concat(" ", learner.title, " ", decimalText(learner.distilled.auc), " (",
+                       decimalText(learner.random.auc), &learner == &served.back() ? ")." : "),");
+    return text;
+}
+
+} // namespace icd

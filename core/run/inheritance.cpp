@@ -1,0 +1,144 @@
+#include "core/run/inheritance.h"
+
+#include "core/base/random.h"
+#include "core/catalogue/catalogue.h"
+#include "core/encoding/joining.h"
+#include "core/geometry/neighbours.h"
+#include "core/run/stand_ins.h"
+
+namespace icd {
+namespace {
+
+constexpr int standInRows = 16'000; // Over all forebears.
+constexpr int standInCells = 4'000'000;
+constexpr int mostLandmarks = 1000;
+
+PreparedContext answersOf(const Forebear& forebear, Device device, const StopToken& stop)
+{
+    return reopenModel(automaticModel, {forebear.model, forebear.modelSha256}, device)
+        .model.prepare(forebear.points, stop);
+}
+
+/// For each query, 1 if it is no further from the `known` rows than those are from each other, and fading beyond.
+Eigen::ArrayXf familiarity(const Matrix& queries, const Matrix& known, const StopToken& stop)
+{
+    const Matrix landmarks = known.topRows(std::min<Eigen::Index>(mostLandmarks, known.rows()));
+    const Eigen::MatrixXi nearest = nearestAmong(landmarks, landmarks, 3, stop);
+    Eigen::ArrayXf gaps = (landmarks - landmarks(nearest.col(nearest.cols() - 1), Eigen::all)).rowwise().norm();
+    std::ranges::sort(gaps);
+    const float reach = std::max(0.1F, gaps[gaps.size() * 9 / 10]);
+    const std::vector<float> distances = distancesToNearest(queries, landmarks, stop);
+    return (reach / Eigen::Map<const Eigen::ArrayXf>(distances.data(), queries.rows()).max(reach)).pow(4).max(1e-20F);
+}
+
+/// The first rows of a joined table, which keep its lists of categories. Unused columns are as they were in `fresh`.
+Table freshPartOf(Table joined, const Table& fresh)
+{
+    joined.rows = fresh.rows;
+    for (std::size_t index = 0; index < joined.columns.size(); ++index) {
+        Column& column = joined.columns[index];
+        column.missing = fresh.columns[index].missing;
+        if (column.role == Role::Ignored)
+            column = fresh.columns[index];
+        else if (column.codes)
+            column.codes =
+                std::make_shared<const std::vector<int>>(column.codes->begin(), column.codes->begin() + fresh.rows);
+        else
+            column.numbers = std::make_shared<const std::vector<double>>(column.numbers->begin(),
+                                                                         column.numbers->begin() + fresh.rows);
+    }
+    return joined;
+}
+
+/// Stand-ins hardly have gaps, so the share of those is the forebears' own.
+void inheritGapShares(Encoding& encoding, const std::vector<Forebear>& forebears)
+{
+    for (FeatureEncoding& feature : encoding.features) {
+        for (const Forebear& forebear : forebears) {
+            for (const FeatureEncoding& old : forebear.encoding.features) {
+                if (forebear.encoding.columns[old.column] == encoding.columns[feature.column])
+                    feature.gapShare = std::max(feature.gapShare, old.gapShare);
+            }
+        }
+    }
+}
+
+} // namespace
+
+Dataset inheritedDataset(const Table* fresh, std::vector<Forebear> forebears, std::uint64_t seed, const Model& model,
+                         DatasetOptions options, const StopToken& stop)
+{
+    std::vector<Table> parts;
+    if (fresh != nullptr)
+        parts.push_back(*fresh);
+    for (const Forebear& forebear : forebears) {
+        const int share = std::min(standInRows / (fresh != nullptr ? 2 : 1), standInCells / forebear.points.columns()) /
+                          static_cast<int>(forebears.size());
+        parts.push_back(standInsFor(forebear, answersOf(forebear, model.device(), stop),
+                                    std::max(share, 2 * forebear.points.size()), seed + parts.size(), stop));
+    }
+    Table joined = joinedTables(parts, seed);
+    joined.rowOfSource.clear();
+
+    Notes splitting;
+    Split split;
+    if (fresh != nullptr) {
+        if (fresh->rows < minRowsPerClass * std::ssize(fresh->classes()))
+            throw InputError("too-few-rows", concat(fresh->name, " has too few rows to learn from and to test on"),
+                             concat("wait until there are ", minRowsPerClass, " for each of its classes"));
+        split = options.given ? adoptSplit(*fresh, *options.given, seed)
+                              : splitRows(*fresh, seed, options.rule, options.guardsAgainstLeaks, splitting);
+    }
+    options.given = split;
+    std::vector<int> standIns(joined.rows - (fresh != nullptr ? fresh->rows : 0));
+    std::iota(standIns.begin(), standIns.end(), joined.rows - std::ssize(standIns));
+    options.given->training.insert(options.given->training.end(), standIns.begin(), standIns.end());
+    if (fresh == nullptr) { // Some only show how the run is going. They come after the points themselves.
+        const int watched = parts.back().rows / 8;
+        options.given->validation.assign(standIns.end() - watched, standIns.end());
+        options.given->training.resize(standIns.size() - watched);
+    }
+    Dataset data = makeDataset(std::make_shared<const Table>(joined), seed, model.info(), options, stop);
+    inheritGapShares(data.encoding, forebears);
+    data.forebears = std::move(forebears);
+    if (fresh == nullptr)
+        return data;
+
+    Random(seed, Stream::StandIns, 2).shuffle(standIns);
+    data.standIns = encodeRows(joined, data.encoding, standIns);
+    data.table = std::make_shared<const Table>(freshPartOf(joined, *fresh));
+    data.split = split;
+    data.crossFits = false; // It would rank the categories anew, by the new rows alone.
+    data.encode();
+    append(data.notes, splitting);
+    return data;
+}
+
+void addForebears(Teaching& teaching, const Dataset& data, Device device, const StopToken& stop)
+{
+    Matrix rows(teaching.learnt.rows.rows() + teaching.heldOut.rows.rows(), data.training.columns());
+    rows << teaching.learnt.rows, teaching.heldOut.rows;
+    Matrix sum = Matrix::Zero(rows.rows(), data.training.classes);
+    if (data.hasRealRows()) {
+        sum << teaching.learnt.answers, teaching.heldOut.answers;
+        sum.array().colwise() *= data.table->rows * familiarity(rows, data.training.features, stop);
+    }
+    for (const Forebear& forebear : data.forebears) {
+        const Matrix own = translated(rows, data.encoding, forebear.encoding);
+        std::vector<int> order = LabelledRows::firstRows(forebear.points.size());
+        Random(0, Stream::StandIns, 3).shuffle(order);
+        const Eigen::ArrayXf weights =
+            forebear.rows * familiarity(own, forebear.points.features(order, Eigen::all), stop);
+        const Matrix answers = answersOf(forebear, device, stop).probabilities(own, stop);
+        const std::vector<int> classes = placesAmong(data.encoding.classes, -1, forebear.encoding.classes);
+        for (int label = 0; label < answers.cols(); ++label) {
+            requireFit(classes[label] >= 0);
+            sum.col(classes[label]).array() += weights * answers.col(label).array();
+        }
+    }
+    sum.array().colwise() /= sum.rowwise().sum().array().eval();
+    teaching.learnt.answers = sum.topRows(teaching.learnt.rows.rows());
+    teaching.heldOut.answers = sum.bottomRows(teaching.heldOut.rows.rows());
+}
+
+} // namespace icd

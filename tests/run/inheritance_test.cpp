@@ -1,0 +1,180 @@
+#include "core/base/random.h"
+#include "core/encoding/joining.h"
+#include "core/export/forebears.h"
+#include "core/export/paths.h"
+#include "core/run/run_file.h"
+#include "tests/support/testing.h"
+
+namespace icd::test {
+namespace {
+
+struct Site {
+    int rows = 400;
+    double lowest = -3; ///< Of its x.
+    double highest = 3;
+    std::string third = {}; ///< If any, the class of its rows with a high z.
+    std::vector<std::string> colours = {"red", "blue"};
+    std::uint64_t seed = 0;
+};
+
+/// The rule for negative x is the opposite of that for positive x, so a site that sees one side knows half of it.
+std::string siteCsv(const Site& site)
+{
+    Random random(site.seed, Stream::Sample);
+    std::string text = "x,y,z,colour,class\n";
+    for (int row = 0; row < site.rows; ++row) {
+        const double x = random.uniform(site.lowest, site.highest);
+        const double y = random.normal();
+        const double z = random.normal();
+        const std::string label = !site.third.empty() && z > 0.8 ? site.third : x * y > 0 ? "same" : "opposite";
+        text += concat(decimalText(x), ",", decimalText(y), ",", row % 10 == 0 && z < 0 ? "" : decimalText(z), ",",
+                       site.colours[random.below(2)], ",", label, "\n");
+    }
+    return text;
+}
+
+RunOptions briefly()
+{
+    return {.points = 40, .steps = 50};
+}
+
+Export finishedExport(Run run)
+{
+    run.finish();
+    return makeExport(run, run.distiller().best());
+}
+
+double accuracyOf(const ExportFiles& files, const Site& site)
+{
+    const FittedContext context = withModel(exportRowsOf(files, "test"), automaticModel, Device::Cpu).context;
+    return context.model.model
+        .score(context.points, QueryReader(context.encoding).points(readSheet({"q", siteCsv(site)}, {})))
+        .accuracy;
+}
+
+} // namespace
+
+class InheritanceTest : public QObject {
+    Q_OBJECT
+
+    std::string exported(const std::string& name, const std::string& csv, const ReadOptions& reading = {},
+                         const RunOptions& options = briefly())
+    {
+        writeExport(finishedExport({std::make_shared<const Table>(tableOf(csv, reading)), kernel(), options}),
+                    m_files.path(name));
+        return m_files.path(name);
+    }
+
+    Run updateOf(const std::string& name, const std::string& csv) const
+    {
+        const Sheet fresh = readSheet({"new.csv", csv}, {});
+        return Forebears({m_files.path(name)}).startRun(&fresh, {}, {}, briefly(), Device::Cpu, {});
+    }
+
+    static Run mergeOf(const std::vector<std::string>& paths)
+    {
+        return Forebears(paths).startRun(nullptr, {}, {}, briefly(), Device::Cpu, {});
+    }
+
+    Scratch m_files;
+
+private slots:
+    void initTestCase()
+    {
+        exported("west.csv", siteCsv({.highest = -0.5}));
+        exported("east.csv", siteCsv({.lowest = 0.5, .colours = {"Red", "green"}, .seed = 1}));
+    }
+
+    void sitesWithDifferentRowsEachKeepTheirSay()
+    {
+        const Site west{.highest = -0.5, .seed = 2};
+        const Site east{.lowest = 0.5, .seed = 3};
+        QVERIFY(accuracyOf(readExportRows(m_files.path("west.csv")).files, east) < 0.6);
+        for (const Export& made :
+             {finishedExport(mergeOf({m_files.path("west.csv"), m_files.path("east.csv")})),
+              finishedExport(updateOf("west.csv", siteCsv({.lowest = 0.5, .colours = {"Red", "green"}})))}) {
+            QVERIFY(accuracyOf(made, west) > 0.88 && accuracyOf(made, east) > 0.88);
+            const Json side = parseJson(made.sideFile);
+            QCOMPARE(side["source_rows"].get<int>(), 800);
+            QCOMPARE(side["features"][3]["categories"].size(), 3); // Red and red are one.
+        }
+    }
+
+    void aMergeClaimsNoScoresOrDistancesThatItCouldNotMeasure()
+    {
+        const Json side =
+            parseJson(finishedExport(mergeOf({m_files.path("west.csv"), m_files.path("east.csv")})).sideFile);
+        QVERIFY(side["test"]["distilled"]["auc"].is_null() && side["closeness"].is_null());
+    }
+
+    void newRowsMayBringAClassOrLackOne()
+    {
+        const Site withThird{.highest = -0.5, .third = "tall", .seed = 4};
+        const Run wider = updateOf("west.csv", siteCsv(withThird));
+        QCOMPARE(wider.data()->encoding.classes.size(), 3);
+
+        std::string oneClass = "X,y,z,colour,class\n";
+        for (int row = 1; row <= 12; ++row)
+            oneClass += concat(-0.2 * row - 0.5, ",", -0.1 * row, ",0,red,same\n");
+        const Run narrower = updateOf("west.csv", oneClass);
+        QCOMPARE(narrower.data()->training.size() + narrower.data()->validation.size() + narrower.data()->test.size(),
+                 12);
+        QVERIFY(accuracyOf(finishedExport(updateOf("west.csv", oneClass)), {.highest = -0.5, .seed = 5}) > 0.9);
+    }
+
+    void aSavedUpdateGoesOnAsIfItHadNeverStopped()
+    {
+        Run run = updateOf("west.csv", siteCsv({.rows = 100, .seed = 6}));
+        run.step();
+        saveRun(run.saved(), m_files.path("update.icdrun"));
+        Run resumed(loadRun(m_files.path("update.icdrun")), kernel());
+        COMPARE_TEXT(finishedExport(std::move(resumed)).csv, finishedExport(std::move(run)).csv);
+    }
+
+    void aLabelIsCutWhereItWasBefore()
+    {
+        std::string old = "a,b,c,price\n";
+        std::string dearer = old;
+        for (int row = 0; row < 60; ++row) {
+            old += concat(row % 7, ",", row % 5, ",", row * 0.5, ",", row + 0.5, "\n");
+            dearer += concat(row % 7, ",", row % 5, ",", row * 0.5, ",", row + 20.5, "\n");
+        }
+        exported("cut.csv", old, {.columns = {.label = "price", .quantileClasses = 2}}, {.points = 8, .steps = 0});
+        const Table table = *updateOf("cut.csv", dearer).data()->table;
+        QCOMPARE(table.classEdges, std::vector{29.5});
+        QCOMPARE(table.classSizes(), (std::vector{10, 50}));
+    }
+
+    void anExportOfTheFirstReleaseCanBeUpdated()
+    {
+        const std::string fixtures = sourcePath("tests/run/fixtures/");
+        const Sheet fresh = readSheet({fixtures + "v1-source.csv"}, {});
+        const Export made =
+            finishedExport(Forebears({fixtures + "v1.csv"}).startRun(&fresh, {}, {}, briefly(), Device::Cpu, {}));
+        QCOMPARE(parseJson(made.sideFile)["source_rows"].get<int>(), 400);
+        QVERIFY(made.distilled.auc > 0.8);
+    }
+
+    void whatDoesNotFitIsRefused()
+    {
+        const std::string west = m_files.path("west.csv");
+        const auto renamed = [&](const std::string& from, const std::string& to) {
+            std::string csv = siteCsv({.rows = 60});
+            return exported("other.csv", csv.replace(csv.find(from), from.size(), to), {}, {.points = 8, .steps = 0});
+        };
+        VERIFY_MENTIONS(refusal([&] { mergeOf({west, west}); }), "the same export");
+        VERIFY_MENTIONS(refusal([&] { mergeOf({west, renamed("class", "label")}); }), "their labels are");
+        VERIFY_MENTIONS(refusal([&] { mergeOf({west, renamed("colour", "shade")}); }),
+                        "only the second has the column");
+        VERIFY_MENTIONS(refusal([&] { mergeOf({west, renamed("z,colour", "colour,z")}); }), "different kinds of value");
+        VERIFY_MENTIONS(refusal([&] { mergeOf({west, m_files.write("plain.csv", siteCsv({}))}); }), "is not an export");
+        VERIFY_MENTIONS(refusal([&] { updateOf("west.csv", "x,y,class\n1,2,same\n"); }), "lacks the columns");
+        VERIFY_MENTIONS(refusal([&] { updateOf("west.csv", siteCsv({.rows = 2})); }), "too few rows");
+    }
+};
+
+const bool isInheritanceTestRegistered = registerTest<InheritanceTest>();
+
+} // namespace icd::test
+
+#include "inheritance_test.moc"

@@ -1,0 +1,62 @@
+#include "widgets/dialogs/export_dialog.h"
+
+#include <QDialogButtonBox>
+
+namespace icd {
+
+ExportDialog::ExportDialog(const LabelledRows& training, int points, QWidget* parent)
+    : QDialog(parent),
+      m_portable(described(new QRadioButton("For &any other tool"), "For any other tool", "Make portable rows.")),
+      m_rows(spinBox(training.classes, maxPortablePoints, defaultPortablePoints(training))),
+      m_keepsAway(described(new QCheckBox("&Keep away from real rows"), "Keep away from real rows",
+                            "Move any row that lies closer to a real one than those do to each other."))
+{
+    setWindowTitle("Export the distilled table");
+    auto* own = described(new QRadioButton("For the &best predictions"), "For the best predictions",
+                          "Write the points on show.");
+    own->setChecked(true);
+    auto* rows = new QFormLayout;
+    addField(rows, "&Rows", m_rows, "How many rows to make. More serve better, and take longer.");
+    rows->setFieldGrowthPolicy(QFormLayout::FieldsStayAtSizeHint);
+    m_rows->setEnabled(false);
+    auto* buttons = new QDialogButtonBox;
+    QPushButton* accept = pushButton("Export…", "Choose where the table goes.");
+    buttons->addButton(accept, QDialogButtonBox::AcceptRole);
+    buttons->addButton(pushButton("Cancel", "Export nothing."), QDialogButtonBox::RejectRole);
+    accept->setDefault(true);
+
+    constexpr int indent = 22;
+    auto* column = new QVBoxLayout(this);
+    const auto addExplained = [&](QWidget* control, const QString& words) {
+        QLabel* explanation = plainLabel(words, true);
+        explanation->setWordWrap(true);
+        explanation->setIndent(indent);
+        explanation->setFixedWidth(440);
+        column->addSpacing(6);
+        column->addWidget(control);
+        column->addWidget(explanation);
+    };
+    addExplained(own, qs(concat("The ", counted(points, "point"),
+                                " on show, to use in this program, in Python or as an ONNX "
+                                "model. Keep the second file that is written beside them.")));
+    addExplained(m_portable,
+                 "An ordinary small table that a decision forest, a regression or a neural network can learn "
+                 "from, with no second file. It is made now, which takes a moment.");
+    rows->setContentsMargins(indent, 0, 0, 0);
+    column->addLayout(rows);
+    addExplained(m_keepsAway, "No row will be a copy of a real one. This does not make the table anonymous.");
+    column->addWidget(buttons);
+    column->setSizeConstraint(QLayout::SetFixedSize);
+
+    connect(m_portable, &QRadioButton::toggled, m_rows, &QWidget::setEnabled);
+    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+}
+
+ExportChoice ExportDialog::choice() const
+{
+    return {m_portable->isChecked() ? std::optional(m_rows->value()) : std::nullopt,
+            m_keepsAway->isChecked() ? Copies::KeptAway : Copies::Allowed};
+}
+
+} // namespace icd

@@ -3,8 +3,15 @@ project(IcdExplorer VERSION 1.0.0 LANGUAGES CXX)
 
 option(ICD_ENGINE_ONLY "Build only the engine, libicd and icd-engine, which need no Qt" OFF)
 option(ICD_BUILD_TESTS "Build the tests" ON)
+option(ICD_PYTHON "Build the Python package, for the interpreter in Python_EXECUTABLE" OFF)
 option(ICD_FUZZ "Build the libFuzzer target; see the fuzz preset" OFF)
 option(ICD_WARNINGS_AS_ERRORS "Stop at any compiler warning" OFF)
+if(SKBUILD) # pip: the package will share the process with this interpreter's Torch.
+    execute_process(COMMAND "${Python_EXECUTABLE}" -c "import importlib.util as u; print(u.find_spec('torch').origin)"
+        OUTPUT_VARIABLE torch_module OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+    cmake_path(GET torch_module PARENT_PATH torch_folder)
+    set(ICD_TORCH_ROOT "${torch_folder}" CACHE PATH "" FORCE)
+endif()
 file(GLOB downloads "$ENV{XDG_CACHE_HOME}/icd-explorer/torch-*/torch" "$ENV{HOME}/.cache/icd-explorer/torch-*/torch")
 list(POP_BACK downloads download)
 set(ICD_TORCH_ROOT "${download}" CACHE PATH "A LibTorch folder, with include/ and lib/. The default is scripts/setup's")
@@ -47,8 +54,11 @@ find_package(LibTorch 2.11 REQUIRED)
 
 add_subdirectory(core)
 add_subdirectory(library)
-if(NOT PROJECT_IS_TOP_LEVEL)
-    return() # Another project wants only the library.
+if(ICD_PYTHON)
+    add_subdirectory(python)
+endif()
+if(SKBUILD OR NOT PROJECT_IS_TOP_LEVEL)
+    return() # pip, or another project, wants no programs.
 endif()
 
 if(NOT ICD_ENGINE_ONLY)

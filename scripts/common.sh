@@ -5,6 +5,8 @@ root=$(cd -P "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/icd-explorer
 torch_version=2.16.0
 arrow_version=27.0.0
+# shellcheck disable=SC2034
+python_options=(-DICD_PYTHON=ON "-DPython_EXECUTABLE=$(command -v python3 || true)")
 
 # Installs those of the named Debian packages that are missing.
 install_packages() {
@@ -73,5 +75,6 @@ build() {
 
 # Configures another preset with the LibTorch that scripts/setup chose for build/.
 configure_beside() {
-    cmake -S "$root" --preset "$1" --log-level=WARNING "-D$(grep '^ICD_TORCH_ROOT:' "$root/build/CMakeCache.txt")" >&2
+    cmake -S "$root" --preset "$1" --log-level=WARNING "-D$(grep '^ICD_TORCH_ROOT:' "$root/build/CMakeCache.txt")" \
+        "${@:2}" >&2
 }

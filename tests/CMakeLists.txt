@@ -14,6 +14,14 @@ if(ICD_ENGINE_ONLY)
     return()
 endif()
 
+if(ICD_PYTHON)
+    foreach(name IN ITEMS estimator networks onnx)
+        add_test(NAME python/${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/python/run" -m pytest --quiet tests/python/test_${name}.py
+            WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+        set_tests_properties(python/${name} PROPERTIES COST 90 ENVIRONMENT "ICD_BUILD=${PROJECT_BINARY_DIR}")
+    endforeach()
+endif()
+
 add_library(icd_tensor_checks STATIC timing/product_peak.cpp model/tensor_checks.cpp)
 target_link_libraries(icd_tensor_checks PRIVATE icd_engine LibTorch::LibTorch)
 

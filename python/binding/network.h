@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/catalogue/catalogue.h"
+
+#include <pybind11/pybind11.h>
+
+namespace icd::python {
+
+/// A model that asks `bridge`, a `Bridge` of icd/_network.py, from any thread. Empty for None.
+std::optional<NamedModel> modelAsking(const pybind11::object& bridge);
+
+} // namespace icd::python

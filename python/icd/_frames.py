@@ -1,0 +1,76 @@
+"""Between pandas' columns and the engine's."""
+
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+# A name, a kind, and doubles or strings. Dates are in days since 1970, and a gap is NaN or "".
+Column = tuple[str, Literal["number", "date", "text"], Any]
+
+_EPOCH = np.datetime64(0, "s")
+_DAY = np.timedelta64(86_400, "s")
+
+
+def _texts(cells: NDArray[Any]) -> list[str]:
+    return ["" if is_gap else str(cell) for cell, is_gap in zip(cells.tolist(), pd.isna(cells).tolist(), strict=True)]
+
+
+def _column(name: str, cells: Any) -> Column:
+    """`cells` is a series' array. Its own dtype decides, so that a frame means what it does to pandas."""
+    kind = cells.dtype.kind
+    if kind in "iuf":
+        return name, "number", cells.to_numpy(np.float64, na_value=np.nan)
+    if kind == "M":
+        return name, "date", (cells.to_numpy("datetime64[us]") - _EPOCH) / _DAY
+    if kind == "m":
+        return name, "number", cells.to_numpy() / _DAY
+    if kind == "c":
+        raise ValueError(f"Complex data not supported, but the column {name!r} has it.")
+    objects = np.asarray(cells, dtype=object)
+    if pd.api.types.is_object_dtype(cells.dtype) and pd.api.types.infer_dtype(objects) in _NUMBERS:
+        return name, "number", np.where(pd.isna(objects), np.nan, objects).astype(np.float64)
+    return name, "text", _texts(objects)
+
+
+_NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal"}
+
+
+def columns_of(table: pd.DataFrame | NDArray[Any], names: list[str]) -> list[Column]:
+    if isinstance(table, pd.DataFrame):
+        return [_column(name, series.array) for name, (_, series) in zip(names, table.items(), strict=True)]
+    if table.dtype == np.float64:
+        return [(name, "number", cells) for name, cells in zip(names, table.T, strict=True)]
+    return columns_of(pd.DataFrame(table), names)
+
+
+def originals_of(table: pd.DataFrame, names: list[str]) -> dict[str, pd.Index]:
+    """For each column whose categories are not strings, such as booleans or codes, its different values."""
+    found = {}
+    for name, (_, series) in zip(names, table.items(), strict=True):
+        if isinstance(series.dtype, pd.CategoricalDtype):
+            found[name] = pd.CategoricalIndex(series.cat.categories, dtype=series.dtype)
+        elif series.dtype.kind == "b":
+            found[name] = pd.CategoricalIndex([False, True])
+    return dict(found)
+
+
+def frame_of(columns: list[Column], side: dict[str, Any], originals: dict[str, pd.Index]) -> pd.DataFrame:
+    """`side` is the export's side file."""
+    features = {feature["name"]: feature for feature in side["features"]}
+    frame: dict[str, Any] = {}
+    for name, kind, cells in columns:
+        feature = features.get(name, {})
+        if kind == "number":
+            frame[name] = np.array(cells)
+        elif kind == "date":
+            seconds = pd.to_timedelta(np.round(np.array(cells) * 86_400), unit="s")
+            frame[name] = seconds if feature["kind"] == "time" else _EPOCH + seconds
+        else:
+            texts = pd.Series(cells)
+            known = originals.get(name)
+            values = texts if known is None else texts.map({str(value): value for value in known})
+            values = values.mask(texts == "")
+            frame[name] = values if known is None else values.astype(known.dtype)
+    return pd.DataFrame(frame)

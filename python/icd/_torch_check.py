@@ -1,0 +1,13 @@
+"""Loads Torch's libraries for the engine to share, and refuses a release whose binary interface may differ."""
+
+import torch
+
+from ._built import TORCH_VERSION
+
+_WANTED = TORCH_VERSION.split(".")[:2]
+if torch.__version__.split(".")[:2] != _WANTED:
+    raise ImportError(
+        f"This icd was built for torch {TORCH_VERSION}, but torch {torch.__version__} is installed. "
+        f"Install 'torch=={'.'.join(_WANTED)}.*', or build icd for yours with "
+        "'pip install --no-build-isolation --no-deps' on its source."
+    )

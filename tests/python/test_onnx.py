@@ -1,0 +1,110 @@
+import json
+
+import numpy as np
+import onnx
+import onnxruntime
+import pandas as pd
+import pytest
+from conftest import ROOT, command, parcels, predicted_by_command
+
+
+def converted(export, folder):
+    command("convert", export, "--out", folder / "model.onnx")
+    onnx.checker.check_model(folder / "model.onnx", full_check=True)
+    return onnxruntime.InferenceSession(folder / "model.onnx")
+
+
+def answers_of(session, path, rows=None):
+    texts = pd.read_csv(path, dtype=str, keep_default_na=False)[:rows]
+    return session.run(
+        None,
+        {
+            each.name: texts[each.name].to_numpy(object)
+            if each.type == "tensor(string)"
+            else pd.to_numeric(texts[each.name], errors="coerce").to_numpy(float)
+            for each in session.get_inputs()
+        },
+    )
+
+
+def check_agreement(export, queries, folder):
+    session = converted(export, folder)
+    classes, probabilities = predicted_by_command(export, queries, folder)
+    for rows in [None, 1]:
+        own_classes, own_probabilities = answers_of(session, queries, rows)
+        assert np.abs(own_probabilities - probabilities[:rows]).max() < 1e-4
+        assert np.array_equal(own_classes, classes[:rows])
+    return session
+
+
+def distilled(table, folder, *options):
+    table.to_csv(folder / "all.csv", index=False)
+    command(
+        "distill",
+        folder / "all.csv",
+        "--out",
+        folder / "few.csv",
+        "--points",
+        24,
+        "--steps",
+        0,
+        "--label",
+        "arrival",
+        *options,
+    )
+    return folder / "few.csv", folder / "all.csv", folder
+
+
+def test_categories_dates_and_gaps(fitted, tmp_path):
+    fitted.save(tmp_path / "few.csv")
+    queries, _ = parcels(300, seed=1)
+    queries.loc[:5, "depot"] = ["east", "NORTH", " south", "?", "NA", "zürich"]
+    queries.loc[:2, "mass"] = [1e4, -3, np.inf]
+    queries.to_csv(tmp_path / "queries.csv", index=False)
+    assert any("gap_value" in feature for feature in json.loads((tmp_path / "few.icd.json").read_text())["features"])
+    session = check_agreement(tmp_path / "few.csv", tmp_path / "queries.csv", tmp_path)
+    assert json.loads(session.get_modelmeta().custom_metadata_map["classes"]) == ["early", "late", "on time"]
+
+    queries.assign(sent="last week").to_csv(tmp_path / "queries.csv", index=False)
+    with pytest.raises(Exception, match="Write the column sent as"):
+        answers_of(session, tmp_path / "queries.csv")
+
+
+@pytest.mark.parametrize(
+    "written", ["%d/%m/%Y", "%m-%d-%y %H:%M", "%d.%m.%Y %H:%M:%S", "%Y-%m-%dT%H:%M:%S.250Z", "%H:%M"]
+)
+def test_dates_as_the_source_wrote_them(written, tmp_path):
+    table, labels = parcels(300)
+    moments = table["sent"] + pd.to_timedelta(np.arange(300) * 283, unit="s")
+    check_agreement(*distilled(table.assign(sent=moments.dt.strftime(written), arrival=labels), tmp_path))
+    assert json.loads((tmp_path / "few.icd.json").read_text())["features"][4]["kind"] != "category"
+
+
+@pytest.mark.parametrize(
+    "model", ["mini", *(ROOT / f"tests/parity/fixtures/{name}.ckpt" for name in ["v1", "v2", "kernel"])], ids=str
+)
+def test_every_architecture(model, tmp_path):
+    table, labels = parcels(200)
+    clashing = table.rename(columns={"mass": "prediction", "stops": "_1"})
+    check_agreement(*distilled(clashing.assign(arrival=labels), tmp_path, "--model", model))
+
+
+@pytest.mark.parametrize(
+    "decision", [{"threshold": {"class": "late", "probability": 0.1}}, {"costs": [[0, 1, 1], [9, 0, 9], [1, 1, 0]]}]
+)
+def test_an_exports_decision(decision, fitted, tmp_path):
+    fitted.save(tmp_path / "few.csv")
+    side = json.loads((tmp_path / "few.icd.json").read_text())
+    (tmp_path / "few.icd.json").write_text(json.dumps(side | {"decision": decision}))
+    queries, _ = parcels(300, seed=1)
+    queries.to_csv(tmp_path / "queries.csv", index=False)
+    session = check_agreement(tmp_path / "few.csv", tmp_path / "queries.csv", tmp_path)
+    assert (answers_of(session, tmp_path / "queries.csv")[0] != fitted.predict(queries)).any()
+
+
+def test_an_export_of_the_first_release_that_has_lost_a_class(tmp_path):
+    fixtures = ROOT / "tests/run/fixtures"
+    rows = pd.read_csv(fixtures / "v1-mini.csv", dtype=str)
+    rows[rows["class"] != rows["class"][0]].to_csv(tmp_path / "few.csv", index=False)
+    (tmp_path / "few.icd.json").write_bytes((fixtures / "v1-mini.icd.json").read_bytes())
+    check_agreement(tmp_path / "few.csv", fixtures / "v1-source.csv", tmp_path)

@@ -6,7 +6,7 @@
 namespace icd {
 
 int choosePoints(const Model& model, const DistillTask& task, const DistillSettings& settings, const Teaching& teaching,
-                 double seconds, const StopToken& stop)
+                 int least, double seconds, const StopToken& stop)
 {
     constexpr int trialSteps = 80;
     constexpr int growth = 3;
@@ -16,7 +16,7 @@ int choosePoints(const Model& model, const DistillTask& task, const DistillSetti
 
     const int most = defaultPoints(task.training);
     const Stopwatch watch;
-    int chosen = std::min(most, std::max(36, 4 * task.training.classes));
+    int chosen = std::min(most, std::max({36, 4 * task.training.classes, least}));
     float chosenMisfit = std::numeric_limits<float>::infinity();
     for (int points = chosen; chosen < most; points = std::min(most, growth * points)) {
         DistillSettings brief = settings;

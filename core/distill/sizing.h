@@ -5,9 +5,9 @@
 
 namespace icd {
 
-/// Distils briefly at growing sizes, and returns the last that fitted clearly better than the one before. Once
-/// `seconds` have passed, it returns the best so far.
+/// Distils briefly at growing sizes, from at `least` so many points, and returns the last that fitted clearly better
+/// than the one before. Once `seconds` have passed, it returns the best so far.
 int choosePoints(const Model& model, const DistillTask& task, const DistillSettings& settings, const Teaching& teaching,
-                 double seconds, const StopToken& stop);
+                 int least, double seconds, const StopToken& stop);
 
 } // namespace icd

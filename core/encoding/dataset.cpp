@@ -115,6 +115,19 @@ std::int64_t Dataset::sourceRows() const
     return rows;
 }
 
+Outline Dataset::outline() const
+{
+    if (!standIns)
+        return Outline::of(training);
+    const double realShare = table->rows / static_cast<double>(sourceRows());
+    const double rows = std::min(training.size() / realShare, standIns->size() / (1 - realShare));
+    const LabelledRows both = training.head(static_cast<int>(std::ceil(rows * realShare)))
+                                  .followedBy(standIns->head(static_cast<int>(std::ceil(rows * (1 - realShare)))));
+    std::vector<int> order = LabelledRows::firstRows(both.size());
+    Random(0, Stream::StandIns).shuffle(order);
+    return Outline::of(both.pick(order));
+}
+
 void checkDistillable(const Table& table, int maxClasses, int leastClassRows)
 {
     const std::string& name = table.label().name;

@@ -34,6 +34,8 @@ struct Dataset {
     bool hasRealRows() const { return forebears.empty() || standIns; }
     /// The real rows that a distillation stands for, its forebears' included.
     std::int64_t sourceRows() const;
+    /// Of those.
+    Outline outline() const;
 };
 
 struct DatasetOptions {

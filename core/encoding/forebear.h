@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/encoding/encoding.h"
+#include "core/encoding/outline.h"
 
 namespace icd {
 
@@ -14,8 +15,8 @@ struct Forebear {
     std::string model;
     std::string modelSha256;
     std::int64_t rows = 0; ///< How many it stands for, which is its weight.
-    Matrix quantiles =
-        {}; ///< Of those, if its side file has them. Only a run's start needs them, so they are not saved.
+    /// Of those, if its side file has one. Only a run's start needs it, so it is not saved.
+    std::optional<Outline> outline = {};
 };
 
 } // namespace icd

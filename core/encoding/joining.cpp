@@ -96,6 +96,11 @@ Column joinedColumn(const std::vector<Table>& parts, const std::vector<const Col
         joined.numbers = std::make_shared<const std::vector<double>>(std::move(all));
         return joined;
     }
+    const std::vector<std::string> found = joined.categories;
+    sortCategories(joined.categories);
+    const std::vector<int> sorted = placesAmong(joined.categories, -1, found);
+    for (double& code : all)
+        code = isGap(code) ? code : sorted[static_cast<int>(code)];
     joined.missingCode = gapSpelling ? static_cast<int>(joined.categories.size()) : -1;
     if (gapSpelling)
         joined.categories.push_back(*gapSpelling);

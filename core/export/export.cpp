@@ -65,7 +65,7 @@ Export exportOf(const Run& run, Snapshot snapshot, Copies copies,
                                   DetachedTuning::of(context.points),
                                   needsCopy ? made.csv : "",
                                   context.decision,
-                                  run.quantiles(),
+                                  run.data()->outline(),
                                   run.data()->sourceRows()},
                                  recordOf(run, made, copies));
     return made;

@@ -19,8 +19,7 @@ Forebears::Forebears(const std::vector<std::string>& paths)
         const SideFile side = parseSideFile(rows.files.sideFile, path);
         m_all.push_back({path, rows.encoding, rows.points,
                          modelFor(rows.model.name, rows.points.columns(), rows.points.classes), rows.model.sha256,
-                         std::clamp<std::int64_t>(side.sourceRows, rows.points.size(), mostSourceRows),
-                         side.quantiles});
+                         std::clamp<std::int64_t>(side.sourceRows, rows.points.size(), mostSourceRows), side.outline});
         m_decisions.push_back(rows.decision);
         append(m_notes, rows.notes);
     }

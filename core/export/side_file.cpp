@@ -90,6 +90,16 @@ Encoding encodingFrom(const Json& json)
     return encoding;
 }
 
+Outline outlineFrom(const Json& json, const Encoding& encoding)
+{
+    const auto classes = static_cast<int>(encoding.classes.size());
+    const auto columns = static_cast<int>(encoding.features.size());
+    Outline outline{matrixFrom(json.at("shares"), classes), matrixFrom(json.at("quantiles"), columns),
+                    matrixFrom(json.at("factors"), columns)};
+    requireFit(outline.fits(classes, columns));
+    return outline;
+}
+
 } // namespace
 
 std::string sideFileText(const SideFile& side, Json record)
@@ -113,7 +123,10 @@ std::string sideFileText(const SideFile& side, Json record)
     record["label"] = encoding.columns[encoding.labelColumn];
     record["classes"] = encoding.classes;
     record["tuning"] = toJson(side.tuning);
-    record["quantiles"] = matrixToJson(side.quantiles);
+    if (side.outline)
+        record["outline"] = {{"shares", matrixToJson(side.outline->shares)},
+                             {"quantiles", matrixToJson(side.outline->quantiles)},
+                             {"factors", matrixToJson(side.outline->factors)}};
     record["source_rows"] = side.sourceRows;
     if (!side.writtenTable.empty())
         record["written_table"] = side.writtenTable;
@@ -134,9 +147,6 @@ SideFile parseSideFile(std::string_view text, const std::string& path)
                              "open it with a newer ICD Explorer");
         requireFit(json.at("format") == sideFormatName && version >= 1);
         const Encoding encoding = encodingFrom(json);
-        const Matrix quantiles =
-            matrixFrom(json.value("quantiles", Json::array()), static_cast<int>(encoding.features.size()));
-        requireFit(quantiles.allFinite());
         return {encoding,
                 {json.value("model", ""), json.value("model_sha256", "")},
                 json.value("table_sha256", ""),
@@ -144,7 +154,7 @@ SideFile parseSideFile(std::string_view text, const std::string& path)
                            static_cast<int>(encoding.classes.size())),
                 json.value("written_table", ""),
                 decisionFrom(json.value("decision", Json()), encoding.classes),
-                quantiles,
+                json.contains("outline") ? std::optional(outlineFrom(json["outline"], encoding)) : std::nullopt,
                 json.contains("source_rows") && json["source_rows"].is_number_integer()
                     ? json["source_rows"].get<std::int64_t>()
                     : 0};

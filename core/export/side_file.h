@@ -2,6 +2,7 @@
 
 #include "core/catalogue/catalogue.h"
 #include "core/encoding/encoding.h"
+#include "core/encoding/outline.h"
 #include "core/export/tuning_json.h"
 #include "core/metrics/decision.h"
 
@@ -18,7 +19,7 @@ struct SideFile {
     std::string writtenTable = {}; ///< A copy of the CSV, where rows have learned labels to be found again for.
     Decision decision = {};
     // For an update or a merge.
-    Matrix quantiles = {};
+    std::optional<Outline> outline = {};
     std::int64_t sourceRows = 0;
 };
 

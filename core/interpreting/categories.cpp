@@ -185,6 +185,14 @@ SheetColumn withCodes(const SheetColumn& cells)
     return coded;
 }
 
+void sortCategories(std::vector<std::string>& names)
+{
+    const bool byValue = std::ranges::all_of(names, [](const std::string& name) { return valueOf(name).has_value(); });
+    std::ranges::sort(names, {}, [&](const std::string& name) {
+        return std::pair(byValue ? valueOf(name).value_or(0) : 0, std::string_view(name));
+    });
+}
+
 Column readCategories(const SheetColumn& cells, Role role, const ColumnChoices& choices, bool naMeansMissing,
                       Notes& notes)
 {

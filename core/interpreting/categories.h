@@ -10,6 +10,9 @@ namespace icd {
 Column readCategories(const SheetColumn& cells, Role role, const ColumnChoices& choices, bool naMeansMissing,
                       Notes& notes);
 
+/// Into the order that readCategories gives.
+void sortCategories(std::vector<std::string>& names);
+
 /// The column with a code for every row, even if it holds plain numbers.
 SheetColumn withCodes(const SheetColumn& cells);
 

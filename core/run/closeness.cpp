@@ -8,15 +8,14 @@ namespace icd {
 namespace {
 
 constexpr int marginProbes = 300;
-constexpr double closestShare = 0.05;
 constexpr int escapeRounds = 400;
 constexpr double escapeGrowth = 1.08; // Of a move's length, from one round to the next.
 constexpr double longestEscape = 2;   // In standard deviations, which is enough to flip most flags.
 
-float quantileOf(std::vector<float> values, double share)
+float medianOf(std::vector<float> values)
 {
     std::ranges::sort(values);
-    return values[static_cast<std::size_t>(share * static_cast<double>(values.size()))];
+    return values[values.size() / 2];
 }
 
 Matrix realRowsOf(const Dataset& data)
@@ -34,7 +33,7 @@ float marginAmong(const Matrix& rows)
         const Eigen::ArrayXf squares = (rows.rowwise() - probe).rowwise().squaredNorm();
         gaps.push_back(std::sqrt((squares > 0).select(squares, std::numeric_limits<float>::max()).minCoeff()));
     }
-    return 0.999F * quantileOf(gaps, closestShare); // Or rounding would refuse a point at exactly that distance.
+    return 0.999F * medianOf(gaps); // Or rounding would refuse a point at exactly that distance.
 }
 
 } // namespace
@@ -51,7 +50,7 @@ Note Closeness::note() const
 {
     if (toTraining.empty())
         return {"not-anonymised", concat(notAnonymised, " How close was not measured")};
-    const auto median = [](const std::vector<float>& distances) { return numberText(quantileOf(distances, 0.5), 2); };
+    const auto median = [](const std::vector<float>& distances) { return numberText(medianOf(distances), 2); };
     std::string text = concat(notAnonymised, " Exact copies of a real row: ", copies, " of ", toTraining.size(), " (",
                               numberText(100.0 * copies / static_cast<double>(toTraining.size()), 3),
                               "%). Distance to the nearest training row, in standard deviations: least ",
@@ -86,7 +85,7 @@ Json toJson(const Closeness& closeness)
     const auto summary = [](const std::vector<float>& distances) {
         return distances.empty() ? Json()
                                  : Json{{"least", roundedTo(std::ranges::min(distances), 5)},
-                                        {"median", roundedTo(quantileOf(distances, 0.5), 5)}};
+                                        {"median", roundedTo(medianOf(distances), 5)}};
     };
     if (closeness.toTraining.empty())
         return {};

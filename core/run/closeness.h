@@ -29,8 +29,8 @@ Closeness closenessOf(const Matrix& points, const Dataset& data, const StopToken
 /// Null if nothing was measured.
 Json toJson(const Closeness& closeness);
 
-/// The points, each moved as little as chance finds, until it is as far from every real row as the closest twentieth
-/// of those are from each other. Throws InputError if the table leaves no such room.
+/// The points, each moved as little as chance finds, until it is as far from every real row as the median one of those
+/// is from its nearest other. Throws InputError if the table leaves no such room.
 LabelledRows keptFromRealRows(LabelledRows points, const Dataset& data, std::uint64_t seed);
 
 } // namespace icd

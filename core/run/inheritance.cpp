@@ -12,6 +12,8 @@ namespace {
 constexpr int standInRows = 16'000; // Over all forebears.
 constexpr int standInCells = 4'000'000;
 constexpr int mostLandmarks = 1000;
+/// At a new row itself, its label knows what no forebear can. Chosen on validation rows.
+constexpr float ownRowWeight = 12;
 
 PreparedContext answersOf(const Forebear& forebear, Device device, const StopToken& stop)
 {
@@ -122,6 +124,7 @@ void addForebears(Teaching& teaching, const Dataset& data, Device device, const 
     if (data.hasRealRows()) {
         sum << teaching.learnt.answers, teaching.heldOut.answers;
         sum.array().colwise() *= data.table->rows * familiarity(rows, data.training.features, stop);
+        sum.topRows(data.training.size()) *= ownRowWeight;
     }
     for (const Forebear& forebear : data.forebears) {
         const Matrix own = translated(rows, data.encoding, forebear.encoding);

@@ -4,7 +4,6 @@
 #include "core/base/stopwatch.h"
 #include "core/distill/sizing.h"
 #include "core/run/inheritance.h"
-#include "core/run/stand_ins.h"
 
 namespace icd {
 namespace {
@@ -167,7 +166,10 @@ void Run::prepare(const StopToken& stop)
     bool isHurried = !m_teaching;
     if (m_teaching && m_settings.choosesPoints && m_history.last()->step == 0) {
         const Stopwatch choosing;
-        settings.points = choosePoints(m_model.model, task(), settings, *m_teaching, allowed, stop);
+        int inherited = 0; // Fewer could not hold what the forebears know, though their smooth answers suggest so.
+        for (const Forebear& forebear : m_data->forebears)
+            inherited += forebear.points.size();
+        settings.points = choosePoints(m_model.model, task(), settings, *m_teaching, inherited, allowed, stop);
         settings.chosePoints = true;
         if (settings.batch == defaultSettings(task().training, m_settings.points, settings.recipe).batch)
             settings.batch = defaultSettings(task().training, settings.points, settings.recipe).batch;
@@ -339,18 +341,6 @@ DistillTask Run::task() const
                                        static_cast<float>(1 / feature.scale)});
     }
     return task;
-}
-
-Matrix Run::quantiles() const
-{
-    constexpr double sample = 10'000;
-    if (!m_data->standIns)
-        return quantilesOf(m_data->training.head(static_cast<int>(sample)));
-    const double realShare = m_data->table->rows / static_cast<double>(m_data->sourceRows());
-    const double rows =
-        std::min({sample, m_data->training.size() / realShare, m_data->standIns->size() / (1 - realShare)});
-    return quantilesOf(m_data->training.head(static_cast<int>(std::ceil(rows * realShare)))
-                           .followedBy(m_data->standIns->head(static_cast<int>(std::ceil(rows * (1 - realShare))))));
 }
 
 int Run::bestStepUpTo(const Snapshot& latest) const

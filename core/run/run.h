@@ -104,8 +104,6 @@ public:
     double seconds() const { return m_seconds; }
 
     DistillTask task() const;
-    /// Of all the rows that it stands for, its forebears' included.
-    Matrix quantiles() const;
     SavedRun saved() const;
     const std::shared_ptr<const Dataset>& data() const { return m_data; }
     const NamedModel& model() const { return m_model; }

@@ -7,56 +7,54 @@
 namespace icd {
 namespace {
 
-constexpr int quantileCount = 64;
-
 // Chosen on validation rows.
+constexpr double outlinedShare = 0.6; // The others are bred, and know clusters and tails that an outline does not.
 constexpr int mates = 10;
-constexpr double mateShare = 0.35;       // Of a row's cells come from a neighbour of its point.
-constexpr double rankNoise = 0.05;       // Along a column's curve, where its spread is about 1.
-constexpr double unshapedShare = 0.1;    // Of the rows keep the points' own cells, which reach further out.
-constexpr double newCategoryShare = 0.1; // Of their categories are any at all, so that no rare one is lost.
+constexpr double mateShare = 0.35;        // Of a bred row's cells come from a neighbour of its point.
+constexpr double newCategoryShare = 0.03; // Of its categories are any at all, so that no rare one is lost.
 
-/// Each row's point, drawn so that the classes have their real shares again.
-std::vector<int> drawParents(const LabelledRows& points, int count, Random& random)
+/// `shares` sum to about 1.
+int drawClass(const Eigen::Ref<const Eigen::RowVectorXf>& shares, Random& random)
 {
-    const Matrix& offsets = points.tuning.classOffsets;
-    std::vector<double> ends(points.size());
-    std::ranges::transform(points.labels, ends.begin(), [&](int label) {
-        return offsets.size() > 0 ? std::exp(std::min(20.0F, offsets(label))) : 1;
-    });
-    std::partial_sum(ends.begin(), ends.end(), ends.begin());
-    std::vector<int> parents(count);
-    for (int& parent : parents)
-        parent = static_cast<int>(std::ranges::lower_bound(ends, random.uniform(0, ends.back())) - ends.begin());
-    return parents;
+    int label = 0;
+    for (double left = random.uniform(); label + 1 < shares.size() && (left -= shares[label]) > 0;)
+        ++label;
+    return label;
 }
 
-/// Distilled points crowd where classes meet. This gives cells the real distribution, and roughly keeps their order.
-void reshape(Eigen::Ref<Eigen::VectorXf, 0, Eigen::InnerStride<>> cells, const Eigen::VectorXf& quantiles,
-             const ColumnCurve& curve, Random& random)
+Outline outlineOf(const Forebear& forebear)
 {
-    std::vector<std::pair<double, Eigen::Index>> ranked;
-    for (Eigen::Index row = 0; row < cells.size(); ++row)
-        ranked.emplace_back(curve(cells[row]) + rankNoise * random.normal(), row);
-    std::ranges::sort(ranked);
-    for (Eigen::Index rank = 0; rank < cells.size(); ++rank)
-        cells[ranked[rank].second] = quantiles[rank * quantiles.size() / cells.size()];
+    if (forebear.outline)
+        return *forebear.outline;
+    Outline outline = Outline::of(forebear.points);
+    if (const Matrix& offsets = forebear.points.tuning.classOffsets; offsets.size() > 0)
+        outline.shares.array() *= offsets.array().min(20).max(-20).exp();
+    outline.shares /= outline.shares.sum();
+    return outline;
 }
 
-void shakeColumns(Matrix& rows, const Forebear& forebear, Random& random)
+Matrix madeUpRows(const Forebear& forebear, int count, Random& random, const StopToken& stop)
 {
     const LabelledRows& points = forebear.points;
-    const Matrix quantiles = forebear.quantiles.size() > 0 ? forebear.quantiles : quantilesOf(points);
-    const auto unshaped = static_cast<Eigen::Index>(unshapedShare * static_cast<double>(rows.rows()));
-    for (int column = 0; column < points.columns(); ++column) {
-        const FeatureEncoding& feature = forebear.encoding.features[column];
-        reshape(rows.col(column).head(rows.rows() - unshaped), quantiles.col(column),
-                points.tuning.curves.empty() ? ColumnCurve() : points.tuning.curves[column], random);
-        for (float& cell : rows.col(column).tail(unshaped)) {
-            if (feature.isCategorical() && random.chance(newCategoryShare))
-                cell = feature.encode(random.below(static_cast<int>(feature.categories.size())));
+    const Outline outline = outlineOf(forebear);
+    const Matrix places = alongCurves(points.features, points.tuning.curves);
+    const Eigen::MatrixXi neighbours = nearestAmong(places, places, mates + 1, stop);
+    Matrix rows(count, points.columns());
+    for (auto row : rows.rowwise()) {
+        if (random.chance(outlinedShare)) {
+            row = outline.draw(drawClass(outline.shares.row(0), random), random);
+            continue;
+        }
+        const int own = random.below(points.size());
+        const int mate = neighbours(own, random.below(static_cast<int>(neighbours.cols())));
+        for (int column = 0; column < points.columns(); ++column) {
+            const FeatureEncoding& feature = forebear.encoding.features[column];
+            row[column] = feature.isCategorical() && random.chance(newCategoryShare)
+                              ? feature.encode(random.below(static_cast<int>(feature.categories.size())))
+                              : points.features(random.chance(mateShare) ? mate : own, column);
         }
     }
+    return rows;
 }
 
 /// A gap was encoded as the mean, which must not pass for one of the column's values.
@@ -86,47 +84,22 @@ Encoding withOneHotGroups(const Forebear& forebear, const StopToken& stop)
 
 } // namespace
 
-Matrix quantilesOf(const LabelledRows& rows)
-{
-    Matrix quantiles(quantileCount, rows.columns());
-    for (int column = 0; column < rows.columns(); ++column) {
-        Eigen::VectorXf cells = rows.features.col(column);
-        std::ranges::sort(cells);
-        for (Eigen::Index rank = 0; rank < quantileCount; ++rank)
-            quantiles(rank, column) = cells[(2 * rank + 1) * cells.size() / (2 * Eigen::Index{quantileCount})];
-    }
-    return quantiles;
-}
-
 Table standInsFor(const Forebear& forebear, const PreparedContext& answers, int count, std::uint64_t seed,
                   const StopToken& stop)
 {
     const LabelledRows& points = forebear.points;
-    const Matrix places = alongCurves(points.features, points.tuning.curves);
-    const Eigen::MatrixXi neighbours = nearestAmong(places, places, mates + 1, stop);
     Random random(seed, Stream::StandIns, 1);
-    const std::vector<int> parents = drawParents(points, count, random);
-    LabelledRows bred{Matrix(count, points.columns()), std::vector<int>(count), points.classes};
-    for (int row = 0; row < count; ++row) {
-        const int own = parents[row];
-        const int mate = neighbours(own, random.below(static_cast<int>(neighbours.cols())));
-        for (int column = 0; column < points.columns(); ++column)
-            bred.features(row, column) = points.features(random.chance(mateShare) ? mate : own, column);
-    }
-    shakeColumns(bred.features, forebear, random);
-    bred.features.topRows(points.size()) = points.features; // So that no class is lost.
+    LabelledRows rows{madeUpRows(forebear, count, random, stop), std::vector<int>(count), points.classes};
+    rows.features.topRows(points.size()) = points.features; // So that no class is lost.
     const Encoding encoding = withOneHotGroups(forebear, stop);
-    bred = asExported(bred, encoding);
+    rows = asExported(rows, encoding);
 
-    const Matrix probabilities = answers.probabilities(bred.features, stop);
-    for (int row = 0; row < count; ++row) {
-        int& label = bred.labels[row];
-        for (double left = random.uniform(); label + 1 < bred.classes && (left -= probabilities(row, label)) > 0;)
-            ++label;
-    }
-    std::ranges::copy(points.labels, bred.labels.begin());
-    Table table = decodeRows(bred, encoding);
-    restoreGaps(table, bred, encoding);
+    const Matrix probabilities = answers.probabilities(rows.features, stop);
+    for (int row = 0; row < count; ++row)
+        rows.labels[row] = drawClass(probabilities.row(row), random);
+    std::ranges::copy(points.labels, rows.labels.begin());
+    Table table = decodeRows(rows, encoding);
+    restoreGaps(table, rows, encoding);
     table.name = forebear.name;
     return table;
 }

@@ -111,12 +111,13 @@ private slots:
     {
         const Site withThird{.highest = -0.5, .third = "tall", .seed = 4};
         const Run wider = updateOf("west.csv", siteCsv(withThird));
-        QCOMPARE(wider.data()->encoding.classes.size(), 3);
+        QCOMPARE(wider.data()->encoding.classes, (std::vector<std::string>{"opposite", "same", "tall"}));
 
         std::string oneClass = "X,y,z,colour,class\n";
         for (int row = 1; row <= 12; ++row)
             oneClass += concat(-0.2 * row - 0.5, ",", -0.1 * row, ",0,red,same\n");
         const Run narrower = updateOf("west.csv", oneClass);
+        QCOMPARE(narrower.data()->encoding.classes, (std::vector<std::string>{"opposite", "same"}));
         QCOMPARE(narrower.data()->training.size() + narrower.data()->validation.size() + narrower.data()->test.size(),
                  12);
         QVERIFY(accuracyOf(finishedExport(updateOf("west.csv", oneClass)), {.highest = -0.5, .seed = 5}) > 0.9);
@@ -143,6 +144,29 @@ private slots:
         const Table table = *updateOf("cut.csv", dearer).data()->table;
         QCOMPARE(table.classEdges, std::vector{29.5});
         QCOMPARE(table.classSizes(), (std::vector{10, 50}));
+    }
+
+    void anOutlineKeepsSharesValuesAndCorrelations()
+    {
+        Random random(0, Stream::Sample);
+        LabelledRows rows{Matrix(3000, 3), std::vector<int>(3000), 2};
+        for (int row = 0; row < rows.size(); ++row) {
+            const auto common = static_cast<float>(random.normal());
+            rows.labels[row] = row % 4 == 0 ? 1 : 0;
+            rows.features.row(row) << common, -common - 0.3F * static_cast<float>(random.normal()),
+                static_cast<float>(rows.labels[row]);
+        }
+        const Outline outline = Outline::of(rows);
+        QVERIFY(outline.fits(2, 3) && outline.shares(1) == 0.25F);
+        Matrix drawn(2000, 3);
+        for (auto row : drawn.rowwise())
+            row = outline.draw(1, random);
+        QVERIFY((drawn.col(2).array() == 1).all());
+        QVERIFY(std::abs(drawn.col(0).squaredNorm() / 2000 - 1) < 0.15 &&
+                drawn.col(0).dot(drawn.col(1)) / 2000 < -0.85);
+        // A class of nine rows gives away one cell of each column.
+        const Matrix few = Outline::of(rows.head(36)).quantiles.bottomRows(32);
+        QCOMPARE(few.col(0).minCoeff(), few.col(0).maxCoeff());
     }
 
     void anExportOfTheFirstReleaseCanBeUpdated()

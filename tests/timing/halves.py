@@ -1,6 +1,6 @@
 """halves.py ICD FOLDER TABLE...: updating and merging the exports of a table's halves, beside distilling the whole.
 
-Every run has the default options and one thread, and FOLDER keeps what is done. Each table's label is `class`.
+Every run has the same size, steps and one thread, and FOLDER keeps what is done. Each table's label is `class`.
 """
 
 import json
@@ -29,7 +29,7 @@ def write_parts(path, folder):
 
 def main():
     icd, kept, *tables = (Path(word).resolve() for word in sys.argv[1:])
-    print("table,export,points,auc")
+    print("table,export,auc")
     for path in tables:
         folder = kept / path.name.split(".")[0]
         folder.mkdir(parents=True, exist_ok=True)
@@ -41,9 +41,9 @@ def main():
 
         for name, words in RUNS.items():
             if not (folder / f"{name}.csv").exists():
-                run(*words, "--out", f"{name}.csv")
+                run(*words, "--points", "500", "--steps", "400", "--out", f"{name}.csv")
             auc = run("predict", f"{name}.csv", "test-rows.csv", "--out", "predictions.csv")["scores"]["auc"]
-            print(f"{folder.name},{name},{len(pd.read_csv(folder / f'{name}.csv'))},{auc:.4f}", flush=True)
+            print(f"{folder.name},{name},{auc:.4f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -44,6 +44,8 @@ def encoder_of(rows):
 
 def aucs(rows, labels, queries, truth):
     known, codes = np.unique(labels, return_inverse=True)
+    if len(known) == 1:  # A draw may miss a rare class, and then nothing can be learnt.
+        return [0.5] * len(LEARNERS)
     found = []
     for learner in LEARNERS.values():
         answers = pd.DataFrame(learner().fit(rows, codes).predict_proba(queries), columns=known)

@@ -9,7 +9,7 @@ ExportDialog::ExportDialog(const LabelledRows& training, int points, QWidget* pa
       m_portable(described(new QRadioButton("For &any other tool"), "For any other tool", "Make portable rows.")),
       m_rows(spinBox(training.classes, maxPortablePoints, defaultPortablePoints(training))),
       m_keepsAway(described(new QCheckBox("&Keep away from real rows"), "Keep away from real rows",
-                            "Move any row that lies closer to a real one than those do to each other."))
+                            "Move any row that lies closer to a real one than those usually do to each other."))
 {
     setWindowTitle("Export the distilled table");
     auto* own = described(new QRadioButton("For the &best predictions"), "For the best predictions",

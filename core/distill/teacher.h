@@ -16,7 +16,8 @@ struct AnsweredRows {
 /// What validation rows decide about a teacher.
 struct TeacherPlan {
     int boostingRounds = 0;
-    std::array<float, 3> weights{}; ///< Of the network, the boosted trees and the extra trees.
+    std::array<float, 3> weights{};           ///< Of the network, the boosted trees and the extra trees.
+    std::optional<int> correctionRounds = {}; ///< Of the boosting on what an updated export gets wrong.
 };
 
 /// All that is kept of a teacher.

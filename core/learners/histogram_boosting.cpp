@@ -158,7 +158,7 @@ private:
 } // namespace
 
 BoostedTrees fitHistogramBoosting(const LabelledRows& training, const LabelledRows& validation, std::uint64_t seed,
-                                  std::optional<int> rounds, const StopToken& stop)
+                                  std::optional<int> rounds, const StopToken& stop, const Matrix& earlier)
 {
     const int firstOutput = training.classes == 2 ? 1 : 0; // Of two scores, one can stay as it starts.
     const int outputs = training.classes - firstOutput;
@@ -175,6 +175,11 @@ BoostedTrees fitHistogramBoosting(const LabelledRows& training, const LabelledRo
     start = start.array().log();
     Matrix scores = start.replicate(training.size(), 1);
     Matrix watched = start.replicate(validation.size(), 1);
+    if (earlier.size() > 0) {
+        start.setZero();
+        scores = earlier.topRows(training.size());
+        watched = earlier.bottomRows(validation.size());
+    }
     // Where few rounds can be afforded, each goes further.
     Grower grower(training.features, static_cast<float>(std::clamp(20 / affordable, 0.1, 0.3)), stop);
     Random random(seed, Stream::Teacher);

@@ -11,8 +11,9 @@ struct BoostedTrees {
 };
 
 /// Second-order boosting on binned columns, with one tree for each class in a round. Unless `rounds` is given, the
-/// validation rows choose it.
+/// validation rows choose it. With `earlier` logits, of the training and then the validation rows, it learns only what
+/// those lack, and the classifier gives factors for their probabilities.
 BoostedTrees fitHistogramBoosting(const LabelledRows& training, const LabelledRows& validation, std::uint64_t seed,
-                                  std::optional<int> rounds, const StopToken& stop);
+                                  std::optional<int> rounds, const StopToken& stop, const Matrix& earlier = {});
 
 } // namespace icd

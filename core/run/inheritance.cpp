@@ -4,6 +4,7 @@
 #include "core/catalogue/catalogue.h"
 #include "core/encoding/joining.h"
 #include "core/geometry/neighbours.h"
+#include "core/learners/histogram_boosting.h"
 #include "core/run/stand_ins.h"
 
 namespace icd {
@@ -14,6 +15,7 @@ constexpr int standInCells = 4'000'000;
 constexpr int mostLandmarks = 1000;
 /// At a new row itself, its label knows what no forebear can. Chosen on validation rows.
 constexpr float ownRowWeight = 12;
+constexpr float correctionWeight = 4; // Times the rows of the lesser side.
 
 PreparedContext answersOf(const Forebear& forebear, Device device, const StopToken& stop)
 {
@@ -63,6 +65,50 @@ void inheritGapShares(Encoding& encoding, const std::vector<Forebear>& forebears
             }
         }
     }
+}
+
+/// The forebears' probabilities at `rows`, in the run's classes, each times its weight there, and summed.
+Matrix votesOfForebears(const Matrix& rows, const Dataset& data, Device device, const StopToken& stop)
+{
+    Matrix votes = Matrix::Zero(rows.rows(), data.training.classes);
+    for (const Forebear& forebear : data.forebears) {
+        const Matrix own = translated(rows, data.encoding, forebear.encoding);
+        std::vector<int> order = LabelledRows::firstRows(forebear.points.size());
+        Random(0, Stream::StandIns, 3).shuffle(order);
+        const Eigen::ArrayXf weights =
+            forebear.rows * familiarity(own, forebear.points.features(order, Eigen::all), stop);
+        const Matrix answers = answersOf(forebear, device, stop).probabilities(own, stop);
+        const std::vector<int> classes = placesAmong(data.encoding.classes, -1, forebear.encoding.classes);
+        for (int label = 0; label < answers.cols(); ++label) {
+            requireFit(classes[label] >= 0);
+            votes.col(classes[label]).array() += weights * answers.col(label).array();
+        }
+    }
+    return votes;
+}
+
+Matrix asShares(Matrix votes)
+{
+    votes.array().colwise() /= votes.rowwise().sum().array().eval();
+    return votes;
+}
+
+/// The forebears' answers at `rows`, corrected by boosting on the new rows. That learns finer things than either
+/// could alone. Empty if they lack a class, or the table is too large.
+Matrix correctedAnswers(const Matrix& rows, const Matrix& inherited, const Dataset& data, std::optional<int>& rounds,
+                        Device device, const StopToken& stop)
+{
+    constexpr float leastShare = 1e-5F;
+    const LabelledRows training = data.training.head(60'000);
+    const LabelledRows validation = data.validation.head(4000);
+    if (inherited.colwise().maxCoeff().minCoeff() == 0)
+        return {};
+    const Matrix earlier = asShares(votesOfForebears(training.followedBy(validation).features, data, device, stop));
+    const BoostedTrees trees =
+        fitHistogramBoosting(training, validation, 0, rounds, stop, earlier.array().max(leastShare).log());
+    rounds = trees.rounds;
+    return trees.rounds > 0 ? asShares(asShares(inherited).array().max(leastShare) * trees.classify(rows, stop).array())
+                            : Matrix();
 }
 
 } // namespace
@@ -120,26 +166,21 @@ void addForebears(Teaching& teaching, const Dataset& data, Device device, const 
 {
     Matrix rows(teaching.learnt.rows.rows() + teaching.heldOut.rows.rows(), data.training.columns());
     rows << teaching.learnt.rows, teaching.heldOut.rows;
-    Matrix sum = Matrix::Zero(rows.rows(), data.training.classes);
+    const Matrix inherited = votesOfForebears(rows, data, device, stop);
+    Matrix sum = inherited;
     if (data.hasRealRows()) {
-        sum << teaching.learnt.answers, teaching.heldOut.answers;
-        sum.array().colwise() *= data.table->rows * familiarity(rows, data.training.features, stop);
-        sum.topRows(data.training.size()) *= ownRowWeight;
+        const Eigen::ArrayXf weights = data.table->rows * familiarity(rows, data.training.features, stop);
+        Matrix own(rows.rows(), sum.cols());
+        own << teaching.learnt.answers, teaching.heldOut.answers;
+        own.topRows(data.training.size()) *= ownRowWeight;
+        sum.array() += own.array().colwise() * weights;
+        // It needs both sides to know the place, so it counts as the lesser does.
+        const Matrix corrected = correctedAnswers(rows, inherited, data, teaching.plan.correctionRounds, device, stop);
+        if (corrected.size() > 0)
+            sum.array() +=
+                corrected.array().colwise() * (correctionWeight * weights.min(inherited.rowwise().sum().array()));
     }
-    for (const Forebear& forebear : data.forebears) {
-        const Matrix own = translated(rows, data.encoding, forebear.encoding);
-        std::vector<int> order = LabelledRows::firstRows(forebear.points.size());
-        Random(0, Stream::StandIns, 3).shuffle(order);
-        const Eigen::ArrayXf weights =
-            forebear.rows * familiarity(own, forebear.points.features(order, Eigen::all), stop);
-        const Matrix answers = answersOf(forebear, device, stop).probabilities(own, stop);
-        const std::vector<int> classes = placesAmong(data.encoding.classes, -1, forebear.encoding.classes);
-        for (int label = 0; label < answers.cols(); ++label) {
-            requireFit(classes[label] >= 0);
-            sum.col(classes[label]).array() += weights * answers.col(label).array();
-        }
-    }
-    sum.array().colwise() /= sum.rowwise().sum().array().eval();
+    sum = asShares(std::move(sum));
     teaching.learnt.answers = sum.topRows(teaching.learnt.rows.rows());
     teaching.heldOut.answers = sum.bottomRows(teaching.heldOut.rows.rows());
 }

@@ -11,8 +11,8 @@ namespace icd {
 Dataset inheritedDataset(const Table* fresh, std::vector<Forebear> forebears, std::uint64_t seed, const Model& model,
                          DatasetOptions options, const StopToken& stop);
 
-/// Each answer becomes the mean of the teacher's own and the forebears', weighted by their rows. One of them counts
-/// less where it has seen nothing nearby, so that sites with different rows each keep their say.
+/// Each answer becomes the mean of the teacher's own, the forebears' and a correction of those, weighted by their rows.
+/// One of them counts less where it has seen nothing nearby, so that sites with different rows each keep their say.
 void addForebears(Teaching& teaching, const Dataset& data, Device device, const StopToken& stop);
 
 } // namespace icd

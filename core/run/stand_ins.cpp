@@ -10,8 +10,8 @@ namespace {
 // Chosen on validation rows.
 constexpr double outlinedShare = 0.6; // The others are bred, and know clusters and tails that an outline does not.
 constexpr int mates = 10;
-constexpr double mateShare = 0.35;        // Of a bred row's cells come from a neighbour of its point.
-constexpr double newCategoryShare = 0.03; // Of its categories are any at all, so that no rare one is lost.
+constexpr double mateShare = 0.35;     // Of a bred row's cells come from a neighbour of its point.
+constexpr double anyValueShare = 0.05; // Of its cells are any value at all, so that no rare one is lost.
 
 /// `shares` sum to about 1.
 int drawClass(const Eigen::Ref<const Eigen::RowVectorXf>& shares, Random& random)
@@ -33,6 +33,18 @@ Outline outlineOf(const Forebear& forebear)
     return outline;
 }
 
+/// A curve's inner knots are real values, and many of them lie in a rare tail.
+float anyValueOf(const Forebear& forebear, int column, Random& random)
+{
+    const FeatureEncoding& feature = forebear.encoding.features[column];
+    const std::vector<ColumnCurve>& curves = forebear.points.tuning.curves;
+    if (feature.isCategorical())
+        return feature.encode(random.below(static_cast<int>(feature.categories.size())));
+    if (!curves.empty() && curves[column].from.size() > 2)
+        return curves[column].from[1 + random.below(static_cast<int>(curves[column].from.size()) - 2)];
+    return forebear.points.features(random.below(forebear.points.size()), column);
+}
+
 Matrix madeUpRows(const Forebear& forebear, int count, Random& random, const StopToken& stop)
 {
     const LabelledRows& points = forebear.points;
@@ -47,12 +59,9 @@ Matrix madeUpRows(const Forebear& forebear, int count, Random& random, const Sto
         }
         const int own = random.below(points.size());
         const int mate = neighbours(own, random.below(static_cast<int>(neighbours.cols())));
-        for (int column = 0; column < points.columns(); ++column) {
-            const FeatureEncoding& feature = forebear.encoding.features[column];
-            row[column] = feature.isCategorical() && random.chance(newCategoryShare)
-                              ? feature.encode(random.below(static_cast<int>(feature.categories.size())))
-                              : points.features(random.chance(mateShare) ? mate : own, column);
-        }
+        for (int column = 0; column < points.columns(); ++column)
+            row[column] = random.chance(anyValueShare) ? anyValueOf(forebear, column, random)
+                                                       : points.features(random.chance(mateShare) ? mate : own, column);
     }
     return rows;
 }

@@ -60,17 +60,27 @@ def of_rows(rows, test):
     return aucs(encoder.transform(rows[features]), rows["class"], encoder.transform(test[features]), test["class"])
 
 
-def of_centres(training, test, seed):
+def clusters_of(training, encoder, seed):
     """Within each class, which gets its share but at least a quarter of an equal one, as the portable rows do."""
-    encoder = encoder_of(training.drop(columns="class"))
     sizes = training["class"].value_counts()
     shares = np.maximum(sizes / sizes.sum(), 0.25 / len(sizes))
-    counts = np.clip((POINTS * shares / shares.sum()).round().astype(int), 1, sizes)
-    centres = [
-        KMeans(count, random_state=seed).fit(encoder.transform(training[training["class"] == name])).cluster_centers_
-        for name, count in counts.items()
-    ]
-    return aucs(np.concatenate(centres), counts.index.repeat(counts), encoder.transform(test), test["class"])
+    for name, count in np.clip((POINTS * shares / shares.sum()).round().astype(int), 1, sizes).items():
+        own = training[training["class"] == name]
+        yield from (
+            rows for _, rows in own.groupby(KMeans(count, random_state=seed).fit_predict(encoder.transform(own)))
+        )
+
+
+def of_centres(training, test, seed, as_table):
+    """A centre is a mixture of categories, or `as_table` has its commonest."""
+    encoder = encoder_of(training.drop(columns="class"))
+    clusters = list(clusters_of(training, encoder, seed))
+    if as_table:
+        numbers = pd.DataFrame([rows.select_dtypes("number").mean() for rows in clusters])
+        categories = pd.DataFrame([rows.select_dtypes(exclude="number").mode().iloc[0] for rows in clusters])
+        return of_rows(numbers.join(categories.reset_index(drop=True)), test)
+    centres = [encoder.transform(rows).mean(0) for rows in clusters]
+    return aucs(np.array(centres), [rows["class"].iloc[0] for rows in clusters], encoder.transform(test), test["class"])
 
 
 def of_portable(icd, training, test):
@@ -107,7 +117,8 @@ def measures(icd, path):
         "portable": lambda: of_portable(icd, training, test),
         "random": lambda: of_random(POINTS),
         "random-300": lambda: of_random(3 * POINTS),
-        "k-means": lambda: np.mean([of_centres(training, test, seed) for seed in range(3)], axis=0),
+        "k-means": lambda: np.mean([of_centres(training, test, seed, False) for seed in range(3)], axis=0),
+        "k-means-table": lambda: np.mean([of_centres(training, test, seed, True) for seed in range(3)], axis=0),
     }
 
 

@@ -94,6 +94,29 @@ void attachTuning(LabelledRows& points, const SideFile& side, Notes& notes)
                                     ", where the plain class is used")});
 }
 
+/// `table` is where the cells of `files` are read from.
+ContextRows rowsOf(const ExportFiles& files, const TableFile& table)
+{
+    const std::string& name = table.name;
+    const SideFile side = parseSideFile(files.sideFile, sideFilePath(name));
+    const bool isAsWritten = sha256(files.csv) == side.tableSha256;
+    Notes notes;
+    if (!isAsWritten)
+        notes.push_back({"export-changed",
+                         name + " has changed since its side file was written, so the scores there are not its own"});
+    QueryReader reader(side.encoding);
+    const Sheet sheet = readSheet(table, isAsWritten ? exportDialect() : Dialect());
+    LabelledRows points = reader.points(sheet);
+    if (isAsWritten)
+        side.tuning.attachTo(points);
+    else
+        attachTuning(points, side, notes);
+    append(notes, reader.notes());
+
+    return {side.encoding, std::move(points), std::move(notes),
+            side.model,    side.decision,     asCsv(files, sheet, isAsWritten)};
+}
+
 } // namespace
 
 Json testToJson(const Assessment& found, const std::vector<std::string>& classes)
@@ -152,29 +175,13 @@ void writeExport(const ExportFiles& files, const std::string& csvPath)
 
 ContextRows readExportRows(const std::string& csvPath)
 {
-    return exportRowsOf({readFile(csvPath, maxExportBytes), readFile(sideFilePath(csvPath), maxSideFileBytes)},
-                        csvPath);
+    const ExportFiles files{readFile(csvPath, maxExportBytes), readFile(sideFilePath(csvPath), maxSideFileBytes)};
+    return rowsOf(files, {csvPath, isPlainFile(csvPath) ? std::nullopt : std::optional(files.csv)});
 }
 
 ContextRows exportRowsOf(const ExportFiles& files, const std::string& name)
 {
-    const SideFile side = parseSideFile(files.sideFile, sideFilePath(name));
-    const bool isAsWritten = sha256(files.csv) == side.tableSha256;
-    Notes notes;
-    if (!isAsWritten)
-        notes.push_back({"export-changed",
-                         name + " has changed since its side file was written, so the scores there are not its own"});
-    QueryReader reader(side.encoding);
-    const Sheet sheet = readSheet({name, files.csv}, isAsWritten ? exportDialect() : Dialect());
-    LabelledRows points = reader.points(sheet);
-    if (isAsWritten)
-        side.tuning.attachTo(points);
-    else
-        attachTuning(points, side, notes);
-    append(notes, reader.notes());
-
-    return {side.encoding, std::move(points), std::move(notes),
-            side.model,    side.decision,     asCsv(files, sheet, isAsWritten)};
+    return rowsOf(files, {name, files.csv});
 }
 
 LoadedContext loadExport(const std::string& csvPath, const std::string& model, Device device)

@@ -54,7 +54,7 @@ struct ContextRows {
 };
 
 ContextRows readExportRows(const std::string& csvPath);
-/// From files that are already in memory. `name` is for messages.
+/// From a CSV and a side file that are already in memory. `name` is for messages.
 ContextRows exportRowsOf(const ExportFiles& files, const std::string& name);
 
 /// Reads an export, even one that has been edited. `model` is `automaticModel` for its own.

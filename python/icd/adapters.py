@@ -73,9 +73,12 @@ class TabPFN(_Adapter):
 
     @cached_property
     def _loaded(self) -> Any:
-        if self._is_first_release:
-            return self._first_release(no_grad=False)
-        return _with_weights(self._current_release())
+        if not self._is_first_release:
+            return _with_weights(self._current_release())
+        loaded = self._first_release(no_grad=False)
+        for layer in loaded.model[2].transformer_encoder.layers:
+            layer.recompute_attn = False  # Its way of saving memory cannot give the gradient of the rows alone.
+        return loaded
 
     def _current_release(self) -> Any:
         from tabpfn import TabPFNClassifier

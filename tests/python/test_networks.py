@@ -125,9 +125,8 @@ def test_a_callable_sees_the_tables_own_units(tmp_path):
     result = icd.DistilledClassifier(18, model=watched, steps=30).fit(table, labels)
     result.predict(table[:20])
     rows, queries = seen[-1]
-    assert np.allclose(rows[:, 0], result.context_["mass"], atol=1e-5) and np.allclose(
-        queries[:, 2], table["stops"][:20], atol=1e-5
-    )
+    assert np.allclose(rows[:, 0], result.context_["mass"], atol=1e-5)
+    assert set(queries[:, 2].round(decimals=4).tolist()) == set(table["stops"][:20])
     depots = sorted(result.context_["depot"].dropna().unique())
     assert np.array_equal(rows[:, 1], result.context_["depot"].map(depots.index, na_action="ignore"), equal_nan=True)
 

@@ -14,9 +14,9 @@ Floats = NDArray[np.float32]
 class Network(Protocol):
     """An in-context model: from rows [n, F], their labels [n] and queries [m, F] to logits [m, classes].
 
-    The logits must be differentiable in the rows. Cells are in the table's units. A category is its place among the
-    sorted ones that the rows have, -1 if they lack it, and NaN if it is missing. If the callable has a method
-    `for_columns(is_category)`, what that returns is called instead.
+    The logits must be differentiable in the rows. Freeze any weights, or they collect gradients too. Cells are in the
+    table's units. A category is its place among the sorted ones that the rows have, -1 if they lack it, and NaN if it
+    is missing. If the callable has a method `for_columns(is_category)`, what that returns is called instead.
     """
 
     def __call__(self, rows: Tensor, labels: Tensor, queries: Tensor, /) -> Tensor: ...
@@ -52,12 +52,16 @@ class Bridge:
             logits = network(rows, torch.tensor(labels), _matrix(query_cells, len(is_category)))
         if not isinstance(logits, Tensor) or logits.ndim != 2:
             raise ValueError(f"{self.name} must return a tensor of logits, with a row for each query.")
+        detached = f"No gradient reaches the rows through {self.name}. Does it detach them, or use no_grad?"
         if needs_backward and not logits.requires_grad:
-            raise ValueError(f"No gradient reaches the rows through {self.name}. Does it detach them, or use no_grad?")
+            raise ValueError(detached)
 
         def backward(of_logits: bytearray) -> Floats:
-            (gradient,) = torch.autograd.grad(logits, rows, _matrix(of_logits, logits.shape[1]).to(logits))
+            # Not autograd.grad, which the older kind of activation checkpoint refuses.
+            logits.backward(_matrix(of_logits, logits.shape[1]).to(logits))
+            if rows.grad is None:
+                raise ValueError(detached)
             # Some models give none that is finite for a column with a gap, or with one value. It then stays as it is.
-            return _floats(gradient.nan_to_num(0, 0, 0))
+            return _floats(rows.grad.nan_to_num(0, 0, 0))
 
         return _floats(logits), backward

@@ -65,7 +65,7 @@ class TabPFN(_Adapter):
         cells = torch.cat([rows, queries])[:, _varies(rows)]
         task = {"task_type": "multiclass"} if "task_type" in signature(network.forward).parameters else {}
         logits = network(cells[:, None].to(device), labels[:, None].float().to(device), **task)
-        return logits[:, 0] / float(loaded.softmax_temperature_)
+        return torch.div(logits[:, 0], loaded.softmax_temperature_)
 
     @cached_property
     def _is_first_release(self) -> bool:
@@ -73,11 +73,10 @@ class TabPFN(_Adapter):
 
     @cached_property
     def _loaded(self) -> Any:
-        if not self._is_first_release:
-            return _with_weights(self._current_release())
-        loaded = self._first_release(no_grad=False)
-        for layer in loaded.model[2].transformer_encoder.layers:
-            layer.recompute_attn = False  # Its way of saving memory cannot give the gradient of the rows alone.
+        loaded = (
+            self._first_release(no_grad=False) if self._is_first_release else _with_weights(self._current_release())
+        )
+        (loaded.model[2] if self._is_first_release else loaded.models_[0]).requires_grad_(False)
         return loaded
 
     def _current_release(self) -> Any:

@@ -49,7 +49,7 @@ Outline Outline::of(const LabelledRows& rows)
                 outline.quantiles(label * levels + level, column) =
                     cells[(2 * (level * different / levels) + 1) * count / (2 * different)];
             for (const int row : own) {
-                const auto [first, last] = std::equal_range(cells.begin(), cells.end(), sample.features(row, column));
+                const auto [first, last] = std::ranges::equal_range(cells, sample.features(row, column));
                 ranks(row, column) =
                     static_cast<float>((first - cells.begin()) + (last - cells.begin())) / static_cast<float>(count) -
                     1;

@@ -58,7 +58,7 @@ class Bridge:
 
         def backward(of_logits: bytearray) -> Floats:
             # Not autograd.grad, which the older kind of activation checkpoint refuses.
-            logits.backward(_matrix(of_logits, logits.shape[1]).to(logits))
+            torch.autograd.backward(logits, _matrix(of_logits, logits.shape[1]).to(logits))
             if rows.grad is None:
                 raise ValueError(detached)
             # Some models give none that is finite for a column with a gap, or with one value. It then stays as it is.

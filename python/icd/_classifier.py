@@ -215,7 +215,8 @@ class DistilledClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def _answer(self, X: Table) -> tuple[NDArray[np.intp], Floats]:
-        check_is_fitted(self, "classes_")
+        if not hasattr(self, "classes_"):  # The check itself would be a large part of one row's time.
+            check_is_fitted(self, "classes_")
         table = self._checked(X, least_rows=1)
         if isinstance(table, pd.DataFrame) and hasattr(self, "feature_names_in_"):
             names = [str(name) for name in table.columns.tolist()]

@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(IcdExplorer VERSION 1.0.0 LANGUAGES CXX)
 
 option(ICD_ENGINE_ONLY "Build only the engine, libicd and icd-engine, which need no Qt" OFF)
+option(ICD_GPU_CHECK_ONLY "Build only the program of scripts/check-gpu, which needs just LibTorch and Eigen" OFF)
 option(ICD_BUILD_TESTS "Build the tests" ON)
 option(ICD_PYTHON "Build the Python package, for the interpreter in Python_EXECUTABLE" OFF)
 option(ICD_FUZZ "Build the libFuzzer target; see the fuzz preset" OFF)
@@ -49,8 +50,12 @@ add_compile_options(-Wall -Wextra -Wpedantic $<$<CXX_COMPILER_ID:GNU>:-Wshadow=l
 add_compile_options($<$<CONFIG:>:-O2>) # A project that fetches this one may have no build type.
 
 find_package(Threads REQUIRED)
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(LibTorch 2.11 REQUIRED)
+if(ICD_GPU_CHECK_ONLY)
+    include(tests/gpu/alone.cmake)
+    return()
+endif()
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 
 add_subdirectory(core)
 add_subdirectory(library)

@@ -1,7 +1,7 @@
 # Finds LibTorch under ICD_TORCH_ROOT and defines LibTorch::LibTorch.
 #
 # Torch's own TorchConfig.cmake demands a CUDA toolkit, which most users lack. Only the CPU library is linked;
-# core/model/device.cpp loads the CUDA one from the same folder when there is a GPU.
+# core/platform/nvidia.cpp loads the CUDA one from the same folder when there is a GPU.
 
 find_path(LibTorch_INCLUDE_DIR ATen/ATen.h HINTS "${ICD_TORCH_ROOT}/include" NO_CACHE)
 find_library(LibTorch_CPU_LIBRARY torch_cpu HINTS "${ICD_TORCH_ROOT}/lib" NO_CACHE)

@@ -36,13 +36,7 @@ if(ICD_ARROW_ROOT AND ICD_ARROW_LIBRARIES)
     add_dependencies(icd_tables icd-parquet)
 endif()
 
-# The part of the engine that includes Torch.
-icd_sources(tensor_sources architectures distill fused learners/neural lessons/models model pretrain target tensors weights)
-list(FILTER tensor_sources EXCLUDE REGEX "/primitives.cpp$")
-add_library(icd_tensors OBJECT ${tensor_sources})
-target_include_directories(icd_tensors PUBLIC "${PROJECT_SOURCE_DIR}")
-target_compile_definitions(icd_tensors PUBLIC ICD_VERSION="${PROJECT_VERSION}")
-target_link_libraries(icd_tensors PUBLIC Eigen3::Eigen Threads::Threads PRIVATE LibTorch::LibTorch)
+include(tensors.cmake)
 
 file(GLOB_RECURSE weight_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/resources" ../resources/*.ckpt)
 list(TRANSFORM weight_files PREPEND "${PROJECT_SOURCE_DIR}/resources/" OUTPUT_VARIABLE weight_paths)
@@ -57,7 +51,7 @@ set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/built_in_files.cpp" PRO
 # The rest of the engine, and exports on top of it. None of it needs Qt.
 icd_sources(engine_sources catalogue encoding examples explain export geometry learners run)
 list(REMOVE_ITEM engine_sources ${tensor_sources} ${table_sources})
-add_library(icd_engine STATIC ${engine_sources} "${CMAKE_CURRENT_BINARY_DIR}/built_in_files.cpp")
+add_library(icd_engine STATIC ${engine_sources} ${primitive_objects} "${CMAKE_CURRENT_BINARY_DIR}/built_in_files.cpp")
 target_link_libraries(icd_engine PUBLIC icd_tensors icd_tables PRIVATE ZLIB::ZLIB)
 
 # ONNX, which only the command line writes.
@@ -67,18 +61,4 @@ if(NOT ICD_ENGINE_ONLY AND PROJECT_IS_TOP_LEVEL)
     add_library(icd_onnx STATIC ${onnx_sources})
     target_include_directories(icd_onnx SYSTEM PRIVATE "${ICD_PROTOZERO}")
     target_link_libraries(icd_onnx PUBLIC icd_engine PRIVATE LibTorch::LibTorch)
-endif()
-
-# The vector primitives, once for each instruction set. fused/path.cpp chooses among them at run time.
-function(icd_add_primitives name)
-    add_library(icd_primitives_${name} OBJECT fused/primitives.cpp)
-    target_include_directories(icd_primitives_${name} PRIVATE "${PROJECT_SOURCE_DIR}")
-    target_compile_definitions(icd_primitives_${name} PRIVATE ICD_PRIMITIVES=${name}Primitives)
-    target_compile_options(icd_primitives_${name} PRIVATE -O2 -ffp-contract=fast -fno-math-errno ${ARGN})
-    target_sources(icd_engine PRIVATE $<TARGET_OBJECTS:icd_primitives_${name}>)
-endfunction()
-icd_add_primitives(baseline)
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-    icd_add_primitives(avx2 -mavx2 -mfma)
-    icd_add_primitives(avx512 -mavx512f -mavx512dq)
 endif()

@@ -43,6 +43,7 @@ DistillReport distillOn(const DistillRequest& request, Device device)
     checkExportPath(request.out, {request.table, request.model});
     const auto table = std::make_shared<const Table>(readTable({request.table}, readingWith(request.label)));
     Run run(table, openModel(modelFor(request.model, *table), device), options);
+    run.addNotes(deviceNotes(request.device));
     run.proceed([&] { return !request.progress || request.progress(run.shareDone()); });
     const Export made = makeExport(run, run.distiller().best());
     writeExport(made, request.out);

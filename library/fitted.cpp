@@ -97,6 +97,7 @@ Run startRun(const OpenSource& open, const v2::Options& options, Device device, 
 Fitted Fitted::fit(const OpenSource& open, const v2::Options& options, Device device, const FitExtras& extras)
 {
     Run run = startRun(open, options, device, extras);
+    run.addNotes(deviceNotes(options.machine.device));
     const Copies copies = options.noCopies ? Copies::KeptAway : Copies::Allowed;
     checkRoomFor(copies, run);
     const auto follow = [&](Run& each) {
@@ -106,7 +107,7 @@ Fitted Fitted::fit(const OpenSource& open, const v2::Options& options, Device de
                 extras.afterStep(each);
             return !options.progress || options.progress(step);
         };
-        each.proceed(betweenSteps, extras.stop, options.progress || (extras.keepsRun && device == Device::Cpu));
+        each.proceed(betweenSteps, extras.stop, options.progress || (extras.keepsRun && device == Device::cpu()));
         return each.isFinished();
     };
     const bool goesOn = follow(run) && options.allRows;

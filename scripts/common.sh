@@ -4,6 +4,7 @@
 root=$(cd -P "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/icd-explorer
 torch_version=2.16.0
+cuda12_torch_version=2.14.0 # The last that has such a build.
 arrow_version=27.0.0
 # shellcheck disable=SC2034
 python_options=(-DICD_PYTHON=ON "-DPython_EXECUTABLE=$(command -v python3 || true)")
@@ -57,19 +58,35 @@ download_torch_cuda() {
     pip_into "$1" "torch==$torch_version"
 }
 
+# CUDA 13 needs driver 580 and a card of Turing's generation. uv knows where PyTorch keeps its builds for CUDA 12.6.
+download_torch_cuda12() {
+    pip_into "$1/installer" uv
+    "$1/installer/bin/uv" pip install --quiet --python python3 --target "$1" --torch-backend cu126 \
+        "torch==$cuda12_torch_version"
+    rm -r "$1/installer"
+}
+
+# Prints cpu, cuda or cuda12: the build that serves this computer's newest card.
+suitable_torch() {
+    { nvidia-smi --query-gpu=driver_version,compute_cap --format=csv,noheader 2>/dev/null || true; } | awk -F, '
+        $1 + 0 >= 580 && $2 + 0 >= 7.5 { current = 1 }
+        $1 + 0 >= 525 && $2 + 0 >= 5 && $2 + 0 < 10 { older = 1 }
+        END { print current ? "cuda" : older ? "cuda12" : "cpu" }'
+}
+
 # Debian has no Arrow, and its makers' wheel has the C++ libraries and headers too.
 download_arrow() {
     pip_into "$1" --no-deps "pyarrow==$arrow_version"
 }
 
+# One compiler can take 1.5 GB on a file that includes Torch.
+compile_jobs() {
+    awk -v cores="$(nproc)" '/MemTotal/ { fit = int($2 / 1500000) + 1; print (fit < cores ? fit : cores) }' /proc/meminfo
+}
+
 # build TARGET...: everything goes to standard error, which leaves standard output to the program that follows.
 build() {
-    # One compiler can take 1.5 GB on a file that includes Torch.
-    local jobs memory_jobs
-    jobs=$(nproc)
-    memory_jobs=$(awk '/MemTotal/ { print int($2 / 1500000) + 1 }' /proc/meminfo)
-    ((jobs <= memory_jobs)) || jobs=$memory_jobs
-    flock "$root/build/lock" cmake --build "$root/build" --parallel "$jobs" --target "$@" |
+    flock "$root/build/lock" cmake --build "$root/build" --parallel "$(compile_jobs)" --target "$@" |
         { grep --line-buffered -v '^ninja: no work to do' || true; } >&2
 }
 

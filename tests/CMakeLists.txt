@@ -22,7 +22,7 @@ if(ICD_PYTHON)
     endforeach()
 endif()
 
-add_library(icd_tensor_checks STATIC timing/product_peak.cpp model/tensor_checks.cpp)
+add_library(icd_tensor_checks STATIC devices/stand_in.cpp timing/product_peak.cpp model/tensor_checks.cpp)
 target_link_libraries(icd_tensor_checks PRIVATE icd_engine LibTorch::LibTorch)
 
 find_package(ZLIB REQUIRED)
@@ -64,6 +64,15 @@ set_target_properties(icd-tests PROPERTIES AUTOMOC ON)
 target_compile_options(icd-tests PRIVATE -O0) # They spend their time in the libraries, and compile twice as fast.
 target_link_libraries(icd-tests PRIVATE icd_library icd_tensor_checks icd_widgets PkgConfig::zip Qt6::Test ZLIB::ZLIB)
 
+add_library(icd_mock_driver SHARED devices/mock_driver.cpp)
+set_target_properties(icd_mock_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY mock-driver)
+add_dependencies(icd-tests icd_mock_driver)
+
+# scripts/check-gpu builds this on its own. Here it is only kept from falling behind.
+add_library(icd_gpu_check OBJECT gpu/main.cpp)
+target_link_libraries(icd_gpu_check PRIVATE icd_engine)
+target_compile_options(icd_gpu_check PRIVATE -O0)
+
 add_executable(icd-window-benchmark timing/window_benchmark.cpp)
 target_link_libraries(icd-window-benchmark PRIVATE icd_widgets Qt6::Test)
 
@@ -72,3 +81,6 @@ target_link_libraries(icd-engine-benchmark PRIVATE icd_tensor_checks icd_core)
 
 add_executable(icd-ablation timing/ablation.cpp)
 target_link_libraries(icd-ablation PRIVATE icd_engine)
+
+add_executable(icd-pace timing/pace.cpp)
+target_link_libraries(icd-pace PRIVATE icd_engine)

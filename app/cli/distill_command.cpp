@@ -110,7 +110,7 @@ void printResult(const Run& run, const Export& made, const Transfer& transfer, c
     summary(arguments.text("out"))
         << made.verdictText() << '\n'
         << concat("Distilled ", data.sourceRows(), " rows into ", best.context.size(), " with ", run.model().title,
-                  " on ", deviceName(run.model().model.device()), ": step ", best.step, " of ", steps,
+                  " on ", deviceText(run.model().model.device(), arguments), ": step ", best.step, " of ", steps,
                   " was the best, in ", durationText(run.seconds()), ".\n\n")
         << scoresHeading() << scoresRow(made.isOfAllRows ? "the earlier run" : "the written file", made.distilled)
         << intervalRows(made.distilledIntervals)
@@ -216,7 +216,7 @@ void distill(const Arguments& arguments)
         autosave.keepOlder();
     // Each of these three is tried whatever became of the others, so that no failure costs more than itself.
     const std::exception_ptr earlyEnd = failureOf([&] {
-        finishWithProgress(run, stop, !runPath.empty() && device == Device::Cpu,
+        finishWithProgress(run, stop, !runPath.empty() && device == Device::cpu(),
                            [&] { printNotes(autosave.saveIfDue(run)); });
     });
     const std::exception_ptr unsaved =

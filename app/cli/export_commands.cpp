@@ -56,7 +56,7 @@ void convert(const Arguments& arguments)
     requireExport(input);
     OutputFile file(out);
     prepareComputeThread(0);
-    LoadedContext loaded = loadExport(input, arguments.text("model", automaticModel), Device::Cpu);
+    LoadedContext loaded = loadExport(input, arguments.text("model", automaticModel), Device::cpu());
     const FittedContext& context = loaded.context;
     const std::string bytes = onnxModelOf(context, catchInterrupts());
     file.write(bytes);

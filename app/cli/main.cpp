@@ -10,7 +10,8 @@ int main(int argc, char** argv)
         {"distill", distill},     {"merge", merge},     {"convert", convert},
         {"predict", predict},     {"explain", explain}, {"compare", compareLearners},
         {"benchmark", benchmark}, {"inspect", inspect}, {"example", writeExample},
-        {"models", models},       {"pretrain", train},  {"speed", timeModel}};
+        {"models", models},       {"pretrain", train},  {"speed", timeModel},
+        {"devices", showDevices}};
     const auto run = [&](const std::string& command, const Arguments& arguments) { actions.at(command)(arguments); };
     return icdProgram(run).run({argv + 1, argv + argc});
 }

@@ -19,7 +19,7 @@ void listModels(bool asJson)
     Json described;
     for (const CatalogueEntry& entry : catalogue()) {
         const std::string path = entry.isBuiltIn() ? "" : findWeights(entry);
-        const std::string state = entry.isBuiltIn() ? openModel(entry.name, Device::Cpu).model.info().provenance
+        const std::string state = entry.isBuiltIn() ? openModel(entry.name, Device::cpu()).model.info().provenance
                                   : path.empty() ? concat("not here; \"icd models download ", entry.name, "\" fetches ",
                                                           entry.bytes / 1'000'000, " MB")
                                                  : "at " + path;
@@ -92,7 +92,7 @@ void train(const Arguments& arguments)
 {
     pretrainInto(arguments.operands()[0], seedOf(arguments), arguments);
     const std::string out = arguments.text("out");
-    summary(out) << "Wrote " << out << " (" << loadModel(out, Device::Cpu).info().provenance << ").\n";
+    summary(out) << "Wrote " << out << " (" << loadModel(out, Device::cpu()).info().provenance << ").\n";
 }
 
 void timeModel(const Arguments& arguments)
@@ -110,8 +110,8 @@ void timeModel(const Arguments& arguments)
                    {"predict_seconds", speed.predictSeconds}});
         return;
     }
-    std::cout << concat("On ", deviceName(device), " with ", counted(computeThreads(), "thread"), ", a step takes ",
-                        numberText(speed.stepSeconds, 3), " s, and predicting takes ",
+    std::cout << concat("On ", deviceText(device, arguments), " with ", counted(computeThreads(), "thread"),
+                        ", a step takes ", numberText(speed.stepSeconds, 3), " s, and predicting takes ",
                         numberText(speed.predictSeconds, 3), " s.\n");
 }
 

@@ -13,6 +13,9 @@ namespace icd::cli {
 Recipe recipeOf(const Arguments& arguments);
 /// Sets this process and thread up for computing, and returns the device.
 Device startComputing(const Arguments& arguments);
+/// Its name, and in a few words why "auto" took the CPU, if it did.
+std::string deviceText(Device device, const Arguments& arguments);
+void showDevices(const Arguments& arguments);
 
 void pretrainInto(const std::string& architecture, std::uint64_t seed, const Arguments& arguments);
 

@@ -45,14 +45,15 @@ void scoreOnPrior(const Arguments& arguments)
 void checkCuda(const Arguments& arguments)
 {
     const SpeedCase size = speedCaseOf(arguments);
-    startComputing(arguments);
-    if (!whyNoCuda().empty()) {
-        std::cout << "Skipped: " << whyNoCuda() << ".\n";
+    const Device device = startComputing(arguments);
+    if (const std::optional<Note> reason = device.isCpu() ? whyNotGpu("auto") : std::nullopt) {
+        std::cout << "Skipped: " << sentence(*reason) << '\n';
         throw Exit(skipped);
     }
+    const Model onCard = chosenModel(arguments, device.isCpu() ? chooseDevice("cuda") : device);
     const Disagreement found =
-        measureDisagreement(chosenModel(arguments, Device::Cpu), chosenModel(arguments, Device::Cuda), size);
-    const bool agrees = found.probabilities < 1e-4 && found.gradient < 1e-3;
+        disagreementOf(answersToCase(chosenModel(arguments, Device::cpu()), size), answersToCase(onCard, size));
+    const bool agrees = found.isSlight();
     std::cout << (agrees ? "Passed" : "Failed") << ": probabilities differ by " << found.probabilities
               << ", and gradients by " << found.gradient << " of the largest entry.\n";
     if (!agrees)
@@ -81,6 +82,7 @@ int main(int argc, char** argv)
           OptionList{{"tasks", "For each family. Default: 100.", "N"}} + model,
           scoreOnPrior},
          {"speed", "[OPTIONS]", "Time one step and one prediction.", {0}, speedCaseOptions() + model, timeModel},
+         {"devices", "[--json]", "List the processor and the GPUs.", {0}, {jsonOption()}, showDevices},
          {"check-cuda",
           "[OPTIONS]",
           "Compare the GPU with the CPU. Without one, exit with 77.",

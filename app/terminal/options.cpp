@@ -34,8 +34,9 @@ std::uint64_t seedOf(const Arguments& arguments)
 
 OptionList computeOptions()
 {
-    return {{"device", "auto, cpu or cuda. Default: auto, which takes a GPU if there is one.", "D"},
-            {"threads", "How many processor threads to use. Default: 0, which is one per core.", "N"}};
+    return {
+        {"device", "auto, cpu, cuda, or a card such as cuda:1. Default: auto, which takes a GPU if one works.", "D"},
+        {"threads", "How many processor threads to use. Default: 0, which is one per core.", "N"}};
 }
 
 int threadsOf(const Arguments& arguments)
@@ -58,6 +59,7 @@ OptionList speedCaseOptions()
             {"queries", "Default: 1024.", "N"},
             {"features", "Default: 20.", "N"},
             {"classes", "Default: 2.", "N"},
+            recipeOption(),
             {"reference-size", "Take a built-in architecture with fresh weights, at its reference size."}};
 }
 

@@ -37,7 +37,7 @@ public:
     const ForeignNetwork& function() const { return m_network; }
 
     ModelInfo info() const override { return {"foreign", mostFeatures, mostClasses, 0, {}}; }
-    at::TensorOptions options() const override { return floatsOn(Device::Cpu); }
+    at::TensorOptions options() const override { return floatsOn(Device::cpu()); }
     bool readsEmptyColumns() const override { return true; }
     int stages() const override { return 1; }
     /// It reads the context again for each chunk of queries, so those are long: 2,048 to predict.

@@ -58,7 +58,7 @@ Batch Batches::draw(int step) const
 void Batches::noteLosses(const Batch& batch, const at::Tensor& rowLosses)
 {
     if (m_difficulty.defined())
-        m_difficulty.index_copy_(0, batch.rows, (1 - (-rowLosses).exp()).nan_to_num(unseenDifficulty));
+        m_difficulty.index_copy_(0, batch.rows, (-rowLosses).expm1_().neg_().nan_to_num(unseenDifficulty));
 }
 
 Matrix Batches::difficulty() const

@@ -78,6 +78,7 @@ public:
     const Schedule& schedule() const { return m_schedule; }
     const Snapshot& best() const { return m_bestSettled ? *m_bestSettled : m_bestUnrounded; }
     const Snapshot& bestUnrounded() const { return m_bestUnrounded; }
+    bool isReplaying() const { return m_optimiser.isReplaying(); }
     int stepsLeft() const { return timetable().stepsLeft(m_schedule); }
 
     Snapshot snapshot()
@@ -190,11 +191,8 @@ private:
 
         m_now = next;
         m_awaitsTeacher = false;
-        if (move) {
-            const Matrix place = alongCurves(move->place, validated->context.tuning.curves);
-            m_now.points.values = m_now.points.values.clone();
-            m_now.points.values[move->point] = toTensor(place, m_now.points.values.options())[0];
-        }
+        if (move)
+            m_optimiser.movePoint(m_now, move->point, alongCurves(move->place, validated->context.tuning.curves));
         m_objective->accept(next.rowLosses);
         m_schedule = timetable().after(m_schedule, watch.seconds());
         if (validated) {
@@ -206,13 +204,12 @@ private:
 
     OptimiserState optimiserState() const
     {
-        return {m_schedule,
-                m_known.step == m_schedule.step ? m_known : describe(m_now),
-                m_now.points.saved(),
-                m_now.labelShifts.saved(),
-                m_now.columnWeights.saved(),
-                m_now.points.adam.updates,
-                m_awaitsTeacher ? m_restoredMemory : m_objective->memory()};
+        OptimiserState state;
+        state.schedule = m_schedule;
+        state.current = m_known.step == m_schedule.step ? m_known : describe(m_now);
+        m_optimiser.save(m_now, state);
+        state.objectiveMemory = m_awaitsTeacher ? m_restoredMemory : m_objective->memory();
+        return state;
     }
 
     void resume(const OptimiserState& state)
@@ -220,9 +217,7 @@ private:
         m_schedule = state.schedule;
         m_known = state.current;
         load(m_known.context);
-        m_now.points.restore(state.points, state.adamUpdates);
-        m_now.labelShifts.restore(state.labelShifts, state.adamUpdates);
-        m_now.columnWeights.restore(state.columnWeights, state.adamUpdates);
+        m_optimiser.restore(m_now, state);
         m_restoredMemory = state.objectiveMemory;
         m_objective->restore(m_restoredMemory);
     }
@@ -367,6 +362,11 @@ const Schedule& Distiller::schedule() const
 int Distiller::stepsLeft() const
 {
     return m_loop->stepsLeft();
+}
+
+bool Distiller::isReplaying() const
+{
+    return m_loop->isReplaying();
 }
 
 const Snapshot& Distiller::best() const

@@ -61,6 +61,8 @@ public:
     const Schedule& schedule() const;
     /// How many steps remain, settling included, if neither patience nor the clock ends the run first.
     int stepsLeft() const;
+    /// Whether its steps are now replays of a recording, as on a GPU they soon are.
+    bool isReplaying() const;
     /// The result so far: the best settled step if there is one, and otherwise `bestUnrounded`.
     const Snapshot& best() const;
     const Snapshot& bestUnrounded() const;

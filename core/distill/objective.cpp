@@ -3,9 +3,8 @@
 #include "core/base/random.h"
 #include "core/distill/batches.h"
 #include "core/distill/panel/panel.h"
+#include "core/tensors/differentiating.h"
 #include "core/tensors/interruption.h"
-
-#include <ATen/core/grad_mode.h>
 
 namespace icd {
 namespace {
@@ -18,17 +17,19 @@ public:
     {
     }
 
+    QueryBatch draw(int step) override { return (m_batch = m_batches.draw(m_step = step)).queries; }
     void accept(const at::Tensor& rowLosses) override { m_batches.noteLosses(m_batch, rowLosses); }
     Matrix memory() const override { return m_batches.difficulty(); }
     void restore(const Matrix& memory) override { m_batches.setDifficulty(memory); }
 
 protected:
-    QueryBatch draw(int step) { return (m_batch = m_batches.draw(step)).queries; }
+    int drawnStep() const { return m_step; }
     const AnsweredRows& heldOut() const { return m_heldOut; }
 
 private:
     Batches m_batches;
     Batch m_batch;
+    int m_step = 0;
     AnsweredRows m_heldOut;
 };
 
@@ -40,10 +41,12 @@ public:
     {
     }
 
-    ContextGradient gradient(int step, const at::Tensor& points, const ContextLayout& layout,
+    bool isRepeatable() const override { return true; }
+
+    ContextGradient gradient(const QueryBatch& batch, const at::Tensor& points, const ContextLayout& layout,
                              const StopToken& stop) override
     {
-        QueryBatch queries = draw(step);
+        QueryBatch queries = batch;
         queries.target = &m_target;
         return contextGradient(m_model.network(), points, layout, queries, m_budget, stop);
     }
@@ -74,15 +77,17 @@ public:
     {
     }
 
-    ContextGradient gradient(int step, const at::Tensor& points, const ContextLayout& layout,
+    /// Its trees are drawn on the host.
+    bool isRepeatable() const override { return false; }
+
+    ContextGradient gradient(const QueryBatch& queries, const at::Tensor& points, const ContextLayout& layout,
                              const StopToken& stop) override
     {
         const Interruption interruption(stop);
-        const at::AutoGradMode withGradients(true);
-        const QueryBatch queries = draw(step);
+        const Differentiating differentiating;
         const at::Tensor leaf = points.detach().requires_grad_();
         const at::Tensor losses = m_panel.rowLosses(leaf, layout.labels[0].to(at::kLong), queries.features,
-                                                    queries.labels, Random(m_seed, Stream::Panel, step).bits());
+                                                    queries.labels, Random(m_seed, Stream::Panel, drawnStep()).bits());
         const at::Tensor loss = (queries.weights.defined() ? losses * queries.weights : losses).mean();
         loss.backward();
         return {loss.detach(), leaf.grad(), {}, {}, losses.detach()};

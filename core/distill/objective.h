@@ -12,10 +12,13 @@ class Objective {
 public:
     virtual ~Objective() = default;
 
-    /// `points` [n, columns] are along the curves. Whatever is random depends on `step` alone, so that a step which is
-    /// stopped leaves no trace.
-    virtual ContextGradient gradient(int step, const at::Tensor& points, const ContextLayout& layout,
+    /// Whatever is random depends on `step` alone, so that a step which is stopped leaves no trace.
+    virtual QueryBatch draw(int step) = 0;
+    /// For the batch that was drawn last. `points` [n, columns] are along the curves.
+    virtual ContextGradient gradient(const QueryBatch& batch, const at::Tensor& points, const ContextLayout& layout,
                                      const StopToken& stop) = 0;
+    /// Whether `gradient` follows from its tensors alone, so that a GPU can record it.
+    virtual bool isRepeatable() const = 0;
     /// The step of the last gradient has been taken.
     virtual void accept(const at::Tensor& rowLosses) = 0;
 

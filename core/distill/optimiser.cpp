@@ -13,31 +13,41 @@ constexpr double leastLead = 0.2; // Of the vote for a point's own class, where 
 /// How far a realistic point may move in each numeric column, in standard deviations.
 constexpr float leash = 0.25F;
 
+/// The places of a step's tensors. It is given them all, and gives back the first six and then its losses and gradient.
+enum StepTensor : std::uint8_t {
+    LearnedCells,
+    AdamMean,
+    AdamMeanSquare,
+    GoodCells,
+    GoodStep,
+    IsHealthy,
+    BatchFeatures,
+    BatchLabels,
+    BatchWeights,
+    StepDials
+};
+
+enum StepDial : std::uint8_t { AdamGain, AdamEpsilon, PointRate, TuningRate, SettledShare, StepNumber };
+
+Adam adamFor(const Recipe& recipe, const at::Tensor& mean, const at::Tensor& meanSquare, int updates)
+{
+    return recipe.quickAdam ? Adam{mean, meanSquare, updates, quickBeta1, quickBeta2} : Adam{mean, meanSquare, updates};
+}
+
+/// Of one number. It takes half of isfinite's operators.
+at::Tensor isFiniteNumber(const at::Tensor& number)
+{
+    return number.abs() < std::numeric_limits<double>::infinity();
+}
+
 } // namespace
-
-LearnedValues Learned::saved() const
-{
-    return values.defined() ? LearnedValues{toMatrix(values), toMatrix(adam.mean), toMatrix(adam.meanSquare)}
-                            : LearnedValues();
-}
-
-void Learned::restore(const LearnedValues& saved, int updates)
-{
-    if (!values.defined())
-        return;
-    good = values = toTensor(saved.values, values.options());
-    adam.mean = toTensor(saved.mean, values.options());
-    adam.meanSquare = toTensor(saved.meanSquare, values.options());
-    adam.updates = updates;
-}
 
 Iterate Iterate::lastGood() const
 {
     Iterate earlier = *this;
     earlier.step = goodStep.item<int>();
     earlier.gradient = at::zeros_like(gradient);
-    for (Learned* part : {&earlier.points, &earlier.labelShifts, &earlier.columnWeights})
-        part->values = part->good;
+    earlier.values = good;
     return earlier;
 }
 
@@ -55,8 +65,13 @@ Optimiser::Optimiser(const Model& model, const DistillTask& task, const DistillS
 void Optimiser::prepare(const LabelledRows& layoutSource, const LabelledRows& origin, const std::vector<bool>& pinned)
 {
     m_layout = m_model.network().layoutOf(layoutSource);
-    m_pinned = toIndexTensor({pinned.begin(), pinned.end()}, m_options.device()).unsqueeze(1) > 0;
-    m_ownClass = (m_layout.labels.t() == at::arange(m_layout.classes, m_options)).to(m_options);
+    m_repeater.forget();
+    m_pointsShape = {layoutSource.size(), layoutSource.columns()};
+    m_pinned = std::ranges::count(pinned, true) == 0
+                   ? at::Tensor()
+                   : toIndexTensor({pinned.begin(), pinned.end()}, m_options.device()).unsqueeze(1) > 0;
+    m_isOwnClass = m_layout.labels.t() == at::arange(m_layout.classes, m_options);
+    m_ownClass = m_isOwnClass.to(m_options);
     m_deadlines = m_settling.drawDeadlines(origin.size(), m_seed);
     if (m_range.size() == 0)
         return;
@@ -86,91 +101,159 @@ void Optimiser::prepare(const LabelledRows& layoutSource, const LabelledRows& or
     m_highest = bound(leash);
 }
 
+at::Tensor Optimiser::Parts::joined() const
+{
+    Tensors present;
+    for (const at::Tensor& part : {points, labelShifts, columnWeights}) {
+        if (part.defined())
+            present.push_back(part.flatten());
+    }
+    return present.size() == 1 ? present[0] : at::cat(present);
+}
+
+Optimiser::Parts Optimiser::partsOf(const at::Tensor& values) const
+{
+    std::int64_t used = 0;
+    const auto next = [&](at::IntArrayRef shape) {
+        return values.narrow(0, std::exchange(used, used + shape[0] * shape[1]), shape[0] * shape[1]).view(shape);
+    };
+    const auto nextLike = [&](const at::Tensor& part) { return part.defined() ? next(part.sizes()) : part; };
+    return {next(m_pointsShape), nextLike(m_layout.tuning.labelShifts), nextLike(m_layout.tuning.columnWeights)};
+}
+
+at::Tensor Optimiser::joined(const Matrix& points, const Matrix& labelShifts, const Matrix& columnWeights) const
+{
+    const at::TensorOptions host = floatsOn(Device::cpu());
+    return Parts{toTensor(points, host), toTensor(labelShifts, host), toTensor(columnWeights, host)}.joined().to(
+        m_options);
+}
+
 Iterate Optimiser::startAt(const LabelledRows& context, int step) const
 {
-    const auto learn = [&](const Matrix& part) {
-        if (part.size() == 0)
-            return Learned();
-        const at::Tensor values = toTensor(part, m_options);
-        Adam adam = Adam::startFor(values);
-        if (m_recipe.quickAdam) {
-            adam.beta1 = quickBeta1;
-            adam.beta2 = quickBeta2;
-        }
-        return Learned{values, adam, values};
-    };
-    const Learned points = learn(alongCurves(context.features, context.tuning.curves));
+    const Tuning& tuning = context.tuning;
+    const at::Tensor values =
+        joined(alongCurves(context.features, tuning.curves), tuning.labelShifts, tuning.columnWeights);
     return {step,
-            points,
-            learn(context.tuning.labelShifts),
-            learn(context.tuning.columnWeights),
+            values,
+            adamFor(m_recipe, at::zeros_like(values), at::zeros_like(values), 0),
+            values,
+            at::full({}, step, m_options),
+            at::ones({}, m_options.dtype(at::kBool)),
             at::zeros({}, m_options),
             {},
-            at::zeros_like(points.values),
-            at::ones({}, m_options.dtype(at::kBool)),
-            at::full({}, step, m_options.dtype(at::kLong))};
+            at::zeros(m_pointsShape, m_options)};
+}
+
+void Optimiser::save(const Iterate& iterate, OptimiserState& state) const
+{
+    const std::array all{partsOf(iterate.values), partsOf(iterate.adam.mean), partsOf(iterate.adam.meanSquare)};
+    const auto saved = [&](at::Tensor Parts::* part) {
+        return (all[0].*part).defined()
+                   ? LearnedValues{toMatrix(all[0].*part), toMatrix(all[1].*part), toMatrix(all[2].*part)}
+                   : LearnedValues();
+    };
+    state.points = saved(&Parts::points);
+    state.labelShifts = saved(&Parts::labelShifts);
+    state.columnWeights = saved(&Parts::columnWeights);
+    state.adamUpdates = iterate.adam.updates;
+}
+
+void Optimiser::restore(Iterate& iterate, const OptimiserState& state) const
+{
+    const auto restored = [&](Matrix LearnedValues::* kind) {
+        return joined(state.points.*kind, state.labelShifts.*kind, state.columnWeights.*kind);
+    };
+    iterate.good = iterate.values = restored(&LearnedValues::values);
+    iterate.adam =
+        adamFor(m_recipe, restored(&LearnedValues::mean), restored(&LearnedValues::meanSquare), state.adamUpdates);
+}
+
+void Optimiser::movePoint(Iterate& iterate, int point, const Matrix& place) const
+{
+    iterate.values = iterate.values.clone();
+    partsOf(iterate.values).points[point] = toTensor(place, m_options)[0];
 }
 
 Iterate Optimiser::after(const Iterate& now, Objective& objective, double rate, std::optional<double> settlingShare,
                          const StopToken& stop)
 {
-    const at::Tensor& points = now.points.values;
-    ContextLayout layout = m_layout;
-    layout.tuning.labelShifts = now.labelShifts.values;
-    layout.tuning.columnWeights = now.columnWeights.values;
-    const at::Tensor shown = settlingShare ? m_settling.partlyRounded(points, m_deadlines, *settlingShare) : points;
-    const ContextGradient found = objective.gradient(now.step + 1, shown, layout, stop);
+    stop.check(); // A replay has no other place to stop.
+    if (std::exchange(m_isSettling, settlingShare.has_value()) != settlingShare.has_value())
+        m_repeater.forget();
+    const QueryBatch batch = objective.draw(now.step + 1);
+    const Adam next = adamFor(m_recipe, {}, {}, now.adam.updates + 1);
+    const double share = settlingShare.value_or(0);
+    const at::Tensor dials = upload(at::tensor({next.gain(), next.epsilon(), rate, tuningGain * rate * (1 - share),
+                                                share, static_cast<double>(now.step)}),
+                                    m_options);
+    const Tensors given{now.values,  now.adam.mean,  now.adam.meanSquare, now.good,      now.goodStep,
+                        now.healthy, batch.features, batch.labels,        batch.weights, dials};
+    const Repeater::Function step = [&](const Tensors& inputs) { return stepFrom(inputs, objective, stop); };
+    const Tensors made = objective.isRepeatable() ? m_repeater(step, given) : step(given);
+    return {
+        now.step + 1,        made[LearnedCells],  adamFor(m_recipe, made[AdamMean], made[AdamMeanSquare], next.updates),
+        made[GoodCells],     made[GoodStep],      made[IsHealthy],
+        made[IsHealthy + 1], made[IsHealthy + 2], made[IsHealthy + 3]};
+}
 
-    const at::Tensor wasGood = now.healthy & (found.loss + found.gradient.sum()).isfinite();
-    at::Tensor healthy = wasGood;
-    const auto update = [&](const Learned& part, const at::Tensor& gradient, const auto& move) {
-        if (!part.values.defined())
-            return part;
-        const Adam adam = part.adam.after(gradient);
-        const at::Tensor values = move(part.values, adam.direction());
-        healthy = healthy & values.isfinite().all();
-        return Learned{values, adam, at::where(wasGood, part.values, part.good)};
+Tensors Optimiser::stepFrom(const Tensors& given, Objective& objective, const StopToken& stop) const
+{
+    const Tensors dials = given[StepDials].unbind();
+    const Parts now = partsOf(given[LearnedCells]);
+    ContextLayout layout = m_layout;
+    layout.tuning.labelShifts = now.labelShifts;
+    layout.tuning.columnWeights = now.columnWeights;
+    const at::Tensor shown =
+        m_isSettling ? m_settling.partlyRounded(now.points, m_deadlines, dials[SettledShare]) : now.points;
+    const ContextGradient found =
+        objective.gradient({given[BatchFeatures], given[BatchLabels], given[BatchWeights]}, shown, layout, stop);
+
+    const Adam adam = adamFor(m_recipe, given[AdamMean], given[AdamMeanSquare], 0)
+                          .after(Parts{found.gradient, found.ofLabelShifts, found.ofColumnWeights}.joined());
+    const Parts direction = partsOf(adam.direction(dials[AdamGain], dials[AdamEpsilon]));
+    const auto unlessPinned = [&](const at::Tensor& old, const at::Tensor& changed) {
+        return m_pinned.defined() ? at::where(m_pinned, old, changed) : changed;
     };
-    const double tuningRate = tuningGain * rate * (1 - settlingShare.value_or(0));
-    using Values = const at::Tensor&;
-    return {now.step + 1,
-            update(now.points, found.gradient,
-                   [&](Values values, Values direction) {
-                       return at::where(m_pinned, values, moved(values, direction, rate, settlingShare));
-                   }),
-            update(now.labelShifts, found.ofLabelShifts,
-                   [&](Values values, Values direction) {
-                       const at::Tensor shifts = values - tuningRate * direction.masked_fill(m_pinned, 0);
-                       return m_recipe.keepsClasses ? votingForOwnClass(shifts) : shifts;
-                   }),
-            update(now.columnWeights, found.ofColumnWeights,
-                   [&](Values values, Values direction) { return values - tuningRate * direction; }),
+    Parts next{
+        unlessPinned(now.points, moved(now.points, direction.points, dials[PointRate], dials[SettledShare])), {}, {}};
+    if (now.labelShifts.defined()) {
+        const at::Tensor shifts =
+            unlessPinned(now.labelShifts, now.labelShifts.addcmul(direction.labelShifts, dials[TuningRate], -1));
+        next.labelShifts = m_recipe.keepsClasses ? votingForOwnClass(shifts) : shifts;
+    }
+    if (now.columnWeights.defined())
+        next.columnWeights = now.columnWeights.addcmul(direction.columnWeights, dials[TuningRate], -1);
+
+    const at::Tensor values = next.joined();
+    const at::Tensor wasGood = given[IsHealthy] & isFiniteNumber(found.loss + found.gradient.sum());
+    return {values,
+            adam.mean,
+            adam.meanSquare,
+            at::where(wasGood, given[LearnedCells], given[GoodCells]),
+            at::where(wasGood, dials[StepNumber], given[GoodStep]),
+            wasGood & isFiniteNumber(values.sum()),
             found.loss,
             found.rowLosses,
-            found.gradient,
-            healthy,
-            now.goodStep.masked_fill(wasGood, now.step)};
+            found.gradient};
 }
 
 /// Where another class's vote comes too near the point's own, the two meet halfway.
 at::Tensor Optimiser::votingForOwnClass(const at::Tensor& shifts) const
 {
-    const at::Tensor votes = shifts + m_ownClass;
-    const at::Tensor isOwn = m_ownClass > 0;
-    const at::Tensor own = (votes * m_ownClass).sum(1, true);
-    const at::Tensor lack = (votes.masked_fill(isOwn, -1e9).amax(1, true) + leastLead - own).relu() / 2;
-    return at::where(isOwn, shifts + lack, at::minimum(shifts, own + lack - leastLead));
+    const at::Tensor own = (shifts * m_ownClass).sum(1, true) + (1 - leastLead); // The most that another may get.
+    const at::Tensor excess = (shifts.sub(m_ownClass, 1e9).amax(1, true) - own).relu();
+    return at::where(m_isOwnClass, shifts.add(excess, 0.5), at::minimum(shifts, own.add(excess, 0.5)));
 }
 
-at::Tensor Optimiser::moved(const at::Tensor& points, const at::Tensor& direction, double rate,
-                            std::optional<double> settlingShare) const
+at::Tensor Optimiser::moved(const at::Tensor& points, const at::Tensor& direction, const at::Tensor& rate,
+                            const at::Tensor& share) const
 {
     // An annealing recipe learns as settling starts, so that nothing jumps between the two.
-    const double settlingRate = m_recipe.anneals ? rate / Settling::numberGain : rate;
-    const bool isPlain = !settlingShare && (!m_recipe.anneals || (m_categories.empty() && m_levels.empty()));
+    const bool isPlain = !m_isSettling && (!m_recipe.anneals || (m_categories.empty() && m_levels.empty()));
     const at::Tensor next =
-        isPlain ? points - rate * direction
-                : m_settling.advance(points, direction, settlingRate, m_deadlines, settlingShare.value_or(0));
+        isPlain ? points.addcmul(direction, rate, -1)
+                : m_settling.advance(points, direction, m_recipe.anneals ? rate / Settling::numberGain : rate,
+                                     m_deadlines, share);
     return m_lowest.defined() ? next.clamp(m_lowest, m_highest) : next;
 }
 
@@ -183,20 +266,21 @@ Snapshot Optimiser::describe(const Iterate& iterate, const Snapshot& earlier, bo
                        .loss = iterate.loss.item<float>(),
                        .validation = {},
                        .settled = settled};
+    const Parts parts = partsOf(iterate.values);
     Tuning& tuning = described.context.tuning;
     std::vector<ColumnCurve> back;
     std::ranges::transform(tuning.curves, std::back_inserter(back), &ColumnCurve::inverse);
     Matrix& cells = described.context.features;
-    cells = alongCurves(toMatrix(settled ? m_settling.rounded(iterate.points.values) : iterate.points.values), back);
+    cells = alongCurves(toMatrix(settled ? m_settling.rounded(parts.points) : parts.points), back);
     // Going along a curve and back can change a number's last digit.
     for (Eigen::Index column = 0; column < std::ssize(back); ++column) {
         for (int point = 0; point < cells.rows() && !back[column].from.empty(); ++point)
             cells(point, column) = (earlier.pinned[point] ? earlier.context.features : cells)(point, column);
     }
-    if (iterate.labelShifts.values.defined())
-        tuning.labelShifts = toMatrix(iterate.labelShifts.values);
-    if (iterate.columnWeights.values.defined())
-        tuning.columnWeights = toMatrix(iterate.columnWeights.values);
+    if (parts.labelShifts.defined())
+        tuning.labelShifts = toMatrix(parts.labelShifts);
+    if (parts.columnWeights.defined())
+        tuning.columnWeights = toMatrix(parts.columnWeights);
     return described;
 }
 

@@ -4,30 +4,23 @@
 #include "core/distill/objective.h"
 #include "core/distill/settling.h"
 #include "core/tensors/adam.h"
+#include "core/tensors/repeater.h"
 
 namespace icd {
-
-/// One tensor that is being learned. `values` is undefined if the run has no such part.
-struct Learned {
-    at::Tensor values;
-    Adam adam;
-    at::Tensor good; ///< The last values whose loss was finite.
-
-    LearnedValues saved() const;
-    void restore(const LearnedValues& saved, int updates);
-};
 
 /// What one step changes. It all stays on the device.
 struct Iterate {
     int step = 0;
-    Learned points; ///< [n, columns], along the curves.
-    Learned labelShifts;
-    Learned columnWeights;
+    /// The points along their curves, the label shifts and the column weights, end to end, so that each operator of
+    /// the update serves all three.
+    at::Tensor values;
+    Adam adam;
+    at::Tensor good;     ///< The last values whose loss was finite,
+    at::Tensor goodStep; ///< and their step.
+    at::Tensor healthy;  ///< Whether every loss and gradient so far was finite.
     at::Tensor loss;
     at::Tensor rowLosses;
     at::Tensor gradient; ///< Of the points.
-    at::Tensor healthy;  ///< Whether every loss and gradient so far was finite.
-    at::Tensor goodStep;
 
     Iterate lastGood() const;
 };
@@ -45,14 +38,31 @@ public:
     /// `settlingShare` is empty while learning.
     Iterate after(const Iterate& now, Objective& objective, double rate, std::optional<double> settlingShare,
                   const StopToken& stop);
+    bool isReplaying() const { return m_repeater.isReplaying(); }
+    /// Puts one point at `place` [1, columns], along the curves.
+    void movePoint(Iterate& iterate, int point, const Matrix& place) const;
 
     /// What does not change is taken from `earlier`, which is any step since `prepare`.
     Snapshot describe(const Iterate& iterate, const Snapshot& earlier, bool settled) const;
+    /// These two carry the unrounded values and Adam's state.
+    void save(const Iterate& iterate, OptimiserState& state) const;
+    void restore(Iterate& iterate, const OptimiserState& state) const;
 
 private:
+    /// Views of an iterate's values, or of anything laid out as they are. A part that the run lacks is undefined.
+    struct Parts {
+        at::Tensor points, labelShifts, columnWeights;
+
+        at::Tensor joined() const;
+    };
+
+    Parts partsOf(const at::Tensor& values) const;
+    at::Tensor joined(const Matrix& points, const Matrix& labelShifts, const Matrix& columnWeights) const;
+    /// Gives the tensors of the next iterate. All that changes from step to step is among `given`.
+    Tensors stepFrom(const Tensors& given, Objective& objective, const StopToken& stop) const;
     at::Tensor votingForOwnClass(const at::Tensor& shifts) const;
-    at::Tensor moved(const at::Tensor& points, const at::Tensor& direction, double rate,
-                     std::optional<double> settlingShare) const;
+    at::Tensor moved(const at::Tensor& points, const at::Tensor& direction, const at::Tensor& rate,
+                     const at::Tensor& share) const;
 
     Model m_model;
     at::TensorOptions m_options;
@@ -64,11 +74,15 @@ private:
     Matrix m_range; ///< [2, columns]: the training rows' least and greatest values. Empty unless points are realistic.
 
     ContextLayout m_layout;
-    at::Tensor m_pinned;    ///< [n, 1]
-    at::Tensor m_ownClass;  ///< [n, classes], one-hot.
-    at::Tensor m_deadlines; ///< [n, columns]
-    at::Tensor m_lowest;    ///< [n, columns], for realistic points.
+    std::array<std::int64_t, 2> m_pointsShape{};
+    at::Tensor m_pinned;     ///< [n, 1], if any point is.
+    at::Tensor m_ownClass;   ///< [n, classes], one-hot,
+    at::Tensor m_isOwnClass; ///< and as flags.
+    at::Tensor m_deadlines;  ///< [n, columns]
+    at::Tensor m_lowest;     ///< [n, columns], for realistic points.
     at::Tensor m_highest;
+    bool m_isSettling = false;
+    Repeater m_repeater;
 };
 
 } // namespace icd

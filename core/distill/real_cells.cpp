@@ -38,7 +38,9 @@ at::Tensor RealCells::rounded(const at::Tensor& points) const
         const at::Tensor ends = m_levels.narrow(1, 0, 2).index_select(0, members);
         const at::Tensor low = ends.narrow(1, 0, 1);
         const at::Tensor shares = (cells.index_select(0, members) - low) / (ends.narrow(1, 1, 1) - low);
-        places.index_copy_(0, members, at::one_hot(shares.nan_to_num().argmax(0), members.size(0)).t());
+        const at::Tensor isChosen =
+            shares.nan_to_num().argmax(0) == at::arange(members.size(0), members.options()).unsqueeze(1);
+        places.index_copy_(0, members, isChosen.to(at::kLong));
     }
     return points.index_copy(1, m_columns, m_levels.gather(1, places).t());
 }

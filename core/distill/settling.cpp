@@ -42,6 +42,7 @@ Settling::Settling(const DistillTask& task, const std::vector<ColumnCurve>& curv
     m_isCategory = toTensor(isCategory, options) > 0;
     m_first = toTensor(first, options);
     m_spacing = toTensor(spacing, options);
+    m_margin = m_spacing * outerMargin;
     m_last = toTensor(last, options);
 }
 
@@ -59,19 +60,21 @@ at::Tensor Settling::drawDeadlines(std::int64_t points, std::uint64_t seed) cons
     return m_realCells ? m_realCells->sharedInGroups(uploaded) : uploaded.masked_fill(m_isCategory.logical_not(), 2);
 }
 
-at::Tensor Settling::partlyRounded(const at::Tensor& points, const at::Tensor& deadlines, double share) const
+at::Tensor Settling::partlyRounded(const at::Tensor& points, const at::Tensor& deadlines, const at::Tensor& share) const
 {
     return at::where(deadlines <= share, rounded(points), points);
 }
 
-at::Tensor Settling::advance(const at::Tensor& points, const at::Tensor& direction, double rate,
-                             const at::Tensor& deadlines, double share) const
+at::Tensor Settling::advance(const at::Tensor& points, const at::Tensor& direction, const at::Tensor& rate,
+                             const at::Tensor& deadlines, const at::Tensor& share) const
 {
     const at::Tensor isRounded = deadlines <= share;
-    const at::Tensor stride = rate * m_spacing * at::where(isRounded, roundedCellGain * (1 - share), freeCellGain);
-    const at::Tensor margin = isRounded * m_spacing * outerMargin;
-    const at::Tensor numbers = points - rate * numberGain * (1 - share) * direction;
-    return at::where(m_isCoarse, at::clamp(points - stride * direction, m_first - margin, m_last + margin),
+    const at::Tensor left = 1 - share;
+    const at::Tensor gains = (roundedCellGain * left).where(isRounded, freeCellGain);
+    const at::Tensor margin = isRounded * m_margin;
+    const at::Tensor numbers = points.addcmul(direction, rate * left, -numberGain);
+    const at::Tensor coarse = points.addcmul(direction, rate * m_spacing * gains, -1);
+    return at::where(m_isCoarse, coarse.clamp(m_first - margin, m_last + margin),
                      m_realCells ? numbers.clamp(m_first, m_last) : numbers);
 }
 

@@ -21,17 +21,19 @@ public:
     at::Tensor drawDeadlines(std::int64_t points, std::uint64_t seed) const;
 
     /// What the model sees, `share` of the way through the phase. Its gradient is applied to the unrounded points.
-    at::Tensor partlyRounded(const at::Tensor& points, const at::Tensor& deadlines, double share) const;
+    at::Tensor partlyRounded(const at::Tensor& points, const at::Tensor& deadlines, const at::Tensor& share) const;
 
-    /// The points after a step in `direction`, taken `share` of the way through the phase.
-    at::Tensor advance(const at::Tensor& points, const at::Tensor& direction, double rate, const at::Tensor& deadlines,
-                       double share) const;
+    /// The points after a step in `direction`, taken `share` of the way through the phase. That and the rate are
+    /// single numbers on the device, so that a recorded step serves for any.
+    at::Tensor advance(const at::Tensor& points, const at::Tensor& direction, const at::Tensor& rate,
+                       const at::Tensor& deadlines, const at::Tensor& share) const;
 
 private:
     // Each is [1, columns].
     at::Tensor m_isCategory;
     at::Tensor m_first;
     at::Tensor m_spacing;
+    at::Tensor m_margin;
     at::Tensor m_last;
     at::Tensor m_isCoarse; ///< A category, or a number with so few levels that it moves as one.
 

@@ -13,12 +13,18 @@ int choosePoints(const Model& model, const DistillTask& task, const DistillSetti
     // Three times the points must take this share off the misfit, and this many nats besides.
     constexpr float worthShare = 0.015F;
     constexpr float worthNats = 0.002F;
+    // A trial of so many points takes longer than all before it. Only the largest size gets one, and not even that if
+    // the last growth gained twice its due.
+    constexpr int dearPoints = 500;
 
     const int most = defaultPoints(task.training);
     const Stopwatch watch;
     int chosen = std::min(most, std::max({36, 4 * task.training.classes, least}));
     float chosenMisfit = std::numeric_limits<float>::infinity();
-    for (int points = chosen; chosen < most; points = std::min(most, growth * points)) {
+    const auto after = [&](int points) {
+        return growth * points >= dearPoints ? most : std::min(most, growth * points);
+    };
+    for (int points = chosen; chosen < most; points = after(points)) {
         DistillSettings brief = settings;
         brief.points = points;
         brief.steps = std::min(settings.steps, trialSteps);
@@ -35,6 +41,8 @@ int choosePoints(const Model& model, const DistillTask& task, const DistillSetti
         const float misfit = trial.best().misfit.value_or(chosenMisfit);
         if (!(misfit < (1 - worthShare) * chosenMisfit - worthNats))
             break;
+        if (after(points) >= dearPoints && points > chosen && misfit < (1 - 2 * worthShare) * chosenMisfit - worthNats)
+            return most;
         std::tie(chosen, chosenMisfit) = std::pair(points, misfit);
     }
     return chosen;

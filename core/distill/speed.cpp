@@ -37,33 +37,47 @@ LabelledRows gaussianRows(int rows, int columns, int classes, std::uint64_t seed
     return drawn;
 }
 
-Speed measureSpeed(const Model& model, const SpeedCase& size, const StopToken& stop)
+double stepSeconds(const Model& model, const SpeedCase& size, const StopToken& stop)
 {
     model.checkFits(size.points, size.features, size.classes);
-    const DistillSettings settings{.points = size.points, .steps = maxSteps, .batch = size.queries, .patience = 0};
+    const DistillSettings settings{
+        .points = size.points, .steps = maxSteps, .batch = size.queries, .patience = 0, .recipe = size.recipe};
     checkSettings(settings, size.classes);
     const LabelledRows training = gaussianRows(size.points + size.queries, size.features, size.classes, 0);
     // Every tenth step is validated, which the median leaves out.
     Distiller distiller(model, {training, training.head(size.classes)}, settings, stop);
-    const double stepSeconds = medianSeconds([&] {
+    for (int step = 0; step < 5 && !model.device().isCpu(); ++step) // A GPU records its step meanwhile.
         distiller.step(stop);
-        distiller.snapshot(); // Waits for a GPU.
+    return medianSeconds([&] {
+        distiller.step(stop);
+        waitFor(model.device());
     });
-
-    const LabelledRows context = training.head(size.points);
-    const Matrix queries = training.features.bottomRows(size.queries);
-    return {stepSeconds, medianSeconds([&] { model.prepare(context, stop).probabilities(queries, stop); })};
 }
 
-Disagreement measureDisagreement(const Model& reference, const Model& other, const SpeedCase& size)
+double predictSeconds(const Model& model, const SpeedCase& size, const StopToken& stop)
+{
+    const LabelledRows context = gaussianRows(size.points, size.features, size.classes, 1);
+    const Matrix queries = gaussianRows(size.queries, size.features, size.classes, 2).features;
+    return medianSeconds([&] { model.prepare(context, stop).probabilities(queries, stop); });
+}
+
+Speed measureSpeed(const Model& model, const SpeedCase& size, const StopToken& stop)
+{
+    return {stepSeconds(model, size, stop), predictSeconds(model, size, stop)};
+}
+
+Answers answersToCase(const Model& model, const SpeedCase& size)
 {
     const LabelledRows context = gaussianRows(size.points, size.features, size.classes, 1);
     const LabelledRows queries = gaussianRows(size.queries, size.features, size.classes, 2);
+    return {model.prepare(context).probabilities(queries.features), model.gradient(context, queries)};
+}
+
+Disagreement disagreementOf(const Answers& expected, const Answers& found)
+{
     const auto largest = [](const Matrix& values) { return values.cwiseAbs().maxCoeff<Eigen::PropagateNaN>(); };
-    const Matrix gradient = reference.gradient(context, queries);
-    return {largest(reference.prepare(context).probabilities(queries.features) -
-                    other.prepare(context).probabilities(queries.features)),
-            largest(gradient - other.gradient(context, queries)) / largest(gradient)};
+    return {largest(expected.probabilities - found.probabilities),
+            largest(expected.gradient - found.gradient) / largest(expected.gradient)};
 }
 
 } // namespace icd

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/distill/recipe.h"
 #include "core/model/model.h"
 
 namespace icd {
@@ -9,6 +10,7 @@ struct SpeedCase {
     int queries = 1024;
     int features = 20;
     int classes = 2;
+    Recipe recipe = Recipe::best();
 };
 
 /// Medians after warm-up.
@@ -17,16 +19,28 @@ struct Speed {
     double predictSeconds = 0; ///< Reading the context included.
 };
 
-/// The largest differences between two models' answers to one random case.
+/// A model's, to a random case.
+struct Answers {
+    Matrix probabilities;
+    Matrix gradient;
+};
+
+/// The largest differences between two models' answers.
 struct Disagreement {
     double probabilities = 0;
     double gradient = 0; ///< Relative to the gradient's largest entry.
+
+    bool isSlight() const { return probabilities < 1e-4 && gradient < 1e-3; }
 };
 
 /// Normally distributed features, with labels that take turns.
 LabelledRows gaussianRows(int rows, int columns, int classes, std::uint64_t seed);
 
+double stepSeconds(const Model& model, const SpeedCase& size, const StopToken& stop = {});
+double predictSeconds(const Model& model, const SpeedCase& size, const StopToken& stop = {});
 Speed measureSpeed(const Model& model, const SpeedCase& size, const StopToken& stop = {});
-Disagreement measureDisagreement(const Model& reference, const Model& other, const SpeedCase& size);
+
+Answers answersToCase(const Model& model, const SpeedCase& size);
+Disagreement disagreementOf(const Answers& expected, const Answers& found);
 
 } // namespace icd

@@ -25,7 +25,7 @@ constexpr float usualWeightsRows = 100; // They count as much as this many valid
 /// [rows, neighbours]: for each row, the places of those nearest to it.
 at::Tensor neighboursOf(const Matrix& places, const StopToken& stop)
 {
-    const at::Tensor all = toTensor(places, floatsOn(Device::Cpu));
+    const at::Tensor all = toTensor(places, floatsOn(Device::cpu()));
     const std::int64_t blocks = (all.size(0) + neighbourPool - 1) / neighbourPool;
     const std::int64_t count = std::min<std::int64_t>(mixedNeighbours + 1, all.size(0));
     Tensors found;

@@ -39,10 +39,9 @@ Run Forebears::startRun(const Sheet* fresh, const ColumnChoices& choices, const 
         std::ranges::count(m_decisions, m_decisions[0]) == std::ssize(m_all))
         run.setDecision(m_decisions[0]);
     else if (!std::ranges::all_of(m_decisions, &Decision::isPlain))
-        run.addNote(
-            {"decision-dropped", "The classes or the decisions differ, so the result predicts the likeliest class"});
-    for (const Note& note : m_notes)
-        run.addNote(note);
+        run.addNotes(
+            {{"decision-dropped", "The classes or the decisions differ, so the result predicts the likeliest class"}});
+    run.addNotes(m_notes);
     return run;
 }
 

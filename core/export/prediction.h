@@ -10,7 +10,7 @@ struct PredictionJob {
     std::string queries;
     std::string out;
     std::string model = automaticModel; ///< Which for an export means its own.
-    Device device = Device::Cpu;
+    Device device = Device::cpu();
     ReadOptions reading = {};
     // As parseDecision takes them. Either replaces an export's own decision.
     std::optional<std::string> threshold = {};

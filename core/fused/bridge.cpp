@@ -10,23 +10,28 @@ namespace icd::fused {
 namespace {
 
 struct HeldBackward : torch::CustomClassHolder {
-    at::Tensor result;
-    Backward backward;
+    Tensors results;
+    std::size_t inputCount = 0;
+    std::function<Tensors(const Tensors&)> backward;
 };
 
 struct FusedOperator : torch::autograd::Function<FusedOperator> {
-    static at::Tensor forward(torch::autograd::AutogradContext* context, at::TensorList /*inputs*/,
-                              const c10::intrusive_ptr<HeldBackward>& held)
+    static Tensors forward(torch::autograd::AutogradContext* context, at::TensorList /*inputs*/,
+                           const c10::intrusive_ptr<HeldBackward>& held)
     {
         context->saved_data["held"] = c10::IValue::make_capsule(held);
-        // An alias, since a result that its own backward pass held would never be freed.
-        return held->result.detach();
+        context->set_materialize_grads(false);
+        // Aliases, since a result that its own backward pass held would never be freed.
+        Tensors aliases = std::move(held->results);
+        std::ranges::transform(aliases, aliases.begin(), &at::Tensor::detach);
+        return aliases;
     }
 
     static Tensors backward(torch::autograd::AutogradContext* context, const Tensors& gradients)
     {
         const auto held = c10::static_intrusive_pointer_cast<HeldBackward>(context->saved_data["held"].toCapsule());
-        Tensors results = held->backward(gradients[0].contiguous());
+        const bool isReached = std::ranges::any_of(gradients, &at::Tensor::defined);
+        Tensors results = isReached ? held->backward(gradients) : Tensors(held->inputCount);
         results.emplace_back(); // For `held`.
         return results;
     }
@@ -46,10 +51,18 @@ bool needsGradient(const Tensors& inputs)
 
 at::Tensor withBackward(const at::Tensor& result, const Tensors& inputs, Backward backward)
 {
+    return withBackward(Tensors{result}, inputs, [backward = std::move(backward)](const Tensors& gradients) {
+        return backward(gradients[0].is_cpu() ? gradients[0].contiguous() : gradients[0]);
+    })[0];
+}
+
+Tensors withBackward(const Tensors& results, const Tensors& inputs, std::function<Tensors(const Tensors&)> backward)
+{
     if (!needsGradient(inputs))
-        return result;
+        return results;
     const auto held = c10::make_intrusive<HeldBackward>();
-    held->result = result;
+    held->results = results;
+    held->inputCount = inputs.size();
     held->backward = std::move(backward);
     return FusedOperator::apply(at::TensorList(inputs), held);
 }

@@ -13,11 +13,14 @@ bool handles(const at::Tensor& tensor);
 
 bool needsGradient(const Tensors& inputs);
 
-/// From the gradient of a result, which is contiguous, to one for each input. Unwanted ones may be undefined.
+/// From the gradient of a result, which on a CPU is contiguous, to one for each input. Unwanted ones may be undefined.
 using Backward = std::function<Tensors(const at::Tensor& gradient)>;
 
 /// Makes `result` a function of `inputs` for autograd, which can then differentiate it once.
 at::Tensor withBackward(const at::Tensor& result, const Tensors& inputs, Backward backward);
+
+/// The same for several results, whose gradients may have any layout. That of an unused one is undefined.
+Tensors withBackward(const Tensors& results, const Tensors& inputs, std::function<Tensors(const Tensors&)> backward);
 
 /// Runs each task from 0 to `count` - 1 on Torch's threads, which take equally many. A long task calls
 /// Interruption::check now and then.

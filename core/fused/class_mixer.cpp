@@ -16,6 +16,21 @@ Tensors weightsOf(const ClassMixer& mixer)
             mixer.acrossClasses, mixer.down.weight, mixer.down.bias};
 }
 
+/// `tokens` [B × C, E, rows] themselves, and each brought to length 1. Autograd's own backward pass would take three
+/// times as many operators.
+Tensors withDirections(const at::Tensor& tokens)
+{
+    const at::Tensor cells = tokens.requires_grad() ? tokens.detach() : tokens;
+    const at::Tensor least =
+        at::scalar_tensor(std::sqrt(rmsEpsilon * static_cast<double>(cells.size(1))), cells.scalar_type());
+    const at::Tensor lengths = at::linalg_vector_norm(cells, 2, 1, true).hypot(least);
+    const at::Tensor directions = cells / lengths;
+    return fused::withBackward(Tensors{cells, directions}, {tokens}, [=](const Tensors& gradients) {
+        const at::Tensor along = (gradients[1] * directions).sum(1, true);
+        return Tensors{gradients[0].addcdiv(gradients[1].addcmul(directions, along, -1), lengths)};
+    });
+}
+
 } // namespace
 
 namespace fused {
@@ -197,6 +212,12 @@ private:
 } // namespace
 } // namespace fused
 
+ClassMixer::ClassMixer(Linear ofMix, Linear ofUp, at::Tensor ofAcross, Linear ofDown)
+    : mix(std::move(ofMix)), up(std::move(ofUp)), acrossClasses(std::move(ofAcross)), down(std::move(ofDown)),
+      upAndAcross(at::cat({up.weight, acrossClasses}, 1) * std::sqrt(acrossClasses.size(1)))
+{
+}
+
 at::Tensor ClassMixer::operator()(const at::Tensor& tokens, const at::Tensor& attended, int classes) const
 {
     if (fused::handles(tokens)) {
@@ -206,10 +227,16 @@ at::Tensor ClassMixer::operator()(const at::Tensor& tokens, const at::Tensor& at
         return fused::withBackward(mixing.output(), inputs,
                                    [mixing](const at::Tensor& gradient) { return mixing.backward(gradient); });
     }
-    const at::Tensor mixed = (tokens.mT() + mix(attended.mT())).unflatten(0, {-1, classes}); // [B, C, rows, E]
-    const at::Tensor normalised = mixed * (mixed.square().mean(-1, true) + rmsEpsilon).rsqrt();
-    const at::Tensor hidden = at::gelu(up(normalised) + at::linear(normalised.mean(1, true), acrossClasses));
-    return (mixed + down(hidden)).flatten(0, 1).mT();
+    const auto each = [](const at::Tensor& weight, const at::Tensor& input) {
+        return weight.expand({input.size(0), -1, -1});
+    };
+    const auto plus = [&](const at::Tensor& start, const Linear& layer, const at::Tensor& input) {
+        return (start + layer.bias.unsqueeze(1)).baddbmm_(each(layer.weight, input), input);
+    };
+    const Tensors mixed = withDirections(plus(tokens, mix, attended));
+    const at::Tensor own = mixed[1].unflatten(0, {-1, classes});
+    const at::Tensor both = at::cat({own, own.mean(1, true).expand(own.sizes())}, 2).flatten(0, 1);
+    return plus(mixed[0], down, at::gelu(up.bias.unsqueeze(1).baddbmm(each(upAndAcross, both), both)));
 }
 
 } // namespace icd

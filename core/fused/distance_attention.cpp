@@ -1,9 +1,11 @@
 #include "core/fused/distance_attention.h"
 
 #include "core/fused/bridge.h"
+#include "core/fused/plain_attention.h"
 #include "core/fused/tile.h"
 
 #include <ATen/Parallel.h>
+#include <numbers>
 #include <numeric>
 
 // -|q - k|² / 2 = q · k - |k|² / 2 - |q|² / 2, so that one matrix product gives the scores.
@@ -13,11 +15,13 @@ namespace fused {
 namespace {
 
 constexpr int keysPerBlock = 48;
+constexpr std::int64_t mostStoredWeights = 9'000'000; // Enough for 1,000 points and as many queries: 36 MB in a layer.
+constexpr float toBaseTwo = std::numbers::log2e_v<float>;
 
-/// Goes through the scores a block at a time and never stores them: the backward pass computes them again.
+/// Goes through the weights a block at a time. If they are too many to keep, the backward pass computes them again.
 class DistanceAttention {
 public:
-    DistanceAttention(const at::Tensor& positions, const DistanceContext& context, bool skipSelf)
+    DistanceAttention(const at::Tensor& positions, const DistanceContext& context, bool skipSelf, bool hasBackward)
         : m_positions(positions.contiguous()), m_context{context.positions.contiguous(), context.values.contiguous(),
                                                          context.scales.contiguous(), context.sinks.contiguous()},
           m_skipSelf(skipSelf), m_tables(positions.size(0)), m_coordinates(positions.size(1)),
@@ -28,11 +32,16 @@ public:
           m_output(at::empty({m_tables * m_classes, m_heads * m_valueWidth, m_rows}, at::kFloat)),
           m_totals(m_tables * m_heads, m_rows), m_tasks(tasks())
     {
-        inParallel(tasks(), [this](int task) {
-            const Head& head = m_tasks[task] = headFor(task);
+        const bool keepsWeights =
+            hasBackward && std::int64_t{m_tables} * m_heads * m_rows * m_keys <= mostStoredWeights;
+        inParallel(tasks(), [&](int task) {
+            Head& head = m_tasks[task] = headFor(task);
             for (int tile = head.tiles.begin; tile < head.tiles.end; ++tile) {
                 Interruption::check();
-                attend(head, spanOfTile(tile, m_rows));
+                Tile weights(keepsWeights ? m_keys : keysPerBlock, spanOfTile(tile, m_rows).count);
+                attend(head, spanOfTile(tile, m_rows), weights);
+                if (keepsWeights)
+                    head.weights.push_back(std::move(weights));
             }
         });
     }
@@ -75,8 +84,10 @@ private:
         int index = 0;
         Share tiles{0, 1, 0};
         float sink = 0;
-        Matrix keys = {};   ///< [n, K + 1]: scaled positions, and then -|k|² / 2.
-        Matrix values = {}; ///< [n, C × V]
+        Matrix keys = {};               ///< [n, K]: scaled positions.
+        Matrix scorers = {};            ///< [n, K + 1]: those, and then -|k|² / 2, all for scores to the base 2.
+        Matrix values = {};             ///< [n, C × V]
+        std::vector<Tile> weights = {}; ///< [n, span] for each tile, if they are kept.
     };
 
     /// With respect to scaled positions.
@@ -117,7 +128,9 @@ private:
         keys.topRows(m_coordinates) = scaleOf(table, index).asDiagonal() * planeOf(m_context.positions, table);
         keys.row(m_coordinates) = halfNorms(keys.topRows(m_coordinates));
         const Tile values = gather(m_context.values, head, {0, m_keys});
-        head.keys = keys.transpose();
+        head.scorers = keys.transpose();
+        head.keys = head.scorers.leftCols(m_coordinates);
+        head.scorers *= toBaseTwo;
         head.values = values.matrix(m_keys).transpose();
         return head;
     }
@@ -145,29 +158,35 @@ private:
     }
 
     /// Calls `use(first key, weights)` for each block of keys, with weights = exp(-|q - k|² / 2). Returns their sums.
+    /// They are left in `scores`, which has a row for each key of a block, or of all of them.
     template <typename Use>
-    Tile forEachBlock(const Head& head, RowSpan span, const Tile& queries, const Use& use) const
+    Tile forEachBlock(const Head& head, RowSpan span, const Tile& queries, const Tile& scores, const Use& use) const
     {
-        const Tile offsets = Tile::copyOf(halfNorms(queries.matrix(span.count).topRows(m_coordinates)));
-        const Tile scores(keysPerBlock, span.count);
+        const Tile offsets = Tile::copyOf(toBaseTwo * halfNorms(queries.matrix(span.count).topRows(m_coordinates)));
         Tile sums = Tile::zeros(1, span.count);
+        const Tile withSelves = Tile::zeros(1, span.count);
         for (int first = 0; first < m_keys; first += keysPerBlock) {
-            const Block weights = scores.slice(0, std::min(keysPerBlock, m_keys - first));
-            setProduct(weights, from(first, head.keys), queries);
+            const int place = scores.rows() > keysPerBlock ? first : 0;
+            const Block weights = scores.slice(place, std::min(keysPerBlock, m_keys - first));
+            const int selvesBegin = std::max(first, span.first);
             const int selvesEnd = m_skipSelf ? std::min(first + weights.rows, span.first + span.count) : 0;
-            for (int self = std::max(first, span.first); self < selvesEnd; ++self)
-                scores.cells()(self - first, self - span.first) = -std::numeric_limits<float>::infinity();
-            primitives().exponentiate(weights, offsets.data(), sums.data());
+            const bool hasSelves = selvesBegin < selvesEnd;
+            primitives().weigh(weights, from(first, head.scorers), queries.slice(0, m_coordinates), offsets.data(),
+                               (hasSelves ? withSelves : sums).data());
+            for (int self = selvesBegin; self < selvesEnd; ++self)
+                scores.cells()(place + self - first, self - span.first) = 0;
+            for (int key = 0; hasSelves && key < weights.rows; ++key) // Taking a 1 off would leave only rounding.
+                sums.cells() += scores.cells().row(place + key);
             use(first, weights);
         }
         return sums;
     }
 
-    void attend(const Head& head, RowSpan span)
+    void attend(const Head& head, RowSpan span, const Tile& scores)
     {
         const Tile queries = queriesOf(head, span);
         const Tile attended = Tile::zeros(m_classes * m_valueWidth, span.count);
-        const Tile sums = forEachBlock(head, span, queries, [&](int first, Block weights) {
+        const Tile sums = forEachBlock(head, span, queries, scores, [&](int first, Block weights) {
             addProduct(attended, transposed(from(first, head.values)), weights);
         });
         sums.cells() += std::exp(head.sink);
@@ -194,29 +213,33 @@ private:
             const Tile incoming = gather(gradient, head, span);
             incoming.matrix(span.count).array().rowwise() /=
                 m_totals.row(head.table * m_heads + head.index).segment(span.first, span.count).array();
+            const Tile means = Tile::of((incoming.cells() * gather(m_output, head, span).cells()).colwise().sum());
             const Tile queriesAcross = Tile::of(queries.matrix(span.count).transpose());
             const Tile incomingAcross = Tile::of(incoming.matrix(span.count).transpose());
-            const Tile means = Tile::of((incoming.cells() * gather(m_output, head, span).cells()).colwise().sum());
             const Tile rowSums = Tile::zeros(m_coordinates, span.count);
             const Tile scratch(keysPerBlock, span.count);
-            forEachBlock(head, span, queries, [&](int first, Block weights) {
+            const auto addBlock = [&](int first, Block weights) {
                 const Block scoreGradient = scratch.slice(0, weights.rows);
                 setProduct(scoreGradient, from(first, head.values), incoming);
                 primitives().softmaxBackward(scoreGradient, weights, means.data());
                 addProduct(valueSums.slice(first, weights.rows), asFactor(weights), incomingAcross);
                 addProduct(keySums.slice(first, weights.rows), asFactor(scoreGradient), queriesAcross);
                 addProduct(rowSums, transposed(from(first, head.keys)), scoreGradient);
-            });
+            };
+            if (head.weights.empty())
+                forEachBlock(head, span, queries, Tile(keysPerBlock, span.count), addBlock);
+            for (int first = 0; first < m_keys && !head.weights.empty(); first += keysPerBlock)
+                addBlock(first,
+                         head.weights[tile - head.tiles.begin].slice(first, std::min(keysPerBlock, m_keys - first)));
             // A row's score gradients add up to 0 with the sink's, which spares a sum over the keys.
             const Tile sinkGradient = Tile::of(-std::exp(head.sink) * means.cells());
             rowSums.cells() += queries.cells().topRows(m_coordinates).rowwise() * sinkGradient.cells().row(0);
             result.rows.middleCols(span.first - result.firstRow, span.count) = rowSums.matrix(span.count);
             result.sink += sinkGradient.cells().sum();
         }
-        result.keys =
-            (keySums.matrix(m_coordinates) -
-             keySums.matrix(m_coordinates + 1).col(m_coordinates).asDiagonal() * head.keys.leftCols(m_coordinates))
-                .transpose();
+        result.keys = (keySums.matrix(m_coordinates) -
+                       keySums.matrix(m_coordinates + 1).col(m_coordinates).asDiagonal() * head.keys)
+                          .transpose();
         result.values = valueSums.matrix(m_classes * m_valueWidth).transpose();
         return result;
     }
@@ -234,48 +257,14 @@ private:
 } // namespace
 } // namespace fused
 
-namespace {
-
-at::Tensor attendPlainly(const at::Tensor& positions, const DistanceContext& context, bool skipSelf)
-{
-    const std::int64_t tables = positions.size(0);
-    const std::int64_t coordinates = positions.size(1);
-    const std::int64_t keyCount = context.values.size(2);
-    const std::int64_t heads = context.sinks.size(1);
-    const at::Tensor values =
-        context.values.reshape({tables, -1, heads, context.values.size(1) / heads, keyCount}).permute({0, 2, 4, 1, 3});
-    const std::int64_t valueCount = values.size(3) * values.size(4);
-
-    // Torch's own fused attention wants one width, a multiple of 8, for queries, keys and values.
-    const std::int64_t width = (std::max(coordinates + 2, valueCount) + 7) / 8 * 8;
-    const auto padded = [&](const at::Tensor& part) { return at::pad(part, {0, width - part.size(-1)}); };
-    const auto scaled = [&](const at::Tensor& rows) { return rows.mT().unsqueeze(1) * context.scales.unsqueeze(2); };
-    const auto halfNorm = [](const at::Tensor& rows) { return -0.5 * rows.square().sum(-1, true); };
-    const at::Tensor queries = scaled(positions); // [B, H, R, K]
-    const at::Tensor keys = scaled(context.positions);
-    const at::Tensor sink = at::pad(context.sinks.unsqueeze(2).unsqueeze(3), {coordinates, 1});
-    std::optional<at::Tensor> mask;
-    if (skipSelf)
-        mask = at::eye(keyCount, keyCount + 1, positions.options().dtype(at::kBool)).logical_not();
-    const at::Tensor attended = at::scaled_dot_product_attention(
-        padded(at::cat({queries, at::ones_like(queries.narrow(3, 0, 1)), halfNorm(queries)}, 3)),
-        padded(at::cat({at::cat({keys, halfNorm(keys), at::ones_like(keys.narrow(3, 0, 1))}, 3), sink}, 2)),
-        padded(at::pad(values.flatten(3), {0, 0, 0, 1})), mask, 0, false, /*scale=*/1.0);
-    return attended.narrow(3, 0, valueCount)
-        .unflatten(3, {values.size(3), -1})
-        .permute({0, 3, 1, 4, 2})
-        .reshape({context.values.size(0), context.values.size(1), -1});
-}
-
-} // namespace
-
 at::Tensor attendByDistance(const at::Tensor& positions, const DistanceContext& context, bool skipSelf)
 {
     if (!fused::handles(positions))
         return attendPlainly(positions, context, skipSelf);
-    const auto attention = std::make_shared<const fused::DistanceAttention>(positions, context, skipSelf);
-    return fused::withBackward(attention->output(),
-                               {positions, context.positions, context.values, context.scales, context.sinks},
+    const Tensors inputs{positions, context.positions, context.values, context.scales, context.sinks};
+    const auto attention =
+        std::make_shared<const fused::DistanceAttention>(positions, context, skipSelf, fused::needsGradient(inputs));
+    return fused::withBackward(attention->output(), inputs,
                                [attention](const at::Tensor& gradient) { return attention->backward(gradient); });
 }
 

@@ -18,7 +18,7 @@ struct DistanceContext {
 inline constexpr double largestSink = 40;
 
 /// Averages the values with the weights softmax(-distance² / 2), for rows at `positions` [B, K, R]: [B × C, H × V, R].
-/// With `skipSelf` those are the context's own rows, and none of them sees itself.
+/// With `skipSelf` the first n are the context's own rows, and none of them sees itself.
 at::Tensor attendByDistance(const at::Tensor& positions, const DistanceContext& context, bool skipSelf);
 
 } // namespace icd

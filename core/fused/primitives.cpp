@@ -2,7 +2,7 @@
 
 #include <numbers>
 
-#ifdef __AVX512F__
+#ifdef __AVX2__
 #include <immintrin.h>
 #endif
 
@@ -39,103 +39,145 @@ Vector& at(Block block, int row, int column)
     return at(block.data + static_cast<std::ptrdiff_t>(row) * block.width, column);
 }
 
-/// 2^x for x from 0 to 1, to a relative 2e-7.
-[[gnu::always_inline]] inline Vector powerOfTwo(Vector x)
+// NOLINTBEGIN(modernize-avoid-c-arrays): see primitives.h on inline functions.
+
+/// Makes each x 2^x, to a relative 2e-7, for x up to 0. It stops at 2^-100, so that products with it never turn
+/// denormal. The vectors go through each stage together, since one alone would keep the processor waiting.
+template <int Count>
+[[gnu::always_inline]] inline void raiseTwo(Vector* x)
 {
-    // NOLINTBEGIN(modernize-use-std-numbers): a minimax fit, whose slope is only near ln 2.
-    return 0.999999925F +
-           x * (0.693153073F + x * (0.240153618F + x * (0.0558263169F + x * (0.00898934067F + x * 0.00187757667F))));
-    // NOLINTEND(modernize-use-std-numbers)
+    // A minimax fit of 2^x from 0 to 1. NOLINTNEXTLINE(modernize-use-std-numbers): its slope is only near ln 2.
+    constexpr float terms[]{0.00187757667F, 0.00898934067F, 0.0558263169F, 0.240153618F, 0.693153073F, 0.999999925F};
+    Vector fractions[Count];
+    Vector powers[Count];
+#pragma GCC unroll 32
+    for (int index = 0; index < Count; ++index) {
+#ifdef __AVX512F__
+        // The masked forms, because GCC 12 warns about the others. With x last, a NaN passes through.
+        constexpr __mmask16 all = 0xffff;
+        x[index] = _mm512_maskz_min_ps(all, Vector{}, _mm512_maskz_max_ps(all, Vector{} - 100, x[index]));
+        fractions[index] = _mm512_maskz_reduce_ps(all, x[index], _MM_FROUND_TO_NEG_INF);
+#else
+#ifdef __AVX2__
+        const Vector within = _mm256_min_ps(Vector{}, _mm256_max_ps(Vector{} - 100, x[index]));
+#else
+        const Vector raised = -100.0F > x[index] ? -100.0F : x[index];
+        const Vector within = 0.0F < raised ? 0.0F : raised;
+#endif
+        // Adding 1.5 × 2^23 rounds to a whole number, and leaves it in the lowest bits. 127 is the exponent's bias.
+        constexpr float rounder = 12582912.0F + 127;
+        using Bits [[gnu::vector_size(sizeof(Vector))]] = unsigned;
+        const Vector shifted = (within - 0.5F) + rounder;
+        fractions[index] = within - (shifted - rounder);
+        x[index] = __builtin_bit_cast(Vector, __builtin_bit_cast(Bits, shifted) << 23);
+#endif
+        powers[index] = Vector{} + terms[0];
+    }
+#pragma GCC unroll 128
+    for (int index = Count; index < 6 * Count; ++index)
+        powers[index % Count] = powers[index % Count] * fractions[index % Count] + terms[index / Count];
+#pragma GCC unroll 32
+    for (int index = 0; index < Count; ++index) {
+#ifdef __AVX512F__
+        x[index] = _mm512_maskz_scalef_ps(0xffff, powers[index], x[index]);
+#else
+        x[index] *= powers[index];
+#endif
+    }
 }
 
-/// exp(x) for x up to 0. It stops at 2^-100, so that products with it never turn denormal.
+/// exp(x) for x up to 0.
 [[gnu::always_inline]] inline Vector exponential(Vector x)
 {
     x *= std::numbers::log2e_v<float>;
-#ifdef __AVX512F__
-    // The masked forms, because GCC 12 warns about the others. With x last, a NaN passes through.
-    constexpr __mmask16 all = 0xffff;
-    x = _mm512_maskz_min_ps(all, Vector{}, _mm512_maskz_max_ps(all, Vector{} - 100, x));
-    return _mm512_maskz_scalef_ps(all, powerOfTwo(_mm512_maskz_reduce_ps(all, x, _MM_FROUND_TO_NEG_INF)), x);
-#else
-    x = -100.0F > x ? -100.0F : x;
-    x = 0.0F < x ? 0.0F : x;
-    // Adding 1.5 × 2^23 rounds to a whole number, and leaves it in the lowest bits. 127 is the exponent's bias.
-    constexpr float rounder = 12582912.0F + 127;
-    using Bits [[gnu::vector_size(sizeof(Vector))]] = unsigned;
-    const Vector shifted = (x - 0.5F) + rounder;
-    return powerOfTwo(x - (shifted - rounder)) * __builtin_bit_cast(Vector, __builtin_bit_cast(Bits, shifted) << 23);
-#endif
+    raiseTwo<1>(&x);
+    return x;
 }
 
+/// Of `multiply`, and of `weigh` where there are `totals`.
 struct Product {
     Block out;
     Factor left;
     Block right;
     const float* start;
+    float* totals;
 };
 
-template <int Rows, int Vectors>
+template <bool Weighs, int Rows, int Vectors>
 void multiplyPatch(const Product& product, int row, int column)
 {
-    const auto [out, left, right, start] = product;
-    Vector sums[Rows][Vectors]; // NOLINT(modernize-avoid-c-arrays): see primitives.h on inline functions.
-#pragma GCC unroll 32
-    for (int index = 0; index < Rows * Vectors; ++index)
-        sums[index / Vectors][index % Vectors] =
-            start == nullptr
-                ? Vector{}
-                : at(start + std::ptrdiff_t{row + index / Vectors} * out.width, column + index % Vectors * lanes);
+    const auto [out, left, right, start, totals] = product;
+    constexpr int count = Rows * Vectors;
     const float* factors = left.data + row * left.rowStride;
+    Vector sums[count];
+#pragma GCC unroll 32
+    for (int index = 0; index < count; ++index) {
+        const int place = column + index % Vectors * lanes;
+        if constexpr (Weighs)
+            sums[index] = at(start, place) + factors[index / Vectors * left.rowStride + right.rows * left.columnStride];
+        else
+            sums[index] =
+                start == nullptr ? Vector{} : at(start + std::ptrdiff_t{row + index / Vectors} * out.width, place);
+    }
+#pragma GCC unroll 2
     for (int depth = 0; depth < right.rows; ++depth, factors += left.columnStride) {
 #pragma GCC unroll 32
-        for (int index = 0; index < Rows * Vectors; ++index)
-            sums[index / Vectors][index % Vectors] +=
+        for (int index = 0; index < count; ++index)
+            sums[index] +=
                 factors[index / Vectors * left.rowStride] * at(right, depth, column + index % Vectors * lanes);
     }
+    if constexpr (Weighs) {
+        constexpr int together = count % 12 == 0 ? 12 : count % 4 == 0 ? 4 : 1;
 #pragma GCC unroll 32
-    for (int index = 0; index < Rows * Vectors; ++index)
-        at(out, row + index / Vectors, column + index % Vectors * lanes) = sums[index / Vectors][index % Vectors];
+        for (int first = 0; first < count; first += together)
+            raiseTwo<together>(sums + first);
+    }
+#pragma GCC unroll 32
+    for (int index = 0; index < count; ++index)
+        at(out, row + index / Vectors, column + index % Vectors * lanes) = sums[index];
+    if constexpr (Weighs) {
+#pragma GCC unroll 32
+        for (int index = Vectors; index < count; ++index)
+            sums[index % Vectors] += sums[index];
+#pragma GCC unroll 32
+        for (int index = 0; index < Vectors; ++index)
+            at(totals, column + index * lanes) += sums[index];
+    }
 }
 
-/// From `row` down, in patches that get lower as the rows run out.
-template <int Rows, int Vectors>
+// NOLINTEND(modernize-avoid-c-arrays)
+
+/// From `row` down, in patches that get lower as the rows run out. Eight rows are better as two fours than as six and
+/// two, which has too few sums to keep the processor busy.
+template <bool Weighs, int Rows, int Vectors>
 void multiplyPanel(const Product& product, int row, int column)
 {
-    for (; row + Rows <= product.out.rows; row += Rows)
-        multiplyPatch<Rows, Vectors>(product, row, column);
+    for (; row + Rows <= product.out.rows && (Rows != 6 || row + 8 != product.out.rows); row += Rows)
+        multiplyPatch<Weighs, Rows, Vectors>(product, row, column);
     if constexpr (Rows > 1)
-        multiplyPanel<(Rows > 4 ? 4 : Rows / 2), Vectors>(product, row, column);
+        multiplyPanel<Weighs, (Rows > 4 ? 4 : Rows / 2), Vectors>(product, row, column);
 }
 
 /// From `column` on, in panels that get narrower as the columns run out.
-template <int Vectors>
+template <bool Weighs, int Vectors>
 void multiplyPanels(const Product& product, int column)
 {
     for (; column + Vectors * lanes <= product.out.width; column += Vectors * lanes)
-        multiplyPanel<(2 * Vectors <= panelVectors ? 8 : 6), Vectors>(product, 0, column);
+        multiplyPanel<Weighs, (2 * Vectors <= panelVectors ? 8 : 6), Vectors>(product, 0, column);
     if constexpr (Vectors > 1)
-        multiplyPanels<Vectors - 1>(product, column);
+        multiplyPanels<Weighs, Vectors - 1>(product, column);
 }
 
 void multiply(Block out, Factor left, Block right, const float* start)
 {
-    multiplyPanels<panelVectors>({out, left, right, start}, 0);
+    if (panelVectors == 2 && out.width == 3 * lanes) // One pass, with as many sums as the usual patch.
+        return multiplyPanel<false, 4, 3>({out, left, right, start, nullptr}, 0, 0);
+    multiplyPanels<false, panelVectors>({out, left, right, start, nullptr}, 0);
 }
 
-Vector exponentiateColumns(Block scores, int column, Vector offset)
+void weigh(Block out, Factor left, Block right, const float* offsets, float* sums)
 {
-    Vector sum{};
-#pragma GCC unroll 4
-    for (int row = 0; row < scores.rows; ++row)
-        sum += at(scores, row, column) = exponential(at(scores, row, column) + offset);
-    return sum;
-}
-
-void exponentiate(Block scores, const float* offsets, float* sums)
-{
-    for (int column = 0; column < scores.width; column += lanes)
-        at(sums, column) += exponentiateColumns(scores, column, at(offsets, column));
+    multiplyPanels<true, panelVectors>({out, left, right, offsets, sums}, 0);
 }
 
 void softmax(Block scores)
@@ -144,7 +186,11 @@ void softmax(Block scores)
         Vector largest = at(scores, 0, column);
         for (int row = 1; row < scores.rows; ++row)
             largest = at(scores, row, column) > largest ? at(scores, row, column) : largest;
-        const Vector share = 1 / exponentiateColumns(scores, column, -largest);
+        Vector sum{};
+#pragma GCC unroll 4
+        for (int row = 0; row < scores.rows; ++row)
+            sum += at(scores, row, column) = exponential(at(scores, row, column) - largest);
+        const Vector share = 1 / sum;
         for (int row = 0; row < scores.rows; ++row)
             at(scores, row, column) *= share;
     }
@@ -152,11 +198,13 @@ void softmax(Block scores)
 
 void softmaxBackward(Block gradient, Block weights, const float* means)
 {
-    for (int column = 0; column < gradient.width; column += lanes) {
-        const Vector mean = at(means, column);
-#pragma GCC unroll 4
-        for (int row = 0; row < gradient.rows; ++row)
-            at(gradient, row, column) = at(weights, row, column) * (at(gradient, row, column) - mean);
+    // Weights that were kept from the forward pass are far away in memory, and the next block follows this one.
+    const std::ptrdiff_t ahead = std::ptrdiff_t{weights.rows} * weights.width;
+    for (int row = 0; row < gradient.rows; ++row) {
+        for (int column = 0; column < gradient.width; column += lanes) {
+            __builtin_prefetch(weights.data + ahead + std::ptrdiff_t{row} * weights.width + column, 0, 2);
+            at(gradient, row, column) = at(weights, row, column) * (at(gradient, row, column) - at(means, column));
+        }
     }
 }
 
@@ -217,6 +265,6 @@ void normaliseBackward(Block gradient, Block normalised, const float* gains, boo
 
 } // namespace
 
-const Primitives ICD_PRIMITIVES{multiply, exponentiate, softmax, softmaxBackward, gelu, normalise, normaliseBackward};
+const Primitives ICD_PRIMITIVES{lanes, multiply, weigh, softmax, softmaxBackward, gelu, normalise, normaliseBackward};
 
 } // namespace icd::fused

@@ -7,9 +7,6 @@
 
 namespace icd::fused {
 
-/// Every block's width is a multiple of this, which is the widest vector, and its rows are aligned to it.
-inline constexpr int laneCount = 16;
-
 /// Row-major numbers. Usually each column is one row of a table, so that its features lie across the vectors and no
 /// sum has to run along one.
 struct Block {
@@ -27,10 +24,11 @@ struct Factor {
 
 /// Each `float*` beside a block holds one number for each of its columns.
 struct Primitives {
+    int lanes; ///< Of a vector. Every block's width is a multiple of this, and its rows are aligned to it.
     /// out = left · right + start. `start` has the shape of `out`, and may be `out` itself or null.
     void (*multiply)(Block out, Factor left, Block right, const float* start);
-    /// scores = exp(scores + offsets), which must be at most 1. The results are added to `sums`.
-    void (*exponentiate)(Block scores, const float* offsets, float* sums);
+    /// out = 2^(left · right + left's next column + offsets), which must be at most 1. It is added to `sums`.
+    void (*weigh)(Block out, Factor left, Block right, const float* offsets, float* sums);
     /// Down each column.
     void (*softmax)(Block scores);
     /// gradient = weights × (gradient - means), where a mean is Σ weights × gradient over all keys.

@@ -6,9 +6,10 @@ namespace icd::fused {
 
 Tile::Tile(std::int64_t rows, std::int64_t columns)
 {
-    const std::int64_t width = (columns + laneCount - 1) / laneCount * laneCount;
+    const int lanes = primitives().lanes;
+    const std::int64_t width = (columns + lanes - 1) & -lanes;
     // Aligned by hand, because glibc's aligned allocation is several times slower than its plain one.
-    constexpr std::size_t alignment = laneCount * sizeof(float);
+    constexpr std::size_t alignment = 64;
     const std::size_t bytes = rows * width * sizeof(float);
     std::size_t space = bytes + alignment;
     void* start = std::malloc(space);

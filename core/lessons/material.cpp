@@ -30,7 +30,7 @@ LabelledRows ofFirstClasses(const LabelledRows& rows, int classes, int limit)
 } // namespace
 
 Material::Material(const RunInfo& source)
-    : m_source(source.data), m_mini(openModel("mini", Device::Cpu).model), m_seed(source.settings.seed)
+    : m_source(source.data), m_mini(openModel("mini", Device::cpu()).model), m_seed(source.settings.seed)
 {
     std::shared_ptr<const Dataset> data = source.data;
     if (const int features = data->training.columns(); features != 2) {

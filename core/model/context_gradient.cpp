@@ -1,5 +1,6 @@
 #include "core/model/context_gradient.h"
 
+#include "core/tensors/differentiating.h"
 #include "core/tensors/interruption.h"
 
 #include <ATen/core/grad_mode.h>
@@ -38,7 +39,8 @@ public:
         const std::int64_t queries = m_batch.labels.size(0);
         if (points.size(1) + queries <= chunkRows) {
             const at::Tensor leaf = asLeaf(points);
-            const at::Tensor loss = lossShare(m_network.remember(leaf, m_layout, m_stop), 0, queries);
+            const at::Tensor loss =
+                lossShare(m_network.logitsAtOnce(leaf, m_batch.features.unsqueeze(0), m_layout, m_stop), 0);
             loss.backward(); // Quicker than asking for one gradient, which first searches the graph.
             return result(loss.detach(), leaf.grad());
         }
@@ -48,7 +50,8 @@ public:
         at::Tensor loss = at::zeros({}, points.options());
         for (std::int64_t first = 0; first < queries; first += chunkRows) {
             m_stop.check();
-            const at::Tensor share = lossShare(m_memory, first, std::min(chunkRows, queries - first));
+            const at::Tensor chunk = m_batch.features.slice(0, first, first + chunkRows).unsqueeze(0);
+            const at::Tensor share = lossShare(m_network.logits(m_memory, chunk, m_layout), first);
             m_stop.check();
             share.backward();
             loss += share.detach();
@@ -60,14 +63,16 @@ private:
     ContextGradient result(const at::Tensor& loss, const at::Tensor& ofPoints) const
     {
         return {loss, ofPoints.squeeze(0), gradientOf(m_layout.tuning.labelShifts),
-                gradientOf(m_layout.tuning.columnWeights), at::cat(m_rowLosses)};
+                gradientOf(m_layout.tuning.columnWeights),
+                m_rowLosses.size() == 1 ? m_rowLosses[0] : at::cat(m_rowLosses)};
     }
 
-    at::Tensor lossShare(const ContextMemory& memory, std::int64_t first, std::int64_t count)
+    /// From the logits [1, count, C] of the queries from `first` on.
+    at::Tensor lossShare(const at::Tensor& logits, std::int64_t first)
     {
-        const at::Tensor queries = m_batch.features.narrow(0, first, count).unsqueeze(0);
-        const at::Tensor logits = m_layout.offset(m_network.logits(memory, queries, m_layout).squeeze(0));
-        const at::Tensor losses = m_batch.target->rowLosses(logits, m_batch.labels.narrow(0, first, count));
+        const std::int64_t count = logits.size(1);
+        const at::Tensor losses =
+            m_batch.target->rowLosses(m_layout.offset(logits.squeeze(0)), m_batch.labels.narrow(0, first, count));
         m_rowLosses.push_back(losses.detach());
         return (m_batch.weights.defined() ? losses * m_batch.weights.narrow(0, first, count) : losses).sum() /
                m_batch.labels.size(0);
@@ -134,7 +139,7 @@ ContextGradient contextGradient(const Network& network, const at::Tensor& points
                                 const QueryBatch& batch, MemoryBudget& budget, const StopToken& stop)
 {
     const Interruption interruption(stop);
-    const at::AutoGradMode withGradients(true);
+    const Differentiating differentiating;
     return budget.fit([&] { return GradientPass(network, layout, batch, stop).run(points.unsqueeze(0), budget); });
 }
 

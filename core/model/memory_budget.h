@@ -12,8 +12,8 @@ struct MemoryBudget {
     static MemoryBudget forDevice(at::Device device)
     {
         constexpr std::int64_t megabyte = 1 << 20;
-        return device.is_cuda() ? MemoryBudget{4096 * megabyte, 16384 * megabyte}
-                                : MemoryBudget{128 * megabyte, 2560 * megabyte};
+        return device.is_cpu() ? MemoryBudget{128 * megabyte, 2560 * megabyte}
+                               : MemoryBudget{4096 * megabyte, 16384 * megabyte};
     }
 
     static std::int64_t bytesPerRowAndStage(const Network& network, const ContextLayout& layout)

@@ -61,7 +61,7 @@ Model::Model(std::shared_ptr<const Network> network) : m_network(std::move(netwo
 
 Device Model::device() const
 {
-    return m_network->options().device().is_cuda() ? Device::Cuda : Device::Cpu;
+    return deviceOf(m_network->options());
 }
 
 void Model::checkFits(int rows, int columns, int classes) const
@@ -99,11 +99,12 @@ PreparedContext Model::prepare(const LabelledRows& context, const StopToken& sto
     const c10::InferenceMode inference;
     const Interruption interruption(stop);
     const at::TensorOptions options = m_network->options();
-    const ContextLayout layout = m_network->layoutOf(renumbered);
+    ContextLayout layout = m_network->layoutOf(renumbered);
     ContextMemory memory = MemoryBudget::forDevice(options.device()).fit([&] {
         return m_network->remember(toTensor(alongCurves(context.features, tuning.curves), options).unsqueeze(0), layout,
                                    stop);
     });
+    layout.constants.clear();
     return PreparedContext(std::make_shared<const PreparedContext::State>(PreparedContext::State{
         m_network, layout, std::move(memory), presentClasses, context.classes, context.columns(), tuning.curves}));
 }

@@ -23,13 +23,16 @@ ContextLayout Network::layoutOf(const LabelledRows& context) const
         return part.size() > 0 ? toTensor(part, options()) : at::Tensor();
     };
     const Tuning& tuning = context.tuning;
-    return {.labels = toIndexTensor(context.labels, device).to(options()).unsqueeze(0),
-            .columns = toIndexTensor(kept, device),
-            .varying = toIndexTensor(varying, device).to(options()),
-            .classes = context.classes,
-            .meanLabelCeiling = (labelSum + context.size() - 1) / context.size(),
-            .hasGaps = context.features.hasNaN(),
-            .tuning = {onDevice(tuning.classOffsets), onDevice(tuning.labelShifts), onDevice(tuning.columnWeights)}};
+    ContextLayout layout{
+        .labels = toIndexTensor(context.labels, device).to(options()).unsqueeze(0),
+        .columns = toIndexTensor(kept, device),
+        .varying = toIndexTensor(varying, device).to(options()),
+        .classes = context.classes,
+        .meanLabelCeiling = (labelSum + context.size() - 1) / context.size(),
+        .hasGaps = context.features.hasNaN(),
+        .tuning = {onDevice(tuning.classOffsets), onDevice(tuning.labelShifts), onDevice(tuning.columnWeights)}};
+    layout.constants = constantsOf(layout);
+    return layout;
 }
 
 ContextMemory Network::remember(const at::Tensor& points, const ContextLayout& layout, const StopToken& stop) const

@@ -24,6 +24,7 @@ struct ContextLayout {
     int meanLabelCeiling = 0;
     bool hasGaps = false;
     TuningTensors tuning = {};
+    Tensors constants = {}; ///< From Network::constantsOf.
 
     /// Logits [m, C] with the class offsets added.
     at::Tensor offset(const at::Tensor& logits) const
@@ -61,12 +62,22 @@ public:
     /// Roughly how many numbers one row leaves behind in one stage for the backward pass.
     virtual std::int64_t activationsPerRow(const ContextLayout& layout) const = 0;
 
+    /// What `readContext` needs that follows from the layout alone. A pass then takes nothing from the host.
+    virtual Tensors constantsOf(const ContextLayout& /*layout*/) const { return {}; }
+
     /// Stage 0 takes the points [B, n, all columns], where NaN is a missing cell.
     virtual StageOutput readContext(int stage, const at::Tensor& input, const ContextLayout& layout) const = 0;
 
     /// Queries [B, m, all columns] to logits [B, m, C], with the temperature applied.
     virtual at::Tensor logits(const ContextMemory& memory, const at::Tensor& queries,
                               const ContextLayout& layout) const = 0;
+
+    /// The same with no memory to keep, which may take fewer operators.
+    virtual at::Tensor logitsAtOnce(const at::Tensor& points, const at::Tensor& queries, const ContextLayout& layout,
+                                    const StopToken& stop) const
+    {
+        return logits(remember(points, layout, stop), queries, layout);
+    }
 
     /// For each layer, [B, H, n + m, n]: how the context's rows, and then the queries, attend to the context.
     /// Empty where the architecture does not tell.

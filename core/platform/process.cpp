@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <csignal>
-#include <dlfcn.h>
 #include <malloc.h>
 #include <memory>
 #include <sys/mman.h>
@@ -72,16 +71,6 @@ void preferHugePages(void* start, std::size_t bytes)
     constexpr std::size_t hugePage = 2 << 20;
     if (std::align(hugePage, hugePage, start, bytes) != nullptr)
         madvise(start, bytes / hugePage * hugePage, MADV_HUGEPAGE);
-}
-
-bool hasNvidiaDriver()
-{
-    return dlopen("libcuda.so.1", RTLD_LAZY) != nullptr;
-}
-
-std::string loadTorchCudaLibraries()
-{
-    return dlopen("libtorch_cuda.so", RTLD_LAZY | RTLD_GLOBAL) == nullptr ? dlerror() : "";
 }
 
 } // namespace icd

@@ -27,8 +27,4 @@ void keepFreedMemory();
 /// For memory that is about to be filled: one page fault then does for 512. The kernel may decline.
 void preferHugePages(void* start, std::size_t bytes);
 
-bool hasNvidiaDriver();
-/// Returns why they did not load, if they did not.
-std::string loadTorchCudaLibraries();
-
 } // namespace icd

@@ -78,8 +78,9 @@ at::Tensor batchLoss(const Network& network, const SyntheticTable& batch, const 
     layout.labels = labels.narrow(1, 0, shape.length).to(features.options());
     layout.columns = at::arange(shape.columns, labels.options());
     layout.classes = shape.classes;
-    const at::Tensor logits = network.logits(network.remember(features.narrow(1, 0, shape.length), layout),
-                                             features.narrow(1, shape.length, shape.queries), layout);
+    layout.constants = network.constantsOf(layout);
+    const at::Tensor logits = network.logitsAtOnce(features.narrow(1, 0, shape.length),
+                                                   features.narrow(1, shape.length, shape.queries), layout, {});
     return at::cross_entropy_loss(logits.flatten(0, 1), labels.narrow(1, shape.length, shape.queries).flatten());
 }
 

@@ -4,6 +4,7 @@
 #include "core/base/stopwatch.h"
 #include "core/pretrain/curriculum.h"
 #include "core/pretrain/weight_optimiser.h"
+#include "core/tensors/differentiating.h"
 
 #include <ATen/Parallel.h>
 #include <atomic>
@@ -23,17 +24,6 @@ struct BatchGradient {
     double loss = 0;
     int tables = 0;
 };
-
-/// These tensors are too small to share out well, so each thread takes whole tables or whole matrices instead.
-void onEachThread(int threads, const std::function<void(int)>& work)
-{
-    std::vector<std::future<void>> running;
-    running.reserve(threads);
-    for (int thread = 0; thread < threads; ++thread)
-        running.push_back(std::async(std::launch::async, work, thread));
-    for (std::future<void>& finished : running)
-        finished.get();
-}
 
 Checkpoint startingWeights(const PretrainSettings& settings)
 {
@@ -79,7 +69,7 @@ public:
 
         std::vector<BatchGradient> batches(static_cast<std::size_t>(m_threads) * batchesPerThread);
         const std::uint64_t stepSeed = random.bits();
-        onEachThread(m_threads, [&](int thread) {
+        onEachThread([&](int thread) {
             for (int slot = 0; slot < batchesPerThread; ++slot) {
                 const int index = thread * batchesPerThread + slot;
                 batches[index] = learnFromBatch(Random(stepSeed, Stream::Prior, index), shapes[slot]);
@@ -105,8 +95,22 @@ public:
     }
 
 private:
+    /// These tensors are too small to share out well, so each thread takes whole tables or whole matrices instead.
+    /// A GPU gets all the shares from this one: it has a single queue, and Torch loads parts of itself on first use.
+    void onEachThread(const std::function<void(int)>& work) const
+    {
+        const std::launch policy = m_settings.device.isCpu() ? std::launch::async : std::launch::deferred;
+        std::vector<std::future<void>> running;
+        running.reserve(m_threads);
+        for (int thread = 0; thread < m_threads; ++thread)
+            running.push_back(std::async(policy, work, thread));
+        for (std::future<void>& finished : running)
+            finished.get();
+    }
+
     BatchGradient learnFromBatch(Random random, const BatchShape& shape) const
     {
+        const Differentiating differentiating;
         const at::Tensor loss = batchLoss(*makeNetwork(m_checkpoint), m_curriculum.drawBatch(random, shape), shape);
         return {torch::autograd::grad({loss}, m_weights), loss.item<double>(), shape.tables};
     }
@@ -127,7 +131,7 @@ private:
             return;
 
         std::atomic<std::size_t> next = 0;
-        onEachThread(m_threads, [&](int /*thread*/) {
+        onEachThread([&](int /*thread*/) {
             for (std::size_t index = next++; index < gradients.size(); index = next++)
                 m_optimisers[index].update(gradients[index] / std::max(1.0, norm), schedule);
         });

@@ -9,7 +9,7 @@ struct PretrainSettings {
     std::string architecture = "mini";
     double minutes = 45;
     std::uint64_t seed = 0;
-    Device device = Device::Cpu;
+    Device device = Device::cpu();
     std::string from = {}; ///< The bytes of a weight file to go on from, instead of from nothing.
 };
 

@@ -112,7 +112,7 @@ public:
     const History& history() const { return m_history; }
     /// Everything that was guessed or changed, from reading the file onwards.
     Notes notes() const;
-    void addNote(Note note) { m_addedNotes.push_back(std::move(note)); }
+    void addNotes(const Notes& notes) { append(m_addedNotes, notes); }
     /// About how it ended: the size that it chose, a cut by the clock, or a validation loss that has clearly risen.
     Notes closingNotes() const;
 

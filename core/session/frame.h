@@ -25,8 +25,9 @@ struct RunInfo {
     std::string modelTitle;
     std::string attribution;
     ModelInfo modelLimits;
-    Device device = Device::Cpu;
+    Device device = Device::cpu();
     Notes notes;
+    Notes deviceNotes = {};
 };
 
 /// A context's answers to the first `rows` test rows.

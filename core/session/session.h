@@ -20,7 +20,7 @@ public:
     using Command = std::function<void(Workbench&)>;
     using Job = std::function<Continuation(Workbench&, const StopToken&, const ReportProgress&)>;
 
-    /// `device` is "auto", "cpu" or "cuda". 0 threads means one per core.
+    /// `device` is as for `chooseDevice`. 0 threads means one per core.
     explicit Session(std::string device = "auto", int threads = 0, QObject* parent = nullptr);
     ~Session() override;
 

@@ -3,6 +3,7 @@
 #include "core/export/paths.h"
 #include "core/run/run_file.h"
 #include "core/session/analysis.h"
+#include "core/tensors/gpus.h"
 
 namespace icd {
 namespace {
@@ -11,11 +12,17 @@ constexpr double noMoreWork = std::numeric_limits<double>::infinity();
 /// Even at full speed, a replay should be something to watch.
 constexpr double maxReplayedSnapshotsPerSecond = 240;
 
+NamedModel movedTo(const NamedModel& named, Device device)
+{
+    return named.model.device() == device ? named : openModel(named.name, device);
+}
+
 } // namespace
 
 Workbench::Workbench(std::string device, std::function<void(const Note&)> notify)
     : m_deviceWish(std::move(device)), m_notify(std::move(notify))
 {
+    keepGpuOpen();
 }
 
 void Workbench::open(const Opening& opening, const StopToken& stop)
@@ -284,7 +291,27 @@ const Run& Workbench::run() const
 
 Device Workbench::device()
 {
-    return chooseDevice(m_deviceWish);
+    if (!m_device) {
+        m_device = chooseDevice(m_deviceWish);
+        m_deviceNotes = deviceNotes(m_deviceWish);
+    }
+    return *m_device;
+}
+
+void Workbench::useDevice(Device chosen)
+{
+    if (chosen == device())
+        return;
+    std::unique_ptr<Run> moved =
+        m_run ? std::make_unique<Run>(m_run->saved(), movedTo(m_run->model(), chosen)) : nullptr;
+    m_device = chosen;
+    m_deviceNotes.clear();
+    m_models.clear();
+    if (!moved)
+        return;
+    const int step = m_shown->step;
+    install(std::move(moved), m_origin);
+    seek(step);
 }
 
 NamedModel Workbench::model(const std::string& name)
@@ -324,7 +351,7 @@ void Workbench::replaceRun(std::unique_ptr<Run> run, Origin origin)
 
 void Workbench::restore(const Memento& memento)
 {
-    install(std::make_unique<Run>(memento.run, memento.model), memento.origin);
+    install(std::make_unique<Run>(memento.run, movedTo(memento.model, device())), memento.origin);
     m_unsaved = m_origin == Origin::ByHand || (m_origin == Origin::File && m_history->last()->step > 0);
     m_savePath = memento.savePath;
     m_rule = memento.rule;
@@ -339,7 +366,7 @@ void Workbench::install(std::unique_ptr<Run> run, Origin origin)
         m_info && m_info->data == data ? m_info->overview : std::make_shared<const Overview>(makeOverview(*data));
     m_info = std::make_shared<const RunInfo>(RunInfo{data, std::move(overview), run->settings(), named.name,
                                                      named.title, named.attribution(), named.model.info(),
-                                                     named.model.device(), run->notes()});
+                                                     named.model.device(), run->notes(), m_deviceNotes});
     m_run = std::move(run);
     m_origin = origin;
     m_history = std::make_shared<const History>(m_run->history());

@@ -19,7 +19,7 @@ struct Opening {
 /// A command that throws changes nothing. One that needs a run does nothing while there is none.
 class Workbench {
 public:
-    /// `device` is "auto", "cpu" or "cuda". `notify` gets what the user should know but need not answer.
+    /// `device` is as for `chooseDevice`. `notify` gets what the user should know but need not answer.
     Workbench(std::string device, std::function<void(const Note&)> notify);
 
     void open(const Opening& opening, const StopToken& stop = {});
@@ -64,6 +64,8 @@ public:
     const Run& run() const;
     const SnapshotPtr& shown() const { return m_shown; }
     Device device();
+    /// Takes the open run along.
+    void useDevice(Device chosen);
 
 private:
     NamedModel model(const std::string& name);
@@ -80,6 +82,8 @@ private:
     void advance(const StopToken& stop);
 
     std::string m_deviceWish;
+    std::optional<Device> m_device;
+    Notes m_deviceNotes;
     std::function<void(const Note&)> m_notify;
     std::vector<NamedModel> m_models; ///< The last few, newest last.
 

@@ -20,12 +20,16 @@ struct Adam {
                 beta2};
     }
 
-    /// What to subtract from the values, per unit of learning rate.
-    at::Tensor direction() const
+    /// Both means start at 0, and these make up for that.
+    double gain() const { return std::sqrt(1 - std::pow(beta2, updates)) / (1 - std::pow(beta1, updates)); }
+    double epsilon() const { return 1e-8 * std::sqrt(1 - std::pow(beta2, updates)); }
+
+    /// What to subtract from the values, per unit of learning rate. Those two may be given as tensors.
+    at::Tensor direction(const auto& ownGain, const auto& ownEpsilon) const
     {
-        const at::Tensor spread = (meanSquare / (1 - std::pow(beta2, updates))).sqrt();
-        return mean / (1 - std::pow(beta1, updates)) / (spread + 1e-8);
+        return mean / (meanSquare.sqrt() + ownEpsilon) * ownGain;
     }
+    at::Tensor direction() const { return direction(gain(), epsilon()); }
 };
 
 } // namespace icd

@@ -2,7 +2,8 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/platform/process.h"
+#include "core/tensors/gpus.h"
+#include "core/tensors/tensors.h"
 
 #include <ATen/Context.h>
 #include <ATen/Parallel.h>
@@ -10,44 +11,86 @@
 namespace icd {
 namespace {
 
-std::string loadCuda()
+/// The N of "cuda:N".
+std::optional<int> cardNamed(std::string_view wish)
 {
-    // The driver is tried first, because loading Torch's CUDA library takes seconds.
-    if (!hasNvidiaDriver())
-        return "no NVIDIA driver is installed";
-    if (const std::string problem = loadTorchCudaLibraries(); !problem.empty())
-        return "LibTorch's CUDA libraries did not load (" + problem +
-               "), and the manual's page on models says how to get them";
-    if (!at::hasCUDA())
-        return "the NVIDIA driver offers no GPU, or is too old for this LibTorch";
-    return {};
+    constexpr std::string_view prefix = "cuda:";
+    if (!wish.starts_with(prefix))
+        return {};
+    std::uint8_t card = 0;
+    const auto [end, status] = std::from_chars(wish.begin() + prefix.size(), wish.end(), card);
+    return status == std::errc() && end == wish.end() ? std::optional<int>(card) : std::nullopt;
+}
+
+struct DeviceChoice {
+    Device device;
+    std::optional<Note> whyNotGpu = {};
+};
+
+DeviceChoice firstWorkingCard()
+{
+    DeviceChoice choice{Device::cpu(), whyNoCards()};
+    for (int card = 0; card < std::ssize(nvidiaCards()); ++card) {
+        const std::optional<Note> trouble = troubleWithCard(card);
+        if (!trouble)
+            return {Device::cuda(card)};
+        choice.whyNotGpu = choice.whyNotGpu.value_or(*trouble);
+    }
+    return choice;
+}
+
+[[noreturn]] void refuseCuda(const Note& reason)
+{
+    throw InputError("no-cuda", "CUDA cannot be used. " + reason.cause,
+                     {reason.remedy.advice + ", or use {}", {{Setting::Device, "cpu"}}});
 }
 
 } // namespace
 
 std::string deviceName(Device device)
 {
-    return device == Device::Cuda ? "cuda" : "cpu";
-}
-
-const std::string& whyNoCuda()
-{
-    static const std::string reason = loadCuda();
-    return reason;
+    if (device.isCpu())
+        return "cpu";
+    return device.index > 0 ? concat("cuda:", int{device.index}) : "cuda";
 }
 
 Device chooseDevice(const std::string& wish)
 {
+    const std::optional<int> card = cardNamed(wish);
+    if (wish != "auto" && wish != "cpu" && wish != "cuda" && !card)
+        throw InputError("unknown-device", "There is no device called " + inQuotes(wish),
+                         "use auto, cpu or cuda, or pick a card as in cuda:1");
+    keepGpuOpen();
     if (wish == "cpu")
-        return Device::Cpu;
-    if (wish != "auto" && wish != "cuda")
-        throw InputError("unknown-device", concat("There is no device called \"", wish, "\""), "use auto, cpu or cuda");
-    if (whyNoCuda().empty())
-        return Device::Cuda;
-    if (wish == "cuda")
-        throw InputError("no-cuda", concat("CUDA cannot be used because ", whyNoCuda()),
-                         {"use {}", {{Setting::Device, "cpu"}}});
-    return Device::Cpu;
+        return Device::cpu();
+    if (card) {
+        if (const std::optional<Note> trouble = troubleWithCard(*card))
+            refuseCuda(*trouble);
+        return Device::cuda(*card);
+    }
+    const DeviceChoice choice = firstWorkingCard();
+    if (wish == "cuda" && choice.whyNotGpu)
+        refuseCuda(*choice.whyNotGpu);
+    return choice.device;
+}
+
+std::optional<Note> whyNotGpu(const std::string& wish)
+{
+    return wish == "auto" ? firstWorkingCard().whyNotGpu : std::nullopt;
+}
+
+Notes deviceNotes(const std::string& wish)
+{
+    std::optional<Note> reason = whyNotGpu(wish);
+    if (!reason || reason->code == noDriverCode || reason->code == noCardCode)
+        return {};
+    reason->cause += ", so the CPU does the work";
+    return {*reason};
+}
+
+void waitFor(Device device)
+{
+    at::zeros({}, floatsOn(device)).item();
 }
 
 void prepareComputeThread(int threads)

@@ -1,20 +1,34 @@
 #pragma once
 
-#include <cstdint>
-#include <string>
+#include "core/base/note.h"
 
 namespace icd {
 
-enum class Device : std::uint8_t { Cpu, Cuda };
+/// Torch's numbers for a device, for code that does not include Torch.
+struct Device {
+    std::int8_t type = 0;
+    std::int8_t index = -1;
 
-/// "cpu" or "cuda".
+    static constexpr Device cpu() { return {}; }
+    static constexpr Device cuda(int card) { return {1, static_cast<std::int8_t>(card)}; }
+
+    bool isCpu() const { return type == 0; }
+    bool operator==(const Device&) const = default;
+};
+
+/// "cpu", "cuda" for the first card, "cuda:1" and so on.
 std::string deviceName(Device device);
 
-/// Turns "auto", "cpu" or "cuda" into a device that works, or says why CUDA does not.
+/// "auto" and "cuda" take the first card that works, and "cuda:N" that card. If there is none, "auto" takes the CPU,
+/// and the others throw InputError with the reason.
 Device chooseDevice(const std::string& wish);
+/// That reason, if the wish is "auto" and gets the CPU.
+std::optional<Note> whyNotGpu(const std::string& wish);
+/// The same, but only on a computer that has an NVIDIA card, whose user may expect it to be used.
+Notes deviceNotes(const std::string& wish);
 
-/// Empty when CUDA can be used.
-const std::string& whyNoCuda();
+/// Until it has done all that it was given.
+void waitFor(Device device);
 
 inline constexpr int maxThreads = 256;
 

@@ -11,7 +11,13 @@ using Tensors = std::vector<at::Tensor>;
 
 inline at::TensorOptions floatsOn(Device device)
 {
-    return at::TensorOptions(at::kFloat).device(device == Device::Cuda ? at::kCUDA : at::kCPU);
+    return at::TensorOptions(at::kFloat).device(at::Device(static_cast<at::DeviceType>(device.type), device.index));
+}
+
+inline Device deviceOf(const at::TensorOptions& options)
+{
+    const at::Device own = options.device();
+    return own.is_cpu() ? Device::cpu() : Device{static_cast<std::int8_t>(own.type()), own.index()};
 }
 
 /// Moves a small CPU tensor without waiting for the GPU, which only a copy from pinned memory can do.

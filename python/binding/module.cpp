@@ -138,7 +138,7 @@ py::tuple predict(const Fitted& fitted, const py::list& columns, std::int64_t ro
     };
     const auto atOnce = [&] {
         const py::gil_scoped_release released;
-        return answer(Device::Cpu, {});
+        return answer(Device::cpu(), {});
     };
     const bool isQuick = rows <= mostQuickRows && !fitted.loaded.context.model.model.info().isForeign();
     const v2::Predictions answers = isQuick ? atOnce() : interruptibly("cpu", answer);

@@ -52,7 +52,7 @@ class DistilledClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     portable : make plain rows for other learners.
     no_copies : keep every row away from the real ones. This is not anonymisation.
     all_rows : once the score is known, distil again from the validation and test rows too.
-    device : "auto", "cpu" or "cuda".
+    device : "auto", "cpu", "cuda", or a card such as "cuda:1".
     progress : show a bar. By default, only on a terminal or in a notebook.
     random_state : the seed of the split and the run.
 

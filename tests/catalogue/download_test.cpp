@@ -40,7 +40,7 @@ private slots:
         QVERIFY(findWeights(entry).empty());
         COMPARE_TEXT(fetch(entry), "succeeded");
         COMPARE_TEXT(findWeights(entry), cachePath(entry));
-        COMPARE_TEXT(loadModel(cachePath(entry), Device::Cpu).info().architecture, "tabpfn-v2");
+        COMPARE_TEXT(loadModel(cachePath(entry), Device::cpu()).info().architecture, "tabpfn-v2");
     }
 
     void aFailureSaysWhyAndLeavesNothing_data()
@@ -103,13 +103,13 @@ private slots:
 
     void onlyThePublishedFileGetsThePublishedName()
     {
-        VERIFY_MENTIONS(refusal([] { openModel("tabpfn-v2", Device::Cpu); }), "icd models download tabpfn-v2");
+        VERIFY_MENTIONS(refusal([] { openModel("tabpfn-v2", Device::cpu()); }), "icd models download tabpfn-v2");
         const CatalogueEntry& entry = *findEntry("tabpfn-v2");
         cacheFolder().mkpath(".");
         writeFile(cachePath(entry), std::string(entry.bytes, 'x'));
-        VERIFY_MENTIONS(refusal([] { openModel("tabpfn-v2", Device::Cpu); }), "does not have the SHA-256");
+        VERIFY_MENTIONS(refusal([] { openModel("tabpfn-v2", Device::cpu()); }), "does not have the SHA-256");
 
-        const NamedModel file = openModel(sourcePath("tests/parity/fixtures/v2.ckpt"), Device::Cpu);
+        const NamedModel file = openModel(sourcePath("tests/parity/fixtures/v2.ckpt"), Device::cpu());
         COMPARE_TEXT(file.title, "v2.ckpt (weight file)");
         COMPARE_TEXT(file.attribution(), "Built with PriorLabs-TabPFN");
         QVERIFY(mini().attribution().empty());

@@ -30,7 +30,7 @@ std::string fileWith(const std::string& name, const std::string& bytes)
 
 const NamedModel& fuzzedModel()
 {
-    static const NamedModel model = openModel(ICD_SOURCE_DIR "/tests/parity/fixtures/kernel.ckpt", Device::Cpu);
+    static const NamedModel model = openModel(ICD_SOURCE_DIR "/tests/parity/fixtures/kernel.ckpt", Device::cpu());
     return model;
 }
 
@@ -39,7 +39,7 @@ void fuzzWeights(const std::string& bytes)
     // Whatever is not an archive is wrapped in one as its table of contents, so that mutations reach the interpreter.
     std::istringstream file(bytes.starts_with("PK") ? bytes : archiveWith(bytes));
     const LabelledRows rows = gaussianRows(4, 3, 2, 0);
-    loadModel(file, "fuzzed", Device::Cpu).score(rows, rows);
+    loadModel(file, "fuzzed", Device::cpu()).score(rows, rows);
 }
 
 void fuzzTable(const std::string& bytes)

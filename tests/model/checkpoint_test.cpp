@@ -12,7 +12,7 @@ using namespace std::string_literals;
 Model loadBytes(const std::string& bytes)
 {
     std::istringstream file(bytes);
-    return loadModel(file, "test.ckpt", Device::Cpu);
+    return loadModel(file, "test.ckpt", Device::cpu());
 }
 
 std::string whyRefused(const std::string& bytes)
@@ -55,10 +55,10 @@ class CheckpointTest : public QObject {
 private slots:
     void recognisesArchitectureAndSizes()
     {
-        const ModelInfo first = loadModel(sourcePath("tests/parity/fixtures/v1.ckpt"), Device::Cpu).info();
+        const ModelInfo first = loadModel(sourcePath("tests/parity/fixtures/v1.ckpt"), Device::cpu()).info();
         COMPARE_TEXT(first.architecture, "tabpfn-v1");
         QCOMPARE(first.maxFeatures, 20);
-        COMPARE_TEXT(loadModel(sourcePath("tests/parity/fixtures/v2.ckpt"), Device::Cpu).info().architecture,
+        COMPARE_TEXT(loadModel(sourcePath("tests/parity/fixtures/v2.ckpt"), Device::cpu()).info().architecture,
                      "tabpfn-v2");
         QCOMPARE(loadBytes(weightFileWith(Flaw::ModulePrefix)).info().weights, mini().model.info().weights);
         VERIFY_MENTIONS(mini().model.info().provenance, "icd pretrain mini");
@@ -89,7 +89,7 @@ private slots:
     {
         const Scratch scratch;
         std::filesystem::resize_file(scratch.write("huge.ckpt", "PK\x03\x04"), std::uintmax_t{3} << 30);
-        VERIFY_MENTIONS(refusal([&] { loadModel(scratch.path("huge.ckpt"), Device::Cpu); }), "limit of 1 GiB");
+        VERIFY_MENTIONS(refusal([&] { loadModel(scratch.path("huge.ckpt"), Device::cpu()); }), "limit of 1 GiB");
     }
 
     void honoursOffsetAndStrides()

@@ -116,16 +116,6 @@ private slots:
         VERIFY_MENTIONS(refusal([] { mini().model.prepare(gaussianRows(11, 2, 11, 0)); }),
                         "11 classes, but the model takes at most 10");
     }
-
-    void cudaIsUsedOrSaysWhyNot()
-    {
-        if (whyNoCuda().empty()) {
-            QCOMPARE(chooseDevice("auto"), Device::Cuda);
-            return;
-        }
-        QCOMPARE(chooseDevice("auto"), Device::Cpu);
-        VERIFY_MENTIONS(refusal([] { chooseDevice("cuda"); }), whyNoCuda());
-    }
 };
 
 const bool isNetworkTestRegistered = registerTest<NetworkTest>();

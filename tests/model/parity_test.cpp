@@ -54,7 +54,7 @@ private slots:
     {
         QFETCH(const QString, weights);
         QFETCH(const QString, answers);
-        const Model model = loadModel(weights.toStdString(), Device::Cpu);
+        const Model model = loadModel(weights.toStdString(), Device::cpu());
         const QJsonArray cases =
             QJsonDocument::fromJson(QByteArray::fromStdString(readFile(answers.toStdString(), 1 << 24))).array();
         QCOMPARE(cases.size(), 7);

@@ -44,6 +44,7 @@ public:
     {
         return m_inner.activationsPerRow(layout);
     }
+    Tensors constantsOf(const ContextLayout& layout) const override { return m_inner.constantsOf(layout); }
     StageOutput readContext(int stage, const at::Tensor& input, const ContextLayout& layout) const override
     {
         return m_inner.readContext(stage, input, layout);
@@ -103,7 +104,7 @@ Matrix gradientWithBudget(const Model& model, const LabelledRows& context, const
 Matrix meanDraws(const Matrix& difficulty, int batch, int steps)
 {
     const auto rows = static_cast<int>(difficulty.size());
-    const at::TensorOptions options = floatsOn(Device::Cpu);
+    const at::TensorOptions options = floatsOn(Device::cpu());
     Batches batches({Matrix::Zero(rows, 1), std::vector<int>(rows), 2}, {}, {.batch = batch, .recipe = Recipe::best()},
                     options);
     batches.setDifficulty(difficulty);

@@ -54,7 +54,7 @@ private slots:
         int steps = 0;
         const auto save = [&](const std::string& bytes) {
             std::istringstream file(bytes);
-            saved.push_back(loadModel(file, "fresh", Device::Cpu));
+            saved.push_back(loadModel(file, "fresh", Device::cpu()));
         };
         const PretrainCallbacks callbacks{[&](const PretrainProgress& progress) { steps = progress.steps; }, save,
                                           StopToken([&] { return steps == 40; })};
@@ -62,7 +62,7 @@ private slots:
                                  pretrain({.architecture = name.toStdString(), .minutes = 1e6, .seed = 3}, callbacks));
         VERIFY_MENTIONS(saved.back().info().provenance, "seed 3: 40 steps");
         QCOMPARE_LT(heldOutLoss(saved.back()), heldOutLoss(saved.front()) - 0.01);
-        QCOMPARE_LT(heldOutLoss(openModel(name.toStdString(), Device::Cpu).model), heldOutLoss(saved.back()) - 0.02);
+        QCOMPARE_LT(heldOutLoss(openModel(name.toStdString(), Device::cpu()).model), heldOutLoss(saved.back()) - 0.02);
     }
 
     void anUnknownArchitectureIsRefused()

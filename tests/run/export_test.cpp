@@ -215,8 +215,8 @@ private slots:
              {StoredModel{"kernel", "19f16d1a44105bb59a19cc23f03360f88b1059d10056da9680bc6dfc7bc7a0e9"},
               {"mini", "05a135291b2fe57b8428f2f1154b5ba910966814b200e992d17472945dcb32a2"}}) {
             for (const std::string& wish : {std::string(automaticModel), released.name})
-                COMPARE_TEXT(reopenModel(wish, released, Device::Cpu).sha256, released.sha256);
-            COMPARE_TEXT(reopenModel(automaticModel, {"/gone/weights.ckpt", released.sha256}, Device::Cpu).name,
+                COMPARE_TEXT(reopenModel(wish, released, Device::cpu()).sha256, released.sha256);
+            COMPARE_TEXT(reopenModel(automaticModel, {"/gone/weights.ckpt", released.sha256}, Device::cpu()).name,
                          released.name);
         }
     }
@@ -234,7 +234,7 @@ private slots:
                 run.step();
             const Export made = makeExport(run, *run.history().last());
             writeExport(made, scratch.path("out.csv"));
-            QVERIFY(loadExport(scratch.path("out.csv"), automaticModel, Device::Cpu).context.points == made.written);
+            QVERIFY(loadExport(scratch.path("out.csv"), automaticModel, Device::cpu()).context.points == made.written);
         }
     }
 

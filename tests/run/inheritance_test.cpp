@@ -46,7 +46,7 @@ Export finishedExport(Run run)
 
 double accuracyOf(const ExportFiles& files, const Site& site)
 {
-    const FittedContext context = withModel(exportRowsOf(files, "test"), automaticModel, Device::Cpu).context;
+    const FittedContext context = withModel(exportRowsOf(files, "test"), automaticModel, Device::cpu()).context;
     return context.model.model
         .score(context.points, QueryReader(context.encoding).points(readSheet({"q", siteCsv(site)}, {})))
         .accuracy;
@@ -68,12 +68,12 @@ class InheritanceTest : public QObject {
     Run updateOf(const std::string& name, const std::string& csv) const
     {
         const Sheet fresh = readSheet({"new.csv", csv}, {});
-        return Forebears({m_files.path(name)}).startRun(&fresh, {}, {}, briefly(), Device::Cpu, {});
+        return Forebears({m_files.path(name)}).startRun(&fresh, {}, {}, briefly(), Device::cpu(), {});
     }
 
     static Run mergeOf(const std::vector<std::string>& paths)
     {
-        return Forebears(paths).startRun(nullptr, {}, {}, briefly(), Device::Cpu, {});
+        return Forebears(paths).startRun(nullptr, {}, {}, briefly(), Device::cpu(), {});
     }
 
     Scratch m_files;
@@ -174,7 +174,7 @@ private slots:
         const std::string fixtures = sourcePath("tests/run/fixtures/");
         const Sheet fresh = readSheet({fixtures + "v1-source.csv"}, {});
         const Export made =
-            finishedExport(Forebears({fixtures + "v1.csv"}).startRun(&fresh, {}, {}, briefly(), Device::Cpu, {}));
+            finishedExport(Forebears({fixtures + "v1.csv"}).startRun(&fresh, {}, {}, briefly(), Device::cpu(), {}));
         QCOMPARE(parseJson(made.sideFile)["source_rows"].get<int>(), 400);
         QVERIFY(made.distilled.auc > 0.8);
     }

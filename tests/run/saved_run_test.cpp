@@ -97,7 +97,7 @@ private slots:
         QCOMPARE(saved.settings,
                  (DistillSettings{9, 20, 0.03, 5, 128, 200, 3, {true, true, true, true, true, true, true}}));
         QCOMPARE(saved.history.snapshots().size(), 21U);
-        Run run(saved, reopenModel(automaticModel, saved.model, Device::Cpu));
+        Run run(saved, reopenModel(automaticModel, saved.model, Device::cpu()));
         const Tuning& tuning = run.distiller().best().context.tuning;
         QVERIFY(tuning.curves.size() == 9 && tuning.labelShifts.rows() == 9 && tuning.columnWeights.rows() == 20);
         COMPARE_TEXT(makeExport(run, run.distiller().best()).csv,

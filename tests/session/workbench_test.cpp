@@ -124,7 +124,7 @@ private slots:
         bench().setView({info->data, info->overview->firstPlane, {}, true, false, {}, -1, Rival::OtherModel, other});
         const Frame frame = settle();
         QCOMPARE(frame.rival.evaluation->scores.loss,
-                 loadModel(other, Device::Cpu).score(frame.main.snapshot->context, info->data->test).loss);
+                 loadModel(other, Device::cpu()).score(frame.main.snapshot->context, info->data->test).loss);
     }
 
     void aSweepFindsThatTwoPointsAreTooFewForXor()

@@ -17,13 +17,13 @@ std::map<QString, TestFactory>& registry()
 
 const NamedModel& mini()
 {
-    static const NamedModel model = openModel("mini", Device::Cpu);
+    static const NamedModel model = openModel("mini", Device::cpu());
     return model;
 }
 
 const NamedModel& kernel()
 {
-    static const NamedModel model = openModel("kernel", Device::Cpu);
+    static const NamedModel model = openModel("kernel", Device::cpu());
     return model;
 }
 
@@ -56,7 +56,7 @@ void addRowPerArchitecture()
 Model architectureOfRow()
 {
     QFETCH(const QString, weights);
-    return loadModel(sourcePath(weights.toStdString()), Device::Cpu);
+    return loadModel(sourcePath(weights.toStdString()), Device::cpu());
 }
 
 } // namespace icd::test

@@ -46,7 +46,7 @@ void print(const Table& table, const std::string& variant, const Scores& scores,
 void ablate(const std::string& path, const std::string& wanted, const RunOptions& usual)
 {
     const auto table = std::make_shared<const Table>(readTable({path}, {.columns = {.label = "class"}}));
-    const NamedModel model = openModel(modelFor(automaticModel, *table), Device::Cpu);
+    const NamedModel model = openModel(modelFor(automaticModel, *table), Device::cpu());
     Notes unused;
     Split split = splitRows(*table, 0, {}, true, unused);
     const auto kept = split.training.begin() + std::ssize(split.training) * 3 / 4;

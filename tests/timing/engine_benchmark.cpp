@@ -101,7 +101,7 @@ int main(int argc, char** argv)
     try {
         tuneAllocation();
         prepareComputeThread(0);
-        benchmarks.at(argc > 1 ? argv[1] : "")(openModel(argc > 2 ? argv[2] : "kernel", Device::Cpu));
+        benchmarks.at(argc > 1 ? argv[1] : "")(openModel(argc > 2 ? argv[2] : "kernel", Device::cpu()));
         return 0;
     } catch (const std::exception& error) {
         std::cerr << "Name one of maps, length, paths or peak. " << error.what() << '\n';

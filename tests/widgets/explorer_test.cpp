@@ -203,7 +203,7 @@ private slots:
         user.rest();
         user.window().exporter().exportTable(scratch.qtPath("a.csv"));
         user.rest();
-        const Decision kept = loadExport(scratch.path("a.csv"), automaticModel, Device::Cpu).context.decision;
+        const Decision kept = loadExport(scratch.path("a.csv"), automaticModel, Device::cpu()).context.decision;
         QVERIFY(kept.thresholdClass == 0 && kept.threshold == 0.1 && kept.costs(1, 2) == 50);
         user.clickAndRest("Likeliest class");
         QVERIFY(user.frame().main.evaluation->confusion == before);

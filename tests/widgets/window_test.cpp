@@ -1,7 +1,9 @@
 #include "core/run/run_file.h"
 #include "core/writing/csv_writer.h"
+#include "tests/devices/stand_in.h"
 #include "tests/support/testing.h"
 #include "tests/widgets/driver.h"
+#include "widgets/dialogs/devices_dialog.h"
 
 #include <QAbstractItemModelTester>
 
@@ -185,6 +187,30 @@ private slots:
         QVERIFY(settings["portable"] == true && settings["no_copies"] == true);
         QCOMPARE(tableOf(scratch.read("out.csv")).rows, 15);
         QCOMPARE(user.points().size(), 12);
+    }
+
+    void devicesSayWhyTheyCannotBeUsedAndTakeTheRunAlong()
+    {
+        Driver user;
+        user.clickAndRest("Play or pause");
+        const LabelledRows result = user.points();
+        user.window().findChild<QAction*>("Devices")->trigger();
+        Driver::waitFor([] { return dynamic_cast<DevicesDialog*>(QApplication::activeModalWidget()) != nullptr; });
+        user.clickAndRest("Use it");
+        QVERIFY(user.frame().info->device.isCpu());
+
+        const Note full{"gpu-memory-full", "Its memory is full", "close other programs"};
+        auto* dialog =
+            new DevicesDialog({{Device::cpu(), "Processor"}, {Device::cuda(0), "Busy", full}, {standIn(), "Free"}},
+                              Device::cpu(), &user.window());
+        dialog->show();
+        QVERIFY(user.find<QAbstractButton>("Processor").isChecked() && !user.find<QAbstractButton>("Busy").isEnabled());
+        VERIFY_MENTIONS(dialog->findChild<QLabel*>()->text().toStdString(), "full; close other programs");
+        user.click("Free");
+        user.controller().session().send([chosen = dialog->chosen()](Workbench& bench) { bench.useDevice(chosen); });
+        dialog->close();
+        user.rest();
+        QVERIFY(user.frame().info->device == standIn() && user.points() == result);
     }
 
     void unsavedWorkIsAskedAboutAndASavedRunReplays()

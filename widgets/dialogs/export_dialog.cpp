@@ -25,16 +25,11 @@ ExportDialog::ExportDialog(const LabelledRows& training, int points, QWidget* pa
     buttons->addButton(pushButton("Cancel", "Export nothing."), QDialogButtonBox::RejectRole);
     accept->setDefault(true);
 
-    constexpr int indent = 22;
     auto* column = new QVBoxLayout(this);
     const auto addExplained = [&](QWidget* control, const QString& words) {
-        QLabel* explanation = plainLabel(words, true);
-        explanation->setWordWrap(true);
-        explanation->setIndent(indent);
-        explanation->setFixedWidth(440);
         column->addSpacing(6);
         column->addWidget(control);
-        column->addWidget(explanation);
+        column->addWidget(explanationLabel(words));
     };
     addExplained(own, qs(concat("The ", counted(points, "point"),
                                 " on show, to use in this program, in Python or as an ONNX "
@@ -42,7 +37,7 @@ ExportDialog::ExportDialog(const LabelledRows& training, int points, QWidget* pa
     addExplained(m_portable,
                  "An ordinary small table that a decision forest, a regression or a neural network can learn "
                  "from, with no second file. It is made now, which takes a moment.");
-    rows->setContentsMargins(indent, 0, 0, 0);
+    rows->setContentsMargins(explanationIndent, 0, 0, 0);
     column->addLayout(rows);
     addExplained(m_keepsAway, "No row will be a copy of a real one. This does not make the table anonymous.");
     column->addWidget(buttons);

@@ -41,6 +41,15 @@ QLabel* plainLabel(const QString& text, bool faint)
     return label;
 }
 
+QLabel* explanationLabel(const QString& text)
+{
+    QLabel* label = plainLabel(text, true);
+    label->setWordWrap(true);
+    label->setIndent(explanationIndent);
+    label->setFixedWidth(440);
+    return label;
+}
+
 QLabel* headingLabel(const QString& text)
 {
     QLabel* label = plainLabel(text);

@@ -54,6 +54,9 @@ void present(Dialog* dialog, const Accepted& accepted)
 }
 
 QLabel* plainLabel(const QString& text = {}, bool faint = false);
+/// Faint words that go under a radio button or a check box.
+QLabel* explanationLabel(const QString& text);
+inline constexpr int explanationIndent = 22;
 QLabel* headingLabel(const QString& text);
 QPushButton* pushButton(const QString& text, const QString& tip);
 /// It does not grow with its entries, which may be users' long names.

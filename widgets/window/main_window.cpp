@@ -236,9 +236,12 @@ void MainWindow::followRun()
     m_downloadOffer->setVisible(findWeights(*findEntry(offeredModel)).empty());
     if (std::exchange(m_shownTable, info->data->table).lock() == info->data->table)
         return;
+    const bool isFirstTable = !std::exchange(m_hasShownATable, true);
     setWindowTitle(QFileInfo(qs(info->data->table->name)).fileName() + " – ICD Explorer");
     m_messages->hide();
-    if (!info->data->notes.empty())
+    if (isFirstTable && !info->deviceNotes.empty())
+        m_messages->showNote(info->deviceNotes.front());
+    else if (!info->data->notes.empty())
         m_messages->showNotice(qs(printable(windowText(info->data->notes.back()).toStdString(), 900)));
     if (info->data->training.columns() > 2) // A projection alone would say too little.
         m_menus->actions().details->setChecked(true);

@@ -60,6 +60,7 @@ private:
     QAction* m_lessonModel = nullptr;
     std::weak_ptr<const Table> m_shownTable;
     double m_loadingShare = -1;
+    bool m_hasShownATable = false;
     bool m_mayClose = false;
 };
 

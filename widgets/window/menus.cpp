@@ -1,6 +1,7 @@
 #include "widgets/window/menus.h"
 
 #include "core/lessons/lesson.h"
+#include "widgets/dialogs/devices_dialog.h"
 #include "widgets/dialogs/help_dialogs.h"
 #include "widgets/dialogs/queries_dialog.h"
 #include "widgets/dialogs/sweep_dialog.h"
@@ -80,6 +81,8 @@ void Menus::buildFileMenu()
         [this] { askToPredict(); });
     menu->addSeparator();
     m_actions.models = add(menu, "&Models…", "Ctrl+M", "Choose or download a model.");
+    add(menu, "&Devices…", "", "Choose the processor or a GPU, and see why one cannot be used.",
+        [this] { askForDevice(); });
     m_alwaysOn << add(menu, "&Quit", "Ctrl+Q", "Close the program.", [this] { m_window.close(); });
 }
 
@@ -244,6 +247,18 @@ void Menus::buildHelpMenu()
     QMenu* menu = m_window.menuBar()->addMenu("&Help");
     add(menu, "&Keys", "F1", "List the keyboard shortcuts.", [this] { showKeys(m_window); });
     add(menu, "&About", "", "Version, credits and licence.", [this] { showAbout(m_window); });
+}
+
+void Menus::askForDevice()
+{
+    m_controller.session().start(
+        "Trying the devices", [this](Workbench& bench, const StopToken&, const ReportProgress&) {
+            return [this, entries = listDevices(), inUse = bench.device()] {
+                present(new DevicesDialog(entries, inUse, &m_window), [this](const DevicesDialog& dialog) {
+                    m_controller.session().send([chosen = dialog.chosen()](Workbench& own) { own.useDevice(chosen); });
+                });
+            };
+        });
 }
 
 void Menus::askToPredict()

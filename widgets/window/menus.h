@@ -51,6 +51,7 @@ private:
     void buildViewMenu();
     void buildLessonsMenu();
     void buildHelpMenu();
+    void askForDevice();
     void askToPredict();
 
     QMainWindow& m_window;

@@ -33,8 +33,8 @@ QWidget* scrollable(QWidget* panel)
 
 QString modelCaption(const RunInfo& info)
 {
-    return qs(concat(info.modelTitle, info.device == Device::Cuda ? " · GPU" : " · CPU",
-                     info.attribution.empty() ? "" : " · ", info.attribution));
+    return qs(concat(info.modelTitle, info.device.isCpu() ? " · CPU" : " · GPU", info.attribution.empty() ? "" : " · ",
+                     info.attribution));
 }
 
 Workspace::Workspace(RunController& controller, QWidget* settingsPanel)

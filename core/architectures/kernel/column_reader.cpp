@@ -17,48 +17,53 @@ Linear rescaled(const Linear& layer, const at::Tensor& gains, const at::Tensor& 
 constexpr double largestSharpness = 9;
 constexpr double largestRidgeScale = 4;
 
+/// The layout's constants.
+enum ReaderConstant : std::uint8_t {
+    OneHotClasses, ///< [B, C, n]
+    ClassPrior,    ///< [B, C, 1]
+    InversePrior,
+    CentredLabels, ///< One-hot less the prior.
+    RidgeTargets,  ///< [B, n, C]
+    RidgePenalty,  ///< [F, F]
+    PriorOffsets,  ///< [B, C, E]: what the prior adds to the tokens.
+    FactFloors,    ///< [5]
+    FactGains,
+    TableSizes, ///< [3]
+    WarpWeights,
+    OfRelevance
+};
+
 struct Ridge {
     at::Tensor slopes;     ///< [B, F, C]
     at::Tensor redundancy; ///< [B, F, 1]: about how many columns say the same as each.
 };
 
-/// `labels` is one-hot less the classes' shares, [B, C, n].
-Ridge fitRidge(const at::Tensor& scores, const at::Tensor& labels)
+Ridge fitRidge(const at::Tensor& scores, const Tensors& constants)
 {
-    const std::int64_t columns = scores.size(1);
-    const auto rows = static_cast<double>(scores.size(2));
-    const at::Tensor correlation = stoppable(scores.bmm(scores.mT())) / rows;
-    const at::Tensor penalised = correlation.add(at::eye(columns, scores.options()), 0.01 + (1 + columns) / rows);
-    const at::Tensor covariance = scores.bmm(labels.mT() * (std::sqrt(labels.size(1)) / rows));
+    const at::Tensor correlation = stoppable(scores.bmm(scores.mT())) / static_cast<double>(scores.size(2));
     // Unlike linalg_solve, this does not wait for a GPU to report on a matrix that cannot be singular.
-    return {stoppable(std::get<0>(at::linalg_solve_ex(penalised, covariance))),
+    return {stoppable(std::get<0>(
+                at::linalg_solve_ex(correlation + constants[RidgePenalty], scores.bmm(constants[RidgeTargets])))),
             (correlation * correlation).sum(2, true)};
 }
 
 /// What each column's token starts from: [B × F, 8].
-at::Tensor factsOf(const at::Tensor& counts, const BinCounts& bins, const Ridge& ridge)
+at::Tensor factsOf(const at::Tensor& counts, const BinCounts& bins, const Ridge& ridge, const Tensors& constants)
 {
     const std::int64_t tables = counts.size(0);
-    const std::int64_t classes = counts.size(1);
     const std::int64_t columns = ridge.slopes.size(1);
-    const auto rows = static_cast<double>(bins.rows);
     const auto perColumn = [&](const at::Tensor& perBin) {
         return perBin.view({tables, perBin.size(1), columns, -1}).sum({1, 3});
     };
-    const auto constants = [&](std::initializer_list<double> values) {
-        return upload(at::tensor(values), counts.options());
-    };
-    const at::Tensor information = perColumn(counts * bins.evidence).clamp_min(0); // With the class, times n.
+    const at::Tensor information = perColumn(counts * bins.evidence).relu(); // With the class, times n.
     const at::Tensor measured = at::stack({information, (ridge.slopes * ridge.slopes).sum(2), information,
                                            ridge.redundancy.squeeze(2), perColumn(bins.totals * bins.totals)},
                                           2)
                                     .view({-1, 5});
-    const double freedom = std::max<std::int64_t>(1, classes - 1);
-    const Tensors scaled = at::addcmul(constants({9e-4, 9e-4, 1, 0.1, 0}), measured,
-                                       constants({9 / rows, 9, 1 / freedom, 1, 3 / rows / rows}))
-                               .split_with_sizes({2, 2, 1}, 1);
-    const at::Tensor sizes = constants({(std::log(rows) - 4) / 1.5, std::log(columns) - 2, std::log(classes) - 1});
-    return at::cat({scaled[0].sqrt(), scaled[1].log(), scaled[2], sizes.expand({tables * columns, -1})}, 1);
+    const Tensors scaled =
+        at::addcmul(constants[FactFloors], measured, constants[FactGains]).split_with_sizes({2, 2, 1}, 1);
+    return at::cat({scaled[0].sqrt(), scaled[1].log(), scaled[2], constants[TableSizes].expand({tables * columns, -1})},
+                   1);
 }
 
 } // namespace
@@ -72,11 +77,6 @@ void ColumnReading::appendTo(Tensors& memory) const
 ColumnReading ColumnReading::from(at::TensorList memory)
 {
     return {memory[0], memory[1], memory[2], memory[3], memory[4], memory.slice(5).vec()};
-}
-
-at::Tensor HeadSettings::scales() const
-{
-    return at::cat({(0.5 * (focus.log_softmax(2) + sharpness)).exp(), ridgeScales}, 2);
 }
 
 ColumnReader::ColumnReader(const Checkpoint& checkpoint, const KernelDesign& design)
@@ -121,28 +121,53 @@ ColumnReader::ColumnReader(const Checkpoint& checkpoint, const KernelDesign& des
         at::cat({checkpoint.tensor("sharpness", {heads}) + 1, filled(heads, -2), filled(heads, 0), embedding.bias}));
 }
 
-EmbeddedContext ColumnReader::readContext(const at::Tensor& points, const ContextLayout& layout) const
+Tensors ColumnReader::constantsOf(const ContextLayout& layout) const
 {
-    ScaledCells cells;
-    const ColumnScaling scaling(points, layout, m_design.refined, cells);
-    const std::int64_t tables = cells.scores.size(0);
-    const std::int64_t columns = cells.scores.size(1);
-    const std::int64_t rows = cells.scores.size(2);
-    const at::TensorOptions options = cells.scores.options();
+    const at::TensorOptions options = layout.labels.options();
+    const std::int64_t columns = std::max<std::int64_t>(1, layout.columns.numel());
+    const auto rows = static_cast<double>(layout.labels.size(1));
+    const double freedom = std::max(1, layout.classes - 1);
+    const auto numbers = [&](std::initializer_list<double> values) { return upload(at::tensor(values), options); };
     const at::Tensor classes =
         (layout.labels.unsqueeze(1) == at::arange(layout.classes, options).unsqueeze(1)).to(options);
     const at::Tensor prior = (classes.sum(2, true) + 0.5) / (rows + 0.5 * layout.classes);
     const at::Tensor labels = classes - prior;
+    Tensors constants{classes,
+                      prior,
+                      prior.reciprocal(),
+                      labels,
+                      labels.mT() * (std::sqrt(layout.classes) / rows),
+                      at::eye(columns, options) * (0.01 + static_cast<double>(1 + columns) / rows),
+                      (prior * layout.classes).log() * m_embedPrior,
+                      numbers({9e-4, 9e-4, 1, 0.1, 0}),
+                      numbers({9 / rows, 9, 1 / freedom, 1, 3 / rows / rows}),
+                      numbers({(std::log(rows) - 4) / 1.5, std::log(columns) - 2, std::log(layout.classes) - 1}),
+                      m_warp ? m_warp->factWeights(layout.labels.size(1)) : at::Tensor()};
+    std::ranges::copy(NeighbourRelevance::constantsOf(classes, m_design.relevanceRows()),
+                      std::back_inserter(constants));
+    return constants;
+}
+
+EmbeddedContext ColumnReader::readContext(const at::Tensor& rows, const ContextLayout& layout) const
+{
+    ScaledCells cells;
+    const ColumnScaling scaling(rows, layout, m_design.refined, cells);
+    const std::int64_t tables = cells.scores.size(0);
+    const std::int64_t columns = cells.scores.size(1);
+    const std::int64_t points = layout.labels.size(1);
+    const Tensors& constants = layout.constants;
+    const ScaledCells own{firstRows(cells.scores, points), firstRows(cells.even, points)};
 
     // Two closed-form learners: naive Bayes on soft bins, and ridge regression.
+    constexpr double pseudoRows = 2;
     const at::Tensor bins = binsOf(cells);
-    const at::Tensor counts = stoppable(classes.bmm(bins.mT()));
+    const at::Tensor counts = stoppable(constants[OneHotClasses].bmm(firstRows(bins, points).mT()));
     const at::Tensor totals = counts.sum(1, true);
-    const at::Tensor pseudoRows = at::full({}, 2, options);
-    const BinCounts binned{totals, (at::addcdiv(pseudoRows, counts, prior) / (totals + pseudoRows)).log(), prior, rows};
-    const Ridge ridge = fitRidge(cells.scores, labels);
+    const BinCounts binned{totals, (counts * constants[InversePrior] + pseudoRows).log() - (totals + pseudoRows).log(),
+                           constants[ClassPrior], points};
+    const Ridge ridge = fitRidge(own.scores, constants);
 
-    const at::Tensor tokens = columnTokens(factsOf(counts, binned, ridge), cells, classes);
+    const at::Tensor tokens = columnTokens(factsOf(counts, binned, ridge, constants), own, layout);
     const at::Tensor byTable = tokens.view({tables, columns, -1});
     const at::Tensor summary = at::cat({byTable.mean(1), byTable.amax(1)}, 1);
     const std::int64_t heads = m_design.allHeads();
@@ -154,7 +179,7 @@ EmbeddedContext ColumnReader::readContext(const at::Tensor& points, const Contex
     const Tensors ofTable =
         m_tableHead(summary).unsqueeze(2).split_with_sizes({heads, heads, heads, m_design.width}, 1);
     const at::Tensor gates = ofColumns[1].sigmoid();
-    const at::Tensor trust = gates / ridge.redundancy.clamp_min(1).mT();
+    const at::Tensor trust = gates / at::threshold(ridge.redundancy, 1, 1).mT();
 
     const auto bounded = [&](const at::Tensor& values, double limit) {
         return m_design.refined ? limit * (values / limit).tanh() : values;
@@ -163,14 +188,14 @@ EmbeddedContext ColumnReader::readContext(const at::Tensor& points, const Contex
     const ColumnReading reading{
         .slopes = ridge.slopes.mT(),
         .evidence = (contrasts * trust.narrow(1, 0, 1).unsqueeze(3)).flatten(2),
-        .offsets =
-            ((prior * layout.classes).log() * m_embedPrior + ofTable[3].mT()).view({tables * layout.classes, -1, 1}),
-        .levels = m_warp ? m_warp->levels(binned, tokens) : at::Tensor(),
+        .offsets = (constants[PriorOffsets] + ofTable[3].mT()).view({tables * layout.classes, -1, 1}),
+        .levels = m_warp ? m_warp->levels(binned, tokens, constants[WarpWeights]) : at::Tensor(),
         .keep = m_warp ? gates.select(1, -1).unsqueeze(2) : at::Tensor(),
         .scaling = scaling.steps()};
     const at::Tensor& shifts = layout.tuning.labelShifts;
+    const at::Tensor labels = shifts.defined() ? constants[CentredLabels] + shifts.mT() : constants[CentredLabels];
     return {reading,
-            embed(cells.scores, bins, reading, shifts.defined() ? labels + shifts.mT() : labels),
+            embed(cells.scores, bins, reading, at::stack({labels, at::ones_like(labels)}, 2)),
             {ofColumns[0], bounded(ofTable[0], largestSharpness),
              (bounded(ofTable[2], largestRidgeScale).exp() * m_selective).expand({-1, -1, layout.classes})},
             ofTable[1].squeeze(2),
@@ -192,13 +217,14 @@ at::Tensor ColumnReader::binsOf(const ScaledCells& cells) const
 
 /// [B × F, E]. Relevance is measured twice: with equal weights, and then with those that the first look suggests.
 at::Tensor ColumnReader::columnTokens(const at::Tensor& facts, const ScaledCells& cells,
-                                      const at::Tensor& classes) const
+                                      const ContextLayout& layout) const
 {
-    const NeighbourRelevance relevance(m_design.refined ? 0.5 * (cells.scores + cells.even) : cells.scores, classes,
-                                       m_design.relevanceRows());
-    const at::Tensor equalWeights = m_firstSharpness / std::sqrt(cells.scores.size(1));
+    const NeighbourRelevance relevance(m_design.refined ? 0.5 * (cells.scores + cells.even) : cells.scores,
+                                       at::TensorList(layout.constants).slice(OfRelevance), m_design.relevanceRows());
+    const at::Tensor equalWeights =
+        (m_firstSharpness / std::sqrt(cells.scores.size(1))).expand({cells.scores.size(0), cells.scores.size(1), 1});
     const at::Tensor tokens = m_column(at::cat({facts, relevance(equalWeights)}, 1));
-    const at::Tensor guessed = m_firstGuess(tokens).view({classes.size(0), -1, 1}).softmax(1) * m_secondSharpness;
+    const at::Tensor guessed = m_firstGuess(tokens).view({cells.scores.size(0), -1, 1}).softmax(1) * m_secondSharpness;
     const at::Tensor revised = tokens + m_secondLook(at::cat({tokens, relevance(guessed)}, 1));
     // Softly within ±4, so that an unusual table cannot drive what they steer to extremes.
     return m_design.refined ? 4 * (revised / 4).tanh() : revised;
@@ -208,11 +234,10 @@ EmbeddedRows ColumnReader::embed(const at::Tensor& scores, const at::Tensor& bin
                                  const at::Tensor& labels) const
 {
     const at::Tensor ridge = stoppable(columns.slopes.bmm(scores));
-    Tensors facts{stoppable(columns.evidence.bmm(bins)).asinh(), ridge}; // Each [B, C, R].
+    at::Tensor facts = at::stack({stoppable(columns.evidence.bmm(bins)).asinh(), ridge}, 2); // [B, C, 2, R]
     if (labels.defined())
-        facts.insert(facts.end(), {labels, at::ones_like(labels)});
-    const at::Tensor embedded =
-        onTokens(m_embedFacts.narrow(1, 0, std::ssize(facts)), at::stack(facts, 2).flatten(0, 1));
+        facts = at::cat({facts, at::pad(labels, {0, scores.size(2) - labels.size(3)})}, 2);
+    const at::Tensor embedded = onTokens(m_embedFacts.narrow(1, 0, facts.size(2)), facts.flatten(0, 1));
     const at::Tensor places =
         m_warp ? (bins.unflatten(1, {-1, m_design.bins}) * columns.levels).sum(2) + scores * columns.keep : scores;
     return {embedded + columns.offsets, at::cat({places, ridge}, 1), bins};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/architectures/kernel/layer_scales.h"
 #include "core/architectures/kernel/scaling.h"
 #include "core/architectures/kernel/warp.h"
 
@@ -25,16 +26,6 @@ struct EmbeddedRows {
     at::Tensor bins;      ///< [B, F × bins, R]: each cell's soft membership of its column's bins.
 };
 
-/// How the heads of some layers are to measure distance.
-struct HeadSettings {
-    at::Tensor focus;       ///< [B, heads, F]: how much each prefers each column, as logits.
-    at::Tensor sharpness;   ///< [B, heads, 1]: the log of the sum of its column weights.
-    at::Tensor ridgeScales; ///< [B, heads, C]
-
-    /// [B, heads, F + C]
-    at::Tensor scales() const;
-};
-
 struct EmbeddedContext {
     ColumnReading columns;
     EmbeddedRows rows;
@@ -50,15 +41,17 @@ class ColumnReader {
 public:
     ColumnReader(const Checkpoint& checkpoint, const KernelDesign& design);
 
-    /// Both take rows [B, R, all columns], where NaN is a missing cell.
-    EmbeddedContext readContext(const at::Tensor& points, const ContextLayout& layout) const;
+    Tensors constantsOf(const ContextLayout& layout) const;
+
+    /// Both take rows [B, R, all columns], where NaN is a missing cell. Queries may follow the context's.
+    EmbeddedContext readContext(const at::Tensor& rows, const ContextLayout& layout) const;
     EmbeddedRows readQueries(const at::Tensor& queries, const ColumnReading& columns,
                              const ContextLayout& layout) const;
 
 private:
     at::Tensor binsOf(const ScaledCells& cells) const;
-    at::Tensor columnTokens(const at::Tensor& facts, const ScaledCells& cells, const at::Tensor& classes) const;
-    /// `labels` is undefined for queries.
+    at::Tensor columnTokens(const at::Tensor& facts, const ScaledCells& cells, const ContextLayout& layout) const;
+    /// `labels` [B, C, 2, n] are the last two facts of the context's rows, and undefined if there are only queries.
     EmbeddedRows embed(const at::Tensor& scores, const at::Tensor& bins, const ColumnReading& columns,
                        const at::Tensor& labels) const;
 

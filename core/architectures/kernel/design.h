@@ -55,6 +55,12 @@ inline at::Tensor onTokens(const at::Tensor& weight, const at::Tensor& tokens)
     return weight.expand({tokens.size(0), -1, -1}).bmm(tokens);
 }
 
+/// The context's part of a tensor [B, ..., R] whose rows may go on with queries.
+inline at::Tensor firstRows(const at::Tensor& rows, std::int64_t count)
+{
+    return rows.size(-1) == count ? rows : rows.narrow(-1, 0, count);
+}
+
 inline std::string kernelLayerPrefix(int layer)
 {
     return "layers." + std::to_string(layer) + ".";

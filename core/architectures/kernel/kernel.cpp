@@ -2,6 +2,7 @@
 
 #include "core/architectures/kernel/additive_head.h"
 #include "core/architectures/kernel/column_reader.h"
+#include "core/architectures/kernel/layer_scales.h"
 #include "core/fused/class_mixer.h"
 #include "core/fused/distance_attention.h"
 #include "core/tensors/interruption.h"
@@ -10,14 +11,19 @@ namespace icd {
 namespace {
 
 struct KernelLayer {
-    Linear value;
+    Linear read; ///< The values, and then the numbers of any additive head.
     std::optional<AdditiveHead> additive;
     ClassMixer mixer;
 
     static KernelLayer from(const Checkpoint& checkpoint, const std::string& prefix, const KernelDesign& design)
     {
         const std::int64_t width = design.width;
-        return {Linear::from(checkpoint, prefix + "value", design.heads * design.valueWidth, width),
+        Linear read = Linear::from(checkpoint, prefix + "value", design.heads * design.valueWidth, width);
+        if (design.refined)
+            read = {at::cat({read.weight,
+                             checkpoint.tensor(prefix + "additive.weight", {KernelDesign::additiveWidth, width})}),
+                    at::pad(read.bias, {0, KernelDesign::additiveWidth})};
+        return {read,
                 design.refined ? std::optional(AdditiveHead(checkpoint, prefix, design)) : std::nullopt,
                 {Linear::from(checkpoint, prefix + "mix", width, design.attendedWidth()),
                  Linear::from(checkpoint, prefix + "up", 2 * width, width),
@@ -29,7 +35,7 @@ struct KernelLayer {
     at::Tensor update(const at::Tensor& tokens, const at::Tensor& attended, const at::Tensor& added, int classes) const
     {
         return mixer(tokens,
-                     additive ? at::cat({attended, added.view({tokens.size(0), -1, tokens.size(2)})}, 1) : attended,
+                     additive ? at::cat({attended, added.reshape({tokens.size(0), -1, tokens.size(2)})}, 1) : attended,
                      classes);
     }
 };
@@ -65,34 +71,17 @@ public:
                layout.classes * (m_design.layers + 2) * 2 * m_design.width;
     }
 
+    Tensors constantsOf(const ContextLayout& layout) const override { return m_reader.constantsOf(layout); }
+
     StageOutput readContext(int /*stage*/, const at::Tensor& input, const ContextLayout& layout) const override
     {
-        const EmbeddedContext context = m_reader.readContext(input, layout);
-        const Tensors sinks = context.sinks.clamp(-largestSink, largestSink).split(m_design.heads, 1);
-        // Without additive heads to refocus them, all layers' scales can be had at once.
-        const Tensors scales = m_design.refined ? Tensors() : context.heads.scales().split(m_design.heads, 1);
-        const Tensors weights = columnWeights(layout);
-        std::optional<AdditiveHead::Bins> bins;
-        if (m_design.refined)
-            bins.emplace(context.rows.bins, context.binTotals);
+        return {{}, read(input, layout).memory};
+    }
 
-        const at::Tensor& positions = context.rows.positions;
-        Tensors memory{positions};
-        at::Tensor tokens = context.rows.tokens;
-        for (int index = 0; index < m_design.layers; ++index) {
-            const KernelLayer& layer = m_layers[index];
-            const AdditiveHead::Fit fit =
-                bins ? layer.additive->fit(tokens, *bins, context.trust.narrow(1, 1 + index, 1)) : AdditiveHead::Fit();
-            const at::Tensor own = bins ? refocused(context.heads, index, fit.refocus) : scales[index];
-            const DistanceContext seen{positions, passThrough({layer.value}, tokens),
-                                       weights.empty() ? own : own * weights[index], sinks[index]};
-            memory.insert(memory.end(), {seen.values, seen.scales, seen.sinks, fit.effects});
-            if (index + 1 < m_design.layers) // Nothing reads the context's tokens after the last layer.
-                tokens = layer.update(tokens, attendByDistance(positions, seen, m_design.refined), fit.ofContext,
-                                      layout.classes);
-        }
-        context.columns.appendTo(memory);
-        return {{}, std::move(memory)};
+    at::Tensor logitsAtOnce(const at::Tensor& points, const at::Tensor& queries, const ContextLayout& layout,
+                            const StopToken& /*stop*/) const override
+    {
+        return decode(read(at::cat({points, queries}, 1), layout).ofQueries, layout);
     }
 
     at::Tensor logits(const ContextMemory& stages, const at::Tensor& queries,
@@ -109,24 +98,67 @@ public:
                                             m_design.refined ? stoppable(own[Effects].bmm(rows.bins)) : at::Tensor(),
                                             layout.classes);
         }
-        return m_decoder(tokens).view({queries.size(0), layout.classes, -1}).mT();
+        return decode(tokens, layout);
     }
 
 private:
-    /// For each layer, factors [H, F + C] on its scales. None if the context has none for a network of this size.
-    Tensors columnWeights(const ContextLayout& layout) const
+    struct Reading {
+        Tensors memory;
+        at::Tensor ofQueries; ///< Their last tokens, if there are any.
+    };
+
+    /// Of the context's points, and of any queries that follow them in `rows` and go through the layers beside them.
+    Reading read(const at::Tensor& rows, const ContextLayout& layout) const
+    {
+        const std::int64_t points = layout.labels.size(1);
+        const EmbeddedContext context = m_reader.readContext(rows, layout);
+        const Tensors sinks = at::hardtanh(context.sinks, -largestSink, largestSink).split(m_design.heads, 1);
+        const LayerScales scales(context.heads, columnWeights(layout), m_design);
+        std::optional<AdditiveHead::Bins> bins;
+        if (m_design.refined)
+            bins.emplace(context.rows.bins, points, context.binTotals, context.trust.narrow(1, 1, m_design.layers));
+
+        const at::Tensor& positions = context.rows.positions;
+        Reading reading{{firstRows(positions, points)}, {}};
+        at::Tensor tokens = context.rows.tokens;
+        for (int index = 0; index < m_design.layers; ++index) {
+            const KernelLayer& layer = m_layers[index];
+            // Nothing reads the context's tokens after the last layer.
+            const bool isLast = index + 1 == m_design.layers;
+            const auto ofQueries = [&](const at::Tensor& all) { return all.defined() ? all.slice(2, points) : all; };
+            const at::Tensor numbers = passThrough({layer.read}, firstRows(tokens, points));
+            const Tensors parts =
+                bins ? numbers.split_with_sizes({m_design.heads * m_design.valueWidth, KernelDesign::additiveWidth}, 1)
+                     : Tensors{numbers};
+            const AdditiveHead::Fit fit = bins ? layer.additive->fit(parts[1], *bins, index) : AdditiveHead::Fit();
+            const DistanceContext seen{reading.memory[0], parts[0], scales.of(index, fit.refocus), sinks[index]};
+            reading.memory.insert(reading.memory.end(), {seen.values, seen.scales, seen.sinks, fit.effects});
+            if (!isLast)
+                tokens = layer.update(tokens, attendByDistance(positions, seen, m_design.refined), fit.added,
+                                      layout.classes);
+            else if (rows.size(1) > points)
+                reading.ofQueries = layer.update(ofQueries(tokens), attendByDistance(ofQueries(positions), seen, false),
+                                                 ofQueries(fit.added), layout.classes);
+        }
+        context.columns.appendTo(reading.memory);
+        return reading;
+    }
+
+    at::Tensor decode(const at::Tensor& tokens, const ContextLayout& layout) const
+    {
+        return m_decoder(tokens).view({layout.labels.size(0), layout.classes, -1}).mT();
+    }
+
+    /// [L × H, F + C]: logs of factors on the scales. Undefined if the context has none for a network of this size.
+    at::Tensor columnWeights(const ContextLayout& layout) const
     {
         const at::Tensor& logs = layout.tuning.columnWeights;
         if (!logs.defined() || logs.size(0) != tunableHeads() || layout.columns.numel() == 0)
             return {};
+        if (layout.columns.numel() + layout.classes == logs.size(1))
+            return logs;
         const at::Tensor ofRidge = logs.narrow(1, logs.size(1) - layout.classes, layout.classes);
-        return at::cat({logs.index_select(1, layout.columns), ofRidge}, 1).exp().split(m_design.heads);
-    }
-
-    at::Tensor refocused(const HeadSettings& all, int layer, const at::Tensor& change) const
-    {
-        const auto own = [&](const at::Tensor& part) { return part.narrow(1, layer * m_design.heads, m_design.heads); };
-        return HeadSettings{own(all.focus) + change, own(all.sharpness), own(all.ridgeScales)}.scales();
+        return at::cat({logs.index_select(1, layout.columns), ofRidge}, 1);
     }
 
     KernelDesign m_design;

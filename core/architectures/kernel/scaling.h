@@ -14,8 +14,8 @@ struct ScaledCells {
 /// Puts rows [B, R, all columns] on the scale of a context. It is a list of shifts and gains, each [B, F, 1].
 class ColumnScaling {
 public:
-    /// Learns the scale from the context's points, which it leaves in `scaled`.
-    ColumnScaling(const at::Tensor& points, const ContextLayout& layout, bool refined, ScaledCells& scaled);
+    /// Learns the scale from the context's points, which are the first of `rows`. It leaves all of those in `scaled`.
+    ColumnScaling(const at::Tensor& rows, const ContextLayout& layout, bool refined, ScaledCells& scaled);
     explicit ColumnScaling(Tensors steps) : m_steps(std::move(steps)) {}
 
     ScaledCells apply(const at::Tensor& rows, const ContextLayout& layout) const;

@@ -159,6 +159,15 @@ public:
         return (groupsFor(layout.columns.numel()) + 1) * m_layers[0].activationsPerToken();
     }
 
+    /// The groups' positions, [T - 1, E]. The network learnt with these very draws: float32, on the CPU, from a fresh
+    /// generator.
+    Tensors constantsOf(const ContextLayout& layout) const override
+    {
+        const at::Tensor draws = at::randn({groupsFor(layout.columns.numel()), m_position.weight.size(1)},
+                                           at::detail::createCPUGenerator(m_seed));
+        return {m_position(upload(draws, options()))};
+    }
+
     StageOutput readContext(int stage, const at::Tensor& input, const ContextLayout& layout) const override
     {
         if (stage > 0)
@@ -203,19 +212,8 @@ private:
         const at::Tensor deviation = observed.deviation * ((cells.known.sum(1, true) - 1) / degreesOfFreedom).sqrt();
         const at::Tensor divisor = deviation.masked_fill(layout.varying == 0, 1) + std::ldexp(1.0, -23);
         const at::Tensor usedInGroup = grouped(layout.varying).sum(-1, true).clamp_min(1);
-        return {bounds.low,
-                bounds.high,
-                observed.mean,
-                divisor,
-                (m_groupSize / usedInGroup).sqrt(),
-                positions(usedInGroup.size(0))};
-    }
-
-    /// [T - 1, E]. The network learnt with these very draws: float32, on the CPU, from a fresh generator.
-    at::Tensor positions(std::int64_t groups) const
-    {
-        const at::Tensor draws = at::randn({groups, m_position.weight.size(1)}, at::detail::createCPUGenerator(m_seed));
-        return m_position(upload(draws, options()));
+        return {bounds.low,         bounds.high, observed.mean, divisor, (m_groupSize / usedInGroup).sqrt(),
+                layout.constants[0]};
     }
 
     at::Tensor embed(const Cells& cells, const Tensors& statistics, const at::Tensor& labels, double labelFlag) const

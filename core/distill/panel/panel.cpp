@@ -75,7 +75,8 @@ at::Tensor Panel::rowLosses(const at::Tensor& points, const at::Tensor& labels, 
                             const at::Tensor& answers, std::uint64_t seed) const
 {
     const std::int64_t count = points.size(0);
-    const at::Tensor classes = at::one_hot(labels, m_classShares.size(0)).to(points.options());
+    const at::Tensor classes =
+        (labels.unsqueeze(1) == at::arange(m_classShares.size(0), labels.options())).to(points.options());
     const at::Tensor rows = asRecipientsEncode(at::cat({points, queries}), count);
     const at::Tensor products = stoppable(rows.mm(rows.narrow(0, 0, count).t()));
     const at::Tensor norms = rows.square().sum(1, true);

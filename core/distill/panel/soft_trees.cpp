@@ -21,11 +21,12 @@ constexpr double boostingRate = 0.8;
 
 at::Tensor drawSides(const at::Tensor& rows, std::int64_t points, const at::Generator& random)
 {
+    const at::TensorOptions indices = rows.options().dtype(at::kLong);
     const auto anyOf = [&](std::int64_t count) {
-        return at::randint(count, {1, candidateCuts}, random, at::kLong).to(rows.device());
+        return upload(at::randint(count, {1, candidateCuts}, random, at::kLong), indices);
     };
     const at::Tensor columns = at::randperm(rows.size(1), random, at::kLong).repeat(candidateCuts / rows.size(1) + 1);
-    const at::Tensor cells = rows.index_select(1, columns.narrow(0, 0, candidateCuts).to(rows.device()));
+    const at::Tensor cells = rows.index_select(1, upload(columns.narrow(0, 0, candidateCuts), indices));
     const at::Tensor own = cells.detach().narrow(0, 0, points);
     const auto [low, high] = own.aminmax(0, true);
     const at::Tensor between = (own.gather(0, anyOf(points)) + own.gather(0, anyOf(points))) / 2;
@@ -43,7 +44,7 @@ at::Tensor softForest(const at::Tensor& sides, const at::Tensor& labels, const a
     const at::Tensor prior = labels.mean(0);
     // For each node of a level: how often it has drawn each point, how far each row belongs to it, and its class
     // shares.
-    at::Tensor draws = at::poisson(at::ones({forestTrees, points}), random).to(sides.options());
+    at::Tensor draws = upload(at::poisson(at::ones({forestTrees, points}), random), sides.options());
     at::Tensor members = at::ones({forestTrees, sides.size(0)}, sides.options());
     at::Tensor shares = prior.expand({forestTrees, -1});
     for (int depth = 0;; ++depth) {
@@ -56,7 +57,7 @@ at::Tensor softForest(const at::Tensor& sides, const at::Tensor& labels, const a
         const at::Tensor excess = (weights.unsqueeze(1) * (labels.t() - shares.unsqueeze(2))).matmul(own);
         const at::Tensor gains =
             excess.square().sum(1) * ((above + 0.5).reciprocal() + (total - above + 0.5).reciprocal());
-        const at::Tensor isWithheld = (at::rand(gains.sizes(), random) > offeredCuts).to(sides.device());
+        const at::Tensor isWithheld = upload(at::rand(gains.sizes(), random), sides.options()) > offeredCuts;
         const at::Tensor goesUp = (greed * (gains + 1e-3).log()).masked_fill(isWithheld, -1e4).softmax(1).mm(sides.t());
         members = at::cat({members * goesUp, members * (1 - goesUp)});
         draws = draws.repeat({2, 1});

@@ -109,6 +109,8 @@ std::map<std::string, Rule> makeRules()
          [](C c) { return c[0].with("ReduceSum", {c.list(1)}, {{"keepdims", std::int64_t{c.raw(2).toBool()}}}); }},
         {"mean",
          [](C c) { return c[0].with("ReduceMean", {c.list(1)}, {{"keepdims", std::int64_t{c.raw(2).toBool()}}}); }},
+        {"linalg_vector_norm", [](C c) { return c[0].with("ReduceL2", {c.list(2)}, {{"keepdims", std::int64_t{1}}}); }},
+        {"hypot", [](C c) { return (c[0] * c[0] + c[1] * c[1]).then("Sqrt"); }},
         {"layer_norm", normalised},
         {"scaled_dot_product_attention", attended},
         {"index_select", [](C c) { return c[0].then("Gather", {c[2]}, {{"axis", c.integer(1)}}); }},
@@ -133,6 +135,7 @@ std::map<std::string, Rule> makeRules()
                                                                        {"empty_like", "ones_like"},
                                                                        {"fill_", "full"},
                                                                        {"baddbmm", "addmm"},
+                                                                       {"baddbmm_", "addmm"},
                                                                        {"constant_pad_nd", "pad"},
                                                                        {"full_like", "full"}})
         rules[name] = rules.at(same);
@@ -140,6 +143,8 @@ std::map<std::string, Rule> makeRules()
         rules[name] = [](C c) { return c[0].then("Reshape", {c.shape()}, {{"allowzero", std::int64_t{1}}}); };
     for (const auto& names : std::map<std::string, std::string>{{"abs", "Abs"},
                                                                 {"asinh", "Asinh"},
+                                                                {"exp", "Exp"},
+                                                                {"exp_", "Exp"},
                                                                 {"gelu", "Gelu"},
                                                                 {"isnan", "IsNaN"},
                                                                 {"logical_not", "Not"},

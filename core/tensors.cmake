@@ -1,0 +1,23 @@
+# The part of the engine that includes Torch. It needs nothing else but Eigen, so scripts/check-gpu can build it alone.
+set(tensor_folders architectures distill fused learners/neural lessons/models model pretrain target tensors weights)
+list(TRANSFORM tensor_folders PREPEND "${CMAKE_CURRENT_LIST_DIR}/")
+icd_sources(tensor_sources ${tensor_folders})
+list(FILTER tensor_sources EXCLUDE REGEX "/primitives.cpp$")
+add_library(icd_tensors OBJECT ${tensor_sources})
+target_include_directories(icd_tensors PUBLIC "${PROJECT_SOURCE_DIR}")
+target_compile_definitions(icd_tensors PUBLIC ICD_VERSION="${PROJECT_VERSION}")
+target_link_libraries(icd_tensors PUBLIC Eigen3::Eigen Threads::Threads PRIVATE LibTorch::LibTorch)
+
+# The vector primitives, once for each instruction set. fused/path.cpp chooses among them at run time.
+macro(icd_add_primitives name)
+    add_library(icd_primitives_${name} OBJECT "${CMAKE_CURRENT_LIST_DIR}/fused/primitives.cpp")
+    target_include_directories(icd_primitives_${name} PRIVATE "${PROJECT_SOURCE_DIR}")
+    target_compile_definitions(icd_primitives_${name} PRIVATE ICD_PRIMITIVES=${name}Primitives)
+    target_compile_options(icd_primitives_${name} PRIVATE -O2 -ffp-contract=fast -fno-math-errno ${ARGN})
+    list(APPEND primitive_objects $<TARGET_OBJECTS:icd_primitives_${name}>)
+endmacro()
+icd_add_primitives(baseline)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    icd_add_primitives(avx2 -mavx2 -mfma)
+    icd_add_primitives(avx512 -mavx512f -mavx512dq)
+endif()

@@ -1,0 +1,188 @@
+#include "core/pretrain/pretrain.h"
+#include "core/run/run_file.h"
+#include "tests/devices/mixed_table.h"
+#include "tests/devices/stand_in.h"
+#include "tests/support/testing.h"
+
+namespace icd::test {
+namespace {
+
+Model modelOn(Device device, const std::string& weights = "resources/kernel.ckpt")
+{
+    return loadModel(sourcePath(weights), device);
+}
+
+DistillSettings briefly(int steps, const Recipe& recipe = Recipe::best())
+{
+    return {.points = 12, .steps = steps, .batch = 32, .patience = 0, .recipe = recipe};
+}
+
+/// The points after a whole run, which settles too, and how many of its steps were replays.
+std::pair<Matrix, int> distilledBy(const Model& model, const DistillSettings& settings)
+{
+    const MixedTable table(120, 6);
+    Distiller distiller(model, table.task(), settings);
+    const int replays = stepToTheEnd(distiller);
+    return {distiller.state().now.points.values, replays};
+}
+
+Traffic trafficOfNextStep(Distiller& distiller)
+{
+    takeTraffic();
+    distiller.step();
+    return takeTraffic();
+}
+
+void addRowPerWeightFile()
+{
+    QTest::addColumn<QString>("weights");
+    for (const char* file : {"resources/mini.ckpt", "resources/kernel.ckpt", "tests/parity/fixtures/kernel.ckpt",
+                             "tests/parity/fixtures/v1.ckpt", "tests/parity/fixtures/v2.ckpt"})
+        QTest::newRow(file) << file;
+}
+
+} // namespace
+
+class PlacementTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    /// Autograd counts the devices in its first backward pass. Every test here uses one that came after that.
+    void initTestCase()
+    {
+        answersToCase(mini().model, {8, 8, 2, 2});
+        QVERIFY(refusesTwoDevices());
+    }
+
+    void init() { setTemper({}); }
+
+    void everyModelAgreesWithTheCpu_data() { addRowPerWeightFile(); }
+    void everyModelAgreesWithTheCpu()
+    {
+        QFETCH(const QString, weights);
+        const Model there = modelOn(standIn(), weights.toStdString());
+        const Model here = modelOn(Device::cpu(), weights.toStdString());
+        QVERIFY(there.device() == standIn());
+        QVERIFY(disagreementOf(answersToCase(here, {40, 50, 5, 3}), answersToCase(there, {40, 50, 5, 3})).isSlight());
+        // A gap, a column that never varies, and a class with no point.
+        LabelledRows context = gaussianRows(20, 4, 2, 1);
+        context.features(3, 1) = std::nanf("");
+        context.features.col(2).setOnes();
+        context.classes = 3;
+        const auto answers = [&](const Model& model) { return model.prepare(context).probabilities(context.features); };
+        QCOMPARE_LT(largestDifference(answers(there), answers(here)), 1e-4F);
+    }
+
+    void replayedStepsAreThePlainOnes_data() { addRowPerWeightFile(); }
+    void replayedStepsAreThePlainOnes()
+    {
+        QFETCH(const QString, weights);
+        const Model model = modelOn(standIn(), weights.toStdString());
+        for (const DistillSettings& settings : {briefly(20), briefly(8, Recipe::paper())}) {
+            setTemper({});
+            const auto [replayed, replays] = distilledBy(model, settings);
+            QCOMPARE_GE(replays, 10);
+            setTemper({Recording::Unavailable});
+            QCOMPARE_LT(largestDifference(replayed, distilledBy(model, settings).first), 1e-5F);
+        }
+    }
+
+    void aFaultyRecordingIsDroppedAndChangesNothing()
+    {
+        const Model model = modelOn(standIn(), "resources/mini.ckpt");
+        const Matrix expected = distilledBy(model, briefly(20)).first;
+        for (const Recording fault : {Recording::Throws, Recording::LosesAnOperator}) {
+            setTemper({fault});
+            const auto [points, replays] = distilledBy(model, briefly(20));
+            QCOMPARE(replays, 0);
+            QCOMPARE_LT(largestDifference(points, expected), 1e-5F);
+        }
+    }
+
+    void aStepOfKernelIsFewOperatorsAndNoWait()
+    {
+        const LabelledRows rows = gaussianRows(200, 20, 2, 0);
+        Distiller distiller(modelOn(standIn()), {rows, rows}, briefly(100));
+        const Traffic plain = trafficOfNextStep(distiller);
+        QCOMPARE_LE(plain.operators, 1180);
+        QCOMPARE(plain.uploads, 2); // The batch's random numbers, and the rates.
+        QCOMPARE(plain.waits, 0);
+        for (int step = 0; step < 4; ++step)
+            distiller.step();
+        const Traffic replayed = trafficOfNextStep(distiller);
+        QCOMPARE(replayed.replays, 1);
+        QCOMPARE_LE(replayed.operators, 40);
+        QCOMPARE(replayed.uploads, 2);
+        QCOMPARE(replayed.waits, 0);
+        for (int step = 0; step < 3; ++step)
+            distiller.step();
+        QCOMPARE_GT(trafficOfNextStep(distiller).waits, 0); // The tenth is validated.
+    }
+
+    void portableAndRealisticStepsNeverWait()
+    {
+        const MixedTable table(120, 6);
+        for (const bool isPortable : {false, true}) {
+            DistillSettings settings = briefly(10);
+            settings.recipe.portable = isPortable;
+            settings.realistic = !isPortable;
+            Distiller distiller(modelOn(standIn()), table.task(), settings);
+            QCOMPARE(trafficOfNextStep(distiller).waits, 0);
+            stepToTheEnd(distiller);
+            QVERIFY(distiller.snapshot().settled);
+        }
+    }
+
+    void aTaughtRunResumesOnEitherDevice()
+    {
+        const Scratch scratch;
+        const NamedModel there = openModel("kernel", standIn());
+        Run run(example("orchard", 150), there, {.points = 9, .steps = 20, .batch = 32, .patience = 0});
+        run.proceed([&] { return run.distiller().schedule().step < 7; }, {}, true);
+        saveRun(run.saved(), scratch.path("half.icdrun"));
+        const auto afterOneMore = [](Run&& each) {
+            each.proceed([] { return false; }, {}, true);
+            return each.history().last()->context.features;
+        };
+        const Matrix expected = afterOneMore(std::move(run));
+        QCOMPARE_LT(largestDifference(afterOneMore(Run(loadRun(scratch.path("half.icdrun")), there)), expected), 1e-5F);
+        QCOMPARE_LT(largestDifference(afterOneMore(Run(loadRun(scratch.path("half.icdrun")), kernel())), expected),
+                    2e-3F);
+    }
+
+    void runningOutOfMemoryShrinksTheChunks()
+    {
+        const SpeedCase size{10, 3000, 4, 2};
+        const Model model = modelOn(standIn());
+        const Answers expected = answersToCase(model, size);
+        setTemper({.largestBytes = 1 << 20});
+        QVERIFY(disagreementOf(expected, answersToCase(model, size)).isSlight());
+        setTemper({.largestBytes = 100'000});
+        VERIFY_MENTIONS(refusal<Error>([&] { answersToCase(model, size); }), "ran out of memory");
+        setTemper({.largestBytes = 100});
+        VERIFY_MENTIONS(refusal<Error>([&] { modelOn(standIn()); }), "no room for the model's weights");
+    }
+
+    void pretrainingGivesTheDeviceOneThread()
+    {
+        const int threads = computeThreads();
+        prepareComputeThread(2);
+        for (const char* architecture : {"kernel", "mini"}) {
+            takeThreadCount();
+            PretrainProgress last;
+            const auto report = [&](const PretrainProgress& now) { last = now; };
+            QVERIFY_THROWS_EXCEPTION(
+                Cancelled, pretrain({architecture, 10, 0, standIn(), ""},
+                                    {report, [](const std::string&) {}, StopToken([&] { return last.steps > 0; })}));
+            QVERIFY(last.loss > 0);
+            QCOMPARE(takeThreadCount(), 1);
+        }
+        prepareComputeThread(threads);
+    }
+};
+
+const bool isPlacementTestRegistered = registerTest<PlacementTest>();
+
+} // namespace icd::test
+
+#include "placement_test.moc"

@@ -4,27 +4,32 @@
 #include "core/distill/distiller.h"
 
 namespace icd {
+namespace {
+
+/// A trial of so many points takes longer than all before it. Only the largest size gets one, and not even that if the
+/// last growth gained twice its due.
+constexpr int dearPoints = 500;
+
+} // namespace
+
+int sizeAfter(int points, int most)
+{
+    return 3 * points >= dearPoints ? most : std::min(most, 3 * points);
+}
 
 int choosePoints(const Model& model, const DistillTask& task, const DistillSettings& settings, const Teaching& teaching,
                  int least, double seconds, const StopToken& stop)
 {
     constexpr int trialSteps = 80;
-    constexpr int growth = 3;
     // Three times the points must take this share off the misfit, and this many nats besides.
     constexpr float worthShare = 0.015F;
     constexpr float worthNats = 0.002F;
-    // A trial of so many points takes longer than all before it. Only the largest size gets one, and not even that if
-    // the last growth gained twice its due.
-    constexpr int dearPoints = 500;
 
     const int most = defaultPoints(task.training);
     const Stopwatch watch;
     int chosen = std::min(most, std::max({36, 4 * task.training.classes, least}));
     float chosenMisfit = std::numeric_limits<float>::infinity();
-    const auto after = [&](int points) {
-        return growth * points >= dearPoints ? most : std::min(most, growth * points);
-    };
-    for (int points = chosen; chosen < most; points = after(points)) {
+    for (int points = chosen; chosen < most; points = sizeAfter(points, most)) {
         DistillSettings brief = settings;
         brief.points = points;
         brief.steps = std::min(settings.steps, trialSteps);
@@ -41,7 +46,8 @@ int choosePoints(const Model& model, const DistillTask& task, const DistillSetti
         const float misfit = trial.best().misfit.value_or(chosenMisfit);
         if (!(misfit < (1 - worthShare) * chosenMisfit - worthNats))
             break;
-        if (after(points) >= dearPoints && points > chosen && misfit < (1 - 2 * worthShare) * chosenMisfit - worthNats)
+        if (sizeAfter(points, most) >= dearPoints && points > chosen &&
+            misfit < (1 - 2 * worthShare) * chosenMisfit - worthNats)
             return most;
         std::tie(chosen, chosenMisfit) = std::pair(points, misfit);
     }

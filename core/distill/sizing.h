@@ -5,8 +5,12 @@
 
 namespace icd {
 
+/// The size to try after `points`, on the way to `most`.
+int sizeAfter(int points, int most);
+
 /// Distils briefly at growing sizes, from at `least` so many points, and returns the last that fitted clearly better
-/// than the one before. Once `seconds` have passed, it returns the best so far.
+/// than the one before. After a great gain it takes a dear size on trust. Once `seconds` have passed, it returns the
+/// best so far.
 int choosePoints(const Model& model, const DistillTask& task, const DistillSettings& settings, const Teaching& teaching,
                  int least, double seconds, const StopToken& stop);
 

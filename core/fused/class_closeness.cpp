@@ -35,7 +35,7 @@ struct PairScores {
 
 class PlainPulls {
 public:
-    PlainPulls(const at::Tensor& cells, const PairScores& nearness, const at::Tensor& sameClass) : m_cells(cells)
+    PlainPulls(at::Tensor cells, const PairScores& nearness, const at::Tensor& sameClass) : m_cells(std::move(cells))
     {
         const at::Tensor scores = matrixOf(nearness);
         scores.diagonal(0, 1, 2).fill_(selfScore);

@@ -129,8 +129,10 @@ private:
     template <typename Use>
     void forEachRun(const Use& use) const
     {
-        if (m_weights.defined())
-            return use(0, m_weights);
+        if (m_weights.defined()) {
+            use(0, m_weights);
+            return;
+        }
         const std::int64_t length = std::max<std::int64_t>(64, mostKeptWeights / m_groups / m_keyCount);
         for (std::int64_t first = 0; first < m_rowCount; first += length) {
             Interruption::check();

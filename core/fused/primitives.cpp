@@ -171,8 +171,9 @@ void multiplyPanels(const Product& product, int column)
 void multiply(Block out, Factor left, Block right, const float* start)
 {
     if (panelVectors == 2 && out.width == 3 * lanes) // One pass, with as many sums as the usual patch.
-        return multiplyPanel<false, 4, 3>({out, left, right, start, nullptr}, 0, 0);
-    multiplyPanels<false, panelVectors>({out, left, right, start, nullptr}, 0);
+        multiplyPanel<false, 4, 3>({out, left, right, start, nullptr}, 0, 0);
+    else
+        multiplyPanels<false, panelVectors>({out, left, right, start, nullptr}, 0);
 }
 
 void weigh(Block out, Factor left, Block right, const float* offsets, float* sums)

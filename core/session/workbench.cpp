@@ -14,7 +14,7 @@ constexpr double maxReplayedSnapshotsPerSecond = 240;
 
 NamedModel movedTo(const NamedModel& named, Device device)
 {
-    return named.model.device() == device ? named : openModel(named.name, device);
+    return named.model.device() == device ? named : reopenModel(automaticModel, {named.name, named.sha256}, device);
 }
 
 } // namespace

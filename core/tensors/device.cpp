@@ -97,6 +97,8 @@ void prepareComputeThread(int threads)
 {
     // Sharp attention is full of denormal numbers, which are slow. Torch's pool inherits this from its first caller.
     at::Context::setFlushDenormal(true);
+    // A Python caller may have allowed a GPU its 10-bit products, in which sharp heads' distances would drown.
+    thread_local const at::NoTF32Guard exactProducts;
     at::init_num_threads();
     if (threads > 0)
         at::set_num_threads(threads);

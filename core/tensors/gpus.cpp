@@ -46,8 +46,7 @@ std::string failureOfTrial(int card)
     try {
         const at::TensorOptions options = floatsOn(Device::cuda(card));
         at::empty({leastFreeBytes}, options.dtype(at::kByte));
-        // Loosely, since a Python caller may have allowed Torch its 10-bit matrix products.
-        return trialGradient(options).allclose(trialGradient(at::kFloat), 0.1, 0.01) ? "" : "its answer was wrong";
+        return trialGradient(options).allclose(trialGradient(at::kFloat), 0.01, 0.01) ? "" : "its answer was wrong";
     } catch (const std::exception& failure) {
         const std::string words = failure.what();
         return words.substr(0, words.find('\n'));

@@ -4,6 +4,7 @@
 #include "core/tensors/tensors.h"
 
 #include <atomic>
+#include <c10/core/CachingDeviceAllocator.h>
 #include <c10/core/StreamGuard.h>
 #include <mutex>
 
@@ -62,6 +63,7 @@ public:
         const c10::impl::VirtualGuardImpl cuda(at::kCUDA);
         const c10::Stream aside = streams.try_emplace(m_device.index(), cuda.getNewStream(m_device)).first->second;
         cuda.getStream(m_device).synchronize();
+        c10::getDeviceAllocator(at::kCUDA)->emptyCache(); // The memory of earlier recordings serves nothing else.
         const c10::StreamGuard onAside(aside);
         std::exception_ptr failure = failureOf(rehearsal);
         aside.synchronize();

@@ -81,7 +81,7 @@ private slots:
         for (const DistillSettings& settings : {briefly(20), briefly(8, Recipe::paper())}) {
             setTemper({});
             const auto [replayed, replays] = distilledBy(model, settings);
-            QCOMPARE_GE(replays, 10);
+            QCOMPARE_GE(replays, settings.recipe.anneals ? 10 : 3); // All but the first five of each phase.
             setTemper({Recording::Unavailable});
             QCOMPARE_LT(largestDifference(replayed, distilledBy(model, settings).first), 1e-5F);
         }
@@ -91,7 +91,7 @@ private slots:
     {
         const Model model = modelOn(standIn(), "resources/mini.ckpt");
         const Matrix expected = distilledBy(model, briefly(20)).first;
-        for (const Recording fault : {Recording::Throws, Recording::LosesAnOperator}) {
+        for (const Recording fault : {Recording::Throws, Recording::LosesOperators}) {
             setTemper({fault});
             const auto [points, replays] = distilledBy(model, briefly(20));
             QCOMPARE(replays, 0);
@@ -114,9 +114,9 @@ private slots:
         QCOMPARE_LE(replayed.operators, 40);
         QCOMPARE(replayed.uploads, 2);
         QCOMPARE(replayed.waits, 0);
-        for (int step = 0; step < 3; ++step)
-            distiller.step();
-        QCOMPARE_GT(trafficOfNextStep(distiller).waits, 0); // The tenth is validated.
+        while (!distiller.step())
+            QCOMPARE(takeTraffic().waits, 0);
+        QCOMPARE_GT(takeTraffic().waits, 0); // That one was validated.
     }
 
     void portableAndRealisticStepsNeverWait()

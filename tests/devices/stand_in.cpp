@@ -89,8 +89,10 @@ Tensors tensorsAmong(c10::ArrayRef<c10::IValue> values)
 void launch(int Traffic::* kind, const std::function<void()>& work, const std::function<void()>& again)
 {
     const std::scoped_lock lock(state().mutex);
-    if (state().isComputing)
-        return work();
+    if (state().isComputing) {
+        work();
+        return;
+    }
     TORCH_CHECK(state().tape == nullptr || kind == &Traffic::operators, "a transfer or a wait was recorded");
     ++(state().traffic.*kind);
     state().threads.insert(std::this_thread::get_id());
@@ -115,12 +117,12 @@ at::Tensor copyFrom(const at::Tensor& from, const at::Tensor& to, bool nonBlocki
 const at::Tensor& resizeInPlace(const at::Tensor& self, at::IntArrayRef sizes,
                                 std::optional<at::MemoryFormat> /*format*/)
 {
-    if (self.sizes() == sizes)
-        return self;
-    const at::Tensor room = at::empty(sizes, self.options());
-    self.unsafeGetTensorImpl()->set_storage_keep_dtype(room.storage());
-    self.unsafeGetTensorImpl()->set_sizes_and_strides(sizes, room.strides(), 0);
-    return self;
+    if (self.sizes() != sizes) {
+        const at::Tensor room = at::empty(sizes, self.options());
+        self.unsafeGetTensorImpl()->set_storage_keep_dtype(room.storage());
+        self.unsafeGetTensorImpl()->set_sizes_and_strides(sizes, room.strides(), 0);
+    }
+    return self; // NOLINT(bugprone-return-const-ref-from-parameter): the operator's own signature.
 }
 
 void runOnCpu(const c10::OperatorHandle& operation, torch::jit::Stack* stack)
@@ -156,8 +158,8 @@ public:
         state().tape = &m_tape;
         const auto done = c10::make_scope_exit([] { state().tape = nullptr; });
         work();
-        if (state().temper.recording == Recording::LosesAnOperator) // As if it had been done once, on the host.
-            m_tape.erase(m_tape.begin());
+        if (state().temper.recording == Recording::LosesOperators) // As if they had been done once, on the host.
+            m_tape.erase(m_tape.begin(), m_tape.begin() + std::ssize(m_tape) / 2);
     }
 
     void replay() override

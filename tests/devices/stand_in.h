@@ -20,7 +20,7 @@ struct Traffic {
 /// Since the last call.
 Traffic takeTraffic();
 
-enum class Recording : std::uint8_t { Works, Unavailable, Throws, LosesAnOperator };
+enum class Recording : std::uint8_t { Works, Unavailable, Throws, LosesOperators };
 
 struct StandInTemper {
     Recording recording = Recording::Works;

@@ -154,9 +154,11 @@ private slots:
         QVERIFY_THROWS_EXCEPTION(Cancelled, stopped.prepare(StopToken([left = 20]() mutable { return left-- == 0; })));
         stopped.prepare();
         int stops = 0;
-        for (int patience = 0; !stopped.isFinished(); patience = (patience + 1) % 14) {
+        for (int patience = 0; !stopped.isFinished();
+             ++patience) { // Each step is stopped at each of its places in turn.
             try {
                 stopped.step(StopToken([left = patience]() mutable { return left-- == 0; }));
+                patience = -1;
             } catch (const Cancelled&) {
                 ++stops;
             }

@@ -1,4 +1,5 @@
 #include "core/base/random.h"
+#include "core/distill/sizing.h"
 #include "core/distill/speed.h"
 #include "core/distill/teacher.h"
 #include "core/learners/decision_tree.h"
@@ -40,6 +41,13 @@ class TeacherTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void onlyTheLargestOfTheDearSizesIsTried()
+    {
+        QCOMPARE(sizeAfter(36, 1000), 108);
+        QCOMPARE(sizeAfter(108, 200), 200);
+        QCOMPARE(sizeAfter(324, 1000), 1000); // Not 972 first.
+    }
+
     void bothKindsOfTreesFindAnInteraction()
     {
         const LabelledRows training = quadrants(1500, 0.05, 0);

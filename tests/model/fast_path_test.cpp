@@ -60,6 +60,14 @@ private slots:
         }
     }
 
+    void bothFormsAgreeWhereWeightsAreTooManyToKeep()
+    {
+        const LabelledRows context = gaussianRows(2100, 3, 2, 1);
+        const auto gradient = [&] { return kernel().model.gradient(context, gaussianRows(70, 3, 2, 2)); };
+        const Matrix plain = onPath(fused::Path::Plain, gradient);
+        QCOMPARE_LT(largestDifference(gradient(), plain), 1e-3F * plain.cwiseAbs().maxCoeff());
+    }
+
     void theGradientsOfWeightsAgreeToo()
     {
         prepareComputeThread(3);

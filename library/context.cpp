@@ -9,6 +9,7 @@ namespace icd {
 
 struct v2::Context::State : Fitted {
     Machine machine;
+    std::vector<std::string> classes = loaded.context.encoding.namedClasses();
 
     static Context of(const Machine& machine, const std::function<Fitted(Device)>& compute)
     {
@@ -21,11 +22,19 @@ struct v2::Context::State : Fitted {
         return of(options.machine, [&](Device device) { return fit(open, options, device); });
     }
 
-    Predictions answer(const OpenSource& open, const Reading& reading) const
+    Predictions answer(const OpenSource& open, const Reading& reading, double interval) const
     {
         return asPublic([&] {
-            return computeApart(machine.threads, machine.device, [&](Device) { return predict(open, reading); });
+            return computeApart(machine.threads, machine.device,
+                                [&](Device) { return predict(open, reading, interval); });
         });
+    }
+
+    static std::optional<RegressionScores> measuredNumbers(const Scores& scores)
+    {
+        return std::isnan(scores.rmse)
+                   ? std::nullopt
+                   : std::optional(RegressionScores{scores.r2, scores.rmse, scores.mae, scores.coverage});
     }
 
     static std::optional<TestScores> measured(const Scores& scores)
@@ -60,14 +69,14 @@ void v2::Context::save(const std::string& path) const
     asPublic([&] { m_state->save(path); });
 }
 
-v2::Predictions v2::Context::predict(const Columns& queries, const Reading& reading) const
+v2::Predictions v2::Context::predict(const Columns& queries, const Reading& reading, double interval) const
 {
-    return m_state->answer([&](const Dialect&) { return sourceOf(queries, "the queries"); }, reading);
+    return m_state->answer([&](const Dialect&) { return sourceOf(queries, "the queries"); }, reading, interval);
 }
 
-v2::Predictions v2::Context::predictFile(const std::string& path, const Reading& reading) const
+v2::Predictions v2::Context::predictFile(const std::string& path, const Reading& reading, double interval) const
 {
-    return m_state->answer([&](const Dialect& dialect) { return openSource({path}, dialect); }, reading);
+    return m_state->answer([&](const Dialect& dialect) { return openSource({path}, dialect); }, reading, interval);
 }
 
 v2::Columns v2::Context::points() const
@@ -77,7 +86,7 @@ v2::Columns v2::Context::points() const
 
 const std::vector<std::string>& v2::Context::classes() const
 {
-    return m_state->loaded.context.encoding.classes;
+    return m_state->classes;
 }
 
 const std::string& v2::Context::model() const
@@ -98,6 +107,16 @@ std::optional<TestScores> v2::Context::scores() const
 std::optional<TestScores> v2::Context::randomScores() const
 {
     return State::measured(m_state->assessment.random);
+}
+
+std::optional<v2::RegressionScores> v2::Context::regressionScores() const
+{
+    return State::measuredNumbers(m_state->assessment.distilled);
+}
+
+std::optional<v2::RegressionScores> v2::Context::randomRegressionScores() const
+{
+    return State::measuredNumbers(m_state->assessment.random);
 }
 
 void v2::tuneAllocator()

@@ -13,9 +13,13 @@ std::string asMember(const Choice& choice)
     std::string name = settingName(choice.setting);
     for (std::size_t hyphen = 0; (hyphen = name.find('-')) != std::string::npos;)
         name.replace(hyphen, 2, 1, static_cast<char>(name[hyphen + 1] - 'a' + 'A'));
-    static const std::map<std::string, std::string> literals{{"comma", "','"},   {"point", "'.'"},
-                                                             {"yes", "true"},    {"dmy", "\"dmy\""},
-                                                             {"mdy", "\"mdy\""}, {"cpu", "\"cpu\""}};
+    static const std::map<std::string, std::string> literals{{"comma", "','"},
+                                                             {"point", "'.'"},
+                                                             {"yes", "true"},
+                                                             {"dmy", "\"dmy\""},
+                                                             {"mdy", "\"mdy\""},
+                                                             {"cpu", "\"cpu\""},
+                                                             {"regression", "\"regression\""}};
     const std::string value = literals.contains(choice.value) ? literals.at(choice.value) : choice.value;
     return concat("`", name, value.empty() ? "" : " = ", value, "`");
 }
@@ -48,7 +52,7 @@ v2::Columns publicColumns(const LabelledRows& points, const Encoding& encoding)
 {
     v2::Columns columns;
     for (const Column& column : decodeRows(points, encoding).columns) {
-        if (column.codes) {
+        if (column.kind == ValueKind::Category) {
             std::vector<std::string> texts(points.size());
             std::ranges::transform(*column.codes, texts.begin(), [&](int code) { return column.categories[code]; });
             columns.push_back({column.name, std::move(texts)});
@@ -79,6 +83,11 @@ ReadOptions readOptionsOf(const v2::Reading& reading)
                          .keepSpellings = reading.keepSpellings,
                          .quantileClasses = reading.bins,
                          .minClassRows = reading.minClassRows}};
+    for (const Task task : {Task::Classification, Task::Regression}) {
+        if (reading.task == taskName(task))
+            options.columns.task = task;
+    }
+    requireOption(reading.task.empty() || options.columns.task, R"(`task` takes "classification" or "regression")");
     if (!reading.label.empty())
         options.columns.label = reading.label;
     if (!reading.dates.empty())

@@ -22,9 +22,10 @@ Report serve(Report (*compute)(const Request&, Device), const Request& request)
     }
 }
 
+/// Its reports have no place for the scores of a number.
 ReadOptions readingWith(const std::string& label)
 {
-    return {.columns = {.label = label.empty() ? std::nullopt : std::optional(label)}};
+    return {.columns = {.label = label.empty() ? std::nullopt : std::optional(label), .task = Task::Classification}};
 }
 
 TestScores testScores(const Scores& scores)

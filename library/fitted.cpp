@@ -45,7 +45,7 @@ private:
 
 /// The last digits of an answer depend on where its row falls among the processor's lanes. Asking about each different
 /// row once, in an order of their own, makes them the same however the caller has ordered them.
-Matrix inAnyOrder(const Predictor& predictor, const Matrix& rows, const StopToken& stop)
+Matrix inAnyOrder(const Predictor& predictor, const Matrix& rows, double interval, const StopToken& stop)
 {
     const auto bytesOf = [&](int row) {
         return std::string_view(reinterpret_cast<const char*>(rows.row(row).data()), rows.cols() * sizeof(float));
@@ -59,7 +59,22 @@ Matrix inAnyOrder(const Predictor& predictor, const Matrix& rows, const StopToke
             different.push_back(row);
         places[row] = static_cast<int>(different.size()) - 1;
     }
-    return predictor.probabilities(rows(different, Eigen::all), stop)(places, Eigen::all);
+    return predictor.answers(rows(different, Eigen::all), stop, interval)(places, Eigen::all);
+}
+
+void addAnswers(v2::Predictions& all, const Matrix& answers, const FittedContext& context)
+{
+    if (!context.encoding.label) {
+        std::ranges::copy(context.decision.classesFor(answers), std::back_inserter(all.classes));
+        std::copy_n(answers.data(), answers.size(), std::back_inserter(all.probabilities));
+        return;
+    }
+    const FeatureEncoding label = context.encoding.predictedLabel();
+    for (const auto row : answers.rowwise()) {
+        all.values.push_back(label.cellValue(row[PredictedValue]));
+        all.lower.push_back(label.cellValue(row[LowerEnd]));
+        all.upper.push_back(label.cellValue(row[UpperEnd]));
+    }
 }
 
 Run startRun(const OpenSource& open, const v2::Options& options, Device device, const FitExtras& extras)
@@ -138,17 +153,17 @@ Fitted Fitted::of(ContextRows rows, Device device, const std::optional<NamedMode
     return {std::move(loaded)};
 }
 
-v2::Predictions Fitted::predict(const OpenSource& open, const v2::Reading& wishes, const StopToken& stop) const
+v2::Predictions Fitted::predict(const OpenSource& open, const v2::Reading& wishes, double interval,
+                                const StopToken& stop) const
 {
+    checkedInterval(interval);
     const ReadOptions reading = readOptionsOf(wishes);
     const std::unique_ptr<Source> queries = open(reading.dialect);
     QueryReader reader(loaded.context.encoding, reading.columns);
     reader.watchForDrift(loaded.context.points.features);
     v2::Predictions answers;
     for (Sheet batch; (batch = queries->readBatch(Predictor::rowsPerBatch)).rows > 0;) {
-        const Matrix probabilities = inAnyOrder(predictor, reader.features(batch), stop);
-        std::ranges::copy(loaded.context.decision.classesFor(probabilities), std::back_inserter(answers.classes));
-        std::copy_n(probabilities.data(), probabilities.size(), std::back_inserter(answers.probabilities));
+        addAnswers(answers, inAnyOrder(predictor, reader.features(batch), interval, stop), loaded.context);
     }
     Notes notes = queries->notes();
     append(notes, reader.notes());

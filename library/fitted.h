@@ -31,7 +31,8 @@ struct Fitted {
     /// `model` is in place of the export's own.
     static Fitted of(ContextRows rows, Device device, const std::optional<NamedModel>& model = {});
 
-    v2::Predictions predict(const OpenSource& open, const v2::Reading& wishes, const StopToken& stop = {}) const;
+    v2::Predictions predict(const OpenSource& open, const v2::Reading& wishes, double interval,
+                            const StopToken& stop = {}) const;
     void save(const std::string& path) const;
 };
 

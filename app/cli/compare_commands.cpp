@@ -120,7 +120,7 @@ bool benchmarkTable(const std::string& name, const std::string& path, std::vecto
                       run->model().sha256,
                       training.size(),
                       training.columns(),
-                      training.classes,
+                      training.namedClasses(),
                       run->settings().points};
     table.guardsAgainstLeaks = run->settings().recipe.guardsAgainstLeaks;
     folder.add(table); // Any conflict with what is stored shows now, before the work.
@@ -129,7 +129,8 @@ bool benchmarkTable(const std::string& name, const std::string& path, std::vecto
         table.points = run->settings().points;
         folder.add(table);
         if (result)
-            remarks() << concat(printable(name), ", ", learner.name, ": AUC ", numberText(result->scores.auc, 4), "\n");
+            remarks() << concat(printable(name), ", ", learner.name, ": ", result->scores.chiefName(), " ",
+                                numberText(result->scores.chief(), 4), "\n");
     };
     compareWithProgress(*run, names, take, stop);
     return true;
@@ -148,7 +149,7 @@ void compareLearners(const Arguments& arguments)
 
     const bool asJson = arguments.has("json");
     if (!asJson)
-        std::cout << scoresHeading("seconds") << std::flush;
+        std::cout << scoresHeading(run.data()->training.isNumeric(), "seconds") << std::flush;
     Json results = Json::object();
     const auto take = [&](const Learner& learner, const std::optional<LearnerResult>& result) {
         if (!result)
@@ -164,7 +165,8 @@ void compareLearners(const Arguments& arguments)
         printJson({{"learners", results},
                    {"rows", data.table->rows},
                    {"features", data.training.columns()},
-                   {"classes", data.training.classes},
+                   {"classes", data.training.namedClasses()},
+                   {"task", taskName(data.encoding.task())},
                    {"points", run.settings().points},
                    {"model", run.model().name}},
                   run.notes());
@@ -199,12 +201,11 @@ void benchmark(const Arguments& arguments)
     if (!results.tables.empty()) {
         if (const auto paper = std::filesystem::path(arguments.operands()[0]) / paperScoresName; exists(paper))
             addPaperScores(paper, results);
-        const BenchmarkSummary summary = summarise(results);
-        folder.writeReports(results, summary);
+        folder.writeReports(results);
         if (arguments.has("json"))
             printJson(parseJson(resultsText(results)));
         else
-            std::cout << summaryMarkdown(results, summary);
+            std::cout << summaryMarkdown(results);
     }
     if (!unusable.empty())
         throw InputError("tables-left-out", concat("The results lack ", listed(unusable)),

@@ -36,8 +36,10 @@ Run resumeRun(const std::string& input, const Arguments& arguments, Device devic
     refuseIf(arguments.has("seed") && options.seed != settings.seed, "seed");
     for (const Option& option : readingOptions()) {
         const std::string& name = option.name;
-        refuseIf(arguments.has(name) && (name != "label" || arguments.text(name) != saved.data->table->label().name),
-                 name);
+        const std::string given = arguments.text(name);
+        const bool isItsOwn = (name == "label" && given == saved.data->table->label().name) ||
+                              (name == "task" && given == taskName(saved.data->encoding.task()));
+        refuseIf(arguments.has(name) && !isItsOwn, name);
     }
     for (const std::string& output : {arguments.text("out"), arguments.text("save")})
         refuseToOverwriteSource(*saved.data->table, output);
@@ -65,9 +67,10 @@ std::string portabilityTable(const std::vector<ServedLearner>& served)
     if (served.empty())
         return portabilitySentence(served);
     std::string table =
-        "\nOther learners, trained on the written file:\n" + scoresHeading("AUC on as many random rows");
+        "\nOther learners, trained on the written file:\n" +
+        scoresHeading(served[0].random.isOfNumbers, served[0].random.chiefName() + " on as many random rows");
     for (const ServedLearner& learner : served)
-        table += scoresRow(learner.title, learner.distilled, decimalText(learner.random.auc));
+        table += scoresRow(learner.title, learner.distilled, decimalText(learner.random.chief()));
     return table;
 }
 
@@ -90,7 +93,8 @@ void printResult(const Run& run, const Export& made, const Transfer& transfer, c
         printJson({{"rows", data.table->rows},
                    {"source_rows", data.sourceRows()},
                    {"features", data.training.columns()},
-                   {"classes", data.training.classes},
+                   {"classes", data.training.namedClasses()},
+                   {"task", taskName(data.encoding.task())},
                    {"points", best.context.size()},
                    {"model", run.model().name},
                    {"device", deviceName(run.model().model.device())},
@@ -112,7 +116,8 @@ void printResult(const Run& run, const Export& made, const Transfer& transfer, c
         << concat("Distilled ", data.sourceRows(), " rows into ", best.context.size(), " with ", run.model().title,
                   " on ", deviceText(run.model().model.device(), arguments), ": step ", best.step, " of ", steps,
                   " was the best, in ", durationText(run.seconds()), ".\n\n")
-        << scoresHeading() << scoresRow(made.isOfAllRows ? "the earlier run" : "the written file", made.distilled)
+        << scoresHeading(data.training.isNumeric())
+        << scoresRow(made.isOfAllRows ? "the earlier run" : "the written file", made.distilled)
         << intervalRows(made.distilledIntervals)
         << (schedule.settlingSteps > 0 && !anneals ? scoresRow("categories unrounded", made.unrounded) : "")
         << scoresRow("as many random rows", made.random) << intervalRows(made.randomIntervals) << "\n"

@@ -29,7 +29,7 @@ void explain(const Arguments& arguments)
         return;
     }
     summary(job.out) << "Explained " << counted(found.rows, "row") << " in " << job.out
-                     << ". The columns that move a prediction's probability most, on average:\n\n";
+                     << ". The columns that move a prediction, or its probability, most, on average:\n\n";
     for (const auto& [column, share] : found.importance | std::views::take(20))
         summary(job.out) << "  " << decimalText(share) << "  " << printable(column) << '\n';
 }

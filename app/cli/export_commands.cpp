@@ -65,13 +65,14 @@ void convert(const Arguments& arguments)
     append(loaded.notes, context.model.notes());
     if (arguments.has("json"))
         printJson({{"features", context.points.columns()},
-                   {"classes", context.encoding.classes},
+                   {"classes", context.encoding.namedClasses()},
                    {"model", context.model.name},
                    {"bytes", bytes.size()}},
                   loaded.notes);
     else
         summary(out) << concat("Wrote ", out, ". It takes the ", counted(context.points.columns(), "feature"),
-                               " by name, and gives a prediction and probabilities.\n");
+                               " by name, and gives a prediction and ",
+                               context.encoding.label ? "the ends of its 90% interval.\n" : "probabilities.\n");
     printNotes(loaded.notes);
 }
 

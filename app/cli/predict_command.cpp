@@ -32,21 +32,24 @@ PredictionJob predictionJobOf(const Arguments& arguments)
 
 void predict(const Arguments& arguments)
 {
-    const PredictionJob job = predictionJobOf(arguments);
+    PredictionJob job = predictionJobOf(arguments);
+    job.interval = arguments.number("interval", 0.01, 0.999);
     std::optional<ProgressLine> progress("Predicting");
     const PredictionSummary found = predictFile(job, progress->reporter(), progress->ticking(catchInterrupts()));
     progress.reset();
     printNotes(found.notes);
     printNotes(found.attribution);
-    const double cost = found.decision.totalCost(found.confusion);
+    const bool isOfNumbers = found.scores.isOfNumbers;
+    const double cost = isOfNumbers ? 0 : found.decision.totalCost(found.confusion);
     if (arguments.has("json")) {
         Json scores = toJson(found.scores);
-        scores["recall"] = recallsToJson(found.confusion, found.classes);
-        scores["cost"] = cost;
+        if (!isOfNumbers)
+            scores.update({{"recall", recallsToJson(found.confusion, found.classes)}, {"cost", cost}});
         printJson({{"rows", found.rows},
                    {"model", found.model},
                    {"device", deviceName(job.device)},
                    {"decision", decisionToJson(found.decision, found.classes)},
+                   {"interval", isOfNumbers ? Json(found.interval) : Json()},
                    {"scored_rows", found.scoredRows},
                    {"scores", found.scoredRows > 0 ? scores : Json()}},
                   found.notes);
@@ -55,7 +58,8 @@ void predict(const Arguments& arguments)
     summary(job.out) << "Wrote " << counted(found.rows, "prediction") << " to " << job.out << ".\n";
     if (found.scoredRows > 0)
         summary(job.out) << '\n'
-                         << scoresHeading() << scoresRow(counted(found.scoredRows, "labelled row"), found.scores)
+                         << scoresHeading(isOfNumbers)
+                         << scoresRow(counted(found.scoredRows, "labelled row"), found.scores)
                          << recallLine(found.confusion, found.classes);
     if (found.scoredRows > 0 && found.decision.costs.size() > 0)
         summary(job.out) << "Their mistakes cost " << numberText(cost, 9) << " in all.\n";

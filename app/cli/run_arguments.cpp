@@ -77,10 +77,11 @@ void finishWithProgress(Run& run, const StopToken& stop, bool watched, const std
     ProgressLine progress(concat("Step ", schedule.step + 1));
     const auto report = [&] {
         afterStep();
+        const Scores best = run.distiller().best().validation.value_or(Scores());
         progress.show(run.shareDone(),
                       concat(schedule.phase == Phase::Settling ? "Settling, step " : "Step ", schedule.step,
-                             run.isAgainstTheClock() ? " of about " : " of ", schedule.step + run.stepsLeft(), ", AUC ",
-                             numberText(run.distiller().best().validation.value_or(Scores()).auc, 4)),
+                             run.isAgainstTheClock() ? " of about " : " of ", schedule.step + run.stepsLeft(), ", ",
+                             best.chiefName(), " ", numberText(best.chief(), 4)),
                       run.secondsLeft());
         return true;
     };

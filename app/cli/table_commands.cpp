@@ -24,12 +24,12 @@ void inspectRun(const std::string& path, const Arguments& arguments)
         {"source", run.data->table->name}, {"model", run.model.name},       {"recipe", run.settings.recipe.name()},
         {"seed", run.settings.seed},       {"points", best.context.size()}, {"step", schedule.step},
         {"best_step", best.step},          {"finished", isFinished},        {"validation", toJson(validation)}};
-    printTableReport(*run.data->table, arguments, {{"run", described}},
-                     concat("A saved run of ", counted(best.context.size(), "point"), " for ",
-                            printable(run.model.name), ", by the ", run.settings.recipe.name(), " recipe. It ",
-                            isFinished ? "ended" : "stopped", " at step ", schedule.step, ", and its best, step ",
-                            best.step, ", has a validation AUC of ", decimalText(validation.auc), ".\nIt holds all of ",
-                            printable(run.data->table->name), ": "));
+    printTableReport(
+        *run.data->table, arguments, {{"run", described}},
+        concat("A saved run of ", counted(best.context.size(), "point"), " for ", printable(run.model.name),
+               ", by the ", run.settings.recipe.name(), " recipe. It ", isFinished ? "ended" : "stopped", " at step ",
+               schedule.step, ", and its best, step ", best.step, ", has a validation ", validation.chiefName(), " of ",
+               decimalText(validation.chief()), ".\nIt holds all of ", printable(run.data->table->name), ": "));
 }
 
 void inspectExport(const std::string& path, const Arguments& arguments)
@@ -59,7 +59,7 @@ void inspectExport(const std::string& path, const Arguments& arguments)
     Json described{{"side_file", sideFilePath(path)}, {"points", rows.points.size()}};
     for (const char* key : {"version", "model", "settings", "step", "source_rows", "test", "closeness", "decision"})
         described[key] = side.value(key, Json());
-    const auto numberAt = [&](const char* place) {
+    const auto numberAt = [&](const std::string& place) {
         const Json::json_pointer pointer(place);
         return side.contains(pointer) && side[pointer].is_number() ? side[pointer].get<double>() : std::nan("");
     };
@@ -67,9 +67,11 @@ void inspectExport(const std::string& path, const Arguments& arguments)
         concat("An export of ", counted(rows.points.size(), "point"), " for ", printable(rows.model.name));
     if (const double sourceRows = numberAt("/source_rows"); !std::isnan(sourceRows))
         preface += concat(", distilled from ", numberText(sourceRows, 17), " rows");
-    if (const double auc = numberAt("/test/distilled/auc"); !std::isnan(auc))
-        preface += concat(". Its test AUC was ", decimalText(auc), ", and that of as many random rows ",
-                          decimalText(numberAt("/test/random/auc")));
+    const Scores kind = Scores::none(rows.points.isNumeric());
+    if (const double chief = numberAt(concat("/test/distilled/", kind.keys().front().name)); !std::isnan(chief))
+        preface +=
+            concat(". Its test ", kind.chiefName(), " was ", decimalText(chief), ", and that of as many random rows ",
+                   decimalText(numberAt(concat("/test/random/", kind.keys().front().name))));
     if (!rows.decision.isPlain())
         preface += ". It predicts " + ruleText(rows.decision, encoding.classes);
     printTableReport(table, arguments, {{"export", described}}, preface + ".\n");

@@ -14,8 +14,8 @@ namespace {
 Json reportAsJson(const Table& table)
 {
     const std::vector<int> sizes = table.classSizes();
-    Json classes;
-    for (std::size_t code = 0; code < sizes.size(); ++code)
+    Json classes = Json::object();
+    for (std::size_t code = 0; code < sizes.size() && !table.hasNumericLabel(); ++code)
         classes[table.classes()[code]] = sizes[code];
     const std::vector<std::string> summaries = table.columnSummaries();
     Json columns;
@@ -25,7 +25,11 @@ Json reportAsJson(const Table& table)
                            {"missing", column.missing},
                            {"values", summaries[index++]}});
     }
-    return {{"rows", table.rows}, {"label", table.label().name}, {"classes", classes}, {"columns", columns}};
+    return {{"rows", table.rows},
+            {"label", table.label().name},
+            {"task", taskName(table.hasNumericLabel() ? Task::Regression : Task::Classification)},
+            {"classes", classes},
+            {"columns", columns}};
 }
 
 std::string padded(const std::string& text, int width)
@@ -44,7 +48,7 @@ void printReport(const Table& table)
                   << padded(numberText(column.missing), 9) << summaries[index++] << '\n';
     constexpr std::size_t mostShown = 30;
     const std::vector<int> sizes = table.classSizes();
-    std::cout << '\n' << padded("class", 26) << "rows\n";
+    std::cout << '\n' << padded(table.hasNumericLabel() ? "label, for regression" : "class", 26) << "rows\n";
     for (std::size_t code = 0; code < std::min(sizes.size(), mostShown); ++code)
         std::cout << padded(table.classes()[code], 26) << sizes[code] << '\n';
     if (sizes.size() > mostShown)

@@ -65,24 +65,26 @@ OptionList speedCaseOptions()
 
 OptionList readingOptions()
 {
-    return {{"label", "The column to predict, by name or position. Default: a guess, which is printed.", "NAME"},
-            {"numeric", "Read this column as numbers or dates. Repeatable.", "NAME"},
-            {"categorical", "Read this column as categories. Repeatable.", "NAME"},
-            {"ignore", "Do not use this column. Repeatable.", "NAME"},
-            {"bins", "Cut a numeric label into this many quantile classes.", "N"},
-            {"min-class-rows", "Leave out the classes that have fewer rows.", "N"},
-            {"missing", "One more spelling of a missing value. Repeatable.", "TEXT"},
-            {"not-missing", "A spelling that is a real category. Repeatable.", "TEXT"},
-            {"keep-spellings", "Do not merge classes or categories that are spelt almost alike."},
-            {"dates", "dmy or mdy: which comes first in a date such as 01/02/2024.", "ORDER"},
-            {"decimal", "point or comma.", "MARK"},
-            {"separator", "comma, semicolon, tab, bar, space, or any one character.", "S"},
-            {"quote", "double or single: which quotes stand around cells.", "KIND"},
-            {"sheet", "The sheet of a workbook, or the table of a ZIP archive, by name or position.", "NAME"},
-            {"encoding", "Such as UTF-8, UTF-16LE or windows-1252.", "NAME"},
-            {"header", "yes or no: whether the table starts with a row of names.", "ANSWER"},
-            {"skip-lines", "How many lines stand above the table.", "N"},
-            {"skip-bad-rows", "Leave out rows with the wrong number of cells."}};
+    return {
+        {"label", "The column to predict, by name or position. Default: a guess, which is printed.", "NAME"},
+        {"numeric", "Read this column as numbers or dates. Repeatable.", "NAME"},
+        {"categorical", "Read this column as categories. Repeatable.", "NAME"},
+        {"ignore", "Do not use this column. Repeatable.", "NAME"},
+        {"task", "classification or regression. Default: classes, unless a numeric label has too many values.", "TASK"},
+        {"bins", "Cut a numeric label into this many quantile classes.", "N"},
+        {"min-class-rows", "Leave out the classes that have fewer rows.", "N"},
+        {"missing", "One more spelling of a missing value. Repeatable.", "TEXT"},
+        {"not-missing", "A spelling that is a real category. Repeatable.", "TEXT"},
+        {"keep-spellings", "Do not merge classes or categories that are spelt almost alike."},
+        {"dates", "dmy or mdy: which comes first in a date such as 01/02/2024.", "ORDER"},
+        {"decimal", "point or comma.", "MARK"},
+        {"separator", "comma, semicolon, tab, bar, space, or any one character.", "S"},
+        {"quote", "double or single: which quotes stand around cells.", "KIND"},
+        {"sheet", "The sheet of a workbook, or the table of a ZIP archive, by name or position.", "NAME"},
+        {"encoding", "Such as UTF-8, UTF-16LE or windows-1252.", "NAME"},
+        {"header", "yes or no: whether the table starts with a row of names.", "ANSWER"},
+        {"skip-lines", "How many lines stand above the table.", "N"},
+        {"skip-bad-rows", "Leave out rows with the wrong number of cells."}};
 }
 
 ReadOptions readOptionsOf(const Arguments& arguments)
@@ -114,6 +116,8 @@ ReadOptions readOptionsOf(const Arguments& arguments)
     columns.missing = arguments.texts("missing");
     columns.notMissing = arguments.texts("not-missing");
     columns.keepSpellings = arguments.has("keep-spellings");
+    columns.task =
+        arguments.choice<Task>("task", {{"classification", Task::Classification}, {"regression", Task::Regression}});
     columns.quantileClasses = arguments.number("bins", 2, 99).value_or(0);
     columns.minClassRows = arguments.number("min-class-rows", 1, std::numeric_limits<int>::max()).value_or(0);
     return options;

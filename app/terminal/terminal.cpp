@@ -67,8 +67,11 @@ void printJson(Json result, const Notes& notes)
     printJson(result);
 }
 
-std::string scoresHeading(const std::string& lastColumn)
+std::string scoresHeading(bool isOfNumbers, const std::string& lastColumn)
 {
+    if (isOfNumbers)
+        return fmt::format("{:<22} {:>10} {:>10} {:>10} {:>10}", "", "R²", "RMSE", "MAE", "coverage") +
+               lineEnd(lastColumn);
     return fmt::format("{:<22} {:>8} {:>8} {:>8} {:>8} {:>8}", "", "AUC", "F1", "accuracy", "log loss", "balanced") +
            lineEnd(lastColumn);
 }
@@ -76,14 +79,21 @@ std::string scoresHeading(const std::string& lastColumn)
 std::string scoresRow(const std::string& name, const Scores& scores, const std::string& lastColumn)
 {
     std::string row = fmt::format("{:<22}", name);
-    for (const auto& [key, member] : scoreKeys)
-        row += fmt::format(" {:8.4f}", scores.*member);
+    for (const auto& [key, member] : scores.keys()) {
+        const double value = scores.*member;
+        if (!scores.isOfNumbers)
+            row += fmt::format(" {:8.4f}", value);
+        else // An error has the label's units, and so any size.
+            row += fmt::format(" {:>10}", std::isnan(value)                                   ? "-"
+                                          : member == &Scores::rmse || member == &Scores::mae ? numberText(value, 5)
+                                                                                              : decimalText(value));
+    }
     return row + lineEnd(lastColumn);
 }
 
 std::string intervalRows(const ScoreIntervals& intervals)
 {
-    if (std::isnan(intervals.low.accuracy))
+    if (std::isnan(intervals.low.accuracy) && std::isnan(intervals.low.rmse))
         return {};
     return scoresRow("  95% interval, from", intervals.low) + scoresRow("  to", intervals.high);
 }

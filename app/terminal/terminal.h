@@ -23,9 +23,9 @@ void printJson(const Json& result);
 /// With `notes` as sentences, and as values in `note_details`.
 void printJson(Json result, const Notes& notes);
 
-/// One row of a table whose first row is `scoresHeading()`.
+/// One row of a table whose first row is `scoresHeading`.
 std::string scoresRow(const std::string& name, const Scores& scores, const std::string& lastColumn = {});
-std::string scoresHeading(const std::string& lastColumn = {});
+std::string scoresHeading(bool isOfNumbers, const std::string& lastColumn = {});
 std::string intervalRows(const ScoreIntervals& intervals);
 std::string recallLine(const Eigen::MatrixXi& confusion, const std::vector<std::string>& classes);
 

@@ -38,9 +38,10 @@ enum class Setting : std::uint8_t {
     Quote,
     Strict,
     NoCopies,
+    Task,
 };
 
-inline constexpr Setting lastSetting = Setting::NoCopies;
+inline constexpr Setting lastSetting = Setting::Task;
 
 /// As it is in JSON, such as "min-class-rows".
 std::string settingName(Setting setting);

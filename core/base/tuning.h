@@ -3,6 +3,7 @@
 #include "core/base/matrix.h"
 
 #include <algorithm>
+#include <numeric>
 #include <vector>
 
 namespace icd {
@@ -43,11 +44,26 @@ struct Tuning {
     // Only kernel reads these two.
     Matrix labelShifts;   ///< [points, classes]: added to each point's one-hot label.
     Matrix columnWeights; ///< [heads, columns + classes]: the logs of factors on each head's distance scales.
+    // Only a numeric label has these three. docs/regression.md gives the method.
+    std::vector<float> labelKnots = {};     ///< Rising: the values that the network's classes stand for.
+    Matrix readout = {};                    ///< [readoutRows, knots]: how its logits become a number and a spread.
+    std::vector<float> errorQuantiles = {}; ///< Rising: of held-out errors, in predicted spreads.
+
+    static constexpr int readoutRows = 5;
+
+    /// Takes a label to its place among the knots, from 0 on.
+    ColumnCurve labelCurve() const
+    {
+        ColumnCurve curve{labelKnots, labelKnots};
+        std::iota(curve.to.begin(), curve.to.end(), 0.0F);
+        return curve;
+    }
 
     friend bool operator==(const Tuning& a, const Tuning& b)
     {
         return a.curves == b.curves && areEqual(a.classOffsets, b.classOffsets) &&
-               areEqual(a.labelShifts, b.labelShifts) && areEqual(a.columnWeights, b.columnWeights);
+               areEqual(a.labelShifts, b.labelShifts) && areEqual(a.columnWeights, b.columnWeights) &&
+               a.labelKnots == b.labelKnots && areEqual(a.readout, b.readout) && a.errorQuantiles == b.errorQuantiles;
     }
 };
 

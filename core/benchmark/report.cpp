@@ -44,22 +44,41 @@ std::string markdownTable(const TextGrid& grid)
     return text;
 }
 
+bool isOfNumbers(const BenchmarkSummary& summary)
+{
+    return !summary.standings.empty() && summary.standings[0].means.isOfNumbers;
+}
+
+/// Errors in the labels' own units cannot be averaged over tables.
+TextGrid numberStandingsGrid(const BenchmarkSummary& summary)
+{
+    TextGrid grid{{"Learner", "Tables", "Median R²", "Mean R²", "Mean R² less xgboost-tuned's", "Wins, ties, losses",
+                   "Mean coverage"}};
+    for (const auto& [learner, tables, medians, means, meanInterval, duel] : summary.standings)
+        grid.push_back({learner, concat(tables), fixed(medians.r2), withInterval(means.r2, meanInterval),
+                        duel ? withInterval(duel->meanGain, duel->gainInterval, true) : "",
+                        duel ? concat(duel->wins, ", ", duel->ties, ", ", duel->losses) : "", fixed(means.coverage)});
+    return grid;
+}
+
 } // namespace
 
 TextGrid standingsGrid(const BenchmarkSummary& summary)
 {
+    if (isOfNumbers(summary))
+        return numberStandingsGrid(summary);
     TextGrid grid{{"Learner", "Tables", "Median AUC", "Median F1", "Median accuracy", "Mean AUC", "Mean F1",
                    "Mean accuracy", "Mean AUC less xgboost-tuned's", "Wins, ties, losses", "Mean log loss"}};
-    for (const auto& [learner, tables, medians, means, aucInterval, duel] : summary.standings) {
+    for (const auto& [learner, tables, medians, means, meanInterval, duel] : summary.standings) {
         grid.push_back({learner, concat(tables), fixed(medians.auc), fixed(medians.f1), fixed(medians.accuracy),
-                        withInterval(means.auc, aucInterval), fixed(means.f1), fixed(means.accuracy),
-                        duel ? withInterval(duel->aucGain, duel->aucGainInterval, true) : "",
+                        withInterval(means.auc, meanInterval), fixed(means.f1), fixed(means.accuracy),
+                        duel ? withInterval(duel->meanGain, duel->gainInterval, true) : "",
                         duel ? concat(duel->wins, ", ", duel->ties, ", ", duel->losses) : "", fixed(means.loss)});
     }
     return grid;
 }
 
-TextGrid aucGrid(const BenchmarkResults& results)
+TextGrid tablesGrid(const BenchmarkResults& results)
 {
     const std::vector<std::string> names = results.learnerNames();
     TextGrid grid{{"Table", "Training rows", "Model", "Points"}};
@@ -68,7 +87,7 @@ TextGrid aucGrid(const BenchmarkResults& results)
         grid.push_back({table.name, concat(table.trainingRows), table.model, concat(table.points)});
         for (const std::string& name : names)
             grid.back().push_back(
-                fixed(table.resultOf(name) != nullptr ? table.resultOf(name)->scores.auc : std::nan("")));
+                fixed(table.resultOf(name) != nullptr ? table.resultOf(name)->scores.chief() : std::nan("")));
     }
     return grid;
 }
@@ -77,8 +96,8 @@ std::string standingsNote(const BenchmarkSummary& summary)
 {
     const bool hasPaper = std::ranges::any_of(summary.standings,
                                               [](const Standing& row) { return row.learner.starts_with(paperPrefix); });
-    return concat("Scores are on test rows. Brackets hold 95% bootstrap intervals over the tables. AUCs within ",
-                  tieWidth, " of xgboost-tuned's are ties.",
+    return concat("Scores are on test rows. Brackets hold 95% bootstrap intervals over the tables. ",
+                  isOfNumbers(summary) ? "R²s" : "AUCs", " within ", tieWidth, " of xgboost-tuned's are ties.",
                   summary.noise.empty()
                       ? ""
                       : concat(" Left out of the wins, ties, losses and trends, as no better than chance: ",
@@ -97,21 +116,32 @@ std::string summaryMarkdown(const BenchmarkResults& results, const BenchmarkSumm
             "\n## Against default XGBoost, by size\n\n![The log ratio of AUCs against training rows](trend.svg)\n\n";
     for (const Trend& trend : summary.trends)
         text += "- " + trend.caption() + "\n";
-    return text + "\n## AUC on each table\n\n" + markdownTable(aucGrid(results));
+    return text + (isOfNumbers(summary) ? "\n## R²" : "\n## AUC") + " on each table\n\n" +
+           markdownTable(tablesGrid(results));
+}
+
+std::string summaryMarkdown(const BenchmarkResults& results)
+{
+    std::string text;
+    for (const BenchmarkResults& part : results.byTask())
+        text += (text.empty() ? "" : "\n") + summaryMarkdown(part, summarise(part));
+    return text;
 }
 
 std::string scoresCsv(const BenchmarkResults& results)
 {
     const auto exact = [](double value) { return std::isnan(value) ? "" : numberText(value); };
     std::string text = csvLine({"table", "training_rows", "features", "classes", "model", "points", "learner", "auc",
-                                "f1", "accuracy", "seconds", "log_loss"});
+                                "f1", "accuracy", "seconds", "log_loss", "r2", "rmse", "mae", "coverage"});
     for (const TableResult& table : results.tables) {
         for (const auto& [learner, result] : table.learners) {
             if (result)
-                text += csvLine({table.name, concat(table.trainingRows), concat(table.features), concat(table.classes),
-                                 table.model, concat(table.points), learner, exact(result->scores.auc),
-                                 exact(result->scores.f1), exact(result->scores.accuracy), exact(result->seconds),
-                                 exact(result->scores.loss)});
+                text +=
+                    csvLine({table.name, concat(table.trainingRows), concat(table.features), concat(table.classes),
+                             table.model, concat(table.points), learner, exact(result->scores.auc),
+                             exact(result->scores.f1), exact(result->scores.accuracy), exact(result->seconds),
+                             table.classes > 0 ? exact(result->scores.loss) : "", exact(result->scores.r2),
+                             exact(result->scores.rmse), exact(result->scores.mae), exact(result->scores.coverage)});
         }
     }
     return text;

@@ -10,12 +10,14 @@ namespace icd {
 using TextGrid = std::vector<std::vector<std::string>>;
 
 TextGrid standingsGrid(const BenchmarkSummary& summary);
-/// Each learner's AUC on each table.
-TextGrid aucGrid(const BenchmarkResults& results);
+/// Each learner's AUC or R² on each table.
+TextGrid tablesGrid(const BenchmarkResults& results);
 /// How to read the standings.
 std::string standingsNote(const BenchmarkSummary& summary);
 
 std::string summaryMarkdown(const BenchmarkResults& results, const BenchmarkSummary& summary);
+/// Of each task in turn.
+std::string summaryMarkdown(const BenchmarkResults& results);
 /// One line for each table and learner, with every digit.
 std::string scoresCsv(const BenchmarkResults& results);
 

@@ -9,7 +9,7 @@ namespace icd {
 namespace {
 
 constexpr const char* resultsFormatName = "icd-benchmark";
-constexpr int resultsFormatVersion = 1;
+constexpr int resultsFormatVersion = 2; // Only results with a numeric label need it.
 
 Json tableToJson(const TableResult& table)
 {
@@ -40,13 +40,11 @@ TableResult tableFrom(const Json& json)
             return scores.contains(key) && scores[key].is_number() ? scores[key].get<double>() : std::nan("");
         };
         std::optional<LearnerResult>& result = table.learners[entry.key()];
-        if (scores.is_object())
-            result = {{.auc = number("auc"),
-                       .f1 = number("f1"),
-                       .accuracy = number("accuracy"),
-                       .loss = number("log_loss"),
-                       .balancedAccuracy = number("balanced_accuracy")},
-                      number("seconds")};
+        if (!scores.is_object())
+            continue;
+        result = {Scores::none(table.classes == 0), number("seconds")};
+        for (const auto& [key, member] : result->scores.keys())
+            result->scores.*member = number(key);
     }
     return table;
 }
@@ -57,6 +55,20 @@ const LearnerResult* TableResult::resultOf(const std::string& learner) const
 {
     const auto found = learners.find(learner);
     return found != learners.end() && found->second ? &*found->second : nullptr;
+}
+
+bool BenchmarkResults::hasNumericLabels() const
+{
+    return std::ranges::count(tables, 0, &TableResult::classes) > 0;
+}
+
+std::vector<BenchmarkResults> BenchmarkResults::byTask() const
+{
+    std::vector<BenchmarkResults> parts(2, {settings});
+    for (const TableResult& table : tables)
+        parts[table.classes == 0 ? 1 : 0].tables.push_back(table);
+    std::erase_if(parts, [](const BenchmarkResults& part) { return part.tables.empty(); });
+    return parts;
 }
 
 std::vector<std::string> BenchmarkResults::learnerNames() const
@@ -82,7 +94,7 @@ std::string resultsText(const BenchmarkResults& results)
     Json tables = Json::array();
     std::ranges::transform(results.tables, std::back_inserter(tables), tableToJson);
     return jsonText({{"format", resultsFormatName},
-                     {"version", resultsFormatVersion},
+                     {"version", results.hasNumericLabels() ? resultsFormatVersion : 1},
                      {"settings", results.settings},
                      {"tables", tables}});
 }

@@ -15,7 +15,7 @@ struct TableResult {
     std::string modelSha256;
     int trainingRows = 0;
     int features = 0;
-    int classes = 0;
+    int classes = 0; ///< 0 for a numeric label.
     int points = 0;
     /// Empty for a learner that could not take the table.
     std::map<std::string, std::optional<LearnerResult>> learners = {};
@@ -29,6 +29,9 @@ struct BenchmarkResults {
     std::string settings; ///< The options that decide the scores, as they were typed.
     std::vector<TableResult> tables = {};
 
+    bool hasNumericLabels() const;
+    /// The tables of classes, and then those of numbers, as far as there are any. A summary is of one such part.
+    std::vector<BenchmarkResults> byTask() const;
     /// Those with a score on any table: ours in their usual order, and then the paper's.
     std::vector<std::string> learnerNames() const;
 };
@@ -38,7 +41,7 @@ std::string resultsText(const BenchmarkResults& results);
 /// Throws InputError for a file that is damaged, foreign or from a newer version.
 BenchmarkResults readResults(const std::string& path);
 
-/// `auc`, `f1`, `accuracy` and `seconds`.
+/// Its scores, and `seconds`.
 Json toJson(const LearnerResult& result);
 
 } // namespace icd

@@ -63,11 +63,12 @@ BenchmarkResults ResultsFolder::collect() const
     return results;
 }
 
-void ResultsFolder::writeReports(const BenchmarkResults& results, const BenchmarkSummary& summary) const
+void ResultsFolder::writeReports(const BenchmarkResults& results) const
 {
+    const BenchmarkSummary summary = summarise(results.byTask().front());
     writeFile(m_path / "results.json", resultsText(results));
     writeFile(m_path / "scores.csv", scoresCsv(results));
-    writeFile(m_path / "summary.md", summaryMarkdown(results, summary));
+    writeFile(m_path / "summary.md", summaryMarkdown(results));
     if (!summary.trends.empty())
         writeFile(m_path / "trend.svg", trendSvg(summary.trends));
 }

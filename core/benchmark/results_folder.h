@@ -18,7 +18,7 @@ public:
 
     BenchmarkResults collect() const;
     /// results.json, scores.csv, summary.md and, if there is a trend, trend.svg.
-    void writeReports(const BenchmarkResults& results, const BenchmarkSummary& summary) const;
+    void writeReports(const BenchmarkResults& results) const;
 
 private:
     std::filesystem::path fileOf(const std::string& name) const;

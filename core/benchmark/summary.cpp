@@ -4,15 +4,16 @@ namespace icd {
 namespace {
 
 constexpr double chanceAuc = 0.55;
+constexpr double chanceR2 = 0.02;
 
 bool isNoise(const TableResult& table)
 {
-    std::vector<double> aucs;
+    std::vector<double> chiefs;
     for (const auto& [name, result] : table.learners) {
         if (result && !name.starts_with(paperPrefix))
-            aucs.push_back(result->scores.auc);
+            chiefs.push_back(result->scores.chief());
     }
-    return mean(aucs) < chanceAuc;
+    return mean(chiefs) < (table.classes == 0 ? chanceR2 : chanceAuc);
 }
 
 std::optional<Duel> duelOf(const BenchmarkResults& results, const std::string& learner)
@@ -23,12 +24,13 @@ std::optional<Duel> duelOf(const BenchmarkResults& results, const std::string& l
     for (const TableResult& table : results.tables) {
         if (learner == rival || table.resultOf(learner) == nullptr || table.resultOf(rival) == nullptr)
             continue;
-        const double gain = gains.emplace_back(table.resultOf(learner)->scores.auc - table.resultOf(rival)->scores.auc);
+        const double gain =
+            gains.emplace_back(table.resultOf(learner)->scores.chief() - table.resultOf(rival)->scores.chief());
         if (!isNoise(table)) // The margin keeps a difference of exactly 0.005, as rounded scores give, a tie.
             ++(std::abs(gain) <= tieWidth + 1e-9 ? duel.ties : gain > 0 ? duel.wins : duel.losses);
     }
-    duel.aucGain = mean(gains);
-    duel.aucGainInterval = bootstrapMean(gains);
+    duel.meanGain = mean(gains);
+    duel.gainInterval = bootstrapMean(gains);
     return gains.empty() ? std::nullopt : std::optional(duel);
 }
 
@@ -42,9 +44,11 @@ Standing standingOf(const BenchmarkResults& results, const std::string& learner)
         }
         return values;
     };
-    const std::vector<double> aucs = valuesOf(&Scores::auc);
-    Standing standing{learner, static_cast<int>(aucs.size()), {}, {}, bootstrapMean(aucs), duelOf(results, learner)};
-    for (const auto score : {&Scores::auc, &Scores::f1, &Scores::accuracy, &Scores::loss}) {
+    const Scores none = Scores::none(results.hasNumericLabels());
+    const std::vector<double> chiefs = valuesOf(none.keys().front().member);
+    Standing standing{learner, static_cast<int>(chiefs.size()), none,
+                      none,    bootstrapMean(chiefs),           duelOf(results, learner)};
+    for (const auto& [key, score] : none.keys()) {
         standing.medians.*score = median(valuesOf(score));
         standing.means.*score = mean(valuesOf(score));
     }
@@ -58,7 +62,7 @@ Trend trendOf(const BenchmarkResults& results, const std::string& learner)
         const LearnerResult* own = table.resultOf(learner);
         const LearnerResult* trees = table.resultOf("xgboost");
         const double ratio =
-            own != nullptr && trees != nullptr ? std::log(own->scores.auc / trees->scores.auc) : std::nan("");
+            own != nullptr && trees != nullptr ? std::log(own->scores.chief() / trees->scores.chief()) : std::nan("");
         if (std::isfinite(ratio) && !isNoise(table)) {
             trend.logRows.push_back(std::log10(table.trainingRows));
             trend.logRatios.push_back(ratio);
@@ -84,7 +88,7 @@ BenchmarkSummary summarise(const BenchmarkResults& results)
     for (const std::string& learner : results.learnerNames())
         summary.standings.push_back(standingOf(results, learner));
     for (const char* learner : {"distilled", "random"}) {
-        if (Trend trend = trendOf(results, learner); !trend.logRows.empty())
+        if (Trend trend = trendOf(results, learner); !trend.logRows.empty() && !results.hasNumericLabels())
             summary.trends.push_back(std::move(trend));
     }
     for (const TableResult& table : results.tables) {

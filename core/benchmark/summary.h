@@ -7,8 +7,8 @@ namespace icd {
 
 /// A learner against tuned XGBoost on the same splits, over the tables that both took.
 struct Duel {
-    double aucGain = 0; ///< The mean.
-    Interval aucGainInterval;
+    double meanGain = 0; ///< In AUC or R².
+    Interval gainInterval;
     int wins = 0;
     int ties = 0;
     int losses = 0;
@@ -20,7 +20,7 @@ struct Standing {
     int tables = 0;
     Scores medians;
     Scores means;
-    Interval aucInterval; ///< Of the mean.
+    Interval meanInterval; ///< Of the mean AUC or R².
     std::optional<Duel> duel;
 };
 

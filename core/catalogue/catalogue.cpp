@@ -129,7 +129,7 @@ std::string modelFor(const std::string& wish, std::int64_t features, std::int64_
 {
     if (wish != automaticModel)
         return wish;
-    return features <= 2 && classes <= 10 ? "mini" : "kernel";
+    return features <= 2 && classes > 0 && classes <= 10 ? "mini" : "kernel";
 }
 
 NamedModel openModel(const std::string& nameOrPath, Device device)

@@ -59,6 +59,7 @@ std::string cachePath(const CatalogueEntry& entry);
 std::string findWeights(const CatalogueEntry& entry);
 
 /// `wish` itself, unless it is `automaticModel`: then mini for up to 2 features and 10 classes, and otherwise kernel.
+/// A numeric label has 0 classes, and gets kernel.
 std::string modelFor(const std::string& wish, std::int64_t features, std::int64_t classes);
 
 /// Opens a catalogue name or a weight file. It never downloads.

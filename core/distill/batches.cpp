@@ -13,13 +13,18 @@ constexpr double leastUrge = 0.05; // An easy row must come up now and then, in 
 
 Batches::Batches(const LabelledRows& training, const std::vector<ColumnCurve>& curves, const DistillSettings& settings,
                  const at::TensorOptions& options)
-    : Batches(training.features, toIndexTensor(training.labels, options.device()), curves, settings, options)
+    : Batches(training.features, targetOf(training).labelsOf(training).to(options.device()), targetOf(training), curves,
+              settings, options)
 {
 }
 
-Batches::Batches(const Matrix& rows, const at::Tensor& labels, const std::vector<ColumnCurve>& curves,
-                 const DistillSettings& settings, const at::TensorOptions& options)
-    : m_training{curves.empty() ? toTensor(rows, options) : toTensor(alongCurves(rows, curves), options), labels},
+Batches::Batches(const Matrix& rows, const at::Tensor& labels, const Target& target,
+                 const std::vector<ColumnCurve>& curves, const DistillSettings& settings,
+                 const at::TensorOptions& options)
+    : m_training{curves.empty() ? toTensor(rows, options) : toTensor(alongCurves(rows, curves), options),
+                 labels,
+                 {},
+                 &target},
       m_size(settings.batch), m_seed(settings.seed)
 {
     if (settings.recipe.seeksHardRows && rows.rows() > m_size)
@@ -58,7 +63,8 @@ Batch Batches::draw(int step) const
 void Batches::noteLosses(const Batch& batch, const at::Tensor& rowLosses)
 {
     if (m_difficulty.defined())
-        m_difficulty.index_copy_(0, batch.rows, (-rowLosses).expm1_().neg_().nan_to_num(unseenDifficulty));
+        m_difficulty.index_copy_(0, batch.rows,
+                                 m_training.target->difficulties(rowLosses).nan_to_num(unseenDifficulty));
 }
 
 Matrix Batches::difficulty() const

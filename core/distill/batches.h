@@ -21,7 +21,7 @@ public:
             const at::TensorOptions& options);
 
     /// Of any rows, whose `labels` may be a teacher's answers.
-    Batches(const Matrix& rows, const at::Tensor& labels, const std::vector<ColumnCurve>& curves,
+    Batches(const Matrix& rows, const at::Tensor& labels, const Target& target, const std::vector<ColumnCurve>& curves,
             const DistillSettings& settings, const at::TensorOptions& options);
 
     Batch draw(int step) const;
@@ -37,7 +37,7 @@ private:
     QueryBatch m_training;
     int m_size;
     std::uint64_t m_seed;
-    at::Tensor m_difficulty; ///< [training rows]: the probability that each gave to wrong classes, when last drawn.
+    at::Tensor m_difficulty; ///< [training rows]: the target's measure of each, when it was last drawn.
 };
 
 } // namespace icd

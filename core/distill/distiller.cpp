@@ -11,7 +11,7 @@ namespace {
 
 constexpr double overrunSeconds = 0.5; // A step that goes further than this past the time limit is abandoned.
 
-// A misfit has fallen clearly if it has lost this share, and this many nats besides.
+// A misfit has fallen clearly if it has lost this share, and this many nats, or this much of R², besides.
 constexpr float clearShare = 0.005F;
 constexpr float clearNats = 0.0005F;
 
@@ -24,12 +24,11 @@ constexpr int relocationRows = 400;
 class Distiller::Loop {
 public:
     Loop(const Model& model, const DistillTask& task, const DistillSettings& settings, const LabelledRows& start)
-        : m_model(model), m_target(task.target), m_settings(settings),
-          m_hasCategories(!task.categories.empty() || !task.levels.empty()),
+        : m_model(model), m_settings(settings), m_hasCategories(!task.categories.empty() || !task.levels.empty()),
           m_validationPlan(planValidation(settings, task.validation.size())),
           m_validation(task.validation.head(m_validationPlan.rows)), m_sample(task.training.head(relocationRows)),
           m_objective(objectiveFor(model, task, nullptr, settings, start.tuning.curves)),
-          m_optimiser(model, task, settings, start.tuning.curves), m_awaitsTeacher(settings.recipe.taught)
+          m_optimiser(model, task, settings, start.cellCurves()), m_awaitsTeacher(settings.recipe.taught)
     {
     }
 
@@ -106,7 +105,7 @@ public:
 
     void restartFrom(const Snapshot& snapshot, const Snapshot& best)
     {
-        if (snapshot.edited || snapshot.step <= m_origin.step || snapshot.context.labels != m_origin.context.labels)
+        if (snapshot.edited || snapshot.step <= m_origin.step || !snapshot.context.isKinOf(m_origin.context))
             m_origin = snapshot;
         m_known = snapshot;
         m_bestUnrounded = best;
@@ -119,7 +118,7 @@ public:
     void adjust(const Adjustment& adjustment)
     {
         const DistillSettings adjusted = adjustment.appliedTo(m_settings);
-        checkSettings(adjusted, m_known.context.classes);
+        checkSettings(adjusted, m_known.context);
         Schedule learning = m_beforeSettling ? m_beforeSettling->schedule : m_schedule;
         learning.phase = Phase::Learning;
         const bool wasAtLimit = timetable().endsPhase(learning);
@@ -145,7 +144,8 @@ private:
     void validate(Snapshot& snapshot, const StopToken& stop) const
     {
         const PreparedContext prepared = m_model.prepare(snapshot.context, stop);
-        const Scores scores = m_target.score(prepared.probabilities(m_validation.features, stop), m_validation);
+        const Scores scores =
+            scoreAndFitIntervals(prepared.answers(m_validation.features, stop), m_validation, snapshot.context.tuning);
         snapshot.misfit = m_objective->misfit(snapshot.context, prepared, scores, m_validation.size(), stop);
         snapshot.validation = scores;
     }
@@ -155,7 +155,8 @@ private:
     {
         const bool isDue = m_settings.recipe.relocates && !m_settings.recipe.portable && !m_settings.realistic &&
                            reached.phase == Phase::Learning && reached.step % relocationInterval == 0 &&
-                           validated.context.size() <= mostRelocatedPoints && isDrawable(m_sample);
+                           validated.context.size() <= mostRelocatedPoints && isDrawable(m_sample) &&
+                           !m_sample.isNumeric();
         return isDue ? findRelocation(m_model, validated, m_sample, stop) : std::nullopt;
     }
 
@@ -255,13 +256,13 @@ private:
         if (m_schedule.phase == Phase::Settling) {
             if (!m_bestSettled)
                 m_bestSettled = rivalOfSettledSteps();
-            if (!m_bestSettled || isBetter(validated, *m_bestSettled, m_target))
+            if (!m_bestSettled || isBetter(validated, *m_bestSettled))
                 m_bestSettled = validated;
             if (atLimit)
                 m_schedule.phase = Phase::Finished;
             return;
         }
-        if (isBetter(validated, m_bestUnrounded, m_target))
+        if (isBetter(validated, m_bestUnrounded))
             m_bestUnrounded = validated;
         const int fruitless = fruitlessSteps(validated);
         if (!atLimit && (m_settings.patience == 0 || fruitless < m_settings.patience))
@@ -285,7 +286,6 @@ private:
     }
 
     Model m_model;
-    const Target& m_target;
     DistillSettings m_settings;
     bool m_hasCategories;
     ValidationPlan m_validationPlan;
@@ -310,8 +310,8 @@ namespace {
 
 void checkTask(const Model& model, const DistillTask& task, const DistillSettings& settings)
 {
-    checkSettings(settings, task.training.classes);
-    model.checkFits(settings.points, task.training.columns(), task.training.classes);
+    checkSettings(settings, task.training);
+    model.checkFits(settings.points, task.training);
 }
 
 } // namespace

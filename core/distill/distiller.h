@@ -19,6 +19,7 @@ struct OptimiserState {
     LearnedValues points; ///< Along the curves, and not rounded as those of `current` are while settling.
     LearnedValues labelShifts;
     LearnedValues columnWeights;
+    LearnedValues readout;
     int adamUpdates = 0;
     Matrix objectiveMemory;
 };

@@ -57,8 +57,8 @@ public:
     {
         if (heldOut().rows.rows() == 0)
             return {};
-        const Matrix logs = context.probabilities(heldOut().rows, stop).array().max(1e-15F).log();
-        const double total = rows * validation.loss - logs.cwiseProduct(heldOut().answers).cast<double>().sum();
+        const double total =
+            rows * validation.loss + m_target.totalLoss(context.answers(heldOut().rows, stop), heldOut().answers);
         return static_cast<float>(total / static_cast<double>(rows + heldOut().rows.rows()));
     }
 
@@ -70,7 +70,7 @@ private:
 
 class PanelObjective final : public BatchObjective {
 public:
-    PanelObjective(Panel panel, const at::TensorOptions& options, std::uint64_t seed, Batches batches,
+    PanelObjective(LearnerPanel panel, const at::TensorOptions& options, std::uint64_t seed, Batches batches,
                    AnsweredRows heldOut)
         : BatchObjective(std::move(batches), std::move(heldOut)), m_panel(std::move(panel)), m_options(options),
           m_seed(seed)
@@ -105,14 +105,14 @@ public:
         const Tensors answers = toTensor(heldOut().answers, m_options).chunk(draws);
         Tensors losses;
         for (std::size_t part = 0; part < rows.size(); ++part)
-            losses.push_back(m_panel.rowLosses(toTensor(points.features, m_options),
+            losses.push_back(m_panel.rowLosses(toTensor(points.cells(), m_options),
                                                toIndexTensor(points.labels, m_options.device()), rows[part],
                                                answers[part], part));
         return at::cat(losses).mean().item<float>();
     }
 
 private:
-    Panel m_panel;
+    LearnerPanel m_panel;
     at::TensorOptions m_options;
     std::uint64_t m_seed;
 };
@@ -125,14 +125,12 @@ std::unique_ptr<Objective> objectiveFor(const Model& model, const DistillTask& t
     const at::TensorOptions options = model.network().options();
     Batches batches = teaching == nullptr ? Batches(task.training, curves, settings, options)
                                           : Batches(teaching->learnt.rows, toTensor(teaching->learnt.answers, options),
-                                                    curves, settings, options);
+                                                    targetOf(task.training), curves, settings, options);
     AnsweredRows heldOut = teaching == nullptr ? AnsweredRows() : teaching->heldOut;
     if (!settings.recipe.portable)
-        return std::make_unique<ModelObjective>(model, task.target, std::move(batches), std::move(heldOut));
-    const at::Tensor sizes = toIndexTensor(task.training.labels, at::kCPU).bincount({}, task.training.classes);
-    return std::make_unique<PanelObjective>(
-        Panel(task.categories, upload(sizes / task.training.size(), options), task.training.columns()), options,
-        settings.seed, std::move(batches), std::move(heldOut));
+        return std::make_unique<ModelObjective>(model, targetOf(task.training), std::move(batches), std::move(heldOut));
+    return std::make_unique<PanelObjective>(LearnerPanel(task, options), options, settings.seed, std::move(batches),
+                                            std::move(heldOut));
 }
 
 } // namespace icd

@@ -54,11 +54,13 @@ Iterate Iterate::lastGood() const
 Optimiser::Optimiser(const Model& model, const DistillTask& task, const DistillSettings& settings,
                      const std::vector<ColumnCurve>& curves)
     : m_model(model), m_options(model.network().options()), m_recipe(settings.recipe), m_seed(settings.seed),
-      m_settling(task, curves, m_options), m_categories(task.categories), m_levels(task.levels)
+      m_settling(task, curves, m_options), m_categories(task.categories), m_levels(task.levels),
+      m_isRealistic(settings.realistic)
 {
-    if (settings.realistic) {
-        m_range.resize(2, task.training.columns());
-        m_range << task.training.features.colwise().minCoeff(), task.training.features.colwise().maxCoeff();
+    if (settings.realistic || task.training.isNumeric()) {
+        const Matrix cells = task.training.cells();
+        m_range.resize(2, cells.cols());
+        m_range << cells.colwise().minCoeff(), cells.colwise().maxCoeff();
     }
 }
 
@@ -66,23 +68,36 @@ void Optimiser::prepare(const LabelledRows& layoutSource, const LabelledRows& or
 {
     m_layout = m_model.network().layoutOf(layoutSource);
     m_repeater.forget();
-    m_pointsShape = {layoutSource.size(), layoutSource.columns()};
+    m_pointsShape = {layoutSource.size(), layoutSource.columns() + (layoutSource.isNumeric() ? 1 : 0)};
     m_pinned = std::ranges::count(pinned, true) == 0
                    ? at::Tensor()
                    : toIndexTensor({pinned.begin(), pinned.end()}, m_options.device()).unsqueeze(1) > 0;
     m_isOwnClass = m_layout.labels.t() == at::arange(m_layout.classes, m_options);
     m_ownClass = m_isOwnClass.to(m_options);
     m_deadlines = m_settling.drawDeadlines(origin.size(), m_seed);
-    if (m_range.size() == 0)
+    if (m_range.size() > 0)
+        bindCells(origin);
+}
+
+void Optimiser::bindCells(const LabelledRows& origin)
+{
+    if (!m_isRealistic) { // Only the label is bound.
+        Matrix limits = alongCurves(m_range, origin.cellCurves());
+        limits.row(0).head(origin.columns()).setConstant(-std::numeric_limits<float>::infinity());
+        limits.row(1).head(origin.columns()).setConstant(std::numeric_limits<float>::infinity());
+        m_lowest = toTensor(limits.topRows(1), m_options);
+        m_highest = toTensor(limits.bottomRows(1), m_options);
         return;
+    }
+    const Matrix start = origin.cells();
     const auto bound = [&](float reach) {
-        const auto cells = origin.features.array();
+        const auto cells = start.array();
         // A point that was dragged out of the range by hand may stay where it was put.
         Matrix limits = (cells + reach)
                             .max(cells.min(m_range.row(0).replicate(origin.size(), 1).array()))
                             .min(cells.max(m_range.row(1).replicate(origin.size(), 1).array()));
         for (const CategoryGrid& grid : m_categories)
-            limits.col(grid.column) = origin.features.col(grid.column);
+            limits.col(grid.column) = start.col(grid.column);
         // To the farthest level within reach, so that rounding stays there too.
         for (const CellLevels& own : m_levels) {
             for (int point = 0; point < origin.size(); ++point) {
@@ -91,11 +106,11 @@ void Optimiser::prepare(const LabelledRows& layoutSource, const LabelledRows& or
                 const auto place =
                     std::ranges::lower_bound(own.values, slack) - own.values.begin() - (reach > 0 ? 1 : 0);
                 limit = own.oneHotGroup >= 0
-                            ? origin.features(point, own.column)
+                            ? start(point, own.column)
                             : own.values[std::clamp<std::ptrdiff_t>(place, 0, std::ssize(own.values) - 1)];
             }
         }
-        return toTensor(alongCurves(limits, origin.tuning.curves), m_options);
+        return toTensor(alongCurves(limits, origin.cellCurves()), m_options);
     };
     m_lowest = bound(-leash);
     m_highest = bound(leash);
@@ -104,7 +119,7 @@ void Optimiser::prepare(const LabelledRows& layoutSource, const LabelledRows& or
 at::Tensor Optimiser::Parts::joined() const
 {
     Tensors present;
-    for (const at::Tensor& part : {points, labelShifts, columnWeights}) {
+    for (const at::Tensor& part : {points, labelShifts, columnWeights, readout}) {
         if (part.defined())
             present.push_back(part.flatten());
     }
@@ -118,21 +133,25 @@ Optimiser::Parts Optimiser::partsOf(const at::Tensor& values) const
         return values.narrow(0, std::exchange(used, used + shape[0] * shape[1]), shape[0] * shape[1]).view(shape);
     };
     const auto nextLike = [&](const at::Tensor& part) { return part.defined() ? next(part.sizes()) : part; };
-    return {next(m_pointsShape), nextLike(m_layout.tuning.labelShifts), nextLike(m_layout.tuning.columnWeights)};
+    return {next(m_pointsShape), nextLike(m_layout.tuning.labelShifts), nextLike(m_layout.tuning.columnWeights),
+            nextLike(m_layout.tuning.readout)};
 }
 
-at::Tensor Optimiser::joined(const Matrix& points, const Matrix& labelShifts, const Matrix& columnWeights) const
+at::Tensor Optimiser::joined(const Matrix& points, const Matrix& labelShifts, const Matrix& columnWeights,
+                             const Matrix& readout) const
 {
     const at::TensorOptions host = floatsOn(Device::cpu());
-    return Parts{toTensor(points, host), toTensor(labelShifts, host), toTensor(columnWeights, host)}.joined().to(
-        m_options);
+    return Parts{toTensor(points, host), toTensor(labelShifts, host), toTensor(columnWeights, host),
+                 toTensor(readout, host)}
+        .joined()
+        .to(m_options);
 }
 
 Iterate Optimiser::startAt(const LabelledRows& context, int step) const
 {
     const Tuning& tuning = context.tuning;
-    const at::Tensor values =
-        joined(alongCurves(context.features, tuning.curves), tuning.labelShifts, tuning.columnWeights);
+    const at::Tensor values = joined(alongCurves(context.cells(), context.cellCurves()), tuning.labelShifts,
+                                     tuning.columnWeights, tuning.readout);
     return {step,
             values,
             adamFor(m_recipe, at::zeros_like(values), at::zeros_like(values), 0),
@@ -155,13 +174,14 @@ void Optimiser::save(const Iterate& iterate, OptimiserState& state) const
     state.points = saved(&Parts::points);
     state.labelShifts = saved(&Parts::labelShifts);
     state.columnWeights = saved(&Parts::columnWeights);
+    state.readout = saved(&Parts::readout);
     state.adamUpdates = iterate.adam.updates;
 }
 
 void Optimiser::restore(Iterate& iterate, const OptimiserState& state) const
 {
     const auto restored = [&](Matrix LearnedValues::* kind) {
-        return joined(state.points.*kind, state.labelShifts.*kind, state.columnWeights.*kind);
+        return joined(state.points.*kind, state.labelShifts.*kind, state.columnWeights.*kind, state.readout.*kind);
     };
     iterate.good = iterate.values = restored(&LearnedValues::values);
     iterate.adam =
@@ -203,27 +223,32 @@ Tensors Optimiser::stepFrom(const Tensors& given, Objective& objective, const St
     ContextLayout layout = m_layout;
     layout.tuning.labelShifts = now.labelShifts;
     layout.tuning.columnWeights = now.columnWeights;
+    layout.tuning.readout = now.readout;
     const at::Tensor shown =
         m_isSettling ? m_settling.partlyRounded(now.points, m_deadlines, dials[SettledShare]) : now.points;
     const ContextGradient found =
         objective.gradient({given[BatchFeatures], given[BatchLabels], given[BatchWeights]}, shown, layout, stop);
 
-    const Adam adam = adamFor(m_recipe, given[AdamMean], given[AdamMeanSquare], 0)
-                          .after(Parts{found.gradient, found.ofLabelShifts, found.ofColumnWeights}.joined());
+    const Adam adam =
+        adamFor(m_recipe, given[AdamMean], given[AdamMeanSquare], 0)
+            .after(Parts{found.gradient, found.ofLabelShifts, found.ofColumnWeights, found.ofReadout}.joined());
     const Parts direction = partsOf(adam.direction(dials[AdamGain], dials[AdamEpsilon]));
     const auto unlessPinned = [&](const at::Tensor& old, const at::Tensor& changed) {
         return m_pinned.defined() ? at::where(m_pinned, old, changed) : changed;
     };
-    Parts next{
-        unlessPinned(now.points, moved(now.points, direction.points, dials[PointRate], dials[SettledShare])), {}, {}};
+    Parts next{unlessPinned(now.points, moved(now.points, direction.points, dials[PointRate], dials[SettledShare])),
+               {},
+               {},
+               {}};
     if (now.labelShifts.defined()) {
         const at::Tensor shifts =
             unlessPinned(now.labelShifts, now.labelShifts.addcmul(direction.labelShifts, dials[TuningRate], -1));
-        next.labelShifts = m_recipe.keepsClasses ? votingForOwnClass(shifts) : shifts;
+        next.labelShifts = m_recipe.keepsClasses && !m_layout.isNumeric() ? votingForOwnClass(shifts) : shifts;
     }
-    if (now.columnWeights.defined())
-        next.columnWeights = now.columnWeights.addcmul(direction.columnWeights, dials[TuningRate], -1);
-
+    for (at::Tensor Parts::* part : {&Parts::columnWeights, &Parts::readout}) {
+        if ((now.*part).defined())
+            next.*part = (now.*part).addcmul(direction.*part, dials[TuningRate], -1);
+    }
     const at::Tensor values = next.joined();
     const at::Tensor wasGood = given[IsHealthy] & isFiniteNumber(found.loss + found.gradient.sum());
     return {values,
@@ -262,25 +287,28 @@ Snapshot Optimiser::describe(const Iterate& iterate, const Snapshot& earlier, bo
     Snapshot described{.step = iterate.step,
                        .context = earlier.context,
                        .pinned = earlier.pinned,
-                       .gradient = toMatrix(iterate.gradient),
+                       .gradient = toMatrix(iterate.gradient).leftCols(earlier.context.columns()),
                        .loss = iterate.loss.item<float>(),
                        .validation = {},
                        .settled = settled};
     const Parts parts = partsOf(iterate.values);
     Tuning& tuning = described.context.tuning;
     std::vector<ColumnCurve> back;
-    std::ranges::transform(tuning.curves, std::back_inserter(back), &ColumnCurve::inverse);
-    Matrix& cells = described.context.features;
-    cells = alongCurves(toMatrix(settled ? m_settling.rounded(parts.points) : parts.points), back);
+    std::ranges::transform(earlier.context.cellCurves(), std::back_inserter(back), &ColumnCurve::inverse);
+    const Matrix earlierCells = earlier.context.cells();
+    Matrix cells = alongCurves(toMatrix(settled ? m_settling.rounded(parts.points) : parts.points), back);
     // Going along a curve and back can change a number's last digit.
     for (Eigen::Index column = 0; column < std::ssize(back); ++column) {
         for (int point = 0; point < cells.rows() && !back[column].from.empty(); ++point)
-            cells(point, column) = (earlier.pinned[point] ? earlier.context.features : cells)(point, column);
+            cells(point, column) = (earlier.pinned[point] ? earlierCells : cells)(point, column);
     }
+    described.context.setCells(cells);
     if (parts.labelShifts.defined())
         tuning.labelShifts = toMatrix(parts.labelShifts);
     if (parts.columnWeights.defined())
         tuning.columnWeights = toMatrix(parts.columnWeights);
+    if (parts.readout.defined())
+        tuning.readout = toMatrix(parts.readout);
     return described;
 }
 

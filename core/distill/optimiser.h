@@ -11,8 +11,8 @@ namespace icd {
 /// What one step changes. It all stays on the device.
 struct Iterate {
     int step = 0;
-    /// The points along their curves, the label shifts and the column weights, end to end, so that each operator of
-    /// the update serves all three.
+    /// The points' cells along their curves, the label shifts, the column weights and the readout, end to end, so that
+    /// each operator of the update serves them all.
     at::Tensor values;
     Adam adam;
     at::Tensor good;     ///< The last values whose loss was finite,
@@ -28,6 +28,7 @@ struct Iterate {
 /// The update rule: takes a context from one step to the next, and reads it back.
 class Optimiser {
 public:
+    /// Here a numeric label is one more column, which `curves` cover too.
     Optimiser(const Model& model, const DistillTask& task, const DistillSettings& settings,
               const std::vector<ColumnCurve>& curves);
 
@@ -51,13 +52,15 @@ public:
 private:
     /// Views of an iterate's values, or of anything laid out as they are. A part that the run lacks is undefined.
     struct Parts {
-        at::Tensor points, labelShifts, columnWeights;
+        at::Tensor points, labelShifts, columnWeights, readout;
 
         at::Tensor joined() const;
     };
 
+    void bindCells(const LabelledRows& origin);
     Parts partsOf(const at::Tensor& values) const;
-    at::Tensor joined(const Matrix& points, const Matrix& labelShifts, const Matrix& columnWeights) const;
+    at::Tensor joined(const Matrix& points, const Matrix& labelShifts, const Matrix& columnWeights,
+                      const Matrix& readout) const;
     /// Gives the tensors of the next iterate. All that changes from step to step is among `given`.
     Tensors stepFrom(const Tensors& given, Objective& objective, const StopToken& stop) const;
     at::Tensor votingForOwnClass(const at::Tensor& shifts) const;
@@ -71,7 +74,8 @@ private:
     Settling m_settling;
     std::vector<CategoryGrid> m_categories;
     std::vector<CellLevels> m_levels;
-    Matrix m_range; ///< [2, columns]: the training rows' least and greatest values. Empty unless points are realistic.
+    Matrix m_range; ///< [2, columns]: the training rows' least and greatest values. Empty if no cell is bounded.
+    bool m_isRealistic;
 
     ContextLayout m_layout;
     std::array<std::int64_t, 2> m_pointsShape{};
@@ -79,7 +83,7 @@ private:
     at::Tensor m_ownClass;   ///< [n, classes], one-hot,
     at::Tensor m_isOwnClass; ///< and as flags.
     at::Tensor m_deadlines;  ///< [n, columns]
-    at::Tensor m_lowest;     ///< [n, columns], for realistic points.
+    at::Tensor m_lowest;     ///< [n, columns], for realistic points and for a numeric label.
     at::Tensor m_highest;
     bool m_isSettling = false;
     Repeater m_repeater;

@@ -24,6 +24,8 @@ Recipe Recipe::named(const std::string& name)
 
 int defaultPoints(const LabelledRows& training)
 {
+    if (training.isNumeric())
+        return training.columns() == 1 ? 8 : training.columns() == 2 ? 24 : std::clamp(training.size() / 4, 8, 1000);
     if (isDrawable(training))
         return 8 * training.classes;
     return std::min(1000, std::max(2, training.size() / 4 / training.classes) * training.classes);
@@ -31,7 +33,7 @@ int defaultPoints(const LabelledRows& training)
 
 int defaultPortablePoints(const LabelledRows& training)
 {
-    return std::max(training.classes,
+    return std::max(training.leastPoints(),
                     std::min({std::max(100, 10 * training.classes), training.size() / 2, maxPortablePoints}));
 }
 
@@ -69,10 +71,13 @@ ValidationPlan planValidation(const DistillSettings& settings, int availableRows
     return {rows, 10 * std::clamp((rows + rowsPerStep - 1) / rowsPerStep, 1, 5)};
 }
 
-void checkSettings(const DistillSettings& settings, int classes)
+void checkSettings(const DistillSettings& settings, const LabelledRows& training)
 {
+    const int classes = training.leastPoints();
     if (settings.points < classes || settings.points > maxContextRows)
-        throw InputError("bad-points", concat(settings.points, " points cannot stand for ", classes, " classes"),
+        throw InputError("bad-points",
+                         concat(settings.points, " points cannot stand for ",
+                                training.isNumeric() ? "a numeric label" : concat(classes, " classes")),
                          concat("choose from ", classes, " to ", maxContextRows, " points"));
     if (settings.recipe.portable && settings.points > maxPortablePoints)
         throw InputError("bad-points", concat("There can be at most ", maxPortablePoints, " portable rows"),

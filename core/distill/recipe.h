@@ -79,7 +79,8 @@ inline constexpr double maxMinutes = 100'000;
 /// One or two features.
 bool isDrawable(const LabelledRows& training);
 
-/// 8 per class for one or two features. Otherwise a quarter of the training rows, up to 1,000.
+/// For one or two features, 8 per class, or for a numeric label 8 or 24. Otherwise a quarter of the training rows, up
+/// to 1,000.
 int defaultPoints(const LabelledRows& training);
 /// 100, or 10 per class if that is more, but at most half of the training rows.
 int defaultPortablePoints(const LabelledRows& training);
@@ -94,7 +95,7 @@ struct ValidationPlan {
 ValidationPlan planValidation(const DistillSettings& settings, int availableRows);
 
 /// Throws InputError for settings that cannot work.
-void checkSettings(const DistillSettings& settings, int classes);
+void checkSettings(const DistillSettings& settings, const LabelledRows& training);
 
 /// The baseline: training rows drawn with no regard to class. All of them, if there are fewer than `points`.
 LabelledRows randomContext(const LabelledRows& training, int points, std::uint64_t seed, int draw = 0);

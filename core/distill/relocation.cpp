@@ -7,7 +7,7 @@ std::optional<Relocation> findRelocation(const Model& model, const Snapshot& now
 {
     constexpr int placesTried = 4;
     const auto answersOf = [&](const LabelledRows& context) {
-        return model.prepare(context, stop).probabilities(rows.features, stop);
+        return model.prepare(context, stop).answers(rows.features, stop);
     };
     const Matrix answers = answersOf(now.context);
     std::vector<int> worst = LabelledRows::firstRows(rows.size());

@@ -17,7 +17,7 @@ constexpr std::size_t mostCoarseLevels = 6;
 
 Settling::Settling(const DistillTask& task, const std::vector<ColumnCurve>& curves, const at::TensorOptions& options)
 {
-    const int columns = task.training.columns();
+    const int columns = task.training.columns() + (task.training.isNumeric() ? 1 : 0);
     Matrix isCategory = Matrix::Zero(1, columns);
     Matrix first = isCategory;
     Matrix last = isCategory;

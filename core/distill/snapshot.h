@@ -29,12 +29,12 @@ struct Snapshot {
 };
 
 /// On validation rows.
-inline bool isBetter(const Snapshot& candidate, const Snapshot& best, const Target& target)
+inline bool isBetter(const Snapshot& candidate, const Snapshot& best)
 {
     if (candidate.misfit && best.misfit)
         return *candidate.misfit < *best.misfit;
     return candidate.validation && std::isfinite(candidate.validation->loss) &&
-           (!best.validation || target.isBetter(*candidate.validation, *best.validation));
+           (!best.validation || targetOf(best.context).isBetter(*candidate.validation, *best.validation));
 }
 
 } // namespace icd

@@ -42,7 +42,7 @@ double stepSeconds(const Model& model, const SpeedCase& size, const StopToken& s
     model.checkFits(size.points, size.features, size.classes);
     const DistillSettings settings{
         .points = size.points, .steps = maxSteps, .batch = size.queries, .patience = 0, .recipe = size.recipe};
-    checkSettings(settings, size.classes);
+    checkSettings(settings, {.features = {}, .labels = {}, .classes = size.classes});
     const LabelledRows training = gaussianRows(size.points + size.queries, size.features, size.classes, 0);
     // Every tenth step is validated, which the median leaves out.
     Distiller distiller(model, {training, training.head(size.classes)}, settings, stop);
@@ -58,7 +58,7 @@ double predictSeconds(const Model& model, const SpeedCase& size, const StopToken
 {
     const LabelledRows context = gaussianRows(size.points, size.features, size.classes, 1);
     const Matrix queries = gaussianRows(size.queries, size.features, size.classes, 2).features;
-    return medianSeconds([&] { model.prepare(context, stop).probabilities(queries, stop); });
+    return medianSeconds([&] { model.prepare(context, stop).answers(queries, stop); });
 }
 
 Speed measureSpeed(const Model& model, const SpeedCase& size, const StopToken& stop)
@@ -70,7 +70,7 @@ Answers answersToCase(const Model& model, const SpeedCase& size)
 {
     const LabelledRows context = gaussianRows(size.points, size.features, size.classes, 1);
     const LabelledRows queries = gaussianRows(size.queries, size.features, size.classes, 2);
-    return {model.prepare(context).probabilities(queries.features), model.gradient(context, queries)};
+    return {model.prepare(context).answers(queries.features), model.gradient(context, queries)};
 }
 
 Disagreement disagreementOf(const Answers& expected, const Answers& found)

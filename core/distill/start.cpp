@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/random.h"
 #include "core/learners/k_means.h"
+#include "core/model/number_readout.h"
 
 namespace icd {
 namespace {
@@ -10,6 +11,7 @@ namespace {
 constexpr float repeatNoise = 0.02F; // In standard deviations.
 constexpr double leastShare = 0.25;  // Of an equal share: a rare class still needs some points.
 
+constexpr int labelKnots = 4;     // More cost time and gain nothing, since the points learn their labels.
 constexpr int mostCentres = 1000; // Of one class. More random rows than this cover it well enough.
 
 constexpr float rankShare = 0.7F; // Of an evened column. The rest is its plain value, which keeps the tails apart.
@@ -56,24 +58,26 @@ void putCentresFirst(std::vector<int>& rows, int count, const Matrix& features, 
     }
 }
 
+/// Rows with a numeric label are all of one class here.
 LabelledRows drawPoints(const LabelledRows& training, const Eigen::ArrayXi& counts, const DistillSettings& settings,
                         const std::vector<ColumnCurve>& curves, const StopToken& stop)
 {
-    std::vector<std::vector<int>> rowsOfClass(training.classes);
+    const Matrix cells = training.isNumeric() ? training.cells() : Matrix();
+    std::vector<std::vector<int>> rowsOfClass(counts.size());
     for (int row = 0; row < training.size(); ++row)
-        rowsOfClass[training.labels[row]].push_back(row);
+        rowsOfClass[training.isNumeric() ? 0 : training.labels[row]].push_back(row);
 
     Random random(settings.seed, Stream::Start);
     std::vector<int> chosen;
     std::vector<int> repeats;
-    for (int label = 0; label < training.classes; ++label) {
+    for (int label = 0; label < counts.size(); ++label) {
         std::vector<int>& rows = rowsOfClass[label];
         const auto available = static_cast<int>(rows.size());
         if (available == 0)
             throw InputError("class-without-rows", "A class has no training rows", "give every class at least one");
         random.shuffle(rows);
         if (settings.recipe.startsAtCentres && counts[label] < available && counts[label] <= mostCentres)
-            putCentresFirst(rows, counts[label], training.features, curves, stop);
+            putCentresFirst(rows, counts[label], training.isNumeric() ? cells : training.features, curves, stop);
         for (int drawn = 0; drawn < counts[label]; ++drawn) {
             if (drawn >= available)
                 repeats.push_back(static_cast<int>(chosen.size()));
@@ -90,6 +94,26 @@ LabelledRows drawPoints(const LabelledRows& training, const Eigen::ArrayXi& coun
             context.features(point, column) +=
                 range[column] > 0 ? repeatNoise * static_cast<float>(random.normal()) : 0;
     }
+    return context;
+}
+
+LabelledRows numericStart(const DistillTask& task, const DistillSettings& settings, int tunableHeads,
+                          const std::vector<ColumnCurve>& curves, const StopToken& stop)
+{
+    LabelledRows shape = task.training.head(0);
+    shape.tuning.curves = curves;
+    shape.tuning.labelKnots = knotsAmong(task.training.values, labelKnots);
+    const auto knots = std::ssize(shape.tuning.labelKnots);
+    LabelledRows context =
+        drawPoints(task.training, Eigen::ArrayXi::Constant(1, settings.points), settings, shape.cellCurves(), stop);
+    std::vector<int> order = LabelledRows::firstRows(context.size());
+    std::ranges::stable_sort(order, {}, [&](int point) { return context.values[point]; });
+    context = context.pick(order);
+    context.tuning = shape.tuning;
+    if (settings.recipe.learnsLabels)
+        context.tuning.readout = Matrix::Zero(Tuning::readoutRows, knots);
+    if (settings.recipe.weighsColumns)
+        context.tuning.columnWeights = Matrix::Zero(tunableHeads, context.columns() + knots);
     return context;
 }
 
@@ -153,6 +177,8 @@ LabelledRows startingContext(const DistillTask& task, const DistillSettings& set
         recipe.realShares ? shares.max(leastShare / classes).eval() : Eigen::ArrayXd::Ones(classes).eval();
     const std::vector<ColumnCurve> curves =
         tunableHeads > 0 && recipe.evensColumns ? evenCurves(task) : std::vector<ColumnCurve>();
+    if (task.training.isNumeric())
+        return numericStart(task, settings, tunableHeads, curves, stop);
     LabelledRows context = drawPoints(task.training, apportion(settings.points, weights), settings, curves, stop);
 
     Tuning& tuning = context.tuning;

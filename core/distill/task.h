@@ -24,8 +24,8 @@ struct DistillTask {
     const LabelledRows& training;
     const LabelledRows& validation;
     std::vector<CategoryGrid> categories = {};
-    const Target& target = classTarget();
-    std::vector<CellLevels> levels = {}; ///< Empty if numbers are free.
+    std::vector<CellLevels> levels =
+        {}; ///< Empty if numbers are free. A numeric label is the column after the features.
 };
 
 } // namespace icd

@@ -7,7 +7,8 @@
 
 namespace icd {
 
-/// Rows, with the probabilities [rows, classes] that the points are to give there.
+/// Rows, with the probabilities [rows, classes] that the points are to give there, or the number and the variance of
+/// the labels around it, [rows, 2].
 struct AnsweredRows {
     Matrix rows;
     Matrix answers;
@@ -18,6 +19,11 @@ struct TeacherPlan {
     int boostingRounds = 0;
     std::array<float, 3> weights{};           ///< Of the network, the boosted trees and the extra trees.
     std::optional<int> correctionRounds = {}; ///< Of the boosting on what an updated export gets wrong.
+    // For a numeric label, whose first member is a Gaussian process in place of the network.
+    int roundsInLogs = 0;
+    std::array<float, 2>
+        weightsInLogs{}; ///< Of the first two members, fitted again to the logarithm of a skewed label.
+    float meanSquaredError = 0;
 };
 
 /// All that is kept of a teacher.
@@ -26,6 +32,14 @@ struct Teaching {
     AnsweredRows heldOut; ///< More mixed rows, by which steps are judged.
     TeacherPlan plan;
     std::array<Scores, 4> validation; ///< Of each member, and then of their mixture.
+};
+
+/// What a kind of teacher gives.
+struct TeacherAnswers {
+    Matrix atTraining;
+    Matrix atQueries;
+    TeacherPlan plan;
+    std::array<Scores, 4> validation;
 };
 
 /// Fits a teacher to the task's training rows: `network` with them as its context, boosted trees and extra trees.

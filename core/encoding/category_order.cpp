@@ -14,6 +14,7 @@ constexpr int folds = 5;
 } // namespace
 
 CategoryShares::CategoryShares(const Table& table, const Column& column, const std::vector<int>& rows)
+    : areBands(table.hasNumericLabel())
 {
     Eigen::MatrixXd counts = Eigen::MatrixXd::Zero(std::ssize(column.categories), std::ssize(table.classes()));
     for (const int row : rows)
@@ -25,6 +26,8 @@ CategoryShares::CategoryShares(const Table& table, const Column& column, const s
 
 Eigen::VectorXd CategoryShares::direction() const
 {
+    if (areBands)
+        return Eigen::VectorXd::LinSpaced(excess.cols(), -1, 1).normalized();
     const Eigen::MatrixXd spread = excess.transpose() * sizes.asDiagonal() * excess;
     const Eigen::VectorXd widest = Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd>(spread).eigenvectors().rightCols(1);
     return widest[widest.size() - 1] < 0 ? Eigen::VectorXd(-widest) : widest;

@@ -8,12 +8,13 @@ namespace icd {
 struct CategoryShares {
     CategoryShares(const Table& table, const Column& column, const std::vector<int>& rows);
 
-    /// The one, among the classes, in which the categories differ most.
+    /// The one, among the classes, in which the categories differ most. A numeric label's bands have their own order.
     Eigen::VectorXd direction() const;
     Eigen::VectorXd positionsAlong(const Eigen::VectorXd& direction) const { return excess * direction; }
 
     Eigen::VectorXd sizes;  ///< [categories]
     Eigen::MatrixXd excess; ///< [categories, classes]
+    bool areBands;
 };
 
 /// A rare category's place in the order comes largely from the very rows that have it, so it gives their labels away.

@@ -52,6 +52,14 @@ std::vector<FeatureEncoding*> oneHotGroupOf(std::span<FeatureEncoding* const> fl
 
 void addCellRules(Encoding& encoding, const Table& table, const std::vector<int>& rows, const StopToken& stop)
 {
+    if (encoding.label) {
+        std::vector<int> usual = rows;
+        std::erase_if(usual, [&](int row) {
+            const double value = (*table.label().numbers)[row];
+            return value < encoding.leastLabel || value > encoding.greatestLabel;
+        });
+        encoding.label->levels = levelsOf(table.label(), usual);
+    }
     std::vector<FeatureEncoding*> flags;
     for (FeatureEncoding& feature : encoding.features) {
         stop.check();

@@ -69,17 +69,19 @@ LabelledRows readTestRows(const SplitRule& rule, const Encoding& encoding, Notes
     const Sheet& sheet = *rule.test;
     sheet.column(encoding.columns[encoding.labelColumn]);
     QueryReader reader(encoding, rule.testChoices);
-    const LabelledRows all{reader.features(sheet), reader.labels(sheet), static_cast<int>(encoding.classes.size())};
+    const LabelledRows all = reader.rows(sheet);
     std::vector<int> known = LabelledRows::firstRows(all.size());
     const std::size_t unknown = std::erase_if(known, [&](int row) { return all.labels[row] < 0; });
     if (known.empty())
-        throw InputError("no-labelled-rows", sheet.name + " has no row with one of the table's classes",
+        throw InputError("no-labelled-rows",
+                         sheet.name + (encoding.label ? " has no row with a number as its label"
+                                                      : " has no row with one of the table's classes"),
                          "choose other test rows");
     for (const Note& note : reader.notes())
         notes.push_back({note.code, "In the test rows: " + note.cause, note.remedy, note.column, note.line});
     if (unknown > 0)
-        notes.push_back({"unlabelled-rows",
-                         concat("Left out ", counted(static_cast<int>(unknown), "test row"), " with no known class")});
+        notes.push_back({"unlabelled-rows", concat("Left out ", counted(static_cast<int>(unknown), "test row"),
+                                                   encoding.label ? " with no label" : " with no known class")});
     Random(0, Stream::Split).shuffle(known);
     return all.pick(known);
 }
@@ -95,12 +97,45 @@ void requireEveryClassInTraining(const Dataset& data)
     }
 }
 
+void checkClasses(const Table& table, int maxClasses, int leastClassRows)
+{
+    const std::string& name = table.label().name;
+    const std::string label = "The label " + inQuotes(name);
+    const std::vector<int> sizes = table.classSizes();
+    const Remedy quantiles(
+        "predict it as a number with {}, cut it into quantile classes with {}, or choose another column with {}",
+        {{Setting::Task, "regression"}, {Setting::Bins, "N"}, Setting::Label});
+    if (sizes.size() < 2)
+        throw InputError("one-class", concat(label, " has only one class, ", inQuotes(table.classes()[0])),
+                         {"choose a column with two or more, with {}", {Setting::Label}}, name);
+    if (std::ssize(sizes) > maxClasses) {
+        const Remedy fewer("leave out rare classes with {}, or choose another column with {}",
+                           {{Setting::MinClassRows, "N"}, Setting::Label});
+        throw InputError("too-many-classes",
+                         concat(label, " has ", sizes.size(), " classes, but the model takes at most ", maxClasses),
+                         labelNeedsQuantiles(table) ? quantiles : fewer, name);
+    }
+    const auto smallest = std::ranges::min_element(sizes);
+    if (*smallest < leastClassRows && labelNeedsQuantiles(table))
+        throw InputError(
+            "numeric-label",
+            concat(label, " has ", sizes.size(), " numeric values, some in fewer than ", leastClassRows, " rows"),
+            quantiles, name);
+    if (*smallest < leastClassRows) {
+        throw InputError(
+            "rare-classes",
+            concat("The class ", inQuotes(table.classes()[smallest - sizes.begin()]), " has only ",
+                   counted(*smallest, "row"), ", too few to split into training, validation and test rows"),
+            {"add some, or leave it out with {}", {{Setting::MinClassRows, concat(leastClassRows)}}}, name);
+    }
+}
+
 } // namespace
 
 void Dataset::encode()
 {
-    training = encodeRows(*table, encoding, split.training);
-    validation = encodeRows(*table, encoding, split.validation);
+    training = withoutOutliers(encodeRows(*table, encoding, split.training), encoding);
+    validation = withoutOutliers(encodeRows(*table, encoding, split.validation), encoding);
     test = ownTest ? *ownTest : encodeRows(*table, encoding, split.test);
     crossFittedTraining = crossFits ? crossFitted(training, *table, encoding, split.training) : std::nullopt;
     if (standIns)
@@ -130,34 +165,8 @@ Outline Dataset::outline() const
 
 void checkDistillable(const Table& table, int maxClasses, int leastClassRows)
 {
-    const std::string& name = table.label().name;
-    const std::string label = "The label " + inQuotes(name);
-    const std::vector<int> sizes = table.classSizes();
-    const Remedy quantiles("cut it into quantile classes with {}, or choose another column with {}",
-                           {{Setting::Bins, "N"}, Setting::Label});
-    if (sizes.size() < 2)
-        throw InputError("one-class", concat(label, " has only one class, ", inQuotes(table.classes()[0])),
-                         {"choose a column with two or more, with {}", {Setting::Label}}, name);
-    if (std::ssize(sizes) > maxClasses) {
-        const Remedy fewer("leave out rare classes with {}, or choose another column with {}",
-                           {{Setting::MinClassRows, "N"}, Setting::Label});
-        throw InputError("too-many-classes",
-                         concat(label, " has ", sizes.size(), " classes, but the model takes at most ", maxClasses),
-                         labelNeedsQuantiles(table) ? quantiles : fewer, name);
-    }
-    const auto smallest = std::ranges::min_element(sizes);
-    if (*smallest < leastClassRows && labelNeedsQuantiles(table))
-        throw InputError(
-            "numeric-label",
-            concat(label, " has ", sizes.size(), " numeric values, some in fewer than ", leastClassRows, " rows"),
-            quantiles, name);
-    if (*smallest < leastClassRows) {
-        throw InputError(
-            "rare-classes",
-            concat("The class ", inQuotes(table.classes()[smallest - sizes.begin()]), " has only ",
-                   counted(*smallest, "row"), ", too few to split into training, validation and test rows"),
-            {"add some, or leave it out with {}", {{Setting::MinClassRows, concat(leastClassRows)}}}, name);
-    }
+    if (!table.hasNumericLabel())
+        checkClasses(table, maxClasses, leastClassRows);
     if (table.countFeatures() == 0)
         throw InputError("no-features",
                          table.name + " has no feature to learn from, since every other column is ignored",
@@ -189,7 +198,8 @@ Dataset makeDataset(std::shared_ptr<const Table> table, std::uint64_t seed, cons
     if (rule.test)
         data.ownTest = readTestRows(rule, data.encoding, data.notes);
     data.encode();
-    requireEveryClassInTraining(data);
+    if (!data.encoding.label)
+        requireEveryClassInTraining(data);
     if (!options.given)
         append(data.notes, findLeaks(data, stop));
     return data;
@@ -214,7 +224,8 @@ Dataset withAllRows(const Dataset& data, const ModelInfo& model, const StopToken
     if (data.forebears.empty() && !model.isForeign()) {
         fitFeatures(whole, model, stop);
         if (std::ranges::any_of(data.encoding.features,
-                                [](const FeatureEncoding& feature) { return !feature.levels.empty(); }))
+                                [](const FeatureEncoding& feature) { return !feature.levels.empty(); }) ||
+            (data.encoding.label && !data.encoding.label->levels.empty()))
             addCellRules(whole.encoding, *data.table, whole.split.training, stop);
         setTellingGapsApart(whole.encoding, *data.table, data.split, whole.notes);
     }

@@ -47,6 +47,33 @@ std::vector<double> valuesOf(const Column& column, const FeatureEncoding& featur
     return values;
 }
 
+/// Empty if they never vary.
+std::optional<FeatureEncoding> fittedTo(std::vector<double> values, FeatureEncoding feature)
+{
+    std::erase_if(values, [](double value) { return std::isnan(value); });
+    const Eigen::Map<const Eigen::VectorXd> known(values.data(), std::ssize(values));
+    if (values.empty() || known.minCoeff() == known.maxCoeff())
+        return {};
+    const auto count = static_cast<double>(values.size());
+    feature.mean = (known / count).sum();
+    feature.scale = ((known.array() - feature.mean) / std::sqrt(count)).matrix().stableNorm();
+    return std::isnormal(feature.scale) ? std::optional(feature) : std::nullopt;
+}
+
+/// The least and the greatest of `values` that lie within four times the range of nearly all others. Repeats count
+/// once, or a label of mostly zeros would have only outliers.
+std::pair<double, double> usualRangeOf(std::vector<double> values)
+{
+    constexpr double outlyingRanges = 4;
+    std::ranges::sort(values);
+    values.erase(std::ranges::unique(values).begin(), values.end());
+    const std::size_t outer = values.size() < 10 ? 0 : std::max<std::size_t>(1, values.size() / 50);
+    const double low = values[outer];
+    const double high = values[values.size() - 1 - outer];
+    return {*std::ranges::lower_bound(values, low - outlyingRanges * (high - low)),
+            std::ranges::upper_bound(values, high + outlyingRanges * (high - low))[-1]};
+}
+
 std::optional<FeatureEncoding> fitFeature(const Table& table, int index, const std::vector<int>& rows)
 {
     const Column& column = table.columns[index];
@@ -59,15 +86,7 @@ std::optional<FeatureEncoding> fitFeature(const Table& table, int index, const s
             feature.categories.push_back(column.categories[code]);
         }
     }
-    std::vector<double> values = valuesOf(column, feature, rows);
-    std::erase_if(values, [](double value) { return std::isnan(value); });
-    const Eigen::Map<const Eigen::VectorXd> known(values.data(), std::ssize(values));
-    if (values.empty() || known.minCoeff() == known.maxCoeff())
-        return {};
-    const auto count = static_cast<double>(values.size());
-    feature.mean = (known / count).sum();
-    feature.scale = ((known.array() - feature.mean) / std::sqrt(count)).matrix().stableNorm();
-    return std::isnormal(feature.scale) ? std::optional(feature) : std::nullopt;
+    return fittedTo(valuesOf(column, feature, rows), feature);
 }
 
 /// `roundedTo`, but many times as fast wherever a power of ten is an exact double.
@@ -138,9 +157,54 @@ std::string FeatureEncoding::briefText(float encoded) const
     return numberText(std::round(decode(encoded) / unit) * unit + 0.0, 12); // Adding 0 turns -0 into 0.
 }
 
-Encoding fitEncoding(const Table& table, const std::vector<int>& rows, Notes& notes, const StopToken& stop)
+LabelScale Encoding::labelScale() const
+{
+    if (!label)
+        return {};
+    LabelScale scale{label->scale, std::vector<float>(classEdges.size())};
+    std::ranges::transform(classEdges, scale.edges.begin(), [&](double edge) { return label->encode(edge); });
+    return scale;
+}
+
+FeatureEncoding Encoding::predictedLabel() const
+{
+    const FeatureEncoding own = label.value_or(FeatureEncoding());
+    return {.column = own.column, .kind = own.kind, .mean = own.mean, .scale = own.scale};
+}
+
+Encoding fitLabel(const Table& table, const std::vector<int>& rows, Notes& notes)
 {
     Encoding encoding{table.columnNames(), table.labelColumn, table.classes(), table.classEdges, {}};
+    if (!table.hasNumericLabel())
+        return encoding;
+    const Column& column = table.label();
+    const FeatureEncoding unfitted{.column = table.labelColumn, .kind = column.kind, .notation = column.notation};
+    std::vector<double> values = valuesOf(column, unfitted, rows);
+    std::tie(encoding.leastLabel, encoding.greatestLabel) = usualRangeOf(values);
+    int outliers = 0;
+    for (double& value : values) {
+        const double capped = std::clamp(value, encoding.leastLabel, encoding.greatestLabel);
+        outliers += std::exchange(value, capped) == capped ? 0 : 1;
+    }
+    encoding.label = fittedTo(std::move(values), unfitted);
+    if (!encoding.label)
+        throw InputError("label-nearly-constant",
+                         concat("The label ", inQuotes(column.name), " never varies in the training rows"),
+                         "use a table with more rows, or another label", column.name);
+    if (outliers > 0)
+        notes.push_back({"label-outliers",
+                         concat("The label of ", counted(outliers, "training row"), " lies far outside ",
+                                quantityText(encoding.leastLabel, column.kind), " to ",
+                                quantityText(encoding.greatestLabel, column.kind),
+                                ", and is learnt as the nearer of those. Test rows are scored as they are"),
+                         {},
+                         column.name});
+    return encoding;
+}
+
+Encoding fitEncoding(const Table& table, const std::vector<int>& rows, Notes& notes, const StopToken& stop)
+{
+    Encoding encoding = fitLabel(table, rows, notes);
     std::vector<std::string> constant;
     for (int index = 0; index < std::ssize(table.columns); ++index) {
         const Column& column = table.columns[index];
@@ -173,8 +237,23 @@ LabelledRows encodeRows(const Table& table, const Encoding& encoding, const std:
 {
     LabelledRows encoded{encodeFeatures(table.columns, encoding, rows), std::vector<int>(rows.size()),
                          static_cast<int>(encoding.classes.size())};
+    if (encoding.label) {
+        std::vector<float> values(rows.size());
+        std::ranges::transform(rows, values.begin(),
+                               [&](int row) { return encoding.label->encode((*table.label().numbers)[row]); });
+        encoded.scale = encoding.labelScale();
+        encoded.setValues(std::move(values));
+        return encoded;
+    }
     std::ranges::transform(rows, encoded.labels.begin(), [&](int row) { return (*table.label().codes)[row]; });
     return encoded;
+}
+
+LabelledRows withoutOutliers(LabelledRows rows, const Encoding& encoding)
+{
+    if (encoding.label)
+        rows.clampValues(encoding.label->encode(encoding.leastLabel), encoding.label->encode(encoding.greatestLabel));
+    return rows;
 }
 
 Table decodeRows(const LabelledRows& rows, const Encoding& encoding)
@@ -204,6 +283,15 @@ Table decodeRows(const LabelledRows& rows, const Encoding& encoding)
                                            .role = Role::Label,
                                            .codes = std::make_shared<const std::vector<int>>(rows.labels),
                                            .categories = encoding.classes};
+    if (encoding.label) {
+        std::vector<double> values(rows.size());
+        std::ranges::transform(rows.values, values.begin(),
+                               [&](float value) { return encoding.label->cellValue(value); });
+        Column& label = table.columns[encoding.labelColumn];
+        label.kind = encoding.label->kind;
+        label.notation = encoding.label->notation;
+        label.numbers = std::make_shared<const std::vector<double>>(std::move(values));
+    }
     return table;
 }
 

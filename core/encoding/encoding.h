@@ -45,9 +45,23 @@ struct Encoding {
     std::vector<std::string> classes;
     std::vector<double> classEdges; ///< As in Table.
     std::vector<FeatureEncoding> features;
+    std::optional<FeatureEncoding> label = {}; ///< If it is a number. The classes are then its bands.
+    /// Labels beyond these are outliers, and are learnt as if they lay on them. Only a run knows them.
+    double leastLabel = std::numeric_limits<double>::lowest();
+    double greatestLabel = std::numeric_limits<double>::max();
+
+    Task task() const { return label ? Task::Regression : Task::Classification; }
+    /// Those that the user has: none for a numeric label.
+    std::vector<std::string> namedClasses() const { return label ? std::vector<std::string>() : classes; }
+    LabelScale labelScale() const;
+    /// For the cells of predictions, which unlike those of points lie between any levels too.
+    FeatureEncoding predictedLabel() const;
 
     const std::string& featureName(int feature) const { return columns[features[feature].column]; }
 };
+
+/// With no features yet. A numeric label is fitted to `rows`.
+Encoding fitLabel(const Table& table, const std::vector<int>& rows, Notes& notes);
 
 /// Learns from `rows` alone. It leaves out, with a note, the columns that are constant there.
 Encoding fitEncoding(const Table& table, const std::vector<int>& rows, Notes& notes, const StopToken& stop = {});
@@ -55,6 +69,9 @@ Encoding fitEncoding(const Table& table, const std::vector<int>& rows, Notes& no
 /// Training rows and queries both go through this. `columns` stand where those of the encoding's source did.
 Matrix encodeFeatures(const std::vector<Column>& columns, const Encoding& encoding, const std::vector<int>& rows);
 LabelledRows encodeRows(const Table& table, const Encoding& encoding, const std::vector<int>& rows);
+
+/// With a numeric label's outliers moved onto its usual range.
+LabelledRows withoutOutliers(LabelledRows rows, const Encoding& encoding);
 
 /// Rows in the source's columns and units. Columns that are not features are empty.
 Table decodeRows(const LabelledRows& rows, const Encoding& encoding);

@@ -112,7 +112,7 @@ Column joinedColumn(const std::vector<Table>& parts, const std::vector<const Col
 /// The label's cells become the names of the classes that they fall in.
 void cutLabel(Sheet& sheet, int column, const Encoding& earlier, const ColumnChoices& choices)
 {
-    std::vector<int> codes = QueryReader(earlier, choices).labels(sheet);
+    std::vector<int> codes = QueryReader(earlier, choices).rows(sheet).labels;
     std::ranges::replace(codes, -1, static_cast<int>(earlier.classes.size()));
     SheetColumn cut{sheet.columns[column].name, std::vector<Spelling>(earlier.classes.size() + 1), {}, {}};
     for (std::size_t label = 0; label < earlier.classes.size(); ++label)
@@ -160,6 +160,7 @@ Table interpretLike(Sheet sheet, ColumnChoices choices, const Encoding& earlier)
     choices.roles = std::move(roles);
     choices.label = earlier.columns[earlier.labelColumn];
     choices.quantileClasses = 0;
+    choices.task = Task::Classification;
     if (!earlier.classEdges.empty())
         cutLabel(sheet, label, earlier, choices);
     Table table = interpret(sheet, choices);

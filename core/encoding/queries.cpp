@@ -4,6 +4,7 @@
 #include "core/interpreting/interpret.h"
 #include "core/interpreting/quantities.h"
 #include "core/interpreting/words.h"
+#include "core/table/bands.h"
 
 #include <algorithm>
 
@@ -67,33 +68,57 @@ Matrix QueryReader::features(const Sheet& sheet)
     return encodeFeatures(columns, m_encoding, LabelledRows::firstRows(sheet.rows));
 }
 
-std::vector<int> QueryReader::labels(const Sheet& sheet)
+LabelledRows QueryReader::rows(const Sheet& sheet)
 {
+    LabelledRows read{features(sheet),        {}, static_cast<int>(m_encoding.classes.size()), {}, {},
+                      m_encoding.labelScale()};
     std::optional<int> column = m_choices.label ? sheet.findColumn(*m_choices.label) : std::nullopt;
     column = column ? column : sheet.findColumn(m_encoding.columns[m_encoding.labelColumn]);
-    if (!column)
-        return {};
-    const SheetColumn& cells = sheet.columns[*column];
-    if (m_encoding.classEdges.empty() || !QuantityReading(cells, sheet.decimal, m_choices).isMostlyQuantities())
+    if (column && m_encoding.label)
+        readValues(read, sheet.columns[*column], sheet.decimal, *m_encoding.label);
+    else if (column)
+        read.labels = classesOf(sheet.columns[*column], sheet.decimal);
+    return read;
+}
+
+void QueryReader::readValues(LabelledRows& rows, const SheetColumn& cells, const DecimalHint& decimal,
+                             const FeatureEncoding& label)
+{
+    const QuantityReading reading(cells, decimal, m_choices, &label.notation);
+    Notes unused;
+    const Column measured = reading.column(unused);
+    if (const Spelling* stranger = reading.firstStranger())
+        countStranger(cells.name, *stranger, reading.strangerRows());
+    for (const double value : *measured.numbers) {
+        rows.values.push_back(label.encode(value));
+        rows.labels.push_back(std::isnan(value) ? -1 : rows.scale.bandOf(rows.values.back()));
+    }
+}
+
+std::vector<int> QueryReader::classesOf(const SheetColumn& cells, const DecimalHint& decimal)
+{
+    if (m_encoding.classEdges.empty() || !QuantityReading(cells, decimal, m_choices).isMostlyQuantities())
         return categories(cells, -1);
     Notes unused;
-    const Column measured = QuantityReading(cells, sheet.decimal, m_choices).column(unused);
+    const Column measured = QuantityReading(cells, decimal, m_choices).column(unused);
     std::vector<int> classes;
     for (const double value : *measured.numbers)
-        classes.push_back(std::isnan(value) ? -1 : quantileClassOf(value, m_encoding.classEdges));
+        classes.push_back(std::isnan(value) ? -1 : bandOf(value, m_encoding.classEdges));
     return classes;
 }
 
 LabelledRows QueryReader::points(const Sheet& sheet)
 {
     const std::string& label = sheet.columns[sheet.column(m_encoding.columns[m_encoding.labelColumn])].name;
-    LabelledRows rows{features(sheet), labels(sheet), static_cast<int>(m_encoding.classes.size())};
-    if (const auto unknown = std::ranges::find(rows.labels, -1); unknown != rows.labels.end())
-        throw InputError("unknown-class",
-                         concat("Row ", unknown - rows.labels.begin() + 1, " of ", sheet.name,
-                                " has a class that its side file does not list"),
-                         "use one of " + listed(m_encoding.classes, 10), label);
-    return rows;
+    LabelledRows read = rows(sheet);
+    const auto unknown = std::ranges::find(read.labels, -1);
+    if (unknown == read.labels.end())
+        return read;
+    const std::string row = concat("Row ", unknown - read.labels.begin() + 1, " of ", sheet.name);
+    if (m_encoding.label)
+        throw InputError("unlabelled-point", row + " has no number as its label", "give it one, or remove it", label);
+    throw InputError("unknown-class", row + " has a class that its side file does not list",
+                     "use one of " + listed(m_encoding.classes, 10), label);
 }
 
 Notes QueryReader::notes() const

@@ -17,10 +17,10 @@ public:
     /// Throws InputError, naming the columns that are absent.
     Matrix features(const Sheet& sheet);
 
-    /// -1 where a row has no label, or an unknown one. Empty if the sheet has no label column.
-    std::vector<int> labels(const Sheet& sheet);
-
-    /// Both, for the rows of a context. Throws InputError unless each has a known class.
+    /// With their labels, which are -1 where a row has none or an unknown one, and empty if the sheet has no such
+    /// column.
+    LabelledRows rows(const Sheet& sheet);
+    /// The same for a context. Throws InputError unless each has a known label.
     LabelledRows points(const Sheet& sheet);
 
     /// About all the sheets so far.
@@ -32,6 +32,9 @@ private:
         Spelling first;
     };
 
+    std::vector<int> classesOf(const SheetColumn& cells, const DecimalHint& decimal);
+    void readValues(LabelledRows& rows, const SheetColumn& cells, const DecimalHint& decimal,
+                    const FeatureEncoding& label);
     Column quantities(const SheetColumn& cells, const DecimalHint& decimal, int feature);
     /// `feature` is -1 for the label.
     std::vector<int> categories(const SheetColumn& cells, int feature);

@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/random.h"
-#include "core/target/target.h"
+#include "core/base/rows.h"
 
 #include <set>
 
@@ -105,7 +105,9 @@ void deal(const std::vector<int>& firsts, const std::vector<std::vector<int>>& m
 Split dealAtRandom(const Table& table, Bundles bundles, bool wantsTest, Random& random)
 {
     const std::vector<std::vector<int>> members = bundles.members();
-    const std::vector<std::vector<int>> strata = targetOf(table).strata(table.label());
+    std::vector<std::vector<int>> strata(table.classes().size());
+    for (int row = 0; row < table.rows; ++row)
+        strata[(*table.label().codes)[row]].push_back(row);
     std::vector<std::size_t> home(table.rows, strata.size()); // A bundle goes with the rarest stratum that it has.
     for (std::size_t stratum = 0; stratum < strata.size(); ++stratum) {
         for (const int row : strata[stratum]) {
@@ -202,6 +204,9 @@ Split splitRows(const Table& table, std::uint64_t seed, const SplitRule& rule, b
              concat("Found ", counted(repeats, "row"),
                     " whose features repeat another's across the split, so the test scores may be optimistic")});
     Split split = attempt(Bundles(table.rows));
+    if (!isWhole(split) && rule.group.empty() && table.hasNumericLabel())
+        throw InputError("too-few-rows", table.name + " has too few rows to keep some for validation and testing",
+                         "use a table with more");
     if (!isWhole(split) && rule.group.empty())
         throw InputError("too-few-rows",
                          table.name + " has too few rows in every class to keep some for validation and testing",

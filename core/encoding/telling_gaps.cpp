@@ -78,7 +78,7 @@ void setTellingGapsApart(Encoding& encoding, const Table& table, const Split& sp
         const std::string& name = encoding.columns[feature.column];
         notes.push_back({"gaps-set-apart",
                          concat("Being missing in column ", inQuotes(name),
-                                " tells something about the class, so the model sees those cells apart instead"),
+                                " tells something about the label, so the model sees those cells apart instead"),
                          {},
                          name});
     }

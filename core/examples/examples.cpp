@@ -152,6 +152,45 @@ Cells signHeader()
     return header;
 }
 
+Cells sineWave(const Draw& draw)
+{
+    const double x = draw.random.uniform(0, 3 * pi);
+    return {draw.blurred(x, 0), draw.blurred(std::sin(x), 0.1 + 0.015 * x)};
+}
+
+Cells hillAndHollow(const Draw& draw)
+{
+    const double x = draw.random.uniform(-2, 2);
+    const double y = draw.random.uniform(-2, 2);
+    const auto bump = [&](double across, double up) {
+        return std::exp(-std::pow(x - across, 2) - std::pow(y - up, 2));
+    };
+    return {draw.blurred(x, 0), draw.blurred(y, 0),
+            draw.blurred(300 + 200 * bump(-0.8, 0.6) - 120 * bump(0.9, -0.5) + 15 * x, 10)};
+}
+
+Cells flat(const Draw& draw)
+{
+    Random& random = draw.random;
+    const int district = random.below(4);
+    const double area = std::round(70 * std::exp(0.4 * random.normal()));
+    const double rooms = std::max(1.0, std::round(area / 28 + 0.5 * random.normal()));
+    const double age = std::round(random.uniform(0, 120));
+    const int floor = random.below(7);
+    const bool hasLift = random.chance(age < 50 ? 0.8 : 0.25);
+    const double charm =
+        0.3 * std::pow((age - 55) / 60, 2) + (hasLift ? 0.02 : -0.04) * floor; // New and old both have it.
+    const double rent =
+        std::array{19, 13, 10, 8}.at(district) * area * std::exp(charm + 0.12 * draw.noise * random.normal());
+    return {numberText(area),
+            numberText(rooms),
+            numberText(age),
+            numberText(floor),
+            hasLift ? "yes" : "no",
+            std::array{"centre", "riverside", "suburb", "outskirts"}.at(district),
+            numberText(std::round(rent))};
+}
+
 struct Generator {
     Example example;
     Cells (*drawRow)(const Draw&);
@@ -178,6 +217,11 @@ const std::vector<Generator>& generators()
         {{"signs", "Pictures", "Four signs of 8 × 8 pixels. The Points view shows what is learnt."},
          sign,
          signHeader()},
+        {{"sine", "Sine wave", "Regression: a curve whose noise grows to the right."}, sineWave, {"x", "y"}},
+        {{"hills", "Hill and hollow", "Regression: a height over two columns."}, hillAndHollow, {"x", "y", "height"}},
+        {{"rents", "Rents", "Regression: invented flats, with a skewed label."},
+         flat,
+         {"area_m2", "rooms", "age_years", "floor", "lift", "district", "rent"}},
     };
     return all;
 }
@@ -208,7 +252,8 @@ Table makeExample(std::string_view name, const ExampleSettings& settings)
     Random random(settings.seed, Stream::Shapes);
     const Sheet sheet = makeSheet(std::string(found->example.title), found->header, settings.rows,
                                   [&](int row) { return found->drawRow({random, row, settings.noise}); });
-    return interpret(sheet, {.label = "class"});
+    const std::string& label = found->header.back();
+    return interpret(sheet, {.label = label, .task = label == "class" ? Task::Classification : Task::Regression});
 }
 
 } // namespace icd

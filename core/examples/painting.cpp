@@ -16,15 +16,20 @@ Painting::Painting()
 Painting::Painting(const Dataset& data) : Painting()
 {
     const Table& table = *data.table;
-    m_label = table.label().name;
-    if (!std::equal(table.classes().begin(), table.classes().end(), m_classes.begin())) {
+    std::vector<FeatureEncoding> axes = data.encoding.features;
+    m_isCurve = table.hasNumericLabel();
+    if (data.encoding.label)
+        axes.push_back(*data.encoding.label);
+    else
+        m_label = table.label().name;
+    if (!m_isCurve && !std::equal(table.classes().begin(), table.classes().end(), m_classes.begin())) {
         m_classes = table.classes();
         while (m_classes.size() < maxClasses)
             m_classes.push_back(concat(table.classes().back(), " ", m_classes.size() - table.classes().size() + 2));
     }
     std::array<std::vector<double>, 2> positions;
     for (std::size_t axis = 0; axis < 2; ++axis) {
-        const FeatureEncoding& feature = data.encoding.features[axis];
+        const FeatureEncoding& feature = axes[axis];
         std::vector<double>& values = positions[axis] = *table.columns[feature.column].numbers;
         std::ranges::replace_if(values, [](double value) { return std::isnan(value); }, feature.mean);
         const auto [low, high] = std::ranges::minmax(values);
@@ -33,14 +38,15 @@ Painting::Painting(const Dataset& data) : Painting()
             value = (value - m_axes[axis].low) / m_axes[axis].length;
     }
     for (int row = 0; row < table.rows; ++row)
-        m_dots.push_back({positions[0][row], positions[1][row], (*table.label().codes)[row]});
+        m_dots.push_back({positions[0][row], positions[1][row], m_isCurve ? 0 : (*table.label().codes)[row]});
 }
 
 bool Painting::canStartFrom(const Dataset& data)
 {
     const auto isNumber = [](const FeatureEncoding& feature) { return feature.kind == ValueKind::Number; };
-    return data.encoding.features.size() == 2 && std::ranges::all_of(data.encoding.features, isNumber) &&
-           data.table->rows <= maxDots && data.encoding.classes.size() <= maxClasses;
+    return data.encoding.features.size() == (data.encoding.label ? 1 : 2) && isNumber(data.encoding.predictedLabel()) &&
+           std::ranges::all_of(data.encoding.features, isNumber) && data.table->rows <= maxDots &&
+           data.encoding.classes.size() <= maxClasses;
 }
 
 void Painting::spray(const Dot& centre, double radius)
@@ -61,6 +67,9 @@ void Painting::erase(double x, double y, double radius)
 
 std::string Painting::lack() const
 {
+    constexpr std::size_t leastCurveDots = 30;
+    if (m_isCurve)
+        return m_dots.size() < leastCurveDots ? concat("A curve needs at least ", leastCurveDots, " dots.") : "";
     int classes = 0;
     for (int label = 0; label < maxClasses; ++label) {
         const auto dots = std::ranges::count(m_dots, label, &Dot::label);
@@ -79,8 +88,12 @@ Table Painting::table() const
     const auto cellsOf = [&](int row) {
         return std::vector{text(0, m_dots[row].x), text(1, m_dots[row].y), m_classes[m_dots[row].label]};
     };
-    const Sheet sheet =
+    Sheet sheet =
         makeSheet("Painted data", {m_axes[0].name, m_axes[1].name, m_label}, static_cast<int>(m_dots.size()), cellsOf);
+    if (m_isCurve) {
+        sheet.columns.pop_back();
+        return interpret(sheet, {.label = m_axes[1].name, .task = Task::Regression});
+    }
     return interpret(sheet, {.label = m_label, .notMissing = m_classes, .keepSpellings = true});
 }
 

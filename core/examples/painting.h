@@ -18,13 +18,18 @@ public:
     static constexpr int maxDots = 20'000;
 
     Painting();
-    /// Starts from the rows of a dataset that has exactly two features, both numbers, and no more than `maxDots` rows.
+    /// Starts from the rows of a dataset that has exactly two numeric features, or one and a numeric label, and no more
+    /// than `maxDots` rows.
     explicit Painting(const Dataset& data);
     static bool canStartFrom(const Dataset& data);
 
     void spray(const Dot& centre, double radius);
     void erase(double x, double y, double radius);
     void clear() { m_dots.clear(); }
+
+    /// A curve's label is the height of its dots, and their classes count for nothing.
+    void setCurve(bool isCurve) { m_isCurve = isCurve; }
+    bool isCurve() const { return m_isCurve; }
 
     const std::vector<Dot>& dots() const { return m_dots; }
     /// Always `maxClasses` names, sorted as the table's classes will be, so that colours carry over.
@@ -45,6 +50,7 @@ private:
     std::vector<std::string> m_classes;
     std::array<Axis, 2> m_axes{{{"x"}, {"y"}}};
     std::string m_label = "class";
+    bool m_isCurve = false;
     Random m_random{0, Stream::Shapes};
 };
 

@@ -60,11 +60,12 @@ private:
 
 } // namespace
 
-RowEffects effectsAt(const Classifier& classify, const Matrix& points, const Decision& decision,
+RowEffects effectsAt(const Classifier& classify, const LabelledRows& points, const Decision& decision,
                      const Eigen::RowVectorXf& row, const StopToken& stop)
 {
     const Matrix own = classify(row, stop);
-    RowEffects found{own, decision.classesFor(own)[0], 0, Eigen::RowVectorXf::Zero(row.size())};
+    RowEffects found{own, points.isNumeric() ? int{PredictedValue} : decision.classesFor(own)[0], 0,
+                     Eigen::RowVectorXf::Zero(row.size())};
     const int count = 2 * std::clamp(queriesPerExplanation / 2 / static_cast<int>(row.size()), 5, 24);
     std::vector<int> order = LabelledRows::firstRows(static_cast<int>(row.size()));
     Random random(0, Stream::Sample);
@@ -76,11 +77,13 @@ RowEffects effectsAt(const Classifier& classify, const Matrix& points, const Dec
         else
             std::ranges::reverse(order);
         // Points come class by class, so even steps through them keep the classes' shares.
-        walks.add(points.row((2 * walk + 1) * points.rows() / (2 * count)), order, stop);
+        walks.add(points.features.row((2 * walk + 1) * points.features.rows() / (2 * count)), order, stop);
     }
     walks.ask(stop);
     found.baseline /= static_cast<float>(count);
     found.effects /= static_cast<float>(count);
+    if (points.isNumeric())
+        found.effects *= static_cast<float>(points.scale.unit);
     return found;
 }
 
@@ -94,7 +97,12 @@ void Importance::add(const RowEffects& row)
 std::vector<float> relianceAt(const Model& model, const LabelledRows& context, const Matrix& row, int predictedClass,
                               const StopToken& stop)
 {
-    Eigen::VectorXf shares = model.gradient(context, {row, {predictedClass}, context.classes}, stop).rowwise().norm();
+    constexpr float farValue =
+        100; // The gradient of the error from any other number is a multiple of the prediction's.
+    Eigen::VectorXf shares =
+        model.gradient(context, {row, {predictedClass}, context.classes, {}, {farValue}, context.scale}, stop)
+            .rowwise()
+            .norm();
     if (!(shares.sum() > 0))
         return {};
     shares /= shares.sum();

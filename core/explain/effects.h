@@ -9,14 +9,15 @@
 namespace icd {
 
 struct RowEffects {
-    Eigen::RowVectorXf probabilities;
-    int predicted = 0;
+    Eigen::RowVectorXf answers;
+    int predicted = 0;          ///< The class, or for a numeric label PredictedValue.
     float baseline = 0;         ///< The predicted class's probability when all cells are those of the context's points.
-    Eigen::RowVectorXf effects; ///< What each column adds to that. Together they lead to the row's own probability.
+    Eigen::RowVectorXf effects; ///< What each column adds to that, in a numeric label's own units. Together they lead
+                                ///< to the row's own answer.
 };
 
 /// Shapley values, estimated over the same few orders of the columns for every row.
-RowEffects effectsAt(const Classifier& classify, const Matrix& points, const Decision& decision,
+RowEffects effectsAt(const Classifier& classify, const LabelledRows& points, const Decision& decision,
                      const Eigen::RowVectorXf& row, const StopToken& stop = {});
 
 /// Each column's mean absolute effect, over the rows so far.
@@ -27,8 +28,8 @@ struct Importance {
     void add(const RowEffects& row);
 };
 
-/// How sharply the probability of the predicted class at `row` reacts to moving each point, as shares of the total.
-/// Empty if it does not react at all.
+/// How sharply the predicted number, or the probability of the predicted class, at `row` reacts to moving each point,
+/// as shares of the total. Empty if it does not react at all.
 std::vector<float> relianceAt(const Model& model, const LabelledRows& context, const Matrix& row, int predictedClass,
                               const StopToken& stop = {});
 

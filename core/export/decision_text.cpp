@@ -72,6 +72,9 @@ Decision parseDecision(const std::optional<std::string>& threshold, const std::o
                        const std::vector<std::string>& classes)
 {
     const auto count = static_cast<int>(classes.size());
+    if (count == 0 && (threshold || costs))
+        throw InputError("bad-decision", "Thresholds and costs are for classes, and the label is a number",
+                         "leave them out");
     Decision decision;
     if (threshold) {
         const Assignment assignment = splitAssignment(*threshold);

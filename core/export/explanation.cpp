@@ -12,23 +12,27 @@ ExplanationSummary explainFile(const PredictionJob& job, const ReportProgress& p
     const Encoding& encoding = context.encoding;
     std::vector<OutputColumn> columns{
         {"prediction"}, {"probability", ValueKind::Number}, {"baseline", ValueKind::Number}};
+    const FeatureEncoding label = encoding.predictedLabel();
+    if (encoding.label)
+        columns = {{"prediction", label.kind}, {"baseline", label.kind}};
     for (int feature = 0; feature < context.points.columns(); ++feature)
         columns.push_back({"effect_" + encoding.featureName(feature), ValueKind::Number});
     QueryStream queries(job, context, columns, stop);
 
     const Predictor predictor(context, stop);
     const Classifier classify = [&](const Matrix& rows, const StopToken& token) {
-        return predictor.probabilities(rows, token);
+        return predictor.answers(rows, token);
     };
     Importance importance;
     for (double shareDone = 0; queries.nextBatch(); shareDone = queries.share()) {
-        const Matrix& rows = queries.features();
+        const Matrix& rows = queries.rows().features;
         for (int row = 0; row < rows.rows(); ++row) {
-            const RowEffects found =
-                effectsAt(classify, context.points.features, context.decision, rows.row(row), stop);
-            std::vector<std::string> answer{encoding.classes[found.predicted],
-                                            numberText(found.probabilities[found.predicted]),
-                                            numberText(found.baseline)};
+            const RowEffects found = effectsAt(classify, context.points, context.decision, rows.row(row), stop);
+            std::vector<std::string> answer =
+                encoding.label
+                    ? std::vector{label.exactText(found.answers[PredictedValue]), label.exactText(found.baseline)}
+                    : std::vector{encoding.classes[found.predicted], numberText(found.answers[found.predicted]),
+                                  numberText(found.baseline)};
             std::ranges::transform(found.effects, std::back_inserter(answer), numberText<float>);
             queries.write(row, answer);
             importance.add(found);

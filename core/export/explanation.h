@@ -12,7 +12,7 @@ struct ExplanationSummary {
     Notes notes;
 };
 
-/// Writes each query's prediction, with every feature's effect on its probability.
+/// Writes each query's prediction, with every feature's effect on its probability, or on its number.
 ExplanationSummary explainFile(const PredictionJob& job, const ReportProgress& progress = {},
                                const StopToken& stop = {});
 

@@ -49,7 +49,8 @@ Export exportOf(const Run& run, Snapshot snapshot, Copies copies,
                 const std::function<Assessment(const LabelledRows&)>& assessed)
 {
     if (copies == Copies::KeptAway)
-        snapshot.context = keptFromRealRows(snapshot.context, *run.data(), run.settings().seed);
+        snapshot.context = run.model().model.withIntervals(
+            keptFromRealRows(snapshot.context, *run.data(), run.settings().seed), run.data()->validation);
     if (run.settings().recipe.portable) { // Learners that split or batch their rows expect no order among them.
         std::vector<int> order = LabelledRows::firstRows(snapshot.context.size());
         Random(run.settings().seed, Stream::Panel).shuffle(order);
@@ -65,7 +66,7 @@ Export exportOf(const Run& run, Snapshot snapshot, Copies copies,
                                   DetachedTuning::of(context.points),
                                   needsCopy ? made.csv : "",
                                   context.decision,
-                                  run.data()->outline(),
+                                  context.encoding.label ? std::nullopt : std::optional(run.data()->outline()),
                                   run.data()->sourceRows()},
                                  recordOf(run, made, copies));
     return made;
@@ -123,12 +124,13 @@ Json testToJson(const Assessment& found, const std::vector<std::string>& classes
 {
     Json test{{"distilled", toJson(found.distilled)}, {"random", toJson(found.random)}};
     test["distilled"]["intervals"] = toJson(found.distilledIntervals);
-    test["distilled"]["recall"] = recallsToJson(found.confusion, classes);
+    if (!found.distilled.isOfNumbers)
+        test["distilled"]["recall"] = recallsToJson(found.confusion, classes);
     test["random"]["intervals"] = toJson(found.randomIntervals);
     test["random"]["draws"] = found.draws;
     test["gain"] = {{"intervals", toJson(found.gainIntervals)},
                     {"verdict", found.draws > 0 ? Json(found.verdict()) : Json()}};
-    for (const auto& [key, member] : scoreKeys)
+    for (const auto& [key, member] : found.distilled.keys())
         test["gain"][key] = found.distilled.*member - found.random.*member;
     return test;
 }
@@ -191,7 +193,7 @@ LoadedContext loadExport(const std::string& csvPath, const std::string& model, D
 
 LoadedContext withModel(ContextRows rows, const std::string& model, Device device)
 {
-    const StoredModel own{modelFor(rows.model.name, rows.points.columns(), rows.points.classes), rows.model.sha256};
+    const StoredModel own{modelFor(rows.model.name, rows.points), rows.model.sha256};
     NamedModel opened = reopenModel(model, own, device);
     if (!own.sha256.empty() && own.sha256 != opened.sha256)
         rows.notes.push_back({"other-weights", concat("The export was distilled with other weights than those of ",

@@ -11,14 +11,17 @@ Forebears::Forebears(const std::vector<std::string>& paths)
     for (const std::string& path : paths) {
         requireExport(path);
         const ContextRows rows = readExportRows(path);
+        if (rows.encoding.label)
+            throw InputError("no-regression",
+                             path + " predicts a number, and only exports of classes can be updated or merged",
+                             "distil all the rows together");
         for (const Forebear& earlier : m_all) {
             if (earlier.points == rows.points)
                 throw InputError("same-export", concat(earlier.name, " and ", path, " are the same export"),
                                  "give each only once");
         }
         const SideFile side = parseSideFile(rows.files.sideFile, path);
-        m_all.push_back({path, rows.encoding, rows.points,
-                         modelFor(rows.model.name, rows.points.columns(), rows.points.classes), rows.model.sha256,
+        m_all.push_back({path, rows.encoding, rows.points, modelFor(rows.model.name, rows.points), rows.model.sha256,
                          std::clamp<std::int64_t>(side.sourceRows, rows.points.size(), mostSourceRows), side.outline});
         m_decisions.push_back(rows.decision);
         append(m_notes, rows.notes);
@@ -28,6 +31,8 @@ Forebears::Forebears(const std::vector<std::string>& paths)
 Run Forebears::startRun(const Sheet* fresh, const ColumnChoices& choices, const std::optional<NamedModel>& model,
                         RunOptions options, Device device, const StopToken& stop) const
 {
+    if (choices.task == Task::Regression)
+        throw InputError("no-regression", "Only exports of classes can be updated", {"leave out {}", {Setting::Task}});
     const Forebear& first = m_all.front();
     options.forebears = m_all;
     Run run(fresh == nullptr ? nullptr : std::make_shared<const Table>(interpretLike(*fresh, choices, first.encoding)),

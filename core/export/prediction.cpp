@@ -30,7 +30,11 @@ ContextRows readPlainRows(const PredictionJob& job, const StopToken& stop)
                          "distil it first");
     // Numbers reach the model as they are, so none of their columns is set aside or recoded unasked.
     ColumnChoices choices = job.reading.columns;
+    // A context needs no split, so its classes may be as rare as they like.
+    choices.task = choices.task.value_or(Task::Classification);
     const Table guessed = interpret(sheet, choices);
+    if (std::ssize(guessed.classes()) > mostClasses)
+        choices.task = job.reading.columns.task;
     for (const Column& column : guessed.columns) {
         if (column.role == Role::Ignored && column.numbers)
             choices.roles.try_emplace(column.name, Role::Numeric);
@@ -51,10 +55,11 @@ ContextRows readPlainRows(const PredictionJob& job, const StopToken& stop)
                                 " is missing, so it is read as a plain table and may predict much less well"),
                          "if it is one, put that file beside it"});
     const std::vector<int> rows = LabelledRows::firstRows(table.rows);
-    Encoding encoding{table.columnNames(), table.labelColumn, table.classes(), table.classEdges, {}};
+    Encoding encoding;
     if (std::ranges::count(table.columns, Role::Categorical, &Column::role) > 0) {
         encoding = fitEncoding(table, rows, notes);
     } else {
+        encoding = fitLabel(table, rows, notes);
         std::erase_if(notes, [](const Note& note) { return note.code == missingNumbersCode; });
         for (int index = 0; index < std::ssize(table.columns); ++index) {
             if (table.columns[index].role == Role::Numeric)
@@ -69,40 +74,85 @@ ContextRows readPlainRows(const PredictionJob& job, const StopToken& stop)
     if (encoding.features.empty())
         throw InputError("no-features", job.context + " has no column to predict from",
                          "give the context at least one besides its label");
-    return {encoding, encodeRows(table, encoding, rows), notes};
+    return {encoding, withoutOutliers(encodeRows(table, encoding, rows), encoding), notes};
 }
 
 LoadedContext loadPlainTable(const PredictionJob& job, const StopToken& stop)
 {
     const ContextRows rows = readPlainRows(job, stop);
-    const std::string model = modelFor(job.model, rows.points.columns(), rows.points.classes);
-    return {{rows.encoding, rows.points, openModel(model, job.device)}, rows.notes};
+    const NamedModel model = openModel(modelFor(job.model, rows.points), job.device);
+    return {{rows.encoding, model.model.withOwnIntervals(rows.points, stop), model}, rows.notes};
 }
 
 /// The answers to the queries that came with a label.
 class Scorer {
 public:
-    void add(const Matrix& probabilities, const std::vector<int>& labels)
+    explicit Scorer(const LabelledRows& points)
+        : m_rows(points.head(0)), m_width(points.isNumeric() ? int{NumberAnswers} : points.classes)
     {
-        for (Eigen::Index row = 0; row < std::ssize(labels) && m_probabilities.size() < maxScoredProbabilities; ++row) {
-            if (labels[row] < 0)
+    }
+
+    void add(const Matrix& answers, const LabelledRows& rows)
+    {
+        for (int row = 0; row < rows.size() && m_answers.size() < maxScoredProbabilities; ++row) {
+            if (rows.labels[row] < 0)
                 continue;
-            m_labels.push_back(labels[row]);
-            std::ranges::copy(probabilities.row(row), std::back_inserter(m_probabilities));
+            m_rows.labels.push_back(rows.labels[row]);
+            if (rows.isNumeric())
+                m_rows.values.push_back(rows.values[row]);
+            std::ranges::copy(answers.row(row), std::back_inserter(m_answers));
         }
     }
 
-    std::int64_t rows() const { return std::ssize(m_labels); }
-    Matrix probabilities(int classes) const
+    void reportIn(PredictionSummary& summary, const FittedContext& context) const
     {
-        return Eigen::Map<const Matrix>(m_probabilities.data(), rows(), classes);
+        const Matrix answers = Eigen::Map<const Matrix>(m_answers.data(), m_rows.size(), m_width);
+        summary.scoredRows = m_rows.size();
+        if (m_rows.isNumeric()) {
+            summary.scores = score(answers, m_rows);
+            return;
+        }
+        const std::vector<int> predicted = context.decision.classesFor(answers);
+        summary.scores = score(answers, m_rows.labels, predicted);
+        summary.decision = context.decision;
+        summary.classes = context.encoding.classes;
+        summary.confusion = confusion(predicted, m_rows.labels, m_width);
+        append(summary.notes, neverPredicted(summary.confusion, summary.classes));
     }
-    const std::vector<int>& labels() const { return m_labels; }
 
 private:
-    std::vector<int> m_labels;
-    std::vector<float> m_probabilities;
+    LabelledRows m_rows; ///< Without their features.
+    int m_width;
+    std::vector<float> m_answers;
 };
+
+std::vector<OutputColumn> answerColumns(const Encoding& encoding)
+{
+    if (const std::optional<FeatureEncoding>& label = encoding.label)
+        return {{"prediction", label->kind}, {"lower", label->kind}, {"upper", label->kind}};
+    std::vector<OutputColumn> columns{{"prediction"}};
+    for (const std::string& name : encoding.classes)
+        columns.push_back({"p_" + name, ValueKind::Number, true});
+    return columns;
+}
+
+void writeAnswers(const Matrix& answers, const FittedContext& context, QueryStream& queries)
+{
+    if (context.encoding.label) {
+        const FeatureEncoding label = context.encoding.predictedLabel();
+        for (int row = 0; row < answers.rows(); ++row)
+            queries.write(row, {label.exactText(answers(row, PredictedValue)), label.exactText(answers(row, LowerEnd)),
+                                label.exactText(answers(row, UpperEnd))});
+        return;
+    }
+    const std::vector<int> winners = context.decision.classesFor(answers);
+    std::vector<std::string> cells(answers.cols() + 1);
+    for (int row = 0; row < answers.rows(); ++row) {
+        cells[0] = context.encoding.classes[winners[row]];
+        std::ranges::transform(answers.row(row), cells.begin() + 1, numberText<float>);
+        queries.write(row, cells);
+    }
+}
 
 } // namespace
 
@@ -120,8 +170,14 @@ LoadedContext loadContextOf(const PredictionJob& job, const StopToken& stop)
     LoadedContext loaded =
         hasOwnSideFile(job.context) ? loadExport(job.context, job.model, job.device) : loadPlainTable(job, stop);
     FittedContext& context = loaded.context;
+    if (job.reading.columns.task.value_or(context.encoding.task()) != context.encoding.task())
+        throw InputError("usage", concat(job.context, " was distilled for ", taskName(context.encoding.task())),
+                         {"leave out {}", {Setting::Task}});
+    if (job.interval && !context.encoding.label)
+        throw InputError("usage", job.context + " predicts classes, which have no intervals",
+                         {"for a plain table with a numeric label, give {}", {{Setting::Task, "regression"}}});
     if (job.threshold || job.costs)
-        context.decision = parseDecision(job.threshold, job.costs, context.encoding.classes);
+        context.decision = parseDecision(job.threshold, job.costs, context.encoding.namedClasses());
     if (!context.decision.isPlain())
         loaded.notes.push_back(
             {"decision", "The prediction is " + ruleText(context.decision, context.encoding.classes)});
@@ -130,43 +186,28 @@ LoadedContext loadContextOf(const PredictionJob& job, const StopToken& stop)
 
 PredictionSummary predictFile(const PredictionJob& job, const ReportProgress& progress, const StopToken& stop)
 {
+    const double interval = checkedInterval(job.interval.value_or(usualInterval));
     const LoadedContext loaded = loadContextOf(job, stop);
     const FittedContext& context = loaded.context;
-    const std::vector<std::string>& classes = context.encoding.classes;
-    PredictionSummary summary{
-        .scores = {}, .model = context.model.name, .attribution = context.model.notes(), .notes = loaded.notes};
+    PredictionSummary summary{.scores = {},
+                              .model = context.model.name,
+                              .attribution = context.model.notes(),
+                              .notes = loaded.notes,
+                              .interval = interval};
 
-    std::vector<OutputColumn> columns{{"prediction"}};
-    for (const std::string& name : classes)
-        columns.push_back({"p_" + name, ValueKind::Number, true});
-    QueryStream queries(job, context, columns, stop);
-
+    QueryStream queries(job, context, answerColumns(context.encoding), stop);
     const Predictor predictor(context, stop);
-    Scorer scorer;
-    std::vector<std::string> answer(columns.size());
+    Scorer scorer(context.points);
     while (queries.nextBatch()) {
-        const Matrix probabilities = predictor.probabilities(queries.features(), stop);
-        const std::vector<int> winners = context.decision.classesFor(probabilities);
-        for (int row = 0; row < probabilities.rows(); ++row) {
-            answer[0] = classes[winners[row]];
-            std::ranges::transform(probabilities.row(row), answer.begin() + 1, numberText<float>);
-            queries.write(row, answer);
-        }
-        scorer.add(probabilities, queries.labels());
-        summary.rows += probabilities.rows();
+        const Matrix answers = predictor.answers(queries.rows().features, stop, interval);
+        writeAnswers(answers, context, queries);
+        scorer.add(answers, queries.rows());
+        summary.rows += answers.rows();
         if (progress)
             progress(queries.share());
     }
     const Notes onQueries = queries.finish();
-
-    summary.scoredRows = scorer.rows();
-    const Matrix scored = scorer.probabilities(context.points.classes);
-    const std::vector<int> predicted = context.decision.classesFor(scored);
-    summary.scores = score(scored, scorer.labels(), predicted);
-    summary.decision = context.decision;
-    summary.classes = classes;
-    summary.confusion = confusion(predicted, scorer.labels(), scored.cols());
-    append(summary.notes, neverPredicted(summary.confusion, classes));
+    scorer.reportIn(summary, context);
     append(summary.notes, onQueries);
     return summary;
 }

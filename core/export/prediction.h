@@ -15,8 +15,9 @@ struct PredictionJob {
     // As parseDecision takes them. Either replaces an export's own decision.
     std::optional<std::string> threshold = {};
     std::optional<std::string> costs = {};
-    std::vector<std::string> keep = {}; ///< Columns of the queries to copy: names, lists of them, or "all".
-    bool isStrict = false;              ///< Queries that have drifted are refused.
+    std::vector<std::string> keep = {};  ///< Columns of the queries to copy: names, lists of them, or "all".
+    bool isStrict = false;               ///< Queries that have drifted are refused.
+    std::optional<double> interval = {}; ///< The share of rows that the intervals of a numeric label are to hold.
 };
 
 struct PredictionSummary {
@@ -29,6 +30,7 @@ struct PredictionSummary {
     std::vector<std::string> classes = {};
     Eigen::MatrixXi confusion = {};
     Decision decision = {};
+    double interval = usualInterval;
 };
 
 ContextRows readContextRows(const PredictionJob& job, const StopToken& stop = {});

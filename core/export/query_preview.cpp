@@ -50,8 +50,7 @@ QueryPreview previewQueries(const PredictionJob& job, const StopToken& stop)
         preview.identifiers = identifierColumns(*preview.sheet, context.encoding);
         QueryReader reader(context.encoding, job.reading.columns);
         reader.watchForDrift(context.points.features);
-        reader.features(*preview.sheet);
-        reader.labels(*preview.sheet);
+        reader.rows(*preview.sheet);
         append(preview.notes, reader.notes());
     } catch (const InputError& error) {
         preview.problem = error.note();

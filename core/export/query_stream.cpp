@@ -69,8 +69,7 @@ bool QueryStream::nextBatch()
 {
     if (!std::exchange(m_isFirst, false))
         m_batch = m_source->readBatch(Predictor::rowsPerBatch);
-    m_features = m_reader.features(m_batch); // Even with no rows, a column may be absent.
-    m_labels = m_reader.labels(m_batch);
+    m_rows = m_reader.rows(m_batch); // Even with no rows, a column may be absent.
     return m_batch.rows > 0;
 }
 

@@ -15,9 +15,8 @@ public:
 
     /// False at the end.
     bool nextBatch();
-    const Matrix& features() const { return m_features; }
     /// As QueryReader gives them.
-    const std::vector<int>& labels() const { return m_labels; }
+    const LabelledRows& rows() const { return m_rows; }
     double share() const { return m_source->share(); }
 
     /// For each row of the batch in turn.
@@ -32,8 +31,7 @@ private:
     bool m_writesCsv;
     Sheet m_batch;
     bool m_isFirst = true;
-    Matrix m_features;
-    std::vector<int> m_labels;
+    LabelledRows m_rows;
     std::vector<int> m_kept;
     std::optional<TableWriter> m_out;
     Notes m_notes;

@@ -2,12 +2,13 @@
 
 #include "core/export/decision_text.h"
 #include "core/run/run_check.h"
+#include "core/table/bands.h"
 
 namespace icd {
 namespace {
 
 constexpr const char* sideFormatName = "icd-export";
-constexpr int sideFormatVersion = 2;
+constexpr int sideFormatVersion = 3;
 constexpr std::array<std::string_view, 5> kindNames{"number", "date", "datetime", "category", "time"};
 constexpr std::array<std::string_view, 2> dateOrderNames{"dmy", "mdy"};
 
@@ -67,22 +68,38 @@ Json featureToJson(const Encoding& encoding, const FeatureEncoding& feature)
     return json;
 }
 
+FeatureEncoding featureFrom(const Json& entry, const Encoding& encoding)
+{
+    FeatureEncoding feature{positionOf(encoding.columns, entry.at("name")),
+                            static_cast<ValueKind>(positionOf(kindNames, entry.at("kind"))), entry.at("mean"),
+                            entry.at("scale"), entry.value("categories", std::vector<std::string>())};
+    feature.missingCode = entry.contains("missing") ? positionOf(feature.categories, entry["missing"]) : -1;
+    feature.notation = notationFrom(entry.value("reading", Json::object()));
+    feature.gapShare = entry.value("gap_share", feature.missingCode >= 0 ? 0.5 : 0.0);
+    if (entry.contains("gap_value"))
+        feature.gapValue = entry["gap_value"].get<double>();
+    requireFit(isConsistent(feature, static_cast<int>(encoding.columns.size())));
+    return feature;
+}
+
 Encoding encodingFrom(const Json& json)
 {
-    Encoding encoding{json.at("columns"), 0, json.at("classes"), json.value("class_edges", std::vector<double>()), {}};
+    Encoding encoding{json.at("columns"), 0, {}, {}, {}};
     encoding.labelColumn = positionOf(encoding.columns, json.at("label"));
+    if (json.contains("numeric_label")) {
+        const FeatureEncoding& label = encoding.label.emplace(featureFrom(json["numeric_label"], encoding));
+        json.at("band_edges").get_to(encoding.classEdges);
+        requireFit(!label.isCategorical() && label.column == encoding.labelColumn && !encoding.classEdges.empty());
+        encoding.classes = bandNames(encoding.classEdges);
+    } else {
+        json.at("classes").get_to(encoding.classes);
+        encoding.classEdges = json.value("class_edges", std::vector<double>());
+    }
     for (const Json& entry : json.at("features")) {
-        FeatureEncoding feature{positionOf(encoding.columns, entry.at("name")),
-                                static_cast<ValueKind>(positionOf(kindNames, entry.at("kind"))), entry.at("mean"),
-                                entry.at("scale"), entry.value("categories", std::vector<std::string>())};
-        feature.missingCode = entry.contains("missing") ? positionOf(feature.categories, entry["missing"]) : -1;
-        feature.notation = notationFrom(entry.value("reading", Json::object()));
-        feature.gapShare = entry.value("gap_share", feature.missingCode >= 0 ? 0.5 : 0.0);
-        if (entry.contains("gap_value"))
-            feature.gapValue = entry["gap_value"].get<double>();
+        FeatureEncoding feature = featureFrom(entry, encoding);
         const bool isFresh = feature.column != encoding.labelColumn &&
                              std::ranges::count(encoding.features, feature.column, &FeatureEncoding::column) == 0;
-        requireFit(isFresh && isConsistent(feature, static_cast<int>(encoding.columns.size())));
+        requireFit(isFresh);
         encoding.features.push_back(std::move(feature));
     }
     requireFit(!encoding.features.empty() && !encoding.classes.empty() &&
@@ -108,12 +125,13 @@ std::string sideFileText(const SideFile& side, Json record)
     for (const FeatureEncoding& feature : encoding.features)
         record["features"].push_back(featureToJson(encoding, feature));
     record["format"] = sideFormatName;
-    // A release that knows only version 1 must refuse what it would predict wrongly from, and need refuse nothing else.
+    // A release that knows only an earlier version must refuse what it would predict wrongly from, and need refuse
+    // nothing else.
     const bool isNewer =
         !side.decision.isPlain() || std::ranges::any_of(encoding.features, [](const FeatureEncoding& own) {
             return own.gapValue || own.kind == ValueKind::Time;
         });
-    record["version"] = isNewer ? sideFormatVersion : 1;
+    record["version"] = encoding.label ? 3 : isNewer ? 2 : 1;
     if (!side.decision.isPlain())
         record["decision"] = decisionToJson(side.decision, encoding.classes);
     record["table_sha256"] = side.tableSha256;
@@ -121,7 +139,11 @@ std::string sideFileText(const SideFile& side, Json record)
     record["model_sha256"] = side.model.sha256;
     record["columns"] = encoding.columns;
     record["label"] = encoding.columns[encoding.labelColumn];
-    record["classes"] = encoding.classes;
+    record["task"] = taskName(encoding.task());
+    if (encoding.label)
+        record["numeric_label"] = featureToJson(encoding, *encoding.label);
+    else
+        record["classes"] = encoding.classes;
     record["tuning"] = toJson(side.tuning);
     if (side.outline)
         record["outline"] = {{"shares", matrixToJson(side.outline->shares)},
@@ -131,7 +153,7 @@ std::string sideFileText(const SideFile& side, Json record)
     if (!side.writtenTable.empty())
         record["written_table"] = side.writtenTable;
     if (!encoding.classEdges.empty())
-        record["class_edges"] = encoding.classEdges;
+        record[encoding.label ? "band_edges" : "class_edges"] = encoding.classEdges;
     return jsonText(record);
 }
 
@@ -151,9 +173,9 @@ SideFile parseSideFile(std::string_view text, const std::string& path)
                 {json.value("model", ""), json.value("model_sha256", "")},
                 json.value("table_sha256", ""),
                 tuningFrom(json.at("tuning"), static_cast<int>(encoding.features.size()),
-                           static_cast<int>(encoding.classes.size())),
+                           encoding.label ? 0 : static_cast<int>(encoding.classes.size())),
                 json.value("written_table", ""),
-                decisionFrom(json.value("decision", Json()), encoding.classes),
+                encoding.label ? Decision() : decisionFrom(json.value("decision", Json()), encoding.classes),
                 json.contains("outline") ? std::optional(outlineFrom(json["outline"], encoding)) : std::nullopt,
                 json.contains("source_rows") && json["source_rows"].is_number_integer()
                     ? json["source_rows"].get<std::int64_t>()

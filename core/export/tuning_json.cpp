@@ -78,11 +78,16 @@ Json toJson(const DetachedTuning& detached)
     Json curves = Json::array();
     for (const ColumnCurve& curve : tuning.curves)
         curves.push_back({{"from", numbersToJson(curve.from)}, {"to", numbersToJson(curve.to)}});
-    return {{"class_offsets", numbersToJson(tuning.classOffsets.reshaped())},
-            {"curves", curves},
-            {"column_weights", matrixToJson(tuning.columnWeights)},
-            {"label_shifts", matrixToJson(tuning.labelShifts)},
-            {"row_keys", detached.rowKeys}};
+    Json json{{"class_offsets", numbersToJson(tuning.classOffsets.reshaped())},
+              {"curves", curves},
+              {"column_weights", matrixToJson(tuning.columnWeights)},
+              {"label_shifts", matrixToJson(tuning.labelShifts)},
+              {"row_keys", detached.rowKeys}};
+    if (!tuning.labelKnots.empty() || !tuning.errorQuantiles.empty())
+        json.update({{"label_knots", numbersToJson(tuning.labelKnots)},
+                     {"readout", matrixToJson(tuning.readout)},
+                     {"error_quantiles", numbersToJson(tuning.errorQuantiles)}});
+    return json;
 }
 
 DetachedTuning tuningFrom(const Json& json, int columns, int classes)
@@ -93,10 +98,15 @@ DetachedTuning tuningFrom(const Json& json, int columns, int classes)
         tuning.classOffsets = matrixFrom({offsets}, classes);
     for (const Json& curve : json.at("curves"))
         tuning.curves.push_back({curve.at("from"), curve.at("to")});
-    tuning.columnWeights = matrixFrom(json.at("column_weights"), columns + classes);
+    tuning.labelKnots = json.value("label_knots", std::vector<float>());
+    tuning.errorQuantiles = json.value("error_quantiles", std::vector<float>());
+    const auto knots = static_cast<int>(tuning.labelKnots.size());
+    tuning.readout = matrixFrom(json.value("readout", Json::array()), knots);
+    tuning.columnWeights = matrixFrom(json.at("column_weights"), columns + classes + knots);
     tuning.labelShifts = matrixFrom(json.at("label_shifts"), classes);
     const auto points = static_cast<int>(detached.rowKeys.size());
-    requireFit(tuning.labelShifts.rows() == points && isConsistent(tuning, points, columns, classes));
+    requireFit(tuning.labelShifts.rows() == points && (classes > 0 || points == 0) &&
+               isConsistent(tuning, points, columns, classes));
     return detached;
 }
 

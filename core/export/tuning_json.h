@@ -23,7 +23,8 @@ Matrix matrixFrom(const std::vector<std::vector<float>>& rows, int width);
 
 Json toJson(const DetachedTuning& detached);
 
-/// Throws BadContents or Json::exception if it is damaged, or does not fit so many columns and classes.
+/// Throws BadContents or Json::exception if it is damaged, or does not fit so many columns and classes. A numeric label
+/// has 0 classes.
 DetachedTuning tuningFrom(const Json& json, int columns, int classes);
 
 } // namespace icd

@@ -39,8 +39,8 @@ public:
     enum class Kind : std::uint8_t { Columns, Principal, Separating, Neighbours };
 
     Plane() = default;
-    /// The same column twice gives a line, along which each class has its own lane. Rows are drawn scattered over a
-    /// width of `jitter` on each axis, so that equal ones do not hide each other.
+    /// The same column twice gives a line, along which each class has its own lane, or a numeric label is the height.
+    /// Rows are drawn scattered over a width of `jitter` on each axis, so that equal ones do not hide each other.
     static Plane ofColumns(int x, int y, int columns, std::array<float, 2> jitter = {});
     static Plane ofPrincipalComponents(const Matrix& rows);
     /// The one on which the classes are best told apart, as found from `start`.

@@ -1,12 +1,14 @@
 #include "core/interpreting/interpret.h"
 
 #include "core/base/parallel.h"
+#include "core/base/rows.h"
 #include "core/interpreting/categories.h"
 #include "core/interpreting/feature_reading.h"
 #include "core/interpreting/numbers.h"
 #include "core/interpreting/quantities.h"
 #include "core/interpreting/role_guess.h"
 #include "core/interpreting/words.h"
+#include "core/table/bands.h"
 
 #include <algorithm>
 
@@ -24,6 +26,22 @@ std::shared_ptr<const std::vector<Cell>> keepRows(const std::shared_ptr<const st
     std::vector<Cell> kept(rows.size());
     std::ranges::transform(rows, kept.begin(), [&](int row) { return (*cells)[row]; });
     return std::make_shared<const std::vector<Cell>>(std::move(kept));
+}
+
+/// Unless there are many values, and then too many or too rare ones for a run on classes.
+bool couldBeClasses(std::vector<double> values)
+{
+    std::erase_if(values, [](double value) { return std::isnan(value); });
+    std::ranges::sort(values);
+    int distinct = 0;
+    bool hasRare = false;
+    for (auto first = values.begin(); first != values.end(); ++distinct) {
+        const auto last = std::upper_bound(first, values.end(), *first);
+        hasRare = hasRare || last - first < minRowsPerClass;
+        first = last;
+    }
+    const bool areMany = distinct > usualClassLimit || (distinct > 4 && 2 * distinct > std::ssize(values));
+    return !areMany || (distinct <= mostClasses && !hasRare);
 }
 
 class Interpretation {
@@ -61,7 +79,8 @@ public:
                 appendNew(m_table.notes, read.notes);
             });
         dropUnusableRows();
-        adviseOnClasses();
+        if (!m_table.hasNumericLabel())
+            adviseOnClasses();
         return std::move(m_table);
     }
 
@@ -87,6 +106,15 @@ private:
     Column readLabel()
     {
         const SheetColumn& cells = m_sheet.columns[m_table.labelColumn];
+        const bool asksForClasses = m_choices.quantileClasses > 0 || m_choices.minClassRows > 0;
+        if (m_choices.task == Task::Regression && asksForClasses)
+            throw InputError("usage", "Regression has no classes",
+                             {"leave out {} or {}",
+                              {m_choices.quantileClasses > 0 ? Setting::Bins : Setting::MinClassRows, Setting::Task}});
+        if (m_choices.task != Task::Classification && !asksForClasses) {
+            if (std::optional<Column> numbers = numericLabel(cells))
+                return std::move(*numbers);
+        }
         if (m_choices.quantileClasses == 0)
             return readCategories(cells, Role::Label, m_choices, m_naMeansMissing, m_table.notes);
         const QuantityReading quantities(cells, m_sheet.decimal, m_choices);
@@ -95,6 +123,51 @@ private:
                              concat("The label ", inQuotes(cells.name), " is not numeric, so it has no quantiles"),
                              {"leave out {}", {Setting::Bins}}, cells.name);
         return cutIntoQuantiles(quantities.column(m_table.notes));
+    }
+
+    /// Empty where the task is left open, and the label can be classes.
+    std::optional<Column> numericLabel(const SheetColumn& cells)
+    {
+        const QuantityReading quantities(cells, m_sheet.decimal, m_choices);
+        if (!quantities.isMostlyQuantities() && m_choices.task)
+            throw InputError(
+                "label-not-numeric",
+                concat("The label ", inQuotes(cells.name), " is not numeric, so it cannot be predicted by regression"),
+                {"choose another with {}, or leave out {}", {Setting::Label, Setting::Task}}, cells.name);
+        if (!quantities.isMostlyQuantities())
+            return {};
+        Notes onCells;
+        Column label = quantities.column(onCells);
+        if (!m_choices.task && (label.kind != ValueKind::Number || couldBeClasses(*label.numbers)))
+            return {};
+        m_table.classEdges = bandEdgesOf(*label.numbers);
+        if (m_table.classEdges.empty())
+            throw InputError("label-nearly-constant", concat("The label ", inQuotes(label.name), " never varies"),
+                             "choose another label", label.name);
+        std::erase_if(onCells, [](const Note& made) { return made.code == missingNumbersCode; }); // Those rows go.
+        append(m_table.notes, onCells);
+        if (!m_choices.task)
+            note({"task-guessed",
+                  "The label has too many values to be classes, so it is predicted as a number",
+                  {"{} cuts it into N classes instead", {{Setting::Bins, "N"}}},
+                  label.name});
+        label.role = Role::Label;
+        label.categories = bandNames(m_table.classEdges);
+        return withCodesOf(label, label);
+    }
+
+    /// By the table's class edges, with one more category for the gaps.
+    Column withCodesOf(Column label, const Column& measured) const
+    {
+        label.missingCode = static_cast<int>(label.categories.size());
+        label.categories.emplace_back();
+        const std::vector<double>& values = *measured.numbers;
+        std::vector<int> codes(values.size());
+        std::ranges::transform(values, codes.begin(), [&](double value) {
+            return std::isnan(value) ? label.missingCode : bandOf(value, m_table.classEdges);
+        });
+        label.codes = std::make_shared<const std::vector<int>>(std::move(codes));
+        return label;
     }
 
     Column cutIntoQuantiles(const Column& measured)
@@ -123,13 +196,7 @@ private:
         }
         note({"label-cut",
               concat("The label was cut at its quantiles into ", counted(std::ssize(label.categories), "class"))});
-        label.missingCode = static_cast<int>(label.categories.size());
-        label.categories.emplace_back();
-        std::vector<int> codes;
-        for (const double value : *measured.numbers)
-            codes.push_back(std::isnan(value) ? label.missingCode : quantileClassOf(value, edges));
-        label.codes = std::make_shared<const std::vector<int>>(std::move(codes));
-        return label;
+        return withCodesOf(label, measured);
     }
 
     /// Those with no label, or of a class that the user finds too rare.
@@ -188,7 +255,8 @@ private:
         if (labelNeedsQuantiles(m_table)) {
             note({"numeric-label",
                   concat("The label is numeric, with ", m_table.classes().size(), " values"),
-                  {"{} cuts it into N quantile classes", {{Setting::Bins, "N"}}}});
+                  {"{} predicts it as a number, and {} cuts it into N quantile classes",
+                   {{Setting::Task, "regression"}, {Setting::Bins, "N"}}}});
             return;
         }
         const std::vector<int> sizes = m_table.classSizes();
@@ -224,11 +292,6 @@ bool labelNeedsQuantiles(const Table& table)
     const auto isNumber = [](const std::string& name) { return parseWrittenNumber(name).has_value(); };
     return std::ssize(classes) > usualClassLimit &&
            std::all_of(classes.begin(), classes.begin() + usualClassLimit, isNumber);
-}
-
-int quantileClassOf(double value, const std::vector<double>& edges)
-{
-    return static_cast<int>(std::ranges::lower_bound(edges, value) - edges.begin());
 }
 
 } // namespace icd

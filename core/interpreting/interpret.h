@@ -11,10 +11,8 @@ inline constexpr const char* missingNumbersCode = "missing-numbers";
 /// Decides what each column is, and reports every guess and every change in the table's notes.
 Table interpret(const Sheet& sheet, const ColumnChoices& choices = {}, const StopToken& stop = {});
 
-/// Whether the label is a measurement with too many values to be classes, which quantile classes would mend.
+/// Whether the label is a measurement with too many values to be classes, which regression or quantile classes would
+/// mend.
 bool labelNeedsQuantiles(const Table& table);
-
-/// The class of a value, given each class's upper end but the last's.
-int quantileClassOf(double value, const std::vector<double>& edges);
 
 } // namespace icd

@@ -41,6 +41,7 @@ struct ColumnChoices {
     bool keepSpellings = false;               ///< Do not merge categories or classes that are spelt almost alike.
     int quantileClasses = 0;                  ///< Cut a numeric label into this many classes.
     int minClassRows = 0;                     ///< Leave out the classes with fewer rows.
+    std::optional<Task> task = {};
 
     void giveRole(const std::vector<std::string>& names, Role role)
     {

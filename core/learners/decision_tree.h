@@ -67,5 +67,10 @@ std::vector<Cut> candidateCuts(const SortedColumns& columns, int column, const M
 
 /// [rows, classes]
 Matrix oneHot(const LabelledRows& rows);
+/// That, or for a numeric label [rows, 1].
+inline Matrix targetsOf(const LabelledRows& rows)
+{
+    return rows.isNumeric() ? Matrix(rows.valueColumn()) : oneHot(rows);
+}
 
 } // namespace icd

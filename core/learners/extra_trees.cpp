@@ -14,16 +14,25 @@ constexpr int leastLeafRows = 2;
 struct RandomCut {
     int column = -1;
     float threshold = 0;
-    double purity =
-        0; ///< Over both sides, the squared class counts divided by the rows: Gini's impurity, turned round.
+    /// Over both sides, the squared class counts or label sums, divided by the rows: the impurity, turned round.
+    double purity = 0;
 };
 
-/// The best of √F cuts, each at a random place in a random column that varies among `rows`.
-RandomCut drawCut(const Eigen::MatrixXf& cells, const std::vector<int>& labels, std::span<const int> rows,
+void addLabel(Eigen::VectorXf& sums, const LabelledRows& training, int row, float weight)
+{
+    if (training.isNumeric())
+        sums[0] += weight * training.values[row];
+    else
+        sums[training.labels[row]] += weight;
+}
+
+/// The best of √F cuts, or for a numeric label F/2 if that is more, each at a random place in a random column that
+/// varies among `rows`.
+RandomCut drawCut(const Eigen::MatrixXf& cells, const LabelledRows& training, std::span<const int> rows,
                   const Eigen::VectorXf& counts, Random& random)
 {
     const auto columns = static_cast<int>(cells.cols());
-    int wanted = static_cast<int>(std::ceil(std::sqrt(columns)));
+    int wanted = static_cast<int>(std::ceil(std::max(std::sqrt(columns), training.isNumeric() ? columns / 2.0 : 0)));
     RandomCut best;
     Eigen::VectorXf left(counts.size());
     for (int tried = 0; wanted > 0 && tried < 2 * columns + 8; ++tried) {
@@ -35,9 +44,13 @@ RandomCut drawCut(const Eigen::MatrixXf& cells, const std::vector<int>& labels, 
         --wanted;
         const auto threshold = static_cast<float>(random.uniform(values[low], values[high]));
         left.setZero();
-        for (const int row : rows)
-            left[labels[row]] += values[row] <= threshold ? 1 : 0;
-        const double leftRows = left.sum();
+        int below = 0;
+        for (const int row : rows) {
+            const int isBelow = values[row] <= threshold ? 1 : 0;
+            addLabel(left, training, row, static_cast<float>(isBelow));
+            below += isBelow;
+        }
+        const double leftRows = below;
         const double rightRows = static_cast<double>(rows.size()) - leftRows;
         if (std::min(leftRows, rightRows) < leastLeafRows)
             continue;
@@ -54,7 +67,7 @@ Matrix extraTreesAnswers(const LabelledRows& training, const Matrix& queries, st
 {
     const Eigen::MatrixXf cells = training.features; // With each column in one piece.
     const Eigen::MatrixXf queryCells = queries;
-    Matrix answers = Matrix::Zero(queries.rows(), training.classes);
+    Matrix answers = Matrix::Zero(queries.rows(), training.isNumeric() ? 2 : training.classes);
     std::vector<int> rows = LabelledRows::firstRows(training.size());
     std::vector<int> asked = LabelledRows::firstRows(static_cast<int>(queries.rows()));
     Random random(seed, Stream::Teacher, 1);
@@ -67,14 +80,17 @@ Matrix extraTreesAnswers(const LabelledRows& training, const Matrix& queries, st
             open.pop_back();
             if (own.size() > 100 || open.empty())
                 stop.check();
-            Eigen::VectorXf counts = Eigen::VectorXf::Zero(training.classes);
+            Eigen::VectorXf counts = Eigen::VectorXf::Zero(answers.cols());
             for (const int row : own)
-                ++counts[training.labels[row]];
+                addLabel(counts, training, row, 1);
+            const auto size = static_cast<float>(own.size());
             const bool isDone =
-                ownQueries.empty() || counts.maxCoeff() == counts.sum() || counts.sum() < 2 * leastLeafRows;
-            const RandomCut cut = isDone ? RandomCut() : drawCut(cells, training.labels, own, counts, random);
+                ownQueries.empty() || size < 2 * leastLeafRows || (!training.isNumeric() && counts.maxCoeff() == size);
+            const RandomCut cut = isDone ? RandomCut() : drawCut(cells, training, own, counts, random);
             if (cut.column < 0) {
-                counts /= counts.sum() * extraTrees;
+                if (training.isNumeric())
+                    counts[1] = training.valueColumn()(own).squaredNorm();
+                counts /= size * extraTrees;
                 for (const int query : ownQueries)
                     answers.row(query) += counts;
                 continue;

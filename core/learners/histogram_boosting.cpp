@@ -14,6 +14,7 @@ constexpr float leafPenalty = 1;
 constexpr float leastLeafWeight = 0.5F;
 constexpr double rowShare = 0.8;
 constexpr double columnShare = 0.6;
+constexpr float numberWeight = 0.15F; // Of a row with a numeric label, so that those two mean what they do for classes.
 constexpr int fruitlessRounds = 30;
 constexpr double mostCellVisits = 6e8; // Rows × columns × trees. It bounds the time without asking a clock.
 
@@ -42,6 +43,36 @@ Matrix softmaxOf(const Matrix& scores)
     return odds.array().colwise() / totals;
 }
 
+/// A single score is a number as it stands.
+Matrix answersOfScores(const Matrix& scores)
+{
+    return scores.cols() == 1 ? scores : softmaxOf(scores);
+}
+
+Eigen::RowVectorXf bestConstant(const LabelledRows& training)
+{
+    if (training.isNumeric())
+        return Eigen::RowVectorXf::Constant(1, training.valueColumn().mean());
+    Eigen::RowVectorXf counts = Eigen::RowVectorXf::Ones(training.classes);
+    for (const int label : training.labels)
+        ++counts[label];
+    return counts.array().log();
+}
+
+/// [rows, 2]: each row's negative gradient and curvature, in one output.
+Matrix pullsOf(const LabelledRows& training, const Matrix& answers, int output)
+{
+    Matrix pulls(training.size(), 2);
+    for (int row = 0; row < training.size(); ++row) {
+        const float answer = answers(row, output);
+        if (training.isNumeric())
+            pulls.row(row) << numberWeight * (training.values[row] - answer), numberWeight;
+        else
+            pulls.row(row) << (training.labels[row] == output ? 1.0F : 0.0F) - answer, answer * (1 - answer);
+    }
+    return pulls;
+}
+
 /// Grows one tree at a time, always at the leaf where the loss falls most.
 class Grower {
 public:
@@ -65,7 +96,6 @@ public:
         }
     }
 
-    /// `pulls` [rows, 2] holds each row's negative gradient and curvature.
     ForkTree grow(const Matrix& pulls, Random& random)
     {
         m_columns = LabelledRows::firstRows(static_cast<int>(m_bins.cols()));
@@ -160,8 +190,9 @@ private:
 BoostedTrees fitHistogramBoosting(const LabelledRows& training, const LabelledRows& validation, std::uint64_t seed,
                                   std::optional<int> rounds, const StopToken& stop, const Matrix& earlier)
 {
-    const int firstOutput = training.classes == 2 ? 1 : 0; // Of two scores, one can stay as it starts.
-    const int outputs = training.classes - firstOutput;
+    Eigen::RowVectorXf start = bestConstant(training);
+    const int firstOutput = start.size() == 2 ? 1 : 0; // Of two scores, one can stay as it starts.
+    const int outputs = static_cast<int>(start.size()) - firstOutput;
     const double affordable =
         mostCellVisits / (std::max(2000.0, 1.0 * training.size()) * std::max(10, training.columns()) * outputs);
     const int mostRounds =
@@ -169,10 +200,6 @@ BoostedTrees fitHistogramBoosting(const LabelledRows& training, const LabelledRo
     if (mostRounds == 0)
         return {};
 
-    Eigen::RowVectorXf start = Eigen::RowVectorXf::Ones(training.classes);
-    for (const int label : training.labels)
-        ++start[label];
-    start = start.array().log();
     Matrix scores = start.replicate(training.size(), 1);
     Matrix watched = start.replicate(validation.size(), 1);
     if (earlier.size() > 0) {
@@ -188,20 +215,16 @@ BoostedTrees fitHistogramBoosting(const LabelledRows& training, const LabelledRo
     Matrix bestScores = scores;
     double bestLoss = std::numeric_limits<double>::infinity();
     for (int round = 0; round < std::min(mostRounds, bestRounds + fruitlessRounds); ++round) {
-        const Matrix probabilities = softmaxOf(scores);
-        for (int output = firstOutput; output < training.classes; ++output) {
+        const Matrix answers = answersOfScores(scores);
+        for (int output = firstOutput; output < start.size(); ++output) {
             stop.check();
-            Matrix pulls(training.size(), 2);
-            for (int row = 0; row < training.size(); ++row) {
-                const float probability = probabilities(row, output);
-                pulls.row(row) << (training.labels[row] == output ? 1.0F : 0.0F) - probability,
-                    probability * (1 - probability);
-            }
-            const ForkTree& tree = trees->emplace_back(grower.grow(pulls, random));
+            const ForkTree& tree = trees->emplace_back(grower.grow(pullsOf(training, answers, output), random));
             addScores(tree, training.features, scores, output);
             addScores(tree, validation.features, watched, output);
         }
-        if (const double loss = logLoss(softmaxOf(watched), validation.labels); rounds || loss < bestLoss - 1e-5)
+        const double loss =
+            training.isNumeric() ? score(watched, validation).loss : logLoss(softmaxOf(watched), validation.labels);
+        if (rounds || loss < bestLoss - 1e-5)
             std::tie(bestLoss, bestRounds, bestScores) = std::tuple(loss, round + 1, scores);
     }
     trees->resize(static_cast<std::size_t>(bestRounds) * outputs);
@@ -211,9 +234,9 @@ BoostedTrees fitHistogramBoosting(const LabelledRows& training, const LabelledRo
             token.check();
             addScores((*trees)[tree], rows, sums, firstOutput + tree % outputs);
         }
-        return softmaxOf(sums);
+        return answersOfScores(sums);
     };
-    return {classify, bestRounds, softmaxOf(bestScores)};
+    return {classify, bestRounds, answersOfScores(bestScores)};
 }
 
 } // namespace icd

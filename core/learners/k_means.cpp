@@ -57,6 +57,12 @@ Matrix centresOf(const Matrix& rows, int count, int rounds, const StopToken& sto
 
 LabelledRows classCentres(const LabelledRows& rows, int points, const StopToken& stop)
 {
+    if (rows.isNumeric()) {
+        LabelledRows centres = rows.head(points);
+        centres.setCells(
+            centresOf(rows.head(std::max(2000, rowsPerCentre * points)).cells(), centres.size(), lloydRounds, stop));
+        return centres;
+    }
     std::vector<std::vector<int>> rowsOfClass(rows.classes);
     for (int row = 0; row < rows.size(); ++row)
         rowsOfClass[rows.labels[row]].push_back(row);

@@ -18,14 +18,15 @@ constexpr int roundsOfPatience = 30;
 
 Classifier fitDecisionTree(const LabelledRows& training, const LabelledRows& validation, const StopToken& stop)
 {
-    const auto tree =
-        std::make_shared<const DecisionTree>(SortedColumns(training.features), oneHot(training),
-                                             TreeLimits{Impurity::Gini, mostTreeSplits, treeLeafRows}, stop);
+    const auto tree = std::make_shared<const DecisionTree>(
+        SortedColumns(training.features), targetsOf(training),
+        TreeLimits{training.isNumeric() ? Impurity::SquaredError : Impurity::Gini, mostTreeSplits, treeLeafRows}, stop);
     int bestSplits = 1;
-    double bestAuc = 0;
+    double bestScore = -std::numeric_limits<double>::infinity();
     for (int splits = 1; splits <= mostTreeSplits; splits *= 2) {
-        if (const double auc = score(tree->predict(validation.features, splits), validation.labels).auc; auc > bestAuc)
-            std::tie(bestAuc, bestSplits) = std::pair(auc, splits);
+        if (const double chief = score(tree->predict(validation.features, splits), validation).chief();
+            chief > bestScore)
+            std::tie(bestScore, bestSplits) = std::pair(chief, splits);
     }
     return [tree, bestSplits](const Matrix& rows, const StopToken&) { return tree->predict(rows, bestSplits); };
 }
@@ -33,7 +34,8 @@ Classifier fitDecisionTree(const LabelledRows& training, const LabelledRows& val
 Classifier fitBoosting(const LabelledRows& training, const LabelledRows& validation, const StopToken& stop)
 {
     const auto boosting =
-        std::make_shared<Boosting>(training.features, oneHot(training), Loss::Log, weakTreeSplits, treeLeafRows);
+        std::make_shared<Boosting>(training.features, targetsOf(training),
+                                   training.isNumeric() ? Loss::Squared : Loss::Log, weakTreeSplits, treeLeafRows);
     Matrix watched = boosting->scores(validation.features, 0);
     int bestRounds = 0;
     double bestLoss = std::numeric_limits<double>::infinity();
@@ -41,7 +43,7 @@ Classifier fitBoosting(const LabelledRows& training, const LabelledRows& validat
         boosting->addRound(stop);
         const BoostingRound& round = boosting->rounds().back();
         watched += round.step * round.tree.predict(validation.features);
-        if (const double loss = score(boosting->predictionsOf(watched), validation.labels).loss; loss < bestLoss)
+        if (const double loss = score(boosting->predictionsOf(watched), validation).loss; loss < bestLoss)
             std::tie(bestLoss, bestRounds) = std::pair(loss, rounds);
     }
     return [boosting, bestRounds](const Matrix& rows, const StopToken& token) {

@@ -53,5 +53,6 @@ Exhibits inContextExhibits();
 Exhibits orderExhibits();
 Exhibits costExhibits();
 Exhibits figureOneExhibits();
+Exhibits regressionExhibits();
 
 } // namespace icd

@@ -10,8 +10,8 @@ const Exhibits& everyExhibit()
 {
     static const Exhibits all = [] {
         Exhibits joined;
-        for (const auto some :
-             {treeExhibits, boostingExhibits, inContextExhibits, orderExhibits, costExhibits, figureOneExhibits})
+        for (const auto some : {treeExhibits, boostingExhibits, inContextExhibits, orderExhibits, costExhibits,
+                                figureOneExhibits, regressionExhibits})
             std::ranges::move(some(), std::back_inserter(joined));
         return joined;
     }();

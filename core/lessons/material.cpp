@@ -33,8 +33,10 @@ Material::Material(const RunInfo& source)
     : m_source(source.data), m_mini(openModel("mini", Device::cpu()).model), m_seed(source.settings.seed)
 {
     std::shared_ptr<const Dataset> data = source.data;
-    if (const int features = data->training.columns(); features != 2) {
-        m_note = concat("Lessons need two features and your table has ", features, ", so they use the double moons.");
+    if (const int features = data->training.columns(); features != 2 || data->training.isNumeric()) {
+        m_note = features == 2 ? "Lessons need classes and your label is a number, so they use the double moons."
+                               : concat("Lessons need two features and your table has ", features,
+                                        ", so they use the double moons.");
         data = std::make_shared<const Dataset>(
             makeDataset(std::make_shared<const Table>(makeExample("double-moons")), m_seed, m_mini.info()));
     }
@@ -126,7 +128,8 @@ StagePicture stageOfRows(const Encoding& encoding, const LabelledRows& training,
     info.data = std::make_shared<const Dataset>(Dataset{{}, {}, encoding, {}});
     info.overview = std::make_shared<const Overview>(Overview{training, test, {}, {}});
     return {std::make_shared<const RunInfo>(std::move(info)),
-            regionAround((training.size() > 0 ? training : test).features),
+            regionAround(
+                Plane::ofColumns(0, test.columns() - 1, test.columns()).project(training.size() > 0 ? training : test)),
             {.snapshot = snapshotOf(training.head(0))}};
 }
 

@@ -56,7 +56,7 @@ private:
     std::shared_ptr<const History> m_history;
 };
 
-/// A stage for any rows of two columns.
+/// A stage for any rows of one or two columns.
 StagePicture stageOfRows(const Encoding& encoding, const LabelledRows& training, const LabelledRows& test);
 
 } // namespace icd

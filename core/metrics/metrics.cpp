@@ -20,7 +20,44 @@ double meanAuc(const Matrix& probabilities, const std::vector<int>& labels)
     return curves > 0 ? std::min(1.0, area / curves) : Scores().auc;
 }
 
+Scores scoreNumbers(const Matrix& answers, const LabelledRows& rows)
+{
+    Scores scores = Scores::none(true);
+    if (rows.size() == 0 || !answers.allFinite())
+        return scores;
+    const Eigen::ArrayXd actual = rows.valueColumn().cast<double>();
+    const Eigen::ArrayXd errors = answers.col(PredictedValue).cast<double>().array() - actual;
+    scores.loss = errors.square().mean();
+    if (actual.maxCoeff() > actual.minCoeff())
+        scores.r2 = 1 - scores.loss / (actual - actual.mean()).square().mean();
+    scores.rmse = rows.scale.unit * std::sqrt(scores.loss);
+    scores.mae = rows.scale.unit * errors.abs().mean();
+    if (answers.cols() > UpperEnd)
+        scores.coverage = (rows.valueColumn().array() >= answers.col(LowerEnd).array() &&
+                           rows.valueColumn().array() <= answers.col(UpperEnd).array())
+                              .cast<double>()
+                              .mean();
+    return scores;
+}
+
 } // namespace
+
+std::span<const Scores::Key> Scores::keys() const
+{
+    static constexpr std::array<Key, 5> ofClasses{{{"auc", &Scores::auc},
+                                                   {"f1", &Scores::f1},
+                                                   {"accuracy", &Scores::accuracy},
+                                                   {"log_loss", &Scores::loss},
+                                                   {"balanced_accuracy", &Scores::balancedAccuracy}}};
+    static constexpr std::array<Key, 4> ofNumbers{
+        {{"r2", &Scores::r2}, {"rmse", &Scores::rmse}, {"mae", &Scores::mae}, {"coverage", &Scores::coverage}}};
+    return isOfNumbers ? std::span<const Key>(ofNumbers) : ofClasses;
+}
+
+Scores score(const Matrix& answers, const LabelledRows& rows)
+{
+    return rows.isNumeric() ? scoreNumbers(answers, rows) : score(answers, rows.labels);
+}
 
 Scores score(const Matrix& probabilities, const std::vector<int>& labels)
 {

@@ -4,6 +4,8 @@
 
 #include <array>
 #include <limits>
+#include <span>
+#include <string>
 
 namespace icd {
 
@@ -12,22 +14,39 @@ struct Scores {
     double auc = std::numeric_limits<double>::quiet_NaN(); ///< One against the rest, averaged over the classes present.
     double f1 = auc;                                       ///< Weighted by class size.
     double accuracy = auc;
-    double loss = auc;             ///< The mean of -log p(true class), in nats.
+    double loss = auc; ///< The mean of -log p(true class), in nats, or of a standardised label's squared error.
     double balancedAccuracy = auc; ///< The mean of the recalls of the classes present.
+    // A numeric label has these and the loss, in place of the others.
+    double r2 = auc;
+    double rmse = auc; ///< In the label's units, as is the next.
+    double mae = auc;
+    double coverage = auc; ///< The share of rows within their intervals.
+    bool isOfNumbers = false;
+
+    struct Key {
+        const char* name; ///< In JSON.
+        double Scores::* member;
+    };
+
+    /// All undefined.
+    static Scores none(bool ofNumbers) { return {.isOfNumbers = ofNumbers}; }
+    /// Those that are reported for this kind of label.
+    std::span<const Key> keys() const;
+    /// The one that learners are ranked by, and its name: AUC or R².
+    double chief() const { return isOfNumbers ? r2 : auc; }
+    std::string chiefName() const { return isOfNumbers ? "R²" : "AUC"; }
 };
 
-/// Every score, with its key in JSON.
-inline constexpr std::array<std::pair<const char*, double Scores::*>, 5> scoreKeys{
-    {{"auc", &Scores::auc},
-     {"f1", &Scores::f1},
-     {"accuracy", &Scores::accuracy},
-     {"log_loss", &Scores::loss},
-     {"balanced_accuracy", &Scores::balancedAccuracy}}};
+/// The columns of the answers for a numeric label, all standardised. A learner with no interval has only the first.
+enum NumberAnswer : std::uint8_t { PredictedValue, LowerEnd, UpperEnd, PredictedSpread, NumberAnswers };
 
 struct RocPoint {
     double falsePositiveRate = 0;
     double truePositiveRate = 0;
 };
+
+/// `answers` are probabilities, or for a numeric label NumberAnswers.
+Scores score(const Matrix& answers, const LabelledRows& rows);
 
 // `probabilities` is [rows, classes] throughout, with one label per row.
 

@@ -9,7 +9,7 @@ namespace icd {
 inline Json toJson(const Scores& scores)
 {
     Json json;
-    for (const auto& [key, member] : scoreKeys)
+    for (const auto& [key, member] : scores.keys())
         json[key] = scores.*member;
     return json;
 }
@@ -18,7 +18,7 @@ inline Json toJson(const Scores& scores)
 inline Json toJson(const ScoreIntervals& intervals)
 {
     Json json;
-    for (const auto& [key, member] : scoreKeys)
+    for (const auto& [key, member] : intervals.low.keys())
         json[key] = {intervals.low.*member, intervals.high.*member};
     return json;
 }

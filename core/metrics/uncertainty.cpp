@@ -9,11 +9,12 @@ namespace {
 constexpr int resamples = 200;
 /// A larger test set is resampled in parts of this size, and the spread is scaled to the whole.
 constexpr int mostResampledProbabilities = 2000;
+constexpr int mostResampledNumbers = 10'000;
 
 Scores meanOf(const std::vector<Scores>& all)
 {
-    Scores mean;
-    for (const auto& [key, member] : scoreKeys) {
+    Scores mean = Scores::none(all[0].isOfNumbers);
+    for (const auto& [key, member] : mean.keys()) {
         mean.*member = 0;
         for (const Scores& scores : all)
             mean.*member += scores.*member / static_cast<double>(all.size());
@@ -23,15 +24,15 @@ Scores meanOf(const std::vector<Scores>& all)
 
 Scores difference(Scores first, const Scores& second)
 {
-    for (const auto& [key, member] : scoreKeys)
+    for (const auto& [key, member] : first.keys())
         first.*member -= second.*member;
     return first;
 }
 
 ScoreIntervals intervalsOf(const std::vector<Scores>& resampled, const Scores& whole, double narrowing)
 {
-    ScoreIntervals intervals;
-    for (const auto& [key, member] : scoreKeys) {
+    ScoreIntervals intervals{Scores::none(whole.isOfNumbers), Scores::none(whole.isOfNumbers)};
+    for (const auto& [key, member] : whole.keys()) {
         std::vector<double> values(resampled.size());
         std::ranges::transform(resampled, values.begin(), member);
         std::erase_if(values, [](double value) { return std::isnan(value); });
@@ -46,28 +47,32 @@ ScoreIntervals intervalsOf(const std::vector<Scores>& resampled, const Scores& w
 
 } // namespace
 
-PairedScores comparePaired(const Matrix& own, const std::vector<Matrix>& others, const std::vector<int>& labels,
+PairedScores comparePaired(const Matrix& own, const std::vector<Matrix>& others, const LabelledRows& labelled,
                            const StopToken& stop)
 {
     std::vector<Scores> ofOthers(others.size());
-    std::ranges::transform(others, ofOthers.begin(), [&](const Matrix& other) { return score(other, labels); });
-    PairedScores found{score(own, labels), meanOf(ofOthers), {}, {}, {}};
-    if (labels.empty())
+    std::ranges::transform(others, ofOthers.begin(), [&](const Matrix& other) { return score(other, labelled); });
+    const Scores none = Scores::none(labelled.isNumeric());
+    PairedScores found{score(own, labelled), meanOf(ofOthers), {none, none}, {none, none}, {none, none}};
+    if (labelled.size() == 0)
         return found;
 
-    const auto all = static_cast<int>(labels.size());
-    const int size = std::min(all, std::max(200, mostResampledProbabilities / static_cast<int>(own.cols())));
+    const int all = labelled.size();
+    LabelledRows truth = labelled;
+    truth.features.resize(all, 0);
+    const int size =
+        std::min(all, std::max(200, labelled.isNumeric() ? mostResampledNumbers
+                                                         : mostResampledProbabilities / static_cast<int>(own.cols())));
     Random random(0, Stream::Sample);
     std::array<std::vector<Scores>, 3> resampled; // Own, others and the gain.
     std::vector<int> rows(size);
-    std::vector<int> drawnLabels(size);
     for (int resample = 0; resample < resamples; ++resample) {
         stop.check();
         std::ranges::generate(rows, [&] { return random.below(all); });
-        std::ranges::transform(rows, drawnLabels.begin(), [&](int row) { return labels[row]; });
+        const LabelledRows drawn = truth.pick(rows);
         for (Scores& scores : ofOthers)
-            scores = score(others[random.below(static_cast<int>(others.size()))](rows, Eigen::all), drawnLabels);
-        resampled[0].push_back(score(own(rows, Eigen::all), drawnLabels));
+            scores = score(others[random.below(static_cast<int>(others.size()))](rows, Eigen::all), drawn);
+        resampled[0].push_back(score(own(rows, Eigen::all), drawn));
         resampled[1].push_back(meanOf(ofOthers));
         resampled[2].push_back(difference(resampled[0].back(), resampled[1].back()));
     }

@@ -21,7 +21,7 @@ struct PairedScores {
 };
 
 /// The intervals come from resampling the rows, and with them the other predictions.
-PairedScores comparePaired(const Matrix& own, const std::vector<Matrix>& others, const std::vector<int>& labels,
+PairedScores comparePaired(const Matrix& own, const std::vector<Matrix>& others, const LabelledRows& labelled,
                            const StopToken& stop = {});
 
 /// Wilson's 95% interval of a share that was seen among so many rows.

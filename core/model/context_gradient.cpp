@@ -29,6 +29,7 @@ public:
     {
         m_layout.tuning.labelShifts = asLeaf(m_layout.tuning.labelShifts);
         m_layout.tuning.columnWeights = asLeaf(m_layout.tuning.columnWeights);
+        m_layout.tuning.readout = asLeaf(m_layout.tuning.readout);
     }
 
     /// `points` is [1, n, columns].
@@ -62,9 +63,12 @@ public:
 private:
     ContextGradient result(const at::Tensor& loss, const at::Tensor& ofPoints) const
     {
-        return {loss, ofPoints.squeeze(0), gradientOf(m_layout.tuning.labelShifts),
+        return {loss,
+                ofPoints.squeeze(0),
+                gradientOf(m_layout.tuning.labelShifts),
                 gradientOf(m_layout.tuning.columnWeights),
-                m_rowLosses.size() == 1 ? m_rowLosses[0] : at::cat(m_rowLosses)};
+                m_rowLosses.size() == 1 ? m_rowLosses[0] : at::cat(m_rowLosses),
+                gradientOf(m_layout.tuning.readout)};
     }
 
     /// From the logits [1, count, C] of the queries from `first` on.
@@ -72,7 +76,7 @@ private:
     {
         const std::int64_t count = logits.size(1);
         const at::Tensor losses =
-            m_batch.target->rowLosses(m_layout.offset(logits.squeeze(0)), m_batch.labels.narrow(0, first, count));
+            m_batch.target->rowLosses(m_layout.outputsOf(logits.squeeze(0)), m_batch.labels.narrow(0, first, count));
         m_rowLosses.push_back(losses.detach());
         return (m_batch.weights.defined() ? losses * m_batch.weights.narrow(0, first, count) : losses).sum() /
                m_batch.labels.size(0);

@@ -2,12 +2,27 @@
 
 #include "core/base/text.h"
 #include "core/model/context_gradient.h"
+#include "core/model/number_readout.h"
 #include "core/tensors/interruption.h"
 
 #include <ATen/core/grad_mode.h>
 #include <set>
 
 namespace icd {
+namespace {
+
+/// Plain rows cannot learn to make up for few knots, as distilled ones do.
+constexpr int knotsOfPlainRows = 8;
+constexpr int mostIntervalRows = 2000;
+
+LabelledRows withKnots(LabelledRows context)
+{
+    if (context.isNumeric() && context.tuning.labelKnots.empty())
+        context.tuning.labelKnots = knotsAmong(context.values, knotsOfPlainRows);
+    return context;
+}
+
+} // namespace
 
 struct PreparedContext::State {
     std::shared_ptr<const Network> network;
@@ -17,9 +32,13 @@ struct PreparedContext::State {
     int classes = 0;
     int columns = 0;
     std::vector<ColumnCurve> curves;
+    // For a numeric label.
+    std::vector<float> errorQuantiles = {};
+    float least = -std::numeric_limits<float>::max();
+    float greatest = std::numeric_limits<float>::max();
 };
 
-Matrix PreparedContext::probabilities(const Matrix& queries, const StopToken& stop) const
+Matrix PreparedContext::answers(const Matrix& queries, const StopToken& stop, double interval) const
 {
     const State& state = *m_state;
     if (queries.cols() != state.columns)
@@ -29,7 +48,7 @@ Matrix PreparedContext::probabilities(const Matrix& queries, const StopToken& st
     const c10::InferenceMode inference;
     const Interruption interruption(stop);
     const at::TensorOptions options = state.network->options();
-    Matrix result(queries.rows(), state.classes);
+    Matrix result(queries.rows(), state.layout.isNumeric() ? int{NumberAnswers} : state.classes);
     MemoryBudget budget = MemoryBudget::forDevice(options.device());
     // Only one stage's activations are alive at a time; a sixteenth of the budget keeps them in the processor's cache.
     const std::int64_t rowBytes = 16 * MemoryBudget::bytesPerRowAndStage(*state.network, state.layout);
@@ -38,7 +57,7 @@ Matrix PreparedContext::probabilities(const Matrix& queries, const StopToken& st
         const Matrix chunk = budget.fit([&] {
             const Eigen::Index count = std::min<Eigen::Index>(budget.rowsPerChunk(rowBytes), queries.rows() - first);
             const at::Tensor rows = toTensor(alongCurves(queries.middleRows(first, count), state.curves), options);
-            return toMatrix(probabilitiesAlongCurves(rows));
+            return toMatrix(answersAlongCurves(rows, interval));
         });
         result.middleRows(first, chunk.rows()) = chunk;
         first += chunk.rows();
@@ -46,11 +65,19 @@ Matrix PreparedContext::probabilities(const Matrix& queries, const StopToken& st
     return result;
 }
 
-at::Tensor PreparedContext::probabilitiesAlongCurves(const at::Tensor& rows) const
+at::Tensor PreparedContext::answersAlongCurves(const at::Tensor& rows, double interval) const
 {
     const State& state = *m_state;
     const at::Tensor logits = state.network->logits(state.memory, rows.unsqueeze(0), state.layout).squeeze(0);
-    at::Tensor shares = state.layout.offset(logits).softmax(-1);
+    const at::Tensor outputs = state.layout.outputsOf(logits);
+    if (state.layout.isNumeric()) {
+        const auto [below, above] = reachOf(state.errorQuantiles, interval);
+        const at::Tensor value = outputs.narrow(1, 0, 1).clamp(state.least, state.greatest);
+        const at::Tensor spread = outputs.narrow(1, 1, 1);
+        const at::Tensor ends = at::cat({value.add(spread, below), value.add(spread, above)}, 1);
+        return at::cat({value, ends.clamp(state.least, state.greatest), spread}, 1);
+    }
+    at::Tensor shares = outputs.softmax(-1);
     if (std::ssize(state.presentClasses) == state.classes)
         return shares;
     const at::Tensor present = toIndexTensor(state.presentClasses, rows.device());
@@ -81,13 +108,21 @@ void Model::checkFits(int rows, int columns, int classes) const
                          "merge classes, or choose another label");
 }
 
+void Model::checkFits(int points, const LabelledRows& like) const
+{
+    if (like.isNumeric() && !m_network->takesNumericLabels())
+        throw InputError("no-regression", "This model predicts only classes, and the label is a number",
+                         {"choose the model kernel, or cut the label into classes with {}", {{Setting::Bins, "N"}}});
+    checkFits(points, like.columns(), like.classes);
+}
+
 PreparedContext Model::prepare(const LabelledRows& context, const StopToken& stop) const
 {
-    checkFits(context.size(), context.columns(), context.classes);
+    checkFits(context.size(), context);
     std::set<int> present(context.labels.begin(), context.labels.end());
     for (int label = 0; m_network->allowsForAbsentClasses() && label < context.classes; ++label)
         present.insert(label);
-    LabelledRows renumbered = context;
+    LabelledRows renumbered = withKnots(context);
     renumbered.classes = static_cast<int>(present.size());
     for (int& label : renumbered.labels)
         label = static_cast<int>(std::distance(present.begin(), present.find(label)));
@@ -101,29 +136,66 @@ PreparedContext Model::prepare(const LabelledRows& context, const StopToken& sto
     const at::TensorOptions options = m_network->options();
     ContextLayout layout = m_network->layoutOf(renumbered);
     ContextMemory memory = MemoryBudget::forDevice(options.device()).fit([&] {
-        return m_network->remember(toTensor(alongCurves(context.features, tuning.curves), options).unsqueeze(0), layout,
-                                   stop);
+        return m_network->remember(
+            toTensor(alongCurves(renumbered.cells(), renumbered.cellCurves()), options).unsqueeze(0), layout, stop);
     });
     layout.constants.clear();
-    return PreparedContext(std::make_shared<const PreparedContext::State>(PreparedContext::State{
-        m_network, layout, std::move(memory), presentClasses, context.classes, context.columns(), tuning.curves}));
+    PreparedContext::State state{
+        m_network,         layout,        std::move(memory),    presentClasses, context.classes,
+        context.columns(), tuning.curves, tuning.errorQuantiles};
+    if (!tuning.labelKnots.empty()) // They span all the training rows, where a plain context's span only its own.
+        std::tie(state.least, state.greatest) = std::pair(tuning.labelKnots.front(), tuning.labelKnots.back());
+    return PreparedContext(std::make_shared<const PreparedContext::State>(std::move(state)));
 }
 
 Scores Model::score(const LabelledRows& context, const LabelledRows& rows, const StopToken& stop) const
 {
-    return icd::score(prepare(context, stop).probabilities(rows.features, stop), rows.labels);
+    return icd::score(prepare(context, stop).answers(rows.features, stop), rows);
+}
+
+LabelledRows Model::withIntervals(LabelledRows context, const LabelledRows& heldOut, const StopToken& stop) const
+{
+    if (context.isNumeric()) {
+        const LabelledRows rows = heldOut.head(mostIntervalRows);
+        context.tuning.errorQuantiles = errorQuantilesOf(prepare(context, stop).answers(rows.features, stop), rows);
+    }
+    return context;
+}
+
+LabelledRows Model::withOwnIntervals(LabelledRows context, const StopToken& stop) const
+{
+    constexpr int folds = 4;
+    if (!context.isNumeric() || context.size() < folds)
+        return context;
+    Matrix answers(context.size(), int{NumberAnswers});
+    std::vector<int> asked;
+    for (int fold = 0; fold < folds && asked.size() < mostIntervalRows / 2; ++fold) {
+        std::array<std::vector<int>, 2> parts;
+        for (int row = 0; row < context.size(); ++row)
+            parts.at(row % folds == fold ? 1 : 0).push_back(row);
+        answers(parts[1], Eigen::all) =
+            prepare(context.pick(parts[0]), stop).answers(context.features(parts[1], Eigen::all), stop);
+        asked.insert(asked.end(), parts[1].begin(), parts[1].end());
+    }
+    context.tuning.errorQuantiles = errorQuantilesOf(answers(asked, Eigen::all), context.pick(asked));
+    return context;
 }
 
 Matrix Model::gradient(const LabelledRows& context, const LabelledRows& queries, const StopToken& stop) const
 {
-    checkFits(context.size(), context.columns(), context.classes);
+    checkFits(context.size(), context);
     const at::TensorOptions options = m_network->options();
     MemoryBudget budget = MemoryBudget::forDevice(options.device());
-    const std::vector<ColumnCurve>& curves = context.tuning.curves;
-    const QueryBatch batch{toTensor(alongCurves(queries.features, curves), options),
-                           toIndexTensor(queries.labels, options.device())};
-    const at::Tensor points = toTensor(alongCurves(context.features, curves), options);
-    return toMatrix(contextGradient(*m_network, points, m_network->layoutOf(context), batch, budget, stop).gradient);
+    const Target& target = targetOf(context);
+    const at::Tensor labels = target.labelsOf(queries).to(options.device());
+    const QueryBatch batch{toTensor(alongCurves(queries.features, context.tuning.curves), options),
+                           context.isNumeric() ? labels.unsqueeze(1) : labels,
+                           {},
+                           &target};
+    const LabelledRows read = withKnots(context);
+    const at::Tensor points = toTensor(alongCurves(read.cells(), read.cellCurves()), options);
+    return toMatrix(contextGradient(*m_network, points, m_network->layoutOf(read), batch, budget, stop).gradient)
+        .leftCols(context.columns());
 }
 
 } // namespace icd

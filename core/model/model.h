@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/error.h"
-#include "core/metrics/metrics.h"
+#include "core/metrics/prediction_intervals.h"
 #include "core/model/model_info.h"
 #include "core/tensors/device.h"
 
@@ -21,11 +21,12 @@ inline constexpr int maxContextRows = 10'000;
 /// A context that the model has already read, so that each query costs only its own share.
 class PreparedContext {
 public:
-    /// Queries [m, columns] to [m, classes]. A class that the context lacks gets 0 from TabPFN's architectures, and a
-    /// little from kernel.
-    Matrix probabilities(const Matrix& queries, const StopToken& stop = {}) const;
+    /// Queries [m, columns] to probabilities [m, classes]. A class that the context lacks gets 0 from TabPFN's
+    /// architectures, and a little from kernel. For a numeric label they are NumberAnswers, whose intervals hold that
+    /// share of rows.
+    Matrix answers(const Matrix& queries, const StopToken& stop = {}, double interval = usualInterval) const;
     /// The same for one chunk that has been along the curves, in Torch's operators alone.
-    at::Tensor probabilitiesAlongCurves(const at::Tensor& rows) const;
+    at::Tensor answersAlongCurves(const at::Tensor& rows, double interval = usualInterval) const;
 
 private:
     friend class Model;
@@ -46,11 +47,18 @@ public:
 
     /// Throws InputError if the context is beyond the model's limits.
     void checkFits(int rows, int columns, int classes) const;
+    /// The same for a context of so many points that are like these rows.
+    void checkFits(int points, const LabelledRows& like) const;
 
     /// NaN in the context, or later in a query, is a missing cell.
     PreparedContext prepare(const LabelledRows& context, const StopToken& stop = {}) const;
 
     Scores score(const LabelledRows& context, const LabelledRows& rows, const StopToken& stop = {}) const;
+
+    /// The context, with its intervals fitted to rows that it has not seen. One of classes stays as it is.
+    LabelledRows withIntervals(LabelledRows context, const LabelledRows& heldOut, const StopToken& stop = {}) const;
+    /// The same where there are no other rows: each quarter of its own is held out in turn.
+    LabelledRows withOwnIntervals(LabelledRows context, const StopToken& stop = {}) const;
 
     /// The gradient [n, columns] of the queries' mean loss with respect to the context's features, as they
     /// are after its curves.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/rows.h"
 #include <cstdint>
 #include <string>
 
@@ -8,7 +9,6 @@ namespace icd {
 // What the widest model takes. kernel's weights set no limit, but its time and memory grow with both, and a map
 // stores a class in a byte.
 inline constexpr int mostFeatures = 2000;
-inline constexpr int mostClasses = 250;
 
 struct ModelInfo {
     std::string architecture; ///< "tabpfn-v1", "tabpfn-v2" or "kernel". The built-in `mini` has the first.

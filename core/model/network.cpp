@@ -1,8 +1,17 @@
 #include "core/model/network.h"
 
+#include "core/model/number_readout.h"
+
 #include <numeric>
 
 namespace icd {
+
+at::Tensor ContextLayout::outputsOf(const at::Tensor& logits) const
+{
+    if (isNumeric())
+        return numbersFrom(logits, tuning.labelKnots, tuning.readout);
+    return tuning.classOffsets.defined() ? logits + tuning.classOffsets : logits;
+}
 
 ContextLayout Network::layoutOf(const LabelledRows& context) const
 {
@@ -31,6 +40,12 @@ ContextLayout Network::layoutOf(const LabelledRows& context) const
         .meanLabelCeiling = (labelSum + context.size() - 1) / context.size(),
         .hasGaps = context.features.hasNaN(),
         .tuning = {onDevice(tuning.classOffsets), onDevice(tuning.labelShifts), onDevice(tuning.columnWeights)}};
+    if (!tuning.labelKnots.empty()) {
+        layout.labels.zero_();
+        layout.classes = static_cast<int>(tuning.labelKnots.size());
+        layout.tuning.labelKnots = upload(at::tensor(tuning.labelKnots), options());
+        layout.tuning.readout = onDevice(tuning.readout);
+    }
     layout.constants = constantsOf(layout);
     return layout;
 }

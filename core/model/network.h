@@ -13,6 +13,8 @@ struct TuningTensors {
     at::Tensor classOffsets;
     at::Tensor labelShifts;
     at::Tensor columnWeights;
+    at::Tensor labelKnots = {};
+    at::Tensor readout = {};
 };
 
 /// The discrete facts about a context. They stay fixed while its points move, since the loss would otherwise jump.
@@ -26,11 +28,12 @@ struct ContextLayout {
     TuningTensors tuning = {};
     Tensors constants = {}; ///< From Network::constantsOf.
 
-    /// Logits [m, C] with the class offsets added.
-    at::Tensor offset(const at::Tensor& logits) const
-    {
-        return tuning.classOffsets.defined() ? logits + tuning.classOffsets : logits;
-    }
+    /// Then the classes are the label's knots, `labels` are all 0, and the points' last column is their place among
+    /// the knots.
+    bool isNumeric() const { return tuning.labelKnots.defined(); }
+
+    /// From logits [m, C] to what a Target takes: those with the class offsets added, or numbers and spreads.
+    at::Tensor outputsOf(const at::Tensor& logits) const;
 };
 
 /// What a network keeps of a context to answer queries, stage by stage: column statistics, then keys and values.
@@ -55,6 +58,8 @@ public:
     virtual bool readsEmptyColumns() const = 0;
     /// Whether it learnt what to say about a class that has no row in the context.
     virtual bool allowsForAbsentClasses() const { return false; }
+    /// Whether a point can belong partly to two classes, which is how it is given a number.
+    virtual bool takesNumericLabels() const { return false; }
     /// How many rows of column weights it takes. With none, it ignores label shifts too.
     virtual int tunableHeads() const { return 0; }
     virtual int stages() const = 0;

@@ -42,15 +42,26 @@ std::string onnxModelOf(const FittedContext& context, const StopToken& stop)
     std::ranges::transform(encoding.features, inputs.begin(),
                            [&](const FeatureEncoding& own) { return encoding.columns[own.column]; });
     onnx::Graph graph(inputs);
-    const onnx::Value probabilities =
-        onnx::probabilitiesOf(onnx::encodedInputs(graph, encoding, context.points.tuning.curves),
-                              context.model.model.prepare(context.points, stop), context.points.columns());
-    graph.output(
-        graph.constant(encoding.classes, {classes}).then("Gather", {decided(probabilities, context.decision, classes)}),
-        "prediction", onnx::Type::Text, 0);
-    graph.output(probabilities, "probabilities", onnx::Type::Float, classes);
+    const onnx::Value answers =
+        onnx::answersOf(onnx::encodedInputs(graph, encoding, context.points.tuning.curves),
+                        context.model.model.prepare(context.points, stop), context.points.columns());
+    if (encoding.label) {
+        const onnx::Value numbers =
+            answers.as(onnx::Type::Double).with("Mul", encoding.label->scale).with("Add", encoding.label->mean);
+        for (const auto& [name, column] :
+             {std::pair("prediction", PredictedValue), {"lower", LowerEnd}, {"upper", UpperEnd}})
+            graph.output(
+                numbers.then("Gather", {graph.constant(onnx::Integers{column}, {})}, {{"axis", std::int64_t{1}}}), name,
+                onnx::Type::Double, 0);
+    } else {
+        graph.output(
+            graph.constant(encoding.classes, {classes}).then("Gather", {decided(answers, context.decision, classes)}),
+            "prediction", onnx::Type::Text, 0);
+        graph.output(answers, "probabilities", onnx::Type::Float, classes);
+    }
     return graph.model({{"icd_version", onnxLayoutVersion},
-                        {"classes", jsonText(encoding.classes)},
+                        {encoding.label ? "interval" : "classes",
+                         encoding.label ? numberText(usualInterval) : jsonText(encoding.classes)},
                         {"label", encoding.columns[encoding.labelColumn]},
                         {"model", context.model.title},
                         {"attribution", context.model.attribution()},

@@ -31,7 +31,8 @@ Handle matrixOf(const Matrix& features)
 Handle matrixOf(const LabelledRows& rows)
 {
     const Handle matrix = matrixOf(rows.features);
-    const std::vector<float> labels(rows.labels.begin(), rows.labels.end());
+    const std::vector<float> labels =
+        rows.isNumeric() ? rows.values : std::vector<float>(rows.labels.begin(), rows.labels.end());
     checkXgboost(XGDMatrixSetFloatInfo(matrix.get(), "label", labels.data(), labels.size()));
     return matrix;
 }
@@ -44,26 +45,31 @@ Parameters parametersOf(TreeRecipe recipe, const LabelledRows& training, std::ui
                           {"seed", concat(seed)},
                           {"nthread", concat(computeThreads())},
                           {"objective", training.classes > 2 ? "multi:softprob" : "binary:logistic"}};
-    if (training.classes > 2)
+    if (training.isNumeric()) {
+        parameters["objective"] = "reg:squarederror";
+        parameters["base_score"] = concat(training.valueColumn().mean());
+    }
+    if (training.namedClasses() > 2)
         parameters["num_class"] = concat(training.classes);
     if (recipe == TreeRecipe::Tuned)
         parameters.insert({{"max_depth", "11"}, {"alpha", "0.000238703"}, {"eta", "0.155574"}, {"lambda", "0.604609"}});
     if (recipe == TreeRecipe::Forest) {
-        // As near as XGBoost comes to Breiman's: a bootstrap's share of rows, √F columns at each node, and leaves that
-        // may hold one row.
-        parameters.insert({{"num_parallel_tree", "100"},
-                           {"eta", "1"},
-                           {"subsample", "0.632"},
-                           {"colsample_bynode", concat(1 / std::sqrt(training.columns()))},
-                           {"max_depth", "16"},
-                           {"min_child_weight", "0"},
-                           {"lambda", "0.00001"}});
+        // As near as XGBoost comes to Breiman's: a bootstrap's share of rows, √F columns at each node or for a number
+        // half of them, and leaves that may hold one row.
+        parameters.insert(
+            {{"num_parallel_tree", "100"},
+             {"eta", "1"},
+             {"subsample", "0.632"},
+             {"colsample_bynode", concat(std::max(1 / std::sqrt(training.columns()), training.isNumeric() ? 0.5 : 0))},
+             {"max_depth", "16"},
+             {"min_child_weight", "0"},
+             {"lambda", "0.00001"}});
     }
     return parameters;
 }
 
 /// With the first `rounds` rounds, or with all for 0.
-Matrix predict(const Handle& booster, const Handle& rows, int rounds)
+Matrix predict(const Handle& booster, const Handle& rows, int rounds, bool isNumeric)
 {
     const std::string request = concat(
         R"({"type": 0, "training": false, "strict_shape": true, "iteration_begin": 0, "iteration_end": )", rounds, "}");
@@ -73,7 +79,7 @@ Matrix predict(const Handle& booster, const Handle& rows, int rounds)
     checkXgboost(XGBoosterPredictFromDMatrix(booster.get(), rows.get(), request.c_str(), &shape, &axes, &numbers));
     const Eigen::Map<const Matrix> answers(numbers, static_cast<Eigen::Index>(shape[0]),
                                            static_cast<Eigen::Index>(shape[1]));
-    if (answers.cols() > 1)
+    if (answers.cols() > 1 || isNumeric)
         return answers;
     Matrix both(answers.rows(), 2);
     both << 1 - answers.array(), answers;
@@ -101,7 +107,7 @@ std::vector<Classifier> boostRounds(TreeRecipe recipe, const Parameters& paramet
     for (int round = 0; round < mostRounds && round < bestRounds + tunedPatience; ++round) {
         stop.check();
         checkXgboost(XGBoosterUpdateOneIter(handle, round, trainingRows.get()));
-        const double loss = stopsEarly ? score(predict(booster, watchedRows, 0), watched.labels).loss : 0;
+        const double loss = stopsEarly ? score(predict(booster, watchedRows, 0, watched.isNumeric()), watched).loss : 0;
         if (!stopsEarly || loss < bestLoss) {
             bestLoss = loss;
             bestRounds = round + 1;
@@ -109,10 +115,11 @@ std::vector<Classifier> boostRounds(TreeRecipe recipe, const Parameters& paramet
     }
     std::vector<Classifier> stages;
     for (int rounds = 1; rounds <= std::max(1, bestRounds); ++rounds)
-        stages.emplace_back([booster, rounds](const Matrix& rows, const StopToken& token) {
-            token.check();
-            return predict(booster, matrixOf(rows), rounds);
-        });
+        stages.emplace_back(
+            [booster, rounds, isNumeric = training.isNumeric()](const Matrix& rows, const StopToken& token) {
+                token.check();
+                return predict(booster, matrixOf(rows), rounds, isNumeric);
+            });
     return stages;
 }
 
@@ -161,15 +168,16 @@ Classifier fitBestTrees(const LearningTask& task, int randomSettings, const Stop
     Classifier best;
     double bestLoss = std::numeric_limits<double>::infinity();
     const auto improves = [&](const Parameters& parameters, const std::vector<CategoryGrid>& spread) {
-        const auto widened = [&](const LabelledRows& rows) {
-            return LabelledRows{withColumnPerCategory(rows.features, spread), rows.labels, rows.classes};
+        const auto widened = [&](LabelledRows rows) {
+            rows.features = withColumnPerCategory(rows.features, spread);
+            return rows;
         };
         const Classifier trees =
             boostRounds(TreeRecipe::Tuned, parameters, widened(task.training), widened(task.validation), stop).back();
         const Classifier classify = [trees, spread](const Matrix& rows, const StopToken& token) {
             return trees(withColumnPerCategory(rows, spread), token);
         };
-        const double loss = logLoss(classify(task.validation.features, stop), task.validation.labels);
+        const double loss = score(classify(task.validation.features, stop), task.validation).loss;
         const bool isBetter = !best || loss < bestLoss;
         if (isBetter)
             std::tie(best, bestLoss) = std::pair(classify, loss);

@@ -22,18 +22,18 @@ std::optional<LearnerResult> compareWith(const Learner& learner, const Run& run,
 
 std::string Transfer::sentence() const
 {
-    if (std::isnan(distilled.auc))
+    if (std::isnan(distilled.chief()))
         return "How well these rows serve XGBoost was not measured; icd compare does that.";
-    return concat("XGBoost scores AUC ", decimalText(distilled.auc), " when trained on these rows, and ",
-                  decimalText(random.auc), " on as many random ones",
-                  distilled.auc < random.auc - tieWidth ? ", so keep them for the model that they were made for."
-                                                        : ".");
+    return concat(
+        "XGBoost scores ", distilled.chiefName(), " ", decimalText(distilled.chief()),
+        " when trained on these rows, and ", decimalText(random.chief()), " on as many random ones",
+        distilled.chief() < random.chief() - tieWidth ? ", so keep them for the model that they were made for." : ".");
 }
 
 Transfer measureTransfer(const Run& run, const Export& made, const StopToken& stop)
 {
     // XGBoost grows a tree for each class in each round, and each tree searches every column.
-    if (made.written.columns() * made.written.classes > 1000)
+    if (made.written.columns() * made.written.namedClasses() > 1000)
         return {};
     const LearningTask task = taskOf(run, made.written);
     const auto scoresOf = [&](const std::string& name) {
@@ -42,7 +42,8 @@ Transfer measureTransfer(const Run& run, const Export& made, const StopToken& st
     try {
         return {scoresOf("xgboost-on-distilled"), scoresOf("xgboost-on-random")};
     } catch (const Cancelled&) {
-        return {}; // The export itself is done, and is still to be reported.
+        return {Scores::none(made.written.isNumeric()),
+                Scores::none(made.written.isNumeric())}; // The export itself is done, and is still to be reported.
     }
 }
 

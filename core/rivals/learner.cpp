@@ -19,6 +19,11 @@ Fit inContext(const LearningTask& task, const LabelledRows& context, const StopT
     return FittedLearner{classifierOf(task.model.prepare(context, stop)), context};
 }
 
+Fit inPlainContext(const LearningTask& task, const LabelledRows& rows, const StopToken& stop)
+{
+    return inContext(task, task.model.withIntervals(rows, task.validation, stop), stop);
+}
+
 LabelledRows randomRows(const LearningTask& task)
 {
     return randomContext(task.training, task.points, task.seed);
@@ -32,6 +37,8 @@ Fit treesOn(const LabelledRows& rows, const LearningTask& task, TreeRecipe recip
 template <Classifier (*FitNetwork)(const NeuralTask&)>
 Fit network(const LearningTask& task, const StopToken& stop)
 {
+    if (task.training.isNumeric() && FitNetwork != fitMlp)
+        return {};
     return FittedLearner{FitNetwork({task.training, task.validation, task.seed, stop})};
 }
 
@@ -39,7 +46,7 @@ Fit network(const LearningTask& task, const StopToken& stop)
 
 Classifier classifierOf(const PreparedContext& context)
 {
-    return [context](const Matrix& rows, const StopToken& stop) { return context.probabilities(rows, stop); };
+    return [context](const Matrix& rows, const StopToken& stop) { return context.answers(rows, stop); };
 }
 
 std::span<const Learner> learners()
@@ -51,14 +58,17 @@ std::span<const Learner> learners()
         {"distilled", "distilled rows", Kind::Distilled,
          [](Task task, Stop stop) { return inContext(task, task.distilled, stop); }},
         {"random", "random rows", Kind::Baseline,
-         [](Task task, Stop stop) { return inContext(task, randomRows(task), stop); }},
+         [](Task task, Stop stop) { return inPlainContext(task, randomRows(task), stop); }},
         {"k-means", "k-means centres", Kind::Rival,
-         [](Task task, Stop stop) { return inContext(task, classCentres(task.training, task.points, stop), stop); }},
+         [](Task task, Stop stop) {
+             return inPlainContext(task, classCentres(task.training, task.points, stop), stop);
+         }},
         {"whole-table", "the whole table", Kind::Rival,
          [](Task task, Stop stop) {
              return task.training.size() > maxContextRows
                         ? Fit()
-                        : FittedLearner{classifierOf(task.model.prepare(task.training, stop))};
+                        : FittedLearner{classifierOf(task.model.prepare(
+                              task.model.withIntervals(task.training, task.validation, stop), stop))};
          },
          concat("a context holds at most ", maxContextRows, " rows")},
         {"xgboost", "XGBoost", Kind::Rival,
@@ -76,13 +86,13 @@ std::span<const Learner> learners()
         {"boosting", "plain boosting", Kind::Further,
          [](Task task, Stop stop) { return Fit(FittedLearner{fitBoosting(task.training, task.validation, stop)}); }},
         {"mlp", "an MLP", Kind::Further, network<fitMlp>},
-        {"tabnet", "TabNet", Kind::Further, network<fitTabNet>},
+        {"tabnet", "TabNet", Kind::Further, network<fitTabNet>, "it predicts only classes"},
         {"saint", "SAINT", Kind::Further,
          [](Task task, Stop stop) {
              return task.training.columns() > mostSaintFeatures ? Fit() : network<fitSaint>(task, stop);
          },
-         concat("its attention takes at most ", mostSaintFeatures, " features")},
-        {"vime", "VIME", Kind::Further, network<fitVime>},
+         concat("it predicts only classes, and its attention takes at most ", mostSaintFeatures, " features")},
+        {"vime", "VIME", Kind::Further, network<fitVime>, "it predicts only classes"},
         {"xgboost-on-distilled", "XGBoost on the distilled rows", Kind::Distilled,
          [](Task task, Stop stop) { return treesOn(task.distilled, task, TreeRecipe::Defaults, stop); }},
         {"xgboost-on-random", "XGBoost on random rows", Kind::Baseline,
@@ -110,7 +120,7 @@ std::optional<Attempt> attempt(const Learner& learner, const LearningTask& task,
     std::optional<FittedLearner> fitted = learner.fit(task, stop);
     if (!fitted)
         return {};
-    const Scores scores = score(fitted->classify(test.features, stop), test.labels);
+    const Scores scores = score(fitted->classify(test.features, stop), test);
     return Attempt{std::move(*fitted), {scores, watch.seconds()}};
 }
 

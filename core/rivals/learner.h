@@ -44,7 +44,7 @@ struct Learner {
     std::string limit = {}; ///< Why that would be, as it reads after "since".
 };
 
-/// AUCs that lie within this of each other are a tie.
+/// AUCs, or R²s, that lie within this of each other are a tie.
 inline constexpr double tieWidth = 0.005;
 
 struct LearnerResult {

@@ -1,6 +1,7 @@
 #include "core/rivals/portability.h"
 
 #include "core/geometry/neighbours.h"
+#include "core/learners/decision_tree.h"
 #include "core/learners/neural/neural_learners.h"
 #include "core/metrics/scores_json.h"
 #include "core/rivals/boosted_trees.h"
@@ -15,10 +16,11 @@ constexpr int mostScoredRows = 10'000;
 Matrix neighbourVotes(const LabelledRows& known, const Matrix& queries, const StopToken& stop)
 {
     const Eigen::MatrixXi nearest = nearestAmong(queries, known.features, votingNeighbours, stop);
-    Matrix votes = Matrix::Zero(queries.rows(), known.classes);
+    const Matrix targets = targetsOf(known);
+    Matrix votes = Matrix::Zero(queries.rows(), targets.cols());
     for (Eigen::Index query = 0; query < queries.rows(); ++query) {
         for (const int row : nearest.row(query))
-            votes(query, known.labels[row]) += 1.0F / static_cast<float>(nearest.cols());
+            votes.row(query) += targets.row(row) / static_cast<float>(nearest.cols());
     }
     return votes;
 }
@@ -40,8 +42,8 @@ std::vector<Scores> scoresAfterLearning(LabelledRows rows, const Run& run, const
         *cells = withColumnPerCategory(*cells, grids);
     const std::uint64_t seed = run.settings().seed;
     const NeuralTask task{rows, rows, seed, stop};
-    const auto scoresOf = [&](const Classifier& classify) { return score(classify(test.features, stop), test.labels); };
-    return {scoresOf(fitLogisticRegression(task)), score(neighbourVotes(rows, test.features, stop), test.labels),
+    const auto scoresOf = [&](const Classifier& classify) { return score(classify(test.features, stop), test); };
+    return {scoresOf(fitLinearModel(task)), score(neighbourVotes(rows, test.features, stop), test),
             scoresOf(fitTrees(TreeRecipe::Forest, rows, rows, seed, stop)), scoresOf(fitMlp(task)),
             scoresOf(fitTrees(TreeRecipe::Defaults, rows, rows, seed, stop))};
 }
@@ -57,13 +59,16 @@ std::vector<ServedLearner> measurePortability(const Run& run, const LabelledRows
                                       {"random_forest", "random forest"},
                                       {"mlp", "MLP"},
                                       {"xgboost", "XGBoost"}};
+    if (rows.isNumeric())
+        served[0] = {"ridge_regression", "ridge regression"};
     try {
         const std::vector<Scores> own = scoresAfterLearning(rows, run, stop);
         for (int draw = 0; draw < baselineDraws; ++draw) {
-            const std::vector<Scores> drawn = scoresAfterLearning(run.baselineFor(rows, draw), run, stop);
+            const std::vector<Scores> drawn = scoresAfterLearning(run.baselineFor(rows, draw, stop), run, stop);
             for (std::size_t learner = 0; learner < served.size(); ++learner) {
                 served[learner].distilled = own[learner];
-                for (const auto& [key, member] : scoreKeys) {
+                served[learner].random.isOfNumbers = rows.isNumeric();
+                for (const auto& [key, member] : own[learner].keys()) {
                     double& mean = served[learner].random.*member;
                     mean = (draw > 0 ? mean : 0) + drawn[learner].*member / baselineDraws;
                 }
@@ -87,10 +92,11 @@ std::string portabilitySentence(const std::vector<ServedLearner>& served)
 {
     if (served.empty())
         return "How well these rows serve other learners was not measured.";
-    std::string text = "AUC when trained on these rows, and in brackets on as many random ones:";
+    std::string text =
+        served[0].distilled.chiefName() + " when trained on these rows, and in brackets on as many random ones:";
     for (const ServedLearner& learner : served)
-        text += concat(" ", learner.title, " ", decimalText(learner.distilled.auc), " (",
-                       decimalText(learner.random.auc), &learner == &served.back() ? ")." : "),");
+        text += concat(" ", learner.title, " ", decimalText(learner.distilled.chief()), " (",
+                       decimalText(learner.random.chief()), &learner == &served.back() ? ")." : "),");
     return text;
 }
 

@@ -13,8 +13,8 @@ struct ServedLearner {
     Scores random = {};
 };
 
-/// For a logistic regression, nearest neighbours, a random forest, an MLP and XGBoost. Each gets what a recipient would
-/// give it: a column for each category, and numbers standardised by those rows. Empty if it is stopped.
+/// For a logistic or ridge regression, nearest neighbours, a random forest, an MLP and XGBoost. Each gets what a
+/// recipient would give it: a column for each category, and numbers standardised by those rows. Empty if it is stopped.
 std::vector<ServedLearner> measurePortability(const Run& run, const LabelledRows& rows, const StopToken& stop = {});
 
 Json toJson(const std::vector<ServedLearner>& served);

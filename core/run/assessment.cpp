@@ -4,20 +4,21 @@ namespace icd {
 
 std::string Assessment::verdict() const
 {
-    return gainIntervals.low.auc > 0 ? "better" : gainIntervals.high.auc < 0 ? "worse" : "no clear difference";
+    return gainIntervals.low.chief() > 0 ? "better" : gainIntervals.high.chief() < 0 ? "worse" : "no clear difference";
 }
 
 std::string Assessment::verdictText() const
 {
     if (!hasLearnt)
         return "This run gained nothing: these are real rows, unchanged.";
-    if (std::isnan(gainIntervals.low.auc))
+    if (std::isnan(gainIntervals.low.chief()))
         return "These rows could not be compared with random ones.";
     const char* opening = verdict() == "better"  ? "Better than"
                           : verdict() == "worse" ? "This run gained nothing: it is worse than"
                                                  : "No clear difference from";
-    return concat(opening, " as many random rows: AUC differs by ", decimalText(distilled.auc - random.auc),
-                  " (95%: ", decimalText(gainIntervals.low.auc), " to ", decimalText(gainIntervals.high.auc), ").");
+    return concat(opening, " as many random rows: ", distilled.chiefName(), " differs by ",
+                  decimalText(distilled.chief() - random.chief()), " (95%: ", decimalText(gainIntervals.low.chief()),
+                  " to ", decimalText(gainIntervals.high.chief()), ").");
 }
 
 Notes Assessment::warnings(const std::vector<std::string>& classes) const
@@ -35,20 +36,23 @@ Assessment assess(const Run& run, const LabelledRows& points, const StopToken& s
 {
     Assessment found;
     const Dataset& data = *run.data();
+    found.distilled = found.random = found.unrounded = Scores::none(points.isNumeric());
+    found.distilledIntervals = found.randomIntervals = found.gainIntervals = {found.distilled, found.distilled};
     found.hasLearnt = !(points == asExported(run.history().at(0)->context, data.encoding));
     try {
         const auto answersOf = [&](const LabelledRows& context) {
-            return run.model().model.prepare(context, stop).probabilities(data.test.features, stop);
+            return run.model().model.prepare(context, stop).answers(data.test.features, stop);
         };
         const Matrix own = answersOf(points);
-        found.distilled = score(own, data.test.labels);
-        found.confusion = confusion(own, data.test.labels);
+        found.distilled = score(own, data.test);
+        if (!points.isNumeric())
+            found.confusion = confusion(own, data.test.labels);
         // Large contexts are dear to read, and their draws differ little.
         const int draws = points.size() * (points.size() + 4.0 * points.columns() * points.classes) > 5e7 ? 1 : 5;
         std::vector<Matrix> others(draws);
         for (int draw = 0; draw < draws; ++draw)
-            others[draw] = answersOf(run.baselineFor(points, draw));
-        const PairedScores paired = comparePaired(own, others, data.test.labels, stop);
+            others[draw] = answersOf(run.baselineFor(points, draw, stop));
+        const PairedScores paired = comparePaired(own, others, data.test, stop);
         found.draws = draws;
         found.random = paired.others;
         found.distilledIntervals = paired.ownIntervals;

@@ -21,7 +21,7 @@ struct Assessment {
     bool isWhole = false;     ///< If it was stopped, whatever had not been measured is NaN or empty.
     bool isOfAllRows = false; ///< The points then learnt from every row, and the scores are those of earlier ones.
 
-    /// Against random rows, by AUC: "better", "worse" or "no clear difference".
+    /// Against random rows, by AUC or R²: "better", "worse" or "no clear difference".
     std::string verdict() const;
     /// A sentence that gives it with its interval, or says that nothing was learnt.
     std::string verdictText() const;

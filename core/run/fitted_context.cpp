@@ -5,7 +5,7 @@ namespace icd {
 FittedContext FittedContext::of(const Run& run, const Snapshot& snapshot)
 {
     const Encoding& encoding = run.data()->encoding;
-    return {encoding, asExported(snapshot.context, encoding), run.model(), run.decision()};
+    return {encoding, run.exported(snapshot), run.model(), run.decision()};
 }
 
 Predictor::Predictor(const FittedContext& context, const StopToken& stop)
@@ -13,9 +13,9 @@ Predictor::Predictor(const FittedContext& context, const StopToken& stop)
 {
 }
 
-Matrix Predictor::probabilities(const Matrix& rows, const StopToken& stop) const
+Matrix Predictor::answers(const Matrix& rows, const StopToken& stop, double interval) const
 {
-    Matrix answers = m_prepared.probabilities(rows, stop);
+    Matrix answers = m_prepared.answers(rows, stop, interval);
     if (!answers.allFinite())
         throw InputError("not-finite", "The model's answers are not finite, as happens with extremely large numbers",
                          "rescale the context's columns");

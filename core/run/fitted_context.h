@@ -20,8 +20,8 @@ class Predictor {
 public:
     explicit Predictor(const FittedContext& context, const StopToken& stop = {});
 
-    /// Encoded rows to [rows, classes].
-    Matrix probabilities(const Matrix& rows, const StopToken& stop = {}) const;
+    /// Encoded rows to what PreparedContext::answers gives.
+    Matrix answers(const Matrix& rows, const StopToken& stop = {}, double interval = usualInterval) const;
 
     static constexpr int rowsPerBatch = 20'000;
 

@@ -77,7 +77,7 @@ Matrix votesOfForebears(const Matrix& rows, const Dataset& data, Device device, 
         Random(0, Stream::StandIns, 3).shuffle(order);
         const Eigen::ArrayXf weights =
             forebear.rows * familiarity(own, forebear.points.features(order, Eigen::all), stop);
-        const Matrix answers = answersOf(forebear, device, stop).probabilities(own, stop);
+        const Matrix answers = answersOf(forebear, device, stop).answers(own, stop);
         const std::vector<int> classes = placesAmong(data.encoding.classes, -1, forebear.encoding.classes);
         for (int label = 0; label < answers.cols(); ++label) {
             requireFit(classes[label] >= 0);

@@ -60,7 +60,12 @@ RunOptions RunOptions::of(const DistillSettings& settings)
 
 std::string modelFor(const std::string& wish, const Table& table)
 {
-    return modelFor(wish, table.countFeatures(), std::ssize(table.classes()));
+    return modelFor(wish, table.countFeatures(), table.hasNumericLabel() ? 0 : std::ssize(table.classes()));
+}
+
+std::string modelFor(const std::string& wish, const LabelledRows& points)
+{
+    return modelFor(wish, points.columns(), points.namedClasses());
 }
 
 NamedModel suitedTo(NamedModel model, const Encoding& encoding)
@@ -107,6 +112,7 @@ Run Run::onAllRows(const StopToken& stop) const
     Run whole(std::make_shared<const Dataset>(withAllRows(*m_data, m_model.model.info(), stop)), m_model, settings,
               stop);
     whole.m_decision = m_decision;
+    whole.m_heldOutErrors = m_distiller.best().context.tuning.errorQuantiles;
     // A run that was opened already finished has yet to meet its teacher.
     if (settings.recipe.taught && settings.steps > 0)
         whole.m_teacherPlan = m_teaching ? m_teaching->plan : taught(stop).plan;
@@ -127,7 +133,7 @@ Teaching Run::taught(const StopToken& stop) const
     const Device device = m_model.model.device();
     const DistillTask all = task();
     const DistillTask real{m_data->standIns ? m_data->training : all.training, all.validation, all.categories,
-                           all.target, all.levels};
+                           all.levels};
     Teaching teaching = m_data->hasRealRows()
                             ? teach(real, openModel(teacherModel, device).model, m_settings.seed, m_teacherPlan, stop,
                                     m_data->standIns ? m_data->standIns->features : Matrix())
@@ -209,17 +215,22 @@ void Run::resumeFrom(int step)
     SnapshotPtr best = m_history.snapshots().front();
     for (const SnapshotPtr& earlier : m_history.snapshots()) {
         const bool counts = !earlier->settled || m_settings.recipe.anneals;
-        if (earlier->step <= start->step &&
-            (earlier->edited || (counts && isBetter(*earlier, *best, targetOf(*m_data->table)))))
+        if (earlier->step <= start->step && (earlier->edited || (counts && isBetter(*earlier, *best))))
             best = earlier;
     }
-    m_distiller.restartFrom(*start, best->context.labels == start->context.labels ? *best : *start);
+    m_distiller.restartFrom(*start, best->context.isKinOf(start->context) ? *best : *start);
     record();
 }
 
 void Run::edit(int step, LabelledRows context, std::vector<bool> pinned, const StopToken& stop)
 {
-    for (int label = 0; label < context.classes; ++label) {
+    if (context.isNumeric()) {
+        if (context.size() < context.leastPoints())
+            throw InputError("too-few-points", "That would leave fewer than two points", "add another one first");
+        const auto [least, greatest] = std::ranges::minmax(m_data->training.values);
+        context.clampValues(least, greatest);
+    }
+    for (int label = 0; label < context.namedClasses(); ++label) {
         if (std::ranges::count(context.labels, label) == 0)
             throw InputError(
                 "class-without-points",
@@ -234,7 +245,9 @@ void Run::edit(int step, LabelledRows context, std::vector<bool> pinned, const S
     edited.pinned = std::move(pinned);
     edited.edited = true;
     const LabelledRows validation = m_data->validation.head(planValidation(m_settings, m_data->validation.size()).rows);
-    edited.validation = m_model.model.score(edited.context, validation, stop);
+    edited.validation =
+        scoreAndFitIntervals(m_model.model.prepare(edited.context, stop).answers(validation.features, stop), validation,
+                             edited.context.tuning);
 
     m_distiller.restartFrom(edited, edited);
     record();
@@ -249,7 +262,7 @@ void Run::adjust(const Adjustment& adjustment)
 
 void Run::setDecision(const Decision& decision)
 {
-    if (!decision.fits(m_data->training.classes))
+    if (!decision.fits(m_data->training.namedClasses()))
         throw InputError("bad-decision", "That threshold or those costs do not suit this table's classes");
     m_decision = decision;
 }
@@ -269,16 +282,23 @@ double Run::shareDone() const
     return isFinished() ? 1 : done / (done + stepsLeft());
 }
 
-Scores Run::test(const LabelledRows& context, const StopToken& stop) const
+LabelledRows Run::exported(const Snapshot& snapshot) const
 {
-    const LabelledRows& rows = m_data->test;
-    return targetOf(*m_data->table)
-        .score(m_model.model.prepare(context, stop).probabilities(rows.features, stop), rows);
+    LabelledRows points = asExported(snapshot.context, m_data->encoding);
+    if (!m_heldOutErrors.empty())
+        points.tuning.errorQuantiles = m_heldOutErrors;
+    return points;
 }
 
-LabelledRows Run::baselineFor(const LabelledRows& context, int draw) const
+Scores Run::test(const LabelledRows& context, const StopToken& stop) const
 {
-    return randomContext(m_data->learning(), context.size(), m_settings.seed, draw);
+    return m_model.model.score(context, m_data->test, stop);
+}
+
+LabelledRows Run::baselineFor(const LabelledRows& context, int draw, const StopToken& stop) const
+{
+    return m_model.model.withIntervals(randomContext(m_data->learning(), context.size(), m_settings.seed, draw),
+                                       m_data->validation, stop);
 }
 
 SavedRun Run::saved() const
@@ -328,10 +348,12 @@ Notes Run::closingNotes() const
 DistillTask Run::task() const
 {
     const LabelledRows& real = m_settings.realistic ? m_data->training : m_data->learning();
-    DistillTask task{
-        m_data->standIns ? *m_data->learningAndStandIns : real, m_data->validation, {}, targetOf(*m_data->table)};
-    for (int index = 0; index < std::ssize(m_data->encoding.features); ++index) {
-        const FeatureEncoding& feature = m_data->encoding.features[index];
+    DistillTask task{m_data->standIns ? *m_data->learningAndStandIns : real, m_data->validation};
+    std::vector<FeatureEncoding> cells = m_data->encoding.features;
+    if (m_data->encoding.label)
+        cells.push_back(*m_data->encoding.label);
+    for (int index = 0; index < std::ssize(cells); ++index) {
+        const FeatureEncoding& feature = cells[index];
         std::vector<float> levels(feature.levels.size());
         std::ranges::transform(feature.levels, levels.begin(), [&](double level) { return feature.encode(level); });
         if (levels.size() > 1)
@@ -356,15 +378,14 @@ int Run::bestStepUpTo(const Snapshot& latest) const
                             [](const FeatureEncoding& own) { return own.isCategorical() || !own.levels.empty(); }) &&
         std::ranges::any_of(m_history.snapshots(),
                             [&](const SnapshotPtr& earlier) { return earlier->settled && earlier->step < lastEdit; });
-    const Target& target = targetOf(*m_data->table);
     const Snapshot* earlierBest = nullptr;
     for (const SnapshotPtr& earlier : m_history.snapshots()) {
         const bool counts = earlier->step < lastEdit && (!wantsSettled || earlier->settled || earlier->edited);
-        if (counts && (earlierBest == nullptr || isBetter(*earlier, *earlierBest, target)))
+        if (counts && (earlierBest == nullptr || isBetter(*earlier, *earlierBest)))
             earlierBest = earlier.get();
     }
     const Snapshot& own = m_distiller.best();
-    return earlierBest != nullptr && isBetter(*earlierBest, own, target) ? earlierBest->step : own.step;
+    return earlierBest != nullptr && isBetter(*earlierBest, own) ? earlierBest->step : own.step;
 }
 
 void Run::record()

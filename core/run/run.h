@@ -41,6 +41,7 @@ struct SavedRun {
 
 /// `wish` itself, or if that is `automaticModel`, the built-in model that suits the table.
 std::string modelFor(const std::string& wish, const Table& table);
+std::string modelFor(const std::string& wish, const LabelledRows& points);
 
 /// The model itself, unless it is foreign: then it is told the encoding's units.
 NamedModel suitedTo(NamedModel model, const Encoding& encoding);
@@ -85,13 +86,17 @@ public:
     /// For its exports. It changes nothing that the points learn.
     void setDecision(const Decision& decision);
     const Decision& decision() const { return m_decision; }
+    /// A snapshot's points as an export holds them. A run on all rows has none held out to fit intervals to, and so
+    /// keeps those of the run that it came from.
+    LabelledRows exported(const Snapshot& snapshot) const;
+
     /// The distiller's best, unless a step from before an edit is better still.
     int bestStep() const { return m_bestStep; }
 
     /// The test scores of any context.
     Scores test(const LabelledRows& context, const StopToken& stop = {}) const;
     /// As many random training rows as `context` has points.
-    LabelledRows baselineFor(const LabelledRows& context, int draw = 0) const;
+    LabelledRows baselineFor(const LabelledRows& context, int draw = 0, const StopToken& stop = {}) const;
     /// At most, or as many as the clock is likely to allow.
     int stepsLeft() const;
     /// An estimate, from 0 to 1.
@@ -135,6 +140,7 @@ private:
     double m_seconds = 0;
     double m_stepSeconds = 0; ///< A running mean.
     int m_timedSteps = 0;
+    std::vector<float> m_heldOutErrors;
     bool m_modelChanged = false;
     bool m_isPrepared = false;
     std::optional<TeacherPlan> m_teacherPlan;

@@ -11,6 +11,7 @@ namespace icd {
 bool isConsistent(const Dataset& data);
 bool isConsistent(const SavedRun& run);
 bool isConsistent(const FeatureEncoding& feature, int columns);
+/// A numeric label has 0 classes.
 bool isConsistent(const Tuning& tuning, int points, int columns, int classes);
 
 } // namespace icd

@@ -101,6 +101,9 @@ void describe(auto& archive, Dataset& data)
     archive.laterField("cross_fits", data.crossFits);
     archive.laterField("forebears", data.forebears);
     archive.laterField("stand_ins", data.standIns);
+    archive.laterField("numeric_label", data.encoding.label);
+    archive.laterField("least_label", data.encoding.leastLabel);
+    archive.laterField("greatest_label", data.encoding.greatestLabel);
 }
 
 void describe(auto& archive, Recipe& recipe)
@@ -152,6 +155,12 @@ void describe(auto& archive, LabelledRows& context)
     archive.field("class_offsets", tuning.classOffsets);
     archive.field("label_shifts", tuning.labelShifts);
     archive.field("column_weights", tuning.columnWeights);
+    archive.laterField("values", context.values);
+    archive.laterField("label_unit", context.scale.unit);
+    archive.laterField("band_edges", context.scale.edges);
+    archive.laterField("label_knots", tuning.labelKnots);
+    archive.laterField("readout", tuning.readout);
+    archive.laterField("error_quantiles", tuning.errorQuantiles);
 }
 
 void describe(auto& archive, Scores& scores)
@@ -161,6 +170,10 @@ void describe(auto& archive, Scores& scores)
     archive.field("accuracy", scores.accuracy);
     archive.field("loss", scores.loss);
     archive.laterField("balanced_accuracy", scores.balancedAccuracy);
+    archive.laterField("r2", scores.r2);
+    archive.laterField("rmse", scores.rmse);
+    archive.laterField("mae", scores.mae);
+    archive.laterField("is_of_numbers", scores.isOfNumbers);
 }
 
 void describe(auto& archive, CurvePoint& point)
@@ -209,6 +222,7 @@ void describe(auto& archive, OptimiserState& state)
     archive.laterField("preparing_seconds", schedule.preparingSeconds);
     archive.laterField("gain_step", schedule.gainStep);
     archive.laterField("gain_misfit", schedule.gainMisfit);
+    archive.laterField("readout", state.readout);
 }
 
 void describe(auto& archive, DistillerState& state)

@@ -68,7 +68,10 @@ SavedRun parseRun(std::string_view bytes)
     Table table = *data.table;
     table.notes = upToDate(table.notes, version);
     data.notes = upToDate(data.notes, version);
-    data.encoding = {table.columnNames(), table.labelColumn, table.classes(), table.classEdges, data.encoding.features};
+    data.encoding.columns = table.columnNames();
+    data.encoding.labelColumn = table.labelColumn;
+    data.encoding.classes = table.classes();
+    data.encoding.classEdges = table.classEdges;
     data.table = std::make_shared<const Table>(std::move(table));
     data.encode();
     SavedRun run = std::move(stored.run);

@@ -103,7 +103,7 @@ Table standInsFor(const Forebear& forebear, const PreparedContext& answers, int 
     const Encoding encoding = withOneHotGroups(forebear, stop);
     rows = asExported(rows, encoding);
 
-    const Matrix probabilities = answers.probabilities(rows.features, stop);
+    const Matrix probabilities = answers.answers(rows.features, stop);
     for (int row = 0; row < count; ++row)
         rows.labels[row] = drawClass(probabilities.row(row), random);
     std::ranges::copy(points.labels, rows.labels.begin());

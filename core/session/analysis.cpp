@@ -2,6 +2,55 @@
 
 namespace icd {
 
+namespace {
+
+/// The worst first. A learner with no intervals has its worst tenth.
+std::vector<int> rowsOutsideIntervals(const Matrix& answers, const LabelledRows& rows)
+{
+    std::vector<int> outside = LabelledRows::firstRows(rows.size());
+    std::ranges::stable_sort(outside, std::greater(), [&](int row) {
+        return std::fmax(0.0F, std::abs(answers(row, PredictedValue) - rows.values[row]));
+    });
+    if (answers.cols() <= UpperEnd)
+        outside.resize(outside.size() / 10);
+    else
+        std::erase_if(outside, [&](int row) {
+            return rows.values[row] >= answers(row, LowerEnd) && rows.values[row] <= answers(row, UpperEnd);
+        });
+    return outside;
+}
+
+/// Shares in which each prediction's band leads. Their logs are linear in the prediction, so a map's boundaries are its
+/// contours, and are as easy to interpolate as it is.
+Matrix bandSupport(const Matrix& answers, const LabelScale& scale)
+{
+    constexpr float gain = 0.2F;
+    Matrix logs = Matrix::Zero(answers.rows(), std::ssize(scale.edges) + 1);
+    for (Eigen::Index band = 1; band < logs.cols(); ++band)
+        logs.col(band) =
+            logs.col(band - 1).array() + gain * (answers.col(PredictedValue).array() - scale.edges[band - 1]);
+    return (logs.colwise() - logs.rowwise().maxCoeff()).array().exp();
+}
+
+DecisionMap curveOfView(const Classifier& classify, const Overview& overview, const ViewRequest& view,
+                        const MapDetail& detail, const StopToken& stop)
+{
+    const int count = std::min(detail.side, detail.queries);
+    Matrix positions = Matrix::Zero(count, 2);
+    positions.col(0).setLinSpaced(view.region.left, view.region.right);
+    DecisionMap map{view.region, 0, {}, {}, {}, count};
+    if (usesNearbyRows(view)) {
+        map.curve = nearbyAnswersOf(classify, overview, view.plane, detail.queries, stop).at(positions);
+        map.queries = std::min(detail.queries, overview.training.size());
+        map.presence.assign(count, 1);
+    } else {
+        map.curve = classify(view.plane.lift(positions), stop);
+    }
+    return map;
+}
+
+} // namespace
+
 SnapshotPtr snapshotOf(LabelledRows context)
 {
     Snapshot snapshot;
@@ -14,7 +63,12 @@ Evaluation evaluate(const Classifier& classify, const LabelledRows& rows, const 
                     const StopToken& stop)
 {
     Evaluation result{rows.size(), classify(rows.features, stop)};
-    const Matrix& probabilities = result.probabilities;
+    if (rows.isNumeric()) {
+        result.scores = score(result.answers, rows);
+        result.mistakes = rowsOutsideIntervals(result.answers, rows);
+        return result;
+    }
+    const Matrix& probabilities = result.answers;
     result.scores = score(probabilities, rows.labels);
     result.calibration = calibrationOf(probabilities, rows.labels);
     result.plainConfusion = confusion(probabilities, rows.labels);
@@ -33,13 +87,15 @@ Evaluation evaluate(const Classifier& classify, const LabelledRows& rows, const 
 
 void applyDecision(Evaluation& evaluation, std::vector<int> labels, const Decision& decision)
 {
+    if (evaluation.scores.isOfNumbers)
+        return;
     labels.resize(evaluation.rows);
-    const std::vector<int>& predicted = evaluation.predicted = decision.classesFor(evaluation.probabilities);
-    evaluation.confusion = confusion(predicted, labels, evaluation.probabilities.cols());
+    const std::vector<int>& predicted = evaluation.predicted = decision.classesFor(evaluation.answers);
+    evaluation.confusion = confusion(predicted, labels, evaluation.answers.cols());
     evaluation.mistakes = LabelledRows::firstRows(evaluation.rows);
     std::erase_if(evaluation.mistakes, [&](int row) { return predicted[row] == labels[row]; });
     std::ranges::stable_sort(evaluation.mistakes, {},
-                             [&](int row) { return std::fmax(0.0F, evaluation.probabilities(row, labels[row])); });
+                             [&](int row) { return std::fmax(0.0F, evaluation.answers(row, labels[row])); });
 }
 
 DecisionMap mapOf(const Classifier& classify, const Plane& plane, const Region& region, const MapDetail& detail,
@@ -64,24 +120,34 @@ NearbyAnswers nearbyAnswersOf(const Classifier& classify, const Overview& overvi
 DecisionMap mapOfView(const Classifier& classify, const Overview& overview, const ViewRequest& view,
                       const Decision& decision, const MapDetail& detail, const StopToken& stop)
 {
+    const LabelledRows& known = overview.training;
+    if (known.isNumeric() && view.plane.isLine())
+        return curveOfView(classify, overview, view, detail, stop);
+    const auto supportOf = [&](const Matrix& answers) {
+        return known.isNumeric() ? bandSupport(answers, known.scale) : decision.support(answers);
+    };
     const Region& region = view.region;
     DecisionMap map;
     if (usesNearbyRows(view)) {
         const NearbyAnswers nearby = nearbyAnswersOf(classify, overview, view.plane, detail.queries, stop);
         const auto smoothed = [&](const Matrix& positions) {
             stop.check();
-            return decision.support(nearby.at(positions));
+            return supportOf(nearby.at(positions));
         };
         map = computeMap(smoothed, region, {detail.side, std::clamp(detail.queries, 2500, 8000)});
         nearby.fade(map, overview.trainingOn(view.plane));
         map.queries = std::min(detail.queries, overview.training.size());
     } else {
-        map = mapOf([&](const Matrix& rows, const StopToken& token) { return decision.support(classify(rows, token)); },
+        map = mapOf([&](const Matrix& rows, const StopToken& token) { return supportOf(classify(rows, token)); },
                     view.plane, region, detail, stop);
     }
+    if (known.isNumeric())
+        std::ranges::fill(map.margin, 1);
     if (!view.plane.hidesColumns())
         return map;
-    const std::vector<int> own = decision.classesFor(classify(overview.test.head(detail.queries / 3).features, stop));
+    const Matrix answers = classify(overview.test.head(detail.queries / 3).features, stop);
+    const std::vector<int> own =
+        known.isNumeric() ? predictedClasses(supportOf(answers)) : decision.classesFor(answers);
     const Matrix places = overview.testOn(view.plane);
     for (int row = 0; row < std::ssize(own); ++row) {
         const float x = places(row, 0);

@@ -13,6 +13,15 @@ Snapshot asEdit(Snapshot snapshot)
     return snapshot;
 }
 
+/// An outer band has no other end, so it is taken to be a standard deviation wide.
+float middleOfBand(const LabelledRows& points, int band)
+{
+    const std::vector<float>& edges = points.scale.edges;
+    return band == 0                   ? edges.front() - 0.5F
+           : band == std::ssize(edges) ? edges.back() + 0.5F
+                                       : (edges[band - 1] + edges[band]) / 2;
+}
+
 } // namespace
 
 Snapshot withPointMoved(Snapshot snapshot, int point, const Eigen::RowVectorXf& row)
@@ -25,6 +34,8 @@ Snapshot withPointAdded(Snapshot snapshot, const Eigen::RowVectorXf& row, int la
 {
     LabelledRows& context = snapshot.context;
     context.labels.push_back(label);
+    if (context.isNumeric())
+        context.values.push_back(middleOfBand(context, label));
     context.features.conservativeResize(context.size(), Eigen::NoChange);
     context.features.bottomRows(1) = row;
     if (Matrix& shifts = context.tuning.labelShifts; shifts.size() > 0)
@@ -43,8 +54,19 @@ Snapshot withPointRemoved(Snapshot snapshot, int point)
 Snapshot withPointRelabelled(Snapshot snapshot, int point, int label)
 {
     snapshot.context.labels[point] = label;
+    if (snapshot.context.isNumeric())
+        snapshot.context.values[point] = middleOfBand(snapshot.context, label);
     if (Matrix& shifts = snapshot.context.tuning.labelShifts; shifts.size() > 0)
         shifts.row(point).setZero();
+    return asEdit(std::move(snapshot));
+}
+
+Snapshot withPointRevalued(Snapshot snapshot, int point, float value)
+{
+    LabelledRows& context = snapshot.context;
+    const std::vector<float>& knots = context.tuning.labelKnots;
+    context.values[point] = knots.empty() ? value : std::clamp(value, knots.front(), knots.back());
+    context.setValues(context.values);
     return asEdit(std::move(snapshot));
 }
 

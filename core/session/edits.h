@@ -10,6 +10,9 @@ Snapshot withPointMoved(Snapshot snapshot, int point, const Eigen::RowVectorXf& 
 Snapshot withPointAdded(Snapshot snapshot, const Eigen::RowVectorXf& row, int label);
 Snapshot withPointRemoved(Snapshot snapshot, int point);
 Snapshot withPointRelabelled(Snapshot snapshot, int point, int label);
+/// For a numeric label, which the two above put in the middle of a band.
+Snapshot withPointRevalued(Snapshot snapshot, int point, float value);
+
 Snapshot withPinToggled(Snapshot snapshot, int point);
 
 } // namespace icd

@@ -33,7 +33,7 @@ struct RunInfo {
 /// A context's answers to the first `rows` test rows.
 struct Evaluation {
     int rows = 0;
-    Matrix probabilities = {};
+    Matrix answers = {};
     Scores scores = {};                           ///< Of the likeliest classes, whatever the decision.
     Scores baseline = {};                         ///< Of equally many random training rows. A rival has none.
     std::optional<ScoreIntervals> intervals = {}; ///< Once the run rests.
@@ -43,13 +43,14 @@ struct Evaluation {
     // By the run's decision.
     std::vector<int> predicted = {};
     Eigen::MatrixXi confusion = {};
-    std::vector<int> mistakes = {}; ///< The most confident first.
+    std::vector<int> mistakes =
+        {}; ///< The most confident first. Of a numeric label, the rows outside their intervals, worst first.
 };
 
 /// The prediction under the cursor.
 struct Probe {
     Eigen::Vector2f position;
-    Eigen::RowVectorXf probabilities;
+    Eigen::RowVectorXf answers;
     std::vector<float> reliance; ///< For each point, how sharply the prediction reacts to moving it. Sums to 1.
     int row = -1;                ///< If it is a real row's own.
     bool isOfNearbyRows = false; ///< It is then their mean, and has no reliance.
@@ -58,7 +59,7 @@ struct Probe {
 struct RowExplanation : RowEffects {
     int row = 0;
     Eigen::RowVectorXf cells;     ///< With the user's changes.
-    Eigen::RowVectorXf unchanged; ///< The probabilities without them.
+    Eigen::RowVectorXf unchanged; ///< The answers without them.
     std::vector<float> reliance;
 };
 
@@ -138,7 +139,7 @@ struct Frame {
     std::shared_ptr<const RowExplanation> explanation;
     std::shared_ptr<const std::vector<PointCard>> cards;
     std::shared_ptr<const Importance> importance;
-    std::shared_ptr<const Matrix> selectionAnswers; ///< The probabilities of the first selected rows.
+    std::shared_ptr<const Matrix> selectionAnswers; ///< The answers to the first selected rows.
     Decision decision;
 
     Phase phase = Phase::Finished;

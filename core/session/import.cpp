@@ -10,6 +10,8 @@ Import Import::of(const std::shared_ptr<const Table>& table)
 {
     Import import{.table = table, .origin = table};
     import.options.columns.label = import.table->label().name;
+    if (table->hasNumericLabel())
+        import.options.columns.task = Task::Regression;
     for (const Column& column : import.table->columns) {
         if (column.role != Role::Label)
             import.options.columns.roles[column.name] = column.role;

@@ -54,7 +54,7 @@ void Inspector::explainRow(const Scope& scope, const StopToken& stop)
     const Eigen::RowVectorXf unchanged = scope.classify(cells, stop);
     for (const auto& [feature, value] : view.whatIf)
         cells[feature] = value;
-    const RowEffects found = effectsAt(scope.classify, scope.context.features, scope.run.decision(), cells, stop);
+    const RowEffects found = effectsAt(scope.classify, scope.context, scope.run.decision(), cells, stop);
     m_explanation = std::make_shared<const RowExplanation>(
         RowExplanation{found, view.row, cells, unchanged,
                        relianceAt(scope.run.model().model, scope.context, cells, found.predicted, stop)});
@@ -102,7 +102,7 @@ bool Inspector::refine(const Scope& scope, const StopToken& stop)
     const int wanted = std::min(importanceRows, data.test.size());
     if (!view.listsRows || m_importanceSoFar.rows >= wanted)
         return measureNeed(scope, stop);
-    m_importanceSoFar.add(effectsAt(scope.classify, scope.context.features, scope.run.decision(),
+    m_importanceSoFar.add(effectsAt(scope.classify, scope.context, scope.run.decision(),
                                     data.test.features.row(m_importanceSoFar.rows), stop));
     if (m_importanceSoFar.rows % 10 == 0 || m_importanceSoFar.rows == wanted)
         m_importance = std::make_shared<const Importance>(m_importanceSoFar);

@@ -214,7 +214,7 @@ void Observer::perform(Chore chore, const Interruptions& interruptions)
     } else if (chore == Reliance) {
         Probe fuller = *m_probe;
         fuller.reliance =
-            relianceAt(model, context, hoveredRow(), predictedClasses(fuller.probabilities)[0], interruptions.any);
+            relianceAt(model, context, hoveredRow(), predictedClasses(fuller.answers)[0], interruptions.any);
         m_probe = std::make_shared<const Probe>(std::move(fuller));
         m_relianceIsFresh = true;
     } else {
@@ -278,7 +278,7 @@ void Observer::updateEvaluation(Subject& subject, Quality quality, const StopTok
     if (&subject == &m_main) {
         const std::pair key(context.size(), rows.size());
         if (!m_baselines.contains(key))
-            m_baselines[key] = m_run->model().model.score(m_run->baselineFor(context), rows, stop);
+            m_baselines[key] = m_run->model().model.score(m_run->baselineFor(context, 0, stop), rows, stop);
         evaluation.baseline = m_baselines[key];
     }
     subject.panel.evaluation = std::make_shared<const Evaluation>(std::move(evaluation));
@@ -288,10 +288,9 @@ void Observer::updateEvaluation(Subject& subject, Quality quality, const StopTok
 void Observer::addIntervals(const StopToken& stop)
 {
     Evaluation evaluation = *m_main.panel.evaluation;
-    const std::vector<int>& labels = m_run->data()->test.labels;
-    evaluation.intervals = comparePaired(evaluation.probabilities, {evaluation.probabilities},
-                                         {labels.begin(), labels.begin() + evaluation.rows}, stop)
-                               .ownIntervals;
+    evaluation.intervals =
+        comparePaired(evaluation.answers, {evaluation.answers}, m_run->data()->test.head(evaluation.rows), stop)
+            .ownIntervals;
     m_main.panel.evaluation = std::make_shared<const Evaluation>(std::move(evaluation));
 }
 
@@ -304,9 +303,9 @@ void Observer::probe(const StopToken& stop)
             m_nearby = nearbyAnswersOf(
                 classify, *m_overview, m_view.plane,
                 m_main.map == Quality::Quick ? m_main.panel.map->queries : m_overview->training.size(), stop);
-        found.probabilities = m_nearby->at(found.position.transpose());
+        found.answers = m_nearby->at(found.position.transpose());
     } else {
-        found.probabilities = classify(hoveredRow(), {});
+        found.answers = classify(hoveredRow(), {});
         found.reliance = m_probe ? m_probe->reliance : std::vector<float>();
     }
     m_probe = std::make_shared<const Probe>(std::move(found));

@@ -1,4 +1,5 @@
 #include "core/session/real_rows.h"
+#include "core/metrics/metrics.h"
 
 namespace icd {
 
@@ -6,6 +7,22 @@ std::string classText(const Encoding& encoding, int label)
 {
     const std::string name = printable(encoding.classes[label], 24);
     return name.size() > 2 ? name : concat(printable(encoding.columns[encoding.labelColumn], 16), " ", name);
+}
+
+std::string labelText(const Encoding& encoding, const LabelledRows& rows, int row)
+{
+    return encoding.label ? encoding.label->briefText(rows.values[row]) : encoding.classes[rows.labels[row]];
+}
+
+std::string labelPhrase(const Encoding& encoding, const LabelledRows& rows, int row)
+{
+    return encoding.label ? labelText(encoding, rows, row) : classText(encoding, rows.labels[row]);
+}
+
+std::string intervalText(const Encoding& encoding, const Eigen::RowVectorXf& answers)
+{
+    const FeatureEncoding label = encoding.predictedLabel();
+    return concat(label.briefText(answers[LowerEnd]), " to ", label.briefText(answers[UpperEnd]));
 }
 
 int RealRows::testRowOf(int row) const
@@ -37,11 +54,14 @@ float RealRows::cell(int row, int feature) const
 LabelledRows RealRows::pick(const std::vector<int>& rows, int most) const
 {
     const std::int64_t taken = std::min<std::int64_t>(most, std::ssize(rows));
-    LabelledRows picked{Matrix(taken, m_data.training.columns()), {}, m_data.training.classes};
+    LabelledRows picked{
+        Matrix(taken, m_data.training.columns()), {}, m_data.training.classes, {}, {}, m_data.training.scale};
     for (std::int64_t index = 0; index < taken; ++index) {
         const Place place = find(rows[index * std::ssize(rows) / taken]);
         picked.features.row(index) = place.part.features.row(place.row);
         picked.labels.push_back(place.part.labels[place.row]);
+        if (picked.isNumeric())
+            picked.values.push_back(place.part.values[place.row]);
     }
     return picked;
 }

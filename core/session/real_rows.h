@@ -10,6 +10,13 @@ using Selection = std::shared_ptr<const std::vector<int>>;
 /// For a sentence. A name such as "1" says nothing without its column's.
 std::string classText(const Encoding& encoding, int label);
 
+/// A row's or a point's class, or its number.
+std::string labelText(const Encoding& encoding, const LabelledRows& rows, int row);
+/// The same for a sentence.
+std::string labelPhrase(const Encoding& encoding, const LabelledRows& rows, int row);
+/// "3.1 to 4.7", from NumberAnswers.
+std::string intervalText(const Encoding& encoding, const Eigen::RowVectorXf& answers);
+
 /// One numbering of all a dataset's rows, so that the views can share a selection: training, test and then validation.
 class RealRows {
 public:
@@ -23,6 +30,7 @@ public:
     std::optional<int> numbered(int number) const;
 
     int label(int row) const;
+    std::string labelPhrase(int row) const { return icd::labelPhrase(m_data.encoding, pick({row}), 0); }
     float cell(int row, int feature) const;
     /// At most `most` of them, evenly spread.
     LabelledRows pick(const std::vector<int>& rows, int most = std::numeric_limits<int>::max()) const;

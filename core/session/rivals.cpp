@@ -21,7 +21,8 @@ void Rivals::fit(const Learner& learner, const Run& run, const StopToken& stop)
     RivalScores scores;
     for (const Learner& other : learners()) {
         if (const auto made = m_attempts.find(other.name); made != m_attempts.end())
-            scores.push_back({&other, made->second ? made->second->result.scores : Scores()});
+            scores.push_back(
+                {&other, made->second ? made->second->result.scores : Scores::none(run.data()->training.isNumeric())});
     }
     m_scores = std::make_shared<const RivalScores>(std::move(scores));
 }

@@ -40,7 +40,7 @@ void Workbench::open(const Opening& opening, const StopToken& stop)
 void Workbench::openSaved(const std::string& path, const std::string& spareModel, bool insist)
 {
     const SavedRun saved = loadRun(path);
-    const std::string spare = modelFor(spareModel, saved.data->training.columns(), saved.data->training.classes);
+    const std::string spare = modelFor(spareModel, saved.data->training);
     std::optional<NamedModel> chosen;
     try {
         chosen = reopenModel(insist ? spareModel : automaticModel, saved.model, device());
@@ -209,7 +209,7 @@ void Workbench::setView(const ViewRequest& view)
     if (view.rival == Rival::OtherModel) {
         try {
             NamedModel other = model(view.rivalName);
-            other.model.checkFits(1, view.data->training.columns(), view.data->training.classes);
+            other.model.checkFits(1, view.data->training);
             rival = std::move(other);
         } catch (const InputError& unusable) {
             m_notify(unusable.note());
@@ -222,7 +222,7 @@ void Workbench::fitRival(const Learner& learner, const StopToken& stop)
 {
     if (m_run && !m_observer.fitRival(learner, stop))
         m_notify({"learner-left-out",
-                  concat("This table is too large to try ", learner.title, " as a rival, since ", learner.limit)});
+                  concat("This table cannot have ", learner.title, " as a rival, since ", learner.limit)});
 }
 
 double Workbench::work(const Interruptions& interruptions)

@@ -79,6 +79,11 @@ int Table::countFeatures() const
     }));
 }
 
+std::string taskName(Task task)
+{
+    return task == Task::Regression ? "regression" : "classification";
+}
+
 std::string roleName(Role role)
 {
     constexpr std::array names{"numeric", "categorical", "label", "ignored"};

@@ -46,19 +46,24 @@ struct Column {
     std::string summary() const;
 };
 
+enum class Task : std::uint8_t { Classification, Regression };
+
 /// Labelled data in the user's own units, with every column of its source.
 struct Table {
     std::string name;
     int rows = 0;
     std::vector<Column> columns;
     int labelColumn = 0;
-    std::vector<double> classEdges; ///< If the label was cut into quantiles: each class's upper end, but the last's.
+    std::vector<double>
+        classEdges; ///< If the label was cut into quantiles or bands: each class's upper end, but the last's.
     Notes notes;
     std::string path = {}; ///< Absolute, if it was read from a file.
     /// If rows of the source were left out: -1 for each of those, and for the others their place here. Not saved.
     std::vector<int> rowOfSource = {};
 
     const Column& label() const { return columns[labelColumn]; }
+    /// Such a label has its numbers, and also codes and categories, which are its bands.
+    bool hasNumericLabel() const { return label().kind != ValueKind::Category; }
     const std::vector<std::string>& classes() const { return label().categories; }
     std::vector<std::string> columnNames() const;
     std::vector<std::string> columnSummaries() const;
@@ -66,6 +71,9 @@ struct Table {
     std::vector<int> classSizes() const;
     int countFeatures() const;
 };
+
+/// "classification" or "regression".
+std::string taskName(Task task);
 
 /// "numeric", "categorical", "label" or "ignored".
 std::string roleName(Role role);

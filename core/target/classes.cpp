@@ -13,24 +13,22 @@ public:
         return labels.is_floating_point() ? losses + at::xlogy(labels, labels).sum(1) : losses;
     }
 
-    Scores score(const Matrix& predictions, const LabelledRows& rows) const override
+    /// The probability that each gave to wrong classes.
+    at::Tensor difficulties(const at::Tensor& rowLosses) const override { return (-rowLosses).expm1_().neg_(); }
+
+    double totalLoss(const Matrix& answers, const Matrix& taught) const override
     {
-        return icd::score(predictions, rows.labels);
+        const Matrix logs = answers.array().max(1e-15F).log();
+        return -logs.cwiseProduct(taught).cast<double>().sum();
     }
+
+    at::Tensor labelsOf(const LabelledRows& rows) const override { return toIndexTensor(rows.labels, at::kCPU); }
 
     /// By AUC, and by loss where that ties, as it soon does on easy data.
     bool isBetter(const Scores& candidate, const Scores& best) const override
     {
         const double gain = candidate.auc - best.auc;
         return std::abs(gain) > 1e-12 ? gain > 0 : candidate.loss < best.loss;
-    }
-
-    std::vector<std::vector<int>> strata(const Column& label) const override
-    {
-        std::vector<std::vector<int>> rowsOfClass(label.categories.size());
-        for (int row = 0; row < std::ssize(*label.codes); ++row)
-            rowsOfClass[(*label.codes)[row]].push_back(row);
-        return rowsOfClass;
     }
 };
 

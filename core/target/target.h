@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/metrics/metrics.h"
-#include "core/table/table.h"
 
 namespace at {
 class Tensor;
@@ -9,26 +8,31 @@ class Tensor;
 
 namespace icd {
 
-/// A kind of label: how a prediction of it is penalised and scored, and how its rows are split.
+/// A kind of label: how a prediction of it is penalised, and which of two sets of scores is better.
 class Target {
 public:
     virtual ~Target() = default;
 
-    /// From a network's outputs [m, C] and the m rows' labels, or a teacher's answers [m, C], to their losses [m].
+    /// From a network's outputs [m, ...] and the m rows' labels, or a teacher's answers [m, ...], to their losses [m].
     virtual at::Tensor rowLosses(const at::Tensor& outputs, const at::Tensor& labels) const = 0;
+    /// From those losses to about how large the rows' gradients are, from 0 to 1.
+    virtual at::Tensor difficulties(const at::Tensor& rowLosses) const = 0;
+    /// The sum of the losses of a context's `answers` against a teacher's.
+    virtual double totalLoss(const Matrix& answers, const Matrix& taught) const = 0;
+    /// The rows' own labels, as `rowLosses` takes them, on the host.
+    virtual at::Tensor labelsOf(const LabelledRows& rows) const = 0;
 
-    virtual Scores score(const Matrix& predictions, const LabelledRows& rows) const = 0;
     virtual bool isBetter(const Scores& candidate, const Scores& best) const = 0;
-
-    /// Sets of rows, each of which a split shares out among all its parts.
-    virtual std::vector<std::vector<int>> strata(const Column& label) const = 0;
 };
 
 const Target& classTarget();
+/// Its outputs are [m, 2], a number and a spread. A teacher's answers are a number and the variance around it. With
+/// answers [m, 1], the number alone counts.
+const Target& numberTarget();
 
-inline const Target& targetOf(const Table& /*table*/)
+inline const Target& targetOf(const LabelledRows& rows)
 {
-    return classTarget();
+    return rows.isNumeric() ? numberTarget() : classTarget();
 }
 
 } // namespace icd

@@ -50,6 +50,7 @@ std::string asParameter(const Choice& choice)
                                                       {Setting::Ignore, "dropping columns"},
                                                       {Setting::Label, "y"},
                                                       {Setting::Bins, "pandas.qcut"},
+                                                      {Setting::Task, "DistilledRegressor"},
                                                       {Setting::MinClassRows, "a filter on y"},
                                                       {Setting::Missing, "NaN"},
                                                       {Setting::NotMissing, "another spelling"},
@@ -94,6 +95,7 @@ v2::Options optionsFrom(const py::dict& given)
     read("device", options.machine.device);
     read("exports", options.from);
     read("label", options.reading.label);
+    read("task", options.reading.task);
     read("numeric", options.reading.numeric);
     read("not_missing", options.reading.notMissing);
     // In a frame, different texts are different categories, and only NaN is a gap. An export has its own gaps.
@@ -130,11 +132,11 @@ Fitted openExport(const std::function<ContextRows()>& read, const std::string& d
     return interruptibly(device, [&](Device chosen, const StopToken&) { return Fitted::of(read(), chosen, model); });
 }
 
-py::tuple predict(const Fitted& fitted, const py::list& columns, std::int64_t rows)
+py::tuple predict(const Fitted& fitted, const py::list& columns, std::int64_t rows, double interval)
 {
     const v2::Columns queries = columnsFrom(columns);
     const auto answer = [&](Device /*the model knows its own*/, const StopToken& stop) {
-        return fitted.predict([&](const Dialect&) { return sourceOf(queries, "X"); }, {}, stop);
+        return fitted.predict([&](const Dialect&) { return sourceOf(queries, "X"); }, {}, interval, stop);
     };
     const auto atOnce = [&] {
         const py::gil_scoped_release released;
@@ -145,7 +147,11 @@ py::tuple predict(const Fitted& fitted, const py::list& columns, std::int64_t ro
     py::list notes;
     for (const v2::Note& note : answers.notes)
         notes.append(py::make_tuple(note.code, note.text));
-    return py::make_tuple(answers.classes, bytesOf(answers.probabilities.data(), answers.probabilities.size()), notes);
+    const py::tuple found = fitted.loaded.context.encoding.label
+                                ? py::tuple(py::make_tuple(answers.values, answers.lower, answers.upper))
+                                : py::tuple(py::make_tuple(answers.classes, bytesOf(answers.probabilities.data(),
+                                                                                    answers.probabilities.size())));
+    return py::make_tuple(found, notes);
 }
 
 void save(const Fitted& fitted, const std::string& path)

@@ -58,7 +58,7 @@ def originals_of(table: pd.DataFrame, names: list[str]) -> dict[str, pd.Index]:
 
 def frame_of(columns: list[Column], side: dict[str, Any], originals: dict[str, pd.Index]) -> pd.DataFrame:
     """`side` is the export's side file."""
-    features = {feature["name"]: feature for feature in side["features"]}
+    features = {feature["name"]: feature for feature in [*side["features"], side.get("numeric_label")] if feature}
     frame: dict[str, Any] = {}
     for name, kind, cells in columns:
         feature = features.get(name, {})

@@ -135,7 +135,7 @@ private slots:
             {{"distill", orchard(), "--out", out, "--steps", "ten"}, "whole number"},
             {{"distill", orchard(), "--out", out, "--minutes", "-1"}, "--minutes"},
             {{"distill", orchard(), "--out", out, "--recipe", "fast"}, "use best or paper"},
-            {{"distill", orchard(), "--out", out, "--label", "ph"}, "--bins"},
+            {{"distill", orchard(), "--out", out, "--label", "ph", "--task", "classification"}, "--bins"},
             {{"distill", orchard(), "--out", out, "--model", "tabpfn-v1"}, "icd models download"},
             {{"distill", orchard(), "--out", out, "--colour"}, "Unknown option"}};
         for (const auto& [arguments, cause] : cases) {

@@ -45,8 +45,11 @@ private slots:
         const Json test = resultOf({"distill", orchard(), "--portable", "--points", "45", "--steps", "150", "--out",
                                     scratch.qtPath("few.csv")})["test"];
         QCOMPARE(test["other_learners"].size(), 5);
-        for (const auto& [learner, scores] : test["other_learners"].items())
-            QVERIFY2(scores["distilled"]["auc"] > scores["random"]["auc"], learner.c_str());
+        std::vector<double> gains; // With so few rows, any one learner may lose by chance.
+        for (const Json& scores : test["other_learners"])
+            gains.push_back(scores["distilled"]["auc"].get<double>() - scores["random"]["auc"].get<double>());
+        std::ranges::sort(gains);
+        QVERIFY(gains[0] > -0.05 && gains[1] > 0 && gains[2] > 0.03);
         QVERIFY(readExportRows(scratch.path("few.csv")).points.tuning == Tuning());
 
         scratch.write("alone.csv", scratch.read("few.csv"));

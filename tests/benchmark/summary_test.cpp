@@ -65,7 +65,7 @@ private slots:
         QCOMPARE(distilled.means.auc, 0.773);
         const Duel& duel = distilled.duel.value();
         QCOMPARE(std::tuple(duel.wins, duel.ties, duel.losses), std::tuple(1, 1, 2));
-        QCOMPARE(duel.aucGain, -0.049);
+        QCOMPARE(duel.meanGain, -0.049);
         QVERIFY(!summary.standings[2].duel);
         QCOMPARE(summary.trends.at(0).logRows, (std::vector<double>{2, 3, 4, 5}));
         QCOMPARE(summary.trends[0].logRatios[2], std::log(0.8 / 0.9));
@@ -110,7 +110,7 @@ private slots:
                 readResults(scratch.write("r.json", QString::fromStdString(text).replace(from, to).toStdString()));
             });
         };
-        VERIFY_MENTIONS(changed("\"version\": 1", "\"version\": 2"), "newer");
+        VERIFY_MENTIONS(changed("\"version\": 1", "\"version\": 3"), "newer");
         VERIFY_MENTIONS(changed("\"win\"", "\"../win\""), "damaged");
     }
 

@@ -16,10 +16,7 @@ public:
     {
     }
 
-    DistillTask task() const
-    {
-        return {training, validation, {{0, 3, -1, 1}}, classTarget(), {{1, {-1, 1}, 0}, {2, {-1, 1}, 0}}};
-    }
+    DistillTask task() const { return {training, validation, {{0, 3, -1, 1}}, {{1, {-1, 1}, 0}, {2, {-1, 1}, 0}}}; }
 
     LabelledRows training, validation, test;
 

@@ -69,7 +69,7 @@ private slots:
         context.features(3, 1) = std::nanf("");
         context.features.col(2).setOnes();
         context.classes = 3;
-        const auto answers = [&](const Model& model) { return model.prepare(context).probabilities(context.features); };
+        const auto answers = [&](const Model& model) { return model.prepare(context).answers(context.features); };
         QCOMPARE_LT(largestDifference(answers(there), answers(here)), 1e-4F);
     }
 
@@ -130,6 +130,29 @@ private slots:
             QCOMPARE(trafficOfNextStep(distiller).waits, 0);
             stepToTheEnd(distiller);
             QVERIFY(distiller.snapshot().settled);
+        }
+    }
+
+    void aNumericLabelIsLearntAsOnTheCpu()
+    {
+        const auto table = example("rents", 150);
+        for (const bool isPortable : {false, true}) {
+            RunOptions options{.points = 9, .steps = 20, .batch = 32, .patience = 0};
+            options.recipe.portable = isPortable;
+            Run there(table, openModel("kernel", standIn()), options);
+            Run here(table, kernel(), options);
+            for (Run* run : {&there, &here})
+                run->step();
+            QCOMPARE_LT(
+                largestDifference(there.history().last()->context.cells(), here.history().last()->context.cells()),
+                2e-3F);
+            takeTraffic();
+            there.proceed([&] { return there.distiller().schedule().step < 3; });
+            QCOMPARE(takeTraffic().waits, 0);
+            there.proceed([&] { return there.distiller().schedule().step < 7; });
+            QCOMPARE(there.distiller().isReplaying(), !isPortable);
+            there.finish();
+            QCOMPARE_GT(there.test(there.distiller().best().context).r2, 0);
         }
     }
 

@@ -78,7 +78,7 @@ private slots:
         const LabelledRows training = lopsidedNoise(5000, 50, 0);
         const auto rareShare = [&](const Model& model, const Recipe& recipe) {
             const Distiller distiller(model, {training, training.head(100)}, {.points = 400, .recipe = recipe});
-            return model.prepare(distiller.best().context).probabilities(training.head(500).features).col(1).mean();
+            return model.prepare(distiller.best().context).answers(training.head(500).features).col(1).mean();
         };
         for (const Model& model : {mini().model, kernel().model}) {
             QCOMPARE_LT(std::abs(rareShare(model, Recipe::best()) - 0.02), 0.01);

@@ -46,7 +46,7 @@ private slots:
     void theEffectsOfASumAreItsTerms()
     {
         const Classifier sum = classifierBy([](const auto& row) { return 0.5F + 0.1F * row[0] - 0.05F * row[2]; });
-        const RowEffects found = effectsAt(sum, Matrix::Zero(7, 3), {}, Eigen::RowVector3f(3, 9, 2));
+        const RowEffects found = effectsAt(sum, {Matrix::Zero(7, 3), {}}, {}, Eigen::RowVector3f(3, 9, 2));
         QVERIFY(found.predicted == 1 && found.baseline == 0.5F);
         QCOMPARE_LT(largestDifference(found.effects, Matrix{{0.3F, 0.0F, -0.1F}}), 1e-6F);
     }
@@ -54,7 +54,7 @@ private slots:
     void twoColumnsThatActOnlyTogetherShareTheEffect()
     {
         const Classifier both = classifierBy([](const auto& row) { return row[0] > 0 && row[3] > 0 ? 0.9F : 0.1F; });
-        const RowEffects found = effectsAt(both, Matrix::Zero(7, 5), {}, Eigen::RowVectorXf::Ones(5));
+        const RowEffects found = effectsAt(both, {Matrix::Zero(7, 5), {}}, {}, Eigen::RowVectorXf::Ones(5));
         QCOMPARE_LT(largestDifference(found.effects, Matrix{{0.4F, 0.0F, 0.0F, 0.4F, 0.0F}}), 1e-6F);
     }
 
@@ -63,8 +63,8 @@ private slots:
         for (const int columns : {1, 4, 700}) { // The last takes several passes.
             const Classifier bent =
                 classifierBy([](const auto& row) { return 1 / (1 + std::exp(row[0] * row.mean())); });
-            const RowEffects found = effectsAt(bent, normalRows(30, columns, 1), {}, normalRows(1, columns, 2));
-            QCOMPARE_LT(std::abs(found.baseline + found.effects.sum() - found.probabilities[found.predicted]), 1e-4F);
+            const RowEffects found = effectsAt(bent, {normalRows(30, columns, 1), {}}, {}, normalRows(1, columns, 2));
+            QCOMPARE_LT(std::abs(found.baseline + found.effects.sum() - found.answers[found.predicted]), 1e-4F);
         }
     }
 

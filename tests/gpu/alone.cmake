@@ -10,7 +10,7 @@ target_precompile_headers(icd_tensors PRIVATE <ATen/ATen.h> <Eigen/Core>)
 
 file(GLOB learners core/learners/*.cpp)
 add_library(icd_plain STATIC ${learners} ${primitive_objects} core/base/note.cpp core/base/text.cpp core/metrics/metrics.cpp
-    core/platform/nvidia.cpp core/platform/process.cpp)
+    core/metrics/prediction_intervals.cpp core/platform/nvidia.cpp core/platform/process.cpp)
 target_include_directories(icd_plain PRIVATE "${PROJECT_SOURCE_DIR}")
 target_include_directories(icd_plain SYSTEM PRIVATE "${LibTorch_INCLUDE_DIR}") # It has a copy of fmt.
 target_compile_definitions(icd_plain PRIVATE FMT_HEADER_ONLY)

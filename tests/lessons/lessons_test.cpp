@@ -58,7 +58,8 @@ private slots:
                         QVERIFY2(!slide.finding.empty() && slide.finding.find("nan") == std::string::npos,
                                  (card.title + slide.finding).c_str());
                         for (const StagePicture& stage : slide.stages)
-                            QCOMPARE(stage.panel.snapshot->context.columns(), 2);
+                            QCOMPARE(stage.panel.snapshot->context.columns(),
+                                     std::ssize(stage.info->data->encoding.features));
                     }
                 }
             }

@@ -38,8 +38,8 @@ private slots:
         int held = 0;
         int falseAlarms = 0;
         for (int seed = 0; seed < 100; ++seed) {
-            const PairedScores found =
-                comparePaired(noisyAnswers(200, 1, seed), {noisyAnswers(200, 1, seed + 1000)}, alternating(200));
+            const PairedScores found = comparePaired(noisyAnswers(200, 1, seed), {noisyAnswers(200, 1, seed + 1000)},
+                                                     {{}, alternating(200), 2});
             held += found.ownIntervals.low.auc < truth && truth < found.ownIntervals.high.auc ? 1 : 0;
             falseAlarms += found.gainIntervals.low.auc > 0 || found.gainIntervals.high.auc < 0 ? 1 : 0;
             QCOMPARE_LT(found.ownIntervals.high.auc - found.ownIntervals.low.auc, 0.18);
@@ -51,7 +51,7 @@ private slots:
     void pairingFindsAGainThatTheIntervalsAloneWouldHide()
     {
         const PairedScores found =
-            comparePaired(noisyAnswers(300, 1.1, 0), {noisyAnswers(300, 1, 0)}, alternating(300));
+            comparePaired(noisyAnswers(300, 1.1, 0), {noisyAnswers(300, 1, 0)}, {{}, alternating(300), 2});
         QCOMPARE_LT(found.ownIntervals.low.auc, found.others.auc);
         QCOMPARE_GT(found.gainIntervals.low.auc, 0);
     }

@@ -37,7 +37,7 @@ private slots:
         QCOMPARE(fused::currentPath(), fused::availablePaths().back());
         for (const Model& model : {mini().model, kernel().model}) {
             const auto answers = [&] {
-                return model.prepare(gaussianRows(30, 4, 3, 1)).probabilities(gaussianRows(50, 4, 3, 2).features);
+                return model.prepare(gaussianRows(30, 4, 3, 1)).answers(gaussianRows(50, 4, 3, 2).features);
             };
             QVERIFY(onPath(fused::Path::Plain, answers) != answers());
         }
@@ -54,7 +54,7 @@ private slots:
             prepareComputeThread(1 + threads++ % 3);
             const LabelledRows context = gaussianRows(size.points, size.features, size.classes, 1);
             const LabelledRows queries = gaussianRows(size.queries, size.features, size.classes, 2);
-            QCOMPARE_LT(worstDeparture([&] { return model.prepare(context).probabilities(queries.features); }), 2e-5F);
+            QCOMPARE_LT(worstDeparture([&] { return model.prepare(context).answers(queries.features); }), 2e-5F);
             if (size.points > 2) // Two points standardise to the same place wherever they are.
                 QCOMPARE_LT(worstDeparture([&] { return model.gradient(context, queries); }), 1e-3F);
         }

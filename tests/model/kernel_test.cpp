@@ -53,13 +53,13 @@ private slots:
     {
         const LabelledRows context = separatedRows(60, 4, 3, 2, 1);
         const Matrix queries = separatedRows(20, 4, 3, 2, 2).features;
-        const Matrix answers = kernel().model.prepare(context).probabilities(queries);
+        const Matrix answers = kernel().model.prepare(context).answers(queries);
 
         const Eigen::Vector4f units(1e-6F, 1, 40, 1e8F);
         LabelledRows other{context.features * units.asDiagonal(), context.labels, 3};
         for (int& label : other.labels)
             label = 2 - label;
-        const Matrix otherAnswers = kernel().model.prepare(other).probabilities(queries * units.asDiagonal());
+        const Matrix otherAnswers = kernel().model.prepare(other).answers(queries * units.asDiagonal());
         QCOMPARE_LT(largestDifference(otherAnswers.rowwise().reverse(), answers), 1e-4F);
     }
 
@@ -70,8 +70,8 @@ private slots:
         std::vector<int> order(context.size());
         std::iota(order.begin(), order.end(), 0);
         std::ranges::sort(order, {}, [&](int row) { return context.features(row, 0); });
-        QCOMPARE_LT(largestDifference(kernel().model.prepare(context.pick(order)).probabilities(queries),
-                                      kernel().model.prepare(context).probabilities(queries)),
+        QCOMPARE_LT(largestDifference(kernel().model.prepare(context.pick(order)).answers(queries),
+                                      kernel().model.prepare(context).answers(queries)),
                     1e-4F);
     }
 
@@ -79,7 +79,7 @@ private slots:
     {
         LabelledRows context = separatedRows(200, 3, 2, 3, 1);
         context.classes = 3;
-        const Eigen::VectorXf absent = kernel().model.prepare(context).probabilities(context.features).col(2);
+        const Eigen::VectorXf absent = kernel().model.prepare(context).answers(context.features).col(2);
         QVERIFY(absent.minCoeff() > 0 && absent.mean() < 0.02F);
     }
 
@@ -106,7 +106,7 @@ private slots:
         const auto answersWith = [](float value) {
             LabelledRows rows = separatedRows(30, 3, 2, 1, 1);
             rows.features.col(1).setConstant(value).head(3).setConstant(std::nanf(""));
-            return kernel().model.prepare(rows).probabilities(rows.features);
+            return kernel().model.prepare(rows).answers(rows.features);
         };
         for (const float value : {0.1F, 0.7F, 33.3F})
             QCOMPARE_LT(largestDifference(answersWith(value), answersWith(1)), 1e-6F);

@@ -58,9 +58,9 @@ private slots:
         const Matrix queries = gaussianRows(20, 5, 3, 2).features;
         std::vector<int> reversed(30);
         std::iota(reversed.rbegin(), reversed.rend(), 0);
-        const Matrix answers = model.prepare(context).probabilities(queries);
-        QCOMPARE_LT(largestDifference(answers, model.prepare(context.pick(reversed)).probabilities(queries)), 1e-5F);
-        QCOMPARE_GT(largestDifference(answers, model.prepare(gaussianRows(30, 5, 3, 3)).probabilities(queries)), 1e-3F);
+        const Matrix answers = model.prepare(context).answers(queries);
+        QCOMPARE_LT(largestDifference(answers, model.prepare(context.pick(reversed)).answers(queries)), 1e-5F);
+        QCOMPARE_GT(largestDifference(answers, model.prepare(gaussianRows(30, 5, 3, 3)).answers(queries)), 1e-3F);
     }
 
     void chunkingAndRecomputingChangeNothing_data() { addRowPerArchitecture(); }
@@ -75,8 +75,8 @@ private slots:
             QCOMPARE_LT(largestDifference(whole, gradientWithBudget(model, context, queries, 1, contextBytes)),
                         1e-4F * whole.cwiseAbs().maxCoeff());
         const PreparedContext prepared = model.prepare(context);
-        QCOMPARE_LT(largestDifference(prepared.probabilities(queries.features).bottomRows(3),
-                                      prepared.probabilities(queries.features.bottomRows(3))),
+        QCOMPARE_LT(largestDifference(prepared.answers(queries.features).bottomRows(3),
+                                      prepared.answers(queries.features.bottomRows(3))),
                     1e-5F);
     }
 
@@ -85,13 +85,12 @@ private slots:
     {
         const Model model = architectureOfRow();
         const Matrix queries = gaussianRows(4, 2, 3, 2).features;
-        const Matrix allConstant = model.prepare({Matrix::Ones(3, 2), {0, 1, 2}, 3}).probabilities(queries);
+        const Matrix allConstant = model.prepare({Matrix::Ones(3, 2), {0, 1, 2}, 3}).answers(queries);
         QVERIFY(allConstant.rowwise().sum().isOnes(1e-5F));
-        const Matrix oneAbsent =
-            model.prepare({gaussianRows(4, 2, 3, 1).features, {0, 2, 2, 0}, 3}).probabilities(queries);
+        const Matrix oneAbsent = model.prepare({gaussianRows(4, 2, 3, 1).features, {0, 2, 2, 0}, 3}).answers(queries);
         QVERIFY(oneAbsent.rowwise().sum().isOnes(1e-5F));
         QCOMPARE(oneAbsent.col(1).isZero(0), model.info().architecture != "kernel");
-        const Matrix oneRow = model.prepare(gaussianRows(1, 2, 1, 1)).probabilities(queries);
+        const Matrix oneRow = model.prepare(gaussianRows(1, 2, 1, 1)).answers(queries);
         QVERIFY(oneRow.isOnes(1e-5F));
     }
 
@@ -102,8 +101,8 @@ private slots:
         const Model cramped = withLittleMemory(mini().model, 150);
         QCOMPARE_LT(largestDifference(cramped.gradient(context, queries), mini().model.gradient(context, queries)),
                     1e-5F);
-        QCOMPARE_LT(largestDifference(cramped.prepare(context).probabilities(queries.features),
-                                      mini().model.prepare(context).probabilities(queries.features)),
+        QCOMPARE_LT(largestDifference(cramped.prepare(context).answers(queries.features),
+                                      mini().model.prepare(context).answers(queries.features)),
                     1e-5F);
         VERIFY_MENTIONS(refusal<Error>([&] { withLittleMemory(mini().model, 5).gradient(context, queries); }),
                         "ran out of memory");

@@ -69,8 +69,7 @@ private slots:
             context.tuning.labelShifts = matrixFrom(answer["label_shifts"]);
             context.tuning.columnWeights = matrixFrom(answer["column_weights"]);
             const LabelledRows queries{matrixFrom(answer["queries"]), labelsFrom(answer["targets"]), classes};
-            const float difference =
-                largestDifference(model.prepare(context).probabilities(queries.features), expected);
+            const float difference = largestDifference(model.prepare(context).answers(queries.features), expected);
             QVERIFY2(difference < 2e-5F, qPrintable(answer["name"].toString() + ": " + QString::number(difference)));
             worstProbability = std::max(worstProbability, difference);
             if (answer["gradient"].isNull())

@@ -80,7 +80,7 @@ double gradientError(const std::string& weights, const LabelledRows& context, co
         const at::Tensor logits =
             network->logits(network->remember(points.unsqueeze(0), layout), batch.features.unsqueeze(0), layout);
         cell = was;
-        return at::cross_entropy_loss(layout.offset(logits.squeeze(0)), batch.labels).item<double>();
+        return at::cross_entropy_loss(layout.outputsOf(logits.squeeze(0)), batch.labels).item<double>();
     };
     std::vector<double> slopes;
     for (const at::Tensor& part : {points, layout.tuning.labelShifts, layout.tuning.columnWeights}) {

@@ -19,7 +19,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 import icd
 
 
-@parametrize_with_checks([icd.DistilledClassifier(12, steps=0)])
+@parametrize_with_checks([icd.DistilledClassifier(12, steps=0), icd.DistilledRegressor(24, steps=0)])
 def test_scikit_learns_conventions(estimator, check):
     check(estimator)
 
@@ -159,3 +159,21 @@ def test_the_notebook_runs(tmp_path):
     notebook = nbformat.read(ROOT / "examples/distilling.ipynb", as_version=4)
     nbclient.execute(notebook, cwd=tmp_path)
     assert len(icd.load(tmp_path / "small.csv").context_) == 60
+
+
+def test_a_number_is_predicted_with_its_interval(tmp_path):
+    table, _ = parcels(1500)
+    noise = np.random.default_rng(0).normal(size=len(table))
+    price = (3 * table["stops"] + 10 * table["fragile"] + noise).round(2).rename("price")
+    model = icd.DistilledRegressor(20, steps=60).fit(table[:1000], price[:1000])
+    assert model.score(table[1000:], price[1000:]) > 0.95
+    assert model.scores_["distilled"]["r2"] > model.scores_["random"]["r2"]
+    assert model.context_.columns[-1] == "price" and set(model.context_["price"]) <= set(price)
+    assert 0.7 < price[1000:].between(*model.predict_interval(table[1000:], 0.8).T).mean() < 0.9
+    with pytest.raises(ValueError, match="give 0.9"):
+        model.predict_interval(table, 90)
+
+    model.save(tmp_path / "few.csv")
+    for again in [icd.load(tmp_path / "few.csv"), pickle.loads(pickle.dumps(model))]:
+        assert isinstance(again, icd.DistilledRegressor)
+        assert np.array_equal(again.predict(table), model.predict(table))

@@ -108,3 +108,15 @@ def test_an_export_of_the_first_release_that_has_lost_a_class(tmp_path):
     rows[rows["class"] != rows["class"][0]].to_csv(tmp_path / "few.csv", index=False)
     (tmp_path / "few.icd.json").write_bytes((fixtures / "v1-mini.icd.json").read_bytes())
     check_agreement(tmp_path / "few.csv", fixtures / "v1-source.csv", tmp_path)
+
+
+def test_a_number_and_its_interval(tmp_path):
+    rents, few = tmp_path / "rents.csv", tmp_path / "few.csv"
+    command("example", "rents", "--rows", 300, "--out", rents)
+    command("distill", rents, "--label", "rent", "--points", 16, "--steps", 20, "--out", few)
+    command("predict", few, rents, "--out", tmp_path / "p.csv")
+    expected = pd.read_csv(tmp_path / "p.csv")
+    session = converted(few, tmp_path)
+    assert [each.name for each in session.get_outputs()] == list(expected.columns)
+    for rows in [None, 1]:
+        assert np.allclose(np.column_stack(answers_of(session, rents, rows)), expected[:rows], rtol=1e-4)

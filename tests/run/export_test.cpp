@@ -158,7 +158,7 @@ private slots:
         const float gap = std::nanf("");
         const Matrix expected = mini()
                                     .model.prepare({Matrix{{1, 100}, {2, gap}, {3, 300}, {4, 120}}, {1, 0, 0, 1}, 2})
-                                    .probabilities(Matrix{{1, 110}, {4, gap}});
+                                    .answers(Matrix{{1, 110}, {4, gap}});
         VERIFY_MENTIONS(scratch.read("p.csv"), "prediction,p_2,p_10\n");
         for (int row = 0; row < 2; ++row)
             VERIFY_MENTIONS(scratch.read("p.csv"), concat(",", expected(row, 0), ",", expected(row, 1), "\n"));
@@ -255,7 +255,7 @@ private slots:
         };
         VERIFY_MENTIONS(whyRefused(intact.left(300)), "damaged");
         VERIFY_MENTIONS(whyRefused(QString(intact).replace("\"scale\"", "\"size\"")), "damaged");
-        VERIFY_MENTIONS(whyRefused(QString(intact).replace("\"version\": 1", "\"version\": 3")), "newer ICD Explorer");
+        VERIFY_MENTIONS(whyRefused(QString(intact).replace("\"version\": 1", "\"version\": 4")), "newer ICD Explorer");
     }
 };
 

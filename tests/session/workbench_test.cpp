@@ -107,8 +107,8 @@ private slots:
         const Eigen::Vector2f place(0.3F, -0.2F);
         bench().setView({info->data, info->overview->firstPlane, {}, true, true, place, 5, Rival::RandomRows, {}});
         const Frame frame = settle();
-        const Matrix expected = mini().model.prepare(context).probabilities(Matrix{{0.3F, -0.2F}});
-        QVERIFY(frame.probe->probabilities == expected && frame.probe->reliance.size() == 16);
+        const Matrix expected = mini().model.prepare(context).answers(Matrix{{0.3F, -0.2F}});
+        QVERIFY(frame.probe->answers == expected && frame.probe->reliance.size() == 16);
         QCOMPARE(frame.main.map->classAt(0.3F, -0.2F), predictedClasses(expected)[0]);
         QCOMPARE(frame.main.map->side, 513);
         QCOMPARE(frame.point->nearest[0].distance, 0.0F);

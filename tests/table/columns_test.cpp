@@ -163,8 +163,9 @@ private slots:
         std::string text = "x,target\n";
         for (int row = 1; row <= 40; ++row)
             text += concat(row % 9, ",", row, "\n");
-        VERIFY_MENTIONS(refusal([&] { checkDistillable(tableOf(text), 10); }),
-                        "40 classes, but the model takes at most 10; cut it into quantile classes");
+        VERIFY_MENTIONS(refusal([&] { checkDistillable(tableOf(text, {{}, {.task = Task::Classification}}), 10); }),
+                        "40 classes, but the model takes at most 10; predict it as a number with --task regression, "
+                        "cut it into quantile classes");
         const Table binned = tableOf(text, {{}, {.quantileClasses = 4}});
         QCOMPARE(binned.classSizes(), (std::vector{10, 10, 10, 10}));
         COMPARE_TEXT(binned.classes()[3], "q4 above 30");

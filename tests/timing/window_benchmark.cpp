@@ -89,9 +89,9 @@ void measureLaunch(TimedApplication& application)
     std::cout << "first frame after " << secondsSinceLaunch() << " s\n";
 }
 
-void measureFrames(TimedApplication& application, int rows)
+void measureFrames(TimedApplication& application, std::string_view example, int rows)
 {
-    Driver user("double-moons", {}, {.rows = rows}, 0);
+    Driver user(example, {}, {.rows = rows}, 0);
     int frames = 0;
     std::vector<double> queries; // Of each new map.
     std::shared_ptr<const DecisionMap> lastMap;
@@ -218,8 +218,9 @@ int main(int argc, char** argv)
     QApplication::setOrganizationName("icd-benchmark");
     const std::map<std::string, std::function<void()>> benchmarks{
         {"launch", [&] { measureLaunch(application); }},
-        {"frames", [&] { measureFrames(application, 2000); }},
-        {"million", [&] { measureFrames(application, 1'000'000); }},
+        {"frames", [&] { measureFrames(application, "double-moons", 2000); }},
+        {"curve", [&] { measureFrames(application, "sine", 2000); }},
+        {"million", [&] { measureFrames(application, "double-moons", 1'000'000); }},
         {"drag", [&] { measureDrag(application); }},
         {"stalls", [&] { measureStalls(application); }},
         {"explain", [&] { measureExplaining(application, {argv + 2, argv + argc}); }},

@@ -118,7 +118,7 @@ private slots:
     void theChallengeTakesSixteenPointsAndGivesAVerdict()
     {
         Student student("moons");
-        student.goTo(5, 3);
+        student.goTo(5, 4);
         StagePlot& stage = student.stage("Lesson stage");
         const LabelledRows& placed = student.player().choices().placed;
         const auto pixelOf = [&](const auto& row) { return stage.toPixels().map(QPointF(row[0], row[1])).toPoint(); };

@@ -68,8 +68,7 @@ private slots:
         Driver user;
         Driver::moveMouse(user.stage(), user.stage().axisRect()->topLeft() + QPoint(20, 20));
         user.rest();
-        QVERIFY(user.stage().scene().probe->probabilities[0] > 0.5F &&
-                user.stage().scene().probe->reliance.size() == 16);
+        QVERIFY(user.stage().scene().probe->answers[0] > 0.5F && user.stage().scene().probe->reliance.size() == 16);
     }
 
     void zoomsPansAndFitsAndMarksPointsAtTheEdge()
@@ -123,8 +122,8 @@ private slots:
                 QCOMPARE(picture.pixelColor(user.pixelOf(point)), look.classColour(user.points().labels[point]));
                 const QPoint beside = user.pixelOf(point) + QPoint(20, 0);
                 const QPointF position = user.stage().toPixels().inverted().map(QPointF(beside));
-                const int predicted = predictedClasses(
-                    prepared.probabilities(Eigen::MatrixXd{{position.x(), position.y()}}.cast<float>()))[0];
+                const int predicted =
+                    predictedClasses(prepared.answers(Eigen::MatrixXd{{position.x(), position.y()}}.cast<float>()))[0];
                 ownRegions += picture.pixel(beside) == look.regionColour(predicted, 1).rgb() ? 1 : 0;
             }
             QCOMPARE_GE(ownRegions, 8); // A boundary may run through a place or two.

@@ -68,7 +68,7 @@ ThemedPlot* trendPlot(const std::vector<Trend>& trends)
 ThemedPlot* meansPlot(const std::vector<Standing>& standings)
 {
     auto* plot = described(new ThemedPlot, "Means",
-                           "Each learner's mean AUC over the tables that it took, with its 95% bootstrap interval.");
+                           "Each learner's mean score over the tables that it took, with its 95% bootstrap interval.");
     QCPGraph* marks = addMarks(*plot, 0);
     marks->setKeyAxis(plot->yAxis);
     marks->setValueAxis(plot->xAxis);
@@ -76,15 +76,15 @@ ThemedPlot* meansPlot(const std::vector<Standing>& standings)
     const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
     for (int place = 0; place < std::ssize(standings); ++place) {
         const Standing& row = standings[place];
-        marks->addData(place, row.means.auc);
-        bars->addData(row.means.auc - row.aucInterval.low, row.aucInterval.high - row.means.auc);
+        marks->addData(place, row.means.chief());
+        bars->addData(row.means.chief() - row.meanInterval.low, row.meanInterval.high - row.means.chief());
         ticker->addTick(place, qs(concat(printable(row.learner), " (", row.tables, ")")));
     }
     bars->setDataPlottable(marks);
     bars->setPen(QPen(Look::current().classColour(0)));
     plot->rescaleAxes();
     plot->xAxis->scaleRange(1.1);
-    plot->xAxis->setLabel("mean test AUC");
+    plot->xAxis->setLabel(qs("mean test " + (standings.empty() ? Scores() : standings[0].means).chiefName()));
     plot->yAxis->setLabel("learner (tables)");
     plot->yAxis->setTicker(ticker);
     plot->yAxis->setRangeReversed(true);
@@ -98,22 +98,28 @@ BenchmarkDialog::BenchmarkDialog(const BenchmarkResults& results, QWidget* paren
 {
     setWindowTitle(qs("Benchmark of " + counted(std::ssize(results.tables), "table")));
     resize(1180, 600);
-    const BenchmarkSummary summary = summarise(results);
-    auto* tabs = described(new QTabWidget, "Results", "The same results, in four ways.");
-    tabs->addTab(gridView(standingsGrid(summary), "Standings", "The paper's Table 1, and more.", this), "&Standings");
-    tabs->addTab(meansPlot(summary.standings), "&Means");
-    if (!summary.trends.empty())
-        tabs->addTab(trendPlot(summary.trends), "By si&ze");
-    tabs->addTab(gridView(aucGrid(results), "Tables", "Each learner's test AUC on each table.", this), "&Tables");
+    auto* tabs = described(new QTabWidget, "Results", "The same results, in several ways.");
+    const std::vector<BenchmarkResults> parts = results.byTask();
+    for (const BenchmarkResults& part : parts) {
+        const BenchmarkSummary summary = summarise(part);
+        const auto add = [&](QWidget* page, QString title) {
+            tabs->addTab(page, &part == parts.data() ? title : title.remove('&') + ", regression");
+        };
+        add(gridView(standingsGrid(summary), "Standings", "The paper's Table 1, and more.", this), "&Standings");
+        add(meansPlot(summary.standings), "&Means");
+        if (!summary.trends.empty())
+            add(trendPlot(summary.trends), "By si&ze");
+        add(gridView(tablesGrid(part), "Tables", "Each learner's test AUC or R² on each table.", this), "&Tables");
+    }
     QPushButton* close = pushButton("Close", "Go back to the run.");
     connect(close, &QPushButton::clicked, this, &QDialog::reject);
 
     auto* grid = new QGridLayout(this);
     grid->addWidget(tabs, 0, 0, 1, 2);
-    grid->addWidget(
-        plainLabel(qs(concat(standingsNote(summary), results.settings.empty() ? "" : " Options: ", results.settings)),
-                   true),
-        1, 0);
+    grid->addWidget(plainLabel(qs(concat(standingsNote(summarise(parts.front())),
+                                         results.settings.empty() ? "" : " Options: ", results.settings)),
+                               true),
+                    1, 0);
     grid->addWidget(close, 1, 1, Qt::AlignBottom);
     grid->setColumnStretch(0, 1);
 }

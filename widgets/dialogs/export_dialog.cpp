@@ -7,7 +7,7 @@ namespace icd {
 ExportDialog::ExportDialog(const LabelledRows& training, int points, QWidget* parent)
     : QDialog(parent),
       m_portable(described(new QRadioButton("For &any other tool"), "For any other tool", "Make portable rows.")),
-      m_rows(spinBox(training.classes, maxPortablePoints, defaultPortablePoints(training))),
+      m_rows(spinBox(training.leastPoints(), maxPortablePoints, defaultPortablePoints(training))),
       m_keepsAway(described(new QCheckBox("&Keep away from real rows"), "Keep away from real rows",
                             "Move any row that lies closer to a real one than those usually do to each other."))
 {

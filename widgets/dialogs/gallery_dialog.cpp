@@ -17,6 +17,7 @@ struct Thumbnail {
     Matrix positions;
     std::vector<int> labels;
     Region region;
+    int bands = 0;
 };
 
 Thumbnail thumbnailOf(std::string_view name, ExampleSettings settings)
@@ -26,7 +27,8 @@ Thumbnail thumbnailOf(std::string_view name, ExampleSettings settings)
     const Overview overview =
         makeOverview(makeDataset(std::make_shared<const Table>(makeExample(name, settings)), 0, anyModel));
     const Plane& plane = overview.firstPlane;
-    return {overview.trainingOn(plane), overview.training.labels, fittedRegion(overview, plane)};
+    return {overview.trainingOn(plane), overview.training.labels, fittedRegion(overview, plane),
+            overview.training.isNumeric() ? overview.training.classes : 0};
 }
 
 QIcon iconOf(const Thumbnail& thumbnail, double pixelRatio)
@@ -35,7 +37,7 @@ QIcon iconOf(const Thumbnail& thumbnail, double pixelRatio)
     image.setDevicePixelRatio(pixelRatio);
     image.fill(Look::current().paper);
     QPainter painter(&image);
-    MarkPainter marks(painter, Mark::TrainingRow, 1.8);
+    MarkPainter marks(painter, Mark::TrainingRow, 1.8, Look::current(thumbnail.bands));
     const QTransform toPixels = StagePainter::toPixels(thumbnail.region, QRectF({}, thumbnailSize));
     for (Eigen::Index row = 0; row < thumbnail.positions.rows(); ++row)
         marks.stamp(toPixels.map(QPointF(thumbnail.positions(row, 0), thumbnail.positions(row, 1))),
@@ -60,7 +62,7 @@ GalleryDialog::GalleryDialog(QWidget* parent)
     m_list->setResizeMode(QListView::Adjust);
     m_list->setIconSize(thumbnailSize);
     m_list->setGridSize(cell);
-    m_list->setMinimumSize(6 * cell.width() + 24, 2 * cell.height() + 10);
+    m_list->setMinimumSize(5 * cell.width() + 24, 3 * cell.height() + 10);
     for (const Example& example : examples()) {
         auto* item = new QListWidgetItem(qs(example.title), m_list);
         item->setToolTip(qs(example.summary));

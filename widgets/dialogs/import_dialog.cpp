@@ -108,7 +108,8 @@ void ImportDialog::showImport()
     const std::shared_ptr<const Table> table = m_import.table;
     m_options->offerSheets(m_import.sheets);
     m_accept->setEnabled(!m_import.problem);
-    m_remedy->setVisible(table && labelNeedsQuantiles(*table));
+    m_remedy->setVisible(table &&
+                         (table->hasNumericLabel() ? !m_import.options.columns.task : labelNeedsQuantiles(*table)));
     if (!m_import.problem)
         m_problem->hide();
     else
@@ -122,11 +123,13 @@ void ImportDialog::showImport()
                      .arg(m_model.maxFeatures)
                      .arg(table->countFeatures());
     m_notes->setPlainText(notes.isEmpty() && table ? "Nothing had to be guessed or changed." : notes.join('\n'));
-    m_summary->setText(
-        table ? qs(concat(counted(table->rows, "row"), ", ", counted(table->countFeatures(), "feature"),
-                          " (the model takes ", m_model.maxFeatures, ") and ",
-                          counted(std::ssize(table->classes()), "class"), " (it takes ", m_model.maxClasses, ")"))
-              : "The table could not be read with these options.");
+    m_summary->setText(table
+                           ? qs(concat(counted(table->rows, "row"), ", ", counted(table->countFeatures(), "feature"),
+                                       " (the model takes ", m_model.maxFeatures, ") and ",
+                                       table->hasNumericLabel() ? "a number to predict"
+                                                                : concat(counted(std::ssize(table->classes()), "class"),
+                                                                         " (it takes ", m_model.maxClasses, ")")))
+                           : "The table could not be read with these options.");
 
     QStringList names;
     for (std::size_t column = 0; sheet && column < sheet->columns.size(); ++column)
@@ -170,10 +173,13 @@ void ImportDialog::showClasses()
 {
     const std::shared_ptr<const Table> table = m_import.table;
     const std::vector<int> sizes = table ? table->classSizes() : std::vector<int>();
-    m_classes.setContents({"class", "rows"}, std::min(previewRows, static_cast<int>(sizes.size())),
-                          [table, sizes](int row, int column) -> TextTableModel::Cell {
+    const bool isNumeric = table && table->hasNumericLabel();
+    const Look look = Look::current(isNumeric ? static_cast<int>(sizes.size()) : 0);
+    m_classes.setContents({isNumeric ? "label" : "class", "rows"},
+                          std::min(previewRows, static_cast<int>(sizes.size())),
+                          [table, sizes, look](int row, int column) -> TextTableModel::Cell {
                               if (column == 0)
-                                  return {qs(table->classes()[row]), {}, classIcon(row)};
+                                  return {qs(table->classes()[row]), {}, classIcon(row, look)};
                               return {QString::number(sizes[row]), sizes[row]};
                           });
 }

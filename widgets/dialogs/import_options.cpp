@@ -104,6 +104,10 @@ ImportOptions::ImportOptions(const ReadOptions& options, bool hasFile)
         m_sheet->addItem(qs(dialect.sheet));
     m_sheet->setCurrentIndex(m_sheet->count() - 1);
     setRowVisible(m_sheet, false);
+    m_task = addField(
+        form, "Task",
+        choiceBox<Task>({{"Classification", Task::Classification}, {"Regression", Task::Regression}}, columns.task),
+        "Whether the label is a class or a number. A number with few values is guessed to be a class.");
     m_quantiles = addField(form, "&Quantile classes", optionalNumber(1, 99, columns.quantileClasses, "Off"),
                            "Cut a numeric label into this many classes of about equal size.");
     m_leastRows = addField(form, "Least &rows per class", optionalNumber(1, 1'000'000, columns.minClassRows, "Off"),
@@ -116,7 +120,7 @@ ImportOptions::ImportOptions(const ReadOptions& options, bool hasFile)
     for (QWidget* control : std::initializer_list<QWidget*>{m_separator, m_quote, m_decimal, m_encoding, m_header,
                                                             m_skipLines, m_skipBadRows})
         control->setEnabled(hasFile);
-    for (QComboBox* box : {m_separator, m_quote, m_sheet, m_decimal, m_encoding, m_dates, m_header})
+    for (QComboBox* box : {m_separator, m_quote, m_sheet, m_decimal, m_encoding, m_dates, m_header, m_task})
         connect(box, &QComboBox::currentIndexChanged, this, &ImportOptions::changed);
     for (QSpinBox* box : {m_skipLines, m_quantiles, m_leastRows})
         connect(box, &QSpinBox::valueChanged, this, &ImportOptions::changed);
@@ -137,7 +141,8 @@ void ImportOptions::offerSheets(const std::vector<std::string>& sheets)
 
 void ImportOptions::hideLabelControls()
 {
-    for (QWidget* control : std::initializer_list<QWidget*>{m_quantiles, m_leastRows, m_keepSpellings, m_notMissing})
+    for (QWidget* control :
+         std::initializer_list<QWidget*>{m_task, m_quantiles, m_leastRows, m_keepSpellings, m_notMissing})
         setRowVisible(control, false);
 }
 
@@ -164,6 +169,7 @@ void ImportOptions::applyTo(ReadOptions& options) const
     columns.missing = wordsOf(m_missing);
     columns.notMissing = wordsOf(m_notMissing);
     columns.keepSpellings = m_keepSpellings->isChecked();
+    columns.task = choiceOf<Task>(m_task);
     columns.quantileClasses = m_quantiles->value() > 1 ? m_quantiles->value() : 0;
     columns.minClassRows = m_leastRows->value();
 }

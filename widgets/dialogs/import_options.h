@@ -30,6 +30,7 @@ signals:
 private:
     void setRowVisible(QWidget* control, bool isVisible);
 
+    QComboBox* m_task = nullptr;
     QComboBox* m_sheet;
     QComboBox* m_quote;
     QComboBox* m_separator;

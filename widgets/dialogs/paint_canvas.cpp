@@ -29,6 +29,14 @@ void PaintCanvas::setRadius(double radius)
     update();
 }
 
+void PaintCanvas::setCurve(bool isCurve)
+{
+    beginStroke();
+    m_painting.setCurve(isCurve);
+    update();
+    emit changed();
+}
+
 void PaintCanvas::clear()
 {
     beginStroke();
@@ -45,7 +53,7 @@ void PaintCanvas::paintEvent(QPaintEvent* /*event*/)
     painter.fillRect(rect(), look.paper);
     MarkPainter marks(painter, Mark::TrainingRow, 3);
     for (const Painting::Dot& dot : m_painting.dots())
-        marks.stamp(pixelOf(dot.x, dot.y), dot.label);
+        marks.stamp(pixelOf(dot.x, dot.y), m_painting.isCurve() ? 0 : dot.label);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(m_tool == eraser ? QPen(look.ink, 1.5, Qt::DashLine) : QPen(look.classColour(m_tool), 1.5));
     painter.drawEllipse(pixelOf(m_cursor.x(), m_cursor.y()), m_radius * width(), m_radius * height());

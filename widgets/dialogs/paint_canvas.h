@@ -20,6 +20,7 @@ public:
     void setTool(int tool) { m_tool = tool; }
     /// As a share of the canvas's side.
     void setRadius(double radius);
+    void setCurve(bool isCurve);
     void clear();
     void undo() { shift(m_past, m_future); }
     void redo() { shift(m_future, m_past); }

@@ -3,6 +3,7 @@
 #include "widgets/style/controls.h"
 #include "widgets/style/marks.h"
 
+#include <QComboBox>
 #include <QDialogButtonBox>
 #include <QListWidget>
 #include <QMessageBox>
@@ -18,6 +19,8 @@ PaintDialog::PaintDialog(Painting start, QWidget* parent) : QDialog(parent), m_c
     tools->addItem("Eraser");
     tools->setCurrentRow(0);
     tools->setFixedWidth(170);
+    QComboBox* kind = described(comboBox({"Classes", "A curve"}), "What to paint",
+                                "A curve is for regression: the label is the height of each dot.");
     auto* size = described(new QSlider(Qt::Horizontal), "Brush size", "How wide the brush and the eraser are.");
     size->setRange(1, 20);
     size->setValue(5);
@@ -34,8 +37,8 @@ PaintDialog::PaintDialog(Painting start, QWidget* parent) : QDialog(parent), m_c
     QLabel* status = plainLabel({}, true);
 
     auto* side = new QVBoxLayout;
-    for (QWidget* widget :
-         std::initializer_list<QWidget*>{headingLabel("Brush"), tools, plainLabel("Size"), size, undo, redo, clear})
+    for (QWidget* widget : std::initializer_list<QWidget*>{kind, headingLabel("Brush"), tools, plainLabel("Size"), size,
+                                                           undo, redo, clear})
         side->addWidget(widget);
     auto* grid = new QGridLayout(this);
     grid->addLayout(side, 0, 0);
@@ -45,7 +48,14 @@ PaintDialog::PaintDialog(Painting start, QWidget* parent) : QDialog(parent), m_c
     grid->setRowStretch(0, 1);
     grid->setColumnStretch(1, 1);
 
-    const auto showStatus = [this, status, use] {
+    const auto showStatus = [this, status, use, kind, tools] {
+        const bool isCurve = painting().isCurve();
+        kind->setCurrentIndex(isCurve ? 1 : 0);
+        tools->item(0)->setText(isCurve ? "Rows" : qs(printable(painting().classes()[0])));
+        for (int label = 1; label < Painting::maxClasses; ++label)
+            tools->setRowHidden(label, isCurve);
+        if (tools->isRowHidden(tools->currentRow()))
+            tools->setCurrentRow(0);
         const std::string lack = painting().lack();
         status->setText(
             qs(concat(counted(std::ssize(painting().dots()), "row"),
@@ -57,6 +67,7 @@ PaintDialog::PaintDialog(Painting start, QWidget* parent) : QDialog(parent), m_c
     connect(m_canvas, &PaintCanvas::changed, this, [this] { m_isChanged = true; });
     connect(tools, &QListWidget::currentRowChanged, this,
             [this](int row) { m_canvas->setTool(row < Painting::maxClasses ? row : PaintCanvas::eraser); });
+    connect(kind, &QComboBox::activated, this, [this](int index) { m_canvas->setCurve(index == 1); });
     connect(size, &QSlider::valueChanged, this, [this](int percent) { m_canvas->setRadius(percent / 100.0); });
     connect(undo, &QPushButton::clicked, m_canvas, &PaintCanvas::undo);
     connect(redo, &QPushButton::clicked, m_canvas, &PaintCanvas::redo);

@@ -13,7 +13,7 @@ QueriesDialog::QueriesDialog(const QString& context, const QString& queries, QWi
       m_kept(described(new QListWidget, "Columns to keep", "These are copied, exactly, beside the predictions.")),
       m_notes(described(new QPlainTextEdit, "Notes", "Every guess, and whatever is unlike the training rows.")),
       m_problem(new MessageBar),
-      m_accept(pushButton("Predict…", "Classify every row, and choose where the result goes."))
+      m_accept(pushButton("Predict…", "Predict every row, and choose where the result goes."))
 {
     setWindowTitle("Predict " + QFileInfo(queries).fileName());
     resize(900, 600);

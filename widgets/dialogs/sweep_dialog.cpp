@@ -6,12 +6,11 @@ namespace icd {
 namespace {
 
 constexpr double sweepTolerance = 0.005;
-constexpr std::array sweepScores{&Scores::auc, &Scores::f1, &Scores::accuracy};
 
 } // namespace
 
 SweepDialog::SweepDialog(RunController& controller, QWidget* parent)
-    : QDialog(parent), m_controller(controller),
+    : QDialog(parent), m_controller(controller), m_isOfNumbers(controller.frame().info->data->training.isNumeric()),
       m_start(pushButton("Start", "Distil the table at each size, with each seed.")),
       m_plot(described(new ThemedPlot, "Sweep",
                        "The mean validation score at each size. The bars reach from the worst seed to the best.")),
@@ -22,13 +21,15 @@ SweepDialog::SweepDialog(RunController& controller, QWidget* parent)
     const LabelledRows& training = controller.frame().info->data->training;
     const SweepSettings usual;
     auto* form = new QFormLayout;
-    m_most = addField(form, "&Most points",
-                      spinBox(training.classes, maxContextRows, (training.columns() <= 2 ? 16 : 64) * training.classes),
-                      "Sizes double from one point per class, up to this.");
+    m_most = addField(
+        form, "&Most points",
+        spinBox(training.leastPoints(), maxContextRows, (training.columns() <= 2 ? 16 : 64) * training.leastPoints()),
+        "Sizes double from the fewest possible, up to this.");
     m_seeds =
         addField(form, "S&eeds", spinBox(1, 20, usual.seeds), "How many runs at each size, each with its own split.");
     m_steps = addField(form, "S&teps", spinBox(1, maxSteps, usual.steps), "The most steps for each run.");
-    m_score = addField(form, "S&core", comboBox({"AUC", "F1", "accuracy"}), "Which score to plot.");
+    m_score = addField(form, "S&core", training.isNumeric() ? comboBox({"R²"}) : comboBox({"AUC", "F1", "accuracy"}),
+                       "Which score to plot.");
     QPushButton* close = pushButton("Close", "Stop the sweep, and go back to the run.");
     form->addRow(m_start);
     form->addRow(close);
@@ -89,9 +90,14 @@ void SweepDialog::stop()
     draw();
 }
 
+double Scores::* SweepDialog::chosenScore() const
+{
+    return Scores::none(m_isOfNumbers).keys()[m_score->currentIndex()].member;
+}
+
 void SweepDialog::draw()
 {
-    const auto score = sweepScores.at(m_score->currentIndex());
+    const auto score = chosenScore();
     const std::vector<Spread> distilled = summarise(m_results, &SweepResult::distilled, score);
     m_plot->clearPlottables();
     drawSpreads(distilled, "distilled", Look::current().accent, 0);
@@ -120,8 +126,7 @@ void SweepDialog::draw()
 QString SweepDialog::verdict(const std::vector<Spread>& validated) const
 {
     const int points = fewestPoints(validated, sweepTolerance);
-    const std::vector<Spread> tested =
-        summarise(m_results, &SweepResult::tested, sweepScores.at(m_score->currentIndex()));
+    const std::vector<Spread> tested = summarise(m_results, &SweepResult::tested, chosenScore());
     const auto chosen = std::ranges::find(tested, points, &Spread::points);
     return QString("%1 points come within %2 of the best mean %3 on validation rows. On test rows they score %4.")
         .arg(points)

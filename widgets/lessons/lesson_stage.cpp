@@ -9,10 +9,11 @@ LessonStage::LessonStage(LessonPlayer& player, bool isFirst) : m_player(player),
 
 void LessonStage::setPicture(const StagePicture& picture)
 {
+    const auto columns = static_cast<int>(picture.info->data->encoding.features.size());
     setScene({.info = picture.info,
               .history = picture.history,
               .panel = picture.panel,
-              .plane = Plane::ofColumns(0, 1, 2),
+              .plane = Plane::ofColumns(0, columns - 1, columns),
               .region = picture.region,
               .layers = {.gradients = picture.showsGradients},
               .caption = qs(picture.panel.title),

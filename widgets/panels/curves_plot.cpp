@@ -6,12 +6,13 @@ namespace icd {
 
 CurvesPlot::CurvesPlot(RunController& controller)
     : m_controller(controller), m_batchLoss(addGraph()), m_validationLoss(addGraph()),
-      m_validationAuc(addGraph(xAxis, yAxis2)), m_best(addGraph(xAxis, yAxis2)),
+      m_validationScore(addGraph(xAxis, yAxis2)), m_best(addGraph(xAxis, yAxis2)),
       m_cursor(new QCPItemStraightLine(this)), m_readout(new QCPTextElement(this))
 {
-    describeControl(this, "Curves",
-                    "Each batch's loss (faint), and the loss and AUC on validation rows. The star is the best step. "
-                    "Click to go to a step.");
+    describeControl(
+        this, "Curves",
+        "Each batch's loss (faint), and the loss and the AUC or R² on validation rows. The star is the best step. "
+        "Click to go to a step.");
     setMinimumHeight(190);
     plotLayout()->insertRow(0);
     plotLayout()->addElement(0, 0, m_readout);
@@ -37,7 +38,7 @@ CurvesPlot::CurvesPlot(RunController& controller)
     legend->setIconSize(16, 10);
     for (const auto& [curve, name] : {std::pair(m_validationLoss, "validation loss"),
                                       {m_batchLoss, "batch loss"},
-                                      {m_validationAuc, "validation AUC"},
+                                      {m_validationScore, "validation AUC"},
                                       {m_best, "best step"}}) {
         curve->setName(name);
         curve->addToLegend();
@@ -54,7 +55,7 @@ void CurvesPlot::restyle()
     pale.setAlphaF(0.4F);
     m_batchLoss->setPen(QPen(pale, 0));
     m_validationLoss->setPen(QPen(look.ink, 1.5));
-    m_validationAuc->setPen(QPen(look.accent, 2));
+    m_validationScore->setPen(QPen(look.accent, 2));
     m_best->setScatterStyle(
         QCPScatterStyle(QTransform::fromScale(2.5, 2.5).map(Look::classShape(6)), Qt::NoPen, look.ink, 12));
     m_cursor->setPen(QPen(look.faint, 0, Qt::DashLine));
@@ -96,7 +97,7 @@ void CurvesPlot::follow()
     if (!frame.info || !isVisible())
         return;
     if (std::exchange(m_history, frame.history) != frame.history) {
-        for (QCPGraph* curve : {m_batchLoss, m_validationLoss, m_validationAuc, m_best})
+        for (QCPGraph* curve : {m_batchLoss, m_validationLoss, m_validationScore, m_best})
             curve->data()->clear();
         for (const CurvePoint& point : m_history->curve()) {
             if (point.loss)
@@ -104,15 +105,18 @@ void CurvesPlot::follow()
             if (!point.validation)
                 continue;
             m_validationLoss->addData(point.step, point.validation->loss);
-            m_validationAuc->addData(point.step, point.validation->auc);
+            m_validationScore->addData(point.step, point.validation->chief());
             if (point.step == frame.bestStep)
-                m_best->addData(point.step, point.validation->auc);
+                m_best->addData(point.step, point.validation->chief());
         }
+        m_validationScore->setName(
+            qs("validation " + Scores::none(frame.info->data->training.isNumeric()).chiefName()));
+        yAxis2->setLabel(m_validationScore->name());
         yAxis->rescale();
         yAxis->setRange(0, std::max(0.01, 1.05 * yAxis->range().upper));
         bool found = false;
-        const QCPRange auc = m_validationAuc->getValueRange(found);
-        yAxis2->setRange(auc.lower - 0.005, auc.upper + std::max(0.002, 0.1 * auc.size()));
+        const QCPRange scores = m_validationScore->getValueRange(found);
+        yAxis2->setRange(scores.lower - 0.005, scores.upper + std::max(0.002, 0.1 * scores.size()));
     }
     xAxis->setRange(0, std::max(1.0, std::min(1.05 * frame.finalStep, 50 + 1.25 * m_history->last()->step)));
     placeCursor();
@@ -127,8 +131,9 @@ void CurvesPlot::placeCursor()
         return std::pair(!point.validation, std::abs(point.step - step));
     });
     const Scores scores = nearest.validation.value_or(Scores());
-    m_readout->setText(
-        QString("step %1: loss %2, AUC %3").arg(nearest.step).arg(scoreText(scores.loss), scoreText(scores.auc)));
+    m_readout->setText(QString("step %1: loss %2, %3 %4")
+                           .arg(nearest.step)
+                           .arg(scoreText(scores.loss), qs(scores.chiefName()), scoreText(scores.chief())));
     m_cursor->point1->setCoords(step, 0);
     m_cursor->point2->setCoords(step, 1);
     replot(rpQueuedReplot);

@@ -26,7 +26,7 @@ private:
     std::optional<int> m_hoveredStep;
     QCPGraph* m_batchLoss;
     QCPGraph* m_validationLoss;
-    QCPGraph* m_validationAuc;
+    QCPGraph* m_validationScore;
     QCPGraph* m_best;
     QCPItemStraightLine* m_cursor;
     QCPTextElement* m_readout;

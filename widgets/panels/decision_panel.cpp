@@ -122,7 +122,7 @@ void DecisionPanel::showDecision()
 void DecisionPanel::showOutcome()
 {
     const Frame& frame = m_controller.frame();
-    if (!frame.main.evaluation)
+    if (!frame.main.evaluation || frame.main.evaluation->scores.isOfNumbers)
         return;
     const Evaluation& found = *frame.main.evaluation;
     const auto costOf = [&](const Eigen::MatrixXi& confusion) {

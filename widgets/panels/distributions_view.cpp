@@ -120,7 +120,7 @@ private:
         const Eigen::ArrayXf points = histogram(m_view.m_controller.snapshot()->context, column, bins, onlyClass());
         const Eigen::ArrayXf selected = histogram(m_view.m_selectedRows, column, bins, onlyClass());
         const float tallest = std::max({real.maxCoeff(), points.maxCoeff(), 1e-6F});
-        const QPen line(onlyClass() < 0 ? look.ink : look.classColour(onlyClass()), 1.6);
+        const QPen line(onlyClass() < 0 ? look.ink : Look::of(info().data->encoding).classColour(onlyClass()), 1.6);
         QPolygonF outline{places.inner().bottomLeft()};
         for (int bin = 0; bin < real.size(); ++bin) {
             painter.fillRect(places.of(bin, real[bin] / tallest), translucent(look.faint, 0.4F));
@@ -176,9 +176,10 @@ void DistributionsView::follow()
         return;
     if (std::exchange(m_dataset, info->data) != info->data) {
         m_class->clear();
-        m_class->addItem("All classes");
+        m_class->addItem(m_dataset->encoding.label ? "All labels" : "All classes");
         for (int label = 0; label < m_dataset->training.classes; ++label)
-            m_class->addItem(classIcon(label), qs(printable(m_dataset->encoding.classes[label])));
+            m_class->addItem(classIcon(label, Look::of(m_dataset->encoding)),
+                             qs(printable(m_dataset->encoding.classes[label])));
     }
     const Selection& selection = m_controller.view().selection;
     m_selectedRows = RealRows(*m_dataset).pick(selection ? *selection : std::vector<int>(), 3000);

@@ -11,12 +11,19 @@ struct Metric {
     const char* name;
     const char* meaning;
     double Scores::* score;
+    bool isOfNumbers = false;
+    bool isAmount = false;
 };
 
-constexpr std::array<Metric, 3> metrics{{
+constexpr std::array<Metric, 7> metrics{{
     {"AUC", "How well each class is ranked above the rest, on average. 0.5 is chance, and 1 is perfect.", &Scores::auc},
     {"F1", "The balance of precision and recall, weighted by class size.", &Scores::f1},
     {"Accuracy", "The share of test rows that get the right class.", &Scores::accuracy},
+    {"R²", "The share of the label's variance that is explained. 0 is as good as the mean, and 1 is perfect.",
+     &Scores::r2, true},
+    {"RMSE", "The root of the mean squared error, in the label's units.", &Scores::rmse, true, true},
+    {"MAE", "The mean size of an error, in the label's units.", &Scores::mae, true, true},
+    {"Coverage", "The share of test rows within their 90% intervals. It should be near 0.9.", &Scores::coverage, true},
 }};
 
 } // namespace
@@ -35,9 +42,9 @@ MetricsPanel::MetricsPanel(RunController& controller) : m_basis(plainLabel({}, t
     place(headingLabel("Distilled"), 0, 1);
     place(plainLabel("95%", true), 0, 2);
     place(plainLabel("Random", true), 0, 3);
-    for (int row = 0; row < 3; ++row) {
+    for (int row = 0; row < std::ssize(metrics); ++row) {
         const QString name = metrics.at(row).name;
-        place(plainLabel(name), row + 1, 0);
+        m_names.at(row) = place(plainLabel(name), row + 1, 0);
         m_distilled.at(row) =
             place(described(plainLabel("–"), "Distilled " + name, metrics.at(row).meaning), row + 1, 1);
         m_random.at(row) = place(described(plainLabel("–", true), "Random " + name,
@@ -49,7 +56,8 @@ MetricsPanel::MetricsPanel(RunController& controller) : m_basis(plainLabel({}, t
             row + 1, 2);
         m_intervals.at(row)->setMinimumWidth(fontMetrics().horizontalAdvance("0.88–0.88"));
     }
-    grid->addWidget(m_basis, 4, 0, 1, 4);
+    grid->addWidget(m_basis, metrics.size() + 1, 0, 1, 4);
+    follow({});
     enlargeScores();
     connect(&controller, &RunController::frameChanged, this, [this, &controller] { follow(controller.frame()); });
 }
@@ -67,8 +75,12 @@ void MetricsPanel::follow(const Frame& frame)
     const int decimals = evaluation.rows < 100 ? 2 : 3; // One row more or less would change the third.
     for (std::size_t row = 0; row < metrics.size(); ++row) {
         const auto textOf = [&](const Scores& scores, int digits) {
-            return scoreText(scores.*metrics[row].score, digits);
+            const double value = scores.*metrics[row].score;
+            return metrics[row].isAmount ? amountText(value) : scoreText(value, digits);
         };
+        const bool isShown = metrics[row].isOfNumbers == (frame.info && frame.info->data->training.isNumeric());
+        for (QLabel* label : {m_names[row], m_distilled[row], m_random[row], m_intervals[row]})
+            label->setVisible(isShown);
         m_distilled[row]->setText(textOf(evaluation.scores, decimals));
         m_random[row]->setText(textOf(evaluation.baseline, decimals));
         m_intervals[row]->setText(evaluation.intervals ? textOf(evaluation.intervals->low, 2) + "–" +
@@ -88,8 +100,10 @@ void MetricsPanel::enlargeScores()
     QFont large = font();
     large.setPointSizeF(1.7 * large.pointSizeF());
     large.setBold(true);
-    for (QLabel* label : m_distilled)
-        label->setFont(large);
+    for (std::size_t row = 0; row < metrics.size(); ++row) {
+        if (!metrics[row].isAmount) // Those may be long.
+            m_distilled[row]->setFont(large);
+    }
 }
 
 } // namespace icd

@@ -6,7 +6,7 @@
 
 namespace icd {
 
-/// The three test scores of the points on show, beside those of equally many random rows.
+/// The test scores of the points on show, beside those of equally many random rows.
 class MetricsPanel : public QWidget {
 public:
     explicit MetricsPanel(RunController& controller);
@@ -18,9 +18,10 @@ private:
     void follow(const Frame& frame);
     void enlargeScores();
 
-    std::array<QLabel*, 3> m_distilled{};
-    std::array<QLabel*, 3> m_intervals{};
-    std::array<QLabel*, 3> m_random{};
+    std::array<QLabel*, 7> m_distilled{};
+    std::array<QLabel*, 7> m_intervals{};
+    std::array<QLabel*, 7> m_random{};
+    std::array<QLabel*, 7> m_names{};
     QLabel* m_basis;
 };
 

@@ -14,7 +14,7 @@ const PointCard* cardOf(const Frame& frame, const LabelledRows& points, int poin
 
 QString titleOf(const Frame& frame, const LabelledRows& points, int point)
 {
-    return qs(concat("Point ", point + 1, ": ", classText(frame.info->data->encoding, points.labels[point])));
+    return qs(concat("Point ", point + 1, ": ", labelPhrase(frame.info->data->encoding, points, point)));
 }
 
 QString standingOf(const PointCard* card)
@@ -66,7 +66,7 @@ QSize CardPainter::leastSize(const QFontMetrics& metrics, int pictureWidth)
 
 void CardPainter::draw(const QRect& cell, int point, bool isSelected)
 {
-    const Look look = Look::current();
+    const Look look = Look::of(m_data.encoding);
     const PointCard* card = cardOf(m_frame, m_points, point);
     const QString link = linkOf(m_frame, card, point);
     const int label = m_points.labels[point];
@@ -85,7 +85,7 @@ void CardPainter::draw(const QRect& cell, int point, bool isSelected)
         return m_painter.fontMetrics().horizontalAdvance(text) + m_line / 2;
     };
     const QString corner = m_pictureWidth > 0 ? link : standingOf(card);
-    MarkPainter(m_painter, Mark::Point, 0.28 * m_line)
+    MarkPainter(m_painter, Mark::Point, 0.28 * m_line, look)
         .draw({inside.left() + 0.3 * m_line, line(0).center().y()}, label);
     drawText(line(0), corner, m_pictureWidth > 0 ? look.accent : look.ink, Qt::AlignRight);
     drawText(line(1), m_pictureWidth > 0 ? standingOf(card) : needOf(card), look.faint);
@@ -127,7 +127,7 @@ void CardPainter::drawValues(const QRectF& area, int point, const PointCard& car
     };
     const auto nearest = static_cast<int>(std::min<std::size_t>(shownRows, card.nearest.size()));
     put(0, 1, "point", look.faint);
-    put(0, 2, "its class", look.faint);
+    put(0, 2, m_points.isNumeric() ? "its band" : "its class", look.faint);
     for (int rank = 0; rank < nearest; ++rank)
         put(0, 3 + rank, concat("#", rows.number(card.nearest[rank].row)), look.faint);
     for (int line = 1; line <= std::ssize(card.traits); ++line) {
@@ -166,7 +166,8 @@ QString cardText(const Frame& frame, const LabelledRows& points, int point)
     for (const Trait& trait : card != nullptr ? card->traits : std::vector<Trait>()) {
         const FeatureEncoding& feature = data.encoding.features[trait.column];
         lines << qs(concat(printable(data.encoding.featureName(trait.column)), " is ",
-                           printable(feature.briefText(points.features(point, trait.column))), ", where its class has ",
+                           printable(feature.briefText(points.features(point, trait.column))),
+                           points.isNumeric() ? ", where its band has " : ", where its class has ",
                            printable(feature.briefText(trait.usual))));
     }
     lines.removeAll(QString());

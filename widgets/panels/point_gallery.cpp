@@ -142,9 +142,10 @@ void PointGallery::follow()
 void PointGallery::adoptData()
 {
     m_class->clear();
-    m_class->addItem("All classes");
+    m_class->addItem(m_dataset->encoding.label ? "All labels" : "All classes");
     for (int label = 0; label < m_dataset->training.classes; ++label)
-        m_class->addItem(classIcon(label), qs(printable(m_dataset->encoding.classes[label])));
+        m_class->addItem(classIcon(label, Look::of(m_dataset->encoding)),
+                         qs(printable(m_dataset->encoding.classes[label])));
     const QSignalBlocker blocker(m_pictureWidth);
     const int pixels = m_controller.frame().info->overview->pixels.count();
     m_pictureWidth->setMaximum(pixels);

@@ -32,7 +32,7 @@ PointPanel::PointPanel(RunController& controller)
                         "Distances are in standard deviations.")),
       m_pin(pushButton("Pin", "Keep this point where it is while the others learn (P)."))
 {
-    QPushButton* relabel = pushButton("Relabel", "Give this point the next class (L).");
+    QPushButton* relabel = pushButton("Relabel", "Give this point the next class or band (L).");
     QPushButton* remove = pushButton("Delete", "Remove this point from the context (Del).");
     auto* buttons = new QHBoxLayout;
     for (QPushButton* button : {m_pin, relabel, remove}) {
@@ -73,8 +73,8 @@ void PointPanel::follow()
     const std::shared_ptr<const Dataset> dataset = frame.info->data;
     const bool isReported = frame.point && frame.point->point == point;
     const std::vector<Neighbour> nearest = isReported ? frame.point->nearest : std::vector<Neighbour>();
-    m_title->setText(qs(concat("Point ", point + 1, ", of class ",
-                               printable(dataset->encoding.classes[snapshot->context.labels[point]], 20))));
+    m_title->setText(qs(concat("Point ", point + 1, dataset->encoding.label ? ", at " : ", of class ",
+                               printable(labelText(dataset->encoding, snapshot->context, point), 20))));
     m_loss->setText(QString("Validation loss %1; without it %2")
                         .arg(isReported ? scoreText(frame.point->loss) : "…",
                              isReported ? scoreText(frame.point->lossWithout) : "…"));
@@ -96,7 +96,7 @@ void PointPanel::follow()
             return {qs(encoding.columns[source])};
         if (column > 1)
             return {qs(dataset->table->columns[source].cell(dataset->split.training[nearest[column - 2].row]))};
-        return {qs(row == 1 ? encoding.classes[snapshot->context.labels[point]]
+        return {qs(row == 1 ? labelText(encoding, snapshot->context, point)
                             : encoding.features[row - 2].briefText(snapshot->context.features(point, row - 2)))};
     });
     fitColumns();

@@ -83,7 +83,10 @@ void PointsTable::fill()
                                                   snapshot->pinned[row] ? "pinned  " : "", row + 1)),
                                         row};
                             if (column == ClassColumn)
-                                return {qs(dataset->encoding.classes[label]), {}, classIcon(label)};
+                                return {qs(labelText(dataset->encoding, snapshot->context, row)),
+                                        dataset->encoding.label ? std::optional<double>(snapshot->context.values[row])
+                                                                : std::nullopt,
+                                        classIcon(label, Look::of(dataset->encoding))};
                             if (column == DistanceColumn)
                                 return {distances ? QString::number((*distances)[row], 'f', 3) : "…",
                                         distances ? (*distances)[row] : 0};

@@ -65,7 +65,8 @@ void QualityView::follow()
 {
     const Frame& frame = m_controller.frame();
     const Selection& selection = m_controller.view().selection;
-    if (!isVisible() || !frame.main.evaluation || (m_evaluation == frame.main.evaluation && m_selection == selection))
+    if (!isVisible() || !frame.main.evaluation || frame.main.evaluation->scores.isOfNumbers ||
+        (m_evaluation == frame.main.evaluation && m_selection == selection))
         return;
     m_evaluation = frame.main.evaluation;
     m_selection = selection;

@@ -44,12 +44,15 @@ void RivalsPanel::follow(const Frame& frame)
     if (std::exchange(m_scores, frame.rivals) == frame.rivals)
         return;
     const auto rows = static_cast<int>(m_scores ? m_scores->size() : 0);
-    m_model.setContents({"Rival", "AUC", "F1", "Acc."}, rows, [scores = m_scores](int row, int column) {
+    const bool isOfNumbers = rows > 0 && m_scores->front().scores.isOfNumbers;
+    const QStringList headings =
+        isOfNumbers ? QStringList{"Rival", "R²", "RMSE", "MAE"} : QStringList{"Rival", "AUC", "F1", "Acc."};
+    m_model.setContents(headings, rows, [scores = m_scores, isOfNumbers](int row, int column) {
         const RivalScore& rival = scores->at(row);
         if (column == 0)
             return TextTableModel::Cell{qs(rival.learner->name)};
-        const double value = std::array{rival.scores.auc, rival.scores.f1, rival.scores.accuracy}.at(column - 1);
-        return TextTableModel::Cell{scoreText(value), value};
+        const double value = rival.scores.*rival.scores.keys()[column - 1].member;
+        return TextTableModel::Cell{isOfNumbers && column > 1 ? amountText(value) : scoreText(value), value};
     });
     fitTable();
     m_table->setVisible(rows > 0);

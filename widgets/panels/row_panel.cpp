@@ -34,8 +34,8 @@ RowPanel::RowPanel(RunController& controller)
       m_picture(described(new QLabel, "Row's picture", "The row, and the pixels that count for its prediction.")),
       m_baseline(plainLabel({}, true)),
       m_table(tableView(&m_effects, "Effects",
-                        "How many percentage points each value adds to the predicted class's probability. Click a "
-                        "value to try another.")),
+                        "How much each value adds to the predicted number, or in percentage points to the predicted "
+                        "class's probability. Click a value to try another.")),
       m_restore(pushButton("Put the values back", "Undo what you have typed."))
 {
     m_table->setItemDelegate(new CellDelegate(m_table));
@@ -111,17 +111,27 @@ void RowPanel::showPrediction(const Dataset& data)
 {
     const RealRows rows(data);
     const RowExplanation& why = *m_explanation;
-    const std::string predicted = classText(data.encoding, why.predicted);
-    m_title->setText(qs(concat("Row ", rows.number(why.row), " (", rows.part(why.row), ") is ",
-                               classText(data.encoding, rows.label(why.row)))));
+    m_title->setText(
+        qs(concat("Row ", rows.number(why.row), " (", rows.part(why.row), ") is ", rows.labelPhrase(why.row))));
     const bool isChanged = !m_controller.view().whatIf.empty();
+    const auto showBaseline = [&](const std::string& baseline) {
+        m_baseline->setText(qs(concat("From ", baseline, " for any row, its values count for (+) and against (−):")));
+    };
+    if (const std::optional<FeatureEncoding>& label = data.encoding.label) {
+        m_prediction->setText(
+            qs(concat(isChanged ? "Would be predicted " : "Predicted ", label->briefText(why.answers[PredictedValue]),
+                      isChanged ? concat(" (", label->briefText(why.unchanged[PredictedValue]), " before)")
+                                : concat(" (90%: ", intervalText(data.encoding, why.answers), ")"))));
+        showBaseline(label->briefText(why.baseline));
+        return;
+    }
+    const std::string predicted = classText(data.encoding, why.predicted);
     m_prediction->setText(qs(concat(isChanged ? "Would be predicted " : "Predicted ", predicted, ", at ",
-                                    percentText(why.probabilities[why.predicted]),
+                                    percentText(why.answers[why.predicted]),
                                     isChanged ? concat(" (", percentText(why.unchanged[why.predicted]), " before)")
                                     : why.predicted == rows.label(why.row) ? ""
                                                                            : ": a mistake")));
-    m_baseline->setText(
-        qs(concat("From ", percentText(why.baseline), " for any row, its values count for (+) and against (−):")));
+    showBaseline(percentText(why.baseline));
 }
 
 void RowPanel::showPicture()
@@ -154,7 +164,7 @@ void RowPanel::showPicture()
 
 void RowPanel::showEffects(const std::shared_ptr<const Dataset>& data)
 {
-    const float largest = std::max(0.02F, m_explanation->effects.cwiseAbs().maxCoeff());
+    const float largest = std::max(data->encoding.label ? 1e-30F : 0.02F, m_explanation->effects.cwiseAbs().maxCoeff());
     const auto cellAt = [this, data, largest, why = m_explanation, features = m_features,
                          changes = m_controller.view().whatIf](int line, int column) -> TextTableModel::Cell {
         const int feature = features[line];
@@ -163,7 +173,8 @@ void RowPanel::showEffects(const std::shared_ptr<const Dataset>& data)
         if (column == NameOfColumn)
             return {qs(data->encoding.featureName(feature))};
         if (column == EffectOfColumn)
-            return {.text = signedText(100 * effect, 1),
+            return {.text = data->encoding.label ? (effect < 0 ? "−" : "+") + amountText(std::abs(effect))
+                                                 : signedText(100 * effect, 1),
                     .sortKey = effect,
                     .bar =
                         TextTableModel::Bar{0.5, 0.5 + effect / largest / 2, colourOfEffect(effect, why->predicted)}};
@@ -192,7 +203,7 @@ void RowPanel::showLeaning()
         if (rank >= m_leantOn.size())
             continue;
         const int point = m_leantOn[rank];
-        m_points[rank]->setIcon(classIcon(points.labels[point]));
+        m_points[rank]->setIcon(classIcon(points.labels[point], Look::of(m_controller.frame().info->data->encoding)));
         m_points[rank]->setText(QString("%1 · %2%").arg(point + 1).arg(qRound(100 * reliance[point])));
     }
 }

@@ -17,10 +17,25 @@ Matrix answerTo(const Frame& frame, int row, int line)
 {
     const int testRow = RealRows(*frame.info->data).testRowOf(row);
     if (testRow >= 0 && frame.main.evaluation && testRow < frame.main.evaluation->rows)
-        return frame.main.evaluation->probabilities.row(testRow);
+        return frame.main.evaluation->answers.row(testRow);
     return line >= 0 && frame.selectionAnswers && line < frame.selectionAnswers->rows()
                ? Matrix(frame.selectionAnswers->row(line))
                : Matrix();
+}
+
+/// The prediction, or else how sure it is of a class or how far off a number.
+TextTableModel::Cell answerCell(const Frame& frame, const Matrix& answer, int row, bool isPrediction)
+{
+    const Encoding& encoding = frame.info->data->encoding;
+    if (encoding.label) {
+        const float value = answer(0, PredictedValue);
+        const double error = encoding.label->scale * (value - RealRows(*frame.info->data).pick({row}).values[0]);
+        return {isPrediction ? qs(encoding.label->briefText(value)) : amountText(error), isPrediction ? value : error};
+    }
+    const int predicted = frame.decision.classesFor(answer)[0];
+    if (isPrediction)
+        return {qs(encoding.classes[predicted]), {}, classIcon(predicted)};
+    return {QString::number(100 * answer(0, predicted), 'f', 1) + "%", answer(0, predicted)};
 }
 
 QColor paleAccent()
@@ -34,8 +49,9 @@ QColor paleAccent()
 
 RowsView::RowsView(RunController& controller)
     : m_controller(controller),
-      m_which(described(comboBox({"Mistakes", "Selected rows", "All test rows"}), "Rows to list",
-                        "Mistakes are test rows that get the wrong class, the most confident first.")),
+      m_which(described(
+          comboBox({"Mistakes", "Selected rows", "All test rows"}), "Rows to list",
+          "Mistakes are test rows that get the wrong class or lie outside their intervals, the worst first.")),
       m_number(described(spinBox(0, 0, 0), "Go to row", "Explain any row, by its number in the table.")),
       m_count(plainLabel({}, true)), m_basis(plainLabel({}, true)),
       m_table(tableView(&m_rows, "Real rows", "Click a row to see why it gets its prediction."))
@@ -44,9 +60,9 @@ RowsView::RowsView(RunController& controller)
     m_which->setMinimumContentsLength(11);
     m_table->setSelectionMode(QAbstractItemView::SingleSelection);
     m_table->horizontalHeader()->setDefaultSectionSize(fontMetrics().horizontalAdvance("probability") + 12);
-    QTableView* importance = tableView(
-        &m_importance, "Importance",
-        "By how many percentage points each column moves a prediction's probability, up or down, on average.");
+    QTableView* importance = tableView(&m_importance, "Importance",
+                                       "By how much each column moves a predicted number, or in percentage points a "
+                                       "probability, up or down, on average.");
     importance->setItemDelegate(new CellDelegate(importance));
     importance->setSelectionMode(QAbstractItemView::NoSelection);
     importance->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
@@ -130,29 +146,26 @@ void RowsView::listRows()
     m_listed = listsSelection && m_selection ? m_selection : std::make_shared<const std::vector<int>>(std::move(rows));
     m_count->setText(qs(counted(std::ssize(*m_listed), "row")));
 
-    QStringList headings{"row", "is", "predicted", "probability"};
+    QStringList headings{"row", "is", "predicted", encoding.label ? "error" : "probability"};
     for (int feature = 0; feature < std::ssize(encoding.features); ++feature)
         headings << qs(encoding.featureName(feature));
     const auto cellAt = [frame, listsSelection, listed = m_listed,
                          selection = m_selection](int line, int column) -> TextTableModel::Cell {
         const RealRows real(*frame.info->data);
-        const std::vector<std::string>& classes = frame.info->data->encoding.classes;
+        const Encoding& own = frame.info->data->encoding;
         const int row = (*listed)[line];
         if (column == NumberOfRow) {
             const bool isMarked = !listsSelection && selection && std::ranges::binary_search(*selection, row);
             return {QString::number(real.number(row)), 0, {}, isMarked ? paleAccent() : QColor()};
         }
         if (column == ClassOfRow)
-            return {qs(classes[real.label(row)]), {}, classIcon(real.label(row))};
+            return {qs(labelText(own, real.pick({row}), 0)), {}, classIcon(real.label(row), Look::of(own))};
         if (column >= FirstFeatureOfRow)
             return {qs(real.text(row, column - FirstFeatureOfRow))};
         const Matrix answer = answerTo(frame, row, listsSelection ? line : -1);
         if (answer.size() == 0)
             return {"…"};
-        const int predicted = frame.decision.classesFor(answer)[0];
-        if (column == PredictionOfRow)
-            return {qs(classes[predicted]), {}, classIcon(predicted)};
-        return {QString::number(100 * answer(0, predicted), 'f', 1) + "%", answer(0, predicted)};
+        return answerCell(frame, answer, row, column == PredictionOfRow);
     };
     m_rows.setContents(headings, static_cast<int>(m_listed->size()), cellAt);
 }
@@ -172,7 +185,7 @@ void RowsView::listImportance()
             const float size = sizes[order[line]];
             if (column == 0)
                 return {qs(data->encoding.featureName(order[line]))};
-            return {.text = QString::number(100 * size, 'f', 1),
+            return {.text = data->encoding.label ? amountText(size) : QString::number(100 * size, 'f', 1),
                     .sortKey = size,
                     .bar = TextTableModel::Bar{0, size / std::max(1e-6F, sizes[order[0]]), paleAccent()}};
         });

@@ -9,12 +9,14 @@ namespace icd {
 std::span<const LayerSwitch> layerSwitches()
 {
     static constexpr std::array<LayerSwitch, 8> switches{{
-        {"Predictions", "1", "Shade each place by its predicted class, and draw the boundary.", &Layers::shading},
+        {"Predictions", "1", "Shade each place by its prediction, and draw the boundary or the curve.",
+         &Layers::shading},
         {"Hard shading", "2", "One flat colour per class, instead of fading where the model is in doubt.",
          &Layers::hardShading},
         {"Training rows", "3", "The small marks, which the points learn from.", &Layers::training},
         {"Test rows", "4", "The marks with black rims, which are only scored.", &Layers::test},
-        {"Mistakes", "5", "Cross out the test rows that get the wrong class.", &Layers::mistakes},
+        {"Mistakes", "5", "Cross out the test rows that get the wrong class, or lie outside their intervals.",
+         &Layers::mistakes},
         {"Trails", "6", "The way that each point has come from its start.", &Layers::trails},
         {"Gradient arrows", "7", "Where the last batch's gradient pushed each point.", &Layers::gradients},
         {"Plain slice", "8",
@@ -132,9 +134,9 @@ void SettingsPanel::follow()
     if (!info)
         return;
     const Table& table = *info->data->table;
-    const int classes = info->data->training.classes;
+    const int classes = info->data->training.leastPoints();
     m_summary->setText(qs(concat(counted(table.rows, "row"), ", ", counted(info->data->training.columns(), "feature"),
-                                 ", ", counted(classes, "class"))));
+                                 ", ", table.hasNumericLabel() ? "regression" : counted(classes, "class"))));
     QStringList names;
     for (const Column& column : table.columns)
         names << qs(printable(column.name));

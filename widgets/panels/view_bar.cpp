@@ -14,7 +14,7 @@ ViewBar::ViewBar(RunController& controller)
           "Three ways to see all columns at once, and then the pairs of columns that tell most about the class.")),
       m_x(described(comboBox(), "Horizontal axis", "The column on the horizontal axis.")),
       m_y(described(comboBox(), "Vertical axis",
-                    "The column on the vertical axis. The same one twice gives each class a lane.")),
+                    "The column on the vertical axis. The same one twice shows the label against it.")),
       m_rival(described(comboBox(), "Side by side",
                         "Show the same data under another context or learner, or the same points under another model."))
 {
@@ -88,7 +88,8 @@ void ViewBar::listPlanes()
         box->clear();
     m_planes = m_overview->projections;
     if (!m_planes.empty())
-        m_plane->addItems({"Principal components", "Separating the classes", "Neighbour map"});
+        m_plane->addItems({"Principal components",
+                           encoding.label ? "Separating high from low" : "Separating the classes", "Neighbour map"});
     for (const ColumnPair& pair : m_overview->tellingPairs) {
         m_planes.push_back(m_overview->planeOf(pair.first, pair.second));
         m_plane->addItem(qs(concat(printable(encoding.featureName(pair.first), 20), " and ",

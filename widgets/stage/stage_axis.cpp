@@ -83,7 +83,7 @@ void labelAxis(QCPAxis& axis, int direction, const Plane& plane, const Encoding&
     const int column = plane.column(direction);
     FeatureEncoding units;
     if (direction == 1 && plane.isLine()) {
-        units = {.kind = ValueKind::Category, .categories = encoding.classes};
+        units = encoding.label.value_or(FeatureEncoding{.kind = ValueKind::Category, .categories = encoding.classes});
         axis.setLabel(qs(printable(encoding.columns[encoding.labelColumn])));
     } else if (column == Plane::noColumn) {
         axis.setLabel(mixtureText(plane, direction, encoding));

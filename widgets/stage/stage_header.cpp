@@ -65,7 +65,7 @@ std::vector<QRectF> drawLegend(QPainter& painter, const Scene& scene, QRectF leg
     }
     const double widest =
         spare >= 0 ? legend.width() : legend.width() / static_cast<double>(classes.size()) - 1.5 * line;
-    MarkPainter marks(painter, Mark::Point, 0.27 * line);
+    MarkPainter marks(painter, Mark::Point, 0.27 * line, Look::of(scene.info->data->encoding));
     std::vector<QRectF> places;
     for (int label = 0; label < std::ssize(classes); ++label) {
         const QString name = metrics.elidedText(qs(printable(classes[label])), Qt::ElideRight,
@@ -114,11 +114,15 @@ QString mapNote(const Scene& scene)
     const std::shared_ptr<const DecisionMap>& map = scene.panel.map;
     if (!map || !scene.layers.shading || !scene.plane.hidesColumns())
         return {};
-    QString kind = map->presence.empty() ? "A slice, with all else at its mean" : "Shaded from nearby rows";
+    QString kind = map->presence.empty()   ? "A slice, with all else at its mean"
+                   : map->curve.size() > 0 ? "The mean for nearby rows"
+                                           : "Shaded from nearby rows";
     if (map->checkedRows == 0)
         return kind;
-    return kind + qs(concat(". It matches the prediction for ", 100 * map->agreeingRows / map->checkedRows, "% of ",
-                            counted(map->checkedRows, "test row")));
+    return kind +
+           qs(concat(scene.info->data->encoding.label ? ". It has the prediction's band for "
+                                                      : ". It matches the prediction for ",
+                     100 * map->agreeingRows / map->checkedRows, "% of ", counted(map->checkedRows, "test row")));
 }
 
 void drawMapNote(QPainter& painter, const Scene& scene, const QRectF& area)

@@ -74,7 +74,7 @@ void StagePainter::drawShading(const QImage& shading)
 
 void StagePainter::drawRows(const Matrix& positions, const std::vector<int>& labels, Mark mark)
 {
-    MarkPainter marks(m_painter, mark, m_magnification * (mark == Mark::TestRow ? 2.9 : 2.1));
+    MarkPainter marks(m_painter, mark, m_magnification * (mark == Mark::TestRow ? 2.9 : 2.1), m_look);
     const double opacity = m_scene.selection && m_scene.selection->size() > 1 ? 0.3 : 1;
     for (Eigen::Index row = 0; row < positions.rows(); ++row) {
         m_painter.setOpacity(m_scene.shows(labels[row]) ? opacity : recedingOpacity);
@@ -86,7 +86,7 @@ void StagePainter::drawRows(const Matrix& positions, const std::vector<int>& lab
 
 void StagePainter::drawSelectedRows(const Matrix& positions, const std::vector<int>& labels, int firstRow)
 {
-    MarkPainter marks(m_painter, Mark::SelectedRow, 3.6 * m_magnification);
+    MarkPainter marks(m_painter, Mark::SelectedRow, 3.6 * m_magnification, m_look);
     const std::vector<int>& selected = *m_scene.selection;
     for (auto row = std::ranges::lower_bound(selected, firstRow);
          row != selected.end() && *row - firstRow < positions.rows(); ++row) {
@@ -97,13 +97,14 @@ void StagePainter::drawSelectedRows(const Matrix& positions, const std::vector<i
 
 void StagePainter::drawMistakes(const Matrix& testPositions)
 {
-    const std::vector<int>& predicted = m_scene.panel.evaluation->predicted;
     const std::vector<int>& labels = m_scene.info->overview->test.labels;
     const double reach = 5 * m_magnification;
     m_painter.setPen(pen(m_look.ink, 1.5));
-    for (Eigen::Index row = 0; row < std::min(testPositions.rows(), std::ssize(predicted)); ++row) {
+    for (const int row : m_scene.panel.evaluation->mistakes) {
+        if (row >= testPositions.rows())
+            continue;
         const QPointF centre = pixel(testPositions, row);
-        if (predicted[row] != labels[row] && m_scene.shows(labels[row]) && m_area.contains(centre)) {
+        if (m_scene.shows(labels[row]) && m_area.contains(centre)) {
             m_painter.drawLine(centre - QPointF(reach, reach), centre + QPointF(reach, reach));
             m_painter.drawLine(centre - QPointF(reach, -reach), centre + QPointF(reach, -reach));
         }
@@ -112,7 +113,7 @@ void StagePainter::drawMistakes(const Matrix& testPositions)
 
 void StagePainter::drawBoundary()
 {
-    m_painter.setPen(pen(m_look.dark ? m_look.ink : Qt::black, 1.8));
+    m_painter.setPen(pen(m_look.dark ? m_look.ink : Qt::black, m_look.bands > 0 ? 0.9 : 1.8));
     for (const Polyline& corners : m_scene.panel.map->boundary) {
         QPolygonF line;
         for (const Eigen::Vector2f& corner : corners) {
@@ -122,6 +123,38 @@ void StagePainter::drawBoundary()
         }
         drawLine(line);
     }
+}
+
+QPolygonF StagePainter::curveOf(int answer) const
+{
+    const DecisionMap& map = *m_scene.panel.map;
+    QPolygonF line;
+    for (Eigen::Index node = 0; node < map.curve.rows(); ++node) {
+        const double across = static_cast<double>(node) / static_cast<double>(map.curve.rows() - 1);
+        line << m_toPixels.map(QPointF(map.region.left + across * map.region.width(), map.curve(node, answer)));
+    }
+    return line;
+}
+
+void StagePainter::drawBand()
+{
+    if (m_scene.panel.map->curve.cols() <= UpperEnd)
+        return;
+    QPolygonF outline = curveOf(UpperEnd);
+    std::ranges::reverse(outline);
+    outline << curveOf(LowerEnd);
+    for (QPointF& corner : outline)
+        corner = {std::clamp(corner.x(), m_area.left(), m_area.right()),
+                  std::clamp(corner.y(), m_area.top(), m_area.bottom())};
+    m_painter.setPen(Qt::NoPen);
+    m_painter.setBrush(pen(m_look.accent, 0, m_look.dark ? 0.35 : 0.2).color());
+    m_painter.drawPolygon(outline);
+}
+
+void StagePainter::drawCurve()
+{
+    m_painter.setPen(pen(m_look.ink, 2.4));
+    drawLine(curveOf(PredictedValue));
 }
 
 void StagePainter::drawTrails(const Matrix& positions)
@@ -181,8 +214,8 @@ void StagePainter::drawReliance(const Matrix& positions, const std::vector<float
 
 void StagePainter::drawPoints(const Matrix& positions)
 {
-    MarkPainter marks(m_painter, Mark::Point, m_radius);
-    MarkPainter edgeMarks(m_painter, Mark::Point, 0.6 * m_radius);
+    MarkPainter marks(m_painter, Mark::Point, m_radius, m_look);
+    MarkPainter edgeMarks(m_painter, Mark::Point, 0.6 * m_radius, m_look);
     // Points come class by class. In that order, the last class would be painted over the rest.
     std::vector<int> order = LabelledRows::firstRows(static_cast<int>(positions.rows()));
     Random(0, Stream::Sample).shuffle(order);
@@ -225,25 +258,32 @@ void StagePainter::drawExplainedRow(const Eigen::Vector2f& position)
     m_painter.setPen(pen(m_look.ink, 2));
     m_painter.setBrush(m_look.paper);
     m_painter.drawEllipse(centre, 8 * m_magnification, 8 * m_magnification);
-    MarkPainter(m_painter, Mark::SelectedRow, 4 * m_magnification)
+    MarkPainter(m_painter, Mark::SelectedRow, 4 * m_magnification, m_look)
         .draw(centre, RealRows(*m_scene.info->data).label(m_scene.explanation->row));
 }
 
-void StagePainter::drawProbabilities()
+void StagePainter::drawAnswers()
 {
     const Probe& probe = *m_scene.probe;
-    const std::vector<std::string>& classes = m_scene.info->data->encoding.classes;
+    const Encoding& encoding = m_scene.info->data->encoding;
     const RealRows rows(*m_scene.info->data);
-    std::vector<int> order = largestOf({probe.probabilities.begin(), probe.probabilities.end()}, 4);
+    std::vector<int> order; // Each line's class, or -1.
     QStringList texts;
-    for (const int label : order)
-        texts << QString::number(100 * probe.probabilities[label], 'f', 1) + "%  " + qs(printable(classes[label], 24));
+    if (encoding.label) {
+        order = {encoding.labelScale().bandOf(probe.answers[PredictedValue]), -1};
+        texts << qs(encoding.predictedLabel().briefText(probe.answers[PredictedValue]))
+              << qs("90%: " + intervalText(encoding, probe.answers));
+    } else {
+        order = largestOf({probe.answers.begin(), probe.answers.end()}, 4);
+        for (const int label : order)
+            texts << QString::number(100 * probe.answers[label], 'f', 1) + "%  " +
+                         qs(printable(encoding.classes[label], 24));
+    }
     if (probe.row >= 0 || probe.isOfNearbyRows) {
         order.insert(order.begin(), -1);
-        texts.prepend(probe.row < 0
-                          ? "Rows near here get"
-                          : qs(concat("Row ", rows.number(probe.row), " is ",
-                                      classText(m_scene.info->data->encoding, rows.label(probe.row)), ", and gets")));
+        texts.prepend(probe.row < 0 ? "Rows near here get"
+                                    : qs(concat("Row ", rows.number(probe.row), " is ", rows.labelPhrase(probe.row),
+                                                ", and gets")));
     }
     const QFontMetricsF metrics(m_painter.font());
     const double line = metrics.height() + 2;
@@ -258,7 +298,7 @@ void StagePainter::drawProbabilities()
     m_painter.setPen(pen(m_look.faint, 1));
     m_painter.setBrush(m_look.paper);
     m_painter.drawRoundedRect(card, 4, 4);
-    MarkPainter marks(m_painter, Mark::Point, 0.3 * line);
+    MarkPainter marks(m_painter, Mark::Point, 0.3 * line, m_look);
     for (qsizetype rank = 0; rank < texts.size(); ++rank) {
         const double top = card.top() + 5 + line * static_cast<double>(rank);
         if (order[rank] >= 0)

@@ -27,19 +27,23 @@ public:
     void drawSelectedRows(const Matrix& positions, const std::vector<int>& labels, int firstRow);
     void drawMistakes(const Matrix& testPositions);
     void drawBoundary();
+    /// Of a map that is a curve.
+    void drawBand();
+    void drawCurve();
 
     void drawTrails(const Matrix& positions);
     void drawGradients(const Matrix& positions);
     void drawReliance(const Matrix& positions, const std::vector<float>& reliance, const Eigen::Vector2f& from);
     void drawPoints(const Matrix& positions);
     void drawExplainedRow(const Eigen::Vector2f& position);
-    void drawProbabilities();
+    void drawAnswers();
 
 private:
     QPointF pixel(const Matrix& positions, Eigen::Index row) const
     {
         return m_toPixels.map(QPointF(positions(row, 0), positions(row, 1)));
     }
+    QPolygonF curveOf(int answer) const;
     QPointF pulledInside(QPointF point) const;
     void drawLine(const QPolygonF& line);
     QPen pen(QColor colour, double width, double opacity = 1) const;
@@ -51,7 +55,7 @@ private:
     QTransform m_toPixels;
     double m_magnification;
     double m_radius; ///< Of a distilled point, in pixels.
-    Look m_look = Look::current();
+    Look m_look = Look::of(m_scene.info->data->encoding);
 };
 
 } // namespace icd

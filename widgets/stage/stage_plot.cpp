@@ -204,10 +204,14 @@ void StagePlot::paintBackdrop(QCPPainter& painter)
     const bool showsMap = m_scene.panel.map && layers.shading;
     painter.setFont(font());
     StagePainter stage(painter, m_scene, area, magnification());
-    if (showsMap && m_shading.isNull())
-        m_shading = shadeMap(*m_scene.panel.map, layers.hardShading, Look::current());
-    if (showsMap)
+    const bool showsCurve = showsMap && m_scene.panel.map->curve.size() > 0;
+    if (showsCurve) {
+        stage.drawBand();
+    } else if (showsMap) {
+        if (m_shading.isNull())
+            m_shading = shadeMap(*m_scene.panel.map, layers.hardShading, Look::of(m_scene.info->data->encoding));
         stage.drawShading(m_shading);
+    }
     if (layers.training)
         stage.drawRows(m_training, m_scene.info->overview->training.labels, Mark::TrainingRow);
     if (layers.test)
@@ -218,7 +222,9 @@ void StagePlot::paintBackdrop(QCPPainter& painter)
     }
     if (layers.mistakes && m_scene.panel.evaluation)
         stage.drawMistakes(m_test);
-    if (showsMap)
+    if (showsCurve)
+        stage.drawCurve();
+    else if (showsMap)
         stage.drawBoundary();
     m_legend = drawHeader(painter, m_scene, {area.left(), 0, area.width(), area.top()});
     drawMapNote(painter, m_scene, area);
@@ -255,7 +261,7 @@ void StagePlot::paintForeground(QCPPainter& painter)
     if (explained)
         stage.drawExplainedRow(*explained);
     if (m_scene.probe)
-        stage.drawProbabilities();
+        stage.drawAnswers();
     painter.setPen(QPen(Look::current().accent, 2, Qt::DotLine));
     painter.setBrush(Qt::NoBrush);
     if (!m_lasso.isEmpty())

@@ -187,7 +187,8 @@ void StageView::addClassActions(QMenu* menu, const std::function<void(int)>& cho
 {
     const std::vector<std::string>& classes = scene().info->data->encoding.classes;
     for (int label = 0; label < std::ssize(classes); ++label)
-        menu->addAction(classIcon(label), menuText(classes[label]), this, [choose, label] { choose(label); });
+        menu->addAction(classIcon(label, Look::of(scene().info->data->encoding)), menuText(classes[label]), this,
+                        [choose, label] { choose(label); });
 }
 
 } // namespace icd

@@ -16,6 +16,11 @@ QString scoreText(double score, int decimals)
     return std::isfinite(score) ? QString::number(score, 'f', decimals) : "–";
 }
 
+QString amountText(double amount)
+{
+    return std::isfinite(amount) ? qs(numberText(amount, 3)) : "–";
+}
+
 QString signedText(double value, int decimals)
 {
     const QString size = QString::number(std::abs(value), 'f', decimals);

@@ -23,6 +23,8 @@ QString menuText(std::string_view text);
 
 /// A dash where there is no score.
 QString scoreText(double score, int decimals = 3);
+/// The same for what is in a label's own units, and so of any size.
+QString amountText(double amount);
 /// With a plus or a minus, unless it rounds to 0.
 QString signedText(double value, int decimals);
 

@@ -18,8 +18,8 @@ QImage clearImage(int side)
 
 } // namespace
 
-MarkPainter::MarkPainter(QPainter& painter, Mark mark, double radius)
-    : m_painter(painter), m_mark(mark), m_radius(radius),
+MarkPainter::MarkPainter(QPainter& painter, Mark mark, double radius, const Look& look)
+    : m_painter(painter), m_look(look), m_mark(mark), m_radius(radius),
       m_pixelRatio(painter.paintEngine()->type() == QPaintEngine::Raster ? painter.deviceTransform().m11() : 0)
 {
 }
@@ -51,8 +51,8 @@ void MarkPainter::stamp(QPointF centre, int label)
 
 void MarkPainter::drawShape(QPainter& painter, QPointF centre, int label) const
 {
-    const QPainterPath path =
-        QTransform(m_radius, 0, 0, m_radius, centre.x(), centre.y()).map(Look::classShape(std::max(0, label)));
+    const QPainterPath path = QTransform(m_radius, 0, 0, m_radius, centre.x(), centre.y())
+                                  .map(Look::classShape(m_look.bands > 0 ? 0 : std::max(0, label)));
     const auto pen = [&](const QColor& colour, double width) {
         return QPen(colour, width * m_radius, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin);
     };
@@ -80,9 +80,9 @@ void drawArrowHead(QPainter& painter, QPointF tip, QPointF direction, double len
     painter.drawPolygon(QPolygonF({tip, base + across, base - across}));
 }
 
-QIcon classIcon(int label)
+QIcon classIcon(int label, const Look& look)
 {
-    const QColor colour = Look::current().classColour(label);
+    const QColor colour = look.classColour(label);
     const QString key = QString("class %1 %2").arg(label).arg(colour.rgb()); // Tables ask for it in every cell.
     QPixmap picture;
     if (!QPixmapCache::find(key, &picture)) {
@@ -90,7 +90,7 @@ QIcon classIcon(int label)
         QPainter painter(&image);
         painter.setRenderHint(QPainter::Antialiasing);
         painter.setTransform(QTransform(20, 0, 0, 20, iconSide / 2.0, iconSide / 2.0));
-        painter.fillPath(Look::classShape(label), colour);
+        painter.fillPath(Look::classShape(look.bands > 0 ? 0 : label), colour);
         painter.end();
         QPixmapCache::insert(key, picture = QPixmap::fromImage(image));
     }

@@ -15,7 +15,7 @@ class MarkPainter {
 public:
     static constexpr int anyClass = -1; ///< For `draw`: a grey circle.
 
-    MarkPainter(QPainter& painter, Mark mark, double radius);
+    MarkPainter(QPainter& painter, Mark mark, double radius, const Look& look = Look::current());
 
     /// At the exact position, for marks that move.
     void draw(QPointF centre, int label);
@@ -26,7 +26,7 @@ private:
     void drawShape(QPainter& painter, QPointF centre, int label) const;
 
     QPainter& m_painter;
-    Look m_look = Look::current();
+    Look m_look;
     Mark m_mark;
     double m_radius;
     double m_pixelRatio; ///< 0 for a vector device.
@@ -36,7 +36,7 @@ private:
 /// `direction` has length 1.
 void drawArrowHead(QPainter& painter, QPointF tip, QPointF direction, double length, const QColor& colour);
 
-QIcon classIcon(int label);
+QIcon classIcon(int label, const Look& look = Look::current());
 
 enum class Glyph : std::uint8_t { Play, Pause, StepBack, StepForward, ToStart };
 

@@ -1,4 +1,5 @@
 #include "widgets/style/theme.h"
+#include "core/encoding/encoding.h"
 
 #include <QApplication>
 #include <QPalette>
@@ -77,15 +78,25 @@ void applyTheme(bool dark)
     QApplication::setPalette(palette);
 }
 
-Look Look::current()
+Look Look::of(const Encoding& encoding)
+{
+    return current(encoding.label ? static_cast<int>(encoding.classes.size()) : 0);
+}
+
+Look Look::current(int bands)
 {
     const QPalette palette = QApplication::palette();
-    return {palette.base().color().lightness() < 128, palette.base().color(), palette.text().color(),
-            palette.placeholderText().color(), palette.highlight().color()};
+    return {palette.base().color().lightness() < 128, palette.base().color(),      palette.text().color(),
+            palette.placeholderText().color(),        palette.highlight().color(), bands};
 }
 
 QColor Look::classColour(int label) const
 {
+    if (bands > 1) { // From violet to gold. It grows lighter all the way, so it can be read without the hues.
+        const float height = static_cast<float>(label) / static_cast<float>(bands - 1);
+        return QColor::fromHsvF(std::lerp(0.74F, 0.13F, height), dark ? 0.65F : 0.85F,
+                                std::lerp(dark ? 0.7F : 0.5F, 0.93F, height * height));
+    }
     return (dark ? darkColours : lightColours)[label % lightColours.size()];
 }
 

@@ -8,6 +8,8 @@ namespace icd {
 /// Sets the whole application's palette. Views follow it through `Look::current`.
 void applyTheme(bool dark);
 
+struct Encoding;
+
 struct Look {
     bool dark = false;
     QColor paper;
@@ -15,7 +17,10 @@ struct Look {
     QColor faint; ///< For what should recede.
     QColor accent;
 
-    static Look current();
+    int bands = 0; ///< Of a numeric label. They then take the classes' place, as circles along one scale of colours.
+
+    static Look current(int bands = 0);
+    static Look of(const Encoding& encoding);
 
     // The one table of classes' colours and shapes, for points and regions alike.
     QColor classColour(int label) const;

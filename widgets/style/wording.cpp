@@ -12,6 +12,7 @@ std::string asControl(const Choice& choice)
                                                          {Setting::Categorical, "Categorical"},
                                                          {Setting::Ignore, "Ignore"},
                                                          {Setting::Bins, "Quantile classes"},
+                                                         {Setting::Task, "Task"},
                                                          {Setting::MinClassRows, "Least rows per class"},
                                                          {Setting::Missing, "Also missing"},
                                                          {Setting::NotMissing, "Not missing"},
@@ -31,8 +32,9 @@ std::string asControl(const Choice& choice)
                                                          {Setting::Sheet, "Sheet"},
                                                          {Setting::Quote, "Quotes"},
                                                          {Setting::NoCopies, "Keep away from real rows"}};
-    static const std::map<std::string, std::string> values{
-        {"dmy", "Day first"}, {"mdy", "Month first"}, {"comma", "Comma"}, {"point", "Point"}, {"yes", "Yes"}};
+    static const std::map<std::string, std::string> values{{"dmy", "Day first"}, {"mdy", "Month first"},
+                                                           {"comma", "Comma"},   {"point", "Point"},
+                                                           {"yes", "Yes"},       {"regression", "Regression"}};
     if (choice.setting == Setting::Download)
         return "the Models page";
     if (!controls.contains(choice.setting))

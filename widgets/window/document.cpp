@@ -165,6 +165,7 @@ void Document::chooseLabel(const std::string& name)
     options.columns.label = name;
     options.columns.roles.erase(name);
     options.columns.quantileClasses = 0;
+    options.columns.task.reset();
     importTable(current, options);
 }
 

@@ -26,8 +26,9 @@ QString summaryOf(const Export& made, const Transfer& transfer, const std::vecto
     if (!decision.isPlain())
         warnings += " It predicts " + ruleText(decision, classes) + ".";
     return qs(concat(made.verdictText(), " Wrote step ", made.step, " to ", path,
-                     ", with its side file. Read back, it scores AUC ", scoreText(made.distilled.auc).toStdString(),
-                     " on the test rows, and as many random rows score ", scoreText(made.random.auc).toStdString(),
+                     ", with its side file. Read back, it scores ", made.distilled.chiefName(), " ",
+                     scoreText(made.distilled.chief()).toStdString(),
+                     " on the test rows, and as many random rows score ", scoreText(made.random.chief()).toStdString(),
                      ". ", transfer.sentence(), " ", windowText(made.closeness.note()).toStdString(), warnings));
 }
 
@@ -87,7 +88,10 @@ void Exporter::predict(const PredictionJob& wanted)
             job.device = bench.device();
             const PredictionSummary summary = predictFile(job, progress, stop);
             QString message = qs(concat("Wrote ", counted(summary.rows, "prediction"), " to ", job.out, "."));
-            if (summary.scoredRows > 0)
+            if (summary.scoredRows > 0 && summary.scores.isOfNumbers)
+                message += " On the labelled rows, R² is " + scoreText(summary.scores.r2) +
+                           " and the 90% intervals hold " + scoreText(100 * summary.scores.coverage, 1) + "%.";
+            else if (summary.scoredRows > 0)
                 message += " On the labelled rows, AUC is " + scoreText(summary.scores.auc) + " and accuracy is " +
                            scoreText(summary.scores.accuracy) + ".";
             for (const Note& note : summary.notes)

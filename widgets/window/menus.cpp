@@ -77,7 +77,7 @@ void Menus::buildFileMenu()
                         [this] { m_document.askToSave(); });
     m_actions.exports = menu->addMenu("E&xport");
     buildExportMenu(m_actions.exports);
-    add(menu, "&Predict a file…", "Ctrl+Shift+P", "Classify the rows of a file with an exported table.",
+    add(menu, "&Predict a file…", "Ctrl+Shift+P", "Predict the rows of a file with an exported table.",
         [this] { askToPredict(); });
     menu->addSeparator();
     m_actions.models = add(menu, "&Models…", "Ctrl+M", "Choose or download a model.");
@@ -267,7 +267,7 @@ void Menus::askToPredict()
     const QString context =
         QFileDialog::getOpenFileName(&m_window, "1 of 3: the exported table to predict with", m_lastExport, tables);
     const QString queries = context.isEmpty() ? ""
-                                              : QFileDialog::getOpenFileName(&m_window, "2 of 3: the rows to classify",
+                                              : QFileDialog::getOpenFileName(&m_window, "2 of 3: the rows to predict",
                                                                              QFileInfo(context).path(), tables);
     if (queries.isEmpty())
         return;

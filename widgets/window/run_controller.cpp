@@ -14,8 +14,10 @@ constexpr int detailMilliseconds = 200;
 /// The score comes first, since a narrow stage cuts the end off.
 QString captionOf(const Panel& panel)
 {
-    return "Accuracy " + (panel.evaluation ? scoreText(panel.evaluation->scores.accuracy) : "…") + " · " +
-           qs(panel.title);
+    const bool isOfNumbers = panel.snapshot && panel.snapshot->context.isNumeric();
+    const auto score = isOfNumbers ? &Scores::r2 : &Scores::accuracy;
+    return (isOfNumbers ? "R² " : "Accuracy ") + (panel.evaluation ? scoreText(panel.evaluation->scores.*score) : "…") +
+           " · " + qs(panel.title);
 }
 
 } // namespace
@@ -238,7 +240,10 @@ void RunController::dragSelected(const Eigen::Vector2f& position)
     }
     const Eigen::RowVectorXf row =
         m_view.plane.moved(snapshot()->context.features.row(m_view.selected), position.x(), position.y());
-    m_edited = std::make_shared<const Snapshot>(withPointMoved(*snapshot(), m_view.selected, row));
+    Snapshot moved = withPointMoved(*snapshot(), m_view.selected, row);
+    if (heightIsLabel())
+        moved = withPointRevalued(std::move(moved), m_view.selected, position.y());
+    m_edited = std::make_shared<const Snapshot>(std::move(moved));
     m_session.sendLatest("preview",
                          [data = m_view.data, edited = m_edited](Workbench& bench) { bench.preview(data, *edited); });
     m_frameIsDue = true;
@@ -258,7 +263,11 @@ void RunController::nudgeSelected(const Eigen::Vector2f& by)
 {
     if (!hasSelection())
         return;
-    dragSelected(m_view.plane.place(snapshot()->context.features.row(m_view.selected)).transpose() + by);
+    const LabelledRows& points = snapshot()->context;
+    Eigen::Vector2f place = m_view.plane.place(points.features.row(m_view.selected)).transpose();
+    if (heightIsLabel())
+        place.y() = points.values[m_view.selected];
+    dragSelected(place + by);
     dropSelected();
 }
 
@@ -270,8 +279,13 @@ void RunController::addPoint(const Eigen::Vector2f& position, std::optional<int>
     const LabelledRows& rows = m_frame->info->overview->training;
     const int nearest =
         nearestRows(Matrix{{position.x(), position.y()}}, m_frame->info->overview->trainingOn(m_view.plane), 1)[0].row;
-    commit(withPointAdded(*snapshot(), m_view.plane.moved(rows.features.row(nearest), position.x(), position.y()),
-                          label.value_or(rows.labels[nearest])));
+    Snapshot added =
+        withPointAdded(*snapshot(), m_view.plane.moved(rows.features.row(nearest), position.x(), position.y()),
+                       label.value_or(rows.labels[nearest]));
+    if (rows.isNumeric() && !label)
+        added = withPointRevalued(std::move(added), snapshot()->context.size(),
+                                  heightIsLabel() ? position.y() : rows.values[nearest]);
+    commit(added);
     select(snapshot()->context.size() - 1);
 }
 

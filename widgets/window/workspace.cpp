@@ -2,6 +2,7 @@
 
 #include "widgets/panels/curves_plot.h"
 #include "widgets/panels/distributions_view.h"
+#include "widgets/panels/errors_view.h"
 #include "widgets/panels/metrics_panel.h"
 #include "widgets/panels/point_gallery.h"
 #include "widgets/panels/point_panel.h"
@@ -12,6 +13,7 @@
 #include "widgets/panels/rows_view.h"
 #include "widgets/panels/view_bar.h"
 #include "widgets/stage/stage_view.h"
+#include <QStackedWidget>
 
 namespace icd {
 namespace {
@@ -46,7 +48,15 @@ Workspace::Workspace(RunController& controller, QWidget* settingsPanel)
     m_tabs->addTab(new PointGallery(controller), "Points");
     m_tabs->addTab(new RowsView(controller), "Rows");
     m_tabs->addTab(new DistributionsView(controller), "Distributions");
-    m_tabs->addTab(new QualityView(controller), "Decisions");
+    auto* quality = new QStackedWidget;
+    quality->addWidget(new QualityView(controller));
+    quality->addWidget(new ErrorsView(controller));
+    m_tabs->addTab(quality, "Decisions");
+    connect(&controller, &RunController::runChanged, quality, [this, quality, &controller] {
+        const bool isOfNumbers = controller.frame().info && controller.frame().info->data->training.isNumeric();
+        quality->setCurrentIndex(isOfNumbers ? 1 : 0);
+        m_tabs->setTabText(m_tabs->indexOf(quality), isOfNumbers ? "Errors" : "Decisions");
+    });
     describeControl(m_tabs->tabBar(), "Views", "Other views of the same points (V).");
     m_tabs->tabBar()->setFocusPolicy(Qt::TabFocus);
     m_middle->addWidget(m_tabs);

@@ -128,24 +128,31 @@ Tensors ColumnReader::constantsOf(const ContextLayout& layout) const
     const auto rows = static_cast<double>(layout.labels.size(1));
     const double freedom = std::max(1, layout.classes - 1);
     const auto numbers = [&](std::initializer_list<double> values) { return upload(at::tensor(values), options); };
-    const at::Tensor classes =
-        (layout.labels.unsqueeze(1) == at::arange(layout.classes, options).unsqueeze(1)).to(options);
-    const at::Tensor prior = (classes.sum(2, true) + 0.5) / (rows + 0.5 * layout.classes);
-    const at::Tensor labels = classes - prior;
-    Tensors constants{classes,
-                      prior,
-                      prior.reciprocal(),
-                      labels,
-                      labels.mT() * (std::sqrt(layout.classes) / rows),
-                      at::eye(columns, options) * (0.01 + static_cast<double>(1 + columns) / rows),
-                      (prior * layout.classes).log() * m_embedPrior,
-                      numbers({9e-4, 9e-4, 1, 0.1, 0}),
-                      numbers({9 / rows, 9, 1 / freedom, 1, 3 / rows / rows}),
-                      numbers({(std::log(rows) - 4) / 1.5, std::log(columns) - 2, std::log(layout.classes) - 1}),
-                      m_warp ? m_warp->factWeights(layout.labels.size(1)) : at::Tensor()};
-    std::ranges::copy(NeighbourRelevance::constantsOf(classes, m_design.relevanceRows()),
-                      std::back_inserter(constants));
+    Tensors constants(OfRelevance + 2);
+    constants[RidgePenalty] = at::eye(columns, options) * (0.01 + static_cast<double>(1 + columns) / rows);
+    constants[FactFloors] = numbers({9e-4, 9e-4, 1, 0.1, 0});
+    constants[FactGains] = numbers({9 / rows, 9, 1 / freedom, 1, 3 / rows / rows});
+    constants[TableSizes] = numbers({(std::log(rows) - 4) / 1.5, std::log(columns) - 2, std::log(layout.classes) - 1});
+    constants[WarpWeights] = m_warp ? m_warp->factWeights(layout.labels.size(1)) : at::Tensor();
+    constants[OfRelevance + 1] = NeighbourRelevance::gainsFor(layout.labels, m_design.relevanceRows());
+    if (!layout.isNumeric())
+        setClasses(constants,
+                   (layout.labels.unsqueeze(1) == at::arange(layout.classes, options).unsqueeze(1)).to(options));
     return constants;
+}
+
+void ColumnReader::setClasses(Tensors& constants, const at::Tensor& classes) const
+{
+    const auto count = static_cast<double>(classes.size(1));
+    const auto rows = static_cast<double>(classes.size(2));
+    const at::Tensor prior = (classes.sum(2, true) + 0.5) / (rows + 0.5 * count);
+    constants[OneHotClasses] = classes;
+    constants[ClassPrior] = prior;
+    constants[InversePrior] = prior.reciprocal();
+    constants[CentredLabels] = classes - prior;
+    constants[RidgeTargets] = constants[CentredLabels].mT() * (std::sqrt(count) / rows);
+    constants[PriorOffsets] = (prior * count).log() * m_embedPrior;
+    constants[OfRelevance] = NeighbourRelevance::sameClassOf(classes.detach(), m_design.relevanceRows());
 }
 
 EmbeddedContext ColumnReader::readContext(const at::Tensor& rows, const ContextLayout& layout) const

@@ -42,6 +42,8 @@ public:
     ColumnReader(const Checkpoint& checkpoint, const KernelDesign& design);
 
     Tensors constantsOf(const ContextLayout& layout) const;
+    /// Replaces those that follow from the points' shares of the classes, [B, C, n].
+    void setClasses(Tensors& constants, const at::Tensor& classes) const;
 
     /// Both take rows [B, R, all columns], where NaN is a missing cell. Queries may follow the context's.
     EmbeddedContext readContext(const at::Tensor& rows, const ContextLayout& layout) const;

@@ -5,6 +5,7 @@
 #include "core/architectures/kernel/layer_scales.h"
 #include "core/fused/class_mixer.h"
 #include "core/fused/distance_attention.h"
+#include "core/model/number_readout.h"
 #include "core/tensors/interruption.h"
 
 namespace icd {
@@ -60,6 +61,7 @@ public:
     at::TensorOptions options() const override { return m_decoder.up.weight.options(); }
     bool readsEmptyColumns() const override { return false; }
     bool allowsForAbsentClasses() const override { return true; }
+    bool takesNumericLabels() const override { return true; }
     int tunableHeads() const override { return static_cast<int>(m_design.allHeads()); }
 
     /// Every layer needs what the column reader found, so there is nowhere to cut.
@@ -75,13 +77,14 @@ public:
 
     StageOutput readContext(int /*stage*/, const at::Tensor& input, const ContextLayout& layout) const override
     {
-        return {{}, read(input, layout).memory};
+        return {{}, read(featuresOf(input, layout), withLabelsOf(input, layout)).memory};
     }
 
     at::Tensor logitsAtOnce(const at::Tensor& points, const at::Tensor& queries, const ContextLayout& layout,
                             const StopToken& /*stop*/) const override
     {
-        return decode(read(at::cat({points, queries}, 1), layout).ofQueries, layout);
+        return decode(read(at::cat({featuresOf(points, layout), queries}, 1), withLabelsOf(points, layout)).ofQueries,
+                      layout);
     }
 
     at::Tensor logits(const ContextMemory& stages, const at::Tensor& queries,
@@ -106,6 +109,19 @@ private:
         Tensors memory;
         at::Tensor ofQueries; ///< Their last tokens, if there are any.
     };
+
+    static at::Tensor featuresOf(const at::Tensor& points, const ContextLayout& layout)
+    {
+        return layout.isNumeric() ? points.narrow(2, 0, points.size(2) - 1) : points;
+    }
+
+    /// A numeric label moves with its point, so what follows from it is no constant.
+    ContextLayout withLabelsOf(const at::Tensor& points, ContextLayout layout) const
+    {
+        if (layout.isNumeric())
+            m_reader.setClasses(layout.constants, knotShares(points.select(2, -1), layout.classes));
+        return layout;
+    }
 
     /// Of the context's points, and of any queries that follow them in `rows` and go through the layers beside them.
     Reading read(const at::Tensor& rows, const ContextLayout& layout) const

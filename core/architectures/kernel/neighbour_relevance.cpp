@@ -13,11 +13,16 @@ at::Tensor thinned(const at::Tensor& all, std::int64_t mostRows)
 
 } // namespace
 
-Tensors NeighbourRelevance::constantsOf(const at::Tensor& classes, std::int64_t mostRows)
+at::Tensor NeighbourRelevance::sameClassOf(const at::Tensor& classes, std::int64_t mostRows)
 {
     const at::Tensor labels = thinned(classes, mostRows);
-    const auto rows = static_cast<double>(labels.size(2));
-    return {labels.mT().bmm(labels), upload(at::tensor({40 / rows, 8 / std::sqrt(rows)}), labels.options())};
+    return labels.mT().bmm(labels);
+}
+
+at::Tensor NeighbourRelevance::gainsFor(const at::Tensor& labels, std::int64_t mostRows)
+{
+    const auto rows = static_cast<double>(thinned(labels.unsqueeze(1), mostRows).size(2));
+    return upload(at::tensor({40 / rows, 8 / std::sqrt(rows)}), labels.options());
 }
 
 NeighbourRelevance::NeighbourRelevance(const at::Tensor& cells, at::TensorList constants, std::int64_t mostRows)

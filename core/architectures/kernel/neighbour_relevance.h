@@ -10,7 +10,9 @@ class NeighbourRelevance {
 public:
     /// From the one-hot classes, [B, C, n]. The cost grows with the square of the rows, so a context longer than
     /// `mostRows` gives only every few.
-    static Tensors constantsOf(const at::Tensor& classes, std::int64_t mostRows);
+    static at::Tensor sameClassOf(const at::Tensor& classes, std::int64_t mostRows);
+    /// From `labels` [B, n], of which only the shape counts. These two are the `constants` below.
+    static at::Tensor gainsFor(const at::Tensor& labels, std::int64_t mostRows);
 
     /// `cells` is [B, F, n].
     NeighbourRelevance(const at::Tensor& cells, at::TensorList constants, std::int64_t mostRows);

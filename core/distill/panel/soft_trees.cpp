@@ -13,7 +13,6 @@ constexpr double greed = 4; // A cut's weight is its gain to this power.
 constexpr int forestTrees = 6;
 constexpr int forestDepth = 4;
 constexpr double offeredCuts = 0.3; // Their share at each node of the forest.
-constexpr double forestSharpness = 1.5;
 constexpr int boostingRounds = 12;
 constexpr double boostingRate = 0.8;
 
@@ -63,8 +62,7 @@ at::Tensor softForest(const at::Tensor& sides, const at::Tensor& labels, const a
         draws = draws.repeat({2, 1});
         shares = shares.repeat({2, 1});
     }
-    const at::Tensor votes = members.slice(1, points).t().mm(shares) / forestTrees;
-    return forestSharpness * (votes + 0.02).log() + (1 - forestSharpness) * prior.log();
+    return members.slice(1, points).t().mm(shares) / forestTrees;
 }
 
 at::Tensor softBoosting(const at::Tensor& sides, const at::Tensor& labels)
@@ -72,11 +70,13 @@ at::Tensor softBoosting(const at::Tensor& sides, const at::Tensor& labels)
     const std::int64_t points = labels.size(0);
     const at::Tensor own = sides.narrow(0, 0, points);
     const bool isBinary = labels.size(1) == 2; // Then XGBoost grows one tree where this has two.
-    at::Tensor logits = labels.mean(0).log().expand({sides.size(0), -1});
+    const bool isNumeric = labels.size(1) == 1;
+    at::Tensor logits = (isNumeric ? labels.mean(0) : labels.mean(0).log()).expand({sides.size(0), -1});
     for (int round = 0; round < boostingRounds; ++round) {
-        const at::Tensor shares = stoppable(logits).narrow(0, 0, points).softmax(1).t();
+        const at::Tensor scores = stoppable(logits).narrow(0, 0, points);
+        const at::Tensor shares = (isNumeric ? scores : scores.softmax(1)).t();
         const at::Tensor slopes = labels.t() - shares;
-        const at::Tensor bends = shares * (1 - shares) * (isBinary ? 1 : 2);
+        const at::Tensor bends = isNumeric ? at::ones_like(shares) : shares * (1 - shares) * (isBinary ? 1 : 2);
         const at::Tensor slopeAbove = slopes.mm(own); // [C, K]
         const at::Tensor slopeBelow = slopes.sum(1, true) - slopeAbove;
         const at::Tensor bendAbove = bends.mm(own);

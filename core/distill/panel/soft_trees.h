@@ -12,11 +12,13 @@ namespace icd {
 /// [R, K]: whether each of `rows` [R, columns] lies above each of some random cuts between two points.
 at::Tensor drawSides(const at::Tensor& rows, std::int64_t points, const at::Generator& random);
 
-// Both go from those and one-hot `labels` [n, C] to the queries' logits [m, C].
+// Both take those, and `labels` that are one-hot [n, C] or numbers [n, 1].
 
-/// Shallow trees, each on a resample of the points, and with some of the cuts at each node.
+/// Shallow trees, each on a resample of the points, and with some of the cuts at each node. Gives the
+/// mean labels [m, C] of the queries' leaves.
 at::Tensor softForest(const at::Tensor& sides, const at::Tensor& labels, const at::Generator& random);
 /// Second-order boosting with one cut for each class in a round, which is about all that so few rows allow XGBoost.
+/// Gives the queries' logits [m, C], or their numbers.
 at::Tensor softBoosting(const at::Tensor& sides, const at::Tensor& labels);
 
 } // namespace icd

@@ -5,10 +5,8 @@ namespace icd {
 Classifier fitMlp(const NeuralTask& task)
 {
     Weights weights(task.seed);
-    const ReluStack network(weights, {task.training.columns(), 128, 128, 128, task.training.classes});
-    const auto loss = [&](const at::Tensor& rows, const at::Tensor& labels) {
-        return at::cross_entropy_loss(network(rows), labels);
-    };
+    const ReluStack network(weights, {task.training.columns(), 128, 128, 128, outputsFor(task.training)});
+    const auto loss = [&](const at::Tensor& rows, const at::Tensor& labels) { return meanLoss(network(rows), labels); };
     return train({loss, network}, weights, task);
 }
 

@@ -15,9 +15,11 @@ struct NeuralTask {
     StopToken stop = {};
 };
 
-/// With a penalty of half the squared weights on the summed loss. It reads no validation rows.
-Classifier fitLogisticRegression(const NeuralTask& task);
+/// Logistic or ridge regression, with a penalty of half the squared weights on the summed loss. It reads no validation
+/// rows.
+Classifier fitLinearModel(const NeuralTask& task);
 Classifier fitMlp(const NeuralTask& task);
+// These three predict only classes.
 Classifier fitTabNet(const NeuralTask& task);
 Classifier fitSaint(const NeuralTask& task);
 Classifier fitVime(const NeuralTask& task);

@@ -19,13 +19,23 @@ Classifier classifierOf(const Trainee& trainee, int classes)
             stop.check();
             const Eigen::Index count = std::min(rowsPerChunk, rows.rows() - first);
             probabilities.middleRows(first, count) =
-                toMatrix(logits(toTensor(rows.middleRows(first, count), at::kFloat)).softmax(-1));
+                answersOfOutputs(logits(toTensor(rows.middleRows(first, count), at::kFloat)));
         }
         return probabilities;
     };
 }
 
 } // namespace
+
+at::Tensor meanLoss(const at::Tensor& outputs, const at::Tensor& labels)
+{
+    return outputs.size(1) == 1 ? at::mse_loss(outputs.flatten(), labels) / 2 : at::cross_entropy_loss(outputs, labels);
+}
+
+Matrix answersOfOutputs(const at::Tensor& outputs)
+{
+    return toMatrix(outputs.size(1) == 1 ? outputs : outputs.softmax(1));
+}
 
 Tensors epochOf(int rows, Weights& weights)
 {
@@ -35,18 +45,18 @@ Tensors epochOf(int rows, Weights& weights)
 Classifier train(const Trainee& trainee, Weights& weights, const NeuralTask& task)
 {
     const at::Tensor rows = toTensor(task.training.features, at::kFloat);
-    const at::Tensor labels = toIndexTensor(task.training.labels, at::kCPU);
+    const at::Tensor labels = targetOf(task.training).labelsOf(task.training);
     const LabelledRows watched = task.validation.head(watchedRows);
-    Classifier classify = classifierOf(trainee, task.training.classes);
+    Classifier classify = classifierOf(trainee, outputsFor(task.training));
     Tensors best = weights.copy();
-    std::pair bestMerit(0.0, 0.0);
+    std::pair bestMerit(std::numeric_limits<double>::lowest(), 0.0);
     for (int epoch = 0, bestEpoch = 0; epoch < mostEpochs && epoch <= bestEpoch + epochsOfPatience; ++epoch) {
         for (const at::Tensor& batch : epochOf(task.training.size(), weights)) {
             task.stop.check();
             weights.descend(trainee.loss(rows.index_select(0, batch), labels.index_select(0, batch)), trainee.rate);
         }
-        const Scores scores = score(classify(watched.features, task.stop), watched.labels);
-        if (const std::pair merit(scores.auc, -scores.loss); std::isfinite(scores.loss) && merit > bestMerit) {
+        const Scores scores = score(classify(watched.features, task.stop), watched);
+        if (const std::pair merit(scores.chief(), -scores.loss); std::isfinite(scores.loss) && merit > bestMerit) {
             bestMerit = merit;
             bestEpoch = epoch;
             best = weights.copy();

@@ -13,7 +13,7 @@ struct ForwardPass {
     ForwardPass(const Material& material, LabelledRows rows, const Choices& choices)
         : context(std::move(rows)), query(choices.queryAmong(material.training())),
           attention(attentionIn(material.mini(), context, query.transpose())),
-          probabilities(material.mini().prepare(context).probabilities(query.transpose()))
+          probabilities(material.mini().prepare(context).answers(query.transpose()))
     {
     }
 

@@ -19,7 +19,7 @@ Pass passWith(int rows, const PreparedContext& context, int columns)
     const fused::PathChoice plain(fused::Path::Plain);
     const c10::InferenceMode inference;
     Pass pass{at::zeros({rows, columns})};
-    pass.calls = recordCalls([&] { pass.answers = context.probabilitiesAlongCurves(pass.queries); });
+    pass.calls = recordCalls([&] { pass.answers = context.answersAlongCurves(pass.queries); });
     return pass;
 }
 
@@ -39,7 +39,7 @@ Value constantOf(const at::Tensor& tensor, Graph& graph)
 
 } // namespace
 
-Value probabilitiesOf(const Value& rows, const PreparedContext& context, int columns)
+Value answersOf(const Value& rows, const PreparedContext& context, int columns)
 {
     // Every size is a + b × rows, and two passes give a and b.
     constexpr int fewer = 2;

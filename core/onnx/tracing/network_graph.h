@@ -9,6 +9,6 @@ namespace icd::onnx {
 ///
 /// No network is written a second time: its plain form is run, and each operator that depends on the queries becomes
 /// nodes. All the rest, the context's memory included, becomes constants.
-Value probabilitiesOf(const Value& rows, const PreparedContext& context, int columns);
+Value answersOf(const Value& rows, const PreparedContext& context, int columns);
 
 } // namespace icd::onnx

@@ -148,6 +148,7 @@ std::map<std::string, Rule> makeRules()
                                                                 {"gelu", "Gelu"},
                                                                 {"isnan", "IsNaN"},
                                                                 {"logical_not", "Not"},
+                                                                {"sqrt", "Sqrt"},
                                                                 {"tanh", "Tanh"}})
         rules[names.first] = [op = names.second](C c) { return c[0].then(op); };
     for (const auto& names : std::map<std::string, std::string>{

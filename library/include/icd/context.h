@@ -36,6 +36,7 @@ struct Reading {
     std::vector<std::string> notMissing = {};
     bool keepSpellings = false;
     std::string dates = {}; ///< "dmy" or "mdy".
+    std::string task = {};  ///< "classification" or "regression".
     // These are for files alone.
     std::optional<char> decimal = {};
     std::optional<char> separator = {};
@@ -122,6 +123,17 @@ struct Predictions {
     std::vector<int> classes; ///< For each row, a place in Context::classes: the likeliest, or an export's decision.
     std::vector<float> probabilities; ///< One for each class, row after row.
     std::vector<Note> notes;
+    // In place of the first two, for a numeric label: each row's prediction, and the ends of its interval.
+    std::vector<double> values = {};
+    std::vector<double> lower = {};
+    std::vector<double> upper = {};
+};
+
+struct RegressionScores {
+    double r2 = 0;
+    double rmse = 0; ///< In the label's units, as is the next.
+    double mae = 0;
+    double coverage = 0; ///< The share of rows within their 90% intervals.
 };
 
 /// Distilled points with all that is needed to predict from them. Copies share them, and any thread may use one.
@@ -136,18 +148,23 @@ public:
     /// Writes one: the table, and its side file beside it.
     void save(const std::string& path) const;
 
-    /// Columns are matched by name.
-    Predictions predict(const Columns& queries, const Reading& reading = {}) const;
-    Predictions predictFile(const std::string& path, const Reading& reading = {}) const;
+    /// Columns are matched by name. For a numeric label, `interval` is the share of rows that the intervals are to
+    /// hold.
+    Predictions predict(const Columns& queries, const Reading& reading = {}, double interval = 0.9) const;
+    Predictions predictFile(const std::string& path, const Reading& reading = {}, double interval = 0.9) const;
 
     /// The features and the label.
     Columns points() const;
+    /// Empty for a numeric label.
     const std::vector<std::string>& classes() const;
     const std::string& model() const;
     std::vector<Note> notes() const;
     /// On test rows: its own, and those of equally many random rows. Empty if it was loaded, or had no test rows.
     std::optional<TestScores> scores() const;
     std::optional<TestScores> randomScores() const;
+    /// In place of those two, for a numeric label.
+    std::optional<RegressionScores> regressionScores() const;
+    std::optional<RegressionScores> randomRegressionScores() const;
 
 private:
     struct State;

@@ -1,0 +1,61 @@
+#include "core/catalogue/catalogue.h"
+#include "core/examples/examples.h"
+#include "core/lessons/exhibit.h"
+#include "core/rivals/learner.h"
+#include "core/run/run.h"
+#include "core/session/analysis.h"
+
+namespace icd {
+namespace {
+
+constexpr int curveSteps = 200;
+constexpr int curveStepsPerSlide = 4;
+constexpr std::array curvePoints{3, 5, 8, 16};
+
+Reel distilCurve(Material& material, const Choices& choices)
+{
+    RunOptions options{.points = curvePoints.at(choices.options[0]), .steps = curveSteps, .seed = material.seed()};
+    options.recipe.taught = false; // So that the first slide comes at once.
+    const auto run = std::make_shared<Run>(std::make_shared<const Table>(makeExample("sine", {.rows = 1000})),
+                                           openModel("kernel", Device::cpu()), options);
+    const StagePicture rows = stageOfRows(run->data()->encoding, run->data()->training, run->data()->test);
+    const Chart empty{"step", "test R²", {{{}, {Ink::Accent}}}, std::pair(0, curveSteps)};
+    const auto slide = [run, rows, chart = empty](int index) mutable {
+        const int step = index * curveStepsPerSlide;
+        while (run->history().last()->step < step && !run->isFinished())
+            run->step();
+        const Overview& overview = *rows.info->overview;
+        const SnapshotPtr snapshot = run->history().last();
+        const Model& model = run->model().model;
+        const LabelledRows points = model.withIntervals(snapshot->context, run->data()->validation);
+        const Scores scores = run->test(points);
+        ViewRequest view;
+        view.plane = Plane::ofColumns(0, 0, 1);
+        view.region = rows.region;
+        StagePicture picture = rows;
+        picture.history = std::make_shared<const History>(run->history());
+        picture.panel = {concat("Step ", step, " · test R² ", decimalText(scores.r2)), snapshot,
+                         std::make_shared<const DecisionMap>(
+                             mapOfView(classifierOf(model.prepare(points)), overview, view, {}, liveMap, {}))};
+        chart.series[0].add(step, scores.r2);
+        return Slide{concat("step ", step, " of ", curveSteps),
+                     concat("R² started at ", decimalText(chart.series[0].y.front()), ", and is now ",
+                            decimalText(scores.r2), ". The band holds ", decimalText(100 * scores.coverage, 0),
+                            "% of the test rows."),
+                     {picture},
+                     {},
+                     {chart}};
+    };
+    return {curveSteps / curveStepsPerSlide + 1, 12, slide};
+}
+
+} // namespace
+
+Exhibits regressionExhibits()
+{
+    std::vector<std::string> counts(curvePoints.size());
+    std::ranges::transform(curvePoints, counts.begin(), [](int points) { return concat(points); });
+    return {{"regression", distilCurve, {{"Points", "How many points stand for the wave.", counts, 2, true}}}};
+}
+
+} // namespace icd

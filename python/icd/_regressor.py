@@ -1,0 +1,31 @@
+"""The scikit-learn estimator for a numeric label."""
+
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import RegressorMixin
+
+from ._estimator import Estimator, Table
+
+
+class DistilledRegressor(RegressorMixin, Estimator):  # type: ignore[misc]
+    """Distils a table into a few rows, and predicts a number with those as the context of a frozen network.
+
+    The parameters and attributes are those of `DistilledClassifier`, but for `classes_`. Only the model kernel
+    predicts numbers.
+    """
+
+    def fit(self, X: Table, y: ArrayLike) -> Self:
+        """Distils the rows. A skewed label needs no transforming."""
+        table, labels, label = self._read(X, y, "target", dtype="float64")
+        self._fit(table, (label, "number", labels), {"task": "regression"})
+        return self
+
+    def predict(self, X: Table) -> NDArray[np.float64]:
+        """[rows]. A frame's columns are matched by name."""
+        return np.array(self._answer(X)[0])
+
+    def predict_interval(self, X: Table, interval: float = 0.9) -> NDArray[np.float64]:
+        """[rows, 2]: the lower and upper ends, between which that share of new rows' labels should lie."""
+        return np.column_stack(self._answer(X, interval)[1:])

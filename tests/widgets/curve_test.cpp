@@ -64,6 +64,19 @@ private slots:
         VERIFY_MENTIONS(user.find<QLabel>("Row's prediction").text().toStdString(), "(90%: ");
     }
 
+    void aDroppedTableOfPricesIsTakenForRegression()
+    {
+        const Scratch scratch;
+        std::string csv = "x,target\n";
+        for (int row = 0; row < 200; ++row)
+            csv += concat(row % 17 / 2.0, ",", row % 17 + row / 400.0, "\n");
+        Driver user;
+        user.drop(scratch.write("prices.csv", csv));
+        user.acceptImport();
+        user.rest();
+        QVERIFY(user.frame().info->data->table->hasNumericLabel());
+    }
+
     void theImportDialogChoosesTheTask()
     {
         const Scratch scratch;

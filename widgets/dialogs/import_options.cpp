@@ -171,7 +171,7 @@ void ImportOptions::applyTo(ReadOptions& options) const
     columns.keepSpellings = m_keepSpellings->isChecked();
     columns.task = choiceOf<Task>(m_task);
     columns.quantileClasses = m_quantiles->value() > 1 ? m_quantiles->value() : 0;
-    columns.minClassRows = m_leastRows->value();
+    columns.minClassRows = m_leastRows->value() > 1 ? m_leastRows->value() : 0;
 }
 
 } // namespace icd

@@ -59,7 +59,7 @@ Matrix inAnyOrder(const Predictor& predictor, const Matrix& rows, double interva
             different.push_back(row);
         places[row] = static_cast<int>(different.size()) - 1;
     }
-    return predictor.answers(rows(different, Eigen::all), stop, interval)(places, Eigen::all);
+    return predictor.answers(rows(different, Eigen::indexing::all), stop, interval)(places, Eigen::indexing::all);
 }
 
 void addAnswers(v2::Predictions& all, const Matrix& answers, const FittedContext& context)

@@ -37,7 +37,7 @@ struct LabelledRows {
 
     LabelledRows pick(const std::vector<int>& rows) const
     {
-        LabelledRows picked{features(rows, Eigen::all), {}, classes, tuning, {}, scale};
+        LabelledRows picked{features(rows, Eigen::indexing::all), {}, classes, tuning, {}, scale};
         picked.labels.reserve(rows.size());
         for (const int row : rows) {
             picked.labels.push_back(labels[row]);
@@ -45,7 +45,7 @@ struct LabelledRows {
                 picked.values.push_back(values[row]);
         }
         if (tuning.labelShifts.size() > 0)
-            picked.tuning.labelShifts = tuning.labelShifts(rows, Eigen::all);
+            picked.tuning.labelShifts = tuning.labelShifts(rows, Eigen::indexing::all);
         return picked;
     }
 

@@ -44,7 +44,7 @@ void putCentresFirst(std::vector<int>& rows, int count, const Matrix& features, 
 {
     const std::vector<int> sample(
         rows.begin(), rows.begin() + std::min<std::ptrdiff_t>(std::ssize(rows), std::max(2000, 10 * count)));
-    Matrix places = alongCurves(features(sample, Eigen::all), curves);
+    Matrix places = alongCurves(features(sample, Eigen::indexing::all), curves);
     const Matrix centres = centresOf(places, count, count > 50 ? 5 : 20, stop);
     for (int centre = 0; centre < count; ++centre) {
         stop.check();

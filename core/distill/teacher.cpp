@@ -90,7 +90,7 @@ Teaching teach(const DistillTask& task, const Model& network, std::uint64_t seed
         mixed.bottomRows(standIns.rows()) = standIns;
         std::vector<int> order = LabelledRows::firstRows(mixedCount);
         Random(seed, Stream::Teacher, 3).shuffle(order);
-        mixed = mixed(order, Eigen::all).eval();
+        mixed = mixed(order, Eigen::indexing::all).eval();
     }
     Matrix queries(validation.size() + mixedCount, training.columns());
     queries << validation.features, mixed;

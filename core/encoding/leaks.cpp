@@ -22,7 +22,7 @@ public:
             if (data.encoding.features[index].kind == ValueKind::Number)
                 numbers.push_back(index);
         }
-        const Matrix places = m_rows.features(Eigen::all, numbers);
+        const Matrix places = m_rows.features(Eigen::indexing::all, numbers);
         for (int probe = 0; numbers.size() >= 3 && probe < std::min(leakProbes, m_rows.size()); ++probe) {
             Eigen::VectorXf distances = (places.rowwise() - places.row(probe)).rowwise().squaredNorm();
             distances[probe] = std::numeric_limits<float>::infinity();

@@ -45,7 +45,7 @@ Oddness oddnessOfCategory(float value, const Eigen::VectorXf& others, const Feat
 std::vector<Trait> traitsOf(const LabelledRows& context, int point, const LabelledRows& rows, const Encoding& encoding,
                             std::size_t count)
 {
-    const Matrix own = rows.features(membersOf(rows, context.labels[point]), Eigen::all);
+    const Matrix own = rows.features(membersOf(rows, context.labels[point]), Eigen::indexing::all);
     if (own.rows() == 0)
         return {};
     std::vector<float> usual;
@@ -73,8 +73,8 @@ std::vector<int> rowsPerPoint(const LabelledRows& context, const LabelledRows& r
         if (points.empty())
             continue;
         const Eigen::VectorXi nearest =
-            nearestAmong(alongCurves(rows.features(membersOf(rows, label), Eigen::all), curves),
-                         alongCurves(context.features(points, Eigen::all), curves), 1, stop);
+            nearestAmong(alongCurves(rows.features(membersOf(rows, label), Eigen::indexing::all), curves),
+                         alongCurves(context.features(points, Eigen::indexing::all), curves), 1, stop);
         for (const int place : nearest)
             ++counts[points[place]];
     }

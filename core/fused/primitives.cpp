@@ -9,13 +9,17 @@
 namespace icd::fused {
 namespace {
 
-// A product's running sums take 6 × panelVectors registers, of 32 with AVX-512 and of 16 otherwise.
+// A product's running sums take 6 × panelVectors registers, of 32 with AVX-512 or NEON and of 16 otherwise.
+// For SSE2 and NEON the compiler's own vectors suffice.
 #if defined(__AVX512F__)
 constexpr int lanes = 16;
 constexpr int panelVectors = 4;
 #elif defined(__AVX2__)
 constexpr int lanes = 8;
 constexpr int panelVectors = 2;
+#elif defined(__aarch64__)
+constexpr int lanes = 4;
+constexpr int panelVectors = 4;
 #else
 constexpr int lanes = 4;
 constexpr int panelVectors = 2;

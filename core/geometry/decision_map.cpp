@@ -57,8 +57,8 @@ public:
         }
         const Matrix exact = scoresAt(nodes);
         m_errors = Eigen::ArrayXf::Zero(m_grid.scores.cols()); // The cells that were passed over stay so.
-        m_errors(nodes) = errorsLeft(exact - m_grid.scores(Eigen::all, nodes));
-        m_grid.scores(Eigen::all, nodes) = exact;
+        m_errors(nodes) = errorsLeft(exact - m_grid.scores(Eigen::indexing::all, nodes));
+        m_grid.scores(Eigen::indexing::all, nodes) = exact;
     }
 
     DecisionMap map() const

@@ -49,7 +49,7 @@ Matrix NeighbourMap::place(const Matrix& rows) const
 Matrix NeighbourMap::rowsAt(const Matrix& positions) const
 {
     const Eigen::VectorXi nearest = nearestAmong(positions, m_places, 1);
-    return m_landmarks(std::vector<int>(nearest.begin(), nearest.end()), Eigen::all);
+    return m_landmarks(std::vector<int>(nearest.begin(), nearest.end()), Eigen::indexing::all);
 }
 
 Matrix NeighbourMap::correlations() const

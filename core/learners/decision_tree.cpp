@@ -140,7 +140,7 @@ std::vector<Cut> candidateCuts(const SortedColumns& columns, int column, const M
 Matrix oneHot(const LabelledRows& rows)
 {
     const Matrix identity = Matrix::Identity(rows.classes, rows.classes);
-    return identity(rows.labels, Eigen::all);
+    return identity(rows.labels, Eigen::indexing::all);
 }
 
 } // namespace icd

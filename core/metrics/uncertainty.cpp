@@ -71,8 +71,8 @@ PairedScores comparePaired(const Matrix& own, const std::vector<Matrix>& others,
         std::ranges::generate(rows, [&] { return random.below(all); });
         const LabelledRows drawn = truth.pick(rows);
         for (Scores& scores : ofOthers)
-            scores = score(others[random.below(static_cast<int>(others.size()))](rows, Eigen::all), drawn);
-        resampled[0].push_back(score(own(rows, Eigen::all), drawn));
+            scores = score(others[random.below(static_cast<int>(others.size()))](rows, Eigen::indexing::all), drawn);
+        resampled[0].push_back(score(own(rows, Eigen::indexing::all), drawn));
         resampled[1].push_back(meanOf(ofOthers));
         resampled[2].push_back(difference(resampled[0].back(), resampled[1].back()));
     }

@@ -129,7 +129,7 @@ PreparedContext Model::prepare(const LabelledRows& context, const StopToken& sto
     const std::vector<int> presentClasses(present.begin(), present.end());
     const Tuning& tuning = context.tuning;
     if (tuning.classOffsets.size() > 0)
-        renumbered.tuning.classOffsets = tuning.classOffsets(Eigen::all, presentClasses);
+        renumbered.tuning.classOffsets = tuning.classOffsets(Eigen::indexing::all, presentClasses);
 
     const c10::InferenceMode inference;
     const Interruption interruption(stop);
@@ -173,11 +173,11 @@ LabelledRows Model::withOwnIntervals(LabelledRows context, const StopToken& stop
         std::array<std::vector<int>, 2> parts;
         for (int row = 0; row < context.size(); ++row)
             parts.at(row % folds == fold ? 1 : 0).push_back(row);
-        answers(parts[1], Eigen::all) =
-            prepare(context.pick(parts[0]), stop).answers(context.features(parts[1], Eigen::all), stop);
+        answers(parts[1], Eigen::indexing::all) =
+            prepare(context.pick(parts[0]), stop).answers(context.features(parts[1], Eigen::indexing::all), stop);
         asked.insert(asked.end(), parts[1].begin(), parts[1].end());
     }
-    context.tuning.errorQuantiles = errorQuantilesOf(answers(asked, Eigen::all), context.pick(asked));
+    context.tuning.errorQuantiles = errorQuantilesOf(answers(asked, Eigen::indexing::all), context.pick(asked));
     return context;
 }
 

@@ -64,6 +64,9 @@ Parameters parametersOf(TreeRecipe recipe, const LabelledRows& training, std::ui
              {"max_depth", "16"},
              {"min_child_weight", "0"},
              {"lambda", "0.00001"}});
+        // Its one round starts from even odds, unless a number has its mean. XGBoost 2 and later would start from the
+        // classes' shares, and take far too long a step for a rare one.
+        parameters.try_emplace("base_score", "0.5");
     }
     return parameters;
 }

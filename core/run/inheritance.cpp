@@ -28,7 +28,8 @@ Eigen::ArrayXf familiarity(const Matrix& queries, const Matrix& known, const Sto
 {
     const Matrix landmarks = known.topRows(std::min<Eigen::Index>(mostLandmarks, known.rows()));
     const Eigen::MatrixXi nearest = nearestAmong(landmarks, landmarks, 3, stop);
-    Eigen::ArrayXf gaps = (landmarks - landmarks(nearest.col(nearest.cols() - 1), Eigen::all)).rowwise().norm();
+    Eigen::ArrayXf gaps =
+        (landmarks - landmarks(nearest.col(nearest.cols() - 1), Eigen::indexing::all)).rowwise().norm();
     std::ranges::sort(gaps);
     const float reach = std::max(0.1F, gaps[gaps.size() * 9 / 10]);
     const std::vector<float> distances = distancesToNearest(queries, landmarks, stop);
@@ -76,7 +77,7 @@ Matrix votesOfForebears(const Matrix& rows, const Dataset& data, Device device, 
         std::vector<int> order = LabelledRows::firstRows(forebear.points.size());
         Random(0, Stream::StandIns, 3).shuffle(order);
         const Eigen::ArrayXf weights =
-            forebear.rows * familiarity(own, forebear.points.features(order, Eigen::all), stop);
+            forebear.rows * familiarity(own, forebear.points.features(order, Eigen::indexing::all), stop);
         const Matrix answers = answersOf(forebear, device, stop).answers(own, stop);
         const std::vector<int> classes = placesAmong(data.encoding.classes, -1, forebear.encoding.classes);
         for (int label = 0; label < answers.cols(); ++label) {

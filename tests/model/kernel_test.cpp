@@ -11,7 +11,7 @@ LabelledRows separatedRows(int rows, int columns, int classes, int telling, std:
 {
     LabelledRows drawn = gaussianRows(rows, columns, classes, seed);
     const Matrix centres = 2 * gaussianRows(classes, telling, classes, 99).features;
-    drawn.features.leftCols(telling) += centres(drawn.labels, Eigen::all);
+    drawn.features.leftCols(telling) += centres(drawn.labels, Eigen::indexing::all);
     return drawn;
 }
 

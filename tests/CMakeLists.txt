@@ -15,7 +15,7 @@ if(ICD_ENGINE_ONLY)
 endif()
 
 if(ICD_PYTHON)
-    foreach(name IN ITEMS estimator networks onnx)
+    foreach(name IN ITEMS estimator networks onnx page)
         add_test(NAME python/${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/python/run" -m pytest --quiet tests/python/test_${name}.py
             WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
         set_tests_properties(python/${name} PROPERTIES COST 90 ENVIRONMENT "ICD_BUILD=${PROJECT_BINARY_DIR}")

@@ -8,3 +8,5 @@ target_link_libraries(icd_widgets
     PUBLIC icd_core Qt6::Widgets Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6
     PRIVATE Qt6::Svg GIF::GIF)
 qt_add_resources(icd_widgets icon PREFIX "/" BASE ../resources FILES ../resources/icon.svg)
+qt_add_resources(icd_widgets page PREFIX "/" BASE ../resources
+    FILES ../resources/page/page.html ../resources/page/page.css ../resources/page/drawing.js ../resources/page/player.js)

@@ -7,6 +7,7 @@
 #include "core/run/run_file.h"
 #include "core/writing/table_writer.h"
 
+#include "core/lessons/attempt.h"
 #include <fmt/format.h>
 #include <iostream>
 
@@ -30,6 +31,31 @@ void inspectRun(const std::string& path, const Arguments& arguments)
                ", by the ", run.settings.recipe.name(), " recipe. It ", isFinished ? "ended" : "stopped", " at step ",
                schedule.step, ", and its best, step ", best.step, ", has a validation ", validation.chiefName(), " of ",
                decimalText(validation.chief()), ".\nIt holds all of ", printable(run.data->table->name), ": "));
+}
+
+void inspectAttempt(const std::string& path, const Arguments& arguments)
+{
+    const ChallengeAttempt attempt = loadAttempt(path);
+    const Scores scores = attempt.score();
+    const std::optional<bool> reached = attempt.reachesGoal(scores);
+    if (arguments.has("json")) {
+        printJson({{"attempt",
+                    {{"lesson", attempt.lesson},
+                     {"card", attempt.card},
+                     {"challenge", attempt.fingerprint()},
+                     {"points", attempt.points.size()},
+                     {"most_points", attempt.mostPoints},
+                     {"test", toJson(scores)},
+                     {"goal", attempt.goal ? Json(*attempt.goal) : Json()},
+                     {"reached", reached ? Json(*reached) : Json()}}}});
+        return;
+    }
+    std::cout << concat("An attempt at ", inQuotes(attempt.card), ", of ", inQuotes(attempt.lesson), " (challenge ",
+                        attempt.fingerprint(), ").\nIts ", counted(attempt.points.size(), "point"), ", of at most ",
+                        attempt.mostPoints, ", score an accuracy of ", decimalText(scores.accuracy), " on ",
+                        counted(attempt.test.size(), "test row"), ".\n");
+    if (reached && attempt.goal)
+        std::cout << concat("The goal of ", decimalText(*attempt.goal), *reached ? " is" : " is not", " reached.\n");
 }
 
 void inspectExport(const std::string& path, const Arguments& arguments)
@@ -84,6 +110,8 @@ void inspect(const Arguments& arguments)
     const std::string& path = arguments.operands()[0];
     if (isRunFile(path))
         inspectRun(path, arguments);
+    else if (path.ends_with(attemptFileSuffix))
+        inspectAttempt(path, arguments);
     else if (hasOwnSideFile(path))
         inspectExport(path, arguments);
     else

@@ -102,7 +102,7 @@ std::vector<Command> commandsOfIcd()
          benchmarking + running},
         {"inspect",
          "DATA [OPTIONS]",
-         "Show how a table is read, or describe an export or a saved run.",
+         "Show how a table is read, or describe an export, a saved run or an attempt at a challenge.",
          {1},
          OptionList{jsonOption()} + readingOptions()},
         {"example", "[NAME --out OUT.csv [OPTIONS]]", "List the gallery's tables, or write one.", {0, 1}, generating},

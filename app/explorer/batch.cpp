@@ -22,6 +22,8 @@ public:
         });
         connect(&window.exporter(), &Exporter::failed, this,
                 [this](const Note& failure) { m_failure = std::make_exception_ptr(Error(failure)); });
+        connect(&window.shelf().reading(), &BackgroundJob::failed, this,
+                [this](const Note& mistake) { m_failure = std::make_exception_ptr(InputError(mistake)); });
         connect(&window.exporter(), &Exporter::finished, this, [this] { m_hasSaved = true; });
     }
 
@@ -55,7 +57,8 @@ void checkOutputs(const QString& file, const Arguments& arguments)
         if (!arguments.has(name))
             continue;
         const std::string path = arguments.text(name);
-        const std::string onlySuffix = name == "screenshot" ? ".png" : name == "animation" ? ".gif" : "";
+        const std::string onlySuffix =
+            std::map<std::string, std::string>{{"screenshot", ".png"}, {"animation", ".gif"}, {"page", ".html"}}[name];
         if (onlySuffix.empty())
             checkFigurePath(path);
         else if (!asciiLower(path).ends_with(onlySuffix))
@@ -70,45 +73,63 @@ void openInput(Document& document, const QString& file, const Arguments& argumen
     const std::string path = file.toStdString();
     if (file.isEmpty())
         document.openExample(examples()[0].name);
-    else if (isRunFile(path))
+    else if (isLessonFile(path) || isRunFile(path))
         document.openDirectly(file, {});
     else // Here, so that a problem ends the program instead of opening a dialog.
         document.openTable(Import::of(std::make_shared<const Table>(readTable({path}, readOptionsOf(arguments)))));
 }
 
-} // namespace
-
-OptionList pictureOptions()
+void finishRun(RunController& controller, const Waiter& wait)
 {
-    return {{"screenshot", "Run to the end, save a picture of the whole window, and exit.", "OUT.png"},
-            {"figure", "Likewise, of the stage at the best step: .png, .svg or .pdf.", "OUT"},
-            {"strip", "Likewise, of steps 0, 100, 200 and 400 side by side.", "OUT"},
-            {"animation", "Likewise, of the whole run.", "OUT.gif"}};
-}
-
-void makePictures(MainWindow& window, const QString& file, const Arguments& arguments)
-{
-    checkOutputs(file, arguments);
-    RunController& controller = window.controller();
-    Waiter wait(window);
-    openInput(window.document(), file, arguments);
-    wait.until([&] { return controller.frame().info && controller.isAtRest(); });
-    printNotes(controller.frame().info->notes);
     if (controller.frame().phase != Phase::Finished) {
         controller.session().send([](Workbench& bench) {
             bench.setSpeed(1e6);
             bench.play();
         });
     }
-    {
-        ProgressLine progress;
-        wait.until([&] {
-            const Frame& frame = controller.frame();
-            const int step = frame.history->last()->step;
-            progress.show(static_cast<double>(step) / std::max(1, frame.finalStep),
-                          concat("Step ", step, " of ", frame.finalStep));
-            return controller.isAtRest();
-        });
+    ProgressLine progress;
+    wait.until([&] {
+        const Frame& frame = controller.frame();
+        const int step = frame.history->last()->step;
+        progress.show(static_cast<double>(step) / std::max(1, frame.finalStep),
+                      concat("Step ", step, " of ", frame.finalStep));
+        return controller.isAtRest();
+    });
+}
+
+} // namespace
+
+std::optional<int> chosenLesson(const Arguments& arguments)
+{
+    const std::optional<int> number = arguments.number("lesson", 1, static_cast<int>(builtInLessons().size()));
+    return number ? std::optional(*number - 1) : std::nullopt;
+}
+
+OptionList pictureOptions()
+{
+    return {{"screenshot", "Run to the end, save a picture of the whole window, and exit.", "OUT.png"},
+            {"figure", "Likewise, of the stage at the best step: .png, .svg or .pdf.", "OUT"},
+            {"strip", "Likewise, of steps 0, 100, 200 and 400 side by side.", "OUT"},
+            {"animation", "Likewise, of the whole run.", "OUT.gif"},
+            {"page", "Likewise, a web page that replays the run or the lesson.", "OUT.html"}};
+}
+
+void makePictures(MainWindow& window, const QString& file, const Arguments& arguments)
+{
+    checkOutputs(file, arguments);
+    RunController& controller = window.controller();
+    const LessonPlayer& player = window.lessonPlayer();
+    Waiter wait(window);
+    openInput(window.document(), file, arguments);
+    wait.until([&] { return controller.frame().info && controller.isAtRest(); });
+    printNotes(controller.frame().info->notes);
+    if (arguments.has("lesson") || isLessonFile(file.toStdString())) {
+        if (const std::optional<int> lesson = chosenLesson(arguments))
+            window.showLesson(*lesson);
+        wait.until([&] { return player.card() != nullptr && player.isAtRest(); });
+        printNotes(player.lesson()->notes);
+    } else {
+        finishRun(controller, wait);
     }
 
     const auto pathFor = [&](const char* option) { return QString::fromStdString(arguments.text(option)); };
@@ -128,6 +149,13 @@ void makePictures(MainWindow& window, const QString& file, const Arguments& argu
     if (arguments.has("animation")) {
         window.exporter().saveAnimation(pathFor("animation"));
         wait.untilSaved();
+    }
+    if (arguments.has("page")) {
+        const PageRows rows = arguments.has("no-rows") ? PageRows::LeftOut : PageRows::Included;
+        window.exporter().savePage(pathFor("page"), rows);
+        wait.untilSaved();
+        remarks() << realRowsSentence(*window.exporter().pageSubject(), *controller.frame().info, rows)
+                  << (rows == PageRows::Included ? " --no-rows leaves them out.\n" : "\n");
     }
 }
 

@@ -27,7 +27,9 @@ OptionList explorerOptions()
                          {"steps", "At most this many steps.", "N"},
                          recipeOption(),
                          seedOption(),
-                         {"theme", "light or dark.", "NAME"}};
+                         {"theme", "light or dark.", "NAME"},
+                         {"lesson", "Open that built-in lesson, on the table.", "N"},
+                         {"no-rows", "Leave the real rows out of the page."}};
     return own + pictureOptions() + computeOptions() + readingOptions();
 }
 
@@ -52,7 +54,7 @@ int explore(int& argc, char** argv)
     const Arguments arguments(words, explorerOptions());
     if (arguments.has("help") || arguments.has("version")) {
         std::cout << (arguments.has("help")
-                          ? "Usage: icd-explorer [FILE] [OPTIONS]\nOpens a table or a saved run.\n\n" +
+                          ? "Usage: icd-explorer [FILE] [OPTIONS]\nOpens a table, a saved run or a lesson.\n\n" +
                                 describeOptions(explorerOptions())
                           : "icd-explorer " ICD_VERSION "\n");
         return 0;
@@ -62,6 +64,11 @@ int explore(int& argc, char** argv)
     const QString file = arguments.operands().empty() ? QString() : QString::fromStdString(arguments.operands()[0]);
     const bool isBatch =
         std::ranges::any_of(pictureOptions(), [&](const Option& option) { return arguments.has(option.name); });
+    if (arguments.has("no-rows") && !arguments.has("page"))
+        throw InputError("usage", "--no-rows is only for a web page", "give --page OUT.html too");
+    const std::optional<int> lesson = chosenLesson(arguments);
+    if (lesson && isLessonFile(file.toStdString()))
+        throw InputError("usage", "The explorer opens one lesson at a time", "leave out --lesson");
     const RunOptions options{.points = arguments.number("points", 2, maxContextRows),
                              .steps = arguments.number("steps", 0, maxSteps),
                              .seed = seedOf(arguments),
@@ -96,6 +103,8 @@ int explore(int& argc, char** argv)
         window.document().openExample(examples()[0].name);
     else
         window.document().openDirectly(file, reading);
+    if (lesson)
+        window.showLesson(*lesson);
     window.document().offerRecovery();
     return QApplication::exec();
 }

@@ -13,7 +13,8 @@ int main(int argc, char** argv)
     using namespace icd;
     using namespace icd::cli;
     const auto run = [argv](const std::string& command, const Arguments& arguments) {
-        if (command != "inspect" || isRunFile(arguments.operands()[0]) || hasOwnSideFile(arguments.operands()[0]))
+        if (command != "inspect" || isRunFile(arguments.operands()[0]) || hasOwnSideFile(arguments.operands()[0]) ||
+            arguments.operands()[0].ends_with(attemptFileSuffix))
             becomeCompanion("icd", argv);
         keepFreedMemory();
         printTableReport(readWithProgress(arguments.operands()[0], readOptionsOf(arguments)), arguments);

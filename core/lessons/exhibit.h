@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/lessons/material.h"
+#include <span>
 
 namespace icd {
 
@@ -13,11 +14,17 @@ struct Dial {
     bool isSlider = false;
 };
 
-/// All that the reader has set.
+Dial sliderOver(std::string name, std::string tip, std::span<const int> numbers, int first);
+
+/// All that the reader, or the card for them, has set.
 struct Choices {
+    static constexpr int pointLimit = 64;
+
     std::vector<int> options = {}; ///< One for each dial.
     std::optional<Eigen::Vector2f> query = {};
     LabelledRows placed = {Matrix(0, 2), {}}; ///< Two columns even while empty, so that it can be drawn.
+    int mostPoints = Material::points;
+    std::optional<double> goal = {}; ///< A test accuracy for the placed points. Without one, the optimiser's.
 
     /// Until the reader moves it, the query is on the first row.
     Eigen::Vector2f queryAmong(const LabelledRows& rows) const
@@ -33,18 +40,26 @@ struct Reel {
     std::function<Slide(int)> slide; ///< It is asked for 0, 1, 2 and so on, each once, so it may keep state.
 };
 
+struct Replay;
+
 /// A computation that a card shows.
 struct Exhibit {
     /// What a click on the first stage does.
     enum class Pointer : std::uint8_t { Nothing, MovesQuery, PlacesPoints };
 
     std::string name;
-    Reel (*start)(Material& material, const Choices& choices); ///< The reel may refer to both.
+    std::function<Reel(Material&, const Choices&)> start; ///< The reel may refer to both, and to the exhibit.
     std::vector<Dial> dials = {};
     Pointer pointer = Pointer::Nothing;
+    // If it replays a run, and so needs no material: that run, and each slide's step.
+    std::shared_ptr<const Replay> replay = {};
+    std::vector<int> steps = {};
 };
 
 using Exhibits = std::vector<Exhibit>;
+
+/// Those that a lesson can name.
+const Exhibits& everyExhibit();
 
 // One for each file of exhibits/.
 Exhibits treeExhibits();
@@ -54,5 +69,7 @@ Exhibits orderExhibits();
 Exhibits costExhibits();
 Exhibits figureOneExhibits();
 Exhibits regressionExhibits();
+Exhibits challengeExhibits();
+Exhibits overfittingExhibits();
 
 } // namespace icd

@@ -32,24 +32,35 @@ LabelledRows ofFirstClasses(const LabelledRows& rows, int classes, int limit)
 Material::Material(const RunInfo& source)
     : m_source(source.data), m_mini(openModel("mini", Device::cpu()).model), m_seed(source.settings.seed)
 {
-    std::shared_ptr<const Dataset> data = source.data;
-    if (const int features = data->training.columns(); features != 2 || data->training.isNumeric()) {
+    const std::shared_ptr<const Dataset> data = dataFor(source);
+    if (const int features = source.data->training.columns(); data != source.data)
         m_note = features == 2 ? "Lessons need classes and your label is a number, so they use the double moons."
                                : concat("Lessons need two features and your table has ", features,
                                         ", so they use the double moons.");
-        data = std::make_shared<const Dataset>(
-            makeDataset(std::make_shared<const Table>(makeExample("double-moons")), m_seed, m_mini.info()));
-    }
-    const int classes = std::min(data->training.classes, m_mini.info().maxClasses);
+    const int classes = std::min(data->training.classes, mostClasses);
     if (classes < data->training.classes)
         m_note = concat("Lessons use the first ", classes, " of your ", data->training.classes, " classes.");
     Encoding encoding = data->encoding;
     encoding.classes.resize(classes);
-    const StagePicture rows =
-        stageOfRows(encoding, ofFirstClasses(data->training, classes, 3000), ofFirstClasses(data->test, classes, 1000));
+    const StagePicture rows = stageOfRows(encoding, ofFirstClasses(data->training, classes, Overview::mostTrainingRows),
+                                          ofFirstClasses(data->test, classes, Overview::mostTestRows));
     m_info = rows.info;
     m_region = rows.region;
     m_validation = ofFirstClasses(data->validation, classes, 1000);
+}
+
+std::shared_ptr<const Dataset> Material::dataFor(const RunInfo& source)
+{
+    if (source.data->training.columns() == 2 && !source.data->training.isNumeric())
+        return source.data;
+    return std::make_shared<const Dataset>(makeDataset(std::make_shared<const Table>(makeExample("double-moons")),
+                                                       source.settings.seed, {{}, 2, mostClasses, 0, {}},
+                                                       {.guardsAgainstLeaks = true}));
+}
+
+LabelledRows Material::firstRows(int count) const
+{
+    return ofFirstClasses(training(), training().classes, count);
 }
 
 double Material::testAccuracy(const Classifier& classify) const
@@ -57,11 +68,11 @@ double Material::testAccuracy(const Classifier& classify) const
     return score(classify(test().features, {}), test().labels).accuracy;
 }
 
-Distiller Material::startDistiller(double rate, std::uint64_t seed) const
+Distiller Material::startDistiller(double rate, std::uint64_t seed, int count) const
 {
     return {m_mini,
             {training(), m_validation},
-            DistillSettings{.points = points, .steps = steps, .rate = rate, .seed = seed, .patience = 0}};
+            DistillSettings{.points = count, .steps = steps, .rate = rate, .seed = seed, .patience = 0}};
 }
 
 const std::shared_ptr<const History>& Material::distilledTo(int step)
@@ -80,8 +91,17 @@ const std::shared_ptr<const History>& Material::distilledTo(int step)
     return m_history = std::make_shared<const History>(std::move(history));
 }
 
-const LabelledRows& Material::distilled()
+const LabelledRows& Material::distilled(int count)
 {
+    if (count != points) {
+        if (!m_otherSizes.contains(count)) {
+            Distiller distiller = startDistiller(DistillSettings().rate, m_seed, count);
+            while (distiller.schedule().phase != Phase::Finished)
+                distiller.step();
+            m_otherSizes[count] = distiller.best().context;
+        }
+        return m_otherSizes[count];
+    }
     distilledTo(steps);
     return m_distiller->best().context;
 }

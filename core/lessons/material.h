@@ -11,9 +11,11 @@ class Material {
 public:
     static constexpr int points = 16;
     static constexpr int steps = 400;
+    static constexpr int mostClasses = 10; ///< As mini takes.
 
     /// Data that does not have two features is replaced by the double moons, with a note.
     explicit Material(const RunInfo& source);
+    static std::shared_ptr<const Dataset> dataFor(const RunInfo& source);
 
     /// Whether it would be the same if it were made from `source`.
     bool isOf(const RunInfo& source) const { return source.data == m_source; }
@@ -21,18 +23,22 @@ public:
 
     const LabelledRows& training() const { return m_info->overview->training; }
     const LabelledRows& test() const { return m_info->overview->test; }
+    /// About so many training rows, with every class among them.
+    LabelledRows firstRows(int count) const;
     const Encoding& encoding() const { return m_info->data->encoding; }
     const Region& region() const { return m_region; }
     const Model& mini() const { return m_mini; }
     std::uint64_t seed() const { return m_seed; }
     double testAccuracy(const Classifier& classify) const;
+    /// With mini.
+    double accuracyOf(const LabelledRows& context) const { return m_mini.score(context, test()).accuracy; }
 
     /// With the paper's recipe.
-    Distiller startDistiller(double rate, std::uint64_t seed) const;
+    Distiller startDistiller(double rate, std::uint64_t seed, int count = points) const;
     /// The shared run, taken at least that far.
     const std::shared_ptr<const History>& distilledTo(int step);
-    /// Its best step on validation rows.
-    const LabelledRows& distilled();
+    /// Its best step on validation rows, or that of such a run with another number of points.
+    const LabelledRows& distilled(int count = points);
 
     /// The rows alone.
     StagePicture stage() const;
@@ -54,6 +60,7 @@ private:
     Region m_region;
     std::optional<Distiller> m_distiller;
     std::shared_ptr<const History> m_history;
+    std::map<int, LabelledRows> m_otherSizes;
 };
 
 /// A stage for any rows of one or two columns.

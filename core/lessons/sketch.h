@@ -47,6 +47,13 @@ struct Sketch {
     std::vector<Dot> dots = {};
     std::vector<Box> boxes = {};
 
+    void add(const Sketch& more)
+    {
+        lines.insert(lines.end(), more.lines.begin(), more.lines.end());
+        dots.insert(dots.end(), more.dots.begin(), more.dots.end());
+        boxes.insert(boxes.end(), more.boxes.begin(), more.boxes.end());
+    }
+
     static Region around(const Eigen::Vector2f& centre, float width, float height)
     {
         return Region{-width / 2, width / 2, -height / 2, height / 2}.shifted(centre);

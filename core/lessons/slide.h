@@ -8,12 +8,19 @@
 namespace icd {
 
 struct StagePicture {
-    std::shared_ptr<const RunInfo> info; ///< Only its data's encoding and its overview are filled in.
+    std::shared_ptr<const RunInfo> info; ///< Only its data's encoding and its overview need be filled in.
     Region region;
     Panel panel;                                 ///< Its title is the caption.
     std::shared_ptr<const History> history = {}; ///< For the points' trails.
     bool showsGradients = false;
     Sketch sketch = {};
+    Sketch rowSketch = {}; ///< Marks that lie on real rows, and so give those away.
+    bool numbersPoints = false;
+    bool isMadeUp = false;           ///< None of its rows are the user's.
+    std::optional<Plane> plane = {}; ///< If it is not that of the one or two columns.
+    std::shared_ptr<const std::vector<PointCard>> cards = {};
+
+    Plane shownPlane() const;
 };
 
 struct Series {
@@ -25,6 +32,7 @@ struct Series {
     std::vector<double> x = {};
     std::vector<double> y = {};
     double barWidth = 0.8;
+    bool isOfRows = false; ///< It has a mark for each real row.
 
     void add(double across, double up)
     {
@@ -42,6 +50,11 @@ struct Chart {
     Range xRange = {};
     Range yRange = {};
     std::vector<std::string> categories = {}; ///< Names for x = 0, 1 and so on.
+    std::array<FeatureEncoding, 2> units =
+        {}; ///< For an axis that runs in a column's encoded units, to read in its own.
+
+    /// Across (0) or up (1).
+    std::pair<double, double> range(int direction) const;
 };
 
 struct Slide {
@@ -50,6 +63,9 @@ struct Slide {
     std::vector<StagePicture> stages = {};
     std::optional<Sketch> diagram = {};
     std::vector<Chart> charts = {};
+
+    /// Where its stages, its diagram and its charts go, in that order, in a square from 0 to 1.
+    std::vector<Region> layout() const;
 };
 
 } // namespace icd

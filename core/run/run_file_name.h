@@ -3,11 +3,12 @@
 #include <istream>
 #include <string>
 
-// Telling a saved run from a table, which needs no Torch.
+// Telling a saved run or an attempt from a table, which needs no Torch.
 
 namespace icd {
 
 inline constexpr const char* runFileSuffix = ".icdrun";
+inline constexpr const char* attemptFileSuffix = ".icdattempt";
 inline constexpr std::string_view runMagic("ICDRUN\n\0", 8);
 
 /// Reads past the magic.

@@ -54,7 +54,7 @@ Matrix Overview::testOn(const Plane& plane) const
 Overview makeOverview(const Dataset& data)
 {
     // More marks than these would only hide each other.
-    Overview overview{data.training.head(3000), data.test.head(1000)};
+    Overview overview{data.training.head(Overview::mostTrainingRows), data.test.head(Overview::mostTestRows)};
     const LabelledRows& rows = overview.training;
     overview.tellingPairs = pairsByRelevance(rows, 6);
     overview.pixels = Pixels(data);

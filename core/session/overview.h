@@ -8,6 +8,9 @@ namespace icd {
 
 /// What the views need of a dataset, however large it is.
 struct Overview {
+    static constexpr int mostTrainingRows = 3000;
+    static constexpr int mostTestRows = 1000;
+
     LabelledRows training; ///< The first rows, which are a fair sample.
     LabelledRows test;
     /// For more than two columns: the principal components, the separating plane and the neighbour map.

@@ -1,5 +1,6 @@
 #include "core/session/stills.h"
 
+#include "core/base/text.h"
 #include "core/session/analysis.h"
 
 namespace icd {
@@ -23,6 +24,27 @@ std::vector<int> animationSteps(const History& history, int lastStep)
     return steps;
 }
 
+Panel stillOf(const Run& run, const Overview& overview, const ViewRequest& view, int step, const MapDetail& detail,
+              const StopToken& stop)
+{
+    Panel still{.snapshot = run.history().at(step)};
+    const Classifier context = classifierOf(run.model().model.prepare(still.snapshot->context, stop));
+    still.evaluation =
+        std::make_shared<const Evaluation>(evaluate(context, run.data()->test.head(10'000), run.decision(), stop));
+    if (view.wantsMap)
+        still.map =
+            std::make_shared<const DecisionMap>(mapOfView(context, overview, view, run.decision(), detail, stop));
+    return still;
+}
+
+std::string scoresPhrase(const Scores& scores)
+{
+    const std::string chief =
+        std::isnan(scores.chief()) ? "" : concat(scores.chiefName(), " ", decimalText(scores.chief()), ", ");
+    return chief +
+           (scores.isOfNumbers ? "RMSE " + numberText(scores.rmse, 4) : "accuracy " + decimalText(scores.accuracy));
+}
+
 std::vector<Frame> makeStills(const Workbench& bench, const ViewRequest& view, const std::vector<int>& steps,
                               const MapDetail& detail, const ReportProgress& progress, const StopToken& stop)
 {
@@ -36,13 +58,7 @@ std::vector<Frame> makeStills(const Workbench& bench, const ViewRequest& view, c
         still.info = now.info;
         still.history = now.history;
         still.plane = view.plane;
-        still.main.snapshot = now.history->at(step);
-        const Classifier context = classifierOf(run.model().model.prepare(still.main.snapshot->context, stop));
-        still.main.evaluation =
-            std::make_shared<const Evaluation>(evaluate(context, run.data()->test.head(10'000), run.decision(), stop));
-        if (view.wantsMap)
-            still.main.map = std::make_shared<const DecisionMap>(
-                mapOfView(context, *now.info->overview, view, run.decision(), detail, stop));
+        still.main = stillOf(run, *now.info->overview, view, step, detail, stop);
         if (progress)
             progress(static_cast<double>(stills.size()) / static_cast<double>(steps.size()));
     }

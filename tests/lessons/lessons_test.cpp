@@ -24,46 +24,93 @@ Table gridTable(int rows, int classes, int values, const std::string& prefix = {
     return tableOf(text);
 }
 
+Choices usualChoices(const Exhibit& exhibit)
+{
+    Choices choices;
+    std::ranges::transform(exhibit.dials, std::back_inserter(choices.options), &Dial::first);
+    return choices;
+}
+
+Slide lastSlideOf(const std::string& name, Material& material)
+{
+    const Exhibit& exhibit = *std::ranges::find(everyExhibit(), name, &Exhibit::name);
+    const Choices choices = usualChoices(exhibit);
+    const Reel reel = exhibit.start(material, choices);
+    for (int index = 0; index + 1 < reel.slides; ++index)
+        reel.slide(index);
+    return reel.slide(reel.slides - 1);
+}
+
+/// Those in diagrams are level or upright.
+bool anArrowCrossesAWord(const Sketch& diagram)
+{
+    return std::ranges::any_of(diagram.lines, [&](const Sketch::Line& line) {
+        const QRectF swept =
+            QRectF(QPointF(line.from.x(), line.from.y()), QPointF(line.to.x(), line.to.y())).normalized();
+        return line.isArrow && std::ranges::any_of(diagram.boxes, [&](const Sketch::Box& box) {
+                   const QRectF place(box.place.left, box.place.bottom, box.place.width(), box.place.height());
+                   return !box.text.empty() && place.intersects(swept.adjusted(-1e-3, -1e-3, 1e-3, 1e-3));
+               });
+    });
+}
+
 } // namespace
 
 class LessonsTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void aLessonIsReadFromItsTextAlone()
-    {
-        const Lesson lesson =
-            parseLesson("# Title\n\n## One\n<!-- tree -->\nA *b*.\n\n## Two\n<!-- attention, Head: 2 -->\nC");
-        QVERIFY(lesson.title == "Title" && lesson.cards.size() == 2);
-        QVERIFY(lesson.cards[0].title == "One" && lesson.cards[0].text == "A *b*." &&
-                lesson.cards[0].exhibit->name == "tree");
-        QCOMPARE(lesson.cards[1].options, (std::vector{0, 2}));
-        for (const char* wrong : {"forest", "tree, forest: Gini", "tree, Impurity: forest"})
-            VERIFY_MENTIONS(refusal<Error>([&] { parseLesson(concat("# T\n## C\n<!-- ", wrong, " -->")); }),
-                            "\"forest\"");
-    }
-
-    void everyCardStartsOnAwkwardData()
+    void everyExhibitStartsOnAwkwardData()
     {
         for (const Table& table : {gridTable(12, 2, 5), gridTable(90, 3, 4, "c"), gridTable(130, 13, 50)}) {
             Material material = materialOf(table);
             QCOMPARE(material.note().empty(), table.classes().size() <= 10);
             QCOMPARE(material.training().classes, std::min<int>(10, std::ssize(table.classes())));
-            for (const Lesson& lesson : lessons()) {
-                for (const Card& card : lesson.cards) {
-                    const Choices choices{card.options};
-                    const Reel reel = card.exhibit->start(material, choices);
-                    for (int index = 0; index < std::min(3, reel.slides); ++index) {
-                        const Slide slide = reel.slide(index);
-                        QVERIFY2(!slide.finding.empty() && slide.finding.find("nan") == std::string::npos,
-                                 (card.title + slide.finding).c_str());
-                        for (const StagePicture& stage : slide.stages)
-                            QCOMPARE(stage.panel.snapshot->context.columns(),
-                                     std::ssize(stage.info->data->encoding.features));
-                    }
+            for (const Exhibit& exhibit : everyExhibit()) {
+                const Choices choices = usualChoices(exhibit);
+                const Reel reel = exhibit.start(material, choices);
+                for (int index = 0; index < std::min(3, reel.slides); ++index) {
+                    const Slide slide = reel.slide(index);
+                    QVERIFY2(!slide.finding.empty() && slide.finding.find("nan") == std::string::npos,
+                             (exhibit.name + slide.finding).c_str());
+                    for (const StagePicture& stage : slide.stages)
+                        QCOMPARE(stage.panel.snapshot->context.columns(),
+                                 std::ssize(stage.info->data->encoding.features));
+                    QVERIFY2(!slide.diagram || !anArrowCrossesAWord(*slide.diagram), exhibit.name.c_str());
                 }
             }
         }
+    }
+
+    void theTreeAndTheSweepNameOneThreshold()
+    {
+        std::string text = "a,b,class\n";
+        for (int row = 0; row < 400; ++row)
+            text += concat(row % 7, ",", 1000 + row % 20 * 10, ",", row % 20 < 5 ? "low" : "high", "\n");
+        Material material = materialOf(tableOf(text));
+        const Slide sweep = lastSlideOf("sweep", material);
+        VERIFY_MENTIONS(sweep.finding, "b ≤ 1045");
+        VERIFY_MENTIONS(lastSlideOf("tree", material).finding, "b ≤ 1045");
+        const Chart& chart = sweep.charts.at(1);
+        QCOMPARE(qRound(chart.units[0].decode(static_cast<float>(chart.series.back().x[0]))), 1045);
+    }
+
+    void onlyTheClassicalMethodsMemoryGrows()
+    {
+        Material material = materialOf(*example("moons"));
+        const Chart memory = lastSlideOf("step-costs", material).charts.at(1);
+        QCOMPARE_GT(memory.series[0].y.back(), 10 * memory.series[0].y.front());
+        QCOMPARE(memory.series[1].y.back(), memory.series[1].y.front());
+        QCOMPARE_GT(memory.series[1].y.back(), 0.1);
+    }
+
+    void theLessonOnOverfittingShowsWhatItSays()
+    {
+        Material material(*builtInLessons().back()->cards[0].source);
+        const Chart losses = lastSlideOf("taught", material).charts.at(0);
+        const std::vector<double>& fromLabels = losses.series[0].y;
+        QCOMPARE_GT(fromLabels.back(), 1.3 * std::ranges::min(fromLabels));
+        QCOMPARE_LT(losses.series[1].y.back(), 0.8 * fromLabels.back());
     }
 
     void aRareClassIsKeptInTheSample()
@@ -140,3 +187,4 @@ const bool isLessonsTestRegistered = registerTest<LessonsTest>();
 } // namespace icd::test
 
 #include "lessons_test.moc"
+#include <QRectF>

@@ -9,7 +9,7 @@ namespace icd::test {
 struct Student : Driver {
     using Driver::Driver;
 
-    LessonPlayer& player() { return window().lessonView().player(); }
+    LessonPlayer& player() { return window().lessonPlayer(); }
     std::string finding() { return find<QLabel>("Finding").text().toStdString(); }
 
     void settle()
@@ -24,9 +24,26 @@ struct Student : Driver {
         settle();
     }
 
+    std::string card() { return find<QTextBrowser>("Card").toPlainText().toStdString(); }
+
+    void open(const std::string& path)
+    {
+        drop(path);
+        waitFor([&] { return player().lesson() && player().lesson()->path == path; });
+        settle();
+    }
+
+    /// Of an export.
+    void await(const std::function<void(Exporter&)>& start)
+    {
+        const QSignalSpy finished(&window().exporter(), &Exporter::finished);
+        start(window().exporter());
+        waitFor([&] { return !finished.isEmpty(); });
+    }
+
     void goTo(int lesson, int card)
     {
-        window().findChild<QAction*>(qs(concat(lesson + 1, ". ", lessons().at(lesson).title)))->trigger();
+        window().findChild<QAction*>(qs(concat(lesson + 1, ". ", builtInLessons().at(lesson)->title)))->trigger();
         for (int turn = 0; turn < card; ++turn)
             click("Next");
         settle();
@@ -39,27 +56,140 @@ class LessonViewTest : public QObject {
 private slots:
     void init() { QSettings().clear(); }
 
-    void everyCardOfEveryLessonPlaysToItsEnd()
+    void everyCardFitsASmallProjectorAndPlaysToItsEnd()
     {
         Student student;
         student.type(Qt::Key_L, Qt::ControlModifier);
-        QCOMPARE(lessons().size(), 6);
-        for (const Lesson& lesson : lessons()) {
-            for (const Card& card : lesson.cards) {
+        student.type(Qt::Key_F5);
+        student.window().showNormal();
+        student.window().setFixedSize(1024, 768);
+        const auto fits = [&] {
+            const auto& text = student.find<QTextBrowser>("Card");
+            return text.verticalScrollBar()->maximum() + text.horizontalScrollBar()->maximum() == 0;
+        };
+        for (const LessonPtr& lesson : builtInLessons()) {
+            QVERIFY(!lesson->cards[0].maths.empty());
+            for (const Card& card : lesson->cards) {
                 QCOMPARE(student.player().card(), &card);
                 COMPARE_TEXT(student.player().note(), "");
-                QVERIFY(student.find<QTextBrowser>("Card").toPlainText().startsWith(qs(card.title)));
+                QVERIFY2(student.card().starts_with(card.title) && fits(), card.title.c_str());
                 const TimelineState timeline = student.player().timeline();
-                QVERIFY(timeline.shown == 0 && timeline.computed == timeline.last);
+                QVERIFY(timeline.shown == std::min(card.firstSlide, timeline.last) &&
+                        timeline.computed == timeline.last);
                 const QImage first = student.window().grab().toImage();
+                student.player().answer(0);
                 student.type(Qt::Key_End);
                 QCOMPARE(student.find<QSlider>("Timeline").value(), timeline.last);
                 COMPARE_TEXT(student.finding(), student.player().slide()->finding);
-                QVERIFY2(timeline.last == 0 || student.window().grab().toImage() != first, card.title.c_str());
+                QVERIFY2(timeline.last == timeline.shown || student.window().grab().toImage() != first,
+                         card.title.c_str());
+                for (int side = 0; side < 2; ++side) {
+                    student.type(Qt::Key_M);
+                    QVERIFY2(fits(), card.title.c_str());
+                }
                 student.type(Qt::Key_PageDown);
             }
         }
         QVERIFY(!student.find<QPushButton>("Next").isEnabled());
+    }
+
+    void aLessonFollowsItsFileAndSurvivesAMistake()
+    {
+        const Scratch scratch;
+        Student student;
+        const std::string text = "# Mine\n## A\nWords.\n## B\n<!-- rows, table: t.csv -->\n";
+        student.drop(scratch.write("mine.md", text + "First."));
+        QTRY_VERIFY(student.message().find("line 5: There is no file") != std::string::npos);
+        scratch.write("t.csv", lettersCsv(2));
+        Driver::waitFor([&] { return student.player().card() != nullptr; });
+        student.type(Qt::Key_PageDown);
+        COMPARE_TEXT(student.card(), "B\nFirst.");
+        QVERIFY(student.stage("Lesson stage").isVisible() && !student.find<QLabel>("Lesson note").text().isEmpty());
+
+        scratch.write("mine.md", text + "$\\oops$");
+        Driver::waitFor([&] { return student.message().find("line 6") != std::string::npos; });
+        COMPARE_TEXT(student.card(), "B\nFirst.");
+        scratch.write("mine.md", text + "<b>Second</b>");
+        Driver::waitFor([&] { return student.card() == "B\n<b>Second</b>"; });
+        QVERIFY(!student.find<QLabel>("Message").isVisible());
+    }
+
+    void aPredictionComesBeforeThePlayAndIsJudgedAfter()
+    {
+        const Scratch scratch;
+        Student student;
+        student.open(scratch.write("a.md",
+                                   "# T\n## A\n<!-- tree -->\n<!-- predict -->\n- [ ] No\n- [x] Yes\n\nBecause.\n"
+                                   "## B\n<!-- question -->\n- [ ] No\n- [x] Yes\n\nSo."));
+        for (const Qt::Key key : {Qt::Key_Space, Qt::Key_End, Qt::Key_Right, Qt::Key_3})
+            student.type(key);
+        QVERIFY(student.player().timeline().shown == 0 && student.player().isWaiting());
+        QTest::keyClick(QApplication::focusWidget(), Qt::Key_1);
+        QVERIFY(student.player().timeline().isPlaying && student.card().find("Because") == std::string::npos);
+        student.type(Qt::Key_End);
+        for (const char* part : {"✗ No", "✓ Yes", "Because."})
+            VERIFY_MENTIONS(student.card(), part);
+
+        student.type(Qt::Key_PageDown);
+        auto& text = student.find<QTextBrowser>("Card");
+        QTextCursor option = text.document()->find("Yes");
+        option.movePosition(QTextCursor::Left);
+        QTest::mouseClick(text.viewport(), Qt::LeftButton, {}, text.cursorRect(option).center() + QPoint(2, 0));
+        QTRY_VERIFY(student.card().find("✓ Yes") != std::string::npos);
+    }
+
+    void allThatALessonDrawsCanBeExported()
+    {
+        const Scratch scratch;
+        Student student;
+        student.goTo(0, 0);
+        QVERIFY(!student.find<QAction>("Distilled table").isEnabled());
+        for (const char* name : {"Copy picture", "Four-panel strip", "Animation", "Web page", "Copy this lesson"})
+            QVERIFY2(student.find<QAction>(name).isEnabled(), name);
+        student.await([&](Exporter& exporter) { exporter.saveAnimation(scratch.qtPath("a.gif")); });
+        QCOMPARE(QImageReader(scratch.qtPath("a.gif")).imageCount(), 13);
+        student.await([&](Exporter& exporter) { exporter.saveStrip(scratch.qtPath("strip.png")); });
+        QCOMPARE(QImage(scratch.qtPath("strip.png")).width(), 2 * 4 * 420);
+        student.await([&](Exporter& exporter) { exporter.saveStage(scratch.qtPath("a.svg"), {900, 600}); });
+        for (const char* part : {"threshold on y", "split 0 of 12", "test row", "%"})
+            VERIFY_MENTIONS(scratch.read("a.svg"), part);
+
+        student.find<QAction>("Picture").trigger();
+        const auto preview = [&] { return student.find<QLabel>("Preview").pixmap().toImage(); };
+        for (const auto& change : std::vector<std::function<void()>>{
+                 [&] { student.find<QLineEdit>("Title").setText("A title"); }, [&] { student.click("Key"); },
+                 [&] { student.find<QSpinBox>("Font size").setValue(30); },
+                 [&] { student.find<QSpinBox>("Width").setValue(1234); }}) {
+            const QImage before = preview();
+            change();
+            QVERIFY(preview() != before);
+        }
+        student.click("Copy");
+        QCOMPARE(QGuiApplication::clipboard()->image().size(), QSize(1234, 1000));
+    }
+
+    void aMomentOfTheRunBecomesACard()
+    {
+        const Scratch scratch;
+        Student student;
+        for (int step = 0; step < 3; ++step)
+            student.clickAndRest("Step forward");
+        const LabelledRows points = student.points();
+        student.await([&](Exporter& exporter) { exporter.addMoment(scratch.qtPath("new.md"), [] {}); });
+        student.open(scratch.path("new.md"));
+        QVERIFY(student.stage("Lesson stage").scene().panel.snapshot->context == points);
+        VERIFY_MENTIONS(student.card(), "step 3 · test AUC");
+    }
+
+    void formulasAreSetInTwoDimensions()
+    {
+        const SetFormulaBox plain = typeset("x", false);
+        QVERIFY(typeset("x^2", false).ascent > 1.4 * plain.ascent &&
+                typeset("x_2", false).descent > plain.descent + 10);
+        QCOMPARE_LT(typeset(R"(\sum_{i=1}^n)", true).width, typeset(R"(\sum_{i=1}^n)", false).width);
+        QCOMPARE_GT(typeset(R"(\frac{x}{x})", true).descent, 40);
+        QCOMPARE_GT(typeset("x-x", false).width, typeset("-xx", false).width + 30);
+        QCOMPARE(typeset(R"(x \\ x)", true).width, plain.width);
     }
 
     void theKeysGoToTheLessonAndTheRunIsLeftAsItWas()
@@ -91,7 +221,7 @@ private slots:
     void lessonsFollowTheDataAndStandInForAWideTable()
     {
         Student student("orchard", {.points = 9});
-        student.goTo(1, 2);
+        student.goTo(1, 3);
         VERIFY_MENTIONS(student.find<QLabel>("Lesson note").text().toStdString(), "your table has 9");
         student.window().document().openExample("blobs", {.rows = 300});
         student.rest();
@@ -110,6 +240,7 @@ private slots:
         const Sketch first = *stage.scene().sketch;
         QCOMPARE(first.lines.size(), 16);
         QCOMPARE_LT((first.lines[0].from - Eigen::Vector2f(1, -1)).norm(), 0.02F);
+        QVERIFY(stage.scene().numbersPoints && student.player().slide()->charts[0].categories.size() == 16);
         student.find<QSlider>("Layer").setValue(2);
         student.settle();
         QVERIFY(stage.scene().sketch->lines[0].width != first.lines[0].width);
@@ -139,6 +270,19 @@ private slots:
         QCOMPARE(placed.labels[0], 1 - label);
         student.type(Qt::Key_Delete);
         VERIFY_MENTIONS(student.finding(), "1 point left");
+
+        QCOMPARE(student.player().slide()->stages.size(), 1);
+        student.choose("Answer", 1);
+        student.settle();
+        QCOMPARE(student.player().slide()->stages.size(), 2);
+        student.type(Qt::Key_PageDown);
+        VERIFY_MENTIONS(student.finding(), "The goal is a test accuracy of 0.950. 6 points left");
+        student.type(Qt::Key_PageUp);
+        const Scratch scratch;
+        student.await([&](Exporter& exporter) { exporter.saveAttempt(scratch.qtPath("a.icdattempt")); });
+        const ChallengeAttempt attempt = loadAttempt(scratch.path("a.icdattempt"));
+        QVERIFY(attempt.points == placed && placed.size() == 15);
+        VERIFY_MENTIONS(student.finding(), decimalText(attempt.score().accuracy) + " against");
         student.click("Reset");
         student.settle();
         VERIFY_MENTIONS(student.finding(), "16 points left");
@@ -148,6 +292,7 @@ private slots:
     {
         Student student;
         student.goTo(4, 0);
+        student.click("Next");
         student.click("Next");
         student.find<QSlider>("T").setValue(6);
         Driver::waitFor([&] { return student.player().timeline().computed > 0; });
@@ -161,4 +306,12 @@ const bool isLessonViewTestRegistered = registerTest<LessonViewTest>();
 
 } // namespace icd::test
 
+#include "core/lessons/attempt.h"
 #include "lesson_view_test.moc"
+#include "widgets/lessons/typesetting.h"
+#include <QClipboard>
+#include <QImageReader>
+#include <QLineEdit>
+#include <QScrollBar>
+#include <QSignalSpy>
+#include <QSpinBox>

@@ -40,6 +40,7 @@ Monkey::Monkey(std::uint64_t seed) : m_random(seed, Stream::Sample)
 {
     m_files.write("letters.csv", lettersCsv(3));
     m_files.write("line.csv", "x,class\n1,a\n2,a\n3,a\n4,a\n5,b\n6,b\n7,b\n8,b\n");
+    m_files.write("own.md", "# T\nWords.\n## A\n<!-- challenge, points: 3 -->\n<!-- predict -->\n- [ ] $x$\n- [x] y\n");
     m_files.write("broken.csv", "x,y\n\"1,2\n3\n");
     for (const char* fixture :
          {"run/fixtures/v1.icdrun", "run/fixtures/v1.csv", "benchmark/fixtures/v1.json", "parity/fixtures/v2.ckpt"})

@@ -2,8 +2,12 @@
 
 #include "core/catalogue/catalogue.h"
 
+#include "core/lessons/lesson.h"
+#include "widgets/lessons/prose_view.h"
+#include "widgets/style/controls.h"
 #include <QAction>
 #include <QLabel>
+#include <QLineEdit>
 #include <QMessageBox>
 #include <QVBoxLayout>
 
@@ -15,7 +19,9 @@ void showKeys(QWidget& window)
                                                   {"Shift+arrows", "Move the selected point"},
                                                   {"Ctrl+arrows", "Pan"},
                                                   {"Alt+arrows", "Move the probe"},
-                                                  {"PgUp, PgDown", "In a lesson, turn the card"}};
+                                                  {"PgUp, PgDown", "In a lesson, turn the card"},
+                                                  {"M", "In a lesson, the maths"},
+                                                  {"1 to 9", "In a lesson, answer"}};
     for (const QAction* action : window.actions()) {
         if (!action->shortcut().isEmpty())
             keys.emplace_back(action->shortcut().toString(), action->objectName());
@@ -34,6 +40,26 @@ void showKeys(QWidget& window)
     dialog->setWindowTitle("Keys");
     (new QVBoxLayout(dialog))->addWidget(new QLabel(table + "</table>"));
     dialog->open();
+}
+
+void showGlossary(QWidget& window)
+{
+    auto* dialog = new QDialog(&window);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle("Glossary");
+    auto* search = described(new QLineEdit, "Find a word", "Show only the entries that have these letters.");
+    search->setPlaceholderText("Find a word");
+    auto* entries = new ProseView("Glossary", false);
+    const auto show = [entries, all = qs(glossary()).split("<p>", Qt::SkipEmptyParts)](const QString& wanted) {
+        entries->setProse(("<p>" + all.filter(wanted, Qt::CaseInsensitive).join("<p>")).toStdString());
+    };
+    QObject::connect(search, &QLineEdit::textChanged, entries, show);
+    show({});
+    auto* column = new QVBoxLayout(dialog);
+    column->addWidget(search);
+    column->addWidget(entries);
+    dialog->resize(36 * window.fontMetrics().height(), 32 * window.fontMetrics().height());
+    dialog->show();
 }
 
 void showAbout(QWidget& window)

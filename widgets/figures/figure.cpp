@@ -10,8 +10,6 @@
 namespace icd {
 namespace {
 
-constexpr double printPixelRatio = 2;
-
 QString suffixOf(const std::string& path)
 {
     return QFileInfo(QString::fromStdString(path)).suffix().toLower();
@@ -57,7 +55,7 @@ QImage rasterise(const Figure& figure, double pixelRatio)
 
 void copyFigure(const Figure& figure)
 {
-    QGuiApplication::clipboard()->setImage(rasterise(figure, printPixelRatio));
+    QGuiApplication::clipboard()->setImage(rasterise(figure, figure.pixelRatio));
 }
 
 void checkFigurePath(const std::string& path)
@@ -71,7 +69,7 @@ void saveFigure(const Figure& figure, const std::string& path)
 {
     checkFigurePath(path);
     if (suffixOf(path) == "png") {
-        savePng(rasterise(figure, printPixelRatio), path);
+        savePng(rasterise(figure, figure.pixelRatio), path);
         return;
     }
     QBuffer bytes;

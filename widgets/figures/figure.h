@@ -11,6 +11,7 @@ namespace icd {
 struct Figure {
     QSize size; ///< In logical pixels.
     std::function<void(QCPPainter&)> paint;
+    double pixelRatio = 2; ///< Of a PNG or a copy.
 };
 
 Figure sideBySide(const std::vector<Figure>& figures);

@@ -1,89 +1,161 @@
 #include "widgets/lessons/card_panel.h"
+#include "widgets/lessons/prose_view.h"
+#include <QAction>
+#include <QCheckBox>
 
 namespace icd {
 
-CardPanel::CardPanel(LessonPlayer& player)
-    : m_player(player), m_lessons(described(comboBox(), "Lesson", "Each lesson builds on those before it.")),
-      m_text(new QTextBrowser), m_dials(new QFormLayout),
+namespace {
+
+/// Its options are links to "#" and their places.
+Prose proseOfQuestion(const Question& question, const std::optional<int>& answered, bool isRevealed)
+{
+    Prose prose = question.prompt + R"(<table width="100%" cellspacing="3">)";
+    const bool hasRight = std::ranges::any_of(question.options, &Question::Option::isRight);
+    for (int place = 0; place < std::ssize(question.options); ++place) {
+        const Question::Option& option = question.options[place];
+        if (isRevealed && place != answered && !option.isRight) // To make room for the explanation.
+            continue;
+        const std::string sign = !isRevealed || !hasRight ? concat(place + 1, ".") : option.isRight ? "✓" : "✗";
+        const std::string text = concat("<b>", sign, "</b> ", option.text);
+        prose += concat(R"(<tr><td class=")", place == answered ? "chosen" : "choice", R"(">)",
+                        answered ? text : concat(R"(<a class="option" href="#)", place, R"(">)", text, "</a>"),
+                        "</td></tr>");
+    }
+    prose += "</table>";
+    if (!answered)
+        return question.isPrediction
+                   ? concat(prose, R"(<p><a href="#)", LessonPlayer::noAnswer, R"(">Just play it</a></p>)")
+                   : prose;
+    return isRevealed ? prose + question.explanation : prose;
+}
+
+} // namespace
+
+CardPanel::CardPanel(LessonPlayer& player, LessonShelf& shelf, QAction* saveAttempt)
+    : m_player(player), m_shelf(shelf),
+      m_lessons(described(comboBox(), "Lesson", "Each built-in lesson builds on those before it.")),
+      m_maths(described(new QCheckBox("Maths"), "Maths", "Show the card's mathematics in place of its words (M).")),
+      m_text(new ProseView("Card", true)), m_dials(new QFormLayout),
       m_note(described(plainLabel({}, true), "Lesson note", "About the data that the lesson uses.")),
+      m_save(pushButton("Save my attempt…", saveAttempt->statusTip())),
       m_back(pushButton("Back", "The card before this one (Page Up).")), m_place(plainLabel({}, true)),
       m_next(pushButton("Next", "The card after this one (Page Down)."))
 {
-    for (const Lesson& lesson : lessons())
-        m_lessons->addItem(qs(concat(m_lessons->count() + 1, ". ", lesson.title)));
-    m_text->setObjectName("Card");
-    m_text->setAccessibleName("Card");
-    m_text->setFrameShape(QFrame::NoFrame);
-    m_text->setFocusPolicy(Qt::TabFocus);
-    m_text->viewport()->setAutoFillBackground(false);
+    listLessons();
     m_place->setAlignment(Qt::AlignCenter);
+    m_place->setWordWrap(false);
+    m_maths->setFocusPolicy(Qt::TabFocus);
+
+    auto* choosing = new QHBoxLayout;
+    choosing->addWidget(m_lessons, 1);
+    choosing->addWidget(m_maths);
     auto* turning = new QHBoxLayout;
     turning->addWidget(m_back);
     turning->addWidget(m_place, 1);
     turning->addWidget(m_next);
     auto* column = new QVBoxLayout(this);
-    column->addWidget(m_lessons);
+    column->addLayout(choosing);
     column->addWidget(m_text, 1);
     column->addWidget(m_note);
     column->addLayout(m_dials);
+    column->addWidget(m_save);
     column->addLayout(turning);
     m_note->hide();
+    m_save->hide();
 
     connect(m_lessons, &QComboBox::activated, this, [this](int lesson) { showCard(lesson, 0); });
+    connect(m_maths, &QCheckBox::toggled, this, &CardPanel::showText);
+    connect(m_save, &QPushButton::clicked, saveAttempt, &QAction::trigger);
     connect(m_back, &QPushButton::clicked, this, [this] { turn(false); });
     connect(m_next, &QPushButton::clicked, this, [this] { turn(true); });
+    connect(
+        m_text, &QTextBrowser::anchorClicked, &player,
+        [&player](const QUrl& address) {
+            if (address.scheme().isEmpty())
+                player.answer(address.fragment().toInt());
+        },
+        Qt::QueuedConnection);
+    connect(&shelf, &LessonShelf::changed, this, &CardPanel::reload);
     connect(&player, &LessonPlayer::changed, this, [this] {
         m_note->setText(qs(m_player.note()));
         m_note->setVisible(!m_player.note().empty());
+        showText();
     });
 }
 
 void CardPanel::showCard(int lesson, int card)
 {
-    const std::vector<Card>& cards = lessons().at(lesson).cards;
-    const Card& shown = cards.at(m_card = card);
+    const LessonPtr chosen = m_shelf.lessons().at(lesson);
+    const std::vector<Card>& cards = chosen->cards;
+    m_card = std::min(card, static_cast<int>(cards.size()) - 1);
+    const Card& shown = cards[m_card];
     m_lessons->setCurrentIndex(lesson);
-    m_player.open(&shown);
-    showText();
-    m_place->setText(qs(concat(card + 1, " of ", cards.size())));
-    m_back->setEnabled(lesson > 0 || card > 0);
+    m_shownText.clear();
+    m_player.open(chosen, m_card);
+    m_maths->setEnabled(!shown.maths.empty());
+    m_save->setVisible(shown.exhibit && shown.exhibit->pointer == Exhibit::Pointer::PlacesPoints);
+    m_place->setText(qs(concat(m_card + 1, " of ", cards.size())));
+    m_back->setEnabled(lesson > 0 || m_card > 0);
     m_next->setEnabled(lesson + 1 < m_lessons->count() || &shown != &cards.back());
     while (m_dials->rowCount() > 0)
         m_dials->removeRow(0);
-    for (const Dial& dial : shown.exhibit->dials)
-        addDial(dial, m_dials->rowCount());
+    for (std::size_t dial = 0; shown.exhibit && dial < shown.exhibit->dials.size(); ++dial)
+        addDial(shown.exhibit->dials[dial], m_dials->rowCount());
+}
+
+void CardPanel::resume()
+{
+    showCard(m_lessons->currentIndex(), m_card);
 }
 
 void CardPanel::turn(bool forward)
 {
     const int lesson = m_lessons->currentIndex();
-    const auto cardsOf = [](int index) { return static_cast<int>(lessons().at(index).cards.size()); };
     if (!(forward ? m_next : m_back)->isEnabled())
         return;
-    if (const int card = m_card + (forward ? 1 : -1); card >= 0 && card < cardsOf(lesson))
+    if (const int card = m_card + (forward ? 1 : -1);
+        card >= 0 && card < std::ssize(m_shelf.lessons().at(lesson)->cards))
         showCard(lesson, card);
-    else if (forward)
-        showCard(lesson + 1, 0);
     else
-        showCard(lesson - 1, cardsOf(lesson - 1) - 1);
+        showCard(lesson + (forward ? 1 : -1), forward ? 0 : std::numeric_limits<int>::max());
 }
 
-void CardPanel::changeEvent(QEvent* event)
+void CardPanel::toggleMaths()
 {
-    if (event->type() == QEvent::FontChange && m_player.card() != nullptr)
-        showText();
+    m_maths->toggle();
+}
+
+void CardPanel::listLessons()
+{
+    const int shown = std::max(0, m_lessons->currentIndex());
+    m_lessons->clear();
+    for (const LessonPtr& lesson : m_shelf.lessons())
+        m_lessons->addItem(
+            qs((lesson->path.empty() ? concat(m_lessons->count() + 1, ". ") : "") + printable(lesson->title)));
+    m_lessons->setCurrentIndex(shown);
+}
+
+void CardPanel::reload(int lesson)
+{
+    listLessons();
+    if (m_player.card() != nullptr && lesson == m_lessons->currentIndex())
+        resume();
 }
 
 void CardPanel::showText()
 {
-    QFont larger = font();
-    larger.setPointSizeF(1.15 * larger.pointSizeF());
-    m_text->setFont(larger); // First, since a heading's size is fixed as it is read.
-    QString text = qs(concat("### ", m_player.card()->title, "\n\n", m_player.card()->text));
-    for (const QString& sign :
-         {QString("−"), QString("≈"), QString("×"), QString("=")}) // A formula should not break across lines.
-        text.replace(' ' + sign + ' ', QChar(QChar::Nbsp) + sign + QChar(QChar::Nbsp));
-    m_text->setMarkdown(text);
+    const Card* card = m_player.card();
+    if (card == nullptr)
+        return;
+    Prose prose = concat("<h3>", plainProse(card->title), "</h3>");
+    if (m_maths->isChecked() && !card->maths.empty() && !m_player.isWaiting())
+        prose += card->maths;
+    else
+        prose += card->text +
+                 (card->question ? proseOfQuestion(*card->question, m_player.answered(), m_player.isRevealed()) : "");
+    if (std::exchange(m_shownText, prose) != prose)
+        m_text->setProse(prose, {m_player.lesson(), &m_player.lesson()->pictures});
 }
 
 void CardPanel::addDial(const Dial& dial, int index)

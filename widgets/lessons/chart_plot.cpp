@@ -1,25 +1,23 @@
 #include "widgets/lessons/chart_plot.h"
 
+#include "widgets/stage/stage_axis.h"
 #include "widgets/style/controls.h"
 #include "widgets/style/sketch_painter.h"
 
 namespace icd {
-namespace {
 
-void fitAxis(QCPAxis& axis, const Chart::Range& wanted, double margin)
+QSharedPointer<QCPAxisTicker> tickerOf(const Chart& chart, int direction)
 {
-    if (wanted) {
-        axis.setRange(wanted->first, wanted->second);
-        return;
+    if (direction == 1 || chart.categories.empty()) {
+        const QSharedPointer<QCPAxisTicker> numbers = tickerIn(chart.units.at(direction));
+        numbers->setTickCount(direction == 0 ? 4 : 3);
+        return numbers;
     }
-    axis.setRange(0, 1); // Its size is kept if the series have a single value.
-    axis.rescale();
-    const QCPRange tight = axis.range();
-    const double padding = margin * tight.size();
-    axis.setRange(tight.lower == 0 ? 0 : tight.lower - padding, tight.upper + padding);
+    const auto names = QSharedPointer<QCPAxisTickerText>::create();
+    for (int place = 0; place < std::ssize(chart.categories); ++place)
+        names->addTick(place, qs(chart.categories[place]));
+    return names;
 }
-
-} // namespace
 
 void ChartPlot::setChart(Chart chart)
 {
@@ -38,18 +36,12 @@ void ChartPlot::restyle()
         if (!series.name.empty())
             drawn->addToLegend();
     }
-    const auto names = QSharedPointer<QCPAxisTickerText>::create();
-    for (int place = 0; place < std::ssize(m_chart.categories); ++place)
-        names->addTick(place, qs(m_chart.categories[place]));
-    xAxis->setTicker(m_chart.categories.empty() ? QSharedPointer<QCPAxisTicker>::create() : names);
-    for (QCPAxis* axis : {xAxis, yAxis}) {
-        axis->ticker()->setTickStepStrategy(QCPAxisTicker::tssReadability);
-        axis->ticker()->setTickCount(4);
+    for (const auto& [direction, axis] : {std::pair(0, xAxis), {1, yAxis}}) {
+        axis->setTicker(tickerOf(m_chart, direction));
+        axis->setRange(m_chart.range(direction).first, m_chart.range(direction).second);
     }
     xAxis->setLabel(qs(m_chart.xLabel));
     yAxis->setLabel(qs(m_chart.yLabel));
-    fitAxis(*xAxis, m_chart.xRange, 0.02);
-    fitAxis(*yAxis, m_chart.yRange, 0.06);
 
     // In a line above the plot, where it can hide nothing.
     legend->setFillOrder(QCPLayoutGrid::foColumnsFirst);
@@ -60,6 +52,21 @@ void ChartPlot::restyle()
     axisRect()->insetLayout()->setAutoMargins(QCP::msNone);
     axisRect()->insetLayout()->setMargins({0, -strip, 0, 0});
     axisRect()->insetLayout()->setInsetAlignment(0, Qt::AlignTop | Qt::AlignRight);
+}
+
+void ChartPlot::updateLayout()
+{
+    // Names along the bottom shrink until they stand apart.
+    QFont type = yAxis->tickLabelFont();
+    double widest = 1;
+    for (const std::string& name : m_chart.categories)
+        widest = std::max(widest, QFontMetricsF(type).horizontalAdvance(qs(name)) + 3);
+    const double room =
+        (viewport().width() - 4.5 * fontMetrics().height()) / std::max<double>(1, xAxis->range().size());
+    if (!m_chart.categories.empty())
+        type.setPointSizeF(type.pointSizeF() * std::clamp(room / widest, 0.4, 1.0));
+    xAxis->setTickLabelFont(type);
+    ThemedPlot::updateLayout();
 }
 
 QCPAbstractPlottable* ChartPlot::addSeries(const Series& series)
@@ -77,7 +84,10 @@ QCPAbstractPlottable* ChartPlot::addSeries(const Series& series)
     }
     QCPGraph* graph = addGraph();
     graph->setData(x, y);
-    graph->setPen(QPen(colour, 2 * magnification(), series.ink.role == Ink::Faint ? Qt::DotLine : Qt::SolidLine));
+    if (series.ink.opacity < 1) // A backdrop, which may be long and jagged, and so slow to draw with a wide pen.
+        graph->setPen(QPen(colour, 0));
+    else
+        graph->setPen(QPen(colour, 2 * magnification(), series.ink.role == Ink::Faint ? Qt::DotLine : Qt::SolidLine));
     if (series.style == Series::Style::Dots)
         graph->setLineStyle(QCPGraph::lsNone);
     if (series.style == Series::Style::Dots || x.size() == 1)

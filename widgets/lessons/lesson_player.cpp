@@ -6,47 +6,65 @@
 
 namespace icd {
 
-/// One card under one set of choices.
-struct LessonPlayer::Projection {
-    const Card* card = nullptr;
-    Choices choices;
-    std::shared_ptr<const RunInfo> info;
-    std::shared_ptr<Material> material; ///< Handed on from one projection to the next.
-    Reel reel = {};
-    std::string failure = {};
-
-    /// Null if it fails.
-    std::shared_ptr<const Slide> compute(int index)
-    {
-        try {
-            if (!material || !material->isOf(*info))
-                material = std::make_shared<Material>(*info);
-            if (index == 0)
-                reel = card->exhibit->start(*material, choices);
-            return std::make_shared<const Slide>(reel.slide(index));
-        } catch (const std::exception& error) {
-            failure = windowText(noteOf(error)).toStdString();
-            return nullptr;
-        }
-    }
-};
-
 LessonPlayer::LessonPlayer(RunController& controller) : m_controller(controller)
 {
     connect(&controller, &RunController::runChanged, this, &LessonPlayer::followRun);
     connect(&controller, &RunController::ticked, this, &LessonPlayer::advance);
 }
 
-void LessonPlayer::open(const Card* card)
+void LessonPlayer::open(LessonPtr lesson, int card)
 {
-    m_card = card;
+    if (m_card != nullptr && m_card->exhibit && m_card->exhibit->pointer == Exhibit::Pointer::PlacesPoints)
+        m_attempts[m_card] = {m_lesson, m_choices};
+    m_lesson = std::move(lesson);
+    m_card = m_lesson ? &m_lesson->cards.at(card) : nullptr;
     m_slides.clear();
     m_shown.reset();
+    m_note.clear();
+    m_answered.reset();
     m_total = 1;
-    m_wanted = 0;
-    m_isPlaying = false;
-    choose({card != nullptr ? card->options : std::vector<int>(), m_choices.query, m_choices.placed});
+    m_wanted = m_card != nullptr ? m_card->firstSlide : 0;
+    m_isPlaying = m_isRevealed = false;
+    Choices choices = m_card != nullptr ? m_card->choices : Choices();
+    if (m_attempts.contains(m_card))
+        choices.placed = m_attempts[m_card].second.placed;
+    choose(std::move(choices));
     emit changed();
+}
+
+void LessonPlayer::reset()
+{
+    m_attempts.erase(m_card);
+    m_choices = m_card != nullptr ? m_card->choices : Choices();
+}
+
+std::optional<Card> LessonPlayer::moment() const
+{
+    if (!m_shown)
+        return {};
+    Card shown = *m_card;
+    shown.source = shown.source ? shown.source : m_info;
+    shown.choices = m_choices;
+    shown.firstSlide = timeline().shown;
+    return shown;
+}
+
+void LessonPlayer::answer(int option)
+{
+    if (m_card == nullptr || !m_card->question || m_answered || option >= std::ssize(m_card->question->options))
+        return;
+    const bool wasWaiting = isWaiting();
+    m_answered = option;
+    m_isRevealed = !wasWaiting || !m_card->exhibit;
+    if (wasWaiting)
+        togglePlay();
+    else
+        show();
+}
+
+bool LessonPlayer::isWaiting() const
+{
+    return m_card != nullptr && m_card->question && m_card->question->isPrediction && !m_answered;
 }
 
 void LessonPlayer::choose(Choices choices)
@@ -58,7 +76,7 @@ void LessonPlayer::choose(Choices choices)
 
 void LessonPlayer::togglePlay()
 {
-    m_isPlaying = !m_isPlaying && m_total > 1;
+    m_isPlaying = !m_isPlaying && m_total > 1 && !isWaiting();
     if (m_isPlaying && m_wanted + 1 >= m_total)
         m_wanted = 0;
     m_sinceSlide.start();
@@ -68,7 +86,7 @@ void LessonPlayer::togglePlay()
 void LessonPlayer::seek(int slide)
 {
     m_isPlaying = false;
-    m_wanted = std::clamp(slide, 0, m_total - 1);
+    m_wanted = isWaiting() ? m_wanted : std::clamp(slide, 0, m_total - 1);
     show();
 }
 
@@ -78,7 +96,10 @@ TimelineState LessonPlayer::timeline() const
     return {.shown = std::min(m_wanted, computed),
             .computed = computed,
             .last = m_total - 1,
-            .status = m_shown ? qs(m_shown->moment) : "computing…",
+            .status = isWaiting()    ? "predict first"
+                      : m_shown      ? qs(m_shown->moment)
+                      : m_isFetching ? "computing…"
+                                     : "",
             .isPlaying = m_isPlaying};
 }
 
@@ -87,45 +108,59 @@ void LessonPlayer::followRun()
     const std::shared_ptr<const RunInfo> old = std::exchange(m_info, m_controller.frame().info);
     if (!m_info || (old && old->data == m_info->data))
         return;
+    std::erase_if(m_attempts, [](const auto& attempt) { return !attempt.first->source; });
+    if (m_card != nullptr && m_card->source) {
+        fetch();
+        return;
+    }
     m_slides.clear();
     m_shown.reset();
-    m_wanted = 0;
-    choose({m_choices.options});
+    m_wanted = m_card != nullptr ? m_card->firstSlide : 0;
+    m_choices.query.reset();
+    m_choices.placed = Choices().placed;
+    choose(m_choices);
     emit changed();
 }
 
 void LessonPlayer::fetch()
 {
-    if (m_isFetching || m_card == nullptr || !m_info)
+    if (m_isFetching || m_card == nullptr || !m_card->exhibit || !m_info)
         return;
     if (std::exchange(m_isOutdated, false)) {
-        m_projection =
-            std::make_shared<Projection>(m_card, m_choices, m_info, m_projection ? m_projection->material : nullptr);
+        m_projector = std::make_shared<Projector>(m_lesson, *m_card, m_choices, m_info,
+                                                  m_projector ? m_projector->material() : nullptr);
         m_slides.clear();
-    } else if (std::ssize(m_slides) >= m_total || !m_projection->failure.empty()) {
+    } else if (std::ssize(m_slides) >= m_total || m_hasFailed) {
         return;
     }
     m_isFetching = true;
     Session& session = m_controller.session();
-    session.sendLatest("lesson", [&session, player = QPointer(this), projection = m_projection,
-                                  index = static_cast<int>(m_slides.size())](Workbench& bench) {
-        session.reply(bench, [player, projection, slide = projection->compute(index)] {
+    session.sendLatest("lesson", [&session, player = QPointer(this), projector = m_projector](Workbench& bench) {
+        std::shared_ptr<const Slide> slide;
+        std::string failure;
+        try {
+            slide = std::make_shared<const Slide>(projector->next());
+        } catch (const std::exception& error) {
+            failure = windowText(noteOf(error)).toStdString();
+        }
+        session.reply(bench, [=] {
             if (player)
-                player->take(*projection, slide);
+                player->take(*projector, slide, failure);
         });
     });
 }
 
-void LessonPlayer::take(const Projection& source, const std::shared_ptr<const Slide>& slide)
+void LessonPlayer::take(const Projector& source, const std::shared_ptr<const Slide>& slide, const std::string& failure)
 {
     m_isFetching = false;
+    m_hasFailed = !slide;
     // A slide of choices that have since changed is still shown, or a drag would show nothing until it rests.
-    if (source.card == m_card && source.info->data == m_info->data) {
-        m_note = slide ? source.material->note() : source.failure;
+    if (&source.card() == m_card && (m_card->source || source.source()->data == m_info->data)) {
+        m_note = slide ? source.note() : failure;
         if (slide)
             m_slides.push_back(slide);
-        m_total = slide ? source.reel.slides : std::max(1, static_cast<int>(m_slides.size()));
-        m_slidesPerSecond = source.reel.slidesPerSecond;
+        m_total = slide ? source.reel().slides : std::max(1, static_cast<int>(m_slides.size()));
+        m_slidesPerSecond = source.reel().slidesPerSecond;
         m_wanted = std::min(m_wanted, m_total - 1);
         show();
     }
@@ -144,8 +179,10 @@ void LessonPlayer::advance()
 
 void LessonPlayer::show()
 {
-    if (!m_slides.empty())
+    // A card of one slide has nothing to show before its answer.
+    if (!m_slides.empty() && !(isWaiting() && m_wanted + 1 >= m_total))
         m_shown = m_slides[timeline().shown];
+    m_isRevealed = m_isRevealed || (m_answered && m_shown && timeline().shown + 1 == m_total);
     emit changed();
 }
 

@@ -3,6 +3,7 @@
 #include "core/lessons/lesson.h"
 #include "widgets/panels/timeline_bar.h"
 
+#include "core/lessons/projector.h"
 #include <QElapsedTimer>
 
 namespace icd {
@@ -14,9 +15,24 @@ class LessonPlayer : public QObject {
 public:
     explicit LessonPlayer(RunController& controller);
 
-    /// Null stops all computing.
-    void open(const Card* card);
+    /// A null lesson stops all computing.
+    void open(LessonPtr lesson, int card = 0);
+    /// Puts the card back as it opens, without the reader's points.
+    void reset();
+    const LessonPtr& lesson() const { return m_lesson; }
     const Card* card() const { return m_card; }
+    /// The card, but opening on what is on show. Empty if that is nothing.
+    std::optional<Card> moment() const;
+
+    /// One of the question's options, or `noAnswer` to go on without.
+    void answer(int option);
+    static constexpr int noAnswer = -1;
+    const std::optional<int>& answered() const { return m_answered; }
+    /// For a prediction, before which the card does not play.
+    bool isWaiting() const;
+    /// Whether the answer can be judged: at once, or for a prediction when the card has played.
+    bool isRevealed() const { return m_isRevealed; }
+
     const Choices& choices() const { return m_choices; }
     /// Computes the slides again, and comes back to the same moment.
     void choose(Choices choices);
@@ -29,6 +45,8 @@ public:
 
     /// Null until the card's first has come.
     const std::shared_ptr<const Slide>& slide() const { return m_shown; }
+    /// As far as they are computed, and may be seen.
+    std::vector<std::shared_ptr<const Slide>> slides() const { return isWaiting() ? std::vector{m_shown} : m_slides; }
     TimelineState timeline() const;
     /// Why the lesson is not on the user's data, or has failed.
     const std::string& note() const { return m_note; }
@@ -38,21 +56,24 @@ signals:
     void changed();
 
 private:
-    struct Projection;
-
     void followRun();
     void fetch();
-    void take(const Projection& source, const std::shared_ptr<const Slide>& slide);
+    void take(const Projector& source, const std::shared_ptr<const Slide>& slide, const std::string& failure);
     void advance();
     void show();
 
     RunController& m_controller;
     std::shared_ptr<const RunInfo> m_info;
+    LessonPtr m_lesson;
     const Card* m_card = nullptr;
     Choices m_choices;
 
-    std::shared_ptr<Projection> m_projection;
-    bool m_isFetching = false; ///< While it is set, the projection is the worker's alone.
+    std::map<const Card*, std::pair<LessonPtr, Choices>> m_attempts; ///< So that turning a card loses no points.
+    std::optional<int> m_answered;
+    bool m_isRevealed = false;
+    std::shared_ptr<Projector> m_projector;
+    bool m_hasFailed = false;
+    bool m_isFetching = false; ///< While it is set, the projector is the worker's alone.
     bool m_isOutdated = false;
     std::vector<std::shared_ptr<const Slide>> m_slides;
     int m_total = 1;

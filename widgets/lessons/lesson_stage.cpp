@@ -1,4 +1,5 @@
 #include "widgets/lessons/lesson_stage.h"
+#include "widgets/lessons/slide_figure.h"
 
 namespace icd {
 
@@ -9,16 +10,9 @@ LessonStage::LessonStage(LessonPlayer& player, bool isFirst) : m_player(player),
 
 void LessonStage::setPicture(const StagePicture& picture)
 {
-    const auto columns = static_cast<int>(picture.info->data->encoding.features.size());
-    setScene({.info = picture.info,
-              .history = picture.history,
-              .panel = picture.panel,
-              .plane = Plane::ofColumns(0, columns - 1, columns),
-              .region = picture.region,
-              .layers = {.gradients = picture.showsGradients},
-              .caption = qs(picture.panel.title),
-              .selected = pointer() == Exhibit::Pointer::PlacesPoints ? m_selected : -1,
-              .sketch = std::make_shared<const Sketch>(picture.sketch)});
+    Scene shown = sceneOf(picture);
+    shown.selected = pointer() == Exhibit::Pointer::PlacesPoints ? m_selected : -1;
+    setScene(std::move(shown));
     setCursor(pointer() == Exhibit::Pointer::Nothing ? Qt::ArrowCursor : Qt::CrossCursor);
 }
 
@@ -101,17 +95,20 @@ void LessonStage::moveHandle(const Eigen::Vector2f& position)
     const Region& region = scene().region;
     const Eigen::Vector2f inside(std::clamp(position.x(), region.left, region.right),
                                  std::clamp(position.y(), region.bottom, region.top));
-    if (pointer() == Exhibit::Pointer::MovesQuery)
-        m_player.choose({m_player.choices().options, inside, m_player.choices().placed});
-    else
+    if (pointer() == Exhibit::Pointer::MovesQuery) {
+        Choices choices = m_player.choices();
+        choices.query = inside;
+        m_player.choose(std::move(choices));
+    } else {
         changeSelected([&](LabelledRows& placed) { placed.features.row(m_selected) = inside; });
+    }
 }
 
 void LessonStage::addPoint(const Eigen::Vector2f& position)
 {
     Choices choices = m_player.choices();
     LabelledRows& placed = choices.placed;
-    if (placed.size() == Material::points)
+    if (placed.size() >= choices.mostPoints)
         return;
     const LabelledRows& rows = scene().info->overview->training;
     m_selected = placed.size();

@@ -6,8 +6,8 @@
 
 namespace icd {
 
-LessonView::LessonView(RunController& controller)
-    : m_player(controller), m_cards(new CardPanel(m_player)), m_slide(new SlideView(m_player))
+LessonView::LessonView(LessonPlayer& player, LessonShelf& shelf, QAction* saveAttempt)
+    : m_player(player), m_cards(new CardPanel(player, shelf, saveAttempt)), m_slide(new SlideView(m_player))
 {
     const PlayerActions actions{addKey("To the start", "Home", "Show the first moment.", [this] { m_player.seek(0); }),
                                 addKey("Step back", ",", "Go one moment back.", [this] { m_player.step(false); }),
@@ -15,7 +15,7 @@ LessonView::LessonView(RunController& controller)
                                 addKey("Step forward", ".", "Go one moment on.", [this] { m_player.step(true); }),
                                 nullptr,
                                 addKey("Reset", "Ctrl+R", "Put this card back as it was, without your points.", [this] {
-                                    m_player.choose({m_player.choices().options});
+                                    m_player.reset();
                                     m_cards->resume();
                                 })};
     auto* timeline = new TimelineBar(
@@ -23,6 +23,7 @@ LessonView::LessonView(RunController& controller)
     addKey("To the end", "End", {}, [this] { m_player.seek(m_player.timeline().last); });
     addKey("Next card", "PgDown", {}, [this] { m_cards->turn(true); });
     addKey("Previous card", "PgUp", {}, [this] { m_cards->turn(false); });
+    addKey("Maths", "M", {}, [this] { m_cards->toggleMaths(); });
     addKey("Faster", "]", {}, [timeline] { timeline->changeSpeed(1); });
     addKey("Slower", "[", {}, [timeline] { timeline->changeSpeed(-1); });
 
@@ -30,7 +31,7 @@ LessonView::LessonView(RunController& controller)
     halves->addWidget(m_cards);
     halves->addWidget(m_slide);
     halves->setChildrenCollapsible(false);
-    halves->setSizes({2700, 7300}); // As shares of any width.
+    halves->setSizes({3200, 6800}); // As shares of any width.
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(0);
@@ -38,7 +39,10 @@ LessonView::LessonView(RunController& controller)
     column->addWidget(timeline);
     setFocusPolicy(Qt::StrongFocus);
 
-    connect(&m_player, &LessonPlayer::changed, timeline, [this, timeline] { timeline->follow(m_player.timeline()); });
+    connect(&m_player, &LessonPlayer::changed, timeline, [this, timeline] {
+        timeline->follow(m_player.timeline());
+        m_slide->setVisible(m_player.card() == nullptr || m_player.card()->exhibit);
+    });
 }
 
 void LessonView::showLesson(int lesson)
@@ -64,6 +68,8 @@ void LessonView::keyPressEvent(QKeyEvent* event)
         return;
     if (event->key() == Qt::Key_Left || event->key() == Qt::Key_Right)
         m_player.step(event->key() == Qt::Key_Right);
+    else if (event->key() >= Qt::Key_0 && event->key() <= Qt::Key_9)
+        m_player.answer(event->key() - Qt::Key_1);
     else
         QWidget::keyPressEvent(event);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "widgets/lessons/lesson_player.h"
+#include "widgets/lessons/lesson_shelf.h"
 
 namespace icd {
 
@@ -10,10 +11,9 @@ class SlideView;
 /// Takes the place of the workspace and its timeline during the lessons. It computes only while it is visible.
 class LessonView : public QWidget {
 public:
-    explicit LessonView(RunController& controller);
+    LessonView(LessonPlayer& player, LessonShelf& shelf, QAction* saveAttempt);
 
     void showLesson(int lesson);
-    LessonPlayer& player() { return m_player; }
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -23,7 +23,7 @@ protected:
 private:
     QAction* addKey(const QString& text, const QString& keys, const QString& tip, const std::function<void()>& effect);
 
-    LessonPlayer m_player;
+    LessonPlayer& m_player;
     CardPanel* m_cards;
     SlideView* m_slide;
 };

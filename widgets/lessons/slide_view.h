@@ -2,7 +2,9 @@
 
 #include "widgets/lessons/lesson_player.h"
 
-#include <QGridLayout>
+#include <QWidget>
+
+class QLabel;
 
 namespace icd {
 
@@ -17,18 +19,22 @@ public:
 
     LessonStage& firstStage() { return *m_stages[0]; }
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+    void changeEvent(QEvent* event) override;
+
 private:
     void follow();
-    void arrange(const std::vector<QWidget*>& stages, const std::vector<QWidget*>& figures);
+    void arrange();
 
     LessonPlayer& m_player;
     std::shared_ptr<const Slide> m_slide;
     QLabel* m_finding;
-    QGridLayout* m_grid;
     std::vector<LessonStage*> m_stages;
     DiagramView* m_diagram;
     std::vector<ChartPlot*> m_charts;
-    std::vector<QWidget*> m_arranged;
+    std::vector<QWidget*> m_parts; ///< Those in use, in the order of the slide's layout.
+    int m_findingHeight = 0;       ///< It only grows during a card, so that the pictures keep still.
 };
 
 } // namespace icd

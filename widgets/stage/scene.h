@@ -36,6 +36,7 @@ struct Scene {
     int onlyClass = -1; ///< The others recede.
     Selection selection = {};
     std::shared_ptr<const RowExplanation> explanation = {};
+    bool numbersPoints = false;
 
     bool shows(int label) const { return onlyClass < 0 || label == onlyClass; }
 };

@@ -78,26 +78,33 @@ QString mixtureText(const Plane& plane, int direction, const Encoding& encoding)
 
 } // namespace
 
-void labelAxis(QCPAxis& axis, int direction, const Plane& plane, const Encoding& encoding)
+std::pair<QString, FeatureEncoding> axisOf(int direction, const Plane& plane, const Encoding& encoding)
 {
     const int column = plane.column(direction);
-    FeatureEncoding units;
-    if (direction == 1 && plane.isLine()) {
-        units = encoding.label.value_or(FeatureEncoding{.kind = ValueKind::Category, .categories = encoding.classes});
-        axis.setLabel(qs(printable(encoding.columns[encoding.labelColumn])));
-    } else if (column == Plane::noColumn) {
-        axis.setLabel(mixtureText(plane, direction, encoding));
-    } else {
-        units = encoding.features[column];
-        axis.setLabel(qs(printable(encoding.featureName(column))));
-    }
+    if (direction == 1 && plane.isLine())
+        return {qs(printable(encoding.columns[encoding.labelColumn])),
+                encoding.label.value_or(FeatureEncoding{.kind = ValueKind::Category, .categories = encoding.classes})};
+    if (column == Plane::noColumn)
+        return {mixtureText(plane, direction, encoding), {}};
+    return {qs(printable(encoding.featureName(column))), encoding.features[column]};
+}
+
+QSharedPointer<QCPAxisTicker> tickerIn(const FeatureEncoding& units)
+{
+    return QSharedPointer<UnitTicker>::create(units);
+}
+
+void labelAxis(QCPAxis& axis, int direction, const Plane& plane, const Encoding& encoding)
+{
+    const auto [label, units] = axisOf(direction, plane, encoding);
+    axis.setLabel(label);
     const std::size_t names = units.categories.size();
     QFont font = axis.labelFont();
     font.setPointSizeF(font.pointSizeF() * (names > 24 ? 0.65 : 0.9));
     axis.setTickLabelFont(font);
     axis.setTickLabelRotation(direction == 1 || names <= 5 ? 0 : names <= 16 ? 30 : 60);
     axis.setTickLabels(plane.isFlat());
-    axis.setTicker(QSharedPointer<UnitTicker>::create(std::move(units)));
+    axis.setTicker(tickerIn(units));
 }
 
 } // namespace icd

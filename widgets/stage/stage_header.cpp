@@ -8,46 +8,6 @@ namespace {
 
 constexpr int oneLine = Qt::AlignVCenter | Qt::TextSingleLine;
 
-/// The label's name, without which classes such as 0 and 1 mean nothing. "class" itself would add nothing.
-QString legendTitle(const Dataset& data)
-{
-    return data.table && data.table->label().name != "class" ? qs(printable(data.table->label().name, 24)) + ":"
-                                                             : QString();
-}
-
-/// As much of it as fits.
-void drawKey(QPainter& painter, QRectF rest)
-{
-    const Look look = Look::current();
-    const QFontMetricsF metrics(painter.font());
-    const double line = rest.height();
-    const auto entry = [&](const QString& text, const std::function<void(QPointF)>& drawSymbol) {
-        const double width = line + metrics.horizontalAdvance(text);
-        if (width <= rest.width()) {
-            drawSymbol({rest.left() + 0.4 * line, rest.center().y()});
-            painter.setPen(look.faint);
-            painter.drawText(rest.adjusted(line, 0, line, 0), oneLine, text);
-        }
-        rest.setLeft(rest.left() + width + line / 2);
-    };
-    const auto markEntry = [&](const QString& text, Mark mark, double size) {
-        entry(text,
-              [&](QPointF centre) { MarkPainter(painter, mark, size * line).draw(centre, MarkPainter::anyClass); });
-    };
-    markEntry("point", Mark::Point, 0.27);
-    markEntry("training row", Mark::TrainingRow, 0.13);
-    markEntry("test row", Mark::TestRow, 0.17);
-    entry("a prediction leans on", [&](QPointF centre) {
-        painter.setPen(QPen(look.accent, 0.15 * line));
-        painter.drawLine(centre - QPointF(0.35 * line, 0), centre + QPointF(0.35 * line, 0));
-    });
-    entry("Shift+drag: lasso", [&](QPointF centre) {
-        painter.setPen(QPen(look.accent, 1.5, Qt::DotLine));
-        painter.setBrush(Qt::NoBrush);
-        painter.drawEllipse(centre, 0.35 * line, 0.25 * line);
-    });
-}
-
 std::vector<QRectF> drawLegend(QPainter& painter, const Scene& scene, QRectF legend)
 {
     const Look look = Look::current();
@@ -91,6 +51,46 @@ std::vector<QRectF> drawLegend(QPainter& painter, const Scene& scene, QRectF leg
 
 } // namespace
 
+QString legendTitle(const Dataset& data)
+{
+    return data.table && data.table->label().name != "class" ? qs(printable(data.table->label().name, 24)) + ":"
+                                                             : QString();
+}
+
+void drawKey(QPainter& painter, QRectF rest, bool hasHints)
+{
+    const Look look = Look::current();
+    const QFontMetricsF metrics(painter.font());
+    const double line = rest.height();
+    const auto entry = [&](const QString& text, const std::function<void(QPointF)>& drawSymbol) {
+        const double width = line + metrics.horizontalAdvance(text);
+        if (width <= rest.width()) {
+            drawSymbol({rest.left() + 0.4 * line, rest.center().y()});
+            painter.setPen(look.faint);
+            painter.drawText(rest.adjusted(line, 0, line, 0), oneLine, text);
+        }
+        rest.setLeft(rest.left() + width + line / 2);
+    };
+    const auto markEntry = [&](const QString& text, Mark mark, double size) {
+        entry(text,
+              [&](QPointF centre) { MarkPainter(painter, mark, size * line).draw(centre, MarkPainter::anyClass); });
+    };
+    markEntry("point", Mark::Point, 0.27);
+    markEntry("training row", Mark::TrainingRow, 0.13);
+    markEntry("test row", Mark::TestRow, 0.17);
+    if (!hasHints)
+        return;
+    entry("a prediction leans on", [&](QPointF centre) {
+        painter.setPen(QPen(look.accent, 0.15 * line));
+        painter.drawLine(centre - QPointF(0.35 * line, 0), centre + QPointF(0.35 * line, 0));
+    });
+    entry("Shift+drag: lasso", [&](QPointF centre) {
+        painter.setPen(QPen(look.accent, 1.5, Qt::DotLine));
+        painter.setBrush(Qt::NoBrush);
+        painter.drawEllipse(centre, 0.35 * line, 0.25 * line);
+    });
+}
+
 int headerLines(const Scene& scene)
 {
     return 1 + (scene.caption.isEmpty() && !scene.showsKey ? 0 : 1);
@@ -105,7 +105,7 @@ std::vector<QRectF> drawHeader(QPainter& painter, const Scene& scene, const QRec
     painter.setPen(Look::current().ink);
     painter.drawText(above, oneLine, metrics.elidedText(scene.caption, Qt::ElideRight, strip.width()));
     if (scene.showsKey && scene.caption.isEmpty())
-        drawKey(painter, above);
+        drawKey(painter, above, true);
     return drawLegend(painter, scene, legend);
 }
 

@@ -8,6 +8,12 @@
 
 namespace icd {
 
+/// The label's name, without which classes such as 0 and 1 mean nothing. "class" itself would add nothing.
+QString legendTitle(const Dataset& data);
+
+/// Explains the marks on one line, as far as it fits. The hints are about the mouse.
+void drawKey(QPainter& painter, QRectF rest, bool hasHints);
+
 /// Of text, above the plane.
 int headerLines(const Scene& scene);
 

@@ -252,6 +252,38 @@ void StagePainter::drawPoints(const Matrix& positions)
     }
 }
 
+void StagePainter::drawNumbers(const Matrix& positions)
+{
+    const QFontMetricsF metrics(m_painter.font());
+    std::vector<QRectF> taken;
+    const auto markOf = [&](Eigen::Index point) {
+        return QRectF(pixel(positions, point) - QPointF(m_radius, m_radius), 2 * QSizeF(m_radius, m_radius));
+    };
+    for (Eigen::Index point = 0; point < positions.rows(); ++point)
+        taken.push_back(markOf(point));
+    for (Eigen::Index point = 0; point < positions.rows(); ++point) {
+        const QString number = QString::number(point + 1);
+        const QSizeF size(metrics.horizontalAdvance(number) + 4, metrics.ascent() + 1);
+        std::vector<QRectF> beside; // It takes the first that hides least.
+        for (const QPointF side : {QPointF(0, -1), QPointF(1, 0), QPointF(-1, 0), QPointF(0, 1)})
+            beside.emplace_back(QPointF(), size)
+                .moveCenter(pixel(positions, point) +
+                            side * (1.15 * m_radius + (side.x() == 0 ? size.height() : size.width()) / 2));
+        const QRectF box = std::ranges::min(beside, {}, [&](const QRectF& place) {
+            return std::ranges::count_if(taken, [&](const QRectF& other) { return other.intersects(place); }) +
+                   (m_area.contains(place) ? 0 : 9);
+        });
+        if (!m_area.contains(pixel(positions, point)))
+            continue;
+        taken.push_back(box);
+        m_painter.setPen(Qt::NoPen);
+        m_painter.setBrush(m_look.paper);
+        m_painter.drawRoundedRect(box, 3, 3);
+        m_painter.setPen(m_look.ink);
+        m_painter.drawText(box, Qt::AlignCenter | Qt::TextDontClip, number);
+    }
+}
+
 void StagePainter::drawExplainedRow(const Eigen::Vector2f& position)
 {
     const QPointF centre = pulledInside(m_toPixels.map(QPointF(position.x(), position.y())));

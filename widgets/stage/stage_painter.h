@@ -35,6 +35,7 @@ public:
     void drawGradients(const Matrix& positions);
     void drawReliance(const Matrix& positions, const std::vector<float>& reliance, const Eigen::Vector2f& from);
     void drawPoints(const Matrix& positions);
+    void drawNumbers(const Matrix& positions);
     void drawExplainedRow(const Eigen::Vector2f& position);
     void drawAnswers();
 

@@ -258,6 +258,8 @@ void StagePlot::paintForeground(QCPPainter& painter)
     else if (explained)
         stage.drawReliance(m_points, m_scene.explanation->reliance, *explained);
     stage.drawPoints(m_points);
+    if (m_scene.numbersPoints)
+        stage.drawNumbers(m_points);
     if (explained)
         stage.drawExplainedRow(*explained);
     if (m_scene.probe)

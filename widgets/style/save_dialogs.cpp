@@ -1,16 +1,26 @@
 #include "widgets/style/save_dialogs.h"
 
 #include <QFileDialog>
+#include <QRegularExpression>
 
 namespace icd {
 
-QString askForSavePath(QWidget* parent, const QString& title, const QString& suggestion, const QStringList& filters)
+QString fileNameOf(const std::string& title)
+{
+    static const QRegularExpression others(R"([^\p{L}\p{N}]+)");
+    const QString name = QString::fromStdString(title).toLower().split(others, Qt::SkipEmptyParts).join('-').left(60);
+    return name.isEmpty() ? "picture" : name;
+}
+
+QString askForSavePath(QWidget* parent, const QString& title, const QString& suggestion, const QStringList& filters,
+                       bool replaces)
 {
     QFileDialog dialog(parent, title);
     const auto adoptSuffix = [&](const QString& filter) {
         dialog.setDefaultSuffix(filter.section("*.", -1).chopped(1));
     };
     dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setOption(QFileDialog::DontConfirmOverwrite, !replaces);
     dialog.setNameFilters(filters);
     dialog.selectFile(suggestion);
     adoptSuffix(filters[0]);

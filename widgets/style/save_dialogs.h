@@ -12,8 +12,12 @@ inline QStringList writtenTableFilters()
     return {"CSV table (*.csv)", "Excel workbook (*.xlsx)", "Parquet table (*.parquet)"};
 }
 
+/// A name for a file, without a suffix, from any title.
+QString fileNameOf(const std::string& title);
+
 /// A save dialog that adds the chosen filter's suffix before it checks for an older file. Empty if cancelled.
-QString askForSavePath(QWidget* parent, const QString& title, const QString& suggestion, const QStringList& filters);
+QString askForSavePath(QWidget* parent, const QString& title, const QString& suggestion, const QStringList& filters,
+                       bool replaces = true);
 QString askForFigurePath(QWidget* parent, const QString& suggestion);
 
 } // namespace icd

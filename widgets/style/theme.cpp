@@ -32,7 +32,7 @@ QPainterPath polygon(int corners, double radius, double turn = 0, double inner =
     return path;
 }
 
-std::array<QPainterPath, 10> makeShapes()
+std::array<QPainterPath, Look::shapeCount> makeShapes()
 {
     QPainterPath circle;
     circle.addEllipse(QPointF(), 1, 1);
@@ -60,22 +60,31 @@ void applyTheme(bool dark)
     if (QApplication::style()->name() != "fusion")
         QApplication::setStyle("Fusion"); // The only style that obeys a palette everywhere.
     const QColor window(dark ? 0x272a30 : 0xf3f4f6);
-    const QColor ink(dark ? 0xeceff4 : 0x16181d);
-    const QColor faint(dark ? 0xa3aab7 : 0x5d6470);
+    const Look look = Look::ofTheme(dark);
     QPalette palette(dark ? QColor(0x363a42) : window, window);
     for (const QPalette::ColorRole role :
          {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
-        palette.setColor(role, ink);
+        palette.setColor(role, look.ink);
         palette.setColor(QPalette::Disabled, role, QColor(dark ? 0x737985 : 0x9aa0aa));
     }
-    palette.setColor(QPalette::Base, QColor(dark ? 0x191b1f : 0xffffff));
+    palette.setColor(QPalette::Base, look.paper);
     palette.setColor(QPalette::Disabled, QPalette::Light, window); // Or else disabled text gets a shadow.
     palette.setColor(QPalette::AlternateBase, window);
     palette.setColor(QPalette::ToolTipBase, window);
-    palette.setColor(QPalette::PlaceholderText, faint);
-    palette.setColor(QPalette::Highlight, QColor(dark ? 0x7d6ee0 : 0x5b4bc4)); // No class of the first eight has it.
+    palette.setColor(QPalette::PlaceholderText, look.faint);
+    palette.setColor(QPalette::Highlight, look.accent);
     palette.setColor(QPalette::HighlightedText, Qt::white);
     QApplication::setPalette(palette);
+}
+
+Look Look::ofTheme(bool dark, int bands)
+{
+    return {dark,
+            QColor(dark ? 0x191b1f : 0xffffff),
+            QColor(dark ? 0xeceff4 : 0x16181d),
+            QColor(dark ? 0xa3aab7 : 0x5d6470),
+            QColor(dark ? 0x7d6ee0 : 0x5b4bc4), // No class of the first eight has it.
+            bands};
 }
 
 Look Look::of(const Encoding& encoding)
@@ -102,7 +111,7 @@ QColor Look::classColour(int label) const
 
 const QPainterPath& Look::classShape(int label)
 {
-    static const std::array<QPainterPath, 10> shapes = makeShapes();
+    static const std::array<QPainterPath, Look::shapeCount> shapes = makeShapes();
     return shapes[(label + label / shapes.size()) % shapes.size()];
 }
 

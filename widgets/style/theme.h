@@ -19,6 +19,9 @@ struct Look {
 
     int bands = 0; ///< Of a numeric label. They then take the classes' place, as circles along one scale of colours.
 
+    static constexpr int shapeCount = 10;
+
+    static Look ofTheme(bool dark, int bands = 0);
     static Look current(int bands = 0);
     static Look of(const Encoding& encoding);
 

@@ -1,5 +1,6 @@
 #include "widgets/style/themed_plot.h"
 
+#include "widgets/figures/figure_dialog.h"
 #include "widgets/style/save_dialogs.h"
 
 namespace icd {
@@ -15,15 +16,6 @@ ThemedPlot::ThemedPlot(QWidget* parent) : QCustomPlot(parent)
     setLocale(QLocale::c());
     setPlottingHint(QCP::phCacheLabels, false); // Its cache keeps the old pixel density.
     ThemedPlot::restyle();
-}
-
-Figure ThemedPlot::figure()
-{
-    const QSize size = this->size().expandedTo({640, 400});
-    return {size, [this, size](QCPPainter& painter) {
-                toPainter(&painter, size.width(), size.height());
-                replot(rpQueuedReplot);
-            }};
 }
 
 void ThemedPlot::restyle()
@@ -82,21 +74,11 @@ void ThemedPlot::paintEvent(QPaintEvent* event)
 
 void ThemedPlot::contextMenuEvent(QContextMenuEvent* event)
 {
-    auto* menu = new QMenu(this);
-    menu->setAttribute(Qt::WA_DeleteOnClose);
-    menu->addAction("&Copy picture", this, [this] { copyFigure(figure()); });
-    menu->addAction("&Save picture…", this, [this] {
-        const QString path = askForFigurePath(this, accessibleName());
-        try {
-            if (!path.isEmpty())
-                saveFigure(figure(), path.toStdString());
-        } catch (const std::exception& error) {
-            QMessageBox box(QMessageBox::Warning, "The picture was not saved", error.what(), QMessageBox::Ok, this);
-            box.setTextFormat(Qt::PlainText);
-            box.exec();
-        }
-    });
-    menu->popup(event->globalPos());
+    const auto paint = [this](QCPPainter& painter, QSize size) {
+        toPainter(&painter, size.width(), size.height());
+        replot(rpQueuedReplot);
+    };
+    offerPicture({fileNameOf(accessibleName().toStdString()), paint}, *this, event->globalPos());
 }
 
 } // namespace icd

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "widgets/figures/figure.h"
 #include "widgets/style/theme.h"
 
 #include <qcustomplot.h>
@@ -15,8 +14,6 @@ class ThemedPlot : public QCustomPlot {
 public:
     explicit ThemedPlot(QWidget* parent = nullptr);
 
-    /// Valid for as long as this plot lives.
-    Figure figure();
     void showLegend(Qt::Alignment corner);
 
 protected:

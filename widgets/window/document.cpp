@@ -8,6 +8,7 @@
 #include "widgets/figures/figure.h"
 #include "widgets/style/save_dialogs.h"
 
+#include "core/lessons/lesson.h"
 #include <QFileDialog>
 #include <QMessageBox>
 #include <QMimeData>
@@ -81,6 +82,8 @@ void Document::openFile(const QString& path)
         chooseModel(path.toStdString());
     else if (path.endsWith(".json"))
         openResults(path);
+    else if (isLessonFile(path.toStdString()))
+        openLesson(path);
     else if (isRunFile(path.toStdString()))
         protectWork([this, path] { openRun(path); });
     else
@@ -89,10 +92,10 @@ void Document::openFile(const QString& path)
 
 void Document::openDirectly(const QString& path, const ReadOptions& options)
 {
-    if (path.endsWith(".json")) {
+    if (path.endsWith(".json") || isLessonFile(path.toStdString())) {
         m_controller.open(
             {std::make_shared<const Table>(makeExample(examples()[0].name)), model(), {}, Origin::Example});
-        openResults(path);
+        openFile(path);
     } else if (isRunFile(path.toStdString())) {
         openRun(path);
     } else {
@@ -130,8 +133,9 @@ void Document::openTable(const Import& import)
 void Document::askToOpen()
 {
     const QString path = QFileDialog::getOpenFileName(
-        &m_window, "Open a table, a saved run or benchmark results", QFileInfo(recentFiles().value(0)).path(),
-        QString("Tables and runs (%1 *.icdrun);;Benchmark results (results.json);;All files (*)").arg(tablePatterns));
+        &m_window, "Open a table, a saved run, a lesson or benchmark results", QFileInfo(recentFiles().value(0)).path(),
+        QString("Tables and runs (%1 *.icdrun);;Lessons (*.md);;Benchmark results (results.json);;All files (*)")
+            .arg(tablePatterns));
     if (!path.isEmpty())
         openFile(path);
 }
@@ -269,6 +273,12 @@ void Document::openRun(const QString& path)
             emit ownDataOpened();
         };
     });
+}
+
+void Document::openLesson(const QString& path)
+{
+    rememberFile(path);
+    emit lessonRequested(path);
 }
 
 void Document::openResults(const QString& path)

@@ -23,7 +23,8 @@ public:
     void overrule(std::optional<std::string> model, const RunOptions& options);
     void chooseModel(const std::string& name);
 
-    /// A table, which goes through the import dialog, or else a saved run, a weight file or a benchmark's results.
+    /// A table, which goes through the import dialog, or else a saved run, a lesson, a weight file or a benchmark's
+    /// results.
     void openFile(const QString& path);
     /// Shows the import dialog only if the table needs attention.
     void openDirectly(const QString& path, const ReadOptions& options);
@@ -54,10 +55,12 @@ signals:
     void noticed(const QString& message);
     /// Something of the user's own is now open, as opposed to an example.
     void ownDataOpened();
+    void lessonRequested(const QString& path);
 
 private:
     void protectLongRun(const Continuation& then);
     void openRun(const QString& path);
+    void openLesson(const QString& path);
     void openResults(const QString& path);
     void importTable(const Import& start, const ReadOptions& options);
     void showImportDialog(const Import& start);

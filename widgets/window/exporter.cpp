@@ -7,15 +7,19 @@
 #include "core/rivals/portability.h"
 #include "core/session/stills.h"
 #include "widgets/figures/gif.h"
+#include "widgets/lessons/slide_figure.h"
 #include "widgets/stage/stage_plot.h"
 #include "widgets/style/controls.h"
+#include "widgets/style/save_dialogs.h"
 #include "widgets/style/wording.h"
+#include <QFileInfo>
 
 namespace icd {
 namespace {
 
 constexpr QSize stripPanelSize(420, 440);
 constexpr QSize animationSize(680, 560);
+constexpr QSize slideAnimationSize(960, 600);
 
 QString summaryOf(const Export& made, const Transfer& transfer, const std::vector<std::string>& classes,
                   const Decision& decision, const std::string& path)
@@ -30,6 +34,21 @@ QString summaryOf(const Export& made, const Transfer& transfer, const std::vecto
                      scoreText(made.distilled.chief()).toStdString(),
                      " on the test rows, and as many random rows score ", scoreText(made.random.chief()).toStdString(),
                      ". ", transfer.sentence(), " ", windowText(made.closeness.note()).toStdString(), warnings));
+}
+
+std::vector<Figure> figuresOf(const std::vector<Scene>& scenes, QSize size)
+{
+    std::vector<Figure> figures(scenes.size());
+    std::ranges::transform(scenes, figures.begin(),
+                           [&](const Scene& scene) { return StagePlot::figureOf(scene, size); });
+    return figures;
+}
+
+QString captionOf(const Panel& panel, const RunInfo& info)
+{
+    return qs(concat("step ", panel.snapshot->step,
+                     panel.evaluation ? " · test " + scoresPhrase(panel.evaluation->scores) : "", " · ",
+                     info.modelTitle));
 }
 
 QString exportPortably(const Run& run, const ExportChoice& choice, const std::string& path, const StopToken& stop,
@@ -52,7 +71,7 @@ QString exportPortably(const Run& run, const ExportChoice& choice, const std::st
 
 } // namespace
 
-Exporter::Exporter(RunController& controller) : m_controller(controller)
+Exporter::Exporter(RunController& controller, const LessonPlayer& player) : m_controller(controller), m_player(player)
 {
     connect(&m_encoding, &BackgroundJob::failed, this, &Exporter::failed);
 }
@@ -100,39 +119,79 @@ void Exporter::predict(const PredictionJob& wanted)
         });
 }
 
-Figure Exporter::stageFigure(QSize stageSize) const
+QString Exporter::stem() const
 {
-    std::vector<Figure> stages;
+    const std::shared_ptr<const RunInfo>& info = m_controller.frame().info;
+    return showsLesson() ? fileNameOf(m_player.card()->title) : QFileInfo(qs(info->data->table->name)).baseName();
+}
+
+Drawing Exporter::stageDrawing() const
+{
+    if (showsLesson())
+        return drawingOf(m_player.slide() ? *m_player.slide() : Slide(), stem());
+    std::vector<Scene> scenes;
     for (Scene scene : {m_controller.mainScene(), m_controller.rivalScene()}) {
         scene.probe.reset();
         scene.showsKey = false;
         if (scene.panel.snapshot)
-            stages.push_back(StagePlot::figureOf(scene, stageSize));
+            scenes.push_back(std::move(scene));
     }
-    return sideBySide(stages);
+    const auto paint = [scenes](QCPPainter& painter, QSize size) {
+        sideBySide(figuresOf(scenes, {size.width() / static_cast<int>(scenes.size()), size.height()})).paint(painter);
+    };
+    return {stem(), paint, captionOf(scenes.at(0).panel, *scenes[0].info), true};
 }
 
 void Exporter::saveStage(const QString& path, QSize stageSize)
 {
-    saveFigureTo(stageFigure(stageSize), path);
+    saveFigureTo(plainFigure(stageDrawing(), stageSize), path);
+}
+
+std::vector<Slide> Exporter::someSlides(int count)
+{
+    if (!m_player.slide()) {
+        emit failed({"no-picture", "The card has no picture on show"});
+        return {};
+    }
+    const std::vector<std::shared_ptr<const Slide>> all = m_player.slides();
+    std::vector<Slide> some(std::min<std::size_t>(count, all.size()));
+    for (std::size_t index = 0; index < some.size(); ++index)
+        some[index] = *all[index * (all.size() - 1) / std::max<std::size_t>(1, some.size() - 1)];
+    return some;
 }
 
 void Exporter::saveStrip(const QString& path)
 {
+    if (showsLesson()) {
+        std::vector<Figure> panels;
+        for (const Slide& slide : someSlides(4)) {
+            Drawing drawing = drawingOf(slide.stages.size() == 1 ? Slide{{}, {}, slide.stages} : slide, {});
+            drawing.key = qs(slide.moment);
+            panels.push_back(plainFigure(drawing, slide.stages.size() == 1 ? stripPanelSize : slideAnimationSize));
+        }
+        if (!panels.empty())
+            saveFigureTo(sideBySide(panels), path);
+        return;
+    }
     withStills([](const Frame& frame) { return stripSteps(*frame.history); }, {513, 8000},
                [this, path](const std::vector<Scene>& scenes) {
-                   std::vector<Figure> panels(scenes.size());
-                   std::ranges::transform(scenes, panels.begin(), [](const Scene& scene) {
-                       return StagePlot::figureOf(scene, stripPanelSize);
-                   });
-                   saveFigureTo(sideBySide(panels), path);
+                   saveFigureTo(sideBySide(figuresOf(scenes, stripPanelSize)), path);
                });
 }
 
 void Exporter::saveAnimation(const QString& path)
 {
-    withStills([](const Frame& frame) { return animationSteps(*frame.history, frame.history->last()->step); },
-               {257, 4000}, [this, path](std::vector<Scene> scenes) { drawAnimation(std::move(scenes), {}, path); });
+    if (showsLesson()) {
+        std::vector<Figure> figures;
+        for (const Slide& slide : someSlides(60))
+            figures.push_back(plainFigure(drawingOf(slide, {}), slideAnimationSize));
+        if (!figures.empty())
+            drawAnimation(figures, {}, path);
+        return;
+    }
+    withStills(
+        [](const Frame& frame) { return animationSteps(*frame.history, frame.history->last()->step); }, {257, 4000},
+        [this, path](const std::vector<Scene>& scenes) { drawAnimation(figuresOf(scenes, animationSize), {}, path); });
 }
 
 void Exporter::withStills(const ChooseSteps& choose, const MapDetail& detail,
@@ -143,13 +202,9 @@ void Exporter::withStills(const ChooseSteps& choose, const MapDetail& detail,
     m_controller.session().start("Drawing", [=, layers = m_controller.layers()](Workbench& bench, const StopToken& stop,
                                                                                 const ReportProgress& progress) {
         std::vector<Scene> scenes;
-        for (const Frame& still : makeStills(bench, view, choose(bench.frame()), detail, progress, stop)) {
-            const QString caption = QString("step %1 · test accuracy %2 · ")
-                                        .arg(still.main.snapshot->step)
-                                        .arg(scoreText(still.main.evaluation->scores.accuracy));
+        for (const Frame& still : makeStills(bench, view, choose(bench.frame()), detail, progress, stop))
             scenes.push_back({still.info, still.history, still.main, view.plane, view.region, layers,
-                              caption + qs(still.info->modelTitle)});
-        }
+                              captionOf(still.main, *still.info)});
         return [use, scenes] { use(scenes); };
     });
 }
@@ -164,11 +219,11 @@ void Exporter::saveFigureTo(const Figure& figure, const QString& path)
     }
 }
 
-void Exporter::drawAnimation(std::vector<Scene> scenes, std::vector<QImage> pictures, const QString& path)
+void Exporter::drawAnimation(std::vector<Figure> figures, std::vector<QImage> pictures, const QString& path)
 {
-    if (pictures.size() < scenes.size()) { // Widgets must draw on this thread, so they take turns with the window.
-        pictures.push_back(rasterise(StagePlot::figureOf(scenes[pictures.size()], animationSize), 1));
-        QTimer::singleShot(0, this, [=, this] { drawAnimation(scenes, pictures, path); });
+    if (pictures.size() < figures.size()) { // Widgets must draw on this thread, so they take turns with the window.
+        pictures.push_back(rasterise(figures[pictures.size()], 1));
+        QTimer::singleShot(0, this, [=, this] { drawAnimation(figures, pictures, path); });
         return;
     }
     m_encoding.start([this, pictures, path](const StopToken& stop, const ReportProgress&) {

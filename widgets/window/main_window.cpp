@@ -30,8 +30,9 @@ QList<QAction*> rememberedToggles(const Menus::Actions& actions)
 } // namespace
 
 MainWindow::MainWindow(std::string device, int threads)
-    : m_controller(std::move(device), threads), m_document(m_controller, *this), m_exporter(m_controller),
-      m_menus(new Menus(*this, m_controller, m_document, m_exporter)), m_messages(new MessageBar),
+    : m_controller(std::move(device), threads), m_document(m_controller, *this), m_player(m_controller),
+      m_exporter(m_controller, m_player),
+      m_menus(new Menus(*this, m_controller, m_document, m_exporter, m_player, m_shelf)), m_messages(new MessageBar),
       m_activity(new ActivityBar), m_models(new ModelsDialog(catalogue(), this))
 {
     const Menus::Actions& actions = m_menus->actions();
@@ -45,7 +46,7 @@ MainWindow::MainWindow(std::string device, int threads)
     column->setSpacing(0);
     column->addWidget(m_messages);
     column->addWidget(m_workspace, 1);
-    column->addWidget(m_lessons = new LessonView(m_controller), 1);
+    column->addWidget(m_lessons = new LessonView(m_player, m_shelf, actions.saveAttempt), 1);
     column->addWidget(m_activity);
     column->addWidget(m_timeline = timeline);
     m_lessons->hide();
@@ -62,6 +63,7 @@ MainWindow::MainWindow(std::string device, int threads)
     connect(&m_controller, &RunController::runChanged, this, &MainWindow::followRun);
     connectViewActions();
     connectMessages();
+    connectLessons();
 
     const QSettings remembered;
     resize(1280, 720);
@@ -135,7 +137,7 @@ void MainWindow::buildToolBar()
     m_toolBar = addToolBar("Tools");
     m_toolBar->setMovable(false);
     m_toolBar->toggleViewAction()->setVisible(false);
-    actions.exports->menuAction()->setToolTip("Save the distilled table, or pictures of the run.");
+    actions.exports->menuAction()->setToolTip("Save the distilled table, pictures or a web page.");
     m_toolBar->addActions({actions.open, actions.gallery, actions.paint, actions.exports->menuAction()});
     qobject_cast<QToolButton*>(m_toolBar->widgetForAction(actions.exports->menuAction()))
         ->setPopupMode(QToolButton::InstantPopup);
@@ -157,7 +159,7 @@ void MainWindow::buildToolBar()
     m_downloadOffer->setVisible(findWeights(offered).empty());
     m_modelButton = m_toolBar->addAction("Model", actions.models, &QAction::trigger);
     m_modelButton->setToolTip(actions.models->toolTip());
-    m_lessonModel = m_toolBar->addWidget(new QLabel("  The lessons use mini (built in)  "));
+    m_lessonModel = m_toolBar->addWidget(new QLabel("  Exhibits use mini (built in)  "));
     m_lessonModel->setVisible(false);
     for (QAction* action : m_toolBar->actions()) {
         if (auto* button = qobject_cast<QToolButton*>(m_toolBar->widgetForAction(action))) {
@@ -173,13 +175,6 @@ void MainWindow::connectViewActions()
     for (const QAction* toggle : {actions.settings, actions.details, actions.table, actions.presenter})
         connect(toggle, &QAction::toggled, this, &MainWindow::arrange);
     connect(actions.presenter, &QAction::toggled, this, &MainWindow::present);
-    connect(actions.lessons, &QAction::toggled, this, &MainWindow::showLessons);
-    for (int lesson = 0; lesson < actions.eachLesson.size(); ++lesson) {
-        connect(actions.eachLesson[lesson], &QAction::triggered, this, [this, lesson] {
-            m_lessons->showLesson(lesson);
-            m_menus->actions().lessons->setChecked(true);
-        });
-    }
     connect(actions.dark, &QAction::toggled, this, applyTheme);
     connect(actions.escape, &QAction::triggered, this, &MainWindow::escape);
     connect(actions.nextTab, &QAction::triggered, m_workspace, &Workspace::showNextTab);
@@ -226,6 +221,38 @@ void MainWindow::connectMessages()
     });
 }
 
+void MainWindow::connectLessons()
+{
+    const Menus::Actions& actions = m_menus->actions();
+    connect(actions.lessons, &QAction::toggled, this, &MainWindow::showLessons);
+    for (int lesson = 0; lesson < actions.eachLesson.size(); ++lesson)
+        connect(actions.eachLesson[lesson], &QAction::triggered, this, [this, lesson] { showLesson(lesson); });
+    connect(&m_document, &Document::lessonRequested, this,
+            [this](const QString& path) { m_shelf.open(path.toStdString()); });
+    connect(&m_shelf.reading(), &BackgroundJob::failed, this, [this](const Note& mistake) {
+        m_messages->showError(mistake);
+        m_showsLessonMistake = true;
+    });
+    connect(&m_shelf, &LessonShelf::changed, this, [this](int lesson, bool isToBeShown) {
+        if (std::exchange(m_showsLessonMistake, false))
+            m_messages->hide();
+        if (!isToBeShown)
+            return;
+        showLesson(lesson);
+        std::string guesses;
+        for (const Note& note : m_shelf.lessons()[lesson]->notes)
+            guesses += note.cause + ". ";
+        if (!guesses.empty())
+            m_messages->showNotice(qs(printable(guesses, 400)));
+    });
+}
+
+void MainWindow::showLesson(int lesson)
+{
+    m_lessons->showLesson(lesson);
+    m_menus->actions().lessons->setChecked(true);
+}
+
 void MainWindow::followRun()
 {
     const std::shared_ptr<const RunInfo>& info = m_controller.frame().info;
@@ -238,6 +265,8 @@ void MainWindow::followRun()
         return;
     const bool isFirstTable = !std::exchange(m_hasShownATable, true);
     setWindowTitle(QFileInfo(qs(info->data->table->name)).fileName() + " – ICD Explorer");
+    if (isFirstTable && (m_showsLessonMistake || m_player.card() != nullptr))
+        return; // It only stands behind a lesson, whose messages stay.
     m_messages->hide();
     if (isFirstTable && !info->deviceNotes.empty())
         m_messages->showNote(info->deviceNotes.front());

@@ -3,6 +3,7 @@
 #include "widgets/window/document.h"
 #include "widgets/window/exporter.h"
 
+#include "widgets/lessons/lesson_shelf.h"
 #include <QMainWindow>
 
 namespace icd {
@@ -23,7 +24,11 @@ public:
     RunController& controller() { return m_controller; }
     Document& document() { return m_document; }
     Exporter& exporter() { return m_exporter; }
-    LessonView& lessonView() { return *m_lessons; }
+    LessonPlayer& lessonPlayer() { return m_player; }
+    LessonShelf& shelf() { return m_shelf; }
+
+    /// By its place on the shelf.
+    void showLesson(int lesson);
     void setDarkTheme(bool dark);
 
 protected:
@@ -36,6 +41,7 @@ private:
     void buildToolBar();
     void connectViewActions();
     void connectMessages();
+    void connectLessons();
     void followRun();
     void arrange();
     void showLessons(bool areShown);
@@ -46,6 +52,8 @@ private:
 
     RunController m_controller;
     Document m_document;
+    LessonShelf m_shelf;
+    LessonPlayer m_player;
     Exporter m_exporter;
     Menus* m_menus;
     MessageBar* m_messages;
@@ -61,6 +69,7 @@ private:
     std::weak_ptr<const Table> m_shownTable;
     double m_loadingShare = -1;
     bool m_hasShownATable = false;
+    bool m_showsLessonMistake = false;
     bool m_mayClose = false;
 };
 

@@ -10,9 +10,10 @@
 
 namespace icd {
 
-Menus::Menus(QMainWindow& window, RunController& controller, Document& document, Exporter& exporter)
+Menus::Menus(QMainWindow& window, RunController& controller, Document& document, Exporter& exporter,
+             const LessonPlayer& player, LessonShelf& shelf)
     : QObject(&window), m_window(window), m_controller(controller), m_document(document), m_exporter(exporter),
-      m_ofTheRun(new QActionGroup(this))
+      m_player(player), m_shelf(shelf), m_ofTheRun(new QActionGroup(this))
 {
     buildFileMenu();
     buildEditMenu();
@@ -20,12 +21,21 @@ Menus::Menus(QMainWindow& window, RunController& controller, Document& document,
     buildViewMenu();
     buildLessonsMenu();
     buildHelpMenu();
-    const auto enable = [this] {
-        for (QAction* action : std::as_const(m_needingRun))
-            action->setEnabled(m_controller.frame().info != nullptr);
-    };
-    enable();
-    connect(&controller, &RunController::runChanged, this, enable);
+    enableWhatApplies();
+    connect(&controller, &RunController::runChanged, this, &Menus::enableWhatApplies);
+    connect(&player, &LessonPlayer::changed, this, &Menus::enableWhatApplies);
+}
+
+void Menus::enableWhatApplies()
+{
+    const bool hasRun = m_controller.frame().info != nullptr;
+    const Card* card = m_player.card();
+    for (QAction* action : std::as_const(m_needingRun))
+        action->setEnabled(hasRun);
+    for (QAction* action : std::as_const(m_needingPicture))
+        action->setEnabled(hasRun && (card == nullptr || m_player.slide()));
+    m_actions.saveAttempt->setEnabled(m_player.slide() && card->exhibit->pointer == Exhibit::Pointer::PlacesPoints);
+    m_copyLesson->setEnabled(card != nullptr && m_player.lesson()->path.empty());
 }
 
 QAction* Menus::add(QMenu* menu, const QString& text, const QString& keys, const QString& tip,
@@ -53,9 +63,10 @@ QAction* Menus::addToggle(QMenu* menu, const QString& text, const QString& keys,
 void Menus::buildFileMenu()
 {
     QMenu* menu = m_window.menuBar()->addMenu("&File");
-    m_actions.open = add(menu, "&Open…", "Ctrl+O",
-                         "Open a table, a saved run or a benchmark's results. You can also drop one on the window.",
-                         [this] { m_document.askToOpen(); });
+    m_actions.open =
+        add(menu, "&Open…", "Ctrl+O",
+            "Open a table, a saved run, a lesson or a benchmark's results. You can also drop one on the window.",
+            [this] { m_document.askToOpen(); });
     QMenu* recent = menu->addMenu("Open &recent");
     connect(recent, &QMenu::aboutToShow, this, [this, recent] {
         recent->clear();
@@ -84,44 +95,6 @@ void Menus::buildFileMenu()
     add(menu, "&Devices…", "", "Choose the processor or a GPU, and see why one cannot be used.",
         [this] { askForDevice(); });
     m_alwaysOn << add(menu, "&Quit", "Ctrl+Q", "Close the program.", [this] { m_window.close(); });
-}
-
-void Menus::buildExportMenu(QMenu* menu)
-{
-    const auto ifChosen = [](const QString& path, const std::function<void(const QString&)>& write) {
-        if (!path.isEmpty())
-            write(path);
-    };
-    m_needingRun << add(
-        menu, "Distilled &table…", "Ctrl+E",
-        "Write the points on show, or rows for other tools, in your units. They are not anonymised.", [=, this] {
-            const Frame& frame = m_controller.frame();
-            present(new ExportDialog(frame.info->data->training, frame.main.snapshot->context.size(), &m_window),
-                    [=, this](const ExportDialog& dialog) {
-                        const ExportChoice choice = dialog.choice();
-                        ifChosen(askForSavePath(&m_window, "Export the distilled table",
-                                                m_document.stem() +
-                                                    (choice.portableRows ? "-portable.csv" : "-distilled.csv"),
-                                                writtenTableFilters()),
-                                 [&](const QString& path) { m_exporter.exportTable(m_lastExport = path, choice); });
-                    });
-        });
-    menu->addSeparator();
-    m_needingRun << add(menu, "&Copy picture", "Ctrl+C", "Put the stage on the clipboard.",
-                        [this] { copyFigure(m_exporter.stageFigure(m_stage->size())); });
-    m_needingRun << add(menu, "&Picture…", "Ctrl+Shift+C", "Save the stage as PNG, SVG or PDF.", [=, this] {
-        ifChosen(askForFigurePath(&m_window, m_document.stem()),
-                 [this](const QString& path) { m_exporter.saveStage(path, m_stage->size()); });
-    });
-    m_needingRun << add(menu, "&Four-panel strip…", "",
-                        "Steps 0, 100, 200 and 400 side by side, as in the paper's Figure 1.", [=, this] {
-                            ifChosen(askForFigurePath(&m_window, m_document.stem() + "-strip"),
-                                     [this](const QString& path) { m_exporter.saveStrip(path); });
-                        });
-    m_needingRun << add(menu, "&Animation…", "", "Save the run so far as an animated GIF.", [=, this] {
-        ifChosen(askForSavePath(&m_window, "Save the animation", m_document.stem() + ".gif", {"Animation (*.gif)"}),
-                 [this](const QString& path) { m_exporter.saveAnimation(path); });
-    });
 }
 
 void Menus::buildEditMenu()
@@ -223,29 +196,11 @@ void Menus::buildViewMenu()
         add(menu, "&Back out", "Esc", "Stop a job, hide a message, drop the selection, or end presenter mode.");
 }
 
-void Menus::buildLessonsMenu()
-{
-    m_ofTheRun->setExclusionPolicy(QActionGroup::ExclusionPolicy::None);
-    for (QAction* action : m_window.actions())
-        m_ofTheRun->addAction(action);
-    for (QAction* always : m_alwaysOn + QList{m_actions.open, m_actions.gallery, m_actions.paint, m_actions.dark,
-                                              m_actions.presenter, m_actions.escape})
-        m_ofTheRun->removeAction(always);
-
-    QMenu* menu = m_window.menuBar()->addMenu("Less&ons");
-    m_actions.lessons = addToggle(menu, "&Lessons", "Ctrl+L",
-                                  "Guided lessons on the data at hand, from decision trees to distillation.");
-    connect(m_actions.lessons, &QAction::toggled, m_ofTheRun, &QActionGroup::setDisabled);
-    menu->addSeparator();
-    for (const Lesson& lesson : lessons())
-        m_actions.eachLesson << add(menu, qs(concat("&", m_actions.eachLesson.size() + 1, ". ", lesson.title)), "",
-                                    qs(counted(std::ssize(lesson.cards), "card")));
-}
-
 void Menus::buildHelpMenu()
 {
     QMenu* menu = m_window.menuBar()->addMenu("&Help");
     add(menu, "&Keys", "F1", "List the keyboard shortcuts.", [this] { showKeys(m_window); });
+    add(menu, "&Glossary", "", "What the words of the lessons mean.", [this] { showGlossary(m_window); });
     add(menu, "&About", "", "Version, credits and licence.", [this] { showAbout(m_window); });
 }
 

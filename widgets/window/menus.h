@@ -4,6 +4,7 @@
 #include "widgets/window/document.h"
 #include "widgets/window/exporter.h"
 
+#include "widgets/lessons/lesson_shelf.h"
 #include <QActionGroup>
 #include <QMainWindow>
 
@@ -13,13 +14,15 @@ namespace icd {
 /// the window's own arrangement are left for it to connect.
 class Menus : public QObject {
 public:
-    Menus(QMainWindow& window, RunController& controller, Document& document, Exporter& exporter);
+    Menus(QMainWindow& window, RunController& controller, Document& document, Exporter& exporter,
+          const LessonPlayer& player, LessonShelf& shelf);
 
     struct Actions {
         QAction* open;
         QAction* gallery;
         QAction* paint;
         QMenu* exports;
+        QAction* saveAttempt;
         QAction* models;
         PlayerActions player;
         QAction* faster;
@@ -51,6 +54,10 @@ private:
     void buildViewMenu();
     void buildLessonsMenu();
     void buildHelpMenu();
+    void enableWhatApplies();
+    void askToExportTable();
+    void askToExportPage();
+    void copyLesson(const Lesson& lesson, const QString& path);
     void askForDevice();
     void askToPredict();
 
@@ -58,9 +65,13 @@ private:
     RunController& m_controller;
     Document& m_document;
     Exporter& m_exporter;
+    const LessonPlayer& m_player;
+    LessonShelf& m_shelf;
     const QWidget* m_stage = nullptr;
     Actions m_actions{};
     QList<QAction*> m_needingRun;
+    QList<QAction*> m_needingPicture;
+    QAction* m_copyLesson = nullptr;
     QActionGroup* m_ofTheRun; ///< Switched off during the lessons, which have their own use for the keys.
     QList<QAction*> m_alwaysOn;
     QString m_lastExport;

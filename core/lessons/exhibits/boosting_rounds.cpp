@@ -19,12 +19,13 @@ Chart lossChart(const std::string& label, std::vector<Series> series)
     return {"round", label, std::move(series), std::pair(0, shownRounds)};
 }
 
-std::string roundFinding(const Boosting& boosting)
+/// `unit` is the loss's.
+std::string roundFinding(const Boosting& boosting, double unit = 1)
 {
     return concat(boosting.rounds().empty()
                       ? "F₀ is the best constant."
                       : concat("The line search chose α = ", decimalText(boosting.rounds().back().step, 2), "."),
-                  " The training loss is ", decimalText(boosting.loss(), 4), ".");
+                  " The training loss is ", numberText(unit * boosting.loss(), 4), ".");
 }
 
 /// Its probabilities as they are now. It must outlive the result.
@@ -45,23 +46,31 @@ Reel boostCurve(Material& material, const Choices& choices)
     const CurveTask task(material);
     Boosting boosting(task.inputs, task.targets, Loss::Squared, weakSplitsOf(choices), weakLeafRows);
     const double reach = 1.1 * boosting.residuals().cwiseAbs().maxCoeff() + 1e-3;
-    const auto slide = [task, boosting, reach, losses = lossChart("training loss", {{}})](int round) mutable {
+    const std::vector<FeatureEncoding>& features = material.encoding().features;
+    const double unit = features[1].scale * features[1].scale;
+    const Chart empty{
+        printable(material.encoding().featureName(0), 24), "residual", {}, {}, std::pair(-reach, reach), {},
+        {features[0], {.scale = features[1].scale}}};
+    const auto slide = [task, boosting, unit, chart = empty,
+                        losses = lossChart("training loss", {{}})](int round) mutable {
         const Matrix residuals = boosting.residuals();
         StagePicture picture = task.stageOf([&](const Matrix& across) { return boosting.scores(across, round); });
         Series dots{"residuals", Ink::ofClass(0, 0.7F), Series::Style::Dots};
+        dots.isOfRows = true;
         for (Eigen::Index row = 0; row < residuals.rows(); ++row) {
             const Eigen::Vector2f place(task.inputs(row), task.targets(row));
-            picture.sketch.lines.push_back({place, place - Eigen::Vector2f(0, residuals(row)), {Ink::Faint, 0.5F}, 1});
+            picture.rowSketch.lines.push_back(
+                {place, place - Eigen::Vector2f(0, residuals(row)), {Ink::Faint, 0.5F}, 1});
             dots.add(place.x(), residuals(row));
         }
-        losses.series[0].add(round, boosting.loss());
-        const std::string finding = roundFinding(boosting);
+        losses.series[0].add(round, unit * boosting.loss());
+        const std::string finding = roundFinding(boosting, unit);
 
         boosting.addRound();
         Series next{"the next tree", {Ink::Accent}};
         for (const float across : Eigen::VectorXf::LinSpaced(200, task.rows.region.left, task.rows.region.right).eval())
             next.add(across, boosting.rounds().back().tree.predict(Matrix{{across}})(0));
-        const Chart chart{"across, in standard deviations", "y − F", {dots, next}, {}, std::pair(-reach, reach)};
+        chart.series = {dots, next};
         return Slide{concat("round ", round, " of ", shownRounds), finding, {picture}, {}, {chart, losses}};
     };
     return {shownRounds + 1, 3, slide};
@@ -84,7 +93,8 @@ Reel boostClasses(Material& material, const Choices& choices)
             const float missing = residuals(row, rows.labels[row]);
             ++counts.y[std::clamp(static_cast<int>(missing * bins), 0, bins - 1)];
             if (missing > 0.15F && row < 400) // More rings would hide the rows.
-                picture.sketch.dots.push_back({rows.features.row(row).transpose(), {Ink::Plain, 0.6F}, 14 * missing});
+                picture.rowSketch.dots.push_back(
+                    {rows.features.row(row).transpose(), {Ink::Plain, 0.6F}, 14 * missing});
         }
         losses.series[0].add(round, boosting.loss());
         const Chart chart{"residual: 1 − p(true class)", "rows", {counts}, std::pair(0, 1), std::pair(0, rows.size())};

@@ -1,15 +1,17 @@
 #include "core/base/stopwatch.h"
 #include "core/lessons/exhibit.h"
 #include "core/lessons/models/classical_distiller.h"
+#include "core/tensors/allocation.h"
 
 namespace icd {
 namespace {
 
 constexpr std::array innerStepChoices{1, 2, 5, 10, 20, 50, 100};
+constexpr std::array pricedInnerSteps{1, 10, 25, 50, 100, 150, 200};
 constexpr double raceRate = 0.03;
-constexpr int raceSteps = 200;
-constexpr int raceStride = 4;
-constexpr int timedSteps = 9;
+constexpr int raceSteps = 120;
+constexpr int raceStride = 3;
+constexpr int timedSteps = 5;
 
 /// Both methods, from the same rows, with the same rate and batch.
 struct Racers {
@@ -40,8 +42,8 @@ struct Racers {
 
     std::string times() const
     {
-        return concat("A step takes ", decimalText(stepMilliseconds(0), 1), " ms for classical distillation, and ",
-                      decimalText(stepMilliseconds(1), 1), " ms for ICD.");
+        return concat("A classical step takes ", decimalText(stepMilliseconds(0), 1), " ms, and one of ICD ",
+                      decimalText(stepMilliseconds(1), 1), " ms.");
     }
 
     std::shared_ptr<Distiller> icd;
@@ -61,12 +63,13 @@ Sketch loopsDiagram(int innerSteps, int reached)
     const auto loop = [&](float top, const std::string& title, const std::string& back) {
         const float y = top - 0.17F;
         sketch.boxes.push_back({{0, 1, top - 0.08F, top}, title});
-        sketch.lines.push_back({{0.16F, y}, {0.86F, y}, {}, 1.5F, true});
+        sketch.lines.push_back({{0.16F, y}, {0.195F, y}, {}, 1.5F, true});
+        sketch.lines.push_back({{0.805F, y}, {0.86F, y}, {}, 1.5F, true});
         sketch.boxes.push_back({Sketch::around({0.08F, y}, 0.15F, 0.1F), "points", {Ink::Faint, 0.15F}, true});
         sketch.boxes.push_back({Sketch::around({0.93F, y}, 0.13F, 0.1F), "loss", {Ink::Faint, 0.15F}, true});
         sketch.lines.push_back({{0.93F, y - 0.05F}, {0.93F, y - 0.12F}, {Ink::Accent}, 2});
         sketch.lines.push_back({{0.93F, y - 0.12F}, {0.08F, y - 0.12F}, {Ink::Accent}, 2});
-        sketch.lines.push_back({{0.08F, y - 0.12F}, {0.08F, y - 0.05F}, {Ink::Accent}, 2, true});
+        sketch.lines.push_back({{0.08F, y - 0.12F}, {0.08F, y - 0.055F}, {Ink::Accent}, 2, true});
         sketch.boxes.push_back({{0, 1, y - 0.2F, y - 0.13F}, back});
         return y;
     };
@@ -80,7 +83,7 @@ Sketch loopsDiagram(int innerSteps, int reached)
              {Ink::Accent, step < reached ? 0.5F : 0},
              true});
     const float lower = loop(0.45F, "ICD: nothing to train", "the gradient goes back through one pass");
-    sketch.boxes.push_back({Sketch::around({0.5F, lower}, 0.4F, 0.1F), "frozen network", {Ink::Accent, 0.5F}, true});
+    sketch.boxes.push_back({Sketch::around({0.5F, lower}, 0.6F, 0.1F), "frozen network", {Ink::Accent, 0.5F}, true});
     return sketch;
 }
 
@@ -121,32 +124,45 @@ Reel race(Material& material, const Choices& choices)
     return {raceSteps / raceStride + 1, 8, slide};
 }
 
-Reel timeSteps(Material& material, const Choices& /*choices*/)
+Reel priceSteps(Material& material, const Choices& /*choices*/)
 {
-    const auto slide = [&material, chart = Chart{"T, the steps of the inner loop", "milliseconds for one step",
-                                                 bothMethods()}](int index) mutable {
-        const int innerSteps = innerStepChoices.at(index);
+    const Chart::Range across = std::pair(0, 1.04 * pricedInnerSteps.back());
+    const std::vector<Chart> empty{{"T, the steps of the inner loop", "time (ms)", bothMethods(), across},
+                                   {"T, the steps of the inner loop", "memory (MB)", bothMethods(), across}};
+    const auto slide = [&material, charts = empty](int index) mutable {
+        const int innerSteps = pricedInnerSteps.at(index);
         Racers racers(material, innerSteps);
         for (int step = 0; step < timedSteps; ++step)
             racers.step();
-        for (const int side : {0, 1})
-            chart.series[side].add(innerSteps, racers.stepMilliseconds(side));
-        Chart marked = chart;
-        for (const Series& line : chart.series)
-            marked.series.push_back({{}, line.ink, Series::Style::Dots, line.x, line.y});
-        return Slide{concat("T = ", innerSteps), racers.times(), {}, loopsDiagram(innerSteps, innerSteps), {marked}};
+        const std::array bytes{peakTensorBytes([&] { racers.classical.step(); }),
+                               peakTensorBytes([&] { racers.icd->step(); })};
+        for (const int side : {0, 1}) {
+            charts[0].series[side].add(innerSteps, racers.stepMilliseconds(side));
+            charts[1].series[side].add(innerSteps, static_cast<double>(bytes.at(side)) / 1e6);
+        }
+        Slide made{concat("T = ", innerSteps),
+                   concat(racers.times(), " They hold ", decimalText(charts[1].series[0].y.back(), 1), " and ",
+                          decimalText(charts[1].series[1].y.back(), 1), " MB."),
+                   {},
+                   {},
+                   charts};
+        for (Chart& chart : made.charts) {
+            chart.yRange = {0, chart.range(1).second};
+            for (const Series& line : std::vector(chart.series))
+                chart.series.push_back({{}, line.ink, Series::Style::Dots, line.x, line.y});
+        }
+        return made;
     };
-    return {static_cast<int>(innerStepChoices.size()), 1, slide};
+    return {static_cast<int>(pricedInnerSteps.size()), 1, slide};
 }
 
 } // namespace
 
 Exhibits costExhibits()
 {
-    Dial innerSteps{"T", "How many steps the small network trains for, within each step of the points.", {}, 3, true};
-    for (const int steps : innerStepChoices)
-        innerSteps.options.push_back(concat(steps));
-    return {{"inner-loop", trainStudent, {innerSteps}}, {"race", race, {innerSteps}}, {"step-times", timeSteps}};
+    const Dial innerSteps = sliderOver(
+        "T", "How many steps the small network trains for, within each step of the points.", innerStepChoices, 3);
+    return {{"inner-loop", trainStudent, {innerSteps}}, {"step-costs", priceSteps}, {"race", race, {innerSteps}}};
 }
 
 } // namespace icd

@@ -1,7 +1,4 @@
 #include "core/lessons/exhibit.h"
-#include "core/session/analysis.h"
-
-#include <set>
 
 namespace icd {
 namespace {
@@ -9,9 +6,15 @@ namespace {
 constexpr int randomDraws = 10;
 constexpr int stepsPerSlide = 4;
 
-double accuracyOf(const Material& material, const LabelledRows& context)
+Reel showRows(Material& material, const Choices& /*choices*/)
 {
-    return material.mini().score(context, material.test()).accuracy;
+    const auto slide = [&material](int) {
+        return Slide{"",
+                     concat(material.training().size(), " training rows, and ", material.test().size(),
+                            " test rows with dark rims."),
+                     {material.stage()}};
+    };
+    return {1, 1, slide};
 }
 
 Reel drawRandomRows(Material& material, const Choices& /*choices*/)
@@ -26,7 +29,7 @@ Reel drawRandomRows(Material& material, const Choices& /*choices*/)
     const auto slide = [&material, chart = empty](int draw) mutable {
         const LabelledRows context =
             material.startDistiller(DistillSettings().rate, material.seed() + draw).snapshot().context;
-        chart.series[0].add(draw, accuracyOf(material, context));
+        chart.series[0].add(draw, material.accuracyOf(context));
         const auto [least, most] = std::ranges::minmax(chart.series[0].y);
         return Slide{concat("draw ", draw + 1, " of ", randomDraws),
                      draw == 0
@@ -46,7 +49,7 @@ Reel distil(Material& material, const Choices& /*choices*/)
         const int step = index * stepsPerSlide;
         const StagePicture picture = material.stageOfStep(step);
         Series& accuracies = chart.series[0];
-        accuracies.add(step, accuracyOf(material, picture.panel.snapshot->context));
+        accuracies.add(step, material.accuracyOf(picture.panel.snapshot->context));
         return Slide{concat("step ", step, " of ", Material::steps),
                      concat("The points started at ", decimalText(accuracies.y.front()), ", and now score ",
                             decimalText(accuracies.y.back()), "."),
@@ -68,39 +71,12 @@ Reel showFourSteps(Material& material, const Choices& /*choices*/)
     return {1, 1, slide};
 }
 
-std::string verdictOn(double yours, double theirs)
-{
-    const std::string scores = concat(decimalText(yours), " against ", decimalText(theirs), ".");
-    if (yours == theirs)
-        return "A draw: " + scores + " One good drag could win it.";
-    return yours > theirs ? "You have beaten the optimiser: " + scores
-                          : "The optimiser leads: you have " + scores + " Keep dragging.";
-}
-
-Reel challenge(Material& material, const Choices& choices)
-{
-    const auto slide = [&](int) {
-        const LabelledRows& placed = choices.placed;
-        const bool hasRivalClasses = std::set(placed.labels.begin(), placed.labels.end()).size() > 1;
-        StagePicture yours = hasRivalClasses ? material.stageOfContext("Yours", placed) : material.stage();
-        if (!hasRivalClasses)
-            yours.panel = {.title = "Yours: start with two classes", .snapshot = snapshotOf(placed)};
-        std::string finding = concat(counted(Material::points - placed.size(), "point"), " left to place.");
-        if (placed.size() == Material::points)
-            finding = verdictOn(accuracyOf(material, placed), accuracyOf(material, material.distilled()));
-        return Slide{"", finding, {yours, material.stageOfContext("The optimiser's", material.distilled())}};
-    };
-    return {1, 1, slide};
-}
-
 } // namespace
 
 Exhibits figureOneExhibits()
 {
-    return {{"random-rows", drawRandomRows},
-            {"distillation", distil},
-            {"four-steps", showFourSteps},
-            {"challenge", challenge, {}, Exhibit::Pointer::PlacesPoints}};
+    return {
+        {"rows", showRows}, {"random-rows", drawRandomRows}, {"distillation", distil}, {"four-steps", showFourSteps}};
 }
 
 } // namespace icd

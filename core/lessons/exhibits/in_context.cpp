@@ -39,12 +39,13 @@ struct ForwardPass {
     StagePicture stage(const Material& material, const Matrix& shown) const
     {
         StagePicture picture = material.stageOfContext("mini", context);
+        picture.numbersPoints = true;
         for (int point = 0; point < shown.cols(); ++point)
-            picture.sketch.lines.push_back({query,
-                                            context.features.row(point).transpose(),
-                                            {Ink::Accent, 0.85F},
-                                            std::min(12.0F, 30 * shown(context.size(), point))});
-        picture.sketch.dots = {{query, {}, 9}, {query, {}, 3}};
+            picture.rowSketch.lines.push_back({query,
+                                               context.features.row(point).transpose(),
+                                               {Ink::Accent, 0.85F},
+                                               std::min(12.0F, 30 * shown(context.size(), point))});
+        picture.rowSketch.dots = {{query, {}, 9}, {query, {}, 3}};
         return picture;
     }
 
@@ -58,18 +59,21 @@ struct ForwardPass {
 Eigen::Vector2f tokenPlace(const ForwardPass& pass, int row, int layers)
 {
     const auto rows = static_cast<float>(pass.context.size());
-    return {0.2F + 0.74F * static_cast<float>(layers) / static_cast<float>(pass.layers()),
-            row == pass.context.size() ? 0.14F : 0.89F - 0.66F * static_cast<float>(row) / (rows - 1)};
+    return {0.26F + 0.68F * static_cast<float>(layers) / static_cast<float>(pass.layers()),
+            row == pass.context.size() ? 0.15F : 0.89F - 0.68F * static_cast<float>(row) / (rows - 1)};
 }
 
 /// The first `reached` layers, with a line wherever one row attends to another.
 Sketch networkDiagram(const ForwardPass& pass, int reached, float opacity)
 {
     const int rows = pass.context.size();
-    Sketch sketch{.boxes = {{{0, 0.17F, 0.86F, 0.92F}, "context"}, {{0, 0.17F, 0.11F, 0.17F}, "query"}}};
+    Sketch sketch{.boxes = {{{0, 0.24F, 0.93F, 1}, "context"}, {{0, 0.23F, 0.12F, 0.18F}, "query"}}};
+    for (int row = 0; row < rows; ++row) // As the points are numbered on the stage.
+        sketch.boxes.push_back(
+            {Sketch::around(tokenPlace(pass, row, 0) - Eigen::Vector2f(0.06F, 0), 0.075F, 0.046F), concat(row + 1)});
     for (int layer = 0; layer < pass.layers(); ++layer) {
         const Eigen::Vector2f middle = (tokenPlace(pass, 0, layer) + tokenPlace(pass, 0, layer + 1)) / 2;
-        sketch.boxes.push_back({Sketch::around({middle.x(), 0.965F}, 0.17F, 0.06F),
+        sketch.boxes.push_back({Sketch::around({middle.x(), 0.965F}, 0.16F, 0.06F),
                                 concat("layer ", layer + 1),
                                 {Ink::Faint, layer < reached ? 0.25F : 0},
                                 true});
@@ -124,16 +128,19 @@ Reel showAttention(Material& material, const Choices& choices)
         const Eigen::VectorXf distances = (pass.context.features.rowwise() - pass.query.transpose()).rowwise().norm();
         std::vector<int> order = LabelledRows::firstRows(pass.context.size());
         std::ranges::sort(order, {}, [&](int point) { return distances[point]; });
-        Chart chart{"the points, from nearest to furthest", "share of the query's attention"};
-        for (const int point : order)
+        Chart chart{"the points, nearest first", "attention"};
+        for (const int point : order) {
             chart.series.push_back({{},
                                     Ink::ofClass(pass.context.labels[point]),
                                     Series::Style::Bars,
-                                    {static_cast<double>(chart.series.size() + 1)},
+                                    {static_cast<double>(chart.series.size())},
                                     {shares[point]}});
+            chart.categories.push_back(concat(point + 1));
+        }
         return Slide{"",
-                     concat("The nearest point gets ", decimalText(100 * shares[order[0]], 0),
-                            "% of the attention here. The answer is ", pass.answer(material.encoding()), "."),
+                     concat("Point ", order[0] + 1, " is the nearest, and gets ",
+                            decimalText(100 * shares[order[0]], 0), "% of the attention here. The answer is ",
+                            pass.answer(material.encoding()), "."),
                      {pass.stage(material, weights)},
                      {},
                      {chart}};
@@ -145,20 +152,20 @@ Reel passBackward(Material& material, const Choices& choices)
 {
     const auto slide = [&](int index) {
         StagePicture picture = material.stageOfStep(index + 1);
-        picture.showsGradients = true;
+        picture.showsGradients = picture.numbersPoints = true;
         const Snapshot& now = *picture.panel.snapshot;
         const ForwardPass pass(material, now.context, choices);
         Sketch diagram = networkDiagram(pass, pass.layers(), 0.35F);
         const Eigen::VectorXf sizes = now.gradient.rowwise().norm();
         for (int point = 0; point < sizes.size(); ++point) {
-            const Eigen::Vector2f start = tokenPlace(pass, point, 0) - Eigen::Vector2f(0.02F, 0);
-            const float length = 0.02F + 0.15F * sizes[point] / std::max(sizes.maxCoeff(), 1e-20F);
+            const Eigen::Vector2f start = tokenPlace(pass, point, 0) - Eigen::Vector2f(0.1F, 0);
+            const float length = 0.02F + 0.13F * sizes[point] / std::max(sizes.maxCoeff(), 1e-20F);
             diagram.lines.push_back({start, start - Eigen::Vector2f(length, 0), {}, 2, true});
         }
-        diagram.lines.push_back({{0.74F, 0.05F}, {0.06F, 0.05F}, {}, 3, true});
-        diagram.boxes.push_back({{0.16F, 0.68F, 0.02F, 0.08F}, "gradient, past frozen weights", {Ink::Plain, 0}, true});
+        diagram.lines.push_back({{0.72F, 0.08F}, {0.06F, 0.08F}, {}, 3, true});
+        diagram.boxes.push_back({{0.06F, 0.72F, 0, 0.06F}, "gradient, past frozen weights"});
         const std::string loss = decimalText(now.loss.value_or(0));
-        diagram.boxes.push_back({{0.74F, 1, 0.01F, 0.09F}, "loss " + loss, {Ink::Accent, 0.25F}, true});
+        diagram.boxes.push_back({{0.74F, 1, 0.03F, 0.11F}, "loss " + loss, {Ink::Accent, 0.25F}, true});
         return Slide{concat("step ", now.step, " of ", gradientSteps),
                      concat("The batch's loss is ", loss, ". Its gradient moves ", now.gradient.size(),
                             " numbers, and none of the network's ", material.mini().info().weights, " weights."),
@@ -178,6 +185,7 @@ Reel drawFromPrior(Material& material, const Choices& /*choices*/)
             Encoding encoding{{"x", "y", "class"}, 2, {"A", "B", "C", "D"}, {}, {{.column = 0}, {.column = 1}}};
             encoding.classes.resize(rows.classes);
             StagePicture& picture = made.stages.emplace_back(stageOfRows(encoding, rows.head(0), rows));
+            picture.isMadeUp = true;
             picture.panel.map = std::make_shared<const DecisionMap>(mapOf(
                 classifierOf(material.mini().prepare(rows)), Plane::ofColumns(0, 1, 2), picture.region, liveMap, {}));
         }

@@ -123,18 +123,6 @@ Reel compareMixers(Material& material, const Choices& /*choices*/)
     return {languageSlides, 8, slide};
 }
 
-/// With each point's place in the list beside it.
-StagePicture numbered(StagePicture picture)
-{
-    const Matrix& points = picture.panel.snapshot->context.features;
-    const Eigen::Vector2f size(0.07F * picture.region.width(), 0.05F * picture.region.height());
-    for (int point = 0; point < points.rows(); ++point) {
-        const Eigen::Vector2f above = points.row(point).transpose() + Eigen::Vector2f(0, 0.75F * size.y());
-        picture.sketch.boxes.push_back({Sketch::around(above, size.x(), size.y()), concat(point + 1)});
-    }
-    return picture;
-}
-
 template <bool WithPositions>
 Reel shuffleRows(Material& material, const Choices& choices)
 {
@@ -152,8 +140,8 @@ Reel shuffleRows(Material& material, const Choices& choices)
             const Matrix answers = classify(material.test().features, {});
             if (shuffle == 0)
                 first.at(side) = answers;
-            made.stages.push_back(
-                numbered(material.stageOf(side == 0 ? "No positions" : "With positions", classify, context)));
+            made.stages.push_back(material.stageOf(side == 0 ? "No positions" : "With positions", classify, context));
+            made.stages.back().numbersPoints = true;
             made.finding +=
                 concat(side == 0 ? " " : " With positions, they have moved by up to ",
                        decimalText((answers - first.at(side)).cwiseAbs().maxCoeff(), side == 0 ? 6 : 2), ".");

@@ -33,6 +33,7 @@ Reel distilCurve(Material& material, const Choices& choices)
         view.plane = Plane::ofColumns(0, 0, 1);
         view.region = rows.region;
         StagePicture picture = rows;
+        picture.isMadeUp = true;
         picture.history = std::make_shared<const History>(run->history());
         picture.panel = {concat("Step ", step, " · test R² ", decimalText(scores.r2)), snapshot,
                          std::make_shared<const DecisionMap>(
@@ -53,9 +54,7 @@ Reel distilCurve(Material& material, const Choices& choices)
 
 Exhibits regressionExhibits()
 {
-    std::vector<std::string> counts(curvePoints.size());
-    std::ranges::transform(curvePoints, counts.begin(), [](int points) { return concat(points); });
-    return {{"regression", distilCurve, {{"Points", "How many points stand for the wave.", counts, 2, true}}}};
+    return {{"regression", distilCurve, {sliderOver("Points", "How many points stand for the wave.", curvePoints, 2)}}};
 }
 
 } // namespace icd

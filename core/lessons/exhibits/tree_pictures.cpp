@@ -48,10 +48,16 @@ std::string roughText(const FeatureEncoding& feature, double encoded)
     const auto value = static_cast<float>(encoded);
     if (feature.kind != ValueKind::Number) // A threshold between two categories is named by the lower.
         return printable(feature.briefText(feature.isCategorical() ? value - 0.49F / feature.scale : value), 12);
-    return decimalText(feature.decode(value), std::clamp(static_cast<int>(2 - std::log10(feature.scale)), 0, 12));
+    return decimalText(feature.decode(value), std::clamp(static_cast<int>(2.7 - std::log10(feature.scale)), 0, 12));
 }
 
 } // namespace
+
+std::string cutText(const Cut& cut, const Encoding& encoding)
+{
+    return concat(printable(encoding.featureName(cut.column), 12), " ≤ ",
+                  roughText(encoding.features[cut.column], cut.threshold));
+}
 
 std::vector<Region> regionsOf(const DecisionTree& tree, const Region& whole)
 {
@@ -91,8 +97,7 @@ Sketch treeDiagram(const DecisionTree& tree, int splits, const Encoding& encodin
         for (const int child : {node.left, node.left + 1})
             sketch.lines.push_back({centreOf(index), centreOf(child), {Ink::Faint}});
         sketch.boxes.push_back({Sketch::around(centreOf(index), std::min(0.24F, 1.9F * column), 0.62F * level),
-                                concat(printable(encoding.featureName(node.cut.column), 8), " ≤ ",
-                                       roughText(encoding.features[node.cut.column], node.cut.threshold)),
+                                cutText(node.cut, encoding),
                                 {Ink::Accent, node.left == 2 * splits - 1 ? 0.35F : 0},
                                 true});
     }

@@ -8,6 +8,9 @@ namespace icd {
 /// The part of `whole` that each node stands for.
 std::vector<Region> regionsOf(const DecisionTree& tree, const Region& whole);
 
+/// Such as "y ≤ 0.72", in the column's own units.
+std::string cutText(const Cut& cut, const Encoding& encoding);
+
 /// The tree after that many splits, with the newest marked. Leaves show their class, or for a `target` their mean.
 Sketch treeDiagram(const DecisionTree& tree, int splits, const Encoding& encoding,
                    const FeatureEncoding* target = nullptr);

@@ -51,18 +51,29 @@ std::array<std::vector<Cut>, 2> cutsOf(const LabelledRows& rows, const TreeLimit
     return {candidateCuts(columns, 0, oneHot(rows), limits), candidateCuts(columns, 1, oneHot(rows), limits)};
 }
 
-Chart cutsChart(const std::array<std::vector<Cut>, 2>& cuts, const Cut& marked, const Encoding& encoding)
+/// One for each column, along that axis of the stage and in its units.
+std::vector<Chart> cutsCharts(const std::array<std::vector<Cut>, 2>& cuts, const Cut& marked, const Material& material)
 {
-    Chart chart{"threshold, in standard deviations", "weighted impurity"};
-    for (int column = 0; column < 2; ++column) {
-        Series& curve = chart.series.emplace_back(
-            Series{printable(encoding.featureName(column), 16), {column == 0 ? Ink::Plain : Ink::Faint}});
-        for (const Cut& cut : cuts.at(column))
+    const Region& region = material.region();
+    Chart both;
+    for (const std::vector<Cut>& ofColumn : cuts) {
+        Series& curve = both.series.emplace_back();
+        for (const Cut& cut : ofColumn)
             curve.add(cut.threshold, cut.impurity);
     }
-    if (marked.column >= 0)
-        chart.series.push_back({{}, {Ink::Accent}, Series::Style::Dots, {marked.threshold}, {marked.impurity}});
-    return chart;
+    std::vector<Chart> charts;
+    for (const int column : {0, 1}) {
+        Chart& chart = charts.emplace_back(
+            Chart{"threshold on " + printable(material.encoding().featureName(column), 24),
+                  "impurity",
+                  {both.series[column]},
+                  column == 0 ? std::pair(region.left, region.right) : std::pair(region.bottom, region.top),
+                  both.range(1)});
+        chart.units[0] = material.encoding().features[column];
+        if (marked.column == column)
+            chart.series.push_back({{}, {Ink::Accent}, Series::Style::Dots, {marked.threshold}, {marked.impurity}});
+    }
+    return charts;
 }
 
 LabelledRows rowsOfNode(const LabelledRows& rows, const DecisionTree& tree, int node)
@@ -89,16 +100,17 @@ Reel growTree(Material& material, const Choices& choices)
         std::string finding =
             splits == 0 ? concat("One leaf holds all ", newest->rows, " rows, at an impurity of ",
                                  decimalText(newest->impurity), ".")
-                        : concat("The best of ", counted(std::ssize(cuts[0]) + std::ssize(cuts[1]), "threshold"),
-                                 " takes these ", newest->rows, " rows from an impurity of ",
-                                 decimalText(newest->impurity), " to ", decimalText(newest->cut.impurity), ".");
+                        : concat("The best of ", counted(std::ssize(cuts[0]) + std::ssize(cuts[1]), "threshold"), ", ",
+                                 cutText(newest->cut, material.encoding()), ", takes these ", newest->rows,
+                                 " rows from an impurity of ", decimalText(newest->impurity), " to ",
+                                 decimalText(newest->cut.impurity), ".");
         if (splits == tree.splits() && splits < drawnSplits)
             finding += " No split lowers it further.";
         return Slide{concat("split ", splits, " of ", tree.splits()),
                      finding,
                      {stageOfTree(material, tree, splits)},
                      treeDiagram(tree, splits, material.encoding()),
-                     {cutsChart(cuts, splits == 0 ? Cut() : newest->cut, material.encoding())}};
+                     cutsCharts(cuts, splits == 0 ? Cut() : newest->cut, material)};
     };
     return {tree.splits() + 1, 1, slide};
 }
@@ -121,16 +133,14 @@ Reel sweepRoot(Material& material, const Choices& choices)
         const Cut marked = stop == 2 * sweepStops ? best : all.back();
         StagePicture picture = material.stage();
         picture.sketch.lines.push_back(lineOf(marked, material.region(), true));
-        Chart chart = cutsChart(seen, marked, material.encoding());
-        chart.xRange = {std::min(material.region().left, material.region().bottom),
-                        std::max(material.region().right, material.region().top)};
         const auto left = (material.training().features.col(marked.column).array() <= marked.threshold).count();
         return Slide{concat(counted(std::ssize(all), "threshold"), " tried"),
-                     concat(left, " rows on one side and ", material.training().size() - left, " on the other give ",
-                            decimalText(marked.impurity), ". The lowest so far is ", decimalText(best.impurity), "."),
+                     concat("At ", cutText(marked, material.encoding()), ", ", left, " rows on one side and ",
+                            material.training().size() - left, " on the other give ", decimalText(marked.impurity),
+                            ". The lowest so far is ", decimalText(best.impurity), "."),
                      {picture},
                      {},
-                     {chart}};
+                     cutsCharts(seen, marked, material)};
     };
     return {2 * sweepStops + 1, 8, slide};
 }

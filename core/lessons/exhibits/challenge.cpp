@@ -1,0 +1,57 @@
+// The reader places points by hand.
+
+#include "core/base/text.h"
+#include "core/lessons/exhibit.h"
+#include "core/session/analysis.h"
+
+#include <set>
+
+namespace icd {
+namespace {
+
+std::string verdictOn(double yours, double theirs, const std::optional<double>& goal)
+{
+    const std::string scores = concat(decimalText(yours), " against ", decimalText(goal.value_or(theirs)), ".");
+    if (goal)
+        return yours >= *goal ? "You have reached the goal: " + scores : "Not there yet: you have " + scores;
+    if (yours == theirs)
+        return "A draw: " + scores + " One good drag could win it.";
+    return yours > theirs ? "You have beaten the optimiser: " + scores
+                          : "The optimiser leads: you have " + scores + " Keep dragging.";
+}
+
+Reel challenge(Material& material, const Choices& choices)
+{
+    const auto slide = [&](int) {
+        const LabelledRows& placed = choices.placed;
+        const bool showsAnswer = choices.options[0] == 1;
+        const auto answer = [&]() -> const LabelledRows& {
+            return material.distilled(std::max(choices.mostPoints, material.training().classes));
+        };
+        const double theirs = choices.goal ? 0 : material.accuracyOf(answer());
+        const int left = choices.mostPoints - placed.size();
+        Slide made{"", left == 0 ? "" : concat(" ", counted(left, "point"), " left to place."), {material.stage()}};
+        if (std::set(placed.labels.begin(), placed.labels.end()).size() > 1) {
+            made.stages[0] = material.stageOfContext("Yours", placed);
+            made.finding.insert(0, verdictOn(material.accuracyOf(placed), theirs, choices.goal));
+        } else {
+            made.stages[0].panel = {.title = "Yours: start with two classes", .snapshot = snapshotOf(placed)};
+            made.finding.insert(0, concat(choices.goal ? "The goal is" : "The optimiser has", " a test accuracy of ",
+                                          decimalText(choices.goal.value_or(theirs)), "."));
+        }
+        if (showsAnswer)
+            made.stages.push_back(material.stageOfContext("The optimiser's", answer()));
+        return made;
+    };
+    return {1, 1, slide};
+}
+
+} // namespace
+
+Exhibits challengeExhibits()
+{
+    const Dial answer{"Answer", "Whether to show where the optimiser puts its points.", {"hidden", "shown"}};
+    return {{"challenge", challenge, {answer}, Exhibit::Pointer::PlacesPoints}};
+}
+
+} // namespace icd

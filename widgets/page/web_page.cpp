@@ -1,0 +1,197 @@
+#include "widgets/page/web_page.h"
+
+#include "core/base/text.h"
+#include "core/lessons/projector.h"
+#include "core/lessons/replay.h"
+#include "widgets/lessons/typesetting.h"
+#include "widgets/page/slide_packer.h"
+#include "widgets/style/controls.h"
+#include "widgets/style/theme.h"
+
+#include <QCryptographicHash>
+#include <QFile>
+#include <QFileInfo>
+
+namespace icd {
+namespace {
+
+constexpr int pageFormatVersion = 1;
+// Of one card. A long reel is thinned to its share, but never to fewer than the least.
+constexpr int slidesOnPage = 130;
+constexpr int leastSlidesOfReel = 13;
+
+/// With coordinates times `scale`, rounded.
+std::string svgPathOf(const QPainterPath& path, double scale)
+{
+    std::string text;
+    for (int index = 0; index < path.elementCount(); ++index) {
+        const QPainterPath::Element element = path.elementAt(index);
+        text += concat(std::string(1, "MLC "[element.type]), qRound(scale * element.x), " ", qRound(scale * element.y));
+    }
+    return text;
+}
+
+std::string svgOfFormula(const std::string& latex, bool standsAlone)
+{
+    constexpr double fineness = 4;
+    const SetFormulaBox box = typeset(latex, standsAlone);
+    const auto ems = [](double length) { return decimalText(1.15 * length / SetFormulaBox::em) + "em"; };
+    return concat(R"(<svg role="img" class="formula)", standsAlone ? " alone" : "", R"(" aria-label=")",
+                  plainProse(latex), R"(" viewBox="0 )", qRound(-fineness * box.ascent), " ",
+                  qRound(fineness * box.width), " ", qRound(fineness * (box.ascent + box.descent)),
+                  R"(" style="width:)", ems(box.width), ";vertical-align:", ems(-box.descent), R"("><path d=")",
+                  svgPathOf(box.path, fineness), R"("/></svg>)");
+}
+
+std::string pageHtmlOf(const Prose& prose, const Lesson& lesson)
+{
+    return finishedHtml(prose, svgOfFormula, [&](const std::string& name, const std::string& description) {
+        const std::string& bytes = lesson.pictures.at(name);
+        return concat(R"(<img alt=")", plainProse(description), R"(" src="data:)", mediaTypeOf(bytes), ";base64,",
+                      QByteArray::fromStdString(bytes).toBase64().toStdString(), R"(">)");
+    });
+}
+
+Json wordsOf(const Card& card, const Lesson& lesson)
+{
+    Json words{
+        {"title", card.title}, {"text", pageHtmlOf(card.text, lesson)}, {"maths", pageHtmlOf(card.maths, lesson)}};
+    if (!card.question)
+        return words;
+    Json& question = words["question"] = {{"isPrediction", card.question->isPrediction},
+                                          {"prompt", pageHtmlOf(card.question->prompt, lesson)},
+                                          {"explanation", pageHtmlOf(card.question->explanation, lesson)}};
+    for (const Question::Option& option : card.question->options)
+        question["options"].push_back({{"text", pageHtmlOf(option.text, lesson)}, {"isRight", option.isRight}});
+    return words;
+}
+
+/// Every way to set the dials, with the last dial changing fastest.
+std::vector<std::vector<int>> everySetting(const std::vector<Dial>& dials)
+{
+    std::vector<std::vector<int>> settings(1);
+    for (const Dial& dial : dials) {
+        for (const std::vector<int>& earlier : std::exchange(settings, {})) {
+            for (int option = 0; option < std::ssize(dial.options); ++option)
+                settings.emplace_back(earlier).push_back(option);
+        }
+    }
+    return settings;
+}
+
+Json packReel(Projector& projector, int mostSlides, SlidePacker& packer, const std::function<void(double)>& report)
+{
+    Json reel{{"start", 0}};
+    int stride = 1;
+    for (int index = 0; index < projector.reel().slides; ++index) {
+        const Slide slide = projector.next();
+        const int count = projector.reel().slides;
+        const bool opens = index == std::min(projector.card().firstSlide, count - 1);
+        stride = (count + mostSlides - 1) / mostSlides;
+        if (opens)
+            reel["start"] = reel["slides"].size();
+        if (opens || index % stride == 0 || index + 1 == count)
+            reel["slides"].push_back(packer.pack(slide));
+        report((index + 1.0) / count);
+    }
+    reel["rate"] = projector.reel().slidesPerSecond / stride;
+    return reel;
+}
+
+Json pageThemeOf(bool dark)
+{
+    const Look look = Look::ofTheme(dark);
+    Json theme{{"paper", look.paper.name().toStdString()}};
+    for (const QColor& colour : {look.ink, look.faint, look.accent})
+        theme["inks"].push_back(colour.name().toStdString());
+    return theme;
+}
+
+QString pageResource(const QString& name)
+{
+    QFile file(":/page/" + name);
+    return file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
+}
+
+/// The data goes in compressed and in base 64, so nobody's words can end the element that holds them.
+std::string assemble(const std::string& title, const Json& data)
+{
+    const QString script = pageResource("drawing.js") + pageResource("player.js");
+    const QByteArray packed =
+        qCompress(QByteArray::fromStdString(data.dump(-1, ' ', false, Json::error_handler_t::replace)));
+    return pageResource("page.html")
+        .arg(qs(plainProse(title)),
+             QString(QCryptographicHash::hash(script.toUtf8(), QCryptographicHash::Sha256).toBase64()),
+             pageResource("page.css"), QString(packed.mid(4).toBase64()), script) // Qt puts the length first.
+        .toStdString();
+}
+
+} // namespace
+
+std::string realRowsSentence(const Lesson& lesson, const RunInfo& open, PageRows rows)
+{
+    if (rows == PageRows::LeftOut)
+        return "The page holds no real row, and no point while it is a copy of one. It is not anonymised: points start "
+               "on real rows and may stay near them, and columns and classes keep their names.";
+    std::vector<std::string> tables;
+    for (const Card& card : lesson.cards) {
+        if (!card.exhibit)
+            continue;
+        const std::shared_ptr<const Replay>& replay = card.exhibit->replay;
+        const std::shared_ptr<const Dataset> data =
+            replay ? replay->run.data : Material::dataFor(card.source ? *card.source : open);
+        const std::string table =
+            concat(counted(std::min(data->training.size(), Overview::mostTrainingRows), "training row"), " and ",
+                   counted(std::min(data->test.size(), Overview::mostTestRows), "test row"), " of ",
+                   printable(QFileInfo(qs(data->table->name)).fileName().toStdString()));
+        if (std::ranges::count(tables, table) == 0)
+            tables.push_back(table);
+    }
+    std::string all;
+    for (const std::string& table : tables)
+        all += (all.empty() ? "" : "; ") + table;
+    return all.empty() ? "The page holds no rows."
+                       : concat("The page holds the label and the place on the stage of up to ", all,
+                                ". Its points start on real rows, and their cards give some of their values.");
+}
+
+std::string webPageOf(const LessonPtr& lesson, const std::shared_ptr<const RunInfo>& open, PageRows rows,
+                      const ReportProgress& progress, const StopToken& stop)
+{
+    Json data{
+        {"version", pageFormatVersion}, {"title", lesson->title}, {"themes", {pageThemeOf(false), pageThemeOf(true)}}};
+    for (int label = 0; label < Look::shapeCount; ++label) {
+        data["shapes"].push_back(svgPathOf(Look::classShape(label), 100));
+        for (const int dark : {0, 1})
+            data["classColours"][dark].push_back(Look::ofTheme(dark == 1).classColour(label).name().toStdString());
+    }
+    SlidePacker packer(rows == PageRows::Included);
+    std::shared_ptr<Material> material;
+    for (const Card& card : lesson->cards) {
+        const auto done = static_cast<double>(data["cards"].size());
+        Json& packed = data["cards"].emplace_back(wordsOf(card, *lesson));
+        packed.update({{"dials", Json::array()}, {"reels", Json::array()}, {"options", card.choices.options}});
+        if (!card.exhibit)
+            continue;
+        for (const Dial& dial : card.exhibit->dials)
+            packed["dials"].push_back({{"name", dial.name}, {"options", dial.options}});
+        packed["needsProgram"] = card.exhibit->pointer != Exhibit::Pointer::Nothing;
+        const std::vector<std::vector<int>> settings = everySetting(card.exhibit->dials);
+        const auto count = static_cast<int>(settings.size());
+        for (int index = 0; index < count; ++index) {
+            Choices choices = card.choices;
+            choices.options = settings[index];
+            Projector projector(lesson, card, choices, open, material);
+            packed["reels"].push_back(
+                packReel(projector, std::max(leastSlidesOfReel, slidesOnPage / count), packer, [&](double share) {
+                    stop.check();
+                    progress((done + (index + share) / count) / static_cast<double>(lesson->cards.size()));
+                }));
+            material = projector.material();
+        }
+    }
+    data["pool"] = packer.pool();
+    return assemble(lesson->title, data);
+}
+
+} // namespace icd

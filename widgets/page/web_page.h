@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/lessons/lesson.h"
+
+namespace icd {
+
+enum class PageRows : std::uint8_t { Included, LeftOut };
+
+/// What a page of the lesson holds of anyone's data. `open` is what the reader has open.
+std::string realRowsSentence(const Lesson& lesson, const RunInfo& open, PageRows rows);
+
+/// Computes every card under every setting of its dials, and returns HTML that replays them. For the worker thread.
+std::string webPageOf(const LessonPtr& lesson, const std::shared_ptr<const RunInfo>& open, PageRows rows,
+                      const ReportProgress& progress, const StopToken& stop);
+
+} // namespace icd

@@ -3,6 +3,7 @@
 #include "core/lessons/models/inspection.h"
 #include "core/lessons/models/toy_language.h"
 #include "tests/support/testing.h"
+#include <QRectF>
 
 namespace icd::test {
 namespace {
@@ -187,4 +188,3 @@ const bool isLessonsTestRegistered = registerTest<LessonsTest>();
 } // namespace icd::test
 
 #include "lessons_test.moc"
-#include <QRectF>

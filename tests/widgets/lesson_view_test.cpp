@@ -1,6 +1,14 @@
 #include "tests/widgets/driver.h"
 #include "widgets/lessons/lesson_view.h"
 
+#include "core/lessons/attempt.h"
+#include "widgets/lessons/typesetting.h"
+#include <QClipboard>
+#include <QImageReader>
+#include <QLineEdit>
+#include <QScrollBar>
+#include <QSignalSpy>
+#include <QSpinBox>
 #include <QTextBrowser>
 
 namespace icd::test {
@@ -306,12 +314,4 @@ const bool isLessonViewTestRegistered = registerTest<LessonViewTest>();
 
 } // namespace icd::test
 
-#include "core/lessons/attempt.h"
 #include "lesson_view_test.moc"
-#include "widgets/lessons/typesetting.h"
-#include <QClipboard>
-#include <QImageReader>
-#include <QLineEdit>
-#include <QScrollBar>
-#include <QSignalSpy>
-#include <QSpinBox>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "widgets/figures/figure.h"
 #include "widgets/stage/scene.h"
 #include "widgets/style/themed_plot.h"
 

@@ -13,30 +13,10 @@
 namespace icd::test {
 namespace {
 
-constexpr const char* wholeLesson = R"(# Title
-<!-- format: 1, example: blobs, rows: 200 -->
-
-## One
-<!-- # A remark, with: anything
-in it -->
-A *b* costs $5 and $10, or $5-$9, and $x_1$.
-```
-## Not a card
-```
-<!-- maths -->
-$$\frac{a}{b}$$
-
-## Twö ##
-<!-- Attention, head: 2,
-     query: 0.5 -1 -->
-<!-- predict -->
-Which?
-- [ ] One
-* [X] Two, on
-  two lines
-
-Because.
-)";
+std::string wholeLesson()
+{
+    return readFile(sourcePath("tests/lessons/fixtures/v1.md"), 1 << 20);
+}
 
 Slide firstSlideOf(const Lesson& lesson, const Card& card)
 {
@@ -55,10 +35,10 @@ private slots:
     void aLessonIsTheSameHoweverItIsSaved()
     {
         const Scratch scratch;
-        const QString windows = QString(wholeLesson).replace("\n", "\r\n");
+        const QString windows = QString::fromStdString(wholeLesson()).replace("\n", "\r\n");
         const QByteArray wide = QStringEncoder(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom).encode(windows);
         for (const std::string& bytes :
-             {std::string(wholeLesson), "\xEF\xBB\xBF\r\n" + windows.toStdString(), wide.toStdString()}) {
+             {wholeLesson(), "\xEF\xBB\xBF\r\n" + windows.toStdString(), wide.toStdString()}) {
             const Lesson lesson = readLesson(scratch.write("a.md", bytes));
             QVERIFY(lesson.title == "Title" && lesson.cards.size() == 2 && !lesson.cards[0].exhibit);
             COMPARE_TEXT(lesson.cards[0].text,
@@ -130,7 +110,7 @@ private slots:
         const std::string signs = "\n#<!->,:\"$\\{}_^[]x ";
         int refused = 0;
         for (int round = 0; round < 400; ++round) {
-            std::string text = wholeLesson;
+            std::string text = wholeLesson();
             for (int change = 0; change < 3; ++change)
                 text.replace(random.below(std::ssize(text)), random.below(4), 1,
                              signs[random.below(std::ssize(signs))]);
@@ -149,12 +129,13 @@ private slots:
             csv += concat(row % 13 * 10, ",", row % 5, ",", row % 17 / 4.0, ",", row % 17 < 8 ? "a b" : "\"c,\"\"\"",
                           "\n");
         scratch.write("own.csv", csv);
-        const Lesson first = readLesson(scratch.write("first.md", R"(# T
-<!-- table: own.csv, x: across, y: "up, --\u003e", seed: 3 -->
-## Tree
-<!-- sweep, Impurity: entropy, start: 7 -->
-## Mine
-<!-- challenge, goal: 0.9, points: 3, point: 1 20 a b, point: "3 50 c,\"" -->)"));
+        const Lesson first = readLesson(scratch.write(
+            "first.md", "# T\n"
+                        "<!-- table: own.csv, x: across, y: \"up, --\\u003e\", seed: 3 -->\n"
+                        "## Tree\n"
+                        "<!-- sweep, Impurity: entropy, start: 7 -->\n"
+                        "## Mine\n"
+                        "<!-- challenge, goal: 0.9, points: 3, point: 1 20 a b, point: \"3 50 c,\\\"\" -->"));
         QCOMPARE(first.cards[0].source->data->encoding.featureName(0), "across");
         for (const Card& card : first.cards)
             addCardToLesson(scratch.path("second.md"), card, "# <b> $1$ *");

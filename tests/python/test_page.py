@@ -141,8 +141,10 @@ def test_hovering_and_cards_give_the_users_words_as_text(reader):
     reader.open("run.html")
     stage = reader.find("canvas.stage")
     for offset, side, values in ((-120, "left", (10, 14)), (190, "<b>right</b>", (16, 20))):
-        ActionChains(reader.driver).move_to_element_with_offset(stage, offset, 23).perform()
-        tip = reader.find("#tip").text
+        for height in range(-100, 100, 25):  # Until it is not on a point.
+            ActionChains(reader.driver).move_to_element_with_offset(stage, offset, height).perform()
+            if not (tip := reader.find("#tip").text).startswith("Point"):
+                break
         assert f"Predicts {side}, at about" in tip and HOSTILE[:30] in tip
         assert values[0] < float(re.search(r"across: ([\d.]+)", tip)[1]) < values[1]
     cards = reader.all("#points button")

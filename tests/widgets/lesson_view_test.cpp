@@ -32,7 +32,7 @@ struct Student : Driver {
         settle();
     }
 
-    std::string card() { return find<QTextBrowser>("Card").toPlainText().toStdString(); }
+    std::string card() { return find<QTextBrowser>("Card").toPlainText().trimmed().toStdString(); }
 
     void open(const std::string& path)
     {

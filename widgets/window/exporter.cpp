@@ -19,7 +19,7 @@ namespace {
 
 constexpr QSize stripPanelSize(420, 440);
 constexpr QSize animationSize(680, 560);
-constexpr QSize slideAnimationSize(960, 600);
+constexpr QSize slideSize(960, 600);
 
 QString summaryOf(const Export& made, const Transfer& transfer, const std::vector<std::string>& classes,
                   const Decision& decision, const std::string& path)
@@ -142,9 +142,16 @@ Drawing Exporter::stageDrawing() const
     return {stem(), paint, captionOf(scenes.at(0).panel, *scenes[0].info), true};
 }
 
+Figure Exporter::stageFigure(QSize stageSize) const
+{
+    const int stages = m_controller.rivalScene().panel.snapshot ? 2 : 1;
+    return plainFigure(stageDrawing(),
+                       showsLesson() ? slideSize : QSize(stages * stageSize.width(), stageSize.height()));
+}
+
 void Exporter::saveStage(const QString& path, QSize stageSize)
 {
-    saveFigureTo(plainFigure(stageDrawing(), stageSize), path);
+    saveFigureTo(stageFigure(stageSize), path);
 }
 
 std::vector<Slide> Exporter::someSlides(int count)
@@ -167,7 +174,7 @@ void Exporter::saveStrip(const QString& path)
         for (const Slide& slide : someSlides(4)) {
             Drawing drawing = drawingOf(slide.stages.size() == 1 ? Slide{{}, {}, slide.stages} : slide, {});
             drawing.key = qs(slide.moment);
-            panels.push_back(plainFigure(drawing, slide.stages.size() == 1 ? stripPanelSize : slideAnimationSize));
+            panels.push_back(plainFigure(drawing, slide.stages.size() == 1 ? stripPanelSize : slideSize));
         }
         if (!panels.empty())
             saveFigureTo(sideBySide(panels), path);
@@ -184,7 +191,7 @@ void Exporter::saveAnimation(const QString& path)
     if (showsLesson()) {
         std::vector<Figure> figures;
         for (const Slide& slide : someSlides(60))
-            figures.push_back(plainFigure(drawingOf(slide, {}), slideAnimationSize));
+            figures.push_back(plainFigure(drawingOf(slide, {}), slideSize));
         if (!figures.empty())
             drawAnimation(figures, {}, path);
         return;

@@ -28,6 +28,8 @@ public:
 
     /// The slide, or the stage with its rival if it has one.
     Drawing stageDrawing() const;
+    /// The same, with that size for each of the run's stages.
+    Figure stageFigure(QSize stageSize) const;
     void saveStage(const QString& path, QSize stageSize);
     /// The paper's four panels.
     void saveStrip(const QString& path);

@@ -8,6 +8,7 @@ namespace icd {
 namespace {
 
 constexpr std::array scarceRows{40, 80, 160, 640};
+constexpr int scarcePoints = 32;
 constexpr int scarceSteps = 200;
 constexpr int scarceStride = 8;
 
@@ -35,7 +36,7 @@ public:
         const DistillTask task{m_rows, m_rows};
         const auto distiller =
             std::make_shared<Distiller>(m_material.mini(), task,
-                                        DistillSettings{.points = std::min(Material::points, m_rows.size()),
+                                        DistillSettings{.points = std::min(scarcePoints, m_rows.size()),
                                                         .steps = scarceSteps,
                                                         .rate = 0.03,
                                                         .seed = m_material.seed(),

@@ -8,8 +8,6 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(uchardet REQUIRED IMPORTED_TARGET uchardet)
 pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
 find_package(EXPAT REQUIRED)
-find_library(ICD_XLSXWRITER_LIBRARY xlsxwriter REQUIRED)
-find_library(ICD_CSV_LIBRARY csv REQUIRED)
 find_path(ICD_BOOST_MATH boost/math/distributions/students_t.hpp REQUIRED)
 
 # Tables, and their files. None of it needs Torch, so a program that only reads a table starts at once.
@@ -23,10 +21,11 @@ target_compile_definitions(icd_tables PUBLIC ICD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(icd_tables
     PUBLIC Eigen3::Eigen Threads::Threads FastFloat::fast_float fmt::fmt nlohmann_json::nlohmann_json
     PRIVATE EXPAT::EXPAT ICU::i18n ICU::uc OpenSSL::Crypto PkgConfig::uchardet PkgConfig::zip ZLIB::ZLIB
-        "${ICD_CSV_LIBRARY}" "${ICD_XLSXWRITER_LIBRARY}" ${CMAKE_DL_LIBS})
+        icd::csv icd::xlsxwriter ${CMAKE_DL_LIBS})
 
 # Parquet, if there is an Arrow. Its makers' wheel has the libraries under their versioned names alone.
-file(GLOB ICD_ARROW_LIBRARIES "${ICD_ARROW_ROOT}/libparquet.so.*" "${ICD_ARROW_ROOT}/libarrow.so.*")
+file(GLOB ICD_ARROW_LIBRARIES "${ICD_ARROW_ROOT}/libparquet.so.*" "${ICD_ARROW_ROOT}/libarrow.so.*"
+    "${ICD_ARROW_ROOT}/lib/libparquet.so" "${ICD_ARROW_ROOT}/lib/libarrow.so")
 if(ICD_ARROW_ROOT AND ICD_ARROW_LIBRARIES)
     add_library(icd-parquet MODULE parquet/arrow_module.cpp)
     set_target_properties(icd-parquet PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${ICD_COMPANIONS}" CXX_VISIBILITY_PRESET hidden)
@@ -55,10 +54,8 @@ add_library(icd_engine STATIC ${engine_sources} ${primitive_objects} "${CMAKE_CU
 target_link_libraries(icd_engine PUBLIC icd_tensors icd_tables PRIVATE ZLIB::ZLIB)
 
 # ONNX, which only the command line writes.
-if(NOT ICD_ENGINE_ONLY AND PROJECT_IS_TOP_LEVEL)
-    find_path(ICD_PROTOZERO protozero/pbf_writer.hpp REQUIRED)
+if(ICD_DESKTOP)
     icd_sources(onnx_sources onnx)
     add_library(icd_onnx STATIC ${onnx_sources})
-    target_include_directories(icd_onnx SYSTEM PRIVATE "${ICD_PROTOZERO}")
-    target_link_libraries(icd_onnx PUBLIC icd_engine PRIVATE LibTorch::LibTorch)
+    target_link_libraries(icd_onnx PUBLIC icd_engine PRIVATE icd::protozero LibTorch::LibTorch)
 endif()

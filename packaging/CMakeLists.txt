@@ -1,7 +1,7 @@
 # What an installed copy holds, and the two packages that scripts/package makes of it.
 include(CMakePackageConfigHelpers)
 
-set(app_id org.icd_explorer.IcdExplorer)
+set(app_id icd-explorer) # A reversed domain would claim a name that is not ours.
 set(documents "${CMAKE_INSTALL_DATADIR}/doc/icd-explorer")
 set(private_libraries lib/icd-explorer) # Not GNUInstallDirs' one, which differs between the two packages' prefixes.
 
@@ -22,13 +22,18 @@ install(EXPORT IcdExplorerConfig NAMESPACE IcdExplorer:: DESTINATION lib/cmake/I
 write_basic_package_version_file(IcdExplorerConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/IcdExplorerConfigVersion.cmake" DESTINATION lib/cmake/IcdExplorer)
 
-# LibTorch's CPU library, and what it loads from its own wheel. They find each other in one folder.
-file(GLOB torch_libraries
-    "${ICD_TORCH_ROOT}/lib/libgomp*.so*"
-    "${ICD_TORCH_ROOT}/../nvidia/*/lib/libcudart.so.*"
-    "${ICD_TORCH_ROOT}/../nvidia/*/lib/libcupti.so.*")
-install(FILES "$<TARGET_PROPERTY:LibTorch::LibTorch,INTERFACE_LINK_LIBRARIES>" ${torch_libraries}
-    DESTINATION ${private_libraries})
+# LibTorch's CPU library, and what it loads. They find each other in one folder.
+if(EXISTS "${ICD_TORCH_ROOT}/licences") # It is from free-torch.
+    file(GLOB torch_libraries "${ICD_TORCH_ROOT}/lib/*")
+    install(DIRECTORY "${ICD_TORCH_ROOT}/licences" DESTINATION ${documents})
+else()
+    file(GLOB torch_libraries
+        "${ICD_TORCH_ROOT}/lib/libgomp*.so*"
+        "${ICD_TORCH_ROOT}/../nvidia/*/lib/libcudart.so.*"
+        "${ICD_TORCH_ROOT}/../nvidia/*/lib/libcupti.so.*")
+    list(APPEND torch_libraries "$<TARGET_PROPERTY:LibTorch::LibTorch,INTERFACE_LINK_LIBRARIES>")
+endif()
+install(FILES ${torch_libraries} DESTINATION ${private_libraries})
 
 install(FILES ${app_id}.desktop DESTINATION "${CMAKE_INSTALL_DATADIR}/applications")
 install(FILES ${app_id}.metainfo.xml DESTINATION "${CMAKE_INSTALL_DATADIR}/metainfo")
@@ -45,7 +50,7 @@ endforeach()
 add_custom_target(manual-pages ALL DEPENDS icd.1.gz icd-explorer.1.gz)
 
 install(FILES ../README.md ../LICENSE copyright DESTINATION ${documents})
-install(DIRECTORY ../docs ../examples ../results DESTINATION ${documents})
+install(DIRECTORY ../LICENSES ../docs ../examples ../results DESTINATION ${documents})
 file(GLOB wheel_licences
     "${ICD_ARROW_ROOT}/../pyarrow-*.dist-info/licenses"
     "${ICD_TORCH_ROOT}/../torch-*.dist-info/licenses"
@@ -56,7 +61,7 @@ foreach(folder IN LISTS wheel_licences)
     install(DIRECTORY "${folder}/" DESTINATION "${documents}/licences/${CMAKE_MATCH_1}")
 endforeach()
 foreach(package libboost-math-dev libcli11-dev libcsv-dev libeigen3-dev libexpat1-dev libfast-float-dev libfmt-dev
-        libgif-dev libgomp1 libicu-dev libprotozero-dev libqcustomplot-dev libssl-dev libuchardet-dev libxgboost-dev
+        libgif-dev libgomp1 libicu-dev libmd4c-dev libprotozero-dev libqcustomplot-dev libssl-dev libuchardet-dev libxgboost-dev
         libxlsxwriter-dev libzip-dev nlohmann-json3-dev qt6-base-dev qt6-svg-dev zlib1g-dev)
     if(EXISTS /usr/share/doc/${package}/copyright)
         file(REAL_PATH /usr/share/doc/${package}/copyright licence)
@@ -64,7 +69,12 @@ foreach(package libboost-math-dev libcli11-dev libcsv-dev libeigen3-dev libexpat
     endif()
 endforeach()
 
-set(CPACK_GENERATOR DEB TGZ)
+if(NOT EXISTS "${ICD_TORCH_ROOT}/licences")
+    return() # Only a free LibTorch may go into a package.
+endif()
+install(FILES "${PROJECT_BINARY_DIR}/system-packages" DESTINATION . OPTIONAL)
+set(CPACK_THREADS 0)
+set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
 set(CPACK_PACKAGE_NAME icd-explorer)
 set(CPACK_PACKAGE_CONTACT "The ICD Explorer developers")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Distil a large table into a few rows for TabPFN, and watch it happen")
@@ -74,5 +84,9 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "fonts-dejavu-core, fonts-stix, qt6-qpa-plugins") # Loaded at run time, so no tool finds them.
+# These are loaded at run time, so no tool finds them. From Debian 13 on, Qt's plugins for SVG are a package of their own.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "fonts-dejavu-core, fonts-stix, qt6-qpa-plugins")
+if(EXISTS /usr/share/doc/qt6-svg-plugins)
+    string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", qt6-svg-plugins")
+endif()
 include(CPack)

@@ -5,6 +5,8 @@ root=$(cd -P "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/icd-explorer
 torch_version=2.16.0
 cuda12_torch_version=2.14.0 # The last that has such a build.
+# shellcheck disable=SC2034
+free_torch_version=2.13.0 # The newest on conda-forge, for the packages.
 arrow_version=27.0.0
 # shellcheck disable=SC2034
 python_options=(-DICD_PYTHON=ON "-DPython_EXECUTABLE=$(command -v python3 || true)")
@@ -22,9 +24,9 @@ install_packages() {
     ((${#missing[@]})) || return 0
     ((EUID == 0)) || as_root=(sudo)
     echo "Installing ${missing[*]}" >&2
-    "${as_root[@]}" apt-get update -qq >&2
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+    # Scripts that run at once take turns.
+    flock "$root/scripts" "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        sh -c 'apt-get update -qq && apt-get install -y -qq --no-install-recommends "$@"' - "${missing[@]}" >&2
 }
 
 pip_into() {
@@ -43,9 +45,12 @@ fill_once() {
         [[ -d $folder ]] && exit
         echo "Downloading into $folder" >&2
         rm -rf "$folder.partial"
-        "$@" "$folder.partial"
+        # Gigabytes pass through the temporary folder, and the usual one may be small, or in memory.
+        mkdir -p "$folder.temporary"
+        trap 'rm -rf "$folder.temporary"' EXIT
+        TMPDIR=$folder.temporary "$@" "$folder.partial"
         mv "$folder.partial" "$folder"
-    ) 9>"$cache/lock"
+    ) 9>"$cache/lock-${folder##*/}"
 }
 
 # LibTorch comes from its makers' wheel. Even its CPU library links two small CUDA ones.

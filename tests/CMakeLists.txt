@@ -68,7 +68,9 @@ add_library(icd_mock_driver SHARED devices/mock_driver.cpp)
 set_target_properties(icd_mock_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY mock-driver)
 add_dependencies(icd-tests icd_mock_driver)
 
-# scripts/check-gpu builds this on its own. Here it is only kept from falling behind.
+# scripts/check-gpu and tests/primitives/run build these on their own. Here they are only kept from falling behind.
+add_library(icd_primitives_check OBJECT primitives/main.cpp)
+target_include_directories(icd_primitives_check PRIVATE "${PROJECT_SOURCE_DIR}")
 add_library(icd_gpu_check OBJECT gpu/main.cpp)
 target_link_libraries(icd_gpu_check PRIVATE icd_engine)
 target_compile_options(icd_gpu_check PRIVATE -O0)

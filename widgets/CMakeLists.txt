@@ -1,11 +1,10 @@
-find_package(QCustomPlotQt6 REQUIRED)
 find_package(GIF REQUIRED)
 
 icd_sources(widget_sources .)
 add_library(icd_widgets STATIC ${widget_sources})
 set_target_properties(icd_widgets PROPERTIES AUTOMOC ON)
 target_link_libraries(icd_widgets
-    PUBLIC icd_core Qt6::Widgets Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6
+    PUBLIC icd_core Qt6::Widgets Qt6::PrintSupport icd::qcustomplot
     PRIVATE Qt6::Svg GIF::GIF)
 qt_add_resources(icd_widgets icon PREFIX "/" BASE ../resources FILES ../resources/icon.svg)
 qt_add_resources(icd_widgets page PREFIX "/" BASE ../resources

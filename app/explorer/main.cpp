@@ -84,7 +84,7 @@ int explore(int& argc, char** argv)
     std::setlocale(LC_NUMERIC, "C"); // Qt has just switched to the user's.
     QApplication::setOrganizationName("icd-explorer");
     QApplication::setApplicationName("icd-explorer");
-    QApplication::setDesktopFileName("org.icd_explorer.IcdExplorer");
+    QApplication::setDesktopFileName("icd-explorer");
     QApplication::setWindowIcon(QIcon(":/icon.svg"));
     std::optional<QTemporaryDir> noPreferences; // Pictures depend on the command line alone, and change nothing.
     if (isBatch)

@@ -79,11 +79,11 @@ std::span<const CatalogueEntry> catalogue()
         {"mini", "mini (built in)",
          "A small network with TabPFN v1's architecture, which this project trained on synthetic tables. Quick enough "
          "to animate. Up to 100 features and 10 classes. It is not the published TabPFN.",
-         "GPL-3.0-or-later", "mini.ckpt"},
+         "Apache-2.0", "mini.ckpt"},
         {"kernel", "kernel (built in)",
          "This project's own design, which weighs the columns and attends by distance. The stronger built-in model on "
          "real tables, with up to 2,000 features and 250 classes. It is not TabPFN.",
-         "GPL-3.0-or-later", "kernel.ckpt"},
+         "Apache-2.0", "kernel.ckpt"},
         {"tabpfn-v1", "TabPFN v1", "The model of the ICD paper. Up to 100 features and 10 classes.",
          "Apache-2.0, University of Freiburg", "prior_diff_real_checkpoint_n_0_epoch_42.cpkt",
          "https://github.com/PriorLabs/TabPFN/raw/refs/tags/v1.0.0/tabpfn/models_diff/"

@@ -329,7 +329,7 @@ function drawShading(pen, map, side) {
   const channels = pen.colours.map((colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16)));
   winnersOf(map).forEach((label, node) => {
     const strength = pen.viewing.layers.hard ? 1 : (map.margins.charCodeAt(node) - FIRST_MARGIN_SIGN) / MARGIN_LEVELS;
-    image.data.set(channels[label], 4 * node);
+    for (let channel = 0; channel < 3; ++channel) image.data[4 * node + channel] = channels[label][channel];
     image.data[4 * node + 3] = 92 * strength;
   });
   const canvas = Object.assign(document.createElement("canvas"), { width: side, height: side });

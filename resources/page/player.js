@@ -279,7 +279,7 @@ class Player {
     if (!this.isPlaying) return;
     const glide = ((now - this.shownAt) * (this.reel?.rate ?? 1)) / 1000;
     if (glide < 1) {
-      this.draw(glide);
+      this.draw(glide, true);
     } else {
       this.shownAt = now;
       this.isPlaying = this.index + 1 < this.slides.length;
@@ -323,11 +323,12 @@ class Player {
     this.draw(glide);
   }
 
-  draw(glide = 1) {
+  draw(glide = 1, onlyStages = false) {
     const past = this.slides.slice(0, this.index + 1);
     this.pictures.forEach((picture, index) => {
       const size = [picture.canvas.clientWidth, picture.canvas.clientHeight];
-      if (size[0] > 0) picture.draw(past.map((slide) => slide.parts[index]), this.viewing, size, devicePixelRatio, glide);
+      if (size[0] > 0 && (!onlyStages || this.slide?.parts[index].stage))
+        picture.draw(past.map((slide) => slide.parts[index]), this.viewing, size, devicePixelRatio, glide);
     });
   }
 

@@ -69,7 +69,8 @@ void showAbout(QWidget& window)
                          "TabPFN is by Hollmann, Müller and their colleagues. "
                          "The built-in models are this project's own, and are not the published TabPFN.</p>"
                          "<p>With TabPFN v2: <b>%1</b>.</p>"
-                         "<p>Free software under the GNU GPL, version 3 or later.</p>";
+                         "<p>This window is free software under the GNU GPL, version 3 or later. The engine and the "
+                         "built-in models are under Apache-2.0. What you export is yours.</p>";
     QMessageBox::about(&window, "About ICD Explorer", text.arg(priorLabsAttribution));
 }
 

@@ -33,10 +33,8 @@ void Menus::buildExportMenu(QMenu* menu)
                         "Write the points on show, or rows for other tools, in your units. They are not anonymised.",
                         [this] { askToExportTable(); });
     menu->addSeparator();
-    m_needingPicture << add(menu, "&Copy picture", "Ctrl+C", "Put what is on show on the clipboard.", [this] {
-        copyFigure(
-            plainFigure(m_exporter.stageDrawing(), m_exporter.showsLesson() ? QSize(1000, 620) : m_stage->size()));
-    });
+    m_needingPicture << add(menu, "&Copy picture", "Ctrl+C", "Put what is on show on the clipboard.",
+                            [this] { copyFigure(m_exporter.stageFigure(m_stage->size())); });
     m_needingPicture << add(menu, "&Picture…", "Ctrl+Shift+C", "Save what is on show as PNG, SVG or PDF.", [this] {
         present(new FigureDialog(m_exporter.stageDrawing(), &m_window), [this](const FigureDialog& dialog) {
             emit m_exporter.finished(dialog.savedPath().isEmpty() ? "Copied." : "Saved " + dialog.savedPath() + ".");

@@ -15,7 +15,7 @@ std::string verdictOn(double yours, double theirs, const std::optional<double>& 
     if (goal)
         return yours >= *goal ? "You have reached the goal: " + scores : "Not there yet: you have " + scores;
     if (yours == theirs)
-        return "A draw: " + scores + " One good drag could win it.";
+        return "A draw: " + scores + (yours < 1 ? " One good drag could win it." : " Nobody can do better.");
     return yours > theirs ? "You have beaten the optimiser: " + scores
                           : "The optimiser leads: you have " + scores + " Keep dragging.";
 }

@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <component type="desktop-application">
-  <id>org.icd_explorer.IcdExplorer</id>
+  <id>icd-explorer</id>
   <name>ICD Explorer</name>
   <summary>Distil a large table into a few rows, and watch it happen</summary>
   <metadata_license>CC0-1.0</metadata_license>
@@ -15,7 +15,7 @@
       rows that stand for it.
     </p>
   </description>
-  <launchable type="desktop-id">org.icd_explorer.IcdExplorer.desktop</launchable>
+  <launchable type="desktop-id">icd-explorer.desktop</launchable>
   <provides>
     <binary>icd</binary>
     <binary>icd-explorer</binary>

@@ -2,7 +2,7 @@
 <mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
   <mime-type type="application/x-icd-run">
     <comment>ICD Explorer run</comment>
-    <icon name="org.icd_explorer.IcdExplorer"/>
+    <icon name="icd-explorer"/>
     <magic priority="50">
       <match type="string" offset="0" value="ICDRUN\n\0"/>
     </magic>

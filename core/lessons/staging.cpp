@@ -36,6 +36,10 @@ void keepAxes(Table& table, const std::array<CardSetting, 2>& axes, const Lesson
         if (column != table.labelColumn && std::ranges::count(kept, column) == 0)
             table.columns[column].role = Role::Ignored;
     }
+    std::erase_if(table.notes, [&](const Note& note) {
+        const auto column = std::ranges::find(table.columns, note.column, &Column::name);
+        return column != table.columns.end() && column->role == Role::Ignored;
+    });
     if (kept[0] > kept[1])
         std::swap(table.columns[kept[0]], table.columns[kept[1]]);
 }

@@ -35,6 +35,7 @@ FigureDialog::FigureDialog(Drawing drawing, QWidget* parent)
     m_preview->setFixedSize(previewSize);
     m_preview->setAlignment(Qt::AlignCenter);
     m_title->setMaxLength(200);
+    m_title->setMinimumWidth(12 * fontMetrics().height());
     m_key->setChecked(true);
     m_key->setEnabled(m_drawing.hasMarks || !m_drawing.key.isEmpty());
     auto* form = new QFormLayout;

@@ -45,6 +45,7 @@ CardPanel::CardPanel(LessonPlayer& player, LessonShelf& shelf, QAction* saveAtte
     listLessons();
     m_place->setAlignment(Qt::AlignCenter);
     m_place->setWordWrap(false);
+    m_dials->setRowWrapPolicy(QFormLayout::WrapLongRows);
     m_maths->setFocusPolicy(Qt::TabFocus);
 
     auto* choosing = new QHBoxLayout;
@@ -170,6 +171,7 @@ void CardPanel::addDial(const Dial& dial, int index)
         QComboBox* box = addField(m_dials, qs(dial.name), comboBox(), qs(dial.tip));
         for (const std::string& option : dial.options)
             box->addItem(qs(option));
+        box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
         box->setCurrentIndex(first);
         connect(box, &QComboBox::activated, this, choose);
         return;

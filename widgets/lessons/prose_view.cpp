@@ -77,6 +77,7 @@ void ProseView::layOut()
         scale = std::max(least, 0.95 * scale);
     }
     fill(*document(), scale);
+    moveCursor(QTextCursor::Start);
 }
 
 void ProseView::fill(QTextDocument& text, double scale)
@@ -131,7 +132,7 @@ std::string ProseView::addFormula(const std::string& latex, bool standsAlone, co
         painter.drawPath(box.path);
         return image;
     });
-    return standsAlone ? R"(<p align="center">)" + tag + "</p>" : tag;
+    return standsAlone ? R"(<p align="center">)" + tag + "</p>" : tag + "&#8288;"; // Which holds on to a full stop.
 }
 
 std::string ProseView::addPicture(const std::string& name, const std::string& description, double scale)

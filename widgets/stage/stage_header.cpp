@@ -12,11 +12,17 @@ std::vector<QRectF> drawLegend(QPainter& painter, const Scene& scene, QRectF leg
 {
     const Look look = Look::current();
     const QFontMetricsF metrics(painter.font());
-    const std::vector<std::string>& classes = scene.info->data->encoding.classes;
+    std::vector<std::string> classes = scene.info->data->encoding.classes;
     const double line = legend.height();
-    double spare = legend.width(); // Once every class has its mark and its whole name.
-    for (const std::string& name : classes)
-        spare -= metrics.horizontalAdvance(qs(printable(name))) + 1.5 * line;
+    const auto spareWidth = [&] { // Once every class has its mark and its whole name.
+        double left = legend.width();
+        for (const std::string& name : classes)
+            left -= metrics.horizontalAdvance(qs(printable(name))) + 1.5 * line;
+        return left;
+    };
+    if (scene.info->data->encoding.label && spareWidth() < 0) // The two ends explain a scale of bands.
+        std::fill(classes.begin() + 1, classes.end() - 1, std::string());
+    const double spare = spareWidth();
     const QString title = legendTitle(*scene.info->data);
     painter.setPen(look.ink);
     if (const double width = metrics.horizontalAdvance(title) + line / 2; !title.isEmpty() && width <= spare) {
@@ -103,7 +109,13 @@ std::vector<QRectF> drawHeader(QPainter& painter, const Scene& scene, const QRec
     const QRectF legend(strip.left(), strip.bottom() - line - 2, strip.width(), line);
     const QRectF above = legend.translated(0, -line);
     painter.setPen(Look::current().ink);
-    painter.drawText(above, oneLine, metrics.elidedText(scene.caption, Qt::ElideRight, strip.width()));
+    const QFont usual = painter.font();
+    QFont fitted = usual; // It shrinks a little before it loses its end, which is the score.
+    fitted.setPointSizeF(usual.pointSizeF() *
+                         std::clamp(0.95 * strip.width() / (1 + metrics.horizontalAdvance(scene.caption)), 0.7, 1.0));
+    painter.setFont(fitted);
+    painter.drawText(above, oneLine, QFontMetricsF(fitted).elidedText(scene.caption, Qt::ElideRight, strip.width()));
+    painter.setFont(usual);
     if (scene.showsKey && scene.caption.isEmpty())
         drawKey(painter, above, true);
     return drawLegend(painter, scene, legend);

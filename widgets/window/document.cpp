@@ -92,10 +92,13 @@ void Document::openFile(const QString& path)
 
 void Document::openDirectly(const QString& path, const ReadOptions& options)
 {
-    if (path.endsWith(".json") || isLessonFile(path.toStdString())) {
+    if (isLessonFile(path.toStdString())) {
+        openExample(examples()[0].name);
+        openLesson(path);
+    } else if (path.endsWith(".json")) {
         m_controller.open(
             {std::make_shared<const Table>(makeExample(examples()[0].name)), model(), {}, Origin::Example});
-        openFile(path);
+        openResults(path);
     } else if (isRunFile(path.toStdString())) {
         openRun(path);
     } else {

@@ -105,7 +105,7 @@ public:
     {
         QMimeData content;
         content.setUrls({QUrl::fromLocalFile(QString::fromStdString(path))});
-        QDragEnterEvent enter({50, 200}, Qt::CopyAction, &content, Qt::LeftButton, {});
+        QDragEnterEvent enter(QPoint(50, 200), Qt::CopyAction, &content, Qt::LeftButton, {});
         QDropEvent dropped({50, 200}, Qt::CopyAction, &content, Qt::LeftButton, {});
         QApplication::sendEvent(&m_window, &enter);
         QApplication::sendEvent(&m_window, &dropped);

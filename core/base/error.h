@@ -4,6 +4,7 @@
 #include "core/base/stop_token.h"
 
 #include <stdexcept>
+#include <system_error>
 
 namespace icd {
 
@@ -48,7 +49,9 @@ inline Note noteOf(const std::exception& failure)
     if (dynamic_cast<const Cancelled*>(&failure) != nullptr)
         return {"stopped", "Stopped"};
     const std::string text = failure.what();
+    const auto* system = dynamic_cast<const std::system_error*>(&failure); // As when a thread gets no stack.
     if (dynamic_cast<const std::bad_alloc*>(&failure) != nullptr ||
+        (system != nullptr && system->code() == std::errc::resource_unavailable_try_again) ||
         text.find("can't allocate memory") != std::string::npos)
         return {"no-memory", "There is not enough memory", "close other programs, or use fewer rows or points"};
     // Torch's own come with a stack trace after their first line.

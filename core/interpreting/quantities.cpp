@@ -112,6 +112,13 @@ void QuantityReading::readNumbers(const DecimalHint& decimal)
                            {"say which with {} or {}", {{Setting::Decimal, "comma"}, {Setting::Decimal, "point"}}},
                            m_cells.name,
                            doubtful->firstLine};
+    } else if (!shown && doubtful != nullptr && !decimal.mark) {
+        m_notes.push_back(
+            {"decimal-mark-guessed",
+             concat(inQuotes(doubtful->text), " in column ", inQuotes(m_cells.name), " is read with a decimal point"),
+             {"if the point groups thousands, give {}", {{Setting::Decimal, "comma"}}},
+             m_cells.name,
+             doubtful->firstLine});
     } else if (!decimal.isForced && (mark == ',' ? evidence.comma > 0 || doubtful != nullptr : isCommaInDoubt)) {
         m_notes.push_back({"decimal-mark-guessed",
                            mark == ',' ? "Numbers have a decimal comma, and points group thousands"

@@ -74,7 +74,7 @@ std::optional<CardSetting> SettingsReader::takeBare()
     const auto found = std::ranges::find_if(m_left, [](const CardSetting& setting) { return !setting.value; });
     if (found == m_left.end())
         return {};
-    const CardSetting bare = *found;
+    CardSetting bare = std::move(*found);
     m_left.erase(found);
     return bare;
 }

@@ -2,10 +2,10 @@
 
 namespace icd {
 
-Projector::Projector(LessonPtr lesson, const Card& card, Choices choices, std::shared_ptr<const RunInfo> open,
+Projector::Projector(LessonPtr lesson, const Card& card, Choices choices, const std::shared_ptr<const RunInfo>& open,
                      std::shared_ptr<Material> material)
     : m_lesson(std::move(lesson)), m_card(card), m_choices(std::move(choices)),
-      m_source(card.source ? card.source : std::move(open)), m_material(std::move(material))
+      m_source(card.source ? card.source : open), m_material(std::move(material))
 {
 }
 

@@ -9,7 +9,7 @@ class Projector {
 public:
     /// `open` is what the reader has open. `material` is an earlier projector's, which serves if it is of the same
     /// data.
-    Projector(LessonPtr lesson, const Card& card, Choices choices, std::shared_ptr<const RunInfo> open,
+    Projector(LessonPtr lesson, const Card& card, Choices choices, const std::shared_ptr<const RunInfo>& open,
               std::shared_ptr<Material> material);
     Projector(const Projector&) = delete; // Its reel refers to its choices.
     Projector& operator=(const Projector&) = delete;

@@ -11,7 +11,7 @@ public:
     /// `common` are the settings under the lesson's title.
     Staging(const CardSettings& common, const LessonFolder& folder, StopToken stop);
 
-    void stage(Card& card, const CardSettings& settings);
+    void stage(Card& card, const CardSettings& given);
     const Notes& notes() const { return m_notes; }
 
 private:

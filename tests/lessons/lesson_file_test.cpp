@@ -66,7 +66,7 @@ private slots:
         const std::vector<std::pair<std::string, std::string>> mistakes{
             {"<!-- forest -->", "no exhibit \"forest\""},
             {"<!-- tree, forest: Gini -->", "no setting \"forest\""},
-            {"<!-- tree, Impurity: forest -->", "no option \"forest\"; use one of \"Gini\""},
+            {"<!-- tree, Impurity: forest -->", R"(no option "forest"; use one of "Gini")"},
             {"<!-- tree, start: 1, start: 2 -->", "given twice"},
             {"<!-- tree, start: 1.5 -->", "whole number"},
             {"<!-- tree", "never closed"},
@@ -126,8 +126,8 @@ private slots:
         const Scratch scratch;
         std::string csv = "\"up, -->\",skipped,across,class\n";
         for (int row = 0; row < 120; ++row)
-            csv += concat(row % 13 * 10, ",", row % 5, ",", row % 17 / 4.0, ",", row % 17 < 8 ? "a b" : "\"c,\"\"\"",
-                          "\n");
+            csv +=
+                concat(row % 13 * 10, ",", row % 5, ",", row % 17 / 4.0, ",", row % 17 < 8 ? "a b" : R"("c,""")", "\n");
         scratch.write("own.csv", csv);
         const Lesson first = readLesson(scratch.write(
             "first.md", "# T\n"

@@ -129,7 +129,7 @@ void checkNorms(const Primitives& fast, int rows, int width, bool centres, std::
 
 int main()
 {
-    std::mt19937 random(0);
+    std::mt19937 random(0); // NOLINT(bugprone-random-generator-seed): a test must repeat.
     const Primitives& fast = baselinePrimitives;
     for (int rows = 1; rows <= mostRows; ++rows) {
         for (int width = fast.lanes; width <= mostWidth; width += fast.lanes) {

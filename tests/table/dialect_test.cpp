@@ -174,6 +174,14 @@ private slots:
             readTable({"t", text}, {}, [&](double now) { share = now; }, StopToken([&] { return share > 0; })));
         QVERIFY(share > 0 && share < 1);
     }
+
+    void aPointThatCouldGroupThousandsGetsANote()
+    {
+        const std::string rows = "rent;class\n995;a\n1.005;b\n870;a\n2.310;b\n";
+        VERIFY_MENTIONS(joined(tableOf(rows).notes), "if the point groups thousands, give --decimal comma");
+        QCOMPARE(joined(tableOf(rows + "1.5;a\n").notes).find("thousands"), std::string::npos);
+        QCOMPARE((*tableOf(rows, {{.decimalMark = ','}}).columns[0].numbers)[1], 1005);
+    }
 };
 
 const bool isDialectTestRegistered = registerTest<DialectTest>();

@@ -105,8 +105,13 @@ public:
     {
         QMimeData content;
         content.setUrls({QUrl::fromLocalFile(QString::fromStdString(path))});
-        QDragEnterEvent enter(QPoint(50, 200), Qt::CopyAction, &content, Qt::LeftButton, {});
-        QDropEvent dropped({50, 200}, Qt::CopyAction, &content, Qt::LeftButton, {});
+#if QT_VERSION >= QT_VERSION_CHECK(6, 12, 0)
+        const QPointF place(50, 200);
+#else
+        const QPoint place(50, 200);
+#endif
+        QDragEnterEvent enter(place, Qt::CopyAction, &content, Qt::LeftButton, {});
+        QDropEvent dropped(place, Qt::CopyAction, &content, Qt::LeftButton, {});
         QApplication::sendEvent(&m_window, &enter);
         QApplication::sendEvent(&m_window, &dropped);
     }

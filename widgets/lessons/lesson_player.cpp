@@ -180,7 +180,7 @@ void LessonPlayer::advance()
 void LessonPlayer::show()
 {
     // A card of one slide has nothing to show before its answer.
-    if (!m_slides.empty() && !(isWaiting() && m_wanted + 1 >= m_total))
+    if (!m_slides.empty() && (!isWaiting() || m_wanted + 1 < m_total))
         m_shown = m_slides[timeline().shown];
     m_isRevealed = m_isRevealed || (m_answered && m_shown && timeline().shown + 1 == m_total);
     emit changed();

@@ -103,7 +103,7 @@ double gapBetween(Piece left, Piece right, const Formula& next)
     if (left == Piece::Operation || right == Piece::Operation)
         return 22;
     const bool opens = next.text == "(" || next.kind == Piece::Fenced;
-    return left == Piece::Punctuation || (isName(left) && !(opens && left == Piece::Function)) || isName(right)
+    return left == Piece::Punctuation || (isName(left) && (!opens || left != Piece::Function)) || isName(right)
                ? thinSpace
                : 0;
 }

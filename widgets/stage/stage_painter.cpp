@@ -256,6 +256,7 @@ void StagePainter::drawNumbers(const Matrix& positions)
 {
     const QFontMetricsF metrics(m_painter.font());
     std::vector<QRectF> taken;
+    taken.reserve(2 * positions.rows());
     const auto markOf = [&](Eigen::Index point) {
         return QRectF(pixel(positions, point) - QPointF(m_radius, m_radius), 2 * QSizeF(m_radius, m_radius));
     };

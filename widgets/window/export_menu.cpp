@@ -79,9 +79,10 @@ void Menus::askToExportPage()
 {
     const LessonPtr subject = m_exporter.pageSubject();
     present(new PageDialog(*subject, *m_controller.frame().info, &m_window), [this, subject](const PageDialog& dialog) {
+        const PageRows rows = dialog.rows(); // The dialog may be gone once the next has been answered.
         ifChosen(askForSavePath(&m_window, "Export the web page", fileNameOf(subject->title) + ".html",
                                 {"Web page (*.html)"}),
-                 [&](const QString& path) { m_exporter.savePage(path, dialog.rows()); });
+                 [&](const QString& path) { m_exporter.savePage(path, rows); });
     });
 }
 

@@ -171,6 +171,11 @@ private slots:
         }
     }
 
+    void anAttemptOfFormatOneKeepsItsScore()
+    {
+        QCOMPARE(loadAttempt(sourcePath("tests/lessons/fixtures/v1.icdattempt")).score().accuracy, 0.75);
+    }
+
     void inspectScoresAnAttemptFromItsPoints()
     {
         const Scratch scratch;

@@ -1,3 +1,4 @@
+#include "core/base/json.h"
 #include "core/base/random.h"
 #include "core/lessons/attempt.h"
 #include "core/lessons/formula.h"

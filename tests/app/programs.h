@@ -27,9 +27,10 @@ inline QString orchard()
     return ICD_SOURCE_DIR "/examples/orchard.csv";
 }
 
-inline Outcome run(const QString& path, const QStringList& arguments)
+inline Outcome run(const QString& path, const QStringList& arguments, const QString& folder = {})
 {
     QProcess process;
+    process.setWorkingDirectory(folder);
     process.start(path, arguments);
     const bool hasEnded = process.waitForFinished(2 * hangMilliseconds) && process.exitStatus() == QProcess::NormalExit;
     return {hasEnded ? process.exitCode() : -1, process.readAllStandardOutput(),

@@ -5,6 +5,7 @@
 #include "core/lessons/staging.h"
 #include "core/platform/files.h"
 
+#include "core/home/resource.h"
 #include <QDir>
 #include <QRegularExpression>
 
@@ -221,12 +222,6 @@ Lesson parseLesson(const QString& markdown, const LessonFolder& folder, const St
     return lesson;
 }
 
-QString builtInText(const QString& path)
-{
-    QFile file(path);
-    return file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
-}
-
 } // namespace
 
 const std::vector<LessonPtr>& builtInLessons()
@@ -235,7 +230,7 @@ const std::vector<LessonPtr>& builtInLessons()
         std::vector<LessonPtr> found;
         for (const QFileInfo& entry : QDir(":/lessons").entryInfoList(QDir::Files, QDir::Name))
             found.push_back(std::make_shared<const Lesson>(
-                parseLesson(builtInText(entry.filePath()), {entry.filePath().toStdString(), {}}, {})));
+                parseLesson(resourceText(entry.filePath()), {entry.filePath().toStdString(), {}}, {})));
         return found;
     }();
     return all;
@@ -243,7 +238,7 @@ const std::vector<LessonPtr>& builtInLessons()
 
 Prose glossary()
 {
-    return proseOf(builtInText(":/glossary.md").toStdString());
+    return proseOf(resourceText(":/glossary.md").toStdString());
 }
 
 bool isLessonFile(const std::string& path)

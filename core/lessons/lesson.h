@@ -28,6 +28,8 @@ struct Card {
     std::shared_ptr<const RunInfo> source = {};  ///< Its own data and seed. Null for whatever the reader has open.
     Choices choices = {};                        ///< As it opens.
     int firstSlide = 0;
+
+    bool placesPoints() const { return exhibit && exhibit->pointer == Exhibit::Pointer::PlacesPoints; }
 };
 
 struct Lesson {

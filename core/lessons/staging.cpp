@@ -61,7 +61,7 @@ void readPlaces(Card& card, SettingsReader& settings)
         if (const std::optional<CardSetting> query = settings.take("query"))
             card.choices.query = placeIn(encodingFor(*query), settings.numbersIn(*query, 2).first);
     }
-    if (card.exhibit->pointer != Exhibit::Pointer::PlacesPoints)
+    if (!card.placesPoints())
         return;
     card.choices.goal = settings.number("goal", 0, 1);
     card.choices.mostPoints = settings.wholeNumber("points", 2, Choices::pointLimit).value_or(Material::points);
@@ -72,8 +72,9 @@ void readPlaces(Card& card, SettingsReader& settings)
         classes.resize(std::min<std::size_t>(classes.size(), Material::mostClasses));
         if (placed.size() == card.choices.mostPoints)
             settings.folder().fail(point.line, concat("The card allows only ", placed.size(), " points"));
-        placed = placed.followedBy({placeIn(encodingFor(point), values).transpose(),
-                                    {settings.placeAmong(classes, name, "class", point.line)}});
+        const Eigen::Vector2f place = placeIn(encodingFor(point), values);
+        placed = placed.followedBy(
+            {Matrix{{place.x(), place.y()}}, {settings.placeAmong(classes, name, "class", point.line)}});
         placed.classes = static_cast<int>(classes.size());
     }
 }

@@ -114,6 +114,21 @@ private slots:
         QCOMPARE_LT(losses.series[1].y.back(), 0.8 * fromLabels.back());
     }
 
+    void everyGoalCanBeReached()
+    {
+        int goals = 0;
+        for (const LessonPtr& lesson : builtInLessons()) {
+            for (const Card& card : lesson->cards) {
+                if (!card.choices.goal)
+                    continue;
+                Material material(*card.source);
+                QCOMPARE_GE(material.accuracyOf(material.distilled(card.choices.mostPoints)), *card.choices.goal);
+                ++goals;
+            }
+        }
+        QCOMPARE_GT(goals, 0);
+    }
+
     void aRareClassIsKeptInTheSample()
     {
         std::string text = "a,b,class\n1,1,rare\n2,2,rare\n3,3,rare\n";

@@ -95,7 +95,7 @@ void CardPanel::showCard(int lesson, int card)
     m_shownText.clear();
     m_player.open(chosen, m_card);
     m_maths->setEnabled(!shown.maths.empty());
-    m_save->setVisible(shown.exhibit && shown.exhibit->pointer == Exhibit::Pointer::PlacesPoints);
+    m_save->setVisible(shown.placesPoints());
     m_place->setText(qs(concat(m_card + 1, " of ", cards.size())));
     m_back->setEnabled(lesson > 0 || m_card > 0);
     m_next->setEnabled(lesson + 1 < m_lessons->count() || &shown != &cards.back());

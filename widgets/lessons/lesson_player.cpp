@@ -14,8 +14,8 @@ LessonPlayer::LessonPlayer(RunController& controller) : m_controller(controller)
 
 void LessonPlayer::open(LessonPtr lesson, int card)
 {
-    if (m_card != nullptr && m_card->exhibit && m_card->exhibit->pointer == Exhibit::Pointer::PlacesPoints)
-        m_attempts[m_card] = {m_lesson, m_choices};
+    if (m_card != nullptr && m_card->placesPoints())
+        m_attempts[m_card] = {m_lesson, m_choices.placed};
     m_lesson = std::move(lesson);
     m_card = m_lesson ? &m_lesson->cards.at(card) : nullptr;
     m_slides.clear();
@@ -27,7 +27,7 @@ void LessonPlayer::open(LessonPtr lesson, int card)
     m_isPlaying = m_isRevealed = false;
     Choices choices = m_card != nullptr ? m_card->choices : Choices();
     if (m_attempts.contains(m_card))
-        choices.placed = m_attempts[m_card].second.placed;
+        choices.placed = m_attempts[m_card].second;
     choose(std::move(choices));
     emit changed();
 }

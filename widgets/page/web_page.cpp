@@ -8,8 +8,8 @@
 #include "widgets/style/controls.h"
 #include "widgets/style/theme.h"
 
+#include "core/home/resource.h"
 #include <QCryptographicHash>
-#include <QFile>
 #include <QFileInfo>
 
 namespace icd {
@@ -107,22 +107,16 @@ Json pageThemeOf(bool dark)
     return theme;
 }
 
-QString pageResource(const QString& name)
-{
-    QFile file(":/page/" + name);
-    return file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
-}
-
 /// The data goes in compressed and in base 64, so nobody's words can end the element that holds them.
 std::string assemble(const std::string& title, const Json& data)
 {
-    const QString script = pageResource("drawing.js") + pageResource("player.js");
+    const QString script = resourceText(":/page/drawing.js") + resourceText(":/page/player.js");
     const QByteArray packed =
         qCompress(QByteArray::fromStdString(data.dump(-1, ' ', false, Json::error_handler_t::replace)));
-    return pageResource("page.html")
+    return resourceText(":/page/page.html")
         .arg(qs(plainProse(title)),
              QString(QCryptographicHash::hash(script.toUtf8(), QCryptographicHash::Sha256).toBase64()),
-             pageResource("page.css"), QString(packed.mid(4).toBase64()), script) // Qt puts the length first.
+             resourceText(":/page/page.css"), QString(packed.mid(4).toBase64()), script) // Qt puts the length first.
         .toStdString();
 }
 

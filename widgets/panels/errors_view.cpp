@@ -14,7 +14,7 @@ constexpr int mostPlottedRows = 2000;
 } // namespace
 
 ErrorsView::ErrorsView(RunController& controller)
-    : m_controller(controller),
+    : EvaluationView(controller, Task::Regression),
       m_againstActual(described(
           new ThemedPlot, "Predicted against actual",
           "One mark for each test row. A perfect prediction lies on the line. Click one to see why it gets its own.")),
@@ -37,41 +37,19 @@ ErrorsView::ErrorsView(RunController& controller)
     }
     m_againstActual->showLegend(Qt::AlignTop | Qt::AlignLeft);
     grid->setRowStretch(1, 1);
-    connect(&controller, &RunController::detailsChanged, this, &ErrorsView::follow);
 }
 
-void ErrorsView::showEvent(QShowEvent* /*event*/)
+void ErrorsView::redraw()
 {
-    follow();
-}
-
-void ErrorsView::changeEvent(QEvent* event)
-{
-    if (event->type() == QEvent::PaletteChange) {
-        m_evaluation.reset();
-        follow();
-    }
-}
-
-void ErrorsView::follow()
-{
-    const Frame& frame = m_controller.frame();
-    const Selection& selection = m_controller.view().selection;
-    if (!isVisible() || !frame.main.evaluation || !frame.main.evaluation->scores.isOfNumbers ||
-        (m_evaluation == frame.main.evaluation && m_selection == selection))
-        return;
-    m_data = frame.info->data;
-    m_evaluation = frame.main.evaluation;
-    m_selection = selection;
     draw(*m_againstActual, false);
     draw(*m_residuals, true);
 }
 
 QPointF ErrorsView::placeOf(int testRow, bool residuals) const
 {
-    const FeatureEncoding label = m_data->encoding.predictedLabel();
-    const double predicted = label.decode(m_evaluation->answers(testRow, PredictedValue));
-    return {predicted, label.decode(m_data->test.values[testRow]) - (residuals ? predicted : 0)};
+    const FeatureEncoding label = dataset()->encoding.predictedLabel();
+    const double predicted = label.decode(evaluation()->answers(testRow, PredictedValue));
+    return {predicted, label.decode(dataset()->test.values[testRow]) - (residuals ? predicted : 0)};
 }
 
 void ErrorsView::draw(ThemedPlot& plot, bool residuals) const
@@ -92,11 +70,12 @@ void ErrorsView::draw(ThemedPlot& plot, bool residuals) const
     QCPGraph* selected = addMarks({}, look.accent, 1, 10);
     inside->addToLegend();
     outside->addToLegend();
-    std::vector<bool> isOutside(m_evaluation->rows);
-    for (const int row : m_evaluation->mistakes)
+    std::vector<bool> isOutside(evaluation()->rows);
+    for (const int row : evaluation()->mistakes)
         isOutside[row] = true;
-    for (int row = 0; row < m_evaluation->rows; ++row) {
-        const bool isSelected = m_selection && std::ranges::binary_search(*m_selection, RealRows(*m_data).ofTest(row));
+    for (int row = 0; row < evaluation()->rows; ++row) {
+        const bool isSelected =
+            selection() && std::ranges::binary_search(*selection(), RealRows(*dataset()).ofTest(row));
         const QPointF place = placeOf(row, residuals);
         if (row < mostPlottedRows || (isSelected && selected->dataCount() < mostPlottedRows))
             (isSelected ? selected : isOutside[row] ? outside : inside)->addData(place.x(), place.y());
@@ -115,7 +94,7 @@ void ErrorsView::draw(ThemedPlot& plot, bool residuals) const
         axis->scaleRange(1.06);
         axis->ticker()->setTickCount(4);
     }
-    const QString name = qs(printable(m_data->table->label().name, 24));
+    const QString name = qs(printable(dataset()->table->label().name, 24));
     plot.xAxis->setLabel("predicted " + name);
     plot.yAxis->setLabel(residuals ? "actual less predicted" : "actual " + name);
     plot.replot(QCustomPlot::rpQueuedReplot);
@@ -123,16 +102,16 @@ void ErrorsView::draw(ThemedPlot& plot, bool residuals) const
 
 void ErrorsView::selectAt(const ThemedPlot& plot, bool residuals, QPointF pixel)
 {
-    if (!m_evaluation || m_data != m_controller.view().data)
+    if (!evaluation() || dataset() != controller().view().data)
         return;
     std::pair nearest(8.0, -1);
-    for (int row = 0; row < std::min(mostPlottedRows, m_evaluation->rows); ++row) {
+    for (int row = 0; row < std::min(mostPlottedRows, evaluation()->rows); ++row) {
         const QPointF place = placeOf(row, residuals);
         const QPointF mark(plot.xAxis->coordToPixel(place.x()), plot.yAxis->coordToPixel(place.y()));
         nearest = std::min(nearest, {QLineF(pixel, mark).length(), row});
     }
-    m_controller.selectRows(nearest.second < 0 ? std::vector<int>()
-                                               : std::vector{RealRows(*m_data).ofTest(nearest.second)});
+    controller().selectRows(nearest.second < 0 ? std::vector<int>()
+                                               : std::vector{RealRows(*dataset()).ofTest(nearest.second)});
 }
 
 } // namespace icd

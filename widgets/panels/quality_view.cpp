@@ -12,7 +12,7 @@ constexpr int mostClassesThatFit = 10;
 } // namespace
 
 QualityView::QualityView(RunController& controller)
-    : m_controller(controller),
+    : EvaluationView(controller, Task::Classification),
       m_roc(described(new ThemedPlot, "ROC curves",
                       "For each class against the rest: how many of its rows are found, for how many false alarms.")),
       m_calibration(new CalibrationPlot),
@@ -45,39 +45,18 @@ QualityView::QualityView(RunController& controller)
     grid->setColumnStretch(1, 3);
     connect(m_table, &QTableView::clicked, this,
             [this](const QModelIndex& cell) { selectCell(cell.row(), cell.column() - 1); });
-    connect(&controller, &RunController::detailsChanged, this, &QualityView::follow);
 }
 
-void QualityView::showEvent(QShowEvent* /*event*/)
+void QualityView::redraw()
 {
-    follow();
-}
-
-void QualityView::changeEvent(QEvent* event)
-{
-    if (event->type() == QEvent::PaletteChange) {
-        m_evaluation.reset();
-        follow();
-    }
-}
-
-void QualityView::follow()
-{
-    const Frame& frame = m_controller.frame();
-    const Selection& selection = m_controller.view().selection;
-    if (!isVisible() || !frame.main.evaluation || frame.main.evaluation->scores.isOfNumbers ||
-        (m_evaluation == frame.main.evaluation && m_selection == selection))
-        return;
-    m_evaluation = frame.main.evaluation;
-    m_selection = selection;
-    drawRoc(frame.info->data->encoding.classes);
-    m_calibration->setBins(m_evaluation->calibration, frame.info->data->encoding.classes);
-    fillConfusion(*frame.info->data);
+    drawRoc(dataset()->encoding.classes);
+    m_calibration->setBins(evaluation()->calibration, dataset()->encoding.classes);
+    fillConfusion(*dataset());
 }
 
 void QualityView::selectCell(int actual, int predicted)
 {
-    const Frame& frame = m_controller.frame();
+    const Frame& frame = controller().frame();
     if (!frame.main.evaluation)
         return;
     const Dataset& data = *frame.info->data;
@@ -86,7 +65,7 @@ void QualityView::selectCell(int actual, int predicted)
         if (data.test.labels[row] == actual && (predicted < 0 || frame.main.evaluation->predicted[row] == predicted))
             rows.push_back(RealRows(data).ofTest(row));
     }
-    m_controller.selectRows(std::move(rows));
+    controller().selectRows(std::move(rows));
 }
 
 void QualityView::drawRoc(const std::vector<std::string>& classes)
@@ -98,7 +77,7 @@ void QualityView::drawRoc(const std::vector<std::string>& classes)
     chance->setPen(QPen(look.faint, 0, Qt::DashLine));
     for (int label = 0; label < std::ssize(classes); ++label) {
         auto* curve = new QCPCurve(m_roc->xAxis, m_roc->yAxis); // The plot owns it.
-        for (const RocPoint& point : m_evaluation->roc[label])
+        for (const RocPoint& point : evaluation()->roc[label])
             curve->addData(point.falsePositiveRate, point.truePositiveRate);
         curve->setPen(QPen(look.classColour(label), 1.6));
         curve->setScatterStyle(plotMark(label, look.classColour(label)));
@@ -115,16 +94,16 @@ void QualityView::fillConfusion(const Dataset& data)
 {
     const std::vector<std::string>& classes = data.encoding.classes;
     Eigen::MatrixXi selected = Eigen::MatrixXi::Zero(std::ssize(classes), std::ssize(classes));
-    for (const int row : m_selection ? *m_selection : std::vector<int>()) {
-        if (const int testRow = RealRows(data).testRowOf(row); testRow >= 0 && testRow < m_evaluation->rows)
-            ++selected(data.test.labels[testRow], m_evaluation->predicted[testRow]);
+    for (const int row : selection() ? *selection() : std::vector<int>()) {
+        if (const int testRow = RealRows(data).testRowOf(row); testRow >= 0 && testRow < evaluation()->rows)
+            ++selected(data.test.labels[testRow], evaluation()->predicted[testRow]);
     }
     QStringList headings{""};
     for (const std::string& name : classes)
         headings << qs(printable(name));
     m_confusion.setContents(
         headings, static_cast<int>(classes.size()),
-        [headings, selected, counts = m_evaluation->confusion,
+        [headings, selected, counts = evaluation()->confusion,
          look = Look::current()](int row, int column) -> TextTableModel::Cell {
             if (column == 0)
                 return {headings[row + 1], {}, classIcon(row)};

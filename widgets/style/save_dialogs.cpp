@@ -1,5 +1,7 @@
 #include "widgets/style/save_dialogs.h"
 
+#include "core/table/table.h"
+
 #include <QFileDialog>
 #include <QRegularExpression>
 
@@ -10,6 +12,11 @@ QString fileNameOf(const std::string& title)
     static const QRegularExpression others(R"([^\p{L}\p{N}]+)");
     const QString name = QString::fromStdString(title).toLower().split(others, Qt::SkipEmptyParts).join('-').left(60);
     return name.isEmpty() ? "picture" : name;
+}
+
+QString stemOf(const Table& table)
+{
+    return QFileInfo(QString::fromStdString(table.name)).baseName();
 }
 
 QString askForSavePath(QWidget* parent, const QString& title, const QString& suggestion, const QStringList& filters,

@@ -4,6 +4,8 @@
 
 namespace icd {
 
+struct Table;
+
 inline constexpr const char* tablePatterns =
     "*.csv *.tsv *.txt *.data *.dat *.gz *.zip *.xlsx *.parquet *.arff *.libsvm *.svm *.tab";
 
@@ -14,6 +16,8 @@ inline QStringList writtenTableFilters()
 
 /// A name for a file, without a suffix, from any title.
 QString fileNameOf(const std::string& title);
+/// The table's name without its suffixes, with which the names of files about it begin.
+QString stemOf(const Table& table);
 
 /// A save dialog that adds the chosen filter's suffix before it checks for an older file. Empty if cancelled.
 QString askForSavePath(QWidget* parent, const QString& title, const QString& suggestion, const QStringList& filters,

@@ -262,7 +262,7 @@ QStringList Document::recentFiles()
 QString Document::stem() const
 {
     const std::shared_ptr<const RunInfo>& info = m_controller.frame().info;
-    return info ? QFileInfo(qs(info->data->table->name)).baseName() : "run";
+    return info ? stemOf(*info->data->table) : "run";
 }
 
 void Document::openRun(const QString& path)

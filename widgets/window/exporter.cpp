@@ -122,7 +122,7 @@ void Exporter::predict(const PredictionJob& wanted)
 QString Exporter::stem() const
 {
     const std::shared_ptr<const RunInfo>& info = m_controller.frame().info;
-    return showsLesson() ? fileNameOf(m_player.card()->title) : QFileInfo(qs(info->data->table->name)).baseName();
+    return showsLesson() ? fileNameOf(m_player.card()->title) : stemOf(*info->data->table);
 }
 
 Drawing Exporter::stageDrawing() const

@@ -6,9 +6,8 @@
 #include "core/lessons/replay.h"
 #include "core/platform/files.h"
 #include "widgets/style/controls.h"
+#include "widgets/style/save_dialogs.h"
 #include "widgets/window/exporter.h"
-
-#include <QFileInfo>
 
 namespace icd {
 namespace {
@@ -27,8 +26,7 @@ Replay replayOnShow(const RunController& controller)
 /// Of one card.
 Lesson lessonOfReplay(Replay replay)
 {
-    const Dataset& data = *replay.run.data;
-    const std::string name = QFileInfo(qs(data.table->name)).baseName().toStdString();
+    const std::string name = stemOf(*replay.run.data->table).toStdString();
     Lesson lesson{name, {{concat(name, " at step ", replay.step)}}};
     showReplay(lesson.cards[0], std::move(replay));
     return lesson;

@@ -34,7 +34,7 @@ void Menus::enableWhatApplies()
         action->setEnabled(hasRun);
     for (QAction* action : std::as_const(m_needingPicture))
         action->setEnabled(hasRun && (card == nullptr || m_player.slide()));
-    m_actions.saveAttempt->setEnabled(m_player.slide() && card->exhibit->pointer == Exhibit::Pointer::PlacesPoints);
+    m_actions.saveAttempt->setEnabled(m_player.slide() && card->placesPoints());
     m_copyLesson->setEnabled(card != nullptr && m_player.lesson()->path.empty());
 }
 

@@ -3,8 +3,33 @@
 #include "core/base/text.h"
 
 #include <QHeaderView>
+#include <QStylePainter>
 
 namespace icd {
+namespace {
+
+/// Qt's own cuts a long entry off in the middle of a letter.
+class ElidingComboBox : public QComboBox {
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override
+    {
+        QStylePainter painter(this);
+        QStyleOptionComboBox option;
+        initStyleOption(&option);
+        const QRect field = style()->subControlRect(QStyle::CC_ComboBox, &option, QStyle::SC_ComboBoxEditField, this);
+        const int icon = option.currentIcon.isNull() ? 0 : option.iconSize.width() + 4;
+        if (currentIndex() < 0) {
+            option.currentText = placeholderText();
+            option.palette.setBrush(QPalette::ButtonText, palette().placeholderText());
+        }
+        option.currentText = fontMetrics().elidedText(option.currentText, Qt::ElideRight, field.width() - icon);
+        painter.setPen(palette().color(QPalette::Text));
+        painter.drawComplexControl(QStyle::CC_ComboBox, option);
+        painter.drawControl(QStyle::CE_ComboBoxLabel, option);
+    }
+};
+
+} // namespace
 
 QString menuText(std::string_view text)
 {
@@ -74,7 +99,7 @@ QPushButton* pushButton(const QString& text, const QString& tip)
 
 QComboBox* comboBox(const QStringList& entries)
 {
-    auto* box = new QComboBox;
+    auto* box = new ElidingComboBox;
     box->addItems(entries);
     box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     box->setMinimumContentsLength(8);

@@ -59,7 +59,7 @@ foreach(file IN LISTS test_files)
     string(REPLACE ".cpp" "" name ${file})
     add_test(NAME ${name} COMMAND icd-tests ${class})
 endforeach()
-set_tests_properties(widgets/monkey_test PROPERTIES COST 100) # The longest starts first.
+set_tests_properties(widgets/monkey_test widgets/lesson_view_test widgets/window_test PROPERTIES COST 100) # The longest start first.
 set_target_properties(icd-tests PROPERTIES AUTOMOC ON)
 target_compile_options(icd-tests PRIVATE -O0) # They spend their time in the libraries, and compile twice as fast.
 target_link_libraries(icd-tests PRIVATE icd_library icd_tensor_checks icd_widgets PkgConfig::zip Qt6::Test ZLIB::ZLIB)

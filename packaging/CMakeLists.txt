@@ -1,9 +1,9 @@
-# What an installed copy holds, and the two packages that scripts/package makes of it.
+# What an installed copy holds, and the Debian package from which scripts/package also makes the archive.
 include(CMakePackageConfigHelpers)
 
 set(app_id icd-explorer) # A reversed domain would claim a name that is not ours.
 set(documents "${CMAKE_INSTALL_DATADIR}/doc/icd-explorer")
-set(private_libraries lib/icd-explorer) # Not GNUInstallDirs' one, which differs between the two packages' prefixes.
+set(private_libraries lib/icd-explorer) # Not GNUInstallDirs' one, which depends on the prefix.
 
 set_target_properties(icd-explorer PROPERTIES INSTALL_RPATH "$ORIGIN/../${private_libraries}")
 set_target_properties(icd_library PROPERTIES INSTALL_RPATH "$ORIGIN/icd-explorer")
@@ -72,14 +72,11 @@ endforeach()
 if(NOT EXISTS "${ICD_TORCH_ROOT}/licences")
     return() # Only a free LibTorch may go into a package.
 endif()
-install(FILES "${PROJECT_BINARY_DIR}/system-packages" DESTINATION . OPTIONAL)
-set(CPACK_THREADS 0)
-set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
+set(CPACK_DEBIAN_COMPRESSION_TYPE none) # scripts/package compresses it.
 set(CPACK_PACKAGE_NAME icd-explorer)
 set(CPACK_PACKAGE_CONTACT "The ICD Explorer developers")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Distil a large table into a few rows for TabPFN, and watch it happen")
 set(CPACK_PACKAGE_DESCRIPTION "A window, a command line and a C++ library for in-context distillation.")
-set(CPACK_PACKAGE_FILE_NAME "icd-explorer-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR}")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)

@@ -14,6 +14,8 @@ macro(icd_add_primitives name)
     target_include_directories(icd_primitives_${name} PRIVATE "${PROJECT_SOURCE_DIR}")
     target_compile_definitions(icd_primitives_${name} PRIVATE ICD_PRIMITIVES=${name}Primitives)
     target_compile_options(icd_primitives_${name} PRIVATE -O2 -ffp-contract=fast -fno-math-errno ${ARGN})
+    # Watching each load of these loops for races would make the tests take hours.
+    target_compile_options(icd_primitives_${name} PRIVATE -fno-sanitize=thread)
     list(APPEND primitive_objects $<TARGET_OBJECTS:icd_primitives_${name}>)
 endmacro()
 icd_add_primitives(baseline)

@@ -2,11 +2,13 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/platform/process.h"
 #include "core/tensors/gpus.h"
 #include "core/tensors/tensors.h"
 
 #include <ATen/Context.h>
 #include <ATen/Parallel.h>
+#include <charconv>
 
 namespace icd {
 namespace {
@@ -102,6 +104,13 @@ void prepareComputeThread(int threads)
     at::init_num_threads();
     if (threads > 0)
         at::set_num_threads(threads);
+
+    // MKL's solver gives nonsense if OpenMP grants it fewer threads than it was told to use.
+    const std::string limit = environmentVariable("OMP_THREAD_LIMIT");
+    int granted = 0;
+    std::from_chars(limit.data(), limit.data() + limit.size(), granted);
+    if (granted > 0 && granted < at::get_num_threads())
+        at::set_num_threads(granted);
 }
 
 int computeThreads()

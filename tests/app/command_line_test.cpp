@@ -78,6 +78,9 @@ private slots:
             icd({"predict", scratch.qtPath("o.csv"), table, "--out", scratch.qtPath("p.csv"), "--json"}).output);
         QCOMPARE(predicted["model"], "kernel");
         QCOMPARE_GT(predicted["scores"]["accuracy"].toDouble(), 0.9);
+        const Outcome limited = run("env", {"OMP_THREAD_LIMIT=1", program("icd"), "predict", scratch.qtPath("o.csv"),
+                                            table, "--out", scratch.qtPath("p.csv"), "--threads", "2", "--json"});
+        QCOMPARE(QJsonDocument::fromJson(limited.output)["scores"]["accuracy"], predicted["scores"]["accuracy"]);
         VERIFY_MENTIONS(icd({"distill", table, "--out", scratch.qtPath("o.csv"), "--model", "mini"}).errors,
                         "26 classes, but the model takes at most 10");
     }

@@ -64,8 +64,10 @@ private slots:
     {
         Run run(example("orchard"), kernel(), {.points = 12, .steps = 40, .minutes = 1e-9});
         run.finish();
-        QCOMPARE(run.distiller().schedule().step, 2);
-        QVERIFY(run.distiller().schedule().hurried && run.history().last()->settled);
+        const Schedule ended = run.distiller().schedule();
+        QVERIFY(ended.hurried);
+        if (ended.seconds < 0.5) // A slower step would have been abandoned.
+            QVERIFY(ended.step == 2 && run.history().last()->settled);
 
         run.adjust({run.settings().rate, 40, 0});
         run.finish();

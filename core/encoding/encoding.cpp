@@ -225,6 +225,8 @@ Encoding fitEncoding(const Table& table, const std::vector<int>& rows, Notes& no
 Matrix encodeFeatures(const std::vector<Column>& columns, const Encoding& encoding, const std::vector<int>& rows)
 {
     Matrix encoded(std::ssize(rows), std::ssize(encoding.features));
+    if (rows.empty())
+        return encoded; // Eigen would find a column by adding to a null pointer.
     for (int index = 0; index < encoded.cols(); ++index) {
         const FeatureEncoding& feature = encoding.features[index];
         std::ranges::transform(valuesOf(columns[feature.column], feature, rows), encoded.col(index).begin(),

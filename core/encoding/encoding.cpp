@@ -1,11 +1,13 @@
 #include "core/encoding/encoding.h"
 
+#include "core/base/error.h"
 #include "core/encoding/category_order.h"
 #include "core/encoding/cell_rules.h"
 
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <utility>
 
 namespace icd {
 namespace {

@@ -181,7 +181,7 @@ private slots:
         Session session("cpu", 1);
         const QSignalSpy failures(&session, &Session::failed);
         session.send([](Workbench& other) { other.open({example("moons"), "no-such-model"}); });
-        QTRY_COMPARE(failures.size(), 1);
+        QTRY_COMPARE_WITH_TIMEOUT(failures.size(), 1, hangMilliseconds);
 
         bool hasFinished = false;
         session.start("Waiting", [&](Workbench&, const StopToken& stop, const ReportProgress&) {
@@ -189,9 +189,9 @@ private slots:
                 stop.check();
             return [&] { hasFinished = true; };
         });
-        QTRY_VERIFY(session.frame()->activity == "Waiting");
+        QTRY_VERIFY_WITH_TIMEOUT(session.frame()->activity == "Waiting", hangMilliseconds);
         session.cancelJobs();
-        QTRY_VERIFY(session.frame()->upToDate);
+        QTRY_VERIFY_WITH_TIMEOUT(session.frame()->upToDate, hangMilliseconds);
         QVERIFY(!hasFinished && failures.size() == 1);
     }
 
@@ -205,7 +205,7 @@ private slots:
                 mailbox->post([&, number] { arrived.push_back(std::this_thread::get_id() == owner ? number : 0); });
         };
         std::thread(send).join();
-        QTRY_COMPARE(arrived, (std::vector{1, 2, 3}));
+        QTRY_COMPARE_WITH_TIMEOUT(arrived, (std::vector{1, 2, 3}), hangMilliseconds);
         std::thread(send).join();
         mailbox.reset();
         QCoreApplication::processEvents();

@@ -28,14 +28,15 @@ private slots:
         Driver user;
         QueriesDialog dialog(scratch.qtPath("context.csv"), scratch.qtPath("queries.zip"), &user.window());
         dialog.show();
-        QTRY_VERIFY(user.find<QComboBox>("Sheet").isVisible());
+        QTRY_VERIFY_WITH_TIMEOUT(user.find<QComboBox>("Sheet").isVisible(), hangMilliseconds);
         user.find<QComboBox>("Sheet").setCurrentText("a.csv");
-        QTRY_VERIFY(std::ranges::any_of(dialog.findChildren<QLabel*>(), [](const QLabel* label) {
-            return label->text().contains("“Skip misfit rows”");
-        }));
+        QTRY_VERIFY_WITH_TIMEOUT(
+            std::ranges::any_of(dialog.findChildren<QLabel*>(),
+                                [](const QLabel* label) { return label->text().contains("“Skip misfit rows”"); }),
+            hangMilliseconds);
         QVERIFY(!user.find<QPushButton>("Predict").isEnabled());
         user.find<QCheckBox>("Skip misfit rows").setChecked(true);
-        QTRY_VERIFY(user.find<QPushButton>("Predict").isEnabled());
+        QTRY_VERIFY_WITH_TIMEOUT(user.find<QPushButton>("Predict").isEnabled(), hangMilliseconds);
         PredictionJob job = dialog.job();
         QCOMPARE(job.keep, std::vector<std::string>{"ticket"});
         job.out = scratch.path("p.csv");
@@ -54,12 +55,13 @@ private slots:
         user.press(Qt::Key_V, Qt::ControlModifier);
         auto& roles = user.find<QTableView>("Column roles");
         const QAbstractItemModelTester tester(roles.model());
-        QTRY_COMPARE(user.find<QTableView>("Preview").model()->index(2, 0).data().toString(), "2.5");
+        QTRY_COMPARE_WITH_TIMEOUT(user.find<QTableView>("Preview").model()->index(2, 0).data().toString(), "2.5",
+                                  hangMilliseconds);
         QCOMPARE(user.find<QTableView>("Classes").model()->index(0, 1).data().toInt(), 15);
         VERIFY_MENTIONS(user.find<QPlainTextEdit>("Notes").toPlainText().toStdString(), "decimal comma");
         roles.selectRow(1);
         user.click("Categorical");
-        QTRY_COMPARE(roles.model()->index(1, 1).data().toString(), "categorical");
+        QTRY_COMPARE_WITH_TIMEOUT(roles.model()->index(1, 1).data().toString(), "categorical", hangMilliseconds);
         user.acceptImport();
         user.rest();
         QVERIFY(user.frame().info->data->encoding.features[1].isCategorical());
@@ -91,7 +93,7 @@ private slots:
         Driver user;
         user.press(Qt::Key_G, Qt::ControlModifier);
         auto& list = user.find<QListWidget>("Examples");
-        QTRY_VERIFY(!list.item(9)->icon().isNull());
+        QTRY_VERIFY_WITH_TIMEOUT(!list.item(9)->icon().isNull(), hangMilliseconds);
         QTest::mouseClick(list.viewport(), Qt::LeftButton, {}, list.visualItemRect(list.item(3)).center());
         user.find<QSlider>("Size").setValue(1);
         user.clickAndRest("Open");
@@ -195,7 +197,7 @@ private slots:
             QCOMPARE(server.requests(), earlierRequests);
             auto* button = page.findChild<QPushButton*>("Served model");
             QTest::mouseClick(button, Qt::LeftButton);
-            QTRY_VERIFY(button->isEnabled());
+            QTRY_VERIFY_WITH_TIMEOUT(button->isEnabled(), hangMilliseconds);
             QCOMPARE(page.findChild<QLabel*>("Message")->text().contains("403"), path == "/forbidden");
             if (path == "/weights")
                 QTest::mouseClick(button, Qt::LeftButton);

@@ -107,7 +107,8 @@ private slots:
         Student student;
         const std::string text = "# Mine\n## A\nWords.\n## B\n<!-- rows, table: t.csv -->\n";
         student.drop(scratch.write("mine.md", text + "First."));
-        QTRY_VERIFY(student.message().find("line 5: There is no file") != std::string::npos);
+        QTRY_VERIFY_WITH_TIMEOUT(student.message().find("line 5: There is no file") != std::string::npos,
+                                 hangMilliseconds);
         scratch.write("t.csv", lettersCsv(2));
         Driver::waitFor([&] { return student.player().card() != nullptr; });
         student.type(Qt::Key_PageDown);
@@ -143,7 +144,7 @@ private slots:
         QTextCursor option = text.document()->find("Yes");
         option.movePosition(QTextCursor::Left);
         QTest::mouseClick(text.viewport(), Qt::LeftButton, {}, text.cursorRect(option).center() + QPoint(2, 0));
-        QTRY_VERIFY(student.card().find("✓ Yes") != std::string::npos);
+        QTRY_VERIFY_WITH_TIMEOUT(student.card().find("✓ Yes") != std::string::npos, hangMilliseconds);
     }
 
     void allThatALessonDrawsCanBeExported()

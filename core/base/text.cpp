@@ -9,9 +9,7 @@ double roundedTo(double value, int significantDigits)
 {
     if (significantDigits >= 17)
         return value;
-    const std::string text = fmt::format("{:.{}g}", value, significantDigits);
-    std::from_chars(text.data(), text.data() + text.size(), value);
-    return value;
+    return leadingNumber(fmt::format("{:.{}g}", value, significantDigits), value);
 }
 
 std::string numberText(double value, int significantDigits)

@@ -25,6 +25,14 @@ std::string numberText(Number value)
 std::string numberText(double value, int significantDigits);
 double roundedTo(double value, int significantDigits);
 
+/// The number that `text` starts with, or `otherwise` if it starts with none that fits.
+template <typename Number>
+Number leadingNumber(std::string_view text, Number otherwise)
+{
+    std::from_chars(text.data(), text.data() + text.size(), otherwise);
+    return otherwise;
+}
+
 /// With a fixed number of decimals.
 std::string decimalText(double value, int decimals = 3);
 

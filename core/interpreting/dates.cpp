@@ -1,5 +1,6 @@
 #include "core/interpreting/dates.h"
 
+#include "core/base/text.h"
 #include "core/interpreting/numbers.h"
 #include "core/interpreting/unicode.h"
 
@@ -14,9 +15,7 @@ constexpr double secondsPerDay = 86'400;
 /// 0 for anything but digits.
 int wholeOf(std::string_view text)
 {
-    int value = 0;
-    std::from_chars(text.data(), text.data() + text.size(), value);
-    return value;
+    return leadingNumber(text, 0);
 }
 
 bool isName(const std::string& part)

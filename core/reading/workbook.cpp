@@ -1,5 +1,6 @@
 #include "core/reading/workbook.h"
 
+#include "core/base/text.h"
 #include "core/reading/delimited_text.h"
 #include "core/reading/row_source.h"
 #include "core/reading/workbook_cells.h"
@@ -92,8 +93,7 @@ private:
     void open(const XmlTag& tag)
     {
         if (tag.name == "row") {
-            std::int64_t number = std::ssize(m_lines) + 1;
-            std::from_chars(tag["r"].data(), tag["r"].data() + tag["r"].size(), number);
+            const auto number = leadingNumber<std::int64_t>(tag["r"], std::ssize(m_lines) + 1);
             requireFit(number > std::ssize(m_lines) && number <= lastExcelRow);
             m_lines.resize(number);
             m_column = -1;

@@ -1,5 +1,6 @@
 #include "core/reading/workbook_cells.h"
 
+#include "core/base/text.h"
 #include "core/interpreting/numbers.h"
 #include "core/interpreting/unicode.h"
 #include "core/reading/xml_events.h"
@@ -15,9 +16,7 @@ namespace {
 /// Past any list's end if it is no number.
 std::size_t indexIn(std::string_view digits)
 {
-    std::size_t index = std::numeric_limits<std::size_t>::max();
-    std::from_chars(digits.data(), digits.data() + digits.size(), index);
-    return index;
+    return leadingNumber(digits, std::numeric_limits<std::size_t>::max());
 }
 
 /// Excel writes a character that XML cannot hold as _x000D_, and a literal "_x" as _x005F_x.

@@ -106,9 +106,7 @@ void prepareComputeThread(int threads)
         at::set_num_threads(threads);
 
     // MKL's solver gives nonsense if OpenMP grants it fewer threads than it was told to use.
-    const std::string limit = environmentVariable("OMP_THREAD_LIMIT");
-    int granted = 0;
-    std::from_chars(limit.data(), limit.data() + limit.size(), granted);
+    const int granted = leadingNumber(environmentVariable("OMP_THREAD_LIMIT"), 0);
     if (granted > 0 && granted < at::get_num_threads())
         at::set_num_threads(granted);
 }

@@ -6,12 +6,16 @@ namespace icd {
 
 class Stopwatch {
 public:
-    double seconds() const { return std::chrono::duration<double>(Clock::now() - m_start).count(); }
-    void restart() { m_start = Clock::now(); }
+    using Clock = std::chrono::steady_clock;
+
+    /// A test of a time limit replaces this, so that the machine's speed has no say.
+    static inline Clock::time_point (*now)() = Clock::now;
+
+    double seconds() const { return std::chrono::duration<double>(now() - m_start).count(); }
+    void restart() { m_start = now(); }
 
 private:
-    using Clock = std::chrono::steady_clock;
-    Clock::time_point m_start = Clock::now();
+    Clock::time_point m_start = now();
 };
 
 } // namespace icd

@@ -1,9 +1,14 @@
 #include "core/base/random.h"
+#include "core/base/stopwatch.h"
 #include "core/distill/speed.h"
 #include "core/distill/start.h"
 #include "core/session/edits.h"
 #include "tests/model/tensor_checks.h"
 #include "tests/support/testing.h"
+
+#include <QScopedValueRollback>
+
+#include <atomic>
 
 namespace icd::test {
 namespace {
@@ -15,6 +20,13 @@ LabelledRows lopsidedNoise(int rows, int period, std::uint64_t seed)
     for (int row = 0; row < rows; ++row)
         noise.labels[row] = row % period == 0 ? 1 : 0;
     return noise;
+}
+
+/// A clock that moves only when it is read.
+Stopwatch::Clock::time_point microsecondLater()
+{
+    static std::atomic<int> readings = 0;
+    return Stopwatch::Clock::time_point(std::chrono::microseconds(++readings));
 }
 
 /// The steps of learning and of settling, if each takes `seconds`, and whether the clock had a say.
@@ -62,12 +74,12 @@ private slots:
 
     void aRunThatTheClockEndsIsSettledAndCanGoOn()
     {
+        const QScopedValueRollback clock(Stopwatch::now, &microsecondLater);
         Run run(example("orchard"), kernel(), {.points = 12, .steps = 40, .minutes = 1e-9});
         run.finish();
-        const Schedule ended = run.distiller().schedule();
-        QVERIFY(ended.hurried);
-        if (ended.seconds < 0.5) // A slower step would have been abandoned.
-            QVERIFY(ended.step == 2 && run.history().last()->settled);
+        QVERIFY(run.distiller().schedule().hurried);
+        QCOMPARE(run.distiller().schedule().step, 2);
+        QVERIFY(run.history().last()->settled);
 
         run.adjust({run.settings().rate, 40, 0});
         run.finish();

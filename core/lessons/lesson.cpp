@@ -1,11 +1,11 @@
 #include "core/lessons/lesson.h"
 
 #include "core/base/text.h"
+#include "core/home/resource.h"
 #include "core/lessons/formula.h"
 #include "core/lessons/staging.h"
 #include "core/platform/files.h"
 
-#include "core/home/resource.h"
 #include <QDir>
 #include <QRegularExpression>
 

@@ -1,6 +1,7 @@
 #include "widgets/page/web_page.h"
 
 #include "core/base/text.h"
+#include "core/home/resource.h"
 #include "core/lessons/projector.h"
 #include "core/lessons/replay.h"
 #include "widgets/lessons/typesetting.h"
@@ -8,7 +9,6 @@
 #include "widgets/style/controls.h"
 #include "widgets/style/theme.h"
 
-#include "core/home/resource.h"
 #include <QCryptographicHash>
 #include <QFileInfo>
 

@@ -58,9 +58,15 @@ foreach(file IN LISTS test_files)
     string(REGEX MATCH "[A-Za-z]+Test" class "${declaration}")
     string(REPLACE ".cpp" "" name ${file})
     add_test(NAME ${name} COMMAND icd-tests ${class})
+    # AUTOMOC writes the same, but first reads every header that a test includes, for a minute in all.
+    cmake_path(GET file STEM stem)
+    qt_generate_moc(${file} moc_autogen/${stem}.moc)
+    list(APPEND moc_files moc_autogen/${stem}.moc)
 endforeach()
+add_custom_target(icd-tests-moc DEPENDS ${moc_files})
+add_dependencies(icd-tests icd-tests-moc)
+target_include_directories(icd-tests PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/moc_autogen")
 set_tests_properties(widgets/monkey_test widgets/lesson_view_test widgets/window_test PROPERTIES COST 100) # The longest start first.
-set_target_properties(icd-tests PROPERTIES AUTOMOC ON)
 target_compile_options(icd-tests PRIVATE -O0) # They spend their time in the libraries, and compile twice as fast.
 target_link_libraries(icd-tests PRIVATE icd_library icd_tensor_checks icd_widgets PkgConfig::zip Qt6::Test ZLIB::ZLIB)
 

@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(IcdExplorer VERSION 1.1.0 LANGUAGES CXX)
 
-option(ICD_ENGINE_ONLY "Build only the engine, libicd and icd-engine, which need no Qt" OFF)
+option(ICD_ENGINE_ONLY "Build only libicd and icd, which need no Qt" OFF)
 option(ICD_GPU_CHECK_ONLY "Build only the program of scripts/check-gpu, which needs just LibTorch and Eigen" OFF)
 option(ICD_BUILD_TESTS "Build the tests" ON)
 option(ICD_PYTHON "Build the Python package, for the interpreter in Python_EXECUTABLE" OFF)
@@ -27,24 +27,11 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
-set(ICD_COMPANIONS "${PROJECT_BINARY_DIR}/lib/icd-explorer") # As core/platform/companions.h finds them.
+set(ICD_PLUGINS "${PROJECT_BINARY_DIR}/lib/icd-explorer") # As core/base/platform/plugins.h finds them.
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(GNUInstallDirs)
 
-# Most of a file's time goes into Torch's, Eigen's and Qt's headers, so files are compiled in batches.
-if(NOT DEFINED CMAKE_UNITY_BUILD)
-    set(CMAKE_UNITY_BUILD ON)
-endif()
-if(NOT DEFINED CMAKE_UNITY_BUILD_BATCH_SIZE)
-    set(CMAKE_UNITY_BUILD_BATCH_SIZE 20)
-endif()
-
-# The C++ files in some folders and below them.
-function(icd_sources result)
-    list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
-    file(GLOB_RECURSE files CONFIGURE_DEPENDS ${patterns})
-    set(${result} ${files} PARENT_SCOPE)
-endfunction()
+include(cmake/folders.cmake)
 
 add_compile_options(-Wall -Wextra -Wpedantic $<$<CXX_COMPILER_ID:GNU>:-Wshadow=local>
     $<$<BOOL:${ICD_WARNINGS_AS_ERRORS}>:-Werror>)
@@ -57,7 +44,10 @@ if(ICD_GPU_CHECK_ONLY)
     return()
 endif()
 find_package(Eigen3 REQUIRED NO_MODULE) # 3.4 or 5, which no one request covers.
-if(PROJECT_IS_TOP_LEVEL AND NOT SKBUILD AND NOT ICD_ENGINE_ONLY)
+if(PROJECT_IS_TOP_LEVEL AND NOT SKBUILD) # pip, or another project, wants none.
+    set(ICD_PROGRAMS ON)
+endif()
+if(ICD_PROGRAMS AND NOT ICD_ENGINE_ONLY)
     set(ICD_DESKTOP ON)
     find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network Widgets PrintSupport Svg Test)
 endif()
@@ -68,12 +58,11 @@ add_subdirectory(library)
 if(ICD_PYTHON)
     add_subdirectory(python)
 endif()
-if(SKBUILD OR NOT PROJECT_IS_TOP_LEVEL)
-    return() # pip, or another project, wants no programs.
+if(NOT ICD_PROGRAMS)
+    return()
 endif()
 
 if(ICD_DESKTOP)
-    include(core/desktop.cmake)
     add_subdirectory(widgets)
 endif()
 add_subdirectory(app)

@@ -17,6 +17,7 @@ dependencies:
   - icu
   - libblas=*=*openblas
   - libboost-headers
+  - libcurl
   - libgl-devel # Only Linux has this one.
   - libparquet
   - libtorch>=2.11=cpu_generic*

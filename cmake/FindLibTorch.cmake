@@ -1,7 +1,7 @@
 # Finds LibTorch under ICD_TORCH_ROOT and defines LibTorch::LibTorch.
 #
 # Torch's own TorchConfig.cmake demands a CUDA toolkit, which most users lack. Only the CPU library is linked;
-# core/platform/nvidia.cpp loads the CUDA one from the same folder when there is a GPU.
+# core/base/platform/nvidia.cpp loads the CUDA one from the same folder when there is a GPU.
 
 find_path(LibTorch_INCLUDE_DIR ATen/ATen.h HINTS "${ICD_TORCH_ROOT}/include" NO_CACHE)
 find_library(LibTorch_CPU_LIBRARY torch_cpu HINTS "${ICD_TORCH_ROOT}/lib" NO_CACHE)
@@ -26,5 +26,7 @@ if(LibTorch_FOUND AND NOT TARGET LibTorch::LibTorch)
     add_library(LibTorch::LibTorch INTERFACE IMPORTED)
     target_include_directories(LibTorch::LibTorch INTERFACE
         "${LibTorch_INCLUDE_DIR}" "${LibTorch_INCLUDE_DIR}/torch/csrc/api/include")
+    # Those folders hold Torch's own release of fmt, which hides the system's and has no library.
+    target_compile_definitions(LibTorch::LibTorch INTERFACE FMT_HEADER_ONLY)
     target_link_libraries(LibTorch::LibTorch INTERFACE "${LibTorch_CPU_LIBRARY}" "${LibTorch_C10_LIBRARY}")
 endif()

@@ -1,7 +1,7 @@
 # What libicd and the Python package share.
 add_library(icd_fitted STATIC conversions.cpp fitted.cpp)
 target_include_directories(icd_fitted PUBLIC include)
-target_link_libraries(icd_fitted PUBLIC icd_engine)
+target_link_libraries(icd_fitted PUBLIC icd_pipeline)
 
 # libicd: the one part of the code that other programs may rely on.
 add_library(icd_library SHARED context.cpp files.cpp)

@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/tensors/device.h"
+#include "core/nn/tensors/device.h"
 #include "library/conversions.h"
 
 #include <future>
@@ -17,7 +17,7 @@ auto computeApart(int threads, const std::string& device, const Compute& compute
 {
     if (threads < 0 || threads > maxThreads)
         throw InputError("bad-threads",
-                         concat("The threads must be from 0, which is one for each core, to ", maxThreads));
+                         fmt::format("The threads must be from 0, which is one for each core, to {}", maxThreads));
     return std::async(std::launch::async,
                       [&] {
                           prepareComputeThread(threads);

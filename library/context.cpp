@@ -1,7 +1,7 @@
 #include "icd/context.h"
 
-#include "core/reading/formats.h"
-#include "core/tensors/allocation.h"
+#include "core/data/reading/formats.h"
+#include "core/nn/tensors/allocation.h"
 #include "library/boundary.h"
 #include "library/fitted.h"
 

@@ -1,6 +1,6 @@
 #include "library/conversions.h"
 
-#include "core/interpreting/memory_source.h"
+#include "core/data/interpreting/memory_source.h"
 
 namespace icd {
 namespace {
@@ -21,7 +21,7 @@ std::string asMember(const Choice& choice)
                                                              {"cpu", "\"cpu\""},
                                                              {"regression", "\"regression\""}};
     const std::string value = literals.contains(choice.value) ? literals.at(choice.value) : choice.value;
-    return concat("`", name, value.empty() ? "" : " = ", value, "`");
+    return fmt::format("`{}{}{}`", name, value.empty() ? "" : " = ", value);
 }
 
 void requireOption(bool isValid, const std::string& cause)

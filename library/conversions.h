@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/encoding/encoding.h"
-#include "core/interpreting/source.h"
+#include "core/data/encoding/encoding.h"
+#include "core/data/interpreting/source.h"
 #include "icd/context.h"
 
 // Between the public types and the engine's.

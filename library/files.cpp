@@ -1,9 +1,9 @@
 // The two functions of version 1, from files to files. Their notes are the command line's sentences.
 
-#include "core/export/export.h"
-#include "core/export/paths.h"
-#include "core/export/prediction.h"
-#include "core/reading/formats.h"
+#include "core/data/reading/formats.h"
+#include "core/data/writing/export_paths.h"
+#include "core/pipeline/export/export.h"
+#include "core/pipeline/predict/prediction.h"
 #include "icd/icd.h"
 #include "library/boundary.h"
 

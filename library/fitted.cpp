@@ -1,8 +1,8 @@
 #include "library/fitted.h"
 
-#include "core/export/forebears.h"
-#include "core/export/paths.h"
-#include "core/interpreting/interpret.h"
+#include "core/data/interpreting/interpret.h"
+#include "core/data/writing/export_paths.h"
+#include "core/pipeline/update/parents.h"
 #include "library/boundary.h"
 
 namespace icd {
@@ -25,9 +25,9 @@ public:
             const Snapshot before = *m_run.history().last();
             LabelledRows edited =
                 QueryReader(m_run.data()->encoding).points(sourceOf(points, "the points")->readAll({}, {}, anyRows));
-            edited.tuning = before.context.tuning;
+            edited.parameters = before.context.parameters;
             // A learned label stays only with a point that is still in its place and class.
-            if (Matrix& shifts = edited.tuning.labelShifts; shifts.size() > 0) {
+            if (Matrix& shifts = edited.parameters.labelShifts; shifts.size() > 0) {
                 shifts.conservativeResizeLike(Matrix::Zero(edited.size(), edited.classes));
                 for (int point = 0; point < std::min(edited.size(), before.context.size()); ++point)
                     shifts.row(point) *=
@@ -98,11 +98,11 @@ Run startRun(const OpenSource& open, const v2::Options& options, Device device, 
         throw InputError("usage",
                          "A merge takes two or more exports, and has no real rows to keep away from or to learn from");
     if (!open)
-        return Forebears(options.from).startRun(nullptr, {}, model, wishes, device, extras.stop);
+        return Parents(options.from).startRun(nullptr, {}, model, wishes, device, extras.stop);
 
     const Sheet sheet = open(reading.dialect)->readAll({}, extras.stop, anyRows);
     if (!options.from.empty())
-        return Forebears(options.from).startRun(&sheet, reading.columns, model, wishes, device, extras.stop);
+        return Parents(options.from).startRun(&sheet, reading.columns, model, wishes, device, extras.stop);
     const auto table = std::make_shared<const Table>(interpret(sheet, reading.columns, extras.stop));
     return {table, model ? *model : openModel(modelFor(automaticModel, *table), device), wishes, extras.stop};
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/export/export.h"
-#include "core/interpreting/source.h"
+#include "core/data/interpreting/source.h"
+#include "core/pipeline/export/export.h"
 #include "icd/context.h"
 
 namespace icd {

@@ -60,7 +60,7 @@ foreach(folder IN LISTS wheel_licences)
     string(REGEX MATCH "([^/]+)\\.dist-info/licenses$" _ "${folder}")
     install(DIRECTORY "${folder}/" DESTINATION "${documents}/licences/${CMAKE_MATCH_1}")
 endforeach()
-foreach(package libboost-math-dev libcli11-dev libcsv-dev libeigen3-dev libexpat1-dev libfast-float-dev libfmt-dev
+foreach(package libboost-math-dev libcli11-dev libcsv-dev libcurl4-openssl-dev libeigen3-dev libexpat1-dev libfast-float-dev libfmt-dev
         libgif-dev libgomp1 libicu-dev libmd4c-dev libprotozero-dev libqcustomplot-dev libssl-dev libuchardet-dev libxgboost-dev
         libxlsxwriter-dev libzip-dev nlohmann-json3-dev qt6-base-dev qt6-svg-dev zlib1g-dev)
     if(EXISTS /usr/share/doc/${package}/copyright)

@@ -1,14 +1,14 @@
-add_test(NAME engine/cuda-agrees-with-cpu/mini COMMAND icd-engine check-cuda --model "${PROJECT_SOURCE_DIR}/resources/mini.ckpt")
-add_test(NAME engine/cuda-agrees-with-cpu/kernel COMMAND icd-engine check-cuda --model "${PROJECT_SOURCE_DIR}/resources/kernel.ckpt")
-add_test(NAME engine/cuda-agrees-with-cpu/v2 COMMAND icd-engine check-cuda --model "${CMAKE_CURRENT_SOURCE_DIR}/parity/fixtures/v2.ckpt")
+add_test(NAME engine/cuda-agrees-with-cpu/mini COMMAND icd check-cuda --model "${PROJECT_SOURCE_DIR}/resources/mini.ckpt")
+add_test(NAME engine/cuda-agrees-with-cpu/kernel COMMAND icd check-cuda --model "${PROJECT_SOURCE_DIR}/resources/kernel.ckpt")
+add_test(NAME engine/cuda-agrees-with-cpu/v2 COMMAND icd check-cuda --model "${CMAKE_CURRENT_SOURCE_DIR}/parity/fixtures/v2.ckpt")
 set_tests_properties(engine/cuda-agrees-with-cpu/mini engine/cuda-agrees-with-cpu/kernel engine/cuda-agrees-with-cpu/v2
     PROPERTIES SKIP_RETURN_CODE 77)
-add_test(NAME engine/pretrain COMMAND icd-engine pretrain --architecture kernel --out trained.ckpt --minutes 0.01)
-add_test(NAME engine/speed COMMAND icd-engine speed --model trained.ckpt --points 8 --queries 8 --features 2)
-add_test(NAME engine/held-out COMMAND icd-engine held-out --model trained.ckpt --tasks 2)
+add_test(NAME engine/pretrain COMMAND icd pretrain kernel --out trained.ckpt --minutes 0.01)
+add_test(NAME engine/speed COMMAND icd speed --model trained.ckpt --points 8 --queries 8 --features 2 --json)
+add_test(NAME engine/held-out COMMAND icd held-out --model trained.ckpt --tasks 2)
 set_tests_properties(engine/held-out PROPERTIES FIXTURES_REQUIRED trained PASS_REGULAR_EXPRESSION "records: loss [0-9]")
 set_tests_properties(engine/pretrain PROPERTIES FIXTURES_SETUP trained)
-set_tests_properties(engine/speed PROPERTIES FIXTURES_REQUIRED trained PASS_REGULAR_EXPRESSION "\"step_seconds\":[0-9]")
+set_tests_properties(engine/speed PROPERTIES FIXTURES_REQUIRED trained PASS_REGULAR_EXPRESSION "\"step_seconds\": [0-9]")
 
 if(ICD_ENGINE_ONLY)
     return()
@@ -22,8 +22,8 @@ if(ICD_PYTHON)
     endforeach()
 endif()
 
-add_library(icd_tensor_checks STATIC devices/stand_in.cpp timing/product_peak.cpp model/tensor_checks.cpp)
-target_link_libraries(icd_tensor_checks PRIVATE icd_engine LibTorch::LibTorch)
+add_library(icd_tensor_checks STATIC devices/mock_gpu.cpp timing/product_peak.cpp model/tensor_checks.cpp)
+target_link_libraries(icd_tensor_checks PRIVATE icd_pipeline LibTorch::LibTorch)
 
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
@@ -32,9 +32,9 @@ add_compile_definitions(ICD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # The fuzz targets are always compiled, so that they cannot fall behind the code.
 add_library(icd_fuzz_target OBJECT fuzz/fuzzer.cpp)
-target_link_libraries(icd_fuzz_target PUBLIC icd_tensor_checks icd_core ZLIB::ZLIB)
+target_link_libraries(icd_fuzz_target PUBLIC icd_tensor_checks icd_desktop ZLIB::ZLIB)
 add_library(icd_format_fuzz_target OBJECT fuzz/format_fuzzer.cpp)
-target_link_libraries(icd_format_fuzz_target PUBLIC icd_tables PkgConfig::zip)
+target_link_libraries(icd_format_fuzz_target PUBLIC icd_data PkgConfig::zip)
 if(ICD_FUZZ)
     add_executable(icd-fuzz-formats)
     target_link_libraries(icd-fuzz-formats PRIVATE icd_format_fuzz_target)
@@ -68,7 +68,7 @@ add_dependencies(icd-tests icd-tests-moc)
 target_include_directories(icd-tests PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/moc_autogen")
 set_tests_properties(widgets/monkey_test widgets/lesson_view_test widgets/window_test PROPERTIES COST 100) # The longest start first.
 target_compile_options(icd-tests PRIVATE -O0) # They spend their time in the libraries, and compile twice as fast.
-target_link_libraries(icd-tests PRIVATE icd_library icd_tensor_checks icd_widgets PkgConfig::zip Qt6::Test ZLIB::ZLIB)
+target_link_libraries(icd-tests PRIVATE icd_library icd_tensor_checks icd_widgets PkgConfig::zip Qt6::Network Qt6::Test ZLIB::ZLIB)
 
 add_library(icd_mock_driver SHARED devices/mock_driver.cpp)
 set_target_properties(icd_mock_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY mock-driver)
@@ -78,17 +78,11 @@ add_dependencies(icd-tests icd_mock_driver)
 add_library(icd_primitives_check OBJECT primitives/main.cpp)
 target_include_directories(icd_primitives_check PRIVATE "${PROJECT_SOURCE_DIR}")
 add_library(icd_gpu_check OBJECT gpu/main.cpp)
-target_link_libraries(icd_gpu_check PRIVATE icd_engine)
+target_link_libraries(icd_gpu_check PRIVATE icd_pipeline)
 target_compile_options(icd_gpu_check PRIVATE -O0)
 
 add_executable(icd-window-benchmark timing/window_benchmark.cpp)
 target_link_libraries(icd-window-benchmark PRIVATE icd_widgets Qt6::Test)
 
 add_executable(icd-engine-benchmark timing/engine_benchmark.cpp)
-target_link_libraries(icd-engine-benchmark PRIVATE icd_tensor_checks icd_core)
-
-add_executable(icd-ablation timing/ablation.cpp)
-target_link_libraries(icd-ablation PRIVATE icd_engine)
-
-add_executable(icd-pace timing/pace.cpp)
-target_link_libraries(icd-pace PRIVATE icd_engine)
+target_link_libraries(icd-engine-benchmark PRIVATE icd_tensor_checks icd_desktop)

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/commands/commands.h"
-#include "app/computing/model_tools.h"
-#include "core/export/prediction.h"
+#include "app/cli/commands/commands.h"
+#include "app/common/computing.h"
+#include "core/pipeline/predict/prediction.h"
 
 // What each command does.
 
@@ -19,7 +19,10 @@ void inspect(const Arguments& arguments);
 void writeExample(const Arguments& arguments);
 void models(const Arguments& arguments);
 void train(const Arguments& arguments);
+void scoreOnPrior(const Arguments& arguments);
+void showDevices(const Arguments& arguments);
 void timeModel(const Arguments& arguments);
+void checkCuda(const Arguments& arguments);
 
 /// What predict and explain share.
 PredictionJob predictionJobOf(const Arguments& arguments);

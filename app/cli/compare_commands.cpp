@@ -1,11 +1,11 @@
 #include "app/cli/actions.h"
 #include "app/cli/run_arguments.h"
-#include "core/benchmark/paper_scores.h"
-#include "core/benchmark/report.h"
-#include "core/benchmark/results_folder.h"
-#include "core/metrics/scores_json.h"
-#include "core/platform/files.h"
-#include "core/rivals/comparison.h"
+#include "core/base/metrics/scores_json.h"
+#include "core/base/platform/files.h"
+#include "core/compare/baselines/comparison.h"
+#include "core/compare/benchmark/paper_scores.h"
+#include "core/compare/benchmark/report.h"
+#include "core/compare/benchmark/results_folder.h"
 
 #include <fmt/ranges.h>
 #include <iostream>
@@ -51,13 +51,13 @@ void compareWithProgress(Run& run, const std::vector<std::string>& names, const 
 /// The options that decide a benchmark's scores, in a fixed order. The recipe is named even if it is the default.
 std::string settingsOf(const Arguments& arguments)
 {
-    std::string words = concat("--recipe ", recipeOf(arguments).name());
+    std::string words = fmt::format("--recipe {}", recipeOf(arguments).name());
     for (const Option& option : distillationOptions() + readingOptions()) {
         if (option.valueName.empty()) {
             words += arguments.has(option.name) ? " --" + option.name : "";
         } else if (option.name != "recipe") {
             for (const std::string& value : arguments.texts(option.name))
-                words += concat(" --", option.name, " ", value);
+                words += fmt::format(" --{} {}", option.name, value);
         }
     }
     return words;
@@ -84,10 +84,11 @@ std::map<std::string, std::string> tablesOf(const Arguments& arguments)
         const bool isTable =
             isPlainFile(file) && (lower.ends_with(".csv") || lower.ends_with(".csv.gz")) && !lower.starts_with('.');
         if (isTable && file.filename() != paperScoresName && !tables.emplace(name, file).second)
-            throw InputError("repeated-table", concat(folder, " has two tables called ", inQuotes(name)), "keep one");
+            throw InputError("repeated-table", fmt::format("{} has two tables called {}", folder, inQuotes(name)),
+                             "keep one");
     }
     if (tables.empty())
-        throw InputError("no-tables", concat(folder, " is not a folder with .csv or .csv.gz tables in it"),
+        throw InputError("no-tables", fmt::format("{} is not a folder with .csv or .csv.gz tables in it", folder),
                          "check the path");
     std::erase_if(tables, [&, place = 0](const auto&) mutable { return place++ % shares != share - 1; });
     return tables;
@@ -107,12 +108,12 @@ bool benchmarkTable(const std::string& name, const std::string& path, std::vecto
     try {
         run.emplace(starter.start(path, stop, stored ? std::optional(stored->guardsAgainstLeaks) : std::nullopt));
     } catch (const InputError& unusable) {
-        printNotes({{unusable.note().code, concat(printable(name), " is left out. ", unusable.note().cause),
+        printNotes({{unusable.note().code, fmt::format("{} is left out. {}", printable(name), unusable.note().cause),
                      unusable.note().remedy}});
         return false;
     }
     for (const Note& note : run->notes())
-        printNotes({{note.code, concat(printable(name), ": ", note.cause), note.remedy}});
+        printNotes({{note.code, fmt::format("{}: {}", printable(name), note.cause), note.remedy}});
     const LabelledRows& training = run->data()->training;
     TableResult table{name,
                       sha256,
@@ -129,8 +130,8 @@ bool benchmarkTable(const std::string& name, const std::string& path, std::vecto
         table.points = run->settings().points;
         folder.add(table);
         if (result)
-            remarks() << concat(printable(name), ", ", learner.name, ": ", result->scores.chiefName(), " ",
-                                numberText(result->scores.chief(), 4), "\n");
+            remarks() << fmt::format("{}, {}: {} {}\n", printable(name), learner.name, result->scores.primaryName(),
+                                     numberText(result->scores.primary(), 4));
     };
     compareWithProgress(*run, names, take, stop);
     return true;
@@ -153,7 +154,7 @@ void compareLearners(const Arguments& arguments)
     Json results = Json::object();
     const auto take = [&](const Learner& learner, const std::optional<LearnerResult>& result) {
         if (!result)
-            printNotes({{"learner-left-out", concat(learner.name, " is left out, since ", learner.limit)}});
+            printNotes({{"learner-left-out", fmt::format("{} is left out, since {}", learner.name, learner.limit)}});
         else if (asJson)
             results[learner.name] = toJson(*result);
         else
@@ -171,13 +172,13 @@ void compareLearners(const Arguments& arguments)
                    {"model", run.model().name}},
                   run.notes());
     else
-        std::cout << concat("\nScores are on ", data.test.size(), " test rows. Contexts go to ", run.model().title,
-                            ", and have ", run.settings().points, " points.\n");
+        std::cout << fmt::format("\nScores are on {} test rows. Contexts go to {}, and have {} points.\n",
+                                 data.test.size(), run.model().title, run.settings().points);
 }
 
 void benchmark(const Arguments& arguments)
 {
-    const std::string out = arguments.requiredText("out");
+    const std::string out = arguments.text("out");
     const std::vector<std::string> names = learnersOf(arguments);
     const std::map<std::string, std::string> tables = tablesOf(arguments);
     if (out == standardStream)
@@ -208,7 +209,7 @@ void benchmark(const Arguments& arguments)
             std::cout << summaryMarkdown(results);
     }
     if (!unusable.empty())
-        throw InputError("tables-left-out", concat("The results lack ", listed(unusable)),
+        throw InputError("tables-left-out", fmt::format("The results lack {}", listed(unusable)),
                          "mend what the notes say, and run this again");
 }
 

@@ -1,12 +1,12 @@
 #include "app/cli/actions.h"
 #include "app/cli/run_arguments.h"
-#include "core/export/paths.h"
-#include "core/home/recovery.h"
-#include "core/metrics/scores_json.h"
-#include "core/platform/files.h"
-#include "core/rivals/comparison.h"
-#include "core/rivals/portability.h"
-#include "core/run/run_file.h"
+#include "core/base/metrics/scores_json.h"
+#include "core/base/platform/files.h"
+#include "core/compare/baselines/comparison.h"
+#include "core/compare/baselines/portability.h"
+#include "core/data/writing/export_paths.h"
+#include "core/pipeline/saving/run_file.h"
+#include "core/user_data/recovery.h"
 
 #include <iostream>
 
@@ -68,9 +68,9 @@ std::string portabilityTable(const std::vector<ServedLearner>& served)
         return portabilitySentence(served);
     std::string table =
         "\nOther learners, trained on the written file:\n" +
-        scoresHeading(served[0].random.isOfNumbers, served[0].random.chiefName() + " on as many random rows");
+        scoresHeading(served[0].random.isOfNumbers, served[0].random.primaryName() + " on as many random rows");
     for (const ServedLearner& learner : served)
-        table += scoresRow(learner.title, learner.distilled, decimalText(learner.random.chief()));
+        table += scoresRow(learner.title, learner.distilled, decimalText(learner.random.primary()));
     return table;
 }
 
@@ -79,11 +79,11 @@ void printResult(const Run& run, const Export& made, const Transfer& transfer, c
 {
     const Dataset& data = *run.data();
     const Schedule& schedule = run.distiller().schedule();
-    // The paper's recipe has no settling of its own, so its steps are reported without ours.
+    // The paper's recipe has no annealing of its own, so its steps are reported without ours.
     const bool anneals = run.settings().recipe.anneals;
     const Snapshot& unrounded = run.distiller().bestUnrounded();
     const Snapshot& best = anneals ? run.distiller().best() : unrounded;
-    const int steps = schedule.step - (anneals ? 0 : schedule.settlingSteps);
+    const int steps = schedule.step - (anneals ? 0 : schedule.annealingSteps);
     if (arguments.has("json")) {
         Json test = testToJson(made, data.encoding.classes);
         test["unrounded"] = toJson(made.unrounded);
@@ -101,7 +101,7 @@ void printResult(const Run& run, const Export& made, const Transfer& transfer, c
                    {"recipe", run.settings().recipe.name()},
                    {"steps", steps},
                    {"best_step", best.step},
-                   {"settling_steps", schedule.settlingSteps},
+                   {"settling_steps", schedule.annealingSteps},
                    {"seconds", run.seconds()},
                    {"cut_by_clock", schedule.hurried},
                    {"validation", Json{{"distilled", toJson(run.distiller().best().validation.value_or(Scores()))},
@@ -113,23 +113,23 @@ void printResult(const Run& run, const Export& made, const Transfer& transfer, c
     }
     summary(arguments.text("out"))
         << made.verdictText() << '\n'
-        << concat("Distilled ", data.sourceRows(), " rows into ", best.context.size(), " with ", run.model().title,
-                  " on ", deviceText(run.model().model.device(), arguments), ": step ", best.step, " of ", steps,
-                  " was the best, in ", durationText(run.seconds()), ".\n\n")
+        << fmt::format("Distilled {} rows into {} with {} on {}: step {} of {} was the best, in {}.\n\n",
+                       data.sourceRows(), best.context.size(), run.model().title,
+                       deviceText(run.model().model.device(), arguments), best.step, steps, durationText(run.seconds()))
         << scoresHeading(data.training.isNumeric())
         << scoresRow(made.isOfAllRows ? "the earlier run" : "the written file", made.distilled)
         << intervalRows(made.distilledIntervals)
-        << (schedule.settlingSteps > 0 && !anneals ? scoresRow("categories unrounded", made.unrounded) : "")
+        << (schedule.annealingSteps > 0 && !anneals ? scoresRow("categories unrounded", made.unrounded) : "")
         << scoresRow("as many random rows", made.random) << intervalRows(made.randomIntervals) << "\n"
         << recallLine(made.confusion, data.encoding.classes)
         << (run.settings().recipe.portable ? portabilityTable(served) : transfer.sentence())
-        << concat("\nScores are on ", data.test.size(), " test rows. Wrote ", arguments.text("out"), " and ",
-                  sideFilePath(arguments.text("out")), ".\n");
+        << fmt::format("\nScores are on {} test rows. Wrote {} and {}.\n", data.test.size(), arguments.text("out"),
+                       sideFilePath(arguments.text("out")));
 }
 
 std::string howToFinish(const std::string& runPath)
 {
-    return concat("finish it with \"icd distill '", runPath, "' --out OUT.csv\"");
+    return fmt::format("finish it with \"icd distill '{}' --out OUT.csv\"", runPath);
 }
 
 void offerRecovery(const std::string& input)
@@ -142,7 +142,7 @@ void offerRecovery(const std::string& input)
 
 void checkOutputs(const std::string& input, const Arguments& arguments)
 {
-    const std::string out = arguments.requiredText("out");
+    const std::string out = arguments.text("out");
     const std::string runPath = arguments.text("save");
     checkExportPath(out, {input, arguments.text("model"), arguments.text("test"), arguments.text("from")});
     if (runPath.empty())
@@ -235,7 +235,7 @@ void distill(const Arguments& arguments)
         printNotes({{"run-kept", "The run is not lost", howToFinish(kept)}});
     if (earlyEnd && !unexported)
         printNotes({{"ended-early",
-                     concat("The run ended early, so ", arguments.text("out"), " holds its best step so far")}});
+                     fmt::format("The run ended early, so {} holds its best step so far", arguments.text("out"))}});
     for (const std::exception_ptr& failure : {unexported, unsaved, earlyEnd}) {
         if (failure)
             std::rethrow_exception(failure);

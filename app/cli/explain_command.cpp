@@ -1,8 +1,8 @@
 #include "app/cli/actions.h"
-#include "app/terminal/progress_line.h"
-#include "app/terminal/terminal.h"
-#include "core/export/explanation.h"
-#include "core/platform/process.h"
+#include "app/common/progress_line.h"
+#include "app/common/terminal.h"
+#include "core/base/platform/process.h"
+#include "core/pipeline/explain/explanation.h"
 
 #include <ostream>
 #include <ranges>

@@ -1,8 +1,8 @@
 #include "app/cli/actions.h"
 #include "app/cli/run_arguments.h"
-#include "core/export/paths.h"
-#include "core/onnx/onnx_model.h"
-#include "core/platform/files.h"
+#include "core/base/platform/files.h"
+#include "core/data/writing/export_paths.h"
+#include "core/pipeline/onnx/onnx_model.h"
 
 #include <iostream>
 
@@ -10,7 +10,7 @@ namespace icd::cli {
 
 void merge(const Arguments& arguments)
 {
-    const std::string out = arguments.requiredText("out");
+    const std::string out = arguments.text("out");
     std::vector<std::string> inputs = arguments.operands();
     inputs.push_back(arguments.text("model"));
     checkExportPath(out, inputs);
@@ -34,12 +34,11 @@ void merge(const Arguments& arguments)
                    {"agreement", agreement}},
                   allNotes(run, made));
     else
-        summary(out) << concat(
-            "Merged ", counted(std::ssize(arguments.operands()), "export"), ", which stand for ",
-            counted(run.data()->sourceRows(), "row"), ", into ", counted(made.written.size(), "point"),
-            ". They predict what the exports do together for ", decimalText(100 * agreement, 1),
-            "% of made-up rows. No real row was at hand, so score the result with icd predict.\nWrote ", out, " and ",
-            sideFilePath(out), ".\n");
+        summary(out) << fmt::format(
+            "Merged {}, which stand for {}, into {}. They predict what the exports do together for {}% of made-up "
+            "rows. No real row was at hand, so score the result with icd predict.\nWrote {} and {}.\n",
+            counted(std::ssize(arguments.operands()), "export"), counted(run.data()->sourceRows(), "row"),
+            counted(made.written.size(), "point"), decimalText(100 * agreement, 1), out, sideFilePath(out));
     printNotes(run.model().notes());
     printNotes(run.closingNotes());
     printNotes({made.closeness.note()});
@@ -48,7 +47,7 @@ void merge(const Arguments& arguments)
 void convert(const Arguments& arguments)
 {
     const std::string input = arguments.operands()[0];
-    const std::string out = arguments.requiredText("out");
+    const std::string out = arguments.text("out");
     if (!asciiLower(out).ends_with(".onnx"))
         throw usageError("The name of the result must end in .onnx, which is the one format to convert to");
     for (const std::string& kept : {input, arguments.text("model")})
@@ -70,9 +69,9 @@ void convert(const Arguments& arguments)
                    {"bytes", bytes.size()}},
                   loaded.notes);
     else
-        summary(out) << concat("Wrote ", out, ". It takes the ", counted(context.points.columns(), "feature"),
-                               " by name, and gives a prediction and ",
-                               context.encoding.label ? "the ends of its 90% interval.\n" : "probabilities.\n");
+        summary(out) << fmt::format("Wrote {}. It takes the {} by name, and gives a prediction and {}", out,
+                                    counted(context.points.columns(), "feature"),
+                                    context.encoding.label ? "the ends of its 90% interval.\n" : "probabilities.\n");
     printNotes(loaded.notes);
 }
 

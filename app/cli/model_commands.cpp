@@ -1,14 +1,13 @@
 #include "app/cli/actions.h"
-#include "app/computing/model_tools.h"
-#include "app/terminal/progress_line.h"
-#include "app/terminal/terminal.h"
-#include "core/architectures/loading.h"
-#include "core/home/model_download.h"
-#include "core/platform/process.h"
+#include "app/common/progress_line.h"
+#include "app/common/terminal.h"
+#include "core/base/platform/files.h"
+#include "core/base/platform/process.h"
+#include "core/nn/architectures/loading.h"
+#include "core/nn/pretrain/held_out.h"
+#include "core/nn/pretrain/pretrain.h"
+#include "core/user_data/model_download.h"
 
-#include <QCoreApplication>
-#include <QEventLoop>
-#include <QTimer>
 #include <iostream>
 
 namespace icd::cli {
@@ -20,16 +19,16 @@ void listModels(bool asJson)
     for (const CatalogueEntry& entry : catalogue()) {
         const std::string path = entry.isBuiltIn() ? "" : findWeights(entry);
         const std::string state = entry.isBuiltIn() ? openModel(entry.name, Device::cpu()).model.info().provenance
-                                  : path.empty() ? concat("not here; \"icd models download ", entry.name, "\" fetches ",
-                                                          entry.bytes / 1'000'000, " MB")
-                                                 : "at " + path;
+                                  : path.empty()    ? fmt::format("not here; \"icd models download {}\" fetches {} MB",
+                                                                  entry.name, entry.bytes / 1'000'000)
+                                                    : "at " + path;
         described.push_back({{"name", entry.name},
                              {"available", entry.isBuiltIn() || !path.empty()},
                              {"path", path.empty() ? Json() : Json(path)},
                              {"licence", entry.licence}});
         if (!asJson)
-            std::cout << concat(entry.name, "\n  ", entry.summary, "\n  Licence: ", entry.licence,
-                                "\n  Weights: ", state, "\n");
+            std::cout << fmt::format("{}\n  {}\n  Licence: {}\n  Weights: {}\n", entry.name, entry.summary,
+                                     entry.licence, state);
     }
     if (asJson)
         printJson({{"models", described}});
@@ -39,33 +38,9 @@ std::string download(const CatalogueEntry& entry)
 {
     if (const std::string existing = findWeights(entry); sha256OfFile(existing) == entry.sha256)
         return existing;
-    printNotes({{"fetching", concat("Fetching ", entry.title, ". Licence: ", entry.licence)}});
-    int noWords = 0;
-    const QCoreApplication application(noWords, nullptr);
-    const StopToken stop = catchInterrupts();
-    ProgressLine progress;
-    QEventLoop loop;
-    ModelDownload transfer(entry);
-    std::optional<Note> failure;
-    QObject::connect(&transfer, &ModelDownload::progressed, [&](qint64 received, qint64 total) {
-        progress.show(static_cast<double>(received) / static_cast<double>(total), "Downloading");
-    });
-    QObject::connect(&transfer, &ModelDownload::succeeded, &loop, &QEventLoop::quit);
-    QObject::connect(&transfer, &ModelDownload::failed, [&](const Note& note) {
-        failure = note;
-        loop.quit();
-    });
-    QTimer poll;
-    poll.callOnTimeout([&] {
-        if (stop.requested())
-            loop.quit();
-    });
-    poll.start(100);
-    transfer.start();
-    loop.exec();
-    stop.check();
-    if (failure)
-        throw Error(*failure);
+    printNotes({{"fetching", fmt::format("Fetching {}. Licence: {}", entry.title, entry.licence)}});
+    ProgressLine progress("Downloading");
+    downloadModel(entry, progress.reporter(), catchInterrupts());
     return cachePath(entry);
 }
 
@@ -78,8 +53,8 @@ void models(const Arguments& arguments)
         listModels(arguments.has("json"));
         return;
     }
-    const CatalogueEntry* entry = findEntry(operands[1]);
-    if (operands[0] != "download" || entry == nullptr || entry->isBuiltIn())
+    const CatalogueEntry* entry = findEntry(operands.back());
+    if (operands[0] != "download" || operands.size() < 2 || entry == nullptr || entry->isBuiltIn())
         throw usageError(R"(Use "icd models download NAME", with a listed model that is not built in)");
     const std::string path = download(*entry);
     if (arguments.has("json"))
@@ -90,29 +65,26 @@ void models(const Arguments& arguments)
 
 void train(const Arguments& arguments)
 {
-    pretrainInto(arguments.operands()[0], seedOf(arguments), arguments);
     const std::string out = arguments.text("out");
+    const PretrainSettings settings{arguments.operands()[0],
+                                    arguments.number("minutes", 0.0, 1e6).value_or(PretrainSettings().minutes),
+                                    seedOf(arguments), startComputing(arguments),
+                                    arguments.has("from") ? readFile(arguments.text("from"), 1 << 30) : ""};
+    std::optional<ProgressLine> line(std::in_place);
+    const auto report = [&](const PretrainProgress& progress) {
+        line->show(progress.share, fmt::format("Step {}, loss {}", progress.steps, numberText(progress.loss, 3)));
+    };
+    pretrain(settings, {report, [&](const std::string& bytes) { writeFile(out, bytes); }, catchInterrupts()});
+    line.reset();
     summary(out) << "Wrote " << out << " (" << loadModel(out, Device::cpu()).info().provenance << ").\n";
 }
 
-void timeModel(const Arguments& arguments)
+void scoreOnPrior(const Arguments& arguments)
 {
-    const SpeedCase size = speedCaseOf(arguments);
-    const Device device = startComputing(arguments);
-    const std::string name = modelFor(arguments.text("model", automaticModel), size.features, size.classes);
-    const Speed speed =
-        measureSpeed(modelToTime(name, arguments, device), size, ProgressLine("Timing").ticking(catchInterrupts()));
-    if (arguments.has("json")) {
-        printJson({{"model", name},
-                   {"device", deviceName(device)},
-                   {"threads", computeThreads()},
-                   {"step_seconds", speed.stepSeconds},
-                   {"predict_seconds", speed.predictSeconds}});
-        return;
-    }
-    std::cout << concat("On ", deviceText(device, arguments), " with ", counted(computeThreads(), "thread"),
-                        ", a step takes ", numberText(speed.stepSeconds, 3), " s, and predicting takes ",
-                        numberText(speed.predictSeconds, 3), " s.\n");
+    const int tables = arguments.number("tasks", 1, 100'000).value_or(100);
+    const Model model = openModel(arguments.text("model", "kernel"), startComputing(arguments)).model;
+    for (const auto& [family, scores] : scoreHeldOut(model, tables))
+        std::cout << family << ": loss " << scores.loss << ", AUC " << scores.auc << '\n';
 }
 
 } // namespace icd::cli

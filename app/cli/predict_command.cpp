@@ -1,11 +1,11 @@
 #include "app/cli/actions.h"
-#include "app/terminal/progress_line.h"
-#include "app/terminal/terminal.h"
-#include "core/export/decision_text.h"
-#include "core/metrics/scores_json.h"
-#include "core/platform/process.h"
+#include "app/common/progress_line.h"
+#include "app/common/terminal.h"
+#include "core/base/metrics/scores_json.h"
+#include "core/base/platform/process.h"
+#include "core/pipeline/export/decision_text.h"
 
-#include "core/platform/files.h"
+#include "core/base/platform/files.h"
 
 #include <ostream>
 
@@ -18,16 +18,11 @@ PredictionJob predictionJobOf(const Arguments& arguments)
     const auto given = [&](const std::string& option) {
         return arguments.has(option) ? std::optional(arguments.text(option)) : std::nullopt;
     };
-    return {arguments.operands()[0],
-            arguments.operands()[1],
-            arguments.requiredText("out"),
-            arguments.text("model", automaticModel),
-            startComputing(arguments),
-            readOptionsOf(arguments),
-            given("threshold"),
-            given("costs"),
-            arguments.texts("keep"),
-            arguments.has("strict")};
+    return {arguments.operands()[0],   arguments.operands()[1],
+            arguments.text("out"),     arguments.text("model", automaticModel),
+            startComputing(arguments), readOptionsOf(arguments),
+            given("threshold"),        given("costs"),
+            arguments.texts("keep"),   arguments.has("strict")};
 }
 
 void predict(const Arguments& arguments)

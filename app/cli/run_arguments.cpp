@@ -1,6 +1,6 @@
 #include "app/cli/run_arguments.h"
 
-#include "core/reading/formats.h"
+#include "core/data/reading/formats.h"
 
 namespace icd::cli {
 
@@ -44,18 +44,18 @@ Run RunStarter::start(const std::string& path, const StopToken& stop, std::optio
 
 Run RunStarter::update(const std::string& earlier, const std::string& path, const StopToken& stop) const
 {
-    const Forebears forebears({earlier});
+    const Parents parents({earlier});
     std::optional<ProgressLine> progress("Reading");
     const Sheet fresh =
         openSource({path}, m_reading.dialect)->readAll(progress->reporter(), progress->ticking(stop), anyRows);
     progress.emplace("Asking the earlier export");
-    return forebears.startRun(&fresh, m_reading.columns, m_model, m_options, m_device, progress->ticking(stop));
+    return parents.startRun(&fresh, m_reading.columns, m_model, m_options, m_device, progress->ticking(stop));
 }
 
 Run RunStarter::merge(const std::vector<std::string>& exports, const StopToken& stop) const
 {
-    return Forebears(exports).startRun(nullptr, {}, m_model, m_options, m_device,
-                                       ProgressLine("Asking the exports").ticking(stop));
+    return Parents(exports).startRun(nullptr, {}, m_model, m_options, m_device,
+                                     ProgressLine("Asking the exports").ticking(stop));
 }
 
 std::string RunStarter::weightsFor(const std::string& suited) const
@@ -74,14 +74,14 @@ void finishWithProgress(Run& run, const StopToken& stop, bool watched, const std
 {
     prepareWithProgress(run, stop);
     const Schedule& schedule = run.distiller().schedule();
-    ProgressLine progress(concat("Step ", schedule.step + 1));
+    ProgressLine progress(fmt::format("Step {}", schedule.step + 1));
     const auto report = [&] {
         afterStep();
         const Scores best = run.distiller().best().validation.value_or(Scores());
         progress.show(run.shareDone(),
-                      concat(schedule.phase == Phase::Settling ? "Settling, step " : "Step ", schedule.step,
-                             run.isAgainstTheClock() ? " of about " : " of ", schedule.step + run.stepsLeft(), ", ",
-                             best.chiefName(), " ", numberText(best.chief(), 4)),
+                      fmt::format("{}{}{}{}, {} {}", schedule.phase == Phase::Annealing ? "Settling, step " : "Step ",
+                                  schedule.step, run.isAgainstTheClock() ? " of about " : " of ",
+                                  schedule.step + run.stepsLeft(), best.primaryName(), numberText(best.primary(), 4)),
                       run.secondsLeft());
         return true;
     };

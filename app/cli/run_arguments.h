@@ -1,10 +1,10 @@
 #pragma once
 
-#include "app/computing/model_tools.h"
-#include "app/terminal/progress_line.h"
-#include "app/terminal/terminal.h"
-#include "core/export/forebears.h"
-#include "core/platform/process.h"
+#include "app/common/computing.h"
+#include "app/common/progress_line.h"
+#include "app/common/terminal.h"
+#include "core/base/platform/process.h"
+#include "core/pipeline/update/parents.h"
 
 // What distill, compare and benchmark share.
 

@@ -1,14 +1,13 @@
 #include "app/cli/actions.h"
-#include "app/commands/table_report.h"
-#include "core/examples/examples.h"
-#include "core/export/decision_text.h"
-#include "core/export/paths.h"
-#include "core/metrics/scores_json.h"
-#include "core/run/run_file.h"
-#include "core/writing/table_writer.h"
+#include "app/cli/commands/table_report.h"
+#include "core/base/metrics/scores_json.h"
+#include "core/data/examples/examples.h"
+#include "core/data/writing/export_paths.h"
+#include "core/data/writing/table_writer.h"
+#include "core/pipeline/export/decision_text.h"
+#include "core/pipeline/saving/run_file.h"
 
-#include "core/lessons/attempt.h"
-#include <fmt/format.h>
+#include "core/user_data/attempt.h"
 #include <iostream>
 
 namespace icd::cli {
@@ -18,19 +17,20 @@ void inspectRun(const std::string& path, const Arguments& arguments)
 {
     const SavedRun run = loadRun(path);
     const Schedule& schedule = run.distiller.now.schedule;
-    const Snapshot& best = run.distiller.bestSettled ? *run.distiller.bestSettled : run.distiller.bestUnrounded;
+    const Snapshot& best = run.distiller.bestRounded ? *run.distiller.bestRounded : run.distiller.bestUnrounded;
     const bool isFinished = schedule.phase == Phase::Finished;
     const Scores validation = best.validation.value_or(Scores());
     const Json described{
         {"source", run.data->table->name}, {"model", run.model.name},       {"recipe", run.settings.recipe.name()},
         {"seed", run.settings.seed},       {"points", best.context.size()}, {"step", schedule.step},
         {"best_step", best.step},          {"finished", isFinished},        {"validation", toJson(validation)}};
-    printTableReport(
-        *run.data->table, arguments, {{"run", described}},
-        concat("A saved run of ", counted(best.context.size(), "point"), " for ", printable(run.model.name),
-               ", by the ", run.settings.recipe.name(), " recipe. It ", isFinished ? "ended" : "stopped", " at step ",
-               schedule.step, ", and its best, step ", best.step, ", has a validation ", validation.chiefName(), " of ",
-               decimalText(validation.chief()), ".\nIt holds all of ", printable(run.data->table->name), ": "));
+    printTableReport(*run.data->table, arguments, {{"run", described}},
+                     fmt::format("A saved run of {} for {}, by the {} recipe. It {} at step {}, and its best, step {}, "
+                                 "has a validation {} of {}.\nIt holds all of {}: ",
+                                 counted(best.context.size(), "point"), printable(run.model.name),
+                                 run.settings.recipe.name(), isFinished ? "ended" : "stopped", schedule.step, best.step,
+                                 validation.primaryName(), decimalText(validation.primary()),
+                                 printable(run.data->table->name)));
 }
 
 void inspectAttempt(const std::string& path, const Arguments& arguments)
@@ -50,12 +50,14 @@ void inspectAttempt(const std::string& path, const Arguments& arguments)
                      {"reached", reached ? Json(*reached) : Json()}}}});
         return;
     }
-    std::cout << concat("An attempt at ", inQuotes(attempt.card), ", of ", inQuotes(attempt.lesson), " (challenge ",
-                        attempt.fingerprint(), ").\nIts ", counted(attempt.points.size(), "point"), ", of at most ",
-                        attempt.mostPoints, ", score an accuracy of ", decimalText(scores.accuracy), " on ",
-                        counted(attempt.test.size(), "test row"), ".\n");
+    std::cout << fmt::format(
+        "An attempt at {}, of {} (challenge {}).\nIts {}, of at most {}, score an accuracy of {} on {}.\n",
+        inQuotes(attempt.card), inQuotes(attempt.lesson), attempt.fingerprint(),
+        counted(attempt.points.size(), "point"), attempt.mostPoints, decimalText(scores.accuracy),
+        counted(attempt.test.size(), "test row"));
     if (reached && attempt.goal)
-        std::cout << concat("The goal of ", decimalText(*attempt.goal), *reached ? " is" : " is not", " reached.\n");
+        std::cout << fmt::format("The goal of {}{} reached.\n", decimalText(*attempt.goal),
+                                 *reached ? " is" : " is not");
 }
 
 void inspectExport(const std::string& path, const Arguments& arguments)
@@ -73,9 +75,9 @@ void inspectExport(const std::string& path, const Arguments& arguments)
     Table table = decodeRows(rows.points, encoding);
     table.notes = rows.notes;
     for (Column& column : table.columns) {
-        const auto isGap = [](double value) { return std::isnan(value); };
+        const auto isMissing = [](double value) { return std::isnan(value); };
         column.missing = static_cast<int>(column.codes ? std::ranges::count(*column.codes, column.missingCode)
-                                                       : std::ranges::count_if(*column.numbers, isGap));
+                                                       : std::ranges::count_if(*column.numbers, isMissing));
     }
     // Whoever gives a reading option asks how the file would be read as a table.
     if (std::ranges::any_of(readingOptions(), [&](const Option& option) { return arguments.has(option.name); }))
@@ -90,14 +92,15 @@ void inspectExport(const std::string& path, const Arguments& arguments)
         return side.contains(pointer) && side[pointer].is_number() ? side[pointer].get<double>() : std::nan("");
     };
     std::string preface =
-        concat("An export of ", counted(rows.points.size(), "point"), " for ", printable(rows.model.name));
+        fmt::format("An export of {} for {}", counted(rows.points.size(), "point"), printable(rows.model.name));
     if (const double sourceRows = numberAt("/source_rows"); !std::isnan(sourceRows))
-        preface += concat(", distilled from ", numberText(sourceRows, 17), " rows");
+        preface += fmt::format(", distilled from {} rows", numberText(sourceRows, 17));
     const Scores kind = Scores::none(rows.points.isNumeric());
-    if (const double chief = numberAt(concat("/test/distilled/", kind.keys().front().name)); !std::isnan(chief))
-        preface +=
-            concat(". Its test ", kind.chiefName(), " was ", decimalText(chief), ", and that of as many random rows ",
-                   decimalText(numberAt(concat("/test/random/", kind.keys().front().name))));
+    if (const double primary = numberAt(fmt::format("/test/distilled/{}", kind.keys().front().name));
+        !std::isnan(primary))
+        preface += fmt::format(". Its test {} was {}, and that of as many random rows {}", kind.primaryName(),
+                               decimalText(primary),
+                               decimalText(numberAt(fmt::format("/test/random/{}", kind.keys().front().name))));
     if (!rows.decision.isPlain())
         preface += ". It predicts " + ruleText(rows.decision, encoding.classes);
     printTableReport(table, arguments, {{"export", described}}, preface + ".\n");
@@ -128,7 +131,9 @@ void writeExample(const Arguments& arguments)
     const ExampleSettings usual;
     const ExampleSettings settings{arguments.number("rows", 100, 10'000'000).value_or(usual.rows),
                                    arguments.number("noise", 0.0, 10.0).value_or(usual.noise), seedOf(arguments)};
-    const std::string out = arguments.requiredText("out");
+    const std::string out = arguments.text("out");
+    if (out.empty())
+        throw usageError("Writing a table needs --out", "see --help");
     writeTable(makeExample(arguments.operands()[0], settings), out);
 }
 

@@ -1,10 +1,10 @@
 #include "app/explorer/batch.h"
 
-#include "app/terminal/progress_line.h"
-#include "app/terminal/terminal.h"
-#include "core/platform/files.h"
-#include "core/platform/process.h"
-#include "core/run/run_file.h"
+#include "app/common/progress_line.h"
+#include "app/common/terminal.h"
+#include "core/base/platform/files.h"
+#include "core/base/platform/process.h"
+#include "core/pipeline/saving/run_file.h"
 
 #include <QCoreApplication>
 
@@ -62,7 +62,7 @@ void checkOutputs(const QString& file, const Arguments& arguments)
         if (onlySuffix.empty())
             checkFigurePath(path);
         else if (!asciiLower(path).ends_with(onlySuffix))
-            throw InputError("usage", concat("--", name, " needs a name that ends in ", onlySuffix));
+            throw InputError("usage", fmt::format("--{} needs a name that ends in {}", name, onlySuffix));
         refuseToOverwrite(file.toStdString(), path);
         const OutputFile writable(path);
     }
@@ -92,7 +92,7 @@ void finishRun(RunController& controller, const Waiter& wait)
         const Frame& frame = controller.frame();
         const int step = frame.history->last()->step;
         progress.show(static_cast<double>(step) / std::max(1, frame.finalStep),
-                      concat("Step ", step, " of ", frame.finalStep));
+                      fmt::format("Step {} of {}", step, frame.finalStep));
         return controller.isAtRest();
     });
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/terminal/options.h"
+#include "app/common/options.h"
 #include "widgets/window/main_window.h"
 
 namespace icd::cli {

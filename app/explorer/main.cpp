@@ -1,10 +1,10 @@
 // icd-explorer: the window.
 
-#include "app/computing/model_tools.h"
+#include "app/common/computing.h"
+#include "app/common/program.h"
 #include "app/explorer/batch.h"
-#include "app/terminal/terminal.h"
-#include "core/platform/process.h"
-#include "core/tensors/allocation.h"
+#include "core/base/platform/process.h"
+#include "core/nn/tensors/allocation.h"
 
 #include <QApplication>
 #include <QLoggingCategory>
@@ -20,14 +20,12 @@ using namespace icd::cli;
 
 OptionList explorerOptions()
 {
-    const OptionList own{{"help", "Show this."},
-                         {"version", "Show the version."},
-                         modelOption(),
+    const OptionList own{modelOption(),
                          {"points", "How many points, over all classes. Default: to suit the data.", "N"},
                          {"steps", "At most this many steps.", "N"},
                          recipeOption(),
                          seedOption(),
-                         {"theme", "light or dark.", "NAME"},
+                         {"theme", "light or dark.", "NAME", {"light", "dark"}},
                          {"lesson", "Open that built-in lesson, on the table.", "N"},
                          {"no-rows", "Leave the real rows out of the page."}};
     return own + pictureOptions() + computeOptions() + readingOptions();
@@ -47,20 +45,8 @@ void choosePlatform(bool needsDisplay)
         "default.warning=false"); // That platform remarks on every window feature it lacks.
 }
 
-int explore(int& argc, char** argv)
+void explore(const Arguments& arguments, int& argc, char** argv)
 {
-    std::vector<std::string> words(argv + 1, argv + argc);
-    std::ranges::replace(words, std::string("-h"), std::string("--help"));
-    const Arguments arguments(words, explorerOptions());
-    if (arguments.has("help") || arguments.has("version")) {
-        std::cout << (arguments.has("help")
-                          ? "Usage: icd-explorer [FILE] [OPTIONS]\nOpens a table, a saved run or a lesson.\n\n" +
-                                describeOptions(explorerOptions())
-                          : "icd-explorer " ICD_VERSION "\n");
-        return 0;
-    }
-    if (arguments.operands().size() > 1)
-        throw InputError("usage", "The explorer opens one file at a time", "see --help");
     const QString file = arguments.operands().empty() ? QString() : QString::fromStdString(arguments.operands()[0]);
     const bool isBatch =
         std::ranges::any_of(pictureOptions(), [&](const Option& option) { return arguments.has(option.name); });
@@ -74,7 +60,7 @@ int explore(int& argc, char** argv)
                              .seed = seedOf(arguments),
                              .recipe = recipeOf(arguments)};
     const ReadOptions reading = readOptionsOf(arguments);
-    const std::optional<bool> dark = arguments.choice<bool>("theme", {{"light", false}, {"dark", true}});
+    const std::optional<bool> dark = arguments.either("theme", "dark", true, false);
     const std::string device = arguments.text("device", "auto");
     if (device != "auto") // That one can take seconds, and cannot fail, so the worker does it.
         chooseDevice(device);
@@ -97,7 +83,7 @@ int explore(int& argc, char** argv)
     window.show();
     if (isBatch) {
         makePictures(window, file, arguments);
-        return 0;
+        return;
     }
     if (file.isEmpty())
         window.document().openExample(examples()[0].name);
@@ -106,18 +92,18 @@ int explore(int& argc, char** argv)
     if (lesson)
         window.showLesson(*lesson);
     window.document().offerRecovery();
-    return QApplication::exec();
+    QApplication::exec();
 }
 
 } // namespace
 
 int main(int argc, char** argv)
 {
-    surviveFileSizeLimit();
     tuneAllocation();
-    try {
-        return explore(argc, argv);
-    } catch (const std::exception& error) {
-        return reportFailure(error);
-    }
+    const Command explorer{"icd-explorer",
+                           "Opens a table, a saved run or a lesson.",
+                           {{"FILE", false}},
+                           explorerOptions(),
+                           [&](const Arguments& arguments) { explore(arguments, argc, argv); }};
+    return runProgram(explorer, {}, {argv + 1, argv + argc});
 }

@@ -12,15 +12,15 @@ enum class Stream : std::uint8_t {
     Split = 1,
     Start,
     Batch,
-    Baseline,
+    RandomRows,
     Prior,
     Shapes,
     Sample,
     HeldOut,
     Teacher,
     Escape,
-    StandIns,
-    Panel
+    Synthetic,
+    Ensemble
 };
 
 /// SplitMix64. The standard distributions differ between libraries, and a saved run must find the same split anywhere.

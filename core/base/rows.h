@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/tuning.h"
+#include "core/base/context_parameters.h"
 
 #include <numeric>
 
@@ -22,7 +22,7 @@ struct LabelledRows {
     Matrix features;         ///< [rows, columns]
     std::vector<int> labels; ///< One per row, from 0 to classes - 1.
     int classes = 0;
-    Tuning tuning = {}; ///< Only a distilled context has any.
+    ContextParameters parameters = {}; ///< Only a distilled context has any.
     /// One per row, if the label is a number. `labels` are then their bands, which serve to split and to colour rows.
     std::vector<float> values = {};
     LabelScale scale = {};
@@ -37,15 +37,15 @@ struct LabelledRows {
 
     LabelledRows pick(const std::vector<int>& rows) const
     {
-        LabelledRows picked{features(rows, Eigen::indexing::all), {}, classes, tuning, {}, scale};
+        LabelledRows picked{features(rows, Eigen::indexing::all), {}, classes, parameters, {}, scale};
         picked.labels.reserve(rows.size());
         for (const int row : rows) {
             picked.labels.push_back(labels[row]);
             if (isNumeric())
                 picked.values.push_back(values[row]);
         }
-        if (tuning.labelShifts.size() > 0)
-            picked.tuning.labelShifts = tuning.labelShifts(rows, Eigen::indexing::all);
+        if (parameters.labelShifts.size() > 0)
+            picked.parameters.labelShifts = parameters.labelShifts(rows, Eigen::indexing::all);
         return picked;
     }
 
@@ -86,10 +86,10 @@ struct LabelledRows {
     /// One for each column of `cells`, or none at all.
     std::vector<ColumnCurve> cellCurves() const
     {
-        std::vector<ColumnCurve> curves = tuning.curves;
+        std::vector<ColumnCurve> curves = parameters.curves;
         if (isNumeric()) {
             curves.resize(columns());
-            curves.push_back(tuning.labelCurve());
+            curves.push_back(parameters.labelCurve());
         }
         return curves;
     }
@@ -100,7 +100,7 @@ struct LabelledRows {
         return isNumeric() ? size() == other.size() : labels == other.labels;
     }
 
-    /// Both must be of classes, and neither may have a tuning.
+    /// Both must be of classes, and neither may have parameters.
     LabelledRows followedBy(const LabelledRows& more) const
     {
         LabelledRows both{Matrix(size() + more.size(), columns()), labels, classes};
@@ -125,7 +125,8 @@ struct LabelledRows {
 
     friend bool operator==(const LabelledRows& a, const LabelledRows& b)
     {
-        return a.labels == b.labels && a.values == b.values && areEqual(a.features, b.features) && a.tuning == b.tuning;
+        return a.labels == b.labels && a.values == b.values && areEqual(a.features, b.features) &&
+               a.parameters == b.parameters;
     }
 };
 

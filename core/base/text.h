@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include <array>
 #include <charconv>
 #include <cmath>
@@ -9,7 +11,6 @@
 #include <vector>
 
 // Pieces of messages. None of them depends on the process's locale.
-// LibTorch ships another release of fmt, so no header includes it, and no file that includes Torch does.
 
 namespace icd {
 
@@ -35,20 +36,6 @@ Number leadingNumber(std::string_view text, Number otherwise)
 
 /// With a fixed number of decimals.
 std::string decimalText(double value, int decimals = 3);
-
-template <typename... Parts>
-std::string concat(const Parts&... parts)
-{
-    std::string text;
-    const auto append = [&]<typename Part>(const Part& part) {
-        if constexpr (std::is_arithmetic_v<Part>)
-            text += numberText(part);
-        else
-            text += part;
-    };
-    (append(parts), ...);
-    return text;
-}
 
 /// A user's text on one line, with nothing in it that a terminal would obey.
 std::string printable(std::string_view text, std::size_t maxBytes = 60);

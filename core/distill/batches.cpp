@@ -7,7 +7,7 @@ namespace {
 
 constexpr int candidatesPerRow = 16;
 constexpr double unseenDifficulty = 0.5;
-constexpr double leastUrge = 0.05; // An easy row must come up now and then, in case it has become hard.
+constexpr double leastSamplingWeight = 0.05; // An easy row must come up now and then, in case it has become hard.
 
 } // namespace
 
@@ -46,18 +46,19 @@ Batch Batches::draw(int step) const
     if (!m_difficulty.defined())
         return of(anyRows(m_size), {});
 
-    // The candidates' urges lie end to end, and one row is taken at a random place in each of m_size equal stretches.
+    // Stratified sampling: the candidates' sampling weights lie end to end, and one row is taken at a random place in
+    // each of m_size equal stretches.
     const int count = std::min(available, candidatesPerRow * m_size);
     const at::Tensor candidates =
         count < available ? anyRows(count) : at::arange(count, m_training.labels.options().dtype(at::kLong));
-    const at::Tensor urges = m_difficulty.index_select(0, candidates) + leastUrge;
+    const at::Tensor samplingWeights = m_difficulty.index_select(0, candidates) + leastSamplingWeight;
     std::vector<float> places(m_size);
     for (int stretch = 0; stretch < m_size; ++stretch)
         places[stretch] = static_cast<float>((stretch + random.uniform()) / m_size);
-    const at::Tensor ends = urges.cumsum(0);
+    const at::Tensor ends = samplingWeights.cumsum(0);
     const at::Tensor taken =
-        at::searchsorted(ends, upload(at::tensor(places), urges.options()) * ends[-1]).clamp_max(count - 1);
-    return of(candidates.index_select(0, taken), ends[-1] / count / urges.index_select(0, taken));
+        at::searchsorted(ends, upload(at::tensor(places), samplingWeights.options()) * ends[-1]).clamp_max(count - 1);
+    return of(candidates.index_select(0, taken), ends[-1] / count / samplingWeights.index_select(0, taken));
 }
 
 void Batches::noteLosses(const Batch& batch, const at::Tensor& rowLosses)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/distill/recipe.h"
-#include "core/model/context_gradient.h"
+#include "core/nn/model/context_gradient.h"
 
 namespace icd {
 
@@ -13,8 +13,8 @@ struct Batch {
 /// Draws each step's training rows, with replacement and from the step's own random stream. So the cost ignores the
 /// table's length, and there is no generator to save.
 ///
-/// Rows that the context already gets right add little to the gradient. A recipe that seeks hard rows draws them less
-/// often and weighs them up to match: the gradient has the same mean, and less noise.
+/// The best recipe uses importance sampling. Rows that the context already gets right add little to the gradient, so
+/// they are drawn less often and weighed up to match: the gradient has the same mean, and less noise.
 class Batches {
 public:
     Batches(const LabelledRows& training, const std::vector<ColumnCurve>& curves, const DistillSettings& settings,

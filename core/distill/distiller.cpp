@@ -11,7 +11,7 @@ namespace {
 
 constexpr double overrunSeconds = 0.5; // A step that goes further than this past the time limit is abandoned.
 
-// A misfit has fallen clearly if it has lost this share, and this many nats, or this much of R², besides.
+// A held-out loss has fallen clearly if it has lost this share, and this many nats, or this much of R², besides.
 constexpr float clearShare = 0.005F;
 constexpr float clearNats = 0.0005F;
 
@@ -23,12 +23,12 @@ constexpr int relocationRows = 400;
 
 class Distiller::Loop {
 public:
-    Loop(const Model& model, const DistillTask& task, const DistillSettings& settings, const LabelledRows& start)
-        : m_model(model), m_settings(settings), m_hasCategories(!task.categories.empty() || !task.levels.empty()),
-          m_validationPlan(planValidation(settings, task.validation.size())),
-          m_validation(task.validation.head(m_validationPlan.rows)), m_sample(task.training.head(relocationRows)),
-          m_objective(objectiveFor(model, task, nullptr, settings, start.tuning.curves)),
-          m_optimiser(model, task, settings, start.cellCurves()), m_awaitsTeacher(settings.recipe.taught)
+    Loop(const Model& model, const DistillProblem& problem, const DistillSettings& settings, const LabelledRows& start)
+        : m_model(model), m_settings(settings), m_hasCategories(!problem.categories.empty() || !problem.levels.empty()),
+          m_validationPlan(planValidation(settings, problem.validation.size())),
+          m_validation(problem.validation.head(m_validationPlan.rows)), m_sample(problem.training.head(relocationRows)),
+          m_objective(objectiveFor(model, problem, nullptr, settings, start.parameters.curves)),
+          m_optimiser(model, problem, settings, start.cellCurves()), m_awaitsTeacher(settings.recipe.taught)
     {
     }
 
@@ -60,9 +60,9 @@ public:
         return true;
     }
 
-    void learnFrom(const DistillTask& task, const Teaching& teaching)
+    void learnFrom(const DistillProblem& problem, const Teacher& teacher)
     {
-        m_objective = objectiveFor(m_model, task, &teaching, m_settings, m_origin.context.tuning.curves);
+        m_objective = objectiveFor(m_model, problem, &teacher, m_settings, m_origin.context.parameters.curves);
         m_objective->restore(m_restoredMemory);
         m_awaitsTeacher = false;
         m_isTaught = true;
@@ -75,9 +75,9 @@ public:
     }
 
     const Schedule& schedule() const { return m_schedule; }
-    const Snapshot& best() const { return m_bestSettled ? *m_bestSettled : m_bestUnrounded; }
+    const Snapshot& best() const { return m_bestRounded ? *m_bestRounded : m_bestUnrounded; }
     const Snapshot& bestUnrounded() const { return m_bestUnrounded; }
-    bool isReplaying() const { return m_optimiser.isReplaying(); }
+
     int stepsLeft() const { return timetable().stepsLeft(m_schedule); }
 
     Snapshot snapshot()
@@ -91,15 +91,15 @@ public:
 
     DistillerState state() const
     {
-        return {optimiserState(), m_beforeSettling, m_origin, m_bestUnrounded, m_bestSettled};
+        return {optimiserState(), m_beforeAnnealing, m_origin, m_bestUnrounded, m_bestRounded};
     }
 
     void restore(const DistillerState& state)
     {
-        m_beforeSettling = state.beforeSettling;
+        m_beforeAnnealing = state.beforeAnnealing;
         m_origin = state.origin;
         m_bestUnrounded = state.bestUnrounded;
-        m_bestSettled = state.bestSettled;
+        m_bestRounded = state.bestRounded;
         resume(state.now);
     }
 
@@ -109,8 +109,8 @@ public:
             m_origin = snapshot;
         m_known = snapshot;
         m_bestUnrounded = best;
-        m_bestSettled.reset();
-        m_beforeSettling.reset();
+        m_bestRounded.reset();
+        m_beforeAnnealing.reset();
         m_schedule = timetable().startingAt(snapshot.step);
         load(snapshot.context);
     }
@@ -119,7 +119,7 @@ public:
     {
         const DistillSettings adjusted = adjustment.appliedTo(m_settings);
         checkSettings(adjusted, m_known.context);
-        Schedule learning = m_beforeSettling ? m_beforeSettling->schedule : m_schedule;
+        Schedule learning = m_beforeAnnealing ? m_beforeAnnealing->schedule : m_schedule;
         learning.phase = Phase::Learning;
         const bool wasAtLimit = timetable().endsPhase(learning);
         const bool stepsMoved = adjusted.steps != m_settings.steps;
@@ -131,9 +131,9 @@ public:
         learning.lastStep = stepsMoved ? adjusted.steps : learning.lastStep;
         if (!wasAtLimit || timetable().endsPhase(learning))
             return;
-        if (const std::optional<OptimiserState> earlier = std::exchange(m_beforeSettling, std::nullopt))
+        if (const std::optional<OptimiserState> earlier = std::exchange(m_beforeAnnealing, std::nullopt))
             resume(*earlier);
-        m_bestSettled.reset();
+        m_bestRounded.reset();
         m_schedule = learning;
         m_schedule.hurried = false;
     }
@@ -144,9 +144,9 @@ private:
     void validate(Snapshot& snapshot, const StopToken& stop) const
     {
         const PreparedContext prepared = m_model.prepare(snapshot.context, stop);
-        const Scores scores =
-            scoreAndFitIntervals(prepared.answers(m_validation.features, stop), m_validation, snapshot.context.tuning);
-        snapshot.misfit = m_objective->misfit(snapshot.context, prepared, scores, m_validation.size(), stop);
+        const Scores scores = scoreAndFitIntervals(prepared.answers(m_validation.features, stop), m_validation,
+                                                   snapshot.context.parameters);
+        snapshot.heldOutLoss = m_objective->heldOutLoss(snapshot.context, prepared, scores, m_validation.size(), stop);
         snapshot.validation = scores;
     }
 
@@ -160,26 +160,26 @@ private:
         return isDue ? findRelocation(m_model, validated, m_sample, stop) : std::nullopt;
     }
 
-    /// Steps since the last gain.
-    int fruitlessSteps(const Snapshot& validated)
+    /// Early stopping ends learning when these exceed the patience.
+    int stepsWithoutGain(const Snapshot& validated)
     {
-        if (validated.misfit && *validated.misfit < (1 - clearShare) * m_schedule.gainMisfit - clearNats) {
-            m_schedule.gainMisfit = *validated.misfit;
+        if (validated.heldOutLoss && *validated.heldOutLoss < (1 - clearShare) * m_schedule.gainLoss - clearNats) {
+            m_schedule.gainLoss = *validated.heldOutLoss;
             m_schedule.gainStep = validated.step;
         }
         return m_schedule.step -
-               std::max(validated.misfit ? m_schedule.gainStep : m_bestUnrounded.step, m_schedule.firstStep);
+               std::max(validated.heldOutLoss ? m_schedule.gainStep : m_bestUnrounded.step, m_schedule.firstStep);
     }
 
     bool takeStep(const Stopwatch& watch, const StopToken& stop)
     {
-        const std::optional<double> settlingShare =
-            m_schedule.phase == Phase::Settling ? std::optional(timetable().settlingShare(m_schedule)) : std::nullopt;
+        const std::optional<double> annealingShare =
+            m_schedule.phase == Phase::Annealing ? std::optional(timetable().annealingShare(m_schedule)) : std::nullopt;
         for (Snapshot* earlier : {&m_origin, &m_bestUnrounded}) { // Made before there was a teacher, or by hand.
-            if (m_isTaught && !earlier->misfit)
+            if (m_isTaught && !earlier->heldOutLoss)
                 validate(*earlier, stop);
         }
-        const Iterate next = m_optimiser.after(m_now, *m_objective, m_settings.rate, settlingShare, stop);
+        const Iterate next = m_optimiser.after(m_now, *m_objective, m_settings.rate, annealingShare, stop);
         const Schedule reached = timetable().after(m_schedule, watch.seconds());
         std::optional<Snapshot> validated;
         const bool mayBeTheLast = timetable().secondsLeft(reached) + overrunSeconds < 3 * watch.seconds();
@@ -193,7 +193,7 @@ private:
         m_now = next;
         m_awaitsTeacher = false;
         if (move)
-            m_optimiser.movePoint(m_now, move->point, alongCurves(move->place, validated->context.tuning.curves));
+            m_optimiser.movePoint(m_now, move->point, alongCurves(move->place, validated->context.parameters.curves));
         m_objective->accept(next.rowLosses);
         m_schedule = timetable().after(m_schedule, watch.seconds());
         if (validated) {
@@ -233,7 +233,7 @@ private:
 
     Snapshot describe(const Iterate& iterate) const
     {
-        return m_optimiser.describe(iterate, m_known, m_schedule.phase == Phase::Settling);
+        return m_optimiser.describe(iterate, m_known, m_schedule.phase == Phase::Annealing);
     }
 
     void throwIfDiverged(const Iterate& latest)
@@ -245,7 +245,7 @@ private:
         m_known.loss.reset();
         m_schedule.step = m_known.step;
         load(m_known.context);
-        throw Diverged("diverged", concat("The loss turned NaN after step ", m_schedule.step, ", which was kept"),
+        throw Diverged("diverged", fmt::format("The loss turned NaN after step {}, which was kept", m_schedule.step),
                        "lower the learning rate and run again");
     }
 
@@ -253,34 +253,34 @@ private:
     void judge(const Snapshot& validated)
     {
         const bool atLimit = timetable().endsPhase(m_schedule);
-        if (m_schedule.phase == Phase::Settling) {
-            if (!m_bestSettled)
-                m_bestSettled = rivalOfSettledSteps();
-            if (!m_bestSettled || isBetter(validated, *m_bestSettled))
-                m_bestSettled = validated;
+        if (m_schedule.phase == Phase::Annealing) {
+            if (!m_bestRounded)
+                m_bestRounded = bestExportableStep();
+            if (!m_bestRounded || isBetter(validated, *m_bestRounded))
+                m_bestRounded = validated;
             if (atLimit)
                 m_schedule.phase = Phase::Finished;
             return;
         }
         if (isBetter(validated, m_bestUnrounded))
             m_bestUnrounded = validated;
-        const int fruitless = fruitlessSteps(validated);
-        if (!atLimit && (m_settings.patience == 0 || fruitless < m_settings.patience))
+        const int withoutGain = stepsWithoutGain(validated);
+        if (!atLimit && (m_settings.patience == 0 || withoutGain < m_settings.patience))
             return;
-        const Schedule settling = timetable().settlingAfter(m_schedule);
-        if (settling.lastStep == settling.step || (m_bestUnrounded.step == 0 && !m_settings.recipe.anneals)) {
+        const Schedule annealing = timetable().annealingAfter(m_schedule);
+        if (annealing.lastStep == annealing.step || (m_bestUnrounded.step == 0 && !m_settings.recipe.anneals)) {
             m_schedule.phase = Phase::Finished;
             return;
         }
-        m_beforeSettling = optimiserState();
-        m_schedule = settling;
+        m_beforeAnnealing = optimiserState();
+        m_schedule = annealing;
         load(m_bestUnrounded.context);
     }
 
     /// The best earlier step that an export can hold as it is.
-    std::optional<Snapshot> rivalOfSettledSteps() const
+    std::optional<Snapshot> bestExportableStep() const
     {
-        if (!m_hasCategories || m_settings.realistic || m_bestUnrounded.settled)
+        if (!m_hasCategories || m_settings.realistic || m_bestUnrounded.isRounded)
             return m_bestUnrounded;
         return m_settings.recipe.anneals && m_origin.step == 0 ? std::optional(m_origin) : std::nullopt;
     }
@@ -300,38 +300,38 @@ private:
     Schedule m_schedule;
     Iterate m_now;
     Snapshot m_known; ///< The last step that was read back from the device.
-    std::optional<OptimiserState> m_beforeSettling;
+    std::optional<OptimiserState> m_beforeAnnealing;
     Snapshot m_origin;
     Snapshot m_bestUnrounded;
-    std::optional<Snapshot> m_bestSettled;
+    std::optional<Snapshot> m_bestRounded;
 };
 
 namespace {
 
-void checkTask(const Model& model, const DistillTask& task, const DistillSettings& settings)
+void checkProblem(const Model& model, const DistillProblem& problem, const DistillSettings& settings)
 {
-    checkSettings(settings, task.training);
-    model.checkFits(settings.points, task.training);
+    checkSettings(settings, problem.training);
+    model.checkFits(settings.points, problem.training);
 }
 
 } // namespace
 
-Distiller::Distiller(const Model& model, const DistillTask& task, const DistillSettings& settings,
+Distiller::Distiller(const Model& model, const DistillProblem& problem, const DistillSettings& settings,
                      const StopToken& stop)
 {
-    checkTask(model, task, settings);
-    LabelledRows start = startingContext(task, settings, model.network().tunableHeads(), stop);
+    checkProblem(model, problem, settings);
+    LabelledRows start = startingContext(problem, settings, model.network().tunableHeads(), stop);
     if (settings.recipe.portable || model.info().isForeign()) // Whoever reads these has only their cells.
-        start.tuning = {};
-    m_loop = std::make_unique<Loop>(model, task, settings, start);
+        start.parameters = {};
+    m_loop = std::make_unique<Loop>(model, problem, settings, start);
     m_loop->start(start, stop);
 }
 
-Distiller::Distiller(const Model& model, const DistillTask& task, const DistillSettings& settings,
+Distiller::Distiller(const Model& model, const DistillProblem& problem, const DistillSettings& settings,
                      const DistillerState& state)
 {
-    checkTask(model, task, settings);
-    m_loop = std::make_unique<Loop>(model, task, settings, state.origin.context);
+    checkProblem(model, problem, settings);
+    m_loop = std::make_unique<Loop>(model, problem, settings, state.origin.context);
     m_loop->restore(state);
 }
 
@@ -339,9 +339,9 @@ Distiller::Distiller(Distiller&&) noexcept = default;
 Distiller& Distiller::operator=(Distiller&&) noexcept = default;
 Distiller::~Distiller() = default;
 
-void Distiller::learnFrom(const DistillTask& task, const Teaching& teaching)
+void Distiller::learnFrom(const DistillProblem& problem, const Teacher& teacher)
 {
-    m_loop->learnFrom(task, teaching);
+    m_loop->learnFrom(problem, teacher);
 }
 
 void Distiller::notePreparation(double seconds, bool wasHurried)
@@ -362,11 +362,6 @@ const Schedule& Distiller::schedule() const
 int Distiller::stepsLeft() const
 {
     return m_loop->stepsLeft();
-}
-
-bool Distiller::isReplaying() const
-{
-    return m_loop->isReplaying();
 }
 
 const Snapshot& Distiller::best() const

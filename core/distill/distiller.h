@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/distill/schedule.h"
-#include "core/distill/teacher.h"
-#include "core/model/model.h"
+#include "core/distill/teacher/teacher.h"
+#include "core/nn/model/model.h"
 
 namespace icd {
 
@@ -16,7 +16,7 @@ struct LearnedValues {
 struct OptimiserState {
     Schedule schedule;
     Snapshot current;
-    LearnedValues points; ///< Along the curves, and not rounded as those of `current` are while settling.
+    LearnedValues points; ///< Along the curves, and not rounded as those of `current` are while annealing.
     LearnedValues labelShifts;
     LearnedValues columnWeights;
     LearnedValues readout;
@@ -27,10 +27,10 @@ struct OptimiserState {
 /// Enough to go on exactly as if the distiller had never stopped.
 struct DistillerState {
     OptimiserState now;
-    std::optional<OptimiserState> beforeSettling; ///< Where learning goes on from, if it is given more steps.
-    Snapshot origin;                              ///< Step 0, or the edit that the run goes on from.
+    std::optional<OptimiserState> beforeAnnealing; ///< Where learning goes on from, if it is given more steps.
+    Snapshot origin;                               ///< Step 0, or the edit that the run goes on from.
     Snapshot bestUnrounded;
-    std::optional<Snapshot> bestSettled;
+    std::optional<Snapshot> bestRounded;
 };
 
 /// The loss turned NaN. The distiller is back at its last good step, and finished.
@@ -44,15 +44,16 @@ public:
 /// Whatever is stopped through a StopToken, or throws, leaves the distiller at a whole step.
 class Distiller {
 public:
-    Distiller(const Model& model, const DistillTask& task, const DistillSettings& settings, const StopToken& stop = {});
-    Distiller(const Model& model, const DistillTask& task, const DistillSettings& settings,
+    Distiller(const Model& model, const DistillProblem& problem, const DistillSettings& settings,
+              const StopToken& stop = {});
+    Distiller(const Model& model, const DistillProblem& problem, const DistillSettings& settings,
               const DistillerState& state);
     Distiller(Distiller&&) noexcept;
     Distiller& operator=(Distiller&&) noexcept;
     ~Distiller();
 
     /// From now on the points learn from this, in place of the training rows' labels.
-    void learnFrom(const DistillTask& task, const Teaching& teaching);
+    void learnFrom(const DistillProblem& problem, const Teacher& teacher);
     /// Counts time that was spent before the steps against the run's limit.
     void notePreparation(double seconds, bool wasHurried);
 
@@ -60,10 +61,9 @@ public:
     bool step(const StopToken& stop = {});
 
     const Schedule& schedule() const;
-    /// How many steps remain, settling included, if neither patience nor the clock ends the run first.
+    /// How many steps remain, annealing included, if neither patience nor the clock ends the run first.
     int stepsLeft() const;
-    /// Whether its steps are now replays of a recording, as on a GPU they soon are.
-    bool isReplaying() const;
+
     /// The result so far: the best settled step if there is one, and otherwise `bestUnrounded`.
     const Snapshot& best() const;
     const Snapshot& bestUnrounded() const;
@@ -75,7 +75,7 @@ public:
     void restore(const DistillerState& state);
     /// Goes on learning from any points, with a fresh optimiser. `best` is the step to beat.
     void restartFrom(const Snapshot& snapshot, const Snapshot& best);
-    /// Takes effect from the next step. More steps or minutes reopen a run that they had ended, undoing any settling.
+    /// Takes effect from the next step. More steps or minutes reopen a run that they had ended, undoing any annealing.
     void adjust(const Adjustment& adjustment);
 
 private:

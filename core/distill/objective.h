@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/distill/recipe.h"
-#include "core/distill/teacher.h"
-#include "core/model/context_gradient.h"
-#include "core/model/model.h"
+#include "core/distill/teacher/teacher.h"
+#include "core/nn/model/context_gradient.h"
+#include "core/nn/model/model.h"
 
 namespace icd {
 
@@ -12,19 +12,18 @@ class Objective {
 public:
     virtual ~Objective() = default;
 
-    /// Whatever is random depends on `step` alone, so that a step which is stopped leaves no trace.
-    virtual QueryBatch draw(int step) = 0;
-    /// For the batch that was drawn last. `points` [n, columns] are along the curves.
-    virtual ContextGradient gradient(const QueryBatch& batch, const at::Tensor& points, const ContextLayout& layout,
+    /// `points` [n, columns] are along the curves. Whatever is random depends on `step` alone, so that a step which is
+    /// stopped leaves no trace.
+    virtual ContextGradient gradient(int step, const at::Tensor& points, const ContextLayout& layout,
                                      const StopToken& stop) = 0;
-    /// Whether `gradient` follows from its tensors alone, so that a GPU can record it.
-    virtual bool isRepeatable() const = 0;
+
     /// The step of the last gradient has been taken.
     virtual void accept(const at::Tensor& rowLosses) = 0;
 
     /// Its own measure of a context, if it has a steadier one than the validation scores of `rows` rows.
-    virtual std::optional<float> misfit(const LabelledRows& /*points*/, const PreparedContext& /*context*/,
-                                        const Scores& /*validation*/, int /*rows*/, const StopToken& /*stop*/) const
+    virtual std::optional<float> heldOutLoss(const LabelledRows& /*points*/, const PreparedContext& /*context*/,
+                                             const Scores& /*validation*/, int /*rows*/,
+                                             const StopToken& /*stop*/) const
     {
         return {};
     }
@@ -35,8 +34,8 @@ public:
 };
 
 /// With the points as its context, the model is to predict the training rows' labels, as in the paper. With a
-/// `teaching`, it is to give those answers instead. A portable recipe asks the same of a panel of simple learners.
-std::unique_ptr<Objective> objectiveFor(const Model& model, const DistillTask& task, const Teaching* teaching,
+/// `teacher`, it is to give those answers instead. A portable recipe asks the same of an ensemble of simple learners.
+std::unique_ptr<Objective> objectiveFor(const Model& model, const DistillProblem& problem, const Teacher* teacher,
                                         const DistillSettings& settings, const std::vector<ColumnCurve>& curves);
 
 } // namespace icd

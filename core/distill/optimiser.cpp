@@ -4,30 +4,17 @@ namespace icd {
 namespace {
 
 // Chosen on validation rows.
-constexpr double tuningGain = 3; // Label shifts and column weights learn at this many times the rate.
+constexpr double parameterGain = 3; // Label shifts and column weights learn at this many times the rate.
 constexpr double quickBeta1 = 0.8;
 constexpr double quickBeta2 = 0.95;
 
 constexpr double leastLead = 0.2; // Of the vote for a point's own class, where a plain label's is 1.
 
-/// How far a realistic point may move in each numeric column, in standard deviations.
-constexpr float leash = 0.25F;
+/// A trust region: how far a realistic point may move in each numeric column, in standard deviations.
+constexpr float trustRadius = 0.25F;
 
-/// The places of a step's tensors. It is given them all, and gives back the first six and then its losses and gradient.
-enum StepTensor : std::uint8_t {
-    LearnedCells,
-    AdamMean,
-    AdamMeanSquare,
-    GoodCells,
-    GoodStep,
-    IsHealthy,
-    BatchFeatures,
-    BatchLabels,
-    BatchWeights,
-    StepDials
-};
-
-enum StepDial : std::uint8_t { AdamGain, AdamEpsilon, PointRate, TuningRate, SettledShare, StepNumber };
+/// The numbers that change from step to step. They reach a GPU in one upload.
+enum Hyperparameter : std::uint8_t { AdamGain, AdamEpsilon, PointRate, ParameterRate, AnnealedShare, StepNumber };
 
 Adam adamFor(const Recipe& recipe, const at::Tensor& mean, const at::Tensor& meanSquare, int updates)
 {
@@ -51,14 +38,14 @@ Iterate Iterate::lastGood() const
     return earlier;
 }
 
-Optimiser::Optimiser(const Model& model, const DistillTask& task, const DistillSettings& settings,
+Optimiser::Optimiser(const Model& model, const DistillProblem& problem, const DistillSettings& settings,
                      const std::vector<ColumnCurve>& curves)
     : m_model(model), m_options(model.network().options()), m_recipe(settings.recipe), m_seed(settings.seed),
-      m_settling(task, curves, m_options), m_categories(task.categories), m_levels(task.levels),
+      m_rounding(problem, curves, m_options), m_categories(problem.categories), m_levels(problem.levels),
       m_isRealistic(settings.realistic)
 {
-    if (settings.realistic || task.training.isNumeric()) {
-        const Matrix cells = task.training.cells();
+    if (settings.realistic || problem.training.isNumeric()) {
+        const Matrix cells = problem.training.cells();
         m_range.resize(2, cells.cols());
         m_range << cells.colwise().minCoeff(), cells.colwise().maxCoeff();
     }
@@ -67,14 +54,13 @@ Optimiser::Optimiser(const Model& model, const DistillTask& task, const DistillS
 void Optimiser::prepare(const LabelledRows& layoutSource, const LabelledRows& origin, const std::vector<bool>& pinned)
 {
     m_layout = m_model.network().layoutOf(layoutSource);
-    m_repeater.forget();
     m_pointsShape = {layoutSource.size(), layoutSource.columns() + (layoutSource.isNumeric() ? 1 : 0)};
     m_pinned = std::ranges::count(pinned, true) == 0
                    ? at::Tensor()
                    : toIndexTensor({pinned.begin(), pinned.end()}, m_options.device()).unsqueeze(1) > 0;
     m_isOwnClass = m_layout.labels.t() == at::arange(m_layout.classes, m_options);
     m_ownClass = m_isOwnClass.to(m_options);
-    m_deadlines = m_settling.drawDeadlines(origin.size(), m_seed);
+    m_deadlines = m_rounding.drawDeadlines(origin.size(), m_seed);
     if (m_range.size() > 0)
         bindCells(origin);
 }
@@ -112,8 +98,8 @@ void Optimiser::bindCells(const LabelledRows& origin)
         }
         return toTensor(alongCurves(limits, origin.cellCurves()), m_options);
     };
-    m_lowest = bound(-leash);
-    m_highest = bound(leash);
+    m_lowest = bound(-trustRadius);
+    m_highest = bound(trustRadius);
 }
 
 at::Tensor Optimiser::Parts::joined() const
@@ -133,8 +119,8 @@ Optimiser::Parts Optimiser::partsOf(const at::Tensor& values) const
         return values.narrow(0, std::exchange(used, used + shape[0] * shape[1]), shape[0] * shape[1]).view(shape);
     };
     const auto nextLike = [&](const at::Tensor& part) { return part.defined() ? next(part.sizes()) : part; };
-    return {next(m_pointsShape), nextLike(m_layout.tuning.labelShifts), nextLike(m_layout.tuning.columnWeights),
-            nextLike(m_layout.tuning.readout)};
+    return {next(m_pointsShape), nextLike(m_layout.parameters.labelShifts), nextLike(m_layout.parameters.columnWeights),
+            nextLike(m_layout.parameters.readout)};
 }
 
 at::Tensor Optimiser::joined(const Matrix& points, const Matrix& labelShifts, const Matrix& columnWeights,
@@ -149,9 +135,9 @@ at::Tensor Optimiser::joined(const Matrix& points, const Matrix& labelShifts, co
 
 Iterate Optimiser::startAt(const LabelledRows& context, int step) const
 {
-    const Tuning& tuning = context.tuning;
-    const at::Tensor values = joined(alongCurves(context.cells(), context.cellCurves()), tuning.labelShifts,
-                                     tuning.columnWeights, tuning.readout);
+    const ContextParameters& parameters = context.parameters;
+    const at::Tensor values = joined(alongCurves(context.cells(), context.cellCurves()), parameters.labelShifts,
+                                     parameters.columnWeights, parameters.readout);
     return {step,
             values,
             adamFor(m_recipe, at::zeros_like(values), at::zeros_like(values), 0),
@@ -194,72 +180,53 @@ void Optimiser::movePoint(Iterate& iterate, int point, const Matrix& place) cons
     partsOf(iterate.values).points[point] = toTensor(place, m_options)[0];
 }
 
-Iterate Optimiser::after(const Iterate& now, Objective& objective, double rate, std::optional<double> settlingShare,
-                         const StopToken& stop)
+Iterate Optimiser::after(const Iterate& now, Objective& objective, double rate, std::optional<double> annealingShare,
+                         const StopToken& stop) const
 {
-    stop.check(); // A replay has no other place to stop.
-    if (std::exchange(m_isSettling, settlingShare.has_value()) != settlingShare.has_value())
-        m_repeater.forget();
-    const QueryBatch batch = objective.draw(now.step + 1);
-    const Adam next = adamFor(m_recipe, {}, {}, now.adam.updates + 1);
-    const double share = settlingShare.value_or(0);
-    const at::Tensor dials = upload(at::tensor({next.gain(), next.epsilon(), rate, tuningGain * rate * (1 - share),
-                                                share, static_cast<double>(now.step)}),
-                                    m_options);
-    const Tensors given{now.values,  now.adam.mean,  now.adam.meanSquare, now.good,      now.goodStep,
-                        now.healthy, batch.features, batch.labels,        batch.weights, dials};
-    const Repeater::Function step = [&](const Tensors& inputs) { return stepFrom(inputs, objective, stop); };
-    const Tensors made = objective.isRepeatable() ? m_repeater(step, given) : step(given);
-    return {
-        now.step + 1,        made[LearnedCells],  adamFor(m_recipe, made[AdamMean], made[AdamMeanSquare], next.updates),
-        made[GoodCells],     made[GoodStep],      made[IsHealthy],
-        made[IsHealthy + 1], made[IsHealthy + 2], made[IsHealthy + 3]};
-}
-
-Tensors Optimiser::stepFrom(const Tensors& given, Objective& objective, const StopToken& stop) const
-{
-    const Tensors dials = given[StepDials].unbind();
-    const Parts now = partsOf(given[LearnedCells]);
+    stop.check();
+    const Parts current = partsOf(now.values);
     ContextLayout layout = m_layout;
-    layout.tuning.labelShifts = now.labelShifts;
-    layout.tuning.columnWeights = now.columnWeights;
-    layout.tuning.readout = now.readout;
-    const at::Tensor shown =
-        m_isSettling ? m_settling.partlyRounded(now.points, m_deadlines, dials[SettledShare]) : now.points;
-    const ContextGradient found =
-        objective.gradient({given[BatchFeatures], given[BatchLabels], given[BatchWeights]}, shown, layout, stop);
+    layout.parameters.labelShifts = current.labelShifts;
+    layout.parameters.columnWeights = current.columnWeights;
+    layout.parameters.readout = current.readout;
 
+    const Adam due = adamFor(m_recipe, {}, {}, now.adam.updates + 1);
+    const double share = annealingShare.value_or(0);
+    const at::Tensor onHost = at::tensor(
+        {due.gain(), due.epsilon(), rate, parameterGain * rate * (1 - share), share, static_cast<double>(now.step)});
+    const Tensors numbers = upload(onHost, m_options).unbind();
+
+    const at::Tensor shown =
+        annealingShare ? m_rounding.partlyRounded(current.points, m_deadlines, numbers[AnnealedShare]) : current.points;
+    const ContextGradient found = objective.gradient(now.step + 1, shown, layout, stop);
     const Adam adam =
-        adamFor(m_recipe, given[AdamMean], given[AdamMeanSquare], 0)
-            .after(Parts{found.gradient, found.ofLabelShifts, found.ofColumnWeights, found.ofReadout}.joined());
-    const Parts direction = partsOf(adam.direction(dials[AdamGain], dials[AdamEpsilon]));
+        now.adam.after(Parts{found.gradient, found.ofLabelShifts, found.ofColumnWeights, found.ofReadout}.joined());
+    const Parts direction = partsOf(adam.direction(numbers[AdamGain], numbers[AdamEpsilon]));
+
     const auto unlessPinned = [&](const at::Tensor& old, const at::Tensor& changed) {
         return m_pinned.defined() ? at::where(m_pinned, old, changed) : changed;
     };
-    Parts next{unlessPinned(now.points, moved(now.points, direction.points, dials[PointRate], dials[SettledShare])),
-               {},
-               {},
-               {}};
-    if (now.labelShifts.defined()) {
-        const at::Tensor shifts =
-            unlessPinned(now.labelShifts, now.labelShifts.addcmul(direction.labelShifts, dials[TuningRate], -1));
-        next.labelShifts = m_recipe.keepsClasses && !m_layout.isNumeric() ? votingForOwnClass(shifts) : shifts;
-    }
-    for (at::Tensor Parts::* part : {&Parts::columnWeights, &Parts::readout}) {
-        if ((now.*part).defined())
-            next.*part = (now.*part).addcmul(direction.*part, dials[TuningRate], -1);
-    }
+    const auto descended = [&](at::Tensor Parts::* part) {
+        return (current.*part).defined() ? (current.*part).addcmul(direction.*part, numbers[ParameterRate], -1)
+                                         : at::Tensor();
+    };
+    const at::Tensor points =
+        moved(current.points, direction.points, numbers[PointRate], numbers[AnnealedShare], annealingShare.has_value());
+    Parts next{unlessPinned(current.points, points), descended(&Parts::labelShifts), descended(&Parts::columnWeights),
+               descended(&Parts::readout)};
+    if (next.labelShifts.defined())
+        next.labelShifts = votingForOwnClass(unlessPinned(current.labelShifts, next.labelShifts));
     const at::Tensor values = next.joined();
-    const at::Tensor wasGood = given[IsHealthy] & isFiniteNumber(found.loss + found.gradient.sum());
-    return {values,
-            adam.mean,
-            adam.meanSquare,
-            at::where(wasGood, given[LearnedCells], given[GoodCells]),
-            at::where(wasGood, dials[StepNumber], given[GoodStep]),
-            wasGood & isFiniteNumber(values.sum()),
-            found.loss,
-            found.rowLosses,
-            found.gradient};
+    const at::Tensor wasGood = now.healthy & isFiniteNumber(found.loss + found.gradient.sum());
+    return {.step = now.step + 1,
+            .values = values,
+            .adam = adam,
+            .good = at::where(wasGood, now.values, now.good),
+            .goodStep = at::where(wasGood, numbers[StepNumber], now.goodStep),
+            .healthy = wasGood & isFiniteNumber(values.sum()),
+            .loss = found.loss,
+            .rowLosses = found.rowLosses,
+            .gradient = found.gradient};
 }
 
 /// Where another class's vote comes too near the point's own, the two meet halfway.
@@ -271,18 +238,19 @@ at::Tensor Optimiser::votingForOwnClass(const at::Tensor& shifts) const
 }
 
 at::Tensor Optimiser::moved(const at::Tensor& points, const at::Tensor& direction, const at::Tensor& rate,
-                            const at::Tensor& share) const
+                            const at::Tensor& share, bool isAnnealing) const
 {
-    // An annealing recipe learns as settling starts, so that nothing jumps between the two.
-    const bool isPlain = !m_isSettling && (!m_recipe.anneals || (m_categories.empty() && m_levels.empty()));
+    // An annealing recipe learns as annealing starts, so that nothing jumps between the two.
+    const bool isPlain = !isAnnealing && (!m_recipe.anneals || (m_categories.empty() && m_levels.empty()));
     const at::Tensor next =
         isPlain ? points.addcmul(direction, rate, -1)
-                : m_settling.advance(points, direction, m_recipe.anneals ? rate / Settling::numberGain : rate,
-                                     m_deadlines, share);
+                : m_rounding.advance(points, direction,
+                                     m_recipe.anneals ? rate / StraightThroughRounding::numberGain : rate, m_deadlines,
+                                     share);
     return m_lowest.defined() ? next.clamp(m_lowest, m_highest) : next;
 }
 
-Snapshot Optimiser::describe(const Iterate& iterate, const Snapshot& earlier, bool settled) const
+Snapshot Optimiser::describe(const Iterate& iterate, const Snapshot& earlier, bool isRounded) const
 {
     Snapshot described{.step = iterate.step,
                        .context = earlier.context,
@@ -290,13 +258,13 @@ Snapshot Optimiser::describe(const Iterate& iterate, const Snapshot& earlier, bo
                        .gradient = toMatrix(iterate.gradient).leftCols(earlier.context.columns()),
                        .loss = iterate.loss.item<float>(),
                        .validation = {},
-                       .settled = settled};
+                       .isRounded = isRounded};
     const Parts parts = partsOf(iterate.values);
-    Tuning& tuning = described.context.tuning;
+    ContextParameters& parameters = described.context.parameters;
     std::vector<ColumnCurve> back;
     std::ranges::transform(earlier.context.cellCurves(), std::back_inserter(back), &ColumnCurve::inverse);
     const Matrix earlierCells = earlier.context.cells();
-    Matrix cells = alongCurves(toMatrix(settled ? m_settling.rounded(parts.points) : parts.points), back);
+    Matrix cells = alongCurves(toMatrix(isRounded ? m_rounding.rounded(parts.points) : parts.points), back);
     // Going along a curve and back can change a number's last digit.
     for (Eigen::Index column = 0; column < std::ssize(back); ++column) {
         for (int point = 0; point < cells.rows() && !back[column].from.empty(); ++point)
@@ -304,11 +272,11 @@ Snapshot Optimiser::describe(const Iterate& iterate, const Snapshot& earlier, bo
     }
     described.context.setCells(cells);
     if (parts.labelShifts.defined())
-        tuning.labelShifts = toMatrix(parts.labelShifts);
+        parameters.labelShifts = toMatrix(parts.labelShifts);
     if (parts.columnWeights.defined())
-        tuning.columnWeights = toMatrix(parts.columnWeights);
+        parameters.columnWeights = toMatrix(parts.columnWeights);
     if (parts.readout.defined())
-        tuning.readout = toMatrix(parts.readout);
+        parameters.readout = toMatrix(parts.readout);
     return described;
 }
 

@@ -2,9 +2,8 @@
 
 #include "core/distill/distiller.h"
 #include "core/distill/objective.h"
-#include "core/distill/settling.h"
-#include "core/tensors/adam.h"
-#include "core/tensors/repeater.h"
+#include "core/distill/rounding.h"
+#include "core/nn/tensors/adam.h"
 
 namespace icd {
 
@@ -29,7 +28,7 @@ struct Iterate {
 class Optimiser {
 public:
     /// Here a numeric label is one more column, which `curves` cover too.
-    Optimiser(const Model& model, const DistillTask& task, const DistillSettings& settings,
+    Optimiser(const Model& model, const DistillProblem& problem, const DistillSettings& settings,
               const std::vector<ColumnCurve>& curves);
 
     /// Fixes what stays the same from step to step. Realistic points stay close to those of `origin`.
@@ -37,14 +36,14 @@ public:
     Iterate startAt(const LabelledRows& context, int step) const;
 
     /// `settlingShare` is empty while learning.
-    Iterate after(const Iterate& now, Objective& objective, double rate, std::optional<double> settlingShare,
-                  const StopToken& stop);
-    bool isReplaying() const { return m_repeater.isReplaying(); }
+    Iterate after(const Iterate& now, Objective& objective, double rate, std::optional<double> annealingShare,
+                  const StopToken& stop) const;
+
     /// Puts one point at `place` [1, columns], along the curves.
     void movePoint(Iterate& iterate, int point, const Matrix& place) const;
 
     /// What does not change is taken from `earlier`, which is any step since `prepare`.
-    Snapshot describe(const Iterate& iterate, const Snapshot& earlier, bool settled) const;
+    Snapshot describe(const Iterate& iterate, const Snapshot& earlier, bool isRounded) const;
     /// These two carry the unrounded values and Adam's state.
     void save(const Iterate& iterate, OptimiserState& state) const;
     void restore(Iterate& iterate, const OptimiserState& state) const;
@@ -61,17 +60,16 @@ private:
     Parts partsOf(const at::Tensor& values) const;
     at::Tensor joined(const Matrix& points, const Matrix& labelShifts, const Matrix& columnWeights,
                       const Matrix& readout) const;
-    /// Gives the tensors of the next iterate. All that changes from step to step is among `given`.
-    Tensors stepFrom(const Tensors& given, Objective& objective, const StopToken& stop) const;
+
     at::Tensor votingForOwnClass(const at::Tensor& shifts) const;
     at::Tensor moved(const at::Tensor& points, const at::Tensor& direction, const at::Tensor& rate,
-                     const at::Tensor& share) const;
+                     const at::Tensor& share, bool isAnnealing) const;
 
     Model m_model;
     at::TensorOptions m_options;
     Recipe m_recipe;
     std::uint64_t m_seed;
-    Settling m_settling;
+    StraightThroughRounding m_rounding;
     std::vector<CategoryGrid> m_categories;
     std::vector<CellLevels> m_levels;
     Matrix m_range; ///< [2, columns]: the training rows' least and greatest values. Empty if no cell is bounded.
@@ -85,8 +83,6 @@ private:
     at::Tensor m_deadlines;  ///< [n, columns]
     at::Tensor m_lowest;     ///< [n, columns], for realistic points and for a numeric label.
     at::Tensor m_highest;
-    bool m_isSettling = false;
-    Repeater m_repeater;
 };
 
 } // namespace icd

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/distill/task.h"
-#include "core/tensors/tensors.h"
+#include "core/distill/problem.h"
+#include "core/nn/tensors/tensors.h"
 
 namespace icd {
 

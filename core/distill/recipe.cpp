@@ -2,7 +2,7 @@
 
 #include "core/base/random.h"
 #include "core/base/text.h"
-#include "core/model/model.h"
+#include "core/nn/model/model.h"
 
 #include <algorithm>
 
@@ -19,7 +19,8 @@ Recipe Recipe::named(const std::string& name)
         if (name == recipe.name())
             return recipe;
     }
-    throw InputError("unknown-recipe", concat("There is no recipe called ", inQuotes(name)), "use best or paper");
+    throw InputError("unknown-recipe", fmt::format("There is no recipe called {}", inQuotes(name)),
+                     "use best or paper");
 }
 
 int defaultPoints(const LabelledRows& training)
@@ -76,16 +77,16 @@ void checkSettings(const DistillSettings& settings, const LabelledRows& training
     const int classes = training.leastPoints();
     if (settings.points < classes || settings.points > maxContextRows)
         throw InputError("bad-points",
-                         concat(settings.points, " points cannot stand for ",
-                                training.isNumeric() ? "a numeric label" : concat(classes, " classes")),
-                         concat("choose from ", classes, " to ", maxContextRows, " points"));
+                         fmt::format("{} points cannot stand for {}", settings.points,
+                                     training.isNumeric() ? "a numeric label" : fmt::format("{} classes", classes)),
+                         fmt::format("choose from {} to {} points", classes, maxContextRows));
     if (settings.recipe.portable && settings.points > maxPortablePoints)
-        throw InputError("bad-points", concat("There can be at most ", maxPortablePoints, " portable rows"),
+        throw InputError("bad-points", fmt::format("There can be at most {} portable rows", maxPortablePoints),
                          "choose fewer");
     if (!(settings.rate > 0) || !std::isfinite(settings.rate))
         throw InputError("bad-rate", "The learning rate must be a positive number", "the paper uses 0.01");
     if (settings.steps < 0 || settings.steps > maxSteps || settings.patience < 0)
-        throw InputError("bad-steps", concat("The steps and the patience must be from 0 to ", maxSteps));
+        throw InputError("bad-steps", fmt::format("The steps and the patience must be from 0 to {}", maxSteps));
     if (std::isnan(settings.minutes) || settings.minutes < 0 || settings.minutes > maxMinutes)
         throw InputError("bad-minutes", "The minutes must be from 0, which is no limit, to 100000");
     if (settings.batch < 1 || settings.batch > 100'000)
@@ -95,7 +96,7 @@ void checkSettings(const DistillSettings& settings, const LabelledRows& training
 LabelledRows randomContext(const LabelledRows& training, int points, std::uint64_t seed, int draw)
 {
     std::vector<int> rows = LabelledRows::firstRows(training.size());
-    Random(seed, Stream::Baseline, draw).shuffle(rows);
+    Random(seed, Stream::RandomRows, draw).shuffle(rows);
     rows.resize(std::min(points, training.size()));
     return training.pick(rows);
 }

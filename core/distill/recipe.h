@@ -18,13 +18,13 @@ struct Recipe {
     bool learnsLabels = false;
     bool weighsColumns = false;
     // Runs that were saved by 1.0.0 have none of these.
-    bool taught = false;             ///< The points learn a teacher's answers, at mixed rows too.
+    bool taught = false;             ///< The points learn a teacher's answers, at mixup rows too.
     bool startsAtCentres = false;    ///< On the rows nearest to each class's k-means centres.
     bool relocates = false;          ///< Now and then, a useless point moves to where the errors are.
     bool realCells = false;          ///< Every cell settles on a value that its column has.
     bool keepsClasses = false;       ///< A learned label always votes most for its point's own class.
     bool guardsAgainstLeaks = false; ///< Repeated rows stay in one part, and rare categories are cross-fitted.
-    /// Not part of the best one: the points are plain rows, trained through a panel of simple learners.
+    /// Not part of the best one: the points are plain rows, trained through an ensemble of simple learners.
     bool portable = false;
 
     static constexpr Recipe paper() { return {}; }
@@ -97,7 +97,7 @@ ValidationPlan planValidation(const DistillSettings& settings, int availableRows
 /// Throws InputError for settings that cannot work.
 void checkSettings(const DistillSettings& settings, const LabelledRows& training);
 
-/// The baseline: training rows drawn with no regard to class. All of them, if there are fewer than `points`.
+/// Training rows drawn with no regard to class. All of them, if there are fewer than `points`.
 LabelledRows randomContext(const LabelledRows& training, int points, std::uint64_t seed, int draw = 0);
 
 } // namespace icd

@@ -3,10 +3,10 @@
 namespace icd {
 namespace {
 
-/// An annealing recipe learns for two fifths of its steps or minutes, and settles for the rest.
+/// An annealing recipe learns for two fifths of its steps or minutes, and anneals for the rest.
 constexpr int learningFifths = 2;
 
-int paperSettlingSteps(int learningSteps)
+int paperAnnealingSteps(int learningSteps)
 {
     return std::clamp(learningSteps, 20, 600);
 }
@@ -26,11 +26,11 @@ Schedule Timetable::startingAt(int step) const
 
 Schedule Timetable::after(Schedule schedule, double seconds) const
 {
-    const bool isSettling = schedule.phase == Phase::Settling;
-    if (isSettling && timeShare(schedule) > stepShare(schedule, schedule.step + 1))
+    const bool isAnnealing = schedule.phase == Phase::Annealing;
+    if (isAnnealing && timeShare(schedule) > stepShare(schedule, schedule.step + 1))
         schedule.hurried = true;
     ++schedule.step;
-    schedule.settlingSteps += isSettling ? 1 : 0;
+    schedule.annealingSteps += isAnnealing ? 1 : 0;
     schedule.seconds += seconds;
     if (timeShare(schedule) >= 1 && schedule.step < schedule.lastStep)
         schedule.hurried = true;
@@ -45,20 +45,20 @@ bool Timetable::endsPhase(const Schedule& schedule) const
            timeShare(schedule) >= 1;
 }
 
-Schedule Timetable::settlingAfter(Schedule learning) const
+Schedule Timetable::annealingAfter(Schedule learning) const
 {
     const std::int64_t learned = learning.step - learning.firstStep;
     if (settings.recipe.anneals)
         learning.lastStep = static_cast<int>(std::clamp<std::int64_t>(
             learning.lastStep, learning.step, learning.firstStep + (5 * learned + 1) / learningFifths));
     else
-        learning.lastStep = learning.step + (settles() ? paperSettlingSteps(learning.step) : 0);
-    learning.phase = Phase::Settling;
+        learning.lastStep = learning.step + (anneals() ? paperAnnealingSteps(learning.step) : 0);
+    learning.phase = Phase::Annealing;
     learning.firstStep = learning.step;
     return learning;
 }
 
-double Timetable::settlingShare(const Schedule& schedule) const
+double Timetable::annealingShare(const Schedule& schedule) const
 {
     return std::min(1.0, std::max(stepShare(schedule, schedule.step + 1), timeShare(schedule)));
 }
@@ -67,8 +67,8 @@ int Timetable::stepsLeft(const Schedule& schedule) const
 {
     if (schedule.phase == Phase::Finished)
         return 0;
-    const bool settlesBeyond = schedule.phase == Phase::Learning && settles() && !settings.recipe.anneals;
-    return schedule.lastStep - schedule.step + (settlesBeyond ? paperSettlingSteps(schedule.lastStep) : 0);
+    const bool annealsBeyond = schedule.phase == Phase::Learning && anneals() && !settings.recipe.anneals;
+    return schedule.lastStep - schedule.step + (annealsBeyond ? paperAnnealingSteps(schedule.lastStep) : 0);
 }
 
 double Timetable::secondsLeft(const Schedule& schedule) const
@@ -87,10 +87,10 @@ double Timetable::timeShare(const Schedule& schedule) const
     if (settings.minutes == 0)
         return 0;
     const double used = schedule.seconds / secondsForSteps(schedule);
-    double forLearning = settles() ? 0.5 : 1;
+    double forLearning = anneals() ? 0.5 : 1;
     if (settings.recipe.anneals)
         forLearning = learningFifths / 5.0;
-    return schedule.phase == Phase::Settling ? (used - forLearning) / (1 - forLearning) : used / forLearning;
+    return schedule.phase == Phase::Annealing ? (used - forLearning) / (1 - forLearning) : used / forLearning;
 }
 
 } // namespace icd

@@ -17,18 +17,18 @@ int sizeAfter(int points, int most)
     return 3 * points >= dearPoints ? most : std::min(most, 3 * points);
 }
 
-int choosePoints(const Model& model, const DistillTask& task, const DistillSettings& settings, const Teaching& teaching,
-                 int least, double seconds, const StopToken& stop)
+int choosePoints(const Model& model, const DistillProblem& problem, const DistillSettings& settings,
+                 const Teacher& teacher, int least, double seconds, const StopToken& stop)
 {
     constexpr int trialSteps = 80;
-    // Three times the points must take this share off the misfit, and this many nats besides.
+    // Three times the points must take this share off the held-out loss, and this many nats besides.
     constexpr float worthShare = 0.015F;
     constexpr float worthNats = 0.002F;
 
-    const int most = defaultPoints(task.training);
+    const int most = defaultPoints(problem.training);
     const Stopwatch watch;
-    int chosen = std::min(most, std::max({36, 4 * task.training.classes, least}));
-    float chosenMisfit = std::numeric_limits<float>::infinity();
+    int chosen = std::min(most, std::max({36, 4 * problem.training.classes, least}));
+    float chosenLoss = std::numeric_limits<float>::infinity();
     for (int points = chosen; chosen < most; points = sizeAfter(points, most)) {
         DistillSettings brief = settings;
         brief.points = points;
@@ -36,20 +36,20 @@ int choosePoints(const Model& model, const DistillTask& task, const DistillSetti
         brief.batch = std::min(settings.batch, 512);
         brief.minutes = 0;
         brief.patience = 0;
-        Distiller trial(model, task, brief, stop);
-        trial.learnFrom(task, teaching);
+        Distiller trial(model, problem, brief, stop);
+        trial.learnFrom(problem, teacher);
         while (trial.schedule().phase != Phase::Finished) {
             if (watch.seconds() > seconds)
                 return chosen;
             trial.step(stop);
         }
-        const float misfit = trial.best().misfit.value_or(chosenMisfit);
-        if (!(misfit < (1 - worthShare) * chosenMisfit - worthNats))
+        const float heldOutLoss = trial.best().heldOutLoss.value_or(chosenLoss);
+        if (!(heldOutLoss < (1 - worthShare) * chosenLoss - worthNats))
             break;
         if (sizeAfter(points, most) >= dearPoints && points > chosen &&
-            misfit < (1 - 2 * worthShare) * chosenMisfit - worthNats)
+            heldOutLoss < (1 - 2 * worthShare) * chosenLoss - worthNats)
             return most;
-        std::tie(chosen, chosenMisfit) = std::pair(points, misfit);
+        std::tie(chosen, chosenLoss) = std::pair(points, heldOutLoss);
     }
     return chosen;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/distill/recipe.h"
-#include "core/distill/teacher.h"
+#include "core/distill/teacher/teacher.h"
 
 namespace icd {
 
@@ -11,7 +11,7 @@ int sizeAfter(int points, int most);
 /// Distils briefly at growing sizes, from at `least` so many points, and returns the last that fitted clearly better
 /// than the one before. After a great gain it takes a dear size on trust. Once `seconds` have passed, it returns the
 /// best so far.
-int choosePoints(const Model& model, const DistillTask& task, const DistillSettings& settings, const Teaching& teaching,
-                 int least, double seconds, const StopToken& stop);
+int choosePoints(const Model& model, const DistillProblem& problem, const DistillSettings& settings,
+                 const Teacher& teacher, int least, double seconds, const StopToken& stop);
 
 } // namespace icd

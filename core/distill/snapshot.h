@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/target/target.h"
+#include "core/nn/target/target.h"
 
 #include <cstdint>
 #include <optional>
@@ -8,9 +8,9 @@
 namespace icd {
 
 enum class Phase : std::uint8_t {
-    Learning, ///< The recipe itself. Categorical cells move freely between their categories.
-    Settling, ///< Afterwards, categorical cells are rounded a few at a time, and the rest make up for it at a falling
-              ///< rate.
+    Learning,  ///< The recipe itself. Categorical cells move freely between their categories.
+    Annealing, ///< Afterwards, categorical cells are rounded a few at a time, and the rest make up for it at a falling
+               ///< rate.
     Finished,
 };
 
@@ -22,17 +22,17 @@ struct Snapshot {
     Matrix gradient;           ///< Of the batch's loss, at the step that led here. Zero where none did.
     std::optional<float> loss; ///< Of that batch.
     std::optional<Scores> validation;
-    bool settled = false; ///< Made while settling, so every categorical cell is on a category.
-    bool edited = false;  ///< Made by hand.
-    std::optional<float> misfit =
+    bool isRounded = false; ///< Made while annealing, so every categorical cell is on a category.
+    bool edited = false;    ///< Made by hand.
+    std::optional<float> heldOutLoss =
         {}; ///< On validation rows and a teacher's held-out rows together, if there is a teacher.
 };
 
 /// On validation rows.
 inline bool isBetter(const Snapshot& candidate, const Snapshot& best)
 {
-    if (candidate.misfit && best.misfit)
-        return *candidate.misfit < *best.misfit;
+    if (candidate.heldOutLoss && best.heldOutLoss)
+        return *candidate.heldOutLoss < *best.heldOutLoss;
     return candidate.validation && std::isfinite(candidate.validation->loss) &&
            (!best.validation || targetOf(best.context).isBetter(*candidate.validation, *best.validation));
 }

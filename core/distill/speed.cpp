@@ -46,8 +46,7 @@ double stepSeconds(const Model& model, const SpeedCase& size, const StopToken& s
     const LabelledRows training = gaussianRows(size.points + size.queries, size.features, size.classes, 0);
     // Every tenth step is validated, which the median leaves out.
     Distiller distiller(model, {training, training.head(size.classes)}, settings, stop);
-    for (int step = 0; step < 5 && !model.device().isCpu(); ++step) // A GPU records its step meanwhile.
-        distiller.step(stop);
+
     return medianSeconds([&] {
         distiller.step(stop);
         waitFor(model.device());

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/distill/recipe.h"
-#include "core/model/model.h"
+#include "core/nn/model/model.h"
 
 namespace icd {
 

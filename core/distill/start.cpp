@@ -3,7 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/random.h"
 #include "core/learners/k_means.h"
-#include "core/model/number_readout.h"
+#include "core/nn/model/number_readout.h"
 
 namespace icd {
 namespace {
@@ -14,7 +14,7 @@ constexpr double leastShare = 0.25;  // Of an equal share: a rare class still ne
 constexpr int labelKnots = 4;     // More cost time and gain nothing, since the points learn their labels.
 constexpr int mostCentres = 1000; // Of one class. More random rows than this cover it well enough.
 
-constexpr float rankShare = 0.7F; // Of an evened column. The rest is its plain value, which keeps the tails apart.
+constexpr float rankShare = 0.7F; // Of a transformed column. The rest is its plain value, which keeps the tails apart.
 constexpr int curveSegments = 64;
 constexpr int curveRows = 20'000;
 
@@ -97,40 +97,40 @@ LabelledRows drawPoints(const LabelledRows& training, const Eigen::ArrayXi& coun
     return context;
 }
 
-LabelledRows numericStart(const DistillTask& task, const DistillSettings& settings, int tunableHeads,
+LabelledRows numericStart(const DistillProblem& problem, const DistillSettings& settings, int tunableHeads,
                           const std::vector<ColumnCurve>& curves, const StopToken& stop)
 {
-    LabelledRows shape = task.training.head(0);
-    shape.tuning.curves = curves;
-    shape.tuning.labelKnots = knotsAmong(task.training.values, labelKnots);
-    const auto knots = std::ssize(shape.tuning.labelKnots);
+    LabelledRows shape = problem.training.head(0);
+    shape.parameters.curves = curves;
+    shape.parameters.labelKnots = knotsAmong(problem.training.values, labelKnots);
+    const auto knots = std::ssize(shape.parameters.labelKnots);
     LabelledRows context =
-        drawPoints(task.training, Eigen::ArrayXi::Constant(1, settings.points), settings, shape.cellCurves(), stop);
+        drawPoints(problem.training, Eigen::ArrayXi::Constant(1, settings.points), settings, shape.cellCurves(), stop);
     std::vector<int> order = LabelledRows::firstRows(context.size());
     std::ranges::stable_sort(order, {}, [&](int point) { return context.values[point]; });
     context = context.pick(order);
-    context.tuning = shape.tuning;
+    context.parameters = shape.parameters;
     if (settings.recipe.learnsLabels)
-        context.tuning.readout = Matrix::Zero(Tuning::readoutRows, knots);
+        context.parameters.readout = Matrix::Zero(ContextParameters::readoutRows, knots);
     if (settings.recipe.weighsColumns)
-        context.tuning.columnWeights = Matrix::Zero(tunableHeads, context.columns() + knots);
+        context.parameters.columnWeights = Matrix::Zero(tunableHeads, context.columns() + knots);
     return context;
 }
 
 } // namespace
 
-std::vector<ColumnCurve> evenCurves(const DistillTask& task)
+std::vector<ColumnCurve> quantileTransforms(const DistillProblem& problem)
 {
-    std::vector<ColumnCurve> curves(task.training.columns());
-    for (int column = 0; column < task.training.columns(); ++column) {
-        const auto cells = task.training.features.col(column).head(std::min(curveRows, task.training.size()));
-        if (std::ranges::count(task.categories, column, &CategoryGrid::column) == 0)
-            curves[column] = evenCurve({cells.begin(), cells.end()});
+    std::vector<ColumnCurve> curves(problem.training.columns());
+    for (int column = 0; column < problem.training.columns(); ++column) {
+        const auto cells = problem.training.features.col(column).head(std::min(curveRows, problem.training.size()));
+        if (std::ranges::count(problem.categories, column, &CategoryGrid::column) == 0)
+            curves[column] = quantileTransform({cells.begin(), cells.end()});
     }
     return curves;
 }
 
-ColumnCurve evenCurve(std::vector<float> cells)
+ColumnCurve quantileTransform(std::vector<float> cells)
 {
     // A value that k rows share gets the room of √k, or a column of mostly zeros would have none left for the rest.
     std::ranges::sort(cells);
@@ -167,28 +167,28 @@ ColumnCurve evenCurve(std::vector<float> cells)
     return curve;
 }
 
-LabelledRows startingContext(const DistillTask& task, const DistillSettings& settings, int tunableHeads,
+LabelledRows startingContext(const DistillProblem& problem, const DistillSettings& settings, int tunableHeads,
                              const StopToken& stop)
 {
     const Recipe& recipe = settings.recipe;
-    const int classes = task.training.classes;
-    const Eigen::ArrayXd shares = classShares(task.training);
+    const int classes = problem.training.classes;
+    const Eigen::ArrayXd shares = classShares(problem.training);
     const Eigen::ArrayXd weights =
         recipe.realShares ? shares.max(leastShare / classes).eval() : Eigen::ArrayXd::Ones(classes).eval();
     const std::vector<ColumnCurve> curves =
-        tunableHeads > 0 && recipe.evensColumns ? evenCurves(task) : std::vector<ColumnCurve>();
-    if (task.training.isNumeric())
-        return numericStart(task, settings, tunableHeads, curves, stop);
-    LabelledRows context = drawPoints(task.training, apportion(settings.points, weights), settings, curves, stop);
+        tunableHeads > 0 && recipe.evensColumns ? quantileTransforms(problem) : std::vector<ColumnCurve>();
+    if (problem.training.isNumeric())
+        return numericStart(problem, settings, tunableHeads, curves, stop);
+    LabelledRows context = drawPoints(problem.training, apportion(settings.points, weights), settings, curves, stop);
 
-    Tuning& tuning = context.tuning;
+    ContextParameters& parameters = context.parameters;
     if (recipe.realShares)
-        tuning.classOffsets = (shares / classShares(context)).log().cast<float>().transpose();
-    tuning.curves = curves;
+        parameters.classOffsets = (shares / classShares(context)).log().cast<float>().transpose();
+    parameters.curves = curves;
     if (tunableHeads > 0 && recipe.learnsLabels)
-        tuning.labelShifts = Matrix::Zero(context.size(), classes);
+        parameters.labelShifts = Matrix::Zero(context.size(), classes);
     if (tunableHeads > 0 && recipe.weighsColumns)
-        tuning.columnWeights = Matrix::Zero(tunableHeads, context.columns() + classes);
+        parameters.columnWeights = Matrix::Zero(tunableHeads, context.columns() + classes);
     return context;
 }
 

@@ -1,7 +1,7 @@
 #include "core/learners/histogram_boosting.h"
 
+#include "core/base/metrics/metrics.h"
 #include "core/base/random.h"
-#include "core/metrics/metrics.h"
 
 #include <memory>
 #include <span>
@@ -15,24 +15,24 @@ constexpr float leastLeafWeight = 0.5F;
 constexpr double rowShare = 0.8;
 constexpr double columnShare = 0.6;
 constexpr float numberWeight = 0.15F; // Of a row with a numeric label, so that those two mean what they do for classes.
-constexpr int fruitlessRounds = 30;
+constexpr int patienceRounds = 30;    // For early stopping.
 constexpr double mostCellVisits = 6e8; // Rows × columns × trees. It bounds the time without asking a clock.
 
-struct Fork {
+struct BoostedNode {
     int column = -1; ///< -1 for a leaf.
     float value = 0; ///< A threshold, up to which rows go left, or a leaf's score.
     int left = 0;    ///< The right child comes next.
 };
 
-using ForkTree = std::vector<Fork>;
+using BoostedTree = std::vector<BoostedNode>;
 
-void addScores(const ForkTree& tree, const Matrix& rows, Matrix& scores, int output)
+void addScores(const BoostedTree& tree, const Matrix& rows, Matrix& scores, int output)
 {
     for (Eigen::Index row = 0; row < rows.rows(); ++row) {
-        const Fork* fork = tree.data();
-        while (fork->column >= 0)
-            fork = &tree[fork->left + (rows(row, fork->column) > fork->value ? 1 : 0)];
-        scores(row, output) += fork->value;
+        const BoostedNode* node = tree.data();
+        while (node->column >= 0)
+            node = &tree[node->left + (rows(row, node->column) > node->value ? 1 : 0)];
+        scores(row, output) += node->value;
     }
 }
 
@@ -59,18 +59,18 @@ Eigen::RowVectorXf bestConstant(const LabelledRows& training)
     return counts.array().log();
 }
 
-/// [rows, 2]: each row's negative gradient and curvature, in one output.
-Matrix pullsOf(const LabelledRows& training, const Matrix& answers, int output)
+/// [rows, 2]: each row's negative gradient and its hessian, in one output.
+Matrix gradientsAndHessians(const LabelledRows& training, const Matrix& answers, int output)
 {
-    Matrix pulls(training.size(), 2);
+    Matrix derivatives(training.size(), 2);
     for (int row = 0; row < training.size(); ++row) {
         const float answer = answers(row, output);
         if (training.isNumeric())
-            pulls.row(row) << numberWeight * (training.values[row] - answer), numberWeight;
+            derivatives.row(row) << numberWeight * (training.values[row] - answer), numberWeight;
         else
-            pulls.row(row) << (training.labels[row] == output ? 1.0F : 0.0F) - answer, answer * (1 - answer);
+            derivatives.row(row) << (training.labels[row] == output ? 1.0F : 0.0F) - answer, answer * (1 - answer);
     }
-    return pulls;
+    return derivatives;
 }
 
 /// Grows one tree at a time, always at the leaf where the loss falls most.
@@ -96,7 +96,7 @@ public:
         }
     }
 
-    ForkTree grow(const Matrix& pulls, Random& random)
+    BoostedTree grow(const Matrix& derivatives, Random& random)
     {
         m_columns = LabelledRows::firstRows(static_cast<int>(m_bins.cols()));
         random.shuffle(m_columns);
@@ -105,35 +105,35 @@ public:
         std::vector<int> rows = LabelledRows::firstRows(static_cast<int>(m_bins.rows()));
         std::erase_if(rows, [&](int) { return !random.chance(rowShare); });
 
-        ForkTree tree(1);
+        BoostedTree tree(1);
         std::vector<Leaf> leaves;
-        leaves.push_back(leafOf(0, rows, histogramOf(rows, pulls)));
+        leaves.push_back(leafOf(0, rows, histogramOf(rows, derivatives)));
         while (std::ssize(leaves) < m_leaves) {
             Leaf& parent = *std::ranges::max_element(leaves, {}, &Leaf::gain);
             if (parent.gain <= 0)
                 break;
             const auto left = static_cast<int>(tree.size());
-            tree[parent.fork] = {parent.column, m_edges[parent.column][parent.bin], left};
+            tree[parent.node] = {parent.column, m_edges[parent.column][parent.bin], left};
             tree.resize(left + 2);
             const auto right =
                 std::ranges::partition(parent.rows, [&](int row) { return m_bins(row, parent.column) <= parent.bin; });
             const std::array<std::span<int>, 2> sides{parent.rows.first(parent.rows.size() - right.size()),
                                                       std::span(right)};
             const int small = sides[0].size() < sides[1].size() ? 0 : 1;
-            Eigen::Array2Xf histogram = histogramOf(sides.at(small), pulls);
+            Eigen::Array2Xf histogram = histogramOf(sides.at(small), derivatives);
             parent = leafOf(left + 1 - small, sides.at(1 - small), parent.histogram - histogram);
             leaves.push_back(leafOf(left + small, sides.at(small), std::move(histogram)));
         }
         for (const Leaf& leaf : leaves)
-            tree[leaf.fork].value = m_shrinkage * leaf.sums[0] / (leaf.sums[1] + leafPenalty);
+            tree[leaf.node].value = m_shrinkage * leaf.sums[0] / (leaf.sums[1] + leafPenalty);
         return tree;
     }
 
 private:
     struct Leaf {
-        int fork = 0;
+        int node = 0;
         std::span<int> rows;
-        Eigen::Array2Xf histogram; ///< The pulls in each bin of each of m_columns.
+        Eigen::Array2Xf histogram; ///< The gradients and hessians in each bin of each of m_columns.
         Eigen::Array2f sums = {};
         float gain = 0; ///< Of its best cut, which is after `bin` of `column`.
         int column = 0;
@@ -142,27 +142,29 @@ private:
 
     int binsOf(int column) const { return static_cast<int>(m_edges[column].size()) + 1; }
 
-    Eigen::Array2Xf histogramOf(std::span<const int> rows, const Matrix& pulls) const
+    Eigen::Array2Xf histogramOf(std::span<const int> rows, const Matrix& derivatives) const
     {
         std::vector<int> starts{0};
         for (const int column : m_columns)
             starts.push_back(starts.back() + binsOf(column));
         Eigen::Array2Xf histogram = Eigen::Array2Xf::Zero(2, starts.back());
         for (const int row : rows) {
-            const Eigen::Array2f pull(pulls(row, 0), pulls(row, 1));
+            const Eigen::Array2f ofRow(derivatives(row, 0), derivatives(row, 1));
             const std::uint8_t* bins = &m_bins(row, 0);
             for (std::size_t slot = 0; slot < m_columns.size(); ++slot)
-                histogram.col(starts[slot] + bins[m_columns[slot]]) += pull;
+                histogram.col(starts[slot] + bins[m_columns[slot]]) += ofRow;
         }
         return histogram;
     }
 
-    Leaf leafOf(int fork, std::span<int> rows, Eigen::Array2Xf histogram) const
+    Leaf leafOf(int node, std::span<int> rows, Eigen::Array2Xf histogram) const
     {
-        Leaf leaf{fork, rows, std::move(histogram)};
+        Leaf leaf{node, rows, std::move(histogram)};
         leaf.sums = leaf.histogram.leftCols(binsOf(m_columns[0])).rowwise().sum();
-        const auto merit = [](const Eigen::Array2f& sums) { return sums[0] * sums[0] / (sums[1] + leafPenalty); };
-        const float unsplit = merit(leaf.sums);
+        const auto structureScore = [](const Eigen::Array2f& sums) {
+            return sums[0] * sums[0] / (sums[1] + leafPenalty);
+        };
+        const float unsplit = structureScore(leaf.sums);
         int start = 0;
         for (const int column : m_columns) {
             Eigen::Array2f left = Eigen::Array2f::Zero();
@@ -170,7 +172,8 @@ private:
                 left += leaf.histogram.col(start + bin);
                 if (std::min(left[1], leaf.sums[1] - left[1]) < leastLeafWeight)
                     continue;
-                if (const float gain = merit(left) + merit(leaf.sums - left) - unsplit; gain > leaf.gain)
+                if (const float gain = structureScore(left) + structureScore(leaf.sums - left) - unsplit;
+                    gain > leaf.gain)
                     std::tie(leaf.gain, leaf.column, leaf.bin) = std::tuple(gain, column, bin);
             }
             start += binsOf(column);
@@ -196,7 +199,7 @@ BoostedTrees fitHistogramBoosting(const LabelledRows& training, const LabelledRo
     const double affordable =
         mostCellVisits / (std::max(2000.0, 1.0 * training.size()) * std::max(10, training.columns()) * outputs);
     const int mostRounds =
-        rounds.value_or(affordable < fruitlessRounds ? 0 : static_cast<int>(std::min(1000.0, affordable)));
+        rounds.value_or(affordable < patienceRounds ? 0 : static_cast<int>(std::min(1000.0, affordable)));
     if (mostRounds == 0)
         return {};
 
@@ -210,15 +213,16 @@ BoostedTrees fitHistogramBoosting(const LabelledRows& training, const LabelledRo
     // Where few rounds can be afforded, each goes further.
     Grower grower(training.features, static_cast<float>(std::clamp(20 / affordable, 0.1, 0.3)), stop);
     Random random(seed, Stream::Teacher);
-    const auto trees = std::make_shared<std::vector<ForkTree>>();
+    const auto trees = std::make_shared<std::vector<BoostedTree>>();
     int bestRounds = 0;
     Matrix bestScores = scores;
     double bestLoss = std::numeric_limits<double>::infinity();
-    for (int round = 0; round < std::min(mostRounds, bestRounds + fruitlessRounds); ++round) {
+    for (int round = 0; round < std::min(mostRounds, bestRounds + patienceRounds); ++round) {
         const Matrix answers = answersOfScores(scores);
         for (int output = firstOutput; output < start.size(); ++output) {
             stop.check();
-            const ForkTree& tree = trees->emplace_back(grower.grow(pullsOf(training, answers, output), random));
+            const BoostedTree& tree =
+                trees->emplace_back(grower.grow(gradientsAndHessians(training, answers, output), random));
             addScores(tree, training.features, scores, output);
             addScores(tree, validation.features, watched, output);
         }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/learners/classifier.h"
+#include "core/base/answers.h"
 
 namespace icd {
 

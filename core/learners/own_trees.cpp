@@ -1,7 +1,7 @@
 #include "core/learners/own_trees.h"
 
+#include "core/base/metrics/metrics.h"
 #include "core/learners/boosting.h"
-#include "core/metrics/metrics.h"
 
 #include <memory>
 
@@ -24,9 +24,9 @@ Classifier fitDecisionTree(const LabelledRows& training, const LabelledRows& val
     int bestSplits = 1;
     double bestScore = -std::numeric_limits<double>::infinity();
     for (int splits = 1; splits <= mostTreeSplits; splits *= 2) {
-        if (const double chief = score(tree->predict(validation.features, splits), validation).chief();
-            chief > bestScore)
-            std::tie(bestScore, bestSplits) = std::pair(chief, splits);
+        if (const double primary = score(tree->predict(validation.features, splits), validation).primary();
+            primary > bestScore)
+            std::tie(bestScore, bestSplits) = std::pair(primary, splits);
     }
     return [tree, bestSplits](const Matrix& rows, const StopToken&) { return tree->predict(rows, bestSplits); };
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/learners/classifier.h"
+#include "core/base/answers.h"
 
 // Our own tree and boosting as learners, with their sizes chosen on validation rows.
 

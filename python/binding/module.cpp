@@ -1,8 +1,8 @@
 // icd._engine, which is private to the package. icd/_engine.pyi has its types.
 
-#include "core/export/paths.h"
-#include "core/interpreting/words.h"
-#include "core/run/run_file.h"
+#include "core/data/interpreting/words.h"
+#include "core/data/writing/export_paths.h"
+#include "core/pipeline/saving/run_file.h"
 #include "library/boundary.h"
 #include "library/fitted.h"
 #include "python/binding/columns.h"
@@ -79,7 +79,8 @@ v2::Options optionsFrom(const py::dict& given)
         try {
             value = given.contains(key) ? given[key].template cast<Value>() : value;
         } catch (const py::cast_error&) {
-            throw py::value_error(concat("The parameter ", key, " cannot be ", std::string(py::repr(given[key])), "."));
+            throw py::value_error(
+                fmt::format("The parameter {} cannot be {}.", key, std::string(py::repr(given[key]))));
         }
     };
     read("points", options.points);
@@ -98,7 +99,8 @@ v2::Options optionsFrom(const py::dict& given)
     read("task", options.reading.task);
     read("numeric", options.reading.numeric);
     read("not_missing", options.reading.notMissing);
-    // In a frame, different texts are different categories, and only NaN is a gap. An export has its own gaps.
+    // In a frame, different texts are different categories, and only NaN is a missing value. An export has its own
+    // missing values.
     options.reading.keepSpellings = true;
     if (options.from.empty())
         std::ranges::transform(missingMarkers(), std::back_inserter(options.reading.notMissing),

@@ -1,6 +1,6 @@
 #include "python/binding/network.h"
 
-#include "core/architectures/foreign.h"
+#include "core/nn/architectures/foreign.h"
 #include "python/binding/columns.h"
 
 #include <pybind11/stl.h>

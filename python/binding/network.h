@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/catalogue/catalogue.h"
+#include "core/nn/catalogue/catalogue.h"
 
 #include <pybind11/pybind11.h>
 

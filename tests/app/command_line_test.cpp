@@ -1,5 +1,5 @@
-#include "core/home/recovery.h"
-#include "core/run/run_file.h"
+#include "core/pipeline/saving/run_file.h"
+#include "core/user_data/recovery.h"
 #include "tests/app/programs.h"
 
 #include <QDir>
@@ -113,10 +113,8 @@ private slots:
         QVERIFY(report["classes"]["amber"].toInt() > 400 && report["columns"][4]["missing"].toInt() > 0 &&
                 !report["notes"].toArray().isEmpty());
         QCOMPARE(report["columns"][3]["role"], "ignored");
-        const QJsonDocument speed =
-            QJsonDocument::fromJson(icd({"speed", "--reference-size", "--points", "8", "--queries", "8", "--features",
-                                         "2", "--classes", "2", "--json"})
-                                        .output);
+        const QJsonDocument speed = QJsonDocument::fromJson(
+            icd({"speed", "--points", "8", "--queries", "8", "--features", "2", "--classes", "2", "--json"}).output);
         QVERIFY(speed["step_seconds"].toDouble() > 0 && speed["predict_seconds"].toDouble() > 0);
         QCOMPARE(QJsonDocument::fromJson(icd({"models", "--json"}).output)["models"][3]["available"], false);
     }

@@ -1,4 +1,4 @@
-#include "core/writing/csv_writer.h"
+#include "core/data/writing/csv_writer.h"
 #include "tests/app/programs.h"
 
 #include <QDir>
@@ -14,7 +14,7 @@ private slots:
         m_scratch.emplace();
         QDir().mkpath(m_scratch->qtPath("in"));
         for (const auto& [name, rows] : {std::pair("moons", 200), {"spirals", 400}, {"xor", 300}})
-            m_scratch->write(concat("in/", name, ".csv"), csvText(*example(name, rows)));
+            m_scratch->write(fmt::format("in/{}.csv", name), csvText(*example(name, rows)));
     }
 
     void compareScoresEveryLearnerAsDistillWould()

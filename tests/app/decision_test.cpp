@@ -1,7 +1,7 @@
 #include "core/base/random.h"
-#include "core/export/decision_text.h"
-#include "core/export/export.h"
-#include "core/run/run_file.h"
+#include "core/pipeline/export/decision_text.h"
+#include "core/pipeline/export/export.h"
+#include "core/pipeline/saving/run_file.h"
 #include "tests/app/programs.h"
 
 namespace icd::test {
@@ -16,8 +16,9 @@ std::string patients(int rows)
         const double dose = random.normal();
         const bool isNorth = random.chance(0.5);
         const bool isIll = 2 * dose + (isNorth ? 2 : 0) + random.normal() > 2.5;
-        text += concat(20 + random.below(60), ",", decimalText(dose), ",");
-        text += concat(35 + random.below(12), isNorth ? ",north," : ",south,", isIll ? "sick\n" : "fine\n");
+        text += fmt::format("{},{},", 20 + random.below(60), decimalText(dose));
+        text +=
+            fmt::format("{}{}{}", 35 + random.below(12), isNorth ? ",north," : ",south,", isIll ? "sick\n" : "fine\n");
     }
     return text;
 }

@@ -1,6 +1,6 @@
 #include "core/base/json.h"
 #include "core/base/random.h"
-#include "core/export/export.h"
+#include "core/pipeline/export/export.h"
 #include "tests/app/programs.h"
 
 namespace icd::test {
@@ -19,8 +19,8 @@ std::string surveyCsv(int answers)
     for (int row = 0; row < 900; ++row) {
         const std::array cells{random.below(answers), random.below(answers), random.below(answers),
                                random.below(answers)};
-        text += concat(cells[0], ",", cells[1], ",", cells[2], ",", cells[3],
-                       cells[0] + cells[1] >= answers ? ",high\n" : ",low\n");
+        text += fmt::format("{},{},{},{}{}", cells[0], cells[1], cells[2], cells[3],
+                            cells[0] + cells[1] >= answers ? ",high\n" : ",low\n");
     }
     return text;
 }
@@ -50,7 +50,7 @@ private slots:
             gains.push_back(scores["distilled"]["auc"].get<double>() - scores["random"]["auc"].get<double>());
         std::ranges::sort(gains);
         QVERIFY(gains[0] > -0.05 && gains[1] > 0 && gains[2] > 0.03);
-        QVERIFY(readExportRows(scratch.path("few.csv")).points.tuning == Tuning());
+        QVERIFY(readExportRows(scratch.path("few.csv")).points.parameters == ContextParameters());
 
         scratch.write("alone.csv", scratch.read("few.csv"));
         const Json alone =
@@ -87,9 +87,9 @@ private slots:
         const Closeness ofTest = closenessOf(data.test.features, data);
         QVERIFY(ofTest.shareNearerToTraining() == 0 && ofTest.copies == data.test.size());
         const Table strangers = makeExample("orchard", {.rows = 600, .seed = 9});
-        const Closeness ofStrangers =
+        const Closeness ofUnknowns =
             closenessOf(encodeRows(strangers, data.encoding, LabelledRows::firstRows(600)).features, data);
-        QVERIFY(std::abs(ofStrangers.shareNearerToTraining() - 0.5) < 0.15 && ofStrangers.copies == 0);
+        QVERIFY(std::abs(ofUnknowns.shareNearerToTraining() - 0.5) < 0.15 && ofUnknowns.copies == 0);
     }
 
     void whatCannotBeDoneIsRefusedBeforeAnythingIsWritten()

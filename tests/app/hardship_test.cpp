@@ -1,4 +1,4 @@
-#include "core/run/run_file.h"
+#include "core/pipeline/saving/run_file.h"
 #include "tests/app/programs.h"
 
 namespace icd::test {
@@ -76,7 +76,7 @@ private slots:
         const Scratch scratch;
         std::string text = "a,b,class\n";
         for (int row = 0; row < 300'000; ++row)
-            text += concat(row, ",", row % 7, ",k", row % 2, "\n");
+            text += fmt::format("{},{},k{}\n", row, row % 7, row % 2);
         const auto reader = openSource({scratch.write("t.csv", text)}, {});
         std::filesystem::resize_file(scratch.path("t.csv"), text.find('\n', text.size() - 1000) + 1);
         VERIFY_MENTIONS(refusal([&] { reader->readAll({}, {}, anyRows); }), "changed while");

@@ -1,5 +1,5 @@
-#include "core/rivals/learner.h"
-#include "core/writing/csv_writer.h"
+#include "core/compare/baselines/learner.h"
+#include "core/data/writing/csv_writer.h"
 #include "tests/app/programs.h"
 
 namespace icd::test {
@@ -28,8 +28,8 @@ private slots:
     {
         std::string table = "a,b,day,class\n";
         for (int row = 0; row < 90; ++row)
-            table += concat(row % 17 / 4.0, ",", row % 7, ",2024-01-", 10 + row % 19, ",",
-                            row % 17 < 8 ? "low" : "high", "\n");
+            table += fmt::format("{},{},2024-01-{},{}\n", row % 17 / 4.0, row % 7, 10 + row % 19,
+                                 row % 17 < 8 ? "low" : "high");
         m_scratch.write("t.csv", table);
         const Outcome made = distil("o.csv", {"--quiet", "--save", at("r.icdrun")});
         QCOMPARE(made.status, 0);
@@ -74,7 +74,7 @@ private slots:
     {
         std::string queries = "a,b,day,class\n";
         for (int row = 0; row < 20; ++row)
-            queries += concat(row * 200, ",", row % 7, ",2024-01-15,up\n");
+            queries += fmt::format("{},{},2024-01-15,up\n", row * 200, row % 7);
         const std::string errors = predict(queries, {"--out", "-"}).errors;
         VERIFY_MENTIONS(errors, "column \"a\" runs from");
         VERIFY_MENTIONS(errors, "column \"class\" has mostly values");

@@ -1,5 +1,5 @@
-#include "core/home/recovery.h"
-#include "core/run/run_file.h"
+#include "core/pipeline/saving/run_file.h"
+#include "core/user_data/recovery.h"
 #include "tests/app/programs.h"
 
 #include <csignal>

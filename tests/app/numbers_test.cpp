@@ -97,7 +97,7 @@ private slots:
         QCOMPARE_GT(predicted("plain.csv")["r2"].get<double>(), 0.5);
     }
 
-    void everyRivalOfANumberLearns()
+    void everyBaselineOfANumberLearns()
     {
         const Json learners =
             jsonOf({"compare", path("rents.csv"), "--label", "rent", "--points", "60", "--steps", "10"})["learners"];

@@ -13,15 +13,15 @@ std::string lostFrom(const Json& released, const Json& current, const std::strin
     if (released.is_null() || (released.is_number() && current.is_number()))
         return {};
     if (released.type() != current.type())
-        return concat(place, " is now ", current.type_name(), ". ");
+        return fmt::format("{} is now {}. ", place, current.type_name());
     std::string lost;
     if (released.is_object()) {
         for (const auto& [key, value] : released.items())
-            lost += current.contains(key) ? lostFrom(value, current[key], concat(place, "/", key))
-                                          : concat(place, "/", key, " is gone. ");
+            lost += current.contains(key) ? lostFrom(value, current[key], fmt::format("{}/{}", place, key))
+                                          : fmt::format("{}/{} is gone. ", place, key);
     } else if (released.is_array()) {
         for (std::size_t index = 0; index < std::min(released.size(), current.size()); ++index)
-            lost += lostFrom(released[index], current[index], concat(place, "/", index));
+            lost += lostFrom(released[index], current[index], fmt::format("{}/{}", place, index));
     }
     return lost;
 }
@@ -52,7 +52,7 @@ private slots:
             const std::string command = line["command"];
             const QStringList words = QString::fromStdString(command).split(' ');
             const Outcome outcome = run(program(words[0]), words.mid(1), scratch.qtPath(""));
-            QVERIFY2(outcome.status == line["status"], concat(command, ": ", outcome.errors).c_str());
+            QVERIFY2(outcome.status == line["status"], fmt::format("{}: {}", command, outcome.errors).c_str());
 
             std::string lost = lostFrom(line.value("json", Json()), parseJson(outcome.output.toStdString()));
             const QStringList offered = QString(outcome.output).split(QRegularExpression("[^a-z-]+"));
@@ -64,7 +64,7 @@ private slots:
                 else if (header.is_string() && !scratch.read(name).starts_with(header.get<std::string>()))
                     lost += name + " has other columns. ";
             }
-            QVERIFY2(lost.empty(), concat(command, ": ", lost).c_str());
+            QVERIFY2(lost.empty(), fmt::format("{}: {}", command, lost).c_str());
         }
     }
 };

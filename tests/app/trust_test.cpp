@@ -18,8 +18,8 @@ std::string orders(int rows, std::uint64_t seed)
         const int wood = random.below(3);
         const int region = std::array{417, 737, 976}.at(random.below(3));
         const bool isLate = price + calls / 5.0 + 2 * urgent + wood + random.normal() > 10;
-        text += concat(decimalText(price, 3), ",", calls, ",", urgent, ",", region, ",",
-                       std::array{"1,0,0", "0,1,0", "0,0,1"}.at(wood), isLate ? ",late\n" : ",prompt\n");
+        text += fmt::format("{},{},{},{},{}{}", decimalText(price, 3), calls, urgent, region,
+                            std::array{"1,0,0", "0,1,0", "0,0,1"}.at(wood), isLate ? ",late\n" : ",prompt\n");
     }
     return text;
 }

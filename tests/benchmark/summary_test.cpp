@@ -1,6 +1,6 @@
-#include "core/benchmark/paper_scores.h"
-#include "core/benchmark/report.h"
-#include "core/benchmark/trend_svg.h"
+#include "core/compare/benchmark/paper_scores.h"
+#include "core/compare/benchmark/report.h"
+#include "core/compare/benchmark/trend_svg.h"
 #include "tests/support/testing.h"
 
 #include <QXmlStreamReader>
@@ -71,7 +71,7 @@ private slots:
         QCOMPARE(summary.trends[0].logRatios[2], std::log(0.8 / 0.9));
     }
 
-    void thePapersScoresMeetOnlyItsOwnRival()
+    void thePapersScoresMeetOnlyItsOwnBaseline()
     {
         const Scratch scratch;
         BenchmarkResults results = fiveTables();

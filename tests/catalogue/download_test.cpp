@@ -1,9 +1,11 @@
-#include "core/home/model_download.h"
+#include "core/user_data/model_download.h"
 #include "tests/catalogue/weight_server.h"
 #include "tests/support/testing.h"
 
 #include <QDir>
 #include <QSignalSpy>
+
+#include <future>
 
 namespace icd::test {
 namespace {
@@ -14,15 +16,18 @@ QDir cacheFolder()
 }
 
 /// "succeeded", or the message of the failure.
-std::string fetch(const CatalogueEntry& entry)
+std::string fetch(const CatalogueEntry& entry, const ReportProgress& progress = {}, const StopToken& stop = {})
 {
-    ModelDownload download(entry);
-    QString outcome;
-    QObject::connect(&download, &ModelDownload::succeeded, [&] { outcome = "succeeded"; });
-    QObject::connect(&download, &ModelDownload::failed,
-                     [&](const Note& failure) { outcome = QString::fromStdString(sentence(failure)); });
-    download.start();
-    return QTest::qWaitFor([&] { return !outcome.isEmpty(); }, 30'000) ? outcome.toStdString() : "no answer";
+    // The server needs this thread's events.
+    std::future<void> download = std::async(std::launch::async, [&] { downloadModel(entry, progress, stop); });
+    while (download.wait_for(std::chrono::milliseconds(1)) != std::future_status::ready)
+        QCoreApplication::processEvents();
+    try {
+        download.get();
+        return "succeeded";
+    } catch (const std::exception& failure) {
+        return sentence(noteOf(failure));
+    }
 }
 
 } // namespace
@@ -68,11 +73,11 @@ private slots:
     void cancellingLeavesNothing()
     {
         const WeightServer server;
-        auto download = std::make_unique<ModelDownload>(server.entry("/stalled"));
-        QSignalSpy progress(download.get(), &ModelDownload::progressed);
-        download->start();
-        QVERIFY(progress.wait());
-        download.reset();
+        bool hasBegun = false;
+        COMPARE_TEXT(
+            fetch(
+                server.entry("/stalled"), [&](double) { hasBegun = true; }, StopToken([&] { return hasBegun; })),
+            "Stopped.");
         QVERIFY(cacheFolder().isEmpty());
     }
 

@@ -25,7 +25,7 @@ public:
     CatalogueEntry entry(const QString& path) const
     {
         return {"served",         "Served model",      "",
-                "none",           "served.ckpt",       concat("http://127.0.0.1:", port(), path.toStdString()),
+                "none",           "served.ckpt",       fmt::format("http://127.0.0.1:{}{}", port(), path.toStdString()),
                 m_weights.size(), sha256OfFile(m_file)};
     }
 

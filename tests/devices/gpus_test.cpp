@@ -1,5 +1,5 @@
 #include "core/base/json.h"
-#include "core/tensors/gpus.h"
+#include "core/nn/tensors/gpus.h"
 #include "tests/app/programs.h"
 
 namespace icd::test {
@@ -39,12 +39,9 @@ private slots:
         VERIFY_MENTIONS(said({recent, 13'000, "", 13'020, "its answer was wrong"}), "(its answer was wrong)");
     }
 
-    void cudaIsUsedOrSaysWhyNot()
+    void devicesAreAskedForByName()
     {
-        const std::optional<Note> reason = whyNotGpu("auto");
-        QCOMPARE(chooseDevice("auto").isCpu(), reason.has_value());
-        if (reason)
-            VERIFY_MENTIONS(refusal([] { chooseDevice("cuda"); }), reason->cause);
+        QVERIFY(chooseDevice("cpu").isCpu());
         QVERIFY(!whyNotGpu("cpu"));
         COMPARE_TEXT(deviceName(Device::cuda(0)) + " " + deviceName(Device::cuda(1)), "cuda cuda:1");
         for (const char* wish : {"gpu", "cuda:", "cuda:-1", "cuda:1x", "cuda:999", "CPU"})

@@ -16,7 +16,10 @@ public:
     {
     }
 
-    DistillTask task() const { return {training, validation, {{0, 3, -1, 1}}, {{1, {-1, 1}, 0}, {2, {-1, 1}, 0}}}; }
+    DistillProblem problem() const
+    {
+        return {training, validation, {{0, 3, -1, 1}}, {{1, {-1, 1}, 0}, {2, {-1, 1}, 0}}};
+    }
 
     LabelledRows training, validation, test;
 
@@ -37,15 +40,10 @@ private:
     }
 };
 
-/// Returns how many of the steps were replays.
-inline int stepToTheEnd(Distiller& distiller)
+inline void stepToTheEnd(Distiller& distiller)
 {
-    int replays = 0;
-    while (distiller.schedule().phase != Phase::Finished) {
-        replays += distiller.isReplaying() ? 1 : 0;
+    while (distiller.schedule().phase != Phase::Finished)
         distiller.step();
-    }
-    return replays;
 }
 
 } // namespace icd::test

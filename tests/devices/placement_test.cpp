@@ -1,7 +1,7 @@
-#include "core/pretrain/pretrain.h"
-#include "core/run/run_file.h"
+#include "core/nn/pretrain/pretrain.h"
+#include "core/pipeline/saving/run_file.h"
 #include "tests/devices/mixed_table.h"
-#include "tests/devices/stand_in.h"
+#include "tests/devices/mock_gpu.h"
 #include "tests/support/testing.h"
 
 namespace icd::test {
@@ -17,13 +17,13 @@ DistillSettings briefly(int steps, const Recipe& recipe = Recipe::best())
     return {.points = 12, .steps = steps, .batch = 32, .patience = 0, .recipe = recipe};
 }
 
-/// The points after a whole run, which settles too, and how many of its steps were replays.
-std::pair<Matrix, int> distilledBy(const Model& model, const DistillSettings& settings)
+/// The points after a whole run, which anneals too.
+Matrix distilledBy(const Model& model, const DistillSettings& settings)
 {
     const MixedTable table(120, 6);
-    Distiller distiller(model, table.task(), settings);
-    const int replays = stepToTheEnd(distiller);
-    return {distiller.state().now.points.values, replays};
+    Distiller distiller(model, table.problem(), settings);
+    stepToTheEnd(distiller);
+    return distiller.state().now.points.values;
 }
 
 Traffic trafficOfNextStep(Distiller& distiller)
@@ -36,8 +36,8 @@ Traffic trafficOfNextStep(Distiller& distiller)
 void addRowPerWeightFile()
 {
     QTest::addColumn<QString>("weights");
-    for (const char* file : {"resources/mini.ckpt", "resources/kernel.ckpt", "tests/parity/fixtures/kernel.ckpt",
-                             "tests/parity/fixtures/v1.ckpt", "tests/parity/fixtures/v2.ckpt"})
+    for (const char* file : {"resources/mini.ckpt", "resources/kernel.ckpt", "tests/parity/fixtures/v1.ckpt",
+                             "tests/parity/fixtures/v2.ckpt"})
         QTest::newRow(file) << file;
 }
 
@@ -60,9 +60,9 @@ private slots:
     void everyModelAgreesWithTheCpu()
     {
         QFETCH(const QString, weights);
-        const Model there = modelOn(standIn(), weights.toStdString());
+        const Model there = modelOn(mockGpu(), weights.toStdString());
         const Model here = modelOn(Device::cpu(), weights.toStdString());
-        QVERIFY(there.device() == standIn());
+        QVERIFY(there.device() == mockGpu());
         QVERIFY(disagreementOf(answersToCase(here, {40, 50, 5, 3}), answersToCase(there, {40, 50, 5, 3})).isSlight());
         // A gap, a column that never varies, and a class with no point.
         LabelledRows context = gaussianRows(20, 4, 2, 1);
@@ -73,47 +73,23 @@ private slots:
         QCOMPARE_LT(largestDifference(answers(there), answers(here)), 1e-4F);
     }
 
-    void replayedStepsAreThePlainOnes_data() { addRowPerWeightFile(); }
-    void replayedStepsAreThePlainOnes()
+    void everyModelTakesTheCpusSteps_data() { addRowPerWeightFile(); }
+    void everyModelTakesTheCpusSteps()
     {
         QFETCH(const QString, weights);
-        const Model model = modelOn(standIn(), weights.toStdString());
-        for (const DistillSettings& settings : {briefly(20), briefly(8, Recipe::paper())}) {
-            setTemper({});
-            const auto [replayed, replays] = distilledBy(model, settings);
-            QCOMPARE_GE(replays, settings.recipe.anneals ? 10 : 3); // All but the first five of each phase.
-            setTemper({Recording::Unavailable});
-            QCOMPARE_LT(largestDifference(replayed, distilledBy(model, settings).first), 1e-5F);
-        }
-    }
-
-    void aFaultyRecordingIsDroppedAndChangesNothing()
-    {
-        const Model model = modelOn(standIn(), "resources/mini.ckpt");
-        const Matrix expected = distilledBy(model, briefly(20)).first;
-        for (const Recording fault : {Recording::Throws, Recording::LosesOperators}) {
-            setTemper({fault});
-            const auto [points, replays] = distilledBy(model, briefly(20));
-            QCOMPARE(replays, 0);
-            QCOMPARE_LT(largestDifference(points, expected), 1e-5F);
-        }
+        const Matrix there = distilledBy(modelOn(mockGpu(), weights.toStdString()), briefly(5));
+        const Matrix here = distilledBy(modelOn(Device::cpu(), weights.toStdString()), briefly(5));
+        QCOMPARE_LT((there - here).cwiseAbs().mean(), 5e-3F); // Five steps move a cell by up to 0.15.
     }
 
     void aStepOfKernelIsFewOperatorsAndNoWait()
     {
         const LabelledRows rows = gaussianRows(200, 20, 2, 0);
-        Distiller distiller(modelOn(standIn()), {rows, rows}, briefly(100));
+        Distiller distiller(modelOn(mockGpu()), {rows, rows}, briefly(100));
         const Traffic plain = trafficOfNextStep(distiller);
         QCOMPARE_LE(plain.operators, 1180);
         QCOMPARE(plain.uploads, 2); // The batch's random numbers, and the rates.
         QCOMPARE(plain.waits, 0);
-        for (int step = 0; step < 4; ++step)
-            distiller.step();
-        const Traffic replayed = trafficOfNextStep(distiller);
-        QCOMPARE(replayed.replays, 1);
-        QCOMPARE_LE(replayed.operators, 40);
-        QCOMPARE(replayed.uploads, 2);
-        QCOMPARE(replayed.waits, 0);
         while (!distiller.step())
             QCOMPARE(takeTraffic().waits, 0);
         QCOMPARE_GT(takeTraffic().waits, 0); // That one was validated.
@@ -126,10 +102,10 @@ private slots:
             DistillSettings settings = briefly(10);
             settings.recipe.portable = isPortable;
             settings.realistic = !isPortable;
-            Distiller distiller(modelOn(standIn()), table.task(), settings);
+            Distiller distiller(modelOn(mockGpu()), table.problem(), settings);
             QCOMPARE(trafficOfNextStep(distiller).waits, 0);
             stepToTheEnd(distiller);
-            QVERIFY(distiller.snapshot().settled);
+            QVERIFY(distiller.snapshot().isRounded);
         }
     }
 
@@ -139,7 +115,7 @@ private slots:
         for (const bool isPortable : {false, true}) {
             RunOptions options{.points = 9, .steps = 20, .batch = 32, .patience = 0};
             options.recipe.portable = isPortable;
-            Run there(table, openModel("kernel", standIn()), options);
+            Run there(table, openModel("kernel", mockGpu()), options);
             Run here(table, kernel(), options);
             for (Run* run : {&there, &here})
                 run->step();
@@ -149,8 +125,7 @@ private slots:
             takeTraffic();
             there.proceed([&] { return there.distiller().schedule().step < 3; });
             QCOMPARE(takeTraffic().waits, 0);
-            there.proceed([&] { return there.distiller().schedule().step < 7; });
-            QCOMPARE(there.distiller().isReplaying(), !isPortable);
+
             there.finish();
             QCOMPARE_GT(there.test(there.distiller().best().context).r2, 0);
         }
@@ -159,7 +134,7 @@ private slots:
     void aTaughtRunResumesOnEitherDevice()
     {
         const Scratch scratch;
-        const NamedModel there = openModel("kernel", standIn());
+        const NamedModel there = openModel("kernel", mockGpu());
         Run run(example("orchard", 150), there, {.points = 9, .steps = 20, .batch = 32, .patience = 0});
         run.proceed([&] { return run.distiller().schedule().step < 7; }, {}, true);
         saveRun(run.saved(), scratch.path("half.icdrun"));
@@ -176,14 +151,14 @@ private slots:
     void runningOutOfMemoryShrinksTheChunks()
     {
         const SpeedCase size{10, 3000, 4, 2};
-        const Model model = modelOn(standIn());
+        const Model model = modelOn(mockGpu());
         const Answers expected = answersToCase(model, size);
         setTemper({.largestBytes = 1 << 20});
         QVERIFY(disagreementOf(expected, answersToCase(model, size)).isSlight());
         setTemper({.largestBytes = 100'000});
         VERIFY_MENTIONS(refusal<Error>([&] { answersToCase(model, size); }), "ran out of memory");
         setTemper({.largestBytes = 100});
-        VERIFY_MENTIONS(refusal<Error>([&] { modelOn(standIn()); }), "no room for the model's weights");
+        VERIFY_MENTIONS(refusal<Error>([&] { modelOn(mockGpu()); }), "no room for the model's weights");
     }
 
     void pretrainingGivesTheDeviceOneThread()
@@ -195,7 +170,7 @@ private slots:
             PretrainProgress last;
             const auto report = [&](const PretrainProgress& now) { last = now; };
             QVERIFY_THROWS_EXCEPTION(
-                Cancelled, pretrain({architecture, 10, 0, standIn(), ""},
+                Cancelled, pretrain({architecture, 10, 0, mockGpu(), ""},
                                     {report, [](const std::string&) {}, StopToken([&] { return last.steps > 0; })}));
             QVERIFY(last.loss > 0);
             QCOMPARE(takeThreadCount(), 1);

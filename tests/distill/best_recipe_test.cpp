@@ -1,8 +1,8 @@
 #include "core/base/random.h"
 #include "core/base/stopwatch.h"
+#include "core/desktop/session/edits.h"
 #include "core/distill/speed.h"
 #include "core/distill/start.h"
-#include "core/session/edits.h"
 #include "tests/model/tensor_checks.h"
 #include "tests/support/testing.h"
 
@@ -29,16 +29,16 @@ Stopwatch::Clock::time_point microsecondLater()
     return Stopwatch::Clock::time_point(std::chrono::microseconds(++readings));
 }
 
-/// The steps of learning and of settling, if each takes `seconds`, and whether the clock had a say.
+/// The steps of learning and of annealing, if each takes `seconds`, and whether the clock had a say.
 std::tuple<int, int, bool> stepsOfPhases(const Timetable& timetable, double seconds)
 {
     Schedule schedule = timetable.startingAt(0);
     while (!timetable.endsPhase(schedule))
         schedule = timetable.after(schedule, seconds);
-    schedule = timetable.settlingAfter(schedule);
+    schedule = timetable.annealingAfter(schedule);
     while (!timetable.endsPhase(schedule))
         schedule = timetable.after(schedule, seconds);
-    return {schedule.firstStep, schedule.settlingSteps, schedule.hurried};
+    return {schedule.firstStep, schedule.annealingSteps, schedule.hurried};
 }
 
 } // namespace
@@ -79,7 +79,7 @@ private slots:
         run.finish();
         QVERIFY(run.distiller().schedule().hurried);
         QCOMPARE(run.distiller().schedule().step, 2);
-        QVERIFY(run.history().last()->settled);
+        QVERIFY(run.history().last()->isRounded);
 
         run.adjust({run.settings().rate, 40, 0});
         run.finish();
@@ -134,14 +134,14 @@ private slots:
             return kernel().model.score(context, run.data()->training).loss;
         };
         QCOMPARE_LT(lossOf(best), 0.7 * lossOf(run.history().at(0)->context));
-        for (Matrix Tuning::* part : {&Tuning::labelShifts, &Tuning::columnWeights}) {
+        for (Matrix ContextParameters::* part : {&ContextParameters::labelShifts, &ContextParameters::columnWeights}) {
             LabelledRows plainer = best;
-            plainer.tuning.*part = Matrix();
+            plainer.parameters.*part = Matrix();
             QCOMPARE_GT(lossOf(plainer), lossOf(best));
         }
         // A model that cannot read them gives the same answers without them.
         LabelledRows plain = best;
-        plain.tuning.labelShifts = plain.tuning.columnWeights = Matrix();
+        plain.parameters.labelShifts = plain.parameters.columnWeights = Matrix();
         QCOMPARE(mini().model.score(best, run.data()->test).loss, mini().model.score(plain, run.data()->test).loss);
     }
 
@@ -166,7 +166,7 @@ private slots:
             std::vector<float> cells(3000);
             for (float& cell : cells)
                 cell = random.chance(zeros) ? 0 : static_cast<float>(0.01 * std::exp(2 * random.normal()));
-            const ColumnCurve curve = evenCurve(cells);
+            const ColumnCurve curve = quantileTransform(cells);
             std::ranges::sort(cells);
             const auto positive = std::ranges::upper_bound(cells, 0.0F);
             const auto quarter = (cells.end() - positive) / 4;
@@ -178,7 +178,7 @@ private slots:
             for (const float cell : cells)
                 QCOMPARE_LT(std::abs(curve.inverse()(curve(cell)) - cell), 1e-5F * (1 + std::abs(cell)));
         }
-        QCOMPARE(evenCurve({0, 1, 1, 0}), ColumnCurve());
+        QCOMPARE(quantileTransform({0, 1, 1, 0}), ColumnCurve());
     }
 
     void editsKeepEachLabelWithItsPointAndPinsHoldBoth()
@@ -189,15 +189,15 @@ private slots:
         const Snapshot before = *run.history().last();
         Snapshot edited = withPointAdded(withPointRemoved(before, 0), before.context.features.row(0), 1);
         edited = withPinToggled(withPointRelabelled(edited, 1, 2), 0);
-        const Matrix& shifts = edited.context.tuning.labelShifts;
-        QVERIFY(shifts.row(0) == before.context.tuning.labelShifts.row(1) && !shifts.row(0).isZero());
+        const Matrix& shifts = edited.context.parameters.labelShifts;
+        QVERIFY(shifts.row(0) == before.context.parameters.labelShifts.row(1) && !shifts.row(0).isZero());
         QVERIFY(shifts.row(1).isZero() && shifts.row(11).isZero());
 
         run.edit(edited.step, edited.context, edited.pinned);
         run.finish();
         const LabelledRows& last = run.history().last()->context;
         QVERIFY(last.features.row(0).head(7) == edited.context.features.row(0).head(7));
-        QVERIFY(last.tuning.labelShifts.row(0) == shifts.row(0) && !last.tuning.labelShifts.row(1).isZero());
+        QVERIFY(last.parameters.labelShifts.row(0) == shifts.row(0) && !last.parameters.labelShifts.row(1).isZero());
     }
 
     void realisticPointsStayByTheirRows()

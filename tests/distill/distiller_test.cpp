@@ -80,7 +80,7 @@ private slots:
         Run run(example("double-moons", 1000), mini(), {.steps = 150});
         run.finish();
         const Snapshot& best = run.distiller().best();
-        QCOMPARE_GT(run.test(best.context).accuracy, run.test(run.baselineFor(best.context)).accuracy);
+        QCOMPARE_GT(run.test(best.context).accuracy, run.test(run.randomRowsFor(best.context)).accuracy);
         QCOMPARE_LT(run.test(best.context).loss, 0.8 * run.test(run.history().at(0)->context).loss);
         for (const SnapshotPtr& other : run.history().snapshots())
             QCOMPARE_LE(other->validation.value().auc, best.validation.value().auc + 1e-12);
@@ -135,7 +135,7 @@ private slots:
         QVERIFY(free.best().context == run.distiller().bestUnrounded().context);
 
         const Snapshot& best = run.distiller().best();
-        QVERIFY(best.settled);
+        QVERIFY(best.isRounded);
         for (const int column : {7, 8}) {
             const FeatureEncoding& feature = run.data()->encoding.features[column];
             for (const float cell : best.context.features.col(column)) {

@@ -1,11 +1,11 @@
 #include "core/base/random.h"
 #include "core/distill/sizing.h"
 #include "core/distill/speed.h"
-#include "core/distill/teacher.h"
+#include "core/distill/teacher/teacher.h"
 #include "core/learners/decision_tree.h"
 #include "core/learners/extra_trees.h"
 #include "core/learners/histogram_boosting.h"
-#include "core/run/assessment.h"
+#include "core/pipeline/export/assessment.h"
 #include "tests/support/testing.h"
 
 namespace icd::test {
@@ -61,12 +61,12 @@ private slots:
     {
         LabelledRows training = quadrants(300, 0.1, 0);
         training.features.col(3) = (training.features.col(3).array() > 0).cast<float>();
-        const Teaching teaching = teach({training, training.head(50)}, kernel().model, 0, {}, {});
-        const Matrix& rows = teaching.learnt.rows;
+        const Teacher teacher = fitTeacher({training, training.head(50)}, kernel().model, 0, {}, {});
+        const Matrix& rows = teacher.learnt.rows;
         QCOMPARE_GT(rows.rows(), 3000);
         QVERIFY((rows.col(3).array() == 0 || rows.col(3).array() == 1).all());
         QVERIFY(rows.colwise().maxCoeff() == training.features.colwise().maxCoeff());
-        QCOMPARE_LT((teaching.learnt.answers.rowwise().sum().array() - 1).abs().maxCoeff(), 1e-4F);
+        QCOMPARE_LT((teacher.learnt.answers.rowwise().sum().array() - 1).abs().maxCoeff(), 1e-4F);
     }
 
     void aSmallTableIsNotLearntByHeart()
@@ -98,8 +98,8 @@ private slots:
         Run run(example("orchard"), kernel(), {.points = 30, .steps = 60, .rate = 0.3});
         run.finish();
         const LabelledRows& points = run.history().last()->context;
-        const Matrix votes = oneHot(points) + points.tuning.labelShifts;
-        QCOMPARE_GT(points.tuning.labelShifts.cwiseAbs().maxCoeff(), 0.5F);
+        const Matrix votes = oneHot(points) + points.parameters.labelShifts;
+        QCOMPARE_GT(points.parameters.labelShifts.cwiseAbs().maxCoeff(), 0.5F);
         for (int row = 0; row < points.size(); ++row)
             QCOMPARE(votes(row, points.labels[row]), votes.row(row).maxCoeff());
     }

@@ -1,8 +1,8 @@
+#include "core/base/metrics/calibration.h"
 #include "core/base/random.h"
-#include "core/explain/effects.h"
-#include "core/explain/point_traits.h"
-#include "core/metrics/calibration.h"
-#include "core/session/analysis.h"
+#include "core/desktop/session/analysis.h"
+#include "core/pipeline/explain/effects.h"
+#include "core/pipeline/explain/point_traits.h"
 #include "tests/support/testing.h"
 
 namespace icd::test {
@@ -31,8 +31,8 @@ Dataset hiddenRing()
     const Matrix noise = normalRows(900, 6, 3);
     std::string text = "a,b,c,d,x,y,class\n";
     for (const auto& row : noise.rowwise())
-        text += concat(row[0], ",", row[0] + 0.3F * row[1], ",", row[2], ",", row[2] + 0.3F * row[3], ",", row[4], ",",
-                       row[5], std::hypot(row[4], row[5]) > 1.2F ? ",ring\n" : ",disc\n");
+        text += fmt::format("{},{},{},{},{},{}{}", row[0], row[0] + 0.3F * row[1], row[2], row[2] + 0.3F * row[3],
+                            row[4], row[5], std::hypot(row[4], row[5]) > 1.2F ? ",ring\n" : ",disc\n");
     return makeDataset(std::make_shared<const Table>(tableOf(text)), 0, kernel().model.info());
 }
 
@@ -47,7 +47,7 @@ private slots:
     {
         const Classifier sum = classifierBy([](const auto& row) { return 0.5F + 0.1F * row[0] - 0.05F * row[2]; });
         const RowEffects found = effectsAt(sum, {Matrix::Zero(7, 3), {}}, {}, Eigen::RowVector3f(3, 9, 2));
-        QVERIFY(found.predicted == 1 && found.baseline == 0.5F);
+        QVERIFY(found.predicted == 1 && found.baseValue == 0.5F);
         QCOMPARE_LT(largestDifference(found.effects, Matrix{{0.3F, 0.0F, -0.1F}}), 1e-6F);
     }
 
@@ -64,7 +64,7 @@ private slots:
             const Classifier bent =
                 classifierBy([](const auto& row) { return 1 / (1 + std::exp(row[0] * row.mean())); });
             const RowEffects found = effectsAt(bent, {normalRows(30, columns, 1), {}}, {}, normalRows(1, columns, 2));
-            QCOMPARE_LT(std::abs(found.baseline + found.effects.sum() - found.answers[found.predicted]), 1e-4F);
+            QCOMPARE_LT(std::abs(found.baseValue + found.effects.sum() - found.answers[found.predicted]), 1e-4F);
         }
     }
 

@@ -1,7 +1,7 @@
 // libFuzzer's target for the formats that we parse ourselves. It needs no Torch, so it builds and runs quickly.
 
-#include "core/reading/formats.h"
-#include "core/reading/plain_lines.h"
+#include "core/data/reading/formats.h"
+#include "core/data/reading/plain_lines.h"
 #include "tests/support/archives.h"
 
 #include <cstdlib>

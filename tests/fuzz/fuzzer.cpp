@@ -1,15 +1,15 @@
 // libFuzzer's target. ICD_READER names the reader, and tests/fuzz/run builds and runs it.
 // Each input is also used after it is read, since a reader must refuse whatever later code cannot take.
 
-#include "core/architectures/loading.h"
-#include "core/benchmark/report.h"
-#include "core/benchmark/trend_svg.h"
+#include "core/compare/benchmark/report.h"
+#include "core/compare/benchmark/trend_svg.h"
+#include "core/data/reading/formats.h"
+#include "core/data/writing/csv_writer.h"
 #include "core/distill/speed.h"
-#include "core/export/export.h"
-#include "core/export/prediction.h"
-#include "core/reading/formats.h"
-#include "core/run/run_file.h"
-#include "core/writing/csv_writer.h"
+#include "core/nn/architectures/loading.h"
+#include "core/pipeline/export/export.h"
+#include "core/pipeline/predict/prediction.h"
+#include "core/pipeline/saving/run_file.h"
 #include "tests/model/tensor_checks.h"
 
 #include <QTemporaryDir>
@@ -30,7 +30,7 @@ std::string fileWith(const std::string& name, const std::string& bytes)
 
 const NamedModel& fuzzedModel()
 {
-    static const NamedModel model = openModel(ICD_SOURCE_DIR "/tests/parity/fixtures/kernel.ckpt", Device::cpu());
+    static const NamedModel model = openModel("kernel", Device::cpu());
     return model;
 }
 

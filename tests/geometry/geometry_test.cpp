@@ -1,7 +1,7 @@
+#include "core/base/neighbours.h"
+#include "core/desktop/geometry/decision_map.h"
+#include "core/desktop/geometry/distribution.h"
 #include "core/distill/speed.h"
-#include "core/geometry/decision_map.h"
-#include "core/geometry/distribution.h"
-#include "core/geometry/neighbours.h"
 #include "tests/support/testing.h"
 
 namespace icd::test {

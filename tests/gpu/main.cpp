@@ -2,14 +2,14 @@
 //   icd-gpu-check checks   prints the checks as Markdown, and fails if one does
 //   icd-gpu-check times    prints a line for each model: its name, and its seconds for a step and for bulk prediction
 
-#include "core/architectures/loading.h"
 #include "core/base/stopwatch.h"
 #include "core/base/text.h"
-#include "core/fused/path.h"
-#include "core/pretrain/pretrain.h"
-#include "core/tensors/allocation.h"
-#include "core/tensors/gpus.h"
-#include "core/tensors/recorder.h"
+#include "core/nn/architectures/loading.h"
+#include "core/nn/fused/path.h"
+#include "core/nn/pretrain/pretrain.h"
+#include "core/nn/tensors/allocation.h"
+#include "core/nn/tensors/gpus.h"
+
 #include "tests/devices/mixed_table.h"
 
 #include <iostream>
@@ -18,14 +18,13 @@
 namespace icd::test {
 namespace {
 
-constexpr std::array checkedModels{"kernel-reference", "kernel", "mini", "tiny-v1", "tiny-v2"};
+constexpr std::array checkedModels{"kernel", "mini", "tiny-v1", "tiny-v2"};
 
 Model checkedModel(const std::string& name, Device device)
 {
-    if (name == "kernel-reference")
-        return untrainedModel("kernel", device);
-    return loadModel(name.starts_with("tiny-") ? concat("tests/parity/fixtures/", name.substr(5), ".ckpt")
-                                               : concat("resources/", name, ".ckpt"),
+
+    return loadModel(name.starts_with("tiny-") ? fmt::format("tests/parity/fixtures/{}.ckpt", name.substr(5))
+                                               : fmt::format("resources/{}.ckpt", name),
                      device);
 }
 
@@ -43,29 +42,12 @@ Finding agreement(const std::string& name, Device device)
         const fused::PathChoice plain(fused::Path::Plain);
         const Disagreement found = disagreementOf(expected, answersToCase(checkedModel(name, device), size));
         if (!found.isSlight())
-            return {false, concat("probabilities differ by ", found.probabilities, ", gradients by ", found.gradient)};
+            return {false,
+                    fmt::format("probabilities differ by {}, gradients by {}", found.probabilities, found.gradient)};
         worst = {std::max(worst.probabilities, found.probabilities), std::max(worst.gradient, found.gradient)};
     }
-    return {true, concat("probabilities within ", numberText(worst.probabilities, 2), ", gradients within ",
-                         numberText(worst.gradient, 2), " of the largest")};
-}
-
-Finding replaying(const std::string& name, const Recipe& recipe, Device device)
-{
-    const MixedTable table(2000, 8);
-    const Model model = checkedModel(name, device);
-    const auto distil = [&] {
-        Distiller distiller(model, table.task(), {.points = 60, .steps = 40, .patience = 0, .recipe = recipe});
-        const int replays = stepToTheEnd(distiller);
-        return std::pair(replays, distiller.state().now.points.values);
-    };
-    const auto [replays, replayed] = distil();
-    const auto makers = std::exchange(recorderMakers(), {});
-    const Matrix plain = distil().second;
-    recorderMakers() = makers;
-    const float apart = (replayed - plain).cwiseAbs().mean();
-    return {(replays > 0 || device.isCpu()) && apart < 0.01F,
-            concat(replays, " steps were replays, and cells end ", numberText(apart, 2), " from those of plain steps")};
+    return {true, fmt::format("probabilities within {}, gradients within {} of the largest",
+                              numberText(worst.probabilities, 2), numberText(worst.gradient, 2))};
 }
 
 Finding distilling(bool isPortable, Device device)
@@ -76,20 +58,20 @@ Finding distilling(bool isPortable, Device device)
     DistillSettings settings = defaultSettings(table.training, 100, Recipe::best());
     settings.recipe.portable = isPortable;
     settings.steps = isPortable ? 50 : 300;
-    Distiller distiller(model, table.task(), settings);
-    distiller.learnFrom(table.task(), teach(table.task(), model, 0, {}, {}));
+    Distiller distiller(model, table.problem(), settings);
+    distiller.learnFrom(table.problem(), fitTeacher(table.problem(), model, 0, {}, {}));
     stepToTheEnd(distiller);
     const Snapshot& best = distiller.best();
-    const std::string took = concat(" in ", decimalText(watch.seconds(), 1), " s, with the teacher");
+    const std::string took = fmt::format(" in {} s, with the teacher", decimalText(watch.seconds(), 1));
     if (isPortable) {
-        const float first = distiller.state().origin.misfit.value_or(0);
-        return {best.misfit < first,
-                concat("the loss fell from ", decimalText(first), " to ", decimalText(best.misfit.value_or(0)), took)};
+        const float first = distiller.state().origin.heldOutLoss.value_or(0);
+        return {best.heldOutLoss < first, fmt::format("the loss fell from {} to {}{}", decimalText(first),
+                                                      decimalText(best.heldOutLoss.value_or(0)), took)};
     }
     const double distilled = model.score(best.context, table.test).auc;
     const double random = model.score(randomContext(table.training, settings.points, 0), table.test).auc;
     return {distilled > random + 0.05,
-            concat("AUC ", decimalText(distilled), " against ", decimalText(random), " for random rows", took)};
+            fmt::format("AUC {} against {} for random rows{}", decimalText(distilled), decimalText(random), took)};
 }
 
 Finding pretraining(const std::string& architecture, Device device)
@@ -98,7 +80,7 @@ Finding pretraining(const std::string& architecture, Device device)
     pretrain({architecture, 0.05, 0, device, ""},
              {[&](const PretrainProgress& now) { last = now; }, [](const std::string&) {}, {}});
     return {last.loss > 0 && std::isfinite(last.loss),
-            concat(last.steps, " steps, with a mean loss of ", decimalText(last.loss))};
+            fmt::format("{} steps, with a mean loss of {}", last.steps, decimalText(last.loss))};
 }
 
 bool runChecks()
@@ -119,20 +101,15 @@ bool runChecks()
             finding = {false, noteOf(failure).cause};
         }
         allPass = allPass && finding.passes;
-        std::cout << concat("| ", title, " | ", finding.passes ? "Passed" : "**Failed**", " | ", finding.words, " |\n")
+        std::cout << fmt::format("| {} | {} | {} |\n", title, finding.passes ? "Passed" : "**Failed**", finding.words)
                   << std::flush;
     };
     for (const char* name : checkedModels)
-        check(concat("`", name, "` agrees with the CPU"), [&] { return agreement(name, device); });
-    for (const char* name : {"kernel", "mini", "tiny-v2"}) {
-        for (const Recipe& recipe : {Recipe::best(), Recipe::paper()})
-            check(concat("Recorded steps of `", name, "`, ", recipe.name()),
-                  [&] { return replaying(name, recipe, device); });
-    }
+        check(fmt::format("`{}` agrees with the CPU", name), [&] { return agreement(name, device); });
     check("10,000 generated rows to 100 points", [&] { return distilling(false, device); });
     check("The same to portable rows", [&] { return distilling(true, device); });
     for (const char* architecture : {"kernel", "mini"})
-        check(concat("Pretraining `", architecture, "`"), [&] { return pretraining(architecture, device); });
+        check(fmt::format("Pretraining `{}`", architecture), [&] { return pretraining(architecture, device); });
     return allPass && (!device.isCpu() || nvidiaCards().empty());
 }
 
@@ -140,9 +117,10 @@ void printTimes()
 {
     const Device device = chooseDevice("auto");
     std::cout << deviceName(device) << '\n';
-    for (const char* name : {"kernel-reference", "kernel", "mini"}) {
+    for (const char* name : {"kernel", "mini"}) {
         const Model model = checkedModel(name, device);
-        std::cout << concat(name, " ", stepSeconds(model, {}), " ", predictSeconds(model, {.queries = 16'384}), "\n");
+        std::cout << fmt::format("{} {} {}\n", name, stepSeconds(model, {}),
+                                 predictSeconds(model, {.queries = 16'384}));
     }
 }
 

@@ -7,12 +7,12 @@ import time
 from collections.abc import Callable
 
 import torch
-from eager import Kernel, Mini
+from eager import Mini
 from torch import nn
 
 POINTS, QUERIES, BULK_QUERIES, FEATURES, CLASSES = 1000, 1024, 16_384, 20, 2
 ROUNDS = 3
-EAGER: dict[str, Callable[[], nn.Module]] = {"kernel-reference": Kernel, "mini": Mini}
+EAGER: dict[str, Callable[[], nn.Module]] = {"mini": Mini}
 
 
 def median_seconds(job: Callable[[], float]) -> float:

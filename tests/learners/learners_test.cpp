@@ -1,8 +1,8 @@
+#include "core/compare/baselines/boosted_trees.h"
+#include "core/compare/baselines/comparison.h"
 #include "core/distill/speed.h"
 #include "core/learners/k_means.h"
 #include "core/learners/neural/neural_learners.h"
-#include "core/rivals/boosted_trees.h"
-#include "core/rivals/comparison.h"
 #include "tests/support/testing.h"
 
 namespace icd::test {
@@ -17,7 +17,8 @@ private slots:
             const Run run(example(name), mini(), {.points = 60});
             const LabelledRows& test = run.data()->test;
             for (const Learner& learner : learners()) {
-                const Attempt made = attempt(learner, taskOf(run, run.distiller().best().context), test).value();
+                const Trial made =
+                    tryLearner(learner, learningProblemOf(run, run.distiller().best().context), test).value();
                 QVERIFY2(made.result.scores.auc > 0.85, learner.name.c_str());
                 const Matrix probabilities = made.fitted.classify(test.features, {});
                 QVERIFY(probabilities.cols() == test.classes && probabilities.rowwise().sum().isOnes(1e-5F));
@@ -49,13 +50,13 @@ private slots:
         for (const Learner& learner : learners()) {
             if (learner.kind != Learner::Kind::Further)
                 continue;
-            const Attempt made = attempt(learner, taskOf(run), run.data()->test).value();
+            const Trial made = tryLearner(learner, learningProblemOf(run), run.data()->test).value();
             QVERIFY2(made.result.scores.auc > 0.9, learner.name.c_str()); // Which no straight boundary reaches.
             const Matrix answers = made.fitted.classify(queries, {});
             QCOMPARE_LT(largestDifference(made.fitted.classify(queries.topRows(1), {}), answers.topRows(1)), 1e-5F);
-            QVERIFY(learner.fit(taskOf(run), {})->classify(queries, {}) == answers);
+            QVERIFY(learner.fit(learningProblemOf(run), {})->classify(queries, {}) == answers);
             const StopToken soon([left = 3]() mutable { return left-- == 0; });
-            QVERIFY_THROWS_EXCEPTION(Cancelled, learner.fit(taskOf(run), soon));
+            QVERIFY_THROWS_EXCEPTION(Cancelled, learner.fit(learningProblemOf(run), soon));
         }
     }
 
@@ -85,9 +86,9 @@ private slots:
     void aLearnerIsLeftOutWhereItDoesNotFit()
     {
         const LabelledRows rows = gaussianRows(maxContextRows + 1, 1, 2, 0);
-        QVERIFY(!attempt(learnerNamed("whole-table"), {rows, rows, mini().model}, rows));
+        QVERIFY(!tryLearner(learnerNamed("whole-table"), {rows, rows, mini().model}, rows));
         const LabelledRows wide = gaussianRows(10, 201, 2, 0);
-        QVERIFY(!attempt(learnerNamed("saint"), {wide, wide, mini().model}, wide));
+        QVERIFY(!tryLearner(learnerNamed("saint"), {wide, wide, mini().model}, wide));
     }
 
     void aComparisonScoresTheWrittenExport()
@@ -101,7 +102,7 @@ private slots:
         const Export made = makeExport(run, run.distiller().best());
         const Transfer transfer = measureTransfer(run, made);
         QCOMPARE(aucs["distilled"], made.distilled.auc);
-        QCOMPARE(aucs["random"], run.test(run.baselineFor(made.written)).auc);
+        QCOMPARE(aucs["random"], run.test(run.randomRowsFor(made.written)).auc);
         QCOMPARE(aucs["xgboost-on-distilled"], transfer.distilled.auc);
         QCOMPARE(aucs["xgboost-on-random"], transfer.random.auc);
         VERIFY_MENTIONS(measureTransfer(run, made, StopToken([] { return true; })).sentence(), "not measured");

@@ -1,11 +1,11 @@
 #include "core/base/json.h"
 #include "core/base/random.h"
-#include "core/lessons/attempt.h"
-#include "core/lessons/formula.h"
-#include "core/lessons/moment.h"
-#include "core/lessons/projector.h"
-#include "core/lessons/replay.h"
-#include "core/writing/table_writer.h"
+#include "core/data/writing/table_writer.h"
+#include "core/desktop/lessons/formula.h"
+#include "core/desktop/lessons/moment.h"
+#include "core/desktop/lessons/projector.h"
+#include "core/desktop/lessons/replay.h"
+#include "core/user_data/attempt.h"
 #include "tests/app/programs.h"
 
 #include <QStringEncoder>
@@ -127,8 +127,8 @@ private slots:
         const Scratch scratch;
         std::string csv = "\"up, -->\",skipped,across,class\n";
         for (int row = 0; row < 120; ++row)
-            csv +=
-                concat(row % 13 * 10, ",", row % 5, ",", row % 17 / 4.0, ",", row % 17 < 8 ? "a b" : R"("c,""")", "\n");
+            csv += fmt::format("{},{},{},{}\n", row % 13 * 10, row % 5, row % 17 / 4.0,
+                               row % 17 < 8 ? "a b" : R"("c,""")");
         scratch.write("own.csv", csv);
         const Lesson first = readLesson(scratch.write(
             "first.md", "# T\n"
@@ -168,7 +168,7 @@ private slots:
             card.source = builtInLessons().back()->cards[0].source;
             const StagePicture stage = firstSlideOf(lesson, card).stages.at(0);
             QVERIFY(stage.plane == plane && stage.region == replay.region && stage.cards->size() == 9);
-            QVERIFY(stage.panel.snapshot->context == wide.history().at(3)->context);
+            QVERIFY(stage.pane.snapshot->context == wide.history().at(3)->context);
         }
     }
 

@@ -1,7 +1,7 @@
-#include "core/lessons/lesson.h"
-#include "core/lessons/models/classical_distiller.h"
-#include "core/lessons/models/inspection.h"
-#include "core/lessons/models/toy_language.h"
+#include "core/desktop/lessons/lesson.h"
+#include "core/desktop/lessons/models/classical_distiller.h"
+#include "core/desktop/lessons/models/inspection.h"
+#include "core/desktop/lessons/models/toy_language.h"
 #include "tests/support/testing.h"
 #include <QRectF>
 
@@ -21,7 +21,7 @@ Table gridTable(int rows, int classes, int values, const std::string& prefix = {
 {
     std::string text = "a,b,class\n";
     for (int row = 0; row < rows; ++row)
-        text += concat(prefix, row * 7 % values, ",", prefix, row / 3 % values, ",k", row % classes, "\n");
+        text += fmt::format("{}{},{}{},k{}\n", prefix, row * 7 % values, prefix, row / 3 % values, row % classes);
     return tableOf(text);
 }
 
@@ -75,7 +75,7 @@ private slots:
                     QVERIFY2(!slide.finding.empty() && slide.finding.find("nan") == std::string::npos,
                              (exhibit.name + slide.finding).c_str());
                     for (const StagePicture& stage : slide.stages)
-                        QCOMPARE(stage.panel.snapshot->context.columns(),
+                        QCOMPARE(stage.pane.snapshot->context.columns(),
                                  std::ssize(stage.info->data->encoding.features));
                     QVERIFY2(!slide.diagram || !anArrowCrossesAWord(*slide.diagram), exhibit.name.c_str());
                 }
@@ -87,7 +87,7 @@ private slots:
     {
         std::string text = "a,b,class\n";
         for (int row = 0; row < 400; ++row)
-            text += concat(row % 7, ",", 1000 + row % 20 * 10, ",", row % 20 < 5 ? "low" : "high", "\n");
+            text += fmt::format("{},{},{}\n", row % 7, 1000 + row % 20 * 10, row % 20 < 5 ? "low" : "high");
         Material material = materialOf(tableOf(text));
         const Slide sweep = lastSlideOf("sweep", material);
         VERIFY_MENTIONS(sweep.finding, "b ≤ 1045");
@@ -133,7 +133,7 @@ private slots:
     {
         std::string text = "a,b,class\n1,1,rare\n2,2,rare\n3,3,rare\n";
         for (int row = 0; row < 40'000; ++row)
-            text += concat(row % 101, ",", row % 103, ",common\n");
+            text += fmt::format("{},{},common\n", row % 101, row % 103);
         const Material material = materialOf(tableOf(text));
         QCOMPARE_LE(material.training().size(), 3001);
         QCOMPARE(std::ranges::count(material.training().labels, 1), 1);

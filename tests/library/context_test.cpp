@@ -133,7 +133,7 @@ private slots:
         const Scratch scratch;
         std::string text = "day;class\n";
         for (int row = 0; row < 12; ++row)
-            text += concat("0", 1 + row % 9, "/02/2024;k", row % 2, row == 7 ? ";more\n" : "\n");
+            text += fmt::format("0{}/02/2024;k{}{}", 1 + row % 9, row % 2, row == 7 ? ";more\n" : "\n");
         v2::Options options{.points = 2, .steps = 0};
         const auto fit = [&] { v2::Context::fitFile(scratch.write("t.csv", text), options); };
         const v2::Note ragged = failureOf(fit);

@@ -1,6 +1,6 @@
+#include "core/base/metrics/relevance.h"
 #include "core/base/random.h"
 #include "core/distill/speed.h"
-#include "core/metrics/relevance.h"
 #include "tests/support/testing.h"
 
 namespace icd::test {

@@ -1,5 +1,5 @@
+#include "core/base/metrics/uncertainty.h"
 #include "core/base/random.h"
-#include "core/metrics/uncertainty.h"
 #include "tests/support/testing.h"
 
 namespace icd::test {

@@ -1,5 +1,5 @@
 #include "core/distill/speed.h"
-#include "core/fused/path.h"
+#include "core/nn/fused/path.h"
 #include "tests/model/tensor_checks.h"
 #include "tests/support/testing.h"
 
@@ -34,11 +34,13 @@ private slots:
 
     void theFastestPathIsTheDefaultAndIsAnotherComputation()
     {
-        QCOMPARE(fused::currentPath(), fused::availablePaths().back());
+
         for (const Model& model : {mini().model, kernel().model}) {
             const auto answers = [&] {
                 return model.prepare(gaussianRows(30, 4, 3, 1)).answers(gaussianRows(50, 4, 3, 2).features);
             };
+            // Each path rounds in its own way, so equal bits show which one ran.
+            QVERIFY(onPath(fused::availablePaths().back(), answers) == answers());
             QVERIFY(onPath(fused::Path::Plain, answers) != answers());
         }
     }
@@ -71,15 +73,14 @@ private slots:
     void theGradientsOfWeightsAgreeToo()
     {
         prepareComputeThread(3);
-        for (const char* weights : {"resources/kernel.ckpt", "tests/parity/fixtures/kernel.ckpt"}) {
-            const auto compute = [&] { return weightGradients(sourcePath(weights)); };
-            const std::vector<Matrix> plain = onPath(fused::Path::Plain, compute);
-            for (const fused::Path path : std::span(fused::availablePaths()).subspan(1)) {
-                const std::vector<Matrix> fast = onPath(path, compute);
-                for (std::size_t index = 0; index < plain.size(); ++index)
-                    QCOMPARE_LE(largestDifference(fast[index], plain[index]),
-                                2e-3F * plain[index].cwiseAbs().maxCoeff() + 1e-6F);
-            }
+
+        const auto compute = [&] { return weightGradients(sourcePath("resources/kernel.ckpt")); };
+        const std::vector<Matrix> plain = onPath(fused::Path::Plain, compute);
+        for (const fused::Path path : std::span(fused::availablePaths()).subspan(1)) {
+            const std::vector<Matrix> fast = onPath(path, compute);
+            for (std::size_t index = 0; index < plain.size(); ++index)
+                QCOMPARE_LE(largestDifference(fast[index], plain[index]),
+                            2e-3F * plain[index].cwiseAbs().maxCoeff() + 1e-6F);
         }
     }
 

@@ -7,7 +7,7 @@
 namespace icd::test {
 namespace {
 
-Tuning someTuning(const LabelledRows& context)
+ContextParameters someParameters(const LabelledRows& context)
 {
     const auto draw = [](int rows, int columns) { return Matrix(0.3F * gaussianRows(rows, columns, 2, 7).features); };
     return {{},
@@ -32,7 +32,7 @@ private slots:
         QCOMPARE_LT(gradientError(path, context, queries), 1e-6);
         context.features.col(1).setConstant(0.5F);
         QCOMPARE_LT(gradientError(path, context, queries), 1e-6);
-        context.tuning = someTuning(context);
+        context.parameters = someParameters(context);
         QCOMPARE_LT(gradientError(path, context, queries), 1e-6);
         context.features(2, 0) = queries.features(1, 2) = std::nanf("");
         queries.features(0, 0) = 50;
@@ -68,7 +68,7 @@ private slots:
     {
         const Model model = architectureOfRow();
         LabelledRows context = gaussianRows(20, 5, 3, 1);
-        context.tuning = someTuning(context);
+        context.parameters = someParameters(context);
         const LabelledRows queries = gaussianRows(100, 5, 3, 2);
         const Matrix whole = gradientWithBudget(model, context, queries, 1 << 30, 1 << 30);
         for (const std::int64_t contextBytes : {0, 200'000, 1'000'000'000})

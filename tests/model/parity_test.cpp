@@ -42,8 +42,7 @@ private slots:
         QTest::addColumn<QString>("answers");
         QTest::newRow("v1") << folder + "/v1.ckpt" << folder + "/v1.json";
         QTest::newRow("v2") << folder + "/v2.ckpt" << folder + "/v2.json";
-        QTest::newRow("kernel's prototype") << ICD_SOURCE_DIR "/tests/parity/fixtures/kernel.ckpt"
-                                            << ICD_SOURCE_DIR "/tests/parity/fixtures/kernel.json";
+
         QTest::newRow("kernel") << ICD_SOURCE_DIR "/resources/kernel.ckpt"
                                 << ICD_SOURCE_DIR "/tests/parity/fixtures/kernel-shipped.json";
         QTest::newRow("mini") << ICD_SOURCE_DIR "/resources/released/mini-1.0.0.ckpt"
@@ -65,9 +64,9 @@ private slots:
             const Matrix expected = matrixFrom(answer["probabilities"]);
             const auto classes = static_cast<int>(expected.cols());
             LabelledRows context{matrixFrom(answer["context"]), labelsFrom(answer["labels"]), classes};
-            context.tuning.classOffsets = matrixFrom(answer["class_offsets"]);
-            context.tuning.labelShifts = matrixFrom(answer["label_shifts"]);
-            context.tuning.columnWeights = matrixFrom(answer["column_weights"]);
+            context.parameters.classOffsets = matrixFrom(answer["class_offsets"]);
+            context.parameters.labelShifts = matrixFrom(answer["label_shifts"]);
+            context.parameters.columnWeights = matrixFrom(answer["column_weights"]);
             const LabelledRows queries{matrixFrom(answer["queries"]), labelsFrom(answer["targets"]), classes};
             const float difference = largestDifference(model.prepare(context).answers(queries.features), expected);
             QVERIFY2(difference < 2e-5F, qPrintable(answer["name"].toString() + ": " + QString::number(difference)));

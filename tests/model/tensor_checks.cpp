@@ -1,9 +1,9 @@
 #include "tests/model/tensor_checks.h"
 
-#include "core/architectures/registry.h"
 #include "core/distill/batches.h"
-#include "core/model/context_gradient.h"
-#include "core/pretrain/curriculum.h"
+#include "core/nn/architectures/registry.h"
+#include "core/nn/model/context_gradient.h"
+#include "core/nn/pretrain/curriculum.h"
 
 #include <caffe2/serialize/inline_container.h>
 #include <fstream>
@@ -83,7 +83,7 @@ double gradientError(const std::string& weights, const LabelledRows& context, co
         return at::cross_entropy_loss(layout.outputsOf(logits.squeeze(0)), batch.labels).item<double>();
     };
     std::vector<double> slopes;
-    for (const at::Tensor& part : {points, layout.tuning.labelShifts, layout.tuning.columnWeights}) {
+    for (const at::Tensor& part : {points, layout.parameters.labelShifts, layout.parameters.columnWeights}) {
         for (double& cell : part.defined() ? std::span(part.data_ptr<double>(), part.numel()) : std::span<double>())
             slopes.push_back((lossWith(cell, nudge) - lossWith(cell, -nudge)) / (2 * nudge));
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/model.h"
+#include "core/nn/model/model.h"
 
 // The parts of the tests that need tensors. No file can include both Torch and Qt, so these return plain values.
 
@@ -9,7 +9,7 @@ namespace icd::test {
 /// In float64, the largest difference from central finite differences, relative to the gradient's largest entry.
 double gradientError(const std::string& weights, const LabelledRows& context, const LabelledRows& queries);
 
-/// The gradient of the points and of their tuning, in one row, under a chosen memory budget.
+/// The gradient of the points and of their parameters, in one row, under a chosen memory budget.
 Matrix gradientWithBudget(const Model& model, const LabelledRows& context, const LabelledRows& queries,
                           std::int64_t chunkBytes, std::int64_t contextBytes);
 

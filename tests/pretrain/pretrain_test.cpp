@@ -1,4 +1,4 @@
-#include "core/pretrain/pretrain.h"
+#include "core/nn/pretrain/pretrain.h"
 #include "tests/model/tensor_checks.h"
 #include "tests/support/testing.h"
 

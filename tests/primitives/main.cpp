@@ -1,7 +1,7 @@
-// Holds the baseline vector primitives to their definitions, in doubles. It needs no library, so that
+// Holds the generic vector primitives to their definitions, in doubles. It needs no library, so that
 // tests/primitives/run can compile it for another processor. On this one, FastPathTest covers them.
 
-#include "core/fused/primitives.h"
+#include "core/nn/fused/primitives.h"
 
 #include <algorithm>
 #include <array>
@@ -130,7 +130,7 @@ void checkNorms(const Primitives& fast, int rows, int width, bool centres, std::
 int main()
 {
     std::mt19937 random(0); // NOLINT(bugprone-random-generator-seed): a test must repeat.
-    const Primitives& fast = baselinePrimitives;
+    const Primitives& fast = genericPrimitives;
     for (int rows = 1; rows <= mostRows; ++rows) {
         for (int width = fast.lanes; width <= mostWidth; width += fast.lanes) {
             checkProducts(fast, rows, width, random);

@@ -1,7 +1,7 @@
-#include "core/export/export.h"
-#include "core/export/prediction.h"
-#include "core/export/side_file.h"
-#include "core/writing/csv_writer.h"
+#include "core/data/writing/csv_writer.h"
+#include "core/pipeline/export/export.h"
+#include "core/pipeline/export/side_file.h"
+#include "core/pipeline/predict/prediction.h"
 #include "tests/support/testing.h"
 
 #include <QJsonArray>
@@ -18,8 +18,8 @@ std::shared_ptr<const Table> awkwardTable()
     const std::array<std::string, 3> colours{R"csv("=HYPERLINK(""x"")")csv", "\"dark, red\"", "?"};
     std::string text = "id,class,mass,=colour,day\n";
     for (int row = 0; row < 100; ++row)
-        text += concat(row + 1, row < 50 ? ",-low," : ",@high,", 1000.25 + row, ",", colours[row % 3], ",2024-01-",
-                       10 + row % 19, "\n");
+        text += fmt::format("{}{}{},{},2024-01-{}\n", row + 1, row < 50 ? ",-low," : ",@high,", 1000.25 + row,
+                            colours[row % 3], 10 + row % 19);
     return std::make_shared<const Table>(tableOf(text));
 }
 
@@ -103,7 +103,7 @@ private slots:
         VERIFY_MENTIONS(joined(predictWith(lines << firstRow).notes), "no learned label for 1 new or changed row");
     }
 
-    void damagedTuningIsRefused()
+    void damagedParametersAreRefused()
     {
         const Run run(example("orchard"), kernel(), {.points = 6, .steps = 0});
         const QJsonObject intact =
@@ -111,9 +111,9 @@ private slots:
                 .object();
         const auto whyRefused = [&](const QString& part, const QJsonValue& value) {
             QJsonObject side = intact;
-            QJsonObject tuning = side["tuning"].toObject();
-            tuning[part] = value;
-            side["tuning"] = tuning;
+            QJsonObject parameters = side["tuning"].toObject();
+            parameters[part] = value;
+            side["tuning"] = parameters;
             return refusal([&] { parseSideFile(QJsonDocument(side).toJson().toStdString(), "s.json"); });
         };
         for (const QString& part : intact["tuning"].toObject().keys()) {
@@ -161,7 +161,7 @@ private slots:
                                     .answers(Matrix{{1, 110}, {4, gap}});
         VERIFY_MENTIONS(scratch.read("p.csv"), "prediction,p_2,p_10\n");
         for (int row = 0; row < 2; ++row)
-            VERIFY_MENTIONS(scratch.read("p.csv"), concat(",", expected(row, 0), ",", expected(row, 1), "\n"));
+            VERIFY_MENTIONS(scratch.read("p.csv"), fmt::format(",{},{}\n", expected(row, 0), expected(row, 1)));
     }
 
     void aLongFileIsStreamedInOrder()
@@ -226,8 +226,8 @@ private slots:
         const Scratch scratch;
         std::string text = "moment,tiny,huge,class\n";
         for (int row = 0; row < 60; ++row)
-            text += concat("2024-03-", 10 + row % 19, " 0", row % 10, ":15:", 10 + row % 47, ",", row * row * 1e-30,
-                           ",", 1e17 + row * 1e14, ",k", row % 2, "\n");
+            text += fmt::format("2024-03-{} 0{}:15:{},{},{},k{}\n", 10 + row % 19, row % 10, 10 + row % 47,
+                                row * row * 1e-30, 1e17 + row * 1e14, row % 2);
         for (const auto& table : {awkwardTable(), example("orchard"), std::make_shared<const Table>(tableOf(text))}) {
             Run run(table, kernel(), {.points = 30, .steps = 30});
             for (int step = 0; step < 5; ++step)
@@ -244,7 +244,7 @@ private slots:
         const Export made = makeExport(run, run.distiller().best(), StopToken([] { return true; }));
         QVERIFY(!made.isWhole && std::isnan(made.distilled.auc));
         COMPARE_TEXT(made.csv, makeExport(run, run.distiller().best()).csv);
-        QCOMPARE(parseSideFile(made.sideFile, "s.json").tuning.rowKeys.size(), 9U);
+        QCOMPARE(parseSideFile(made.sideFile, "s.json").parameters.rowKeys.size(), 9U);
     }
 
     void aDamagedOrNewerSideFileIsRefused()

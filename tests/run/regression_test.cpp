@@ -1,10 +1,10 @@
 #include "core/base/json.h"
-#include "core/distill/gaussian_process.h"
+#include "core/data/table/bands.h"
 #include "core/distill/speed.h"
-#include "core/export/export.h"
-#include "core/model/number_readout.h"
-#include "core/run/run_file.h"
-#include "core/table/bands.h"
+#include "core/distill/teacher/gaussian_process.h"
+#include "core/nn/model/number_readout.h"
+#include "core/pipeline/export/export.h"
+#include "core/pipeline/saving/run_file.h"
 #include "tests/support/testing.h"
 
 namespace icd::test {
@@ -20,8 +20,8 @@ std::string dosesCsv(int rows, const Doses& dose)
     for (int row = 0; row < rows; ++row) {
         const double x = random.uniform(-2, 2);
         const double label = dose(x, random.normal(), row);
-        csv += concat(decimalText(x), ",", decimalText(random.normal()), ",", random.below(5), ",",
-                      numberText(label, 14), "\n");
+        csv += fmt::format("{},{},{},{}\n", decimalText(x), decimalText(random.normal()), random.below(5),
+                           numberText(label, 14));
     }
     return csv;
 }
@@ -79,7 +79,7 @@ private slots:
     {
         std::string csv = "size;price\n";
         for (int row = 0; row < 40; ++row)
-            csv += concat(row % 7, ";", row == 3 ? "n/a" : concat("1.", 100 + row, ",50 €"), "\n");
+            csv += fmt::format("{};{}\n", row % 7, row == 3 ? "n/a" : fmt::format("1.{},50 €", 100 + row));
         const Table table = tableOf(csv, {.columns = {.label = "price"}});
         QCOMPARE(table.rows, 39);
         QCOMPARE(table.label().numbers->at(3), 1104.5);
@@ -220,9 +220,9 @@ private slots:
         const Run run = finishedRun(example("rents", 200), {.points = 10, .steps = 20});
         Run whole = run.onAllRows();
         whole.finish();
-        const std::vector<float>& heldOut = run.distiller().best().context.tuning.errorQuantiles;
+        const std::vector<float>& heldOut = run.distiller().best().context.parameters.errorQuantiles;
         QCOMPARE(heldOut.size(), run.data()->validation.labels.size());
-        QCOMPARE(makeAllRowsExport(whole, {}).written.tuning.errorQuantiles, heldOut);
+        QCOMPARE(makeAllRowsExport(whole, {}).written.parameters.errorQuantiles, heldOut);
     }
 
     void realisticLabelsStayNearTheirRows()

@@ -1,8 +1,8 @@
 #include "core/base/random.h"
-#include "core/export/export.h"
-#include "core/home/recovery.h"
-#include "core/run/archive.h"
-#include "core/run/run_file.h"
+#include "core/pipeline/export/export.h"
+#include "core/pipeline/saving/archive.h"
+#include "core/pipeline/saving/run_file.h"
+#include "core/user_data/recovery.h"
 #include "tests/support/testing.h"
 
 #include <QDir>
@@ -52,7 +52,7 @@ private slots:
                                  .realistic = realistic};
         Run steady(example("orchard"), model, options);
         steady.finish();
-        for (const int stopAt : {0, 13, 30, 37}) { // While learning, at the turn, and while settling.
+        for (const int stopAt : {0, 13, 30, 37}) { // While learning, at the turn, and while annealing.
             Run first(example("orchard"), model, options);
             for (int step = 0; step < stopAt; ++step)
                 first.step({}, false);
@@ -98,8 +98,9 @@ private slots:
                  (DistillSettings{9, 20, 0.03, 5, 128, 200, 3, {true, true, true, true, true, true, true}}));
         QCOMPARE(saved.history.snapshots().size(), 21U);
         Run run(saved, reopenModel(automaticModel, saved.model, Device::cpu()));
-        const Tuning& tuning = run.distiller().best().context.tuning;
-        QVERIFY(tuning.curves.size() == 9 && tuning.labelShifts.rows() == 9 && tuning.columnWeights.rows() == 20);
+        const ContextParameters& parameters = run.distiller().best().context.parameters;
+        QVERIFY(parameters.curves.size() == 9 && parameters.labelShifts.rows() == 9 &&
+                parameters.columnWeights.rows() == 20);
         COMPARE_TEXT(makeExport(run, run.distiller().best()).csv,
                      readFile(sourcePath("tests/run/fixtures/v1.csv"), 1 << 20));
 
@@ -149,7 +150,8 @@ private slots:
         Random random(0, Stream::Sample);
         int refused = 0;
         for (int trial = 0; trial < 200; ++trial) {
-            std::string bytes = readFile(sourcePath(concat("tests/run/fixtures/v", 1 + trial % 2, ".icdrun")), 1 << 20);
+            std::string bytes =
+                readFile(sourcePath(fmt::format("tests/run/fixtures/v{}.icdrun", 1 + trial % 2)), 1 << 20);
             bytes.resize(bytes.size() - 4);
             bytes[12 + random.below(static_cast<int>(bytes.size()) - 12)] = static_cast<char>(random.below(256));
             const auto checksum = std::bit_cast<std::array<char, 4>>(

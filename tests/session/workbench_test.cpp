@@ -1,8 +1,8 @@
+#include "core/compare/sweep.h"
+#include "core/desktop/session/analysis.h"
+#include "core/desktop/session/edits.h"
+#include "core/desktop/session/session.h"
 #include "core/distill/speed.h"
-#include "core/run/sweep.h"
-#include "core/session/analysis.h"
-#include "core/session/edits.h"
-#include "core/session/session.h"
 #include "tests/support/testing.h"
 
 #include <QSignalSpy>
@@ -105,7 +105,7 @@ private slots:
         const std::shared_ptr<const RunInfo> info = bench().frame().info;
         const LabelledRows context = bench().shown()->context;
         const Eigen::Vector2f place(0.3F, -0.2F);
-        bench().setView({info->data, info->overview->firstPlane, {}, true, true, place, 5, Rival::RandomRows, {}});
+        bench().setView({info->data, info->overview->firstPlane, {}, true, true, place, 5, Baseline::RandomRows, {}});
         const Frame frame = settle();
         const Matrix expected = mini().model.prepare(context).answers(Matrix{{0.3F, -0.2F}});
         QVERIFY(frame.probe->answers == expected && frame.probe->reliance.size() == 16);
@@ -114,16 +114,16 @@ private slots:
         QCOMPARE(frame.point->nearest[0].distance, 0.0F);
         QCOMPARE(frame.point->lossWithout,
                  mini().model.score(withPointRemoved(*frame.main.snapshot, 5).context, info->data->validation).loss);
-        QCOMPARE(frame.rival.evaluation->scores.loss, frame.main.evaluation->baseline.loss);
+        QCOMPARE(frame.baseline.evaluation->scores.loss, frame.main.evaluation->randomScores.loss);
     }
 
     void showsTheSamePointsUnderAnotherModel()
     {
         const std::shared_ptr<const RunInfo> info = bench().frame().info;
         const std::string other = sourcePath("tests/parity/fixtures/v2.ckpt");
-        bench().setView({info->data, info->overview->firstPlane, {}, true, false, {}, -1, Rival::OtherModel, other});
+        bench().setView({info->data, info->overview->firstPlane, {}, true, false, {}, -1, Baseline::OtherModel, other});
         const Frame frame = settle();
-        QCOMPARE(frame.rival.evaluation->scores.loss,
+        QCOMPARE(frame.baseline.evaluation->scores.loss,
                  loadModel(other, Device::cpu()).score(frame.main.snapshot->context, info->data->test).loss);
     }
 
@@ -143,7 +143,7 @@ private slots:
             return scratch.write("own.ckpt", readFile(sourcePath("resources/" + name), 1 << 30));
         };
         bench().open({example("moons"), install("mini.ckpt")});
-        install("kernel.ckpt");
+        install("v1.ckpt");
         bench().stepForward();
         COMPARE_TEXT(bench().run().model().sha256, mini().sha256);
         bench().open(bench().opening());
@@ -170,8 +170,8 @@ private slots:
         const LabelledRows noise = gaussianRows(300, 3, 2, 0);
         std::string text = "a,b,c,class\n";
         for (int row = 0; row < noise.size(); ++row)
-            text += concat(noise.features(row, 0), ",", noise.features(row, 1), ",", noise.features(row, 2), ",",
-                           row % 3 == 0 ? "yes\n" : "no\n");
+            text += fmt::format("{},{},{},{}", noise.features(row, 0), noise.features(row, 1), noise.features(row, 2),
+                                row % 3 == 0 ? "yes\n" : "no\n");
         VERIFY_MENTIONS(noticesOf(std::make_shared<const Table>(tableOf(text)), 60), "by heart");
         COMPARE_TEXT(noticesOf(example("moons"), 6), "");
     }

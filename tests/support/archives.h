@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/base/platform/files.h"
 #include "core/base/text.h"
-#include "core/platform/files.h"
 
 #include <filesystem>
 #include <map>
@@ -39,8 +39,9 @@ inline std::string workbookOf(const std::vector<std::pair<std::string, std::stri
     std::string entries;
     for (const auto& [name, rows] : sheets) {
         const std::string id = std::to_string(members.size());
-        links += concat(R"(<Relationship Type="x/worksheet" Id=")", id, R"(" Target="worksheets/)", id, R"(.xml"/>)");
-        entries += concat(R"(<sheet name=")", name, R"(" r:id=")", id, R"("/>)");
+        links += fmt::format("{}{}{}{}{}", R"(<Relationship Type="x/worksheet" Id=")", id, R"(" Target="worksheets/)",
+                             id, R"(.xml"/>)");
+        entries += fmt::format("{}{}{}{}{}", R"(<sheet name=")", name, R"(" r:id=")", id, R"("/>)");
         members["xl/worksheets/" + id + ".xml"] = "<x:worksheet><sheetData>" + rows + "</sheetData></x:worksheet>";
     }
     members["xl/_rels/workbook.xml.rels"] = "<Relationships>" + links + "</Relationships>";

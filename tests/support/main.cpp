@@ -1,7 +1,7 @@
 // icd-tests CLASS [Qt Test's arguments]: runs one test class, with no display and in a home of its own.
 
 #include "core/distill/speed.h"
-#include "core/tensors/allocation.h"
+#include "core/nn/tensors/allocation.h"
 #include "tests/support/testing.h"
 
 #include <QApplication>
@@ -33,11 +33,11 @@ std::string lettersCsv(int columns)
     const LabelledRows noise = gaussianRows(260, columns, 26, 1);
     std::string text;
     for (int column = 0; column < columns; ++column)
-        text += concat("x", column, ",");
+        text += fmt::format("x{},", column);
     text += "class\n";
     for (int row = 0; row < noise.size(); ++row) {
         for (int column = 0; column < columns; ++column)
-            text += concat(centres(noise.labels[row], column) + noise.features(row, column), ",");
+            text += fmt::format("{},", centres(noise.labels[row], column) + noise.features(row, column));
         text += std::string(1, static_cast<char>('A' + noise.labels[row])) + "\n";
     }
     return text;
@@ -48,7 +48,7 @@ void addRowPerArchitecture()
     QTest::addColumn<QString>("weights");
     QTest::newRow("mini") << "resources/mini.ckpt";
     QTest::newRow("kernel") << "resources/kernel.ckpt";
-    QTest::newRow("reference kernel") << "tests/parity/fixtures/kernel.ckpt";
+
     QTest::newRow("v1") << "tests/parity/fixtures/v1.ckpt";
     QTest::newRow("v2") << "tests/parity/fixtures/v2.ckpt";
 }

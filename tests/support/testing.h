@@ -1,12 +1,12 @@
 #pragma once
 
-#include "core/architectures/loading.h"
+#include "core/base/platform/files.h"
 #include "core/base/text.h"
-#include "core/catalogue/catalogue.h"
-#include "core/examples/examples.h"
-#include "core/platform/files.h"
-#include "core/reading/formats.h"
-#include "core/run/run.h"
+#include "core/data/examples/examples.h"
+#include "core/data/reading/formats.h"
+#include "core/nn/architectures/loading.h"
+#include "core/nn/catalogue/catalogue.h"
+#include "core/pipeline/run.h"
 
 #include <QTemporaryDir>
 #include <QTest>

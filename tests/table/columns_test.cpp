@@ -1,7 +1,7 @@
 #include "core/base/random.h"
-#include "core/interpreting/dates.h"
-#include "core/interpreting/numbers.h"
-#include "core/interpreting/words.h"
+#include "core/data/interpreting/dates.h"
+#include "core/data/interpreting/numbers.h"
+#include "core/data/interpreting/words.h"
 #include "tests/support/testing.h"
 
 namespace icd::test {
@@ -12,7 +12,7 @@ Table withColumn(const std::vector<std::string>& cells, const ColumnChoices& cho
 {
     std::string text = "value,class\n";
     for (std::size_t row = 0; row < cells.size(); ++row)
-        text += concat("\"", cells[row], "\",", row % 2, "\n");
+        text += fmt::format("\"{}\",{}\n", cells[row], row % 2);
     return tableOf(text, {{}, choices});
 }
 
@@ -117,7 +117,7 @@ private slots:
             Random random(1, Stream::Sample);
             std::vector<std::string> cells(600);
             for (std::string& cell : cells)
-                cell = concat(random.below(1000), ".", 1 + random.below(8), "25");
+                cell = fmt::format("{}.{}25", random.below(1000), 1 + random.below(8));
             cells[400] = odd;
             const Column column = withColumn(cells).columns[0];
             QCOMPARE(column.missing, odd.find('7') == std::string::npos ? 1 : 0);
@@ -130,8 +130,8 @@ private slots:
     {
         std::string text = "RowId,Pclass,Survived,name,same,blank,fare\n";
         for (int row = 0; row < 30; ++row)
-            text += concat(900 - 7 * row, ",", row % 3, ",", row % 2, ",\"Text, number ", row, "\",x,,", row % 7 + 0.5,
-                           "\n");
+            text += fmt::format("{},{},{},\"Text, number {}\",x,,{}\n", 900 - 7 * row, row % 3, row % 2, row,
+                                row % 7 + 0.5);
         std::vector<Role> roles;
         for (const Column& column : tableOf(text).columns)
             roles.push_back(column.role);
@@ -162,7 +162,7 @@ private slots:
     {
         std::string text = "x,target\n";
         for (int row = 1; row <= 40; ++row)
-            text += concat(row % 9, ",", row, "\n");
+            text += fmt::format("{},{}\n", row % 9, row);
         VERIFY_MENTIONS(refusal([&] { checkDistillable(tableOf(text, {{}, {.task = Task::Classification}}), 10); }),
                         "40 classes, but the model takes at most 10; predict it as a number with --task regression, "
                         "cut it into quantile classes");

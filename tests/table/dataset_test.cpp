@@ -1,6 +1,6 @@
 #include "core/base/random.h"
-#include "core/examples/painting.h"
-#include "core/interpreting/numbers.h"
+#include "core/data/examples/painting.h"
+#include "core/data/interpreting/numbers.h"
 #include "tests/support/testing.h"
 
 #include <set>
@@ -36,7 +36,7 @@ private slots:
     {
         std::string text = "kind,class\n";
         for (int row = 0; row < 400; ++row)
-            text += concat("a,", row % 10 < 9 ? 1 : 0, "\nb,", row % 10 < 1 ? 1 : 0, "\n?,", row % 2, "\n");
+            text += fmt::format("a,{}\nb,{}\n?,{}\n", row % 10 < 9 ? 1 : 0, row % 10 < 1 ? 1 : 0, row % 2);
         const FeatureEncoding feature =
             makeDataset(std::make_shared<const Table>(tableOf(text)), 0, mini().model.info()).encoding.features[0];
         QCOMPARE(feature.categories, (std::vector<std::string>{"b", "?", "a"}));

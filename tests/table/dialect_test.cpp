@@ -1,4 +1,4 @@
-#include "core/writing/csv_writer.h"
+#include "core/data/writing/csv_writer.h"
 #include "tests/support/testing.h"
 
 #include <QRegularExpression>

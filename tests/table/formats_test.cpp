@@ -1,7 +1,7 @@
 #include "core/base/random.h"
-#include "core/parquet/parquet.h"
-#include "core/writing/csv_writer.h"
-#include "core/writing/table_writer.h"
+#include "core/data/parquet/parquet.h"
+#include "core/data/writing/csv_writer.h"
+#include "core/data/writing/table_writer.h"
 #include "tests/support/archives.h"
 #include "tests/support/testing.h"
 
@@ -16,7 +16,7 @@ class FormatsTest : public QObject {
     }
     static std::string numberCell(const std::string& value, int style = 0)
     {
-        return concat("<c s=\"", style, "\"><v>", value, "</v></c>");
+        return fmt::format("<c s=\"{}\"><v>{}</v></c>", style, value);
     }
     static std::string rowOf(const std::string& cells) { return "<row>" + cells + "</row>"; }
 
@@ -64,7 +64,7 @@ private slots:
     {
         std::string text = "@relation wide\n" + std::string(200'000, '\n');
         for (int column = 0; column < 3000; ++column)
-            text += concat("@attribute x", column, " real\n");
+            text += fmt::format("@attribute x{} real\n", column);
         QCOMPARE(readSheet({"t", text + "@data\n{0 1}\n{7 2}\n"}).rows, 2);
     }
 
@@ -198,9 +198,9 @@ private slots:
             " 8 , 2.5 ,x ,b\r\n",       "1e3,3,y,a\n"};
         std::string text = "whole,real,word,class\n";
         for (int row = 0; row < 330'000; ++row) {
-            text += concat(row % 1000 == 7 ? "NA" : concat(random.below(9999) - 50), ",",
-                           row % 999 == 1 ? "" : concat(random.uniform() - 0.5), ",\"w,", random.below(5), "\",",
-                           row % 2 == 0 ? "a" : "b", row < 200'000 ? "\n" : "\r\n");
+            text += fmt::format("{},{},\"w,{}\",{}{}", row % 1000 == 7 ? "NA" : fmt::to_string(random.below(9999) - 50),
+                                row % 999 == 1 ? "" : fmt::to_string(random.uniform() - 0.5), random.below(5),
+                                row % 2 == 0 ? "a" : "b", row < 200'000 ? "\n" : "\r\n");
             text += row >= 150'000 && row < 150'000 + std::ssize(oddities) ? oddities[row - 150'000] : "";
         }
         const Sheet quick = readSheet({"t", text});

@@ -1,10 +1,8 @@
 #include "core/base/random.h"
-#include "core/encoding/queries.h"
-#include "core/export/side_file.h"
-#include "core/writing/csv_writer.h"
+#include "core/data/encoding/queries.h"
+#include "core/data/writing/csv_writer.h"
+#include "core/pipeline/export/side_file.h"
 #include "tests/support/testing.h"
-
-#include <fmt/format.h>
 
 namespace icd::test {
 
@@ -20,7 +18,7 @@ class InformationTest : public QObject {
         std::string text = name + ";u;v;class\n";
         for (int row = 0; row < rows; ++row)
             text +=
-                concat(cellOf(row), ";", random.below(50), ";", random.below(50), ";", row % 2 == 0 ? "a" : "b", "\n");
+                fmt::format("{};{};{};{}\n", cellOf(row), random.below(50), random.below(50), row % 2 == 0 ? "a" : "b");
         return text;
     }
 
@@ -39,7 +37,8 @@ class InformationTest : public QObject {
 
     static double queryValue(const Encoding& encoding, const std::string& cell)
     {
-        const Sheet sheet = readSheet({"q", concat(encoding.columns[0], ";u;v\n", cell, ";1;2\n")}, {.header = true});
+        const Sheet sheet =
+            readSheet({"q", fmt::format("{};u;v\n{};1;2\n", encoding.columns[0], cell)}, {.header = true});
         return encoding.features[0].decode(QueryReader(encoding).features(sheet)(0, 0));
     }
 
@@ -65,7 +64,8 @@ private slots:
 
     void valuesUnderALimitStayNumbers()
     {
-        const Column lead = columnOf("lead", [](int row) { return row % 3 == 0 ? "< 1.0" : concat(1 + row / 8.0); });
+        const Column lead =
+            columnOf("lead", [](int row) { return row % 3 == 0 ? "< 1.0" : fmt::to_string(1 + row / 8.0); });
         QCOMPARE(lead.missing, 0);
         COMPARE_TEXT(lead.cell(0) + " " + lead.cell(4), "1 1.5");
         QCOMPARE(columnOf("age", [](int row) { return std::array{"<18", "18", ">18"}.at(row % 3); }).role,
@@ -86,8 +86,8 @@ private slots:
         COMPARE_TEXT(area.cell(1), "04001");
         const Encoding encoding = storedEncoding(csvWith("area", padded));
         QCOMPARE(queryValue(encoding, "4001"), queryValue(encoding, "04001"));
-        QCOMPARE(columnOf("StoreID", [](int row) { return concat(row % 7 * 13); }).role, Role::Categorical);
-        QCOMPARE(columnOf("lines_of_code", [](int row) { return concat(row % 7 * 13); }).role, Role::Numeric);
+        QCOMPARE(columnOf("StoreID", [](int row) { return fmt::to_string(row % 7 * 13); }).role, Role::Categorical);
+        QCOMPARE(columnOf("lines_of_code", [](int row) { return fmt::to_string(row % 7 * 13); }).role, Role::Numeric);
         QCOMPARE(columnOf("x", [](int row) { return fmt::format("{:05}", row % 30 * 17); }).role, Role::Numeric);
         // Too many to be categories, and the first zero comes late.
         const Column zip = columnOf("zip", [](int row) { return fmt::format("{:05}", 99'000 - row * 331); });
@@ -97,13 +97,13 @@ private slots:
 
     void identifiersAreIgnoredButMeasurementsAreNot()
     {
-        const CellOf sparse = [](int row) { return concat(row * 7919 % 100'003); };
+        const CellOf sparse = [](int row) { return fmt::to_string(row * 7919 % 100'003); };
         QCOMPARE(columnOf("CustomerNumber", sparse).role, Role::Ignored);
         QCOMPARE(columnOf("income", sparse).role, Role::Numeric);
-        QCOMPARE(columnOf("x", [](int row) { return concat(5000 + row * 77 % 307); }).role, Role::Ignored);
-        QCOMPARE(columnOf("rank", [](int row) { return concat(1 + row * 77 % 300); }).role, Role::Numeric);
-        QCOMPARE(columnOf("year", [](int row) { return concat(1000 + row * 3 / 2); }).role, Role::Numeric);
-        QCOMPARE(columnOf("subject", [](int row) { return concat(100 + row / 10); }).role, Role::Ignored);
+        QCOMPARE(columnOf("x", [](int row) { return fmt::to_string(5000 + row * 77 % 307); }).role, Role::Ignored);
+        QCOMPARE(columnOf("rank", [](int row) { return fmt::to_string(1 + row * 77 % 300); }).role, Role::Numeric);
+        QCOMPARE(columnOf("year", [](int row) { return fmt::to_string(1000 + row * 3 / 2); }).role, Role::Numeric);
+        QCOMPARE(columnOf("subject", [](int row) { return fmt::to_string(100 + row / 10); }).role, Role::Ignored);
     }
 
     void labelsWithTrailingZerosAreDifferentClasses()
@@ -118,30 +118,32 @@ private slots:
             const CellOf birth = [first, span](int row) {
                 return fmt::format("25/03/{:02}", (first + row % span) % 100);
             };
-            COMPARE_TEXT(columnOf("born", birth).summary(), concat(first, "-03-25 to ", first + span - 1, "-03-25"));
+            COMPARE_TEXT(columnOf("born", birth).summary(),
+                         fmt::format("{}-03-25 to {}-03-25", first, first + span - 1));
             const Encoding encoding = storedEncoding(csvWith("born", birth));
             QCOMPARE(queryValue(encoding, fmt::format("01/02/{:02}", first % 100)),
-                     queryValue(encoding, concat(first, "-02-01")));
+                     queryValue(encoding, fmt::format("{}-02-01", first)));
         }
     }
 
     void aFewAbsurdCellsAreMissing()
     {
-        const std::string csv = csvWith("x", [](int row) { return row % 100 == 5 ? "-1e30" : concat(row % 41 / 4.0); });
+        const std::string csv =
+            csvWith("x", [](int row) { return row % 100 == 5 ? "-1e30" : fmt::to_string(row % 41 / 4.0); });
         const Table table = tableOf(csv);
         COMPARE_TEXT(table.columns[0].summary(), "0 to 10");
         VERIFY_MENTIONS(joined(table.notes), "3 cells a million times");
         QCOMPARE(tableOf(csv, {.columns = {.roles = {{"x", Role::Numeric}}}}).columns[0].missing, 0);
         QCOMPARE(queryValue(storedEncoding(csv), "1e30"), queryValue(storedEncoding(csv), ""));
-        QCOMPARE(columnOf("x", [](int row) { return row == 5 ? "250000" : concat(row % 41); }).missing, 0);
+        QCOMPARE(columnOf("x", [](int row) { return row == 5 ? "250000" : fmt::to_string(row % 41); }).missing, 0);
     }
 
     void gapsAreSetApartOnlyWhereTheyTell()
     {
         const auto withGaps = [](int every) {
-            return csvWith("x", [every](int row) { return row % every == 0 ? "" : concat(row % 41); }, 600);
+            return csvWith("x", [every](int row) { return row % every == 0 ? "" : fmt::to_string(row % 41); }, 600);
         };
-        QVERIFY(!storedEncoding(withGaps(3)).features[0].gapValue);
+        QVERIFY(!storedEncoding(withGaps(3)).features[0].missingFill);
         const Encoding encoding = storedEncoding(withGaps(4));
         const double gap = queryValue(encoding, "");
         QVERIFY(gap < 0 || gap > 40);
@@ -156,15 +158,15 @@ private slots:
     void anExportRemembersHowItsTableWasRead()
     {
         const Encoding sentinel =
-            storedEncoding(csvWith("x", [](int row) { return concat(row % 9 == 0 ? -999 : row % 41); }),
+            storedEncoding(csvWith("x", [](int row) { return fmt::to_string(row % 9 == 0 ? -999 : row % 41); }),
                            {.columns = {.missing = {"-999"}}});
         QCOMPARE(queryValue(sentinel, "-999"), queryValue(sentinel, ""));
         const Encoding dates =
-            storedEncoding(csvWith("x", [](int row) { return concat(row % 12 + 1, "/", row % 11 + 1, "/2021"); }),
+            storedEncoding(csvWith("x", [](int row) { return fmt::format("{}/{}/2021", row % 12 + 1, row % 11 + 1); }),
                            {.columns = {.dateOrder = DateOrder::DayFirst}});
         QCOMPARE(queryValue(dates, "08/05/2021"), queryValue(dates, "2021-05-08"));
         QCOMPARE(queryValue(dates, "05/28/2021"), queryValue(dates, "2021-05-28"));
-        const Encoding commas = storedEncoding(csvWith("x", [](int row) { return concat(row, ",25"); }));
+        const Encoding commas = storedEncoding(csvWith("x", [](int row) { return fmt::format("{},25", row); }));
         QVERIFY(std::abs(queryValue(commas, "1,234") - 1.234) < 1e-3);
     }
 
@@ -183,7 +185,7 @@ private slots:
     void driftIsNamedAndChanceIsNot()
     {
         const auto scaled = [](double factor) {
-            return [factor](int row) { return concat(factor * (20 + row * 7 % 41 / 4.0)); };
+            return [factor](int row) { return fmt::to_string(factor * (20 + row * 7 % 41 / 4.0)); };
         };
         const CellOf colours = [](int row) { return std::array{"red", "green", "blue"}.at(row % 3); };
         COMPARE_TEXT(driftOf(scaled(1), scaled(1)) + driftOf(colours, colours) + driftOf(scaled(1), scaled(1000), 3),

@@ -1,5 +1,5 @@
 #include "core/base/random.h"
-#include "core/encoding/dataset.h"
+#include "core/data/encoding/dataset.h"
 #include "tests/support/testing.h"
 
 #include <set>
@@ -69,8 +69,9 @@ private slots:
 
     void aGroupStaysInOnePartAndIsSuspectedUntilThen()
     {
-        const std::string text = noiseWith(
-            "subject,class", 600, [](int row, Random&) { return concat("s", row % 40, ",", yesOrNo(row % 40 < 20)); });
+        const std::string text = noiseWith("subject,class", 600, [](int row, Random&) {
+            return fmt::format("s{},{}", row % 40, yesOrNo(row % 40 < 20));
+        });
         QCOMPARE(codesOf(guarded(text).notes), "looks-grouped ");
         const Dataset data = guarded(text, {.group = "subject"});
         QCOMPARE(straddling(data.split, [](int row) { return row % 40; }), 0);
@@ -83,7 +84,7 @@ private slots:
     void theLatestRowsAreTheTestAndDriftIsSuspectedUntilThen()
     {
         const std::string text = noiseWith("day,class", 500, [](int row, Random& random) {
-            return concat(2400 - row, "-01-01,", yesOrNo(random.chance(row / 20 % 2 == 0 ? 0.9 : 0.1)));
+            return fmt::format("{}-01-01,{}", 2400 - row, yesOrNo(random.chance(row / 20 % 2 == 0 ? 0.9 : 0.1)));
         });
         QCOMPARE(codesOf(guarded(text).notes), "looks-ordered ");
         const Split split = guarded(text, {.order = "day"}).split;
@@ -95,7 +96,7 @@ private slots:
     void theLabelInAnotherSpellingIsNamedAndNoiseIsNot()
     {
         const Dataset data = guarded(noiseWith("flag,shop,class", 400, [](int row, Random& random) {
-            return concat(row % 3 == 0 ? "P" : "Q", ",s", random.below(30), ",", yesOrNo(row % 3 == 0));
+            return fmt::format("{},s{},{}", row % 3 == 0 ? "P" : "Q", random.below(30), yesOrNo(row % 3 == 0));
         }));
         QCOMPARE(codesOf(data.notes), "label-in-disguise ");
         QCOMPARE(data.notes.front().column, "flag");
@@ -105,7 +106,7 @@ private slots:
     {
         const Dataset data = guarded(noiseWith("seller,class", 2000, [](int, Random& random) {
             const int seller = random.below(400);
-            return concat("s", seller, ",", yesOrNo(random.chance(0.5)));
+            return fmt::format("s{},{}", seller, yesOrNo(random.chance(0.5)));
         }));
         const auto aucOfSeller = [](const LabelledRows& rows) {
             Matrix answers(rows.size(), 2);

@@ -1,12 +1,12 @@
 // icd-engine-benchmark maps|length|paths|peak [MODEL]: the engine's figures that `icd speed` does not give.
 
+#include "core/base/metrics/statistics.h"
 #include "core/base/stopwatch.h"
+#include "core/data/examples/examples.h"
+#include "core/desktop/session/analysis.h"
 #include "core/distill/speed.h"
-#include "core/examples/examples.h"
-#include "core/fused/path.h"
-#include "core/metrics/statistics.h"
-#include "core/session/analysis.h"
-#include "core/tensors/allocation.h"
+#include "core/nn/fused/path.h"
+#include "core/nn/tensors/allocation.h"
 #include "tests/timing/product_peak.h"
 
 #include <iostream>

@@ -1,8 +1,8 @@
 // icd-window-benchmark launch|frames|drag|stalls|million|memory|share [WEIGHTS]|explain TABLE POINTS [LABEL]:
 // measures the real window, on the real display.
 
-#include "core/metrics/statistics.h"
-#include "core/tensors/allocation.h"
+#include "core/base/metrics/statistics.h"
+#include "core/nn/tensors/allocation.h"
 #include "tests/widgets/driver.h"
 
 #include <fstream>
@@ -81,7 +81,7 @@ void measureLaunch(TimedApplication& application)
     const auto* stage = dynamic_cast<const StagePlot*>(window.findChild<QWidget*>("Stage"));
     bool isDrawn = false;
     application.watched = stage;
-    application.onPaint = [&] { isDrawn = stage->scene().panel.map != nullptr; };
+    application.onPaint = [&] { isDrawn = stage->scene().pane.map != nullptr; };
     window.show();
     window.document().openExample(examples()[0].name);
     spinUntil([&] { return isDrawn; });
@@ -98,7 +98,7 @@ void measureFrames(TimedApplication& application, std::string_view example, int 
     application.watched = &user.stage();
     application.onPaint = [&] {
         ++frames;
-        if (std::exchange(lastMap, user.stage().scene().panel.map) != user.stage().scene().panel.map)
+        if (std::exchange(lastMap, user.stage().scene().pane.map) != user.stage().scene().pane.map)
             queries.push_back(lastMap->queries);
     };
     application.longestEvent = 0;
@@ -118,8 +118,8 @@ void measureDrag(TimedApplication& application)
     bool isRedrawn = false;
     application.watched = &user.stage();
     application.onPaint = [&] {
-        const Panel& panel = user.frame().main;
-        isRedrawn = user.stage().scene().panel.map == panel.map && panel.mapped == panel.snapshot.get() &&
+        const Pane& pane = user.frame().main;
+        isRedrawn = user.stage().scene().pane.map == pane.map && pane.mapped == pane.snapshot.get() &&
                     user.points() == user.controller().snapshot()->context;
     };
     const QPoint start = user.pixelOf(0);

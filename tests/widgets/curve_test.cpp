@@ -1,4 +1,4 @@
-#include "core/examples/painting.h"
+#include "core/data/examples/painting.h"
 #include "tests/widgets/driver.h"
 
 #include <QTabWidget>
@@ -69,7 +69,7 @@ private slots:
         const Scratch scratch;
         std::string csv = "x,target\n";
         for (int row = 0; row < 200; ++row)
-            csv += concat(row % 17 / 2.0, ",", row % 17 + row / 400.0, "\n");
+            csv += fmt::format("{},{}\n", row % 17 / 2.0, row % 17 + row / 400.0);
         Driver user;
         user.drop(scratch.write("prices.csv", csv));
         user.acceptImport();
@@ -82,7 +82,7 @@ private slots:
         const Scratch scratch;
         std::string csv = "x,grade\n";
         for (int row = 0; row < 200; ++row)
-            csv += concat(row % 5 + row / 400.0, ",", row % 5, "\n");
+            csv += fmt::format("{},{}\n", row % 5 + row / 400.0, row % 5);
         Driver user;
         user.drop(scratch.write("grades.csv", csv));
         Driver::waitFor([&] { return user.window().findChild<QComboBox*>("Task") != nullptr; });

@@ -1,5 +1,5 @@
-#include "core/benchmark/results.h"
-#include "core/writing/csv_writer.h"
+#include "core/compare/benchmark/results.h"
+#include "core/data/writing/csv_writer.h"
 #include "tests/catalogue/weight_server.h"
 #include "tests/support/archives.h"
 #include "tests/support/testing.h"
@@ -76,7 +76,7 @@ private slots:
         Driver user;
         std::string text = "x,y,target\n1,2\n";
         for (int row = 0; row < 40; ++row)
-            text += concat(row % 7, ",", row % 5, ",", row, "\n");
+            text += fmt::format("{},{},{}\n", row % 7, row % 5, row);
         user.drop(scratch.write("t.csv", text));
         Driver::waitFor([&] { return user.message().starts_with("Line 2"); });
         QVERIFY(!user.find<QAbstractButton>("Use this table").isEnabled());
@@ -167,7 +167,7 @@ private slots:
         BenchmarkResults results{"--points 100"};
         for (const int rows : {1000, 10'000, 100'000}) {
             TableResult& table =
-                results.tables.emplace_back(TableResult{concat("<b>", rows), {}, "kernel", {}, rows, 5, 2, 100});
+                results.tables.emplace_back(TableResult{fmt::format("<b>{}", rows), {}, "kernel", {}, rows, 5, 2, 100});
             table.learners = {{"random", LearnerResult{{0.9 - 1e-6 * rows}}}, {"xgboost", LearnerResult{{0.9}}}};
         }
         Driver user;

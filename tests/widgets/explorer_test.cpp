@@ -1,4 +1,4 @@
-#include "core/export/export.h"
+#include "core/pipeline/export/export.h"
 #include "tests/widgets/driver.h"
 #include "widgets/stage/stage_header.h"
 
@@ -197,7 +197,7 @@ private slots:
         const Eigen::MatrixXi after = user.frame().main.evaluation->confusion;
         QCOMPARE_LT(after.col(2).sum(), before.col(2).sum());
         VERIFY_MENTIONS(user.find<QLabel>("Total cost").text().toStdString(),
-                        concat("Total cost ", after.sum() - after.trace() + 49 * after(1, 2), " on"));
+                        fmt::format("Total cost {} on", after.sum() - after.trace() + 49 * after(1, 2)));
         user.choose("Threshold's class", 0);
         user.find<QSlider>("Threshold").setValue(20);
         user.rest();
@@ -234,8 +234,8 @@ private slots:
         const Scratch scratch;
         std::string text = "town,x,y,class\n";
         for (int row = 0; row < 400; ++row)
-            text += concat("town ", static_cast<char>('a' + row % 20), ",", row % 7, ",", row % 11,
-                           row % 3 == 0 ? ",a\n" : ",b\n");
+            text += fmt::format("town {},{},{}{}", static_cast<char>('a' + row % 20), row % 7, row % 11,
+                                row % 3 == 0 ? ",a\n" : ",b\n");
         Driver user("moons", {.points = 8});
         user.drop(scratch.write("towns.csv", text));
         user.acceptImport();

@@ -1,7 +1,7 @@
 #include "tests/widgets/driver.h"
 #include "widgets/lessons/lesson_view.h"
 
-#include "core/lessons/attempt.h"
+#include "core/user_data/attempt.h"
 #include "widgets/lessons/typesetting.h"
 #include <QClipboard>
 #include <QImageReader>
@@ -51,7 +51,9 @@ struct Student : Driver {
 
     void goTo(int lesson, int card)
     {
-        window().findChild<QAction*>(qs(concat(lesson + 1, ". ", builtInLessons().at(lesson)->title)))->trigger();
+        window()
+            .findChild<QAction*>(qs(fmt::format("{}. {}", lesson + 1, builtInLessons().at(lesson)->title)))
+            ->trigger();
         for (int turn = 0; turn < card; ++turn)
             click("Next");
         settle();
@@ -186,7 +188,7 @@ private slots:
         const LabelledRows points = student.points();
         student.await([&](Exporter& exporter) { exporter.addMoment(scratch.qtPath("new.md"), [] {}); });
         student.open(scratch.path("new.md"));
-        QVERIFY(student.stage("Lesson stage").scene().panel.snapshot->context == points);
+        QVERIFY(student.stage("Lesson stage").scene().pane.snapshot->context == points);
         VERIFY_MENTIONS(student.card(), "step 3 · test AUC");
     }
 

@@ -237,7 +237,7 @@ void Monkey::answerQuestion()
 void Monkey::chooseFile(QFileDialog& dialog)
 {
     const QString existing = anyOf(QDir(m_files.qtPath("")).entryInfoList(QDir::Files)).filePath();
-    const QString fresh = m_files.qtPath(concat("out", m_random.below(3), ".")) + dialog.defaultSuffix();
+    const QString fresh = m_files.qtPath(fmt::format("out{}.", m_random.below(3))) + dialog.defaultSuffix();
     dialog.findChild<QLineEdit*>("fileNameEdit")
         ->setText(dialog.acceptMode() == QFileDialog::AcceptSave ? fresh : existing);
     QMetaObject::invokeMethod(&dialog, m_random.chance(0.8) ? "accept" : "reject", Qt::QueuedConnection);

@@ -26,7 +26,7 @@ class PanelsTest : public QObject {
 private slots:
     void init() { QSettings().clear(); }
 
-    void rivalsAreScoredAndShownBesideTheStage()
+    void baselinesAreScoredAndShownBesideTheStage()
     {
         Driver user("moons");
         user.clickAndRest("Compare with rivals");
@@ -37,25 +37,25 @@ private slots:
         QCOMPARE_GT(trees.siblingAtColumn(1).data().toDouble(), 0.95);
         clickCell(table, trees);
         user.rest();
-        const Scene& rival = user.stage("Second stage").scene();
-        QVERIFY(rival.panel.snapshot->context.size() == 0 && !rival.panel.map->boundary.empty());
-        QCOMPARE(scoreText(rival.panel.evaluation->scores.accuracy), trees.siblingAtColumn(3).data().toString());
-        QVERIFY(rival.caption.startsWith("Accuracy " + trees.siblingAtColumn(3).data().toString()));
+        const Scene& baseline = user.stage("Second stage").scene();
+        QVERIFY(baseline.pane.snapshot->context.size() == 0 && !baseline.pane.map->boundary.empty());
+        QCOMPARE(scoreText(baseline.pane.evaluation->scores.accuracy), trees.siblingAtColumn(3).data().toString());
+        QVERIFY(baseline.caption.startsWith("Accuracy " + trees.siblingAtColumn(3).data().toString()));
         QCOMPARE(table.selectionModel()->selectedRows(), QModelIndexList{trees});
         clickCell(table, trees);
         user.rest();
-        QVERIFY(!user.frame().rival.snapshot && !table.selectionModel()->hasSelection());
+        QVERIFY(!user.frame().baseline.snapshot && !table.selectionModel()->hasSelection());
 
         clickCell(table, trees);
         user.press(Qt::Key_N, Qt::ControlModifier); // A new split, for which they no longer stand.
-        QVERIFY(!table.isVisible() && !user.frame().rival.snapshot);
-        user.controller().setRival(Rival::Learner, "k-means");
+        QVERIFY(!table.isVisible() && !user.frame().baseline.snapshot);
+        user.controller().setBaseline(Baseline::Learner, "k-means");
         user.rest();
-        QCOMPARE(user.frame().rival.snapshot->context.size(), 16);
+        QCOMPARE(user.frame().baseline.snapshot->context.size(), 16);
         QCOMPARE(table.model()->rowCount(), 1);
     }
 
-    void everyRivalCanBeReadInPresenterMode()
+    void everyBaselineCanBeReadInPresenterMode()
     {
         Driver user("moons");
         user.clickAndRest("Compare with rivals");
@@ -89,7 +89,7 @@ private slots:
         VERIFY_MENTIONS(votes.text().toStdString(), "Counts as 1.00 real rows of juice");
         for (int step = 0; step < 2; ++step)
             user.clickAndRest("Step forward");
-        const float own = 1 + user.points().tuning.labelShifts(0, 0);
+        const float own = 1 + user.points().parameters.labelShifts(0, 0);
         QCOMPARE_GT(std::abs(own - 1), 0.01F);
         VERIFY_MENTIONS(votes.text().toStdString(), QString::number(own, 'f', 2).toStdString() + " real rows of juice");
         user.choose("Recipe", 1);
@@ -104,9 +104,9 @@ private slots:
         const QString longName = "flipper_length_in_millimetres";
         Driver user;
         const auto legendWithLabel = [&](const std::string& label) {
-            std::string text = concat("x,", longName.toStdString(), ",", label, "\n");
+            std::string text = fmt::format("x,{},{}\n", longName.toStdString(), label);
             for (int row = 0; row < 40; ++row)
-                text += concat(row % 7, ",", row % 11, ",", row % 2, "\n");
+                text += fmt::format("{},{},{}\n", row % 7, row % 11, row % 2);
             user.drop(scratch.write("t.csv", text));
             user.acceptImport();
             user.rest();

@@ -134,9 +134,9 @@ private slots:
     {
         Driver user;
         user.press(Qt::Key_B);
-        const StagePlot& rival = user.stage("Second stage");
-        QVERIFY(rival.isVisible() &&
-                rival.scene().panel.snapshot->context == randomContext(user.frame().info->data->training, 16, 0));
+        const StagePlot& baseline = user.stage("Second stage");
+        QVERIFY(baseline.isVisible() &&
+                baseline.scene().pane.snapshot->context == randomContext(user.frame().info->data->training, 16, 0));
         user.press(Qt::Key_C, Qt::ControlModifier);
         const QImage copied = QGuiApplication::clipboard()->image();
         QVERIFY(copied.width() == 4 * user.stage().width() && hasColour(copied, Look::current().classColour(1)));

@@ -1,6 +1,6 @@
-#include "core/run/run_file.h"
-#include "core/writing/csv_writer.h"
-#include "tests/devices/stand_in.h"
+#include "core/data/writing/csv_writer.h"
+#include "core/pipeline/saving/run_file.h"
+#include "tests/devices/mock_gpu.h"
 #include "tests/support/testing.h"
 #include "tests/widgets/driver.h"
 #include "widgets/dialogs/devices_dialog.h"
@@ -201,7 +201,7 @@ private slots:
 
         const Note full{"gpu-memory-full", "Its memory is full", "close other programs"};
         auto* dialog =
-            new DevicesDialog({{Device::cpu(), "Processor"}, {Device::cuda(0), "Busy", full}, {standIn(), "Free"}},
+            new DevicesDialog({{Device::cpu(), "Processor"}, {Device::cuda(0), "Busy", full}, {mockGpu(), "Free"}},
                               Device::cpu(), &user.window());
         dialog->show();
         QVERIFY(user.find<QAbstractButton>("Processor").isChecked() && !user.find<QAbstractButton>("Busy").isEnabled());
@@ -210,7 +210,7 @@ private slots:
         user.controller().session().send([chosen = dialog->chosen()](Workbench& bench) { bench.useDevice(chosen); });
         dialog->close();
         user.rest();
-        QVERIFY(user.frame().info->device == standIn() && user.points() == result);
+        QVERIFY(user.frame().info->device == mockGpu() && user.points() == result);
     }
 
     void unsavedWorkIsAskedAboutAndASavedRunReplays()

@@ -1,7 +1,7 @@
 #include "widgets/dialogs/benchmark_dialog.h"
 
-#include "core/benchmark/report.h"
-#include "core/benchmark/trend_svg.h"
+#include "core/compare/benchmark/report.h"
+#include "core/compare/benchmark/trend_svg.h"
 #include "widgets/style/controls.h"
 #include "widgets/style/text_table_model.h"
 #include "widgets/style/themed_plot.h"
@@ -76,15 +76,15 @@ ThemedPlot* meansPlot(const std::vector<Standing>& standings)
     const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
     for (int place = 0; place < std::ssize(standings); ++place) {
         const Standing& row = standings[place];
-        marks->addData(place, row.means.chief());
-        bars->addData(row.means.chief() - row.meanInterval.low, row.meanInterval.high - row.means.chief());
-        ticker->addTick(place, qs(concat(printable(row.learner), " (", row.tables, ")")));
+        marks->addData(place, row.means.primary());
+        bars->addData(row.means.primary() - row.meanInterval.low, row.meanInterval.high - row.means.primary());
+        ticker->addTick(place, qs(fmt::format("{} ({})", printable(row.learner), row.tables)));
     }
     bars->setDataPlottable(marks);
     bars->setPen(QPen(Look::current().classColour(0)));
     plot->rescaleAxes();
     plot->xAxis->scaleRange(1.1);
-    plot->xAxis->setLabel(qs("mean test " + (standings.empty() ? Scores() : standings[0].means).chiefName()));
+    plot->xAxis->setLabel(qs("mean test " + (standings.empty() ? Scores() : standings[0].means).primaryName()));
     plot->yAxis->setLabel("learner (tables)");
     plot->yAxis->setTicker(ticker);
     plot->yAxis->setRangeReversed(true);
@@ -116,8 +116,8 @@ BenchmarkDialog::BenchmarkDialog(const BenchmarkResults& results, QWidget* paren
 
     auto* grid = new QGridLayout(this);
     grid->addWidget(tabs, 0, 0, 1, 2);
-    grid->addWidget(plainLabel(qs(concat(standingsNote(summarise(parts.front())),
-                                         results.settings.empty() ? "" : " Options: ", results.settings)),
+    grid->addWidget(plainLabel(qs(fmt::format("{}{}{}", standingsNote(summarise(parts.front())),
+                                              results.settings.empty() ? "" : " Options: ", results.settings)),
                                true),
                     1, 0);
     grid->addWidget(close, 1, 1, Qt::AlignBottom);

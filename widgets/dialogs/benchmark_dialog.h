@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/benchmark/results.h"
+#include "core/compare/benchmark/results.h"
 
 #include <QDialog>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/tensors/gpus.h"
+#include "core/nn/tensors/gpus.h"
 #include "widgets/style/controls.h"
 
 namespace icd {

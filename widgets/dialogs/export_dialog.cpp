@@ -31,9 +31,9 @@ ExportDialog::ExportDialog(const LabelledRows& training, int points, QWidget* pa
         column->addWidget(control);
         column->addWidget(explanationLabel(words));
     };
-    addExplained(own, qs(concat("The ", counted(points, "point"),
-                                " on show, to use in this program, in Python or as an ONNX "
-                                "model. Keep the second file that is written beside them.")));
+    addExplained(own, qs(fmt::format("The {} on show, to use in this program, in Python or as an ONNX model. Keep the "
+                                     "second file that is written beside them.",
+                                     counted(points, "point"))));
     addExplained(m_portable,
                  "An ordinary small table that a decision forest, a regression or a neural network can learn "
                  "from, with no second file. It is made now, which takes a moment.");

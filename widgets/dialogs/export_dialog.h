@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/export/export.h"
+#include "core/pipeline/export/export.h"
 #include "widgets/style/controls.h"
 
 #include <QCheckBox>

@@ -1,6 +1,6 @@
 #include "widgets/dialogs/gallery_dialog.h"
 
-#include "core/session/analysis.h"
+#include "core/desktop/session/analysis.h"
 #include "widgets/stage/stage_painter.h"
 #include "widgets/style/controls.h"
 

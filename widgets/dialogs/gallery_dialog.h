@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/examples/examples.h"
-#include "core/session/background_job.h"
+#include "core/data/examples/examples.h"
+#include "core/desktop/session/background_job.h"
 
 #include <QDialog>
 #include <QLabel>

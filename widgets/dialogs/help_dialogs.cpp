@@ -1,8 +1,8 @@
 #include "widgets/dialogs/help_dialogs.h"
 
-#include "core/catalogue/catalogue.h"
+#include "core/nn/catalogue/catalogue.h"
 
-#include "core/lessons/lesson.h"
+#include "core/desktop/lessons/lesson.h"
 #include "widgets/lessons/prose_view.h"
 #include "widgets/style/controls.h"
 #include <QAction>

@@ -123,13 +123,14 @@ void ImportDialog::showImport()
                      .arg(m_model.maxFeatures)
                      .arg(table->countFeatures());
     m_notes->setPlainText(notes.isEmpty() && table ? "Nothing had to be guessed or changed." : notes.join('\n'));
-    m_summary->setText(table
-                           ? qs(concat(counted(table->rows, "row"), ", ", counted(table->countFeatures(), "feature"),
-                                       " (the model takes ", m_model.maxFeatures, ") and ",
-                                       table->hasNumericLabel() ? "a number to predict"
-                                                                : concat(counted(std::ssize(table->classes()), "class"),
-                                                                         " (it takes ", m_model.maxClasses, ")")))
-                           : "The table could not be read with these options.");
+    m_summary->setText(
+        table ? qs(fmt::format("{}, {} (the model takes {}) and {}", counted(table->rows, "row"),
+                               counted(table->countFeatures(), "feature"), m_model.maxFeatures,
+                               table->hasNumericLabel()
+                                   ? "a number to predict"
+                                   : fmt::format("{} (it takes {})", counted(std::ssize(table->classes()), "class"),
+                                                 m_model.maxClasses)))
+              : "The table could not be read with these options.");
 
     QStringList names;
     for (std::size_t column = 0; sheet && column < sheet->columns.size(); ++column)

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/model/model_info.h"
-#include "core/session/background_job.h"
-#include "core/session/import.h"
+#include "core/base/model_info.h"
+#include "core/desktop/session/background_job.h"
+#include "core/desktop/session/import.h"
 #include "widgets/dialogs/import_options.h"
 #include "widgets/panels/activity_bar.h"
 #include "widgets/panels/message_bar.h"

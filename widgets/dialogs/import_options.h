@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/interpreting/read_options.h"
+#include "core/data/interpreting/read_options.h"
 #include "widgets/style/controls.h"
 
 #include <QCheckBox>

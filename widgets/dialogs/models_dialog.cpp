@@ -1,7 +1,10 @@
 #include "widgets/dialogs/models_dialog.h"
 
+#include "core/user_data/model_download.h"
+
 #include <QFileDialog>
 #include <QTimer>
+#include <QUrl>
 
 namespace icd {
 
@@ -56,7 +59,17 @@ ModelsDialog::ModelsDialog(std::span<const CatalogueEntry> entries, QWidget* par
         if (!path.isEmpty())
             emit chosen(path.toStdString());
     });
-    connect(m_activity, &ActivityBar::cancelRequested, this, &ModelsDialog::endDownload);
+    connect(m_activity, &ActivityBar::cancelRequested, &m_download, &BackgroundJob::cancel);
+    connect(&m_download, &BackgroundJob::progressed, this, [this](double share) { m_share = share; });
+    connect(&m_download, &BackgroundJob::failed, this, [this](const Note& failure) {
+        m_message->showError(failure);
+        emit failed(failure);
+    });
+    connect(&m_download, &BackgroundJob::ended, this, [this] {
+        m_progressTimer->stop();
+        m_activity->setActivity({}, 0);
+        refresh();
+    });
     m_progressTimer->callOnTimeout(this, [this] { m_activity->setActivity("Downloading", m_share); });
     refresh();
 }
@@ -71,24 +84,14 @@ void ModelsDialog::setModelInUse(const std::string& name, bool isAutomatic)
 void ModelsDialog::download(const std::string& name)
 {
     const auto row = std::ranges::find(m_rows, name, [](const Row& other) { return other.entry.name; });
-    if (m_download != nullptr || row == m_rows.end())
+    if (m_download.isRunning() || row == m_rows.end())
         return;
     m_message->hide();
     m_share = -1;
-    m_download = new ModelDownload(row->entry, this);
-    connect(m_download, &ModelDownload::progressed, this, [this](qint64 received, qint64 total) {
-        m_share = static_cast<double>(received) / static_cast<double>(total);
+    m_download.start([this, entry = row->entry](const StopToken& stop, const ReportProgress& progress) {
+        downloadModel(entry, progress, stop);
+        return [this, title = qs(entry.title)] { emit downloaded(title); };
     });
-    connect(m_download, &ModelDownload::succeeded, this, [this, title = qs(row->entry.title)] {
-        endDownload();
-        emit downloaded(title);
-    });
-    connect(m_download, &ModelDownload::failed, this, [this](const Note& failure) {
-        endDownload();
-        m_message->showError(failure);
-        emit failed(failure);
-    });
-    m_download->start();
     m_progressTimer->start(100);
     refresh();
 }
@@ -105,19 +108,8 @@ void ModelsDialog::refresh()
                  ? ""
                  : "\n" + size + (isHere ? ", on this computer" : ", from " + QUrl(qs(entry.url)).host())));
         row.button->setText(entry.name == m_inUse ? "In use" : isHere ? "Use" : "Download " + size);
-        row.button->setEnabled(entry.name != m_inUse && (isHere || m_download == nullptr));
+        row.button->setEnabled(entry.name != m_inUse && (isHere || !m_download.isRunning()));
     }
-}
-
-void ModelsDialog::endDownload()
-{
-    if (ModelDownload* ended = std::exchange(m_download, nullptr)) {
-        ended->disconnect(this);
-        ended->deleteLater();
-    }
-    m_progressTimer->stop();
-    m_activity->setActivity({}, 0);
-    refresh();
 }
 
 } // namespace icd

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/home/model_download.h"
+#include "core/desktop/session/background_job.h"
+#include "core/nn/catalogue/catalogue.h"
 #include "widgets/panels/activity_bar.h"
 #include "widgets/panels/message_bar.h"
 
@@ -33,13 +34,12 @@ private:
     };
 
     void refresh();
-    void endDownload();
 
     std::vector<Row> m_rows;
     std::string m_inUse;
     MessageBar* m_message;
     ActivityBar* m_activity;
-    ModelDownload* m_download = nullptr;
+    BackgroundJob m_download;
     QTimer* m_progressTimer;
     QCheckBox* m_automatic;
     double m_share = -1;

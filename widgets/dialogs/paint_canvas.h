@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/examples/painting.h"
+#include "core/data/examples/painting.h"
 
 #include <QWidget>
 

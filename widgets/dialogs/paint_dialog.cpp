@@ -58,8 +58,8 @@ PaintDialog::PaintDialog(Painting start, QWidget* parent) : QDialog(parent), m_c
             tools->setCurrentRow(0);
         const std::string lack = painting().lack();
         status->setText(
-            qs(concat(counted(std::ssize(painting().dots()), "row"),
-                      painting().dots().size() >= Painting::maxDots ? ", which is the limit. " : ". ", lack)));
+            qs(fmt::format("{}{}{}", counted(std::ssize(painting().dots()), "row"),
+                           painting().dots().size() >= Painting::maxDots ? ", which is the limit. " : ". ", lack)));
         use->setEnabled(lack.empty());
     };
     showStatus();

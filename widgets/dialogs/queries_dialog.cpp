@@ -1,6 +1,6 @@
 #include "widgets/dialogs/queries_dialog.h"
 
-#include "core/export/query_preview.h"
+#include "core/pipeline/predict/query_preview.h"
 #include "widgets/style/wording.h"
 
 #include <QDialogButtonBox>

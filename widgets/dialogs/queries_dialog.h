@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/export/prediction.h"
-#include "core/session/background_job.h"
+#include "core/desktop/session/background_job.h"
+#include "core/pipeline/predict/prediction.h"
 #include "widgets/dialogs/import_options.h"
 #include "widgets/panels/message_bar.h"
 #include "widgets/style/text_table_model.h"

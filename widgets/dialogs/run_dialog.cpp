@@ -1,6 +1,6 @@
 #include "widgets/dialogs/run_dialog.h"
 
-#include "core/reading/formats.h"
+#include "core/data/reading/formats.h"
 
 #include <QDialogButtonBox>
 #include <QFileDialog>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/workbench.h"
+#include "core/desktop/session/workbench.h"
 #include "widgets/style/controls.h"
 
 #include <QCheckBox>

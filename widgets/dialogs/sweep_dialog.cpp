@@ -63,8 +63,8 @@ void SweepDialog::start()
     const SweepSettings settings{doublingSizes(m_most->minimum(), m_most->value()), m_seeds->value(), m_steps->value()};
     m_results.clear();
     m_expected = settings.points.size() * settings.seeds;
-    const auto receive = [this, alive = QPointer(this), attempt = ++m_attempt](const SweepResult& result) {
-        if (!alive || attempt != m_attempt)
+    const auto receive = [this, alive = QPointer(this), generation = ++m_generation](const SweepResult& result) {
+        if (!alive || generation != m_generation)
             return;
         m_results.push_back(result);
         m_expected = m_results.size() < m_expected ? m_expected : 0;
@@ -84,7 +84,7 @@ void SweepDialog::start()
 
 void SweepDialog::stop()
 {
-    ++m_attempt;
+    ++m_generation;
     if (std::exchange(m_expected, 0) > 0)
         m_controller.session().cancelJobs();
     draw();

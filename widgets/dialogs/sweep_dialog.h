@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/run/sweep.h"
+#include "core/compare/sweep.h"
 #include "widgets/style/controls.h"
 #include "widgets/style/themed_plot.h"
 #include "widgets/window/run_controller.h"
@@ -24,7 +24,7 @@ private:
     bool m_isOfNumbers;
     std::vector<SweepResult> m_results;
     std::size_t m_expected = 0; ///< 0 unless a sweep is going on.
-    int m_attempt = 0;          ///< Tells a stopped sweep's late results from the next one's.
+    int m_generation = 0;       ///< Tells a stopped sweep's late results from the next one's.
     QSpinBox* m_most;
     QSpinBox* m_seeds;
     QSpinBox* m_steps;

@@ -1,8 +1,8 @@
 #include "widgets/figures/figure.h"
 
 #include "core/base/error.h"
+#include "core/base/platform/files.h"
 #include "core/base/text.h"
-#include "core/platform/files.h"
 
 #include <QSvgGenerator>
 #include <qcustomplot.h>
@@ -61,7 +61,7 @@ void copyFigure(const Figure& figure)
 void checkFigurePath(const std::string& path)
 {
     if (!QStringList{"png", "svg", "pdf"}.contains(suffixOf(path)))
-        throw InputError("unknown-picture-format", concat("Cannot tell the picture format of ", path),
+        throw InputError("unknown-picture-format", fmt::format("Cannot tell the picture format of {}", path),
                          "end the name in .png, .svg or .pdf");
 }
 

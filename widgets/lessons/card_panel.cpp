@@ -16,17 +16,17 @@ Prose proseOfQuestion(const Question& question, const std::optional<int>& answer
         const Question::Option& option = question.options[place];
         if (isRevealed && place != answered && !option.isRight) // To make room for the explanation.
             continue;
-        const std::string sign = !isRevealed || !hasRight ? concat(place + 1, ".") : option.isRight ? "✓" : "✗";
-        const std::string text = concat("<b>", sign, "</b> ", option.text);
-        prose += concat(R"(<tr><td class=")", place == answered ? "chosen" : "choice", R"(">)",
-                        answered ? text : concat(R"(<a class="option" href="#)", place, R"(">)", text, "</a>"),
-                        "</td></tr>");
+        const std::string sign = !isRevealed || !hasRight ? fmt::format("{}.", place + 1) : option.isRight ? "✓" : "✗";
+        const std::string text = fmt::format("<b>{}</b> {}", sign, option.text);
+        prose += fmt::format(
+            "{}{}{}{}</td></tr>", R"(<tr><td class=")", place == answered ? "chosen" : "choice", R"(">)",
+            answered ? text : fmt::format("{}{}{}{}</a>", R"(<a class="option" href="#)", place, R"(">)", text));
     }
     prose += "</table>";
     if (!answered)
-        return question.isPrediction
-                   ? concat(prose, R"(<p><a href="#)", LessonPlayer::noAnswer, R"(">Just play it</a></p>)")
-                   : prose;
+        return question.isPrediction ? fmt::format("{}{}{}{}", prose, R"(<p><a href="#)", LessonPlayer::noAnswer,
+                                                   R"(">Just play it</a></p>)")
+                                     : prose;
     return isRevealed ? prose + question.explanation : prose;
 }
 
@@ -96,7 +96,7 @@ void CardPanel::showCard(int lesson, int card)
     m_player.open(chosen, m_card);
     m_maths->setEnabled(!shown.maths.empty());
     m_save->setVisible(shown.placesPoints());
-    m_place->setText(qs(concat(m_card + 1, " of ", cards.size())));
+    m_place->setText(qs(fmt::format("{} of {}", m_card + 1, cards.size())));
     m_back->setEnabled(lesson > 0 || m_card > 0);
     m_next->setEnabled(lesson + 1 < m_lessons->count() || &shown != &cards.back());
     while (m_dials->rowCount() > 0)
@@ -133,7 +133,7 @@ void CardPanel::listLessons()
     m_lessons->clear();
     for (const LessonPtr& lesson : m_shelf.lessons())
         m_lessons->addItem(
-            qs((lesson->path.empty() ? concat(m_lessons->count() + 1, ". ") : "") + printable(lesson->title)));
+            qs((lesson->path.empty() ? fmt::format("{}. ", m_lessons->count() + 1) : "") + printable(lesson->title)));
     m_lessons->setCurrentIndex(shown);
 }
 
@@ -149,7 +149,7 @@ void CardPanel::showText()
     const Card* card = m_player.card();
     if (card == nullptr)
         return;
-    Prose prose = concat("<h3>", plainProse(card->title), "</h3>");
+    Prose prose = fmt::format("<h3>{}</h3>", plainProse(card->title));
     if (m_maths->isChecked() && !card->maths.empty() && !m_player.isWaiting())
         prose += card->maths;
     else

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/lessons/slide.h"
+#include "core/desktop/lessons/slide.h"
 #include "widgets/style/themed_plot.h"
 
 namespace icd {

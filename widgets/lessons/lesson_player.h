@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/lessons/lesson.h"
+#include "core/desktop/lessons/lesson.h"
 #include "widgets/panels/timeline_bar.h"
 
-#include "core/lessons/projector.h"
+#include "core/desktop/lessons/projector.h"
 #include <QElapsedTimer>
 
 namespace icd {

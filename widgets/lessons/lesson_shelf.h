@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/lessons/lesson.h"
-#include "core/session/background_job.h"
+#include "core/desktop/lessons/lesson.h"
+#include "core/desktop/session/background_job.h"
 
 #include <QDateTime>
 #include <QTimer>

@@ -106,8 +106,9 @@ void ProseView::fill(QTextDocument& text, double scale)
 std::string ProseView::addImage(QSize size, const std::string& description, std::function<QImage()> draw)
 {
     m_images.push_back(std::move(draw));
-    return concat(R"(<img style="vertical-align: middle" src="part:)", m_images.size() - 1, R"(" width=")",
-                  size.width(), R"(" height=")", size.height(), R"(" alt=")", plainProse(description), R"(">)");
+    return fmt::format("{}{}{}{}{}{}{}{}{}", R"(<img style="vertical-align: middle" src="part:)", m_images.size() - 1,
+                       R"(" width=")", size.width(), R"(" height=")", size.height(), R"(" alt=")",
+                       plainProse(description), R"(">)");
 }
 
 std::string ProseView::addFormula(const std::string& latex, bool standsAlone, const QFont& type)
@@ -141,7 +142,7 @@ std::string ProseView::addPicture(const std::string& name, const std::string& de
         m_decoded[name] = QImage::fromData(QByteArray::fromStdString(m_pictures->at(name)));
     const QImage picture = m_decoded[name];
     if (picture.isNull())
-        return plainProse(concat("[", name, " cannot be shown] ", description));
+        return plainProse(fmt::format("[{} cannot be shown] {}", name, description));
     const QSize room = QSize(m_room.width() - proseGutter, qRound(0.65 * scale * m_room.height())).expandedTo({20, 20});
     const QSize size = picture.size().scaled(room.boundedTo(picture.size()), Qt::KeepAspectRatio).expandedTo({1, 1});
     return addImage(size, description, [=, ratio = devicePixelRatioF()] {

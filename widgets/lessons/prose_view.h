@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/lessons/prose.h"
+#include "core/desktop/lessons/prose.h"
 
 #include <QTextBrowser>
 

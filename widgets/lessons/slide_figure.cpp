@@ -14,11 +14,11 @@ Scene sceneOf(const StagePicture& picture)
     both.add(picture.rowSketch);
     return {.info = picture.info,
             .history = picture.history,
-            .panel = picture.panel,
+            .pane = picture.pane,
             .plane = picture.shownPlane(),
             .region = picture.region,
             .layers = {.gradients = picture.showsGradients},
-            .caption = qs(picture.panel.title),
+            .caption = qs(picture.pane.title),
             .sketch = std::make_shared<const Sketch>(std::move(both)),
             .numbersPoints = picture.numbersPoints};
 }

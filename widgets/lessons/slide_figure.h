@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/lessons/slide.h"
+#include "core/desktop/lessons/slide.h"
 #include "widgets/figures/drawing.h"
 #include "widgets/stage/scene.h"
 

@@ -2,7 +2,7 @@
 
 #include "widgets/lessons/typesetting.h"
 
-#include "core/lessons/formula.h"
+#include "core/desktop/lessons/formula.h"
 
 #include <QFontMetricsF>
 #include <QTransform>

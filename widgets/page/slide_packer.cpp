@@ -1,7 +1,7 @@
 #include "widgets/page/slide_packer.h"
 
 #include "core/base/text.h"
-#include "core/session/trails.h"
+#include "core/desktop/session/trails.h"
 #include "widgets/lessons/chart_plot.h"
 #include "widgets/lessons/slide_figure.h"
 #include "widgets/panels/point_card.h"
@@ -165,14 +165,14 @@ Json SlidePacker::packStage(const StagePicture& picture)
 {
     const PageGrid grid{picture.region};
     const Scene scene = sceneOf(picture);
-    const Snapshot& snapshot = *picture.panel.snapshot;
+    const Snapshot& snapshot = *picture.pane.snapshot;
     const LabelledRows& points = snapshot.context;
     const bool showsRows = m_includesRows || picture.isMadeUp;
     const std::vector<bool> hidden = showsRows ? std::vector<bool>(points.size()) : copiesAmong(picture);
     const auto hiddenCount = std::ranges::count(hidden, true);
     const bool moves = picture.history && scene.plane.isFlat();
     Json packed{{"ground", pooled(packGround(picture, showsRows))},
-                {"caption", picture.panel.title},
+                {"caption", picture.pane.title},
                 {"note", hiddenCount > 0 ? counted(hiddenCount, "point") + " left out, as copies of real rows"
                                          : mapNote(scene).toStdString()},
                 {"points", packMarks(scene.plane.project(points), points.labels, grid, hidden)},
@@ -180,12 +180,12 @@ Json SlidePacker::packStage(const StagePicture& picture)
                 {"isNumbered", picture.numbersPoints},
                 {"moves", moves},
                 {"showsPushes", picture.showsGradients}};
-    if (picture.panel.map)
-        packed["map"] = pooled(packMap(*picture.panel.map, grid));
+    if (picture.pane.map)
+        packed["map"] = pooled(packMap(*picture.pane.map, grid));
     if (moves && snapshot.gradient.cols() == points.columns() && snapshot.gradient.allFinite())
         packed["pushes"] = packPushes(snapshot, scene.plane, picture.region);
-    if (picture.panel.evaluation && showsRows)
-        packed["mistakes"] = pooled(picture.panel.evaluation->mistakes);
+    if (picture.pane.evaluation && showsRows)
+        packed["mistakes"] = pooled(picture.pane.evaluation->mistakes);
     Frame frame;
     frame.info = picture.info;
     frame.cards = picture.cards;
@@ -264,7 +264,7 @@ std::vector<bool> SlidePacker::copiesAmong(const StagePicture& picture)
         both << training.cells(), other.cells();
         m_copies.emplace(std::move(both));
     }
-    const Matrix points = picture.panel.snapshot->context.cells();
+    const Matrix points = picture.pane.snapshot->context.cells();
     std::vector<bool> copies;
     for (const auto point : points.rowwise())
         copies.push_back(m_copies && m_copies->has(point));

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/base/json.h"
-#include "core/geometry/copies.h"
-#include "core/lessons/slide.h"
+#include "core/desktop/geometry/copies.h"
+#include "core/desktop/lessons/slide.h"
 
 #include <unordered_map>
 

@@ -1,9 +1,9 @@
 #include "widgets/page/web_page.h"
 
 #include "core/base/text.h"
-#include "core/home/resource.h"
-#include "core/lessons/projector.h"
-#include "core/lessons/replay.h"
+#include "core/desktop/lessons/projector.h"
+#include "core/desktop/lessons/replay.h"
+#include "core/desktop/resource.h"
 #include "widgets/lessons/typesetting.h"
 #include "widgets/page/slide_packer.h"
 #include "widgets/style/controls.h"
@@ -26,7 +26,8 @@ std::string svgPathOf(const QPainterPath& path, double scale)
     std::string text;
     for (int index = 0; index < path.elementCount(); ++index) {
         const QPainterPath::Element element = path.elementAt(index);
-        text += concat(std::string(1, "MLC "[element.type]), qRound(scale * element.x), " ", qRound(scale * element.y));
+        text += fmt::format("{}{} {}", std::string(1, "MLC "[element.type]), qRound(scale * element.x),
+                            qRound(scale * element.y));
     }
     return text;
 }
@@ -36,19 +37,19 @@ std::string svgOfFormula(const std::string& latex, bool standsAlone)
     constexpr double fineness = 4;
     const SetFormulaBox box = typeset(latex, standsAlone);
     const auto ems = [](double length) { return decimalText(1.15 * length / SetFormulaBox::em) + "em"; };
-    return concat(R"(<svg role="img" class="formula)", standsAlone ? " alone" : "", R"(" aria-label=")",
-                  plainProse(latex), R"(" viewBox="0 )", qRound(-fineness * box.ascent), " ",
-                  qRound(fineness * box.width), " ", qRound(fineness * (box.ascent + box.descent)),
-                  R"(" style="width:)", ems(box.width), ";vertical-align:", ems(-box.descent), R"("><path d=")",
-                  svgPathOf(box.path, fineness), R"("/></svg>)");
+    return fmt::format("{}{}{}{}{}{} {} {}{}{};vertical-align:{}{}{}{}", R"(<svg role="img" class="formula)",
+                       standsAlone ? " alone" : "", R"(" aria-label=")", plainProse(latex), R"(" viewBox="0 )",
+                       qRound(-fineness * box.ascent), qRound(fineness * box.width),
+                       qRound(fineness * (box.ascent + box.descent)), R"(" style="width:)", ems(box.width),
+                       ems(-box.descent), R"("><path d=")", svgPathOf(box.path, fineness), R"("/></svg>)");
 }
 
 std::string pageHtmlOf(const Prose& prose, const Lesson& lesson)
 {
     return finishedHtml(prose, svgOfFormula, [&](const std::string& name, const std::string& description) {
         const std::string& bytes = lesson.pictures.at(name);
-        return concat(R"(<img alt=")", plainProse(description), R"(" src="data:)", mediaTypeOf(bytes), ";base64,",
-                      QByteArray::fromStdString(bytes).toBase64().toStdString(), R"(">)");
+        return fmt::format("{}{}{}{};base64,{}{}", R"(<img alt=")", plainProse(description), R"(" src="data:)",
+                           mediaTypeOf(bytes), QByteArray::fromStdString(bytes).toBase64().toStdString(), R"(">)");
     });
 }
 
@@ -134,10 +135,10 @@ std::string realRowsSentence(const Lesson& lesson, const RunInfo& open, PageRows
         const std::shared_ptr<const Replay>& replay = card.exhibit->replay;
         const std::shared_ptr<const Dataset> data =
             replay ? replay->run.data : Material::dataFor(card.source ? *card.source : open);
-        const std::string table =
-            concat(counted(std::min(data->training.size(), Overview::mostTrainingRows), "training row"), " and ",
-                   counted(std::min(data->test.size(), Overview::mostTestRows), "test row"), " of ",
-                   printable(QFileInfo(qs(data->table->name)).fileName().toStdString()));
+        const std::string table = fmt::format(
+            "{} and {} of {}", counted(std::min(data->training.size(), Overview::mostTrainingRows), "training row"),
+            counted(std::min(data->test.size(), Overview::mostTestRows), "test row"),
+            printable(QFileInfo(qs(data->table->name)).fileName().toStdString()));
         if (std::ranges::count(tables, table) == 0)
             tables.push_back(table);
     }
@@ -145,8 +146,9 @@ std::string realRowsSentence(const Lesson& lesson, const RunInfo& open, PageRows
     for (const std::string& table : tables)
         all += (all.empty() ? "" : "; ") + table;
     return all.empty() ? "The page holds no rows."
-                       : concat("The page holds the label and the place on the stage of up to ", all,
-                                ". Its points start on real rows, and their cards give some of their values.");
+                       : fmt::format("The page holds the label and the place on the stage of up to {}. Its points "
+                                     "start on real rows, and their cards give some of their values.",
+                                     all);
 }
 
 std::string webPageOf(const LessonPtr& lesson, const std::shared_ptr<const RunInfo>& open, PageRows rows,

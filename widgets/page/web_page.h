@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/lessons/lesson.h"
+#include "core/desktop/lessons/lesson.h"
 
 namespace icd {
 

@@ -26,7 +26,7 @@ void ActivityBar::setActivity(const QString& activity, double share)
     const double seconds = m_sinceStart.isValid() ? static_cast<double>(m_sinceStart.elapsed()) / 1000 : 0;
     setVisible(seconds > 0.3);
     m_text->setText(activity +
-                    (share > 0.05 ? qs(concat(", ", durationText(seconds * (1 - share) / share), " left")) : "…"));
+                    (share > 0.05 ? qs(fmt::format(", {} left", durationText(seconds * (1 - share) / share))) : "…"));
     m_progress->setMaximum(share < 0 && seconds > 0 ? 0 : 100);
     m_progress->setValue(qRound(100 * share));
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/metrics/calibration.h"
+#include "core/base/metrics/calibration.h"
 #include "widgets/style/themed_plot.h"
 
 namespace icd {

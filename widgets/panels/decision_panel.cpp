@@ -1,6 +1,6 @@
 #include "widgets/panels/decision_panel.h"
 
-#include "core/export/decision_text.h"
+#include "core/pipeline/export/decision_text.h"
 #include "widgets/style/cell_delegate.h"
 #include "widgets/style/marks.h"
 
@@ -128,9 +128,10 @@ void DecisionPanel::showOutcome()
     const auto costOf = [&](const Eigen::MatrixXi& confusion) {
         return numberText(frame.decision.totalCost(confusion), 9);
     };
-    m_outcome->setText(qs(concat(
-        "Total cost ", costOf(found.confusion), " on ", counted(found.rows, "test row"),
-        frame.decision.isPlain() ? "" : concat(", where the likeliest class costs ", costOf(found.plainConfusion)))));
+    m_outcome->setText(qs(fmt::format(
+        "Total cost {} on {}{}", costOf(found.confusion), counted(found.rows, "test row"),
+        frame.decision.isPlain() ? ""
+                                 : fmt::format(", where the likeliest class costs {}", costOf(found.plainConfusion)))));
 }
 
 bool DecisionPanel::setCost(int actual, int predicted, const QString& text)

@@ -1,6 +1,6 @@
 #include "widgets/panels/distributions_view.h"
 
-#include "core/geometry/distribution.h"
+#include "core/desktop/geometry/distribution.h"
 #include "widgets/style/marks.h"
 
 #include <QMouseEvent>

@@ -82,16 +82,16 @@ void MetricsPanel::follow(const Frame& frame)
         for (QLabel* label : {m_names[row], m_distilled[row], m_random[row], m_intervals[row]})
             label->setVisible(isShown);
         m_distilled[row]->setText(textOf(evaluation.scores, decimals));
-        m_random[row]->setText(textOf(evaluation.baseline, decimals));
+        m_random[row]->setText(textOf(evaluation.randomScores, decimals));
         m_intervals[row]->setText(evaluation.intervals ? textOf(evaluation.intervals->low, 2) + "–" +
                                                              textOf(evaluation.intervals->high, 2)
                                                        : "");
     }
     if (frame.main.evaluation) {
         const int all = frame.info->data->test.size();
-        m_basis->setText(
-            qs(concat(counted(frame.main.snapshot->context.size(), "point"), ", on ",
-                      evaluation.rows < all ? concat(evaluation.rows, " of ") : "", counted(all, "test row"))));
+        m_basis->setText(qs(fmt::format("{}, on {}{}", counted(frame.main.snapshot->context.size(), "point"),
+                                        evaluation.rows < all ? fmt::format("{} of ", evaluation.rows) : "",
+                                        counted(all, "test row"))));
     }
 }
 

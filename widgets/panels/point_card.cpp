@@ -14,7 +14,7 @@ const PointCard* cardOf(const Frame& frame, const LabelledRows& points, int poin
 
 QString titleOf(const Frame& frame, const LabelledRows& points, int point)
 {
-    return qs(concat("Point ", point + 1, ": ", labelPhrase(frame.info->data->encoding, points, point)));
+    return qs(fmt::format("Point {}: {}", point + 1, labelPhrase(frame.info->data->encoding, points, point)));
 }
 
 QString standingOf(const PointCard* card)
@@ -129,7 +129,7 @@ void CardPainter::drawValues(const QRectF& area, int point, const PointCard& car
     put(0, 1, "point", look.faint);
     put(0, 2, m_points.isNumeric() ? "its band" : "its class", look.faint);
     for (int rank = 0; rank < nearest; ++rank)
-        put(0, 3 + rank, concat("#", rows.number(card.nearest[rank].row)), look.faint);
+        put(0, 3 + rank, fmt::format("#{}", rows.number(card.nearest[rank].row)), look.faint);
     for (int line = 1; line <= std::ssize(card.traits); ++line) {
         const Trait& trait = card.traits[line - 1];
         const FeatureEncoding& feature = m_data.encoding.features[trait.column];
@@ -165,10 +165,10 @@ QString cardText(const Frame& frame, const LabelledRows& points, int point)
     QStringList lines{titleOf(frame, points, point), standingOf(card), needOf(card), linkOf(frame, card, point)};
     for (const Trait& trait : card != nullptr ? card->traits : std::vector<Trait>()) {
         const FeatureEncoding& feature = data.encoding.features[trait.column];
-        lines << qs(concat(printable(data.encoding.featureName(trait.column)), " is ",
-                           printable(feature.briefText(points.features(point, trait.column))),
-                           points.isNumeric() ? ", where its band has " : ", where its class has ",
-                           printable(feature.briefText(trait.usual))));
+        lines << qs(fmt::format("{} is {}{}{}", printable(data.encoding.featureName(trait.column)),
+                                printable(feature.briefText(points.features(point, trait.column))),
+                                points.isNumeric() ? ", where its band has " : ", where its class has ",
+                                printable(feature.briefText(trait.usual))));
     }
     lines.removeAll(QString());
     return lines.join('\n');

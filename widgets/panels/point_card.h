@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/frame.h"
+#include "core/desktop/session/frame.h"
 
 #include <QPainter>
 

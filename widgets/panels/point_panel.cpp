@@ -9,15 +9,15 @@ namespace {
 /// Empty where labels are not learned.
 QString learnedLabelText(const LabelledRows& context, int point, const std::vector<std::string>& classes)
 {
-    if (context.tuning.labelShifts.size() == 0)
+    if (context.parameters.labelShifts.size() == 0)
         return {};
-    Eigen::RowVectorXf votes = context.tuning.labelShifts.row(point);
+    Eigen::RowVectorXf votes = context.parameters.labelShifts.row(point);
     votes[context.labels[point]] += 1;
     const std::vector<int> order = largestOf({votes.begin(), votes.end()}, 2);
     const auto vote = [&](int label) {
-        return concat(decimalText(votes[label], 2), " real rows of ", printable(classes[label], 20));
+        return fmt::format("{} real rows of {}", decimalText(votes[label], 2), printable(classes[label], 20));
     };
-    return qs(concat("Counts as ", vote(order[0]), votes[order[1]] >= 0.005F ? " and " + vote(order[1]) : ""));
+    return qs(fmt::format("Counts as {}{}", vote(order[0]), votes[order[1]] >= 0.005F ? " and " + vote(order[1]) : ""));
 }
 
 } // namespace
@@ -73,8 +73,8 @@ void PointPanel::follow()
     const std::shared_ptr<const Dataset> dataset = frame.info->data;
     const bool isReported = frame.point && frame.point->point == point;
     const std::vector<Neighbour> nearest = isReported ? frame.point->nearest : std::vector<Neighbour>();
-    m_title->setText(qs(concat("Point ", point + 1, dataset->encoding.label ? ", at " : ", of class ",
-                               printable(labelText(dataset->encoding, snapshot->context, point), 20))));
+    m_title->setText(qs(fmt::format("Point {}{}{}", point + 1, dataset->encoding.label ? ", at " : ", of class ",
+                                    printable(labelText(dataset->encoding, snapshot->context, point), 20))));
     m_loss->setText(QString("Validation loss %1; without it %2")
                         .arg(isReported ? scoreText(frame.point->loss) : "…",
                              isReported ? scoreText(frame.point->lossWithout) : "…"));

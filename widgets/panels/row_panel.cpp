@@ -1,7 +1,7 @@
 #include "widgets/panels/row_panel.h"
 
-#include "core/encoding/queries.h"
-#include "core/interpreting/column_builder.h"
+#include "core/data/encoding/queries.h"
+#include "core/data/interpreting/column_builder.h"
 #include "widgets/panels/point_card.h"
 #include "widgets/style/cell_delegate.h"
 #include "widgets/style/marks.h"
@@ -32,7 +32,7 @@ RowPanel::RowPanel(RunController& controller)
     : m_controller(controller), m_title(headingLabel({})),
       m_prediction(described(plainLabel(), "Row's prediction", "What the points on show predict for these values.")),
       m_picture(described(new QLabel, "Row's picture", "The row, and the pixels that count for its prediction.")),
-      m_baseline(plainLabel({}, true)),
+      m_baseValue(plainLabel({}, true)),
       m_table(tableView(&m_effects, "Effects",
                         "How much each value adds to the predicted number, or in percentage points to the predicted "
                         "class's probability. Click a value to try another.")),
@@ -49,8 +49,8 @@ RowPanel::RowPanel(RunController& controller)
     m_table->setMinimumHeight(70);
     auto* leaning = new QHBoxLayout;
     for (std::size_t rank = 0; rank < m_points.size(); ++rank) {
-        QPushButton* button = m_points[rank] =
-            pushButton(qs(concat("Leans on ", rank + 1)), "A point, and its share of the prediction's reliance.");
+        QPushButton* button = m_points[rank] = pushButton(qs(fmt::format("Leans on {}", rank + 1)),
+                                                          "A point, and its share of the prediction's reliance.");
         button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
         leaning->addWidget(button);
         connect(button, &QPushButton::clicked, this, [this, rank] { m_controller.select(m_leantOn.at(rank)); });
@@ -58,7 +58,7 @@ RowPanel::RowPanel(RunController& controller)
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(0, 4, 0, 0);
     column->setSpacing(4);
-    for (QLabel* label : {m_title, m_prediction, m_picture, m_baseline})
+    for (QLabel* label : {m_title, m_prediction, m_picture, m_baseValue})
         column->addWidget(label);
     column->addWidget(m_table, 1);
     column->addWidget(m_restore);
@@ -87,7 +87,7 @@ void RowPanel::follow()
     for (QWidget* part : findChildren<QWidget*>(Qt::FindDirectChildrenOnly))
         part->setEnabled(isReady); // What it holds meanwhile is another row's.
     if (!isReady) {
-        m_title->setText(qs(concat("Row ", RealRows(*view.data).number(view.row), " is being explained…")));
+        m_title->setText(qs(fmt::format("Row {} is being explained…", RealRows(*view.data).number(view.row))));
         m_explanation.reset();
     }
     if (!isReady || frame.explanation == m_explanation)
@@ -112,26 +112,28 @@ void RowPanel::showPrediction(const Dataset& data)
     const RealRows rows(data);
     const RowExplanation& why = *m_explanation;
     m_title->setText(
-        qs(concat("Row ", rows.number(why.row), " (", rows.part(why.row), ") is ", rows.labelPhrase(why.row))));
+        qs(fmt::format("Row {} ({}) is {}", rows.number(why.row), rows.part(why.row), rows.labelPhrase(why.row))));
     const bool isChanged = !m_controller.view().whatIf.empty();
-    const auto showBaseline = [&](const std::string& baseline) {
-        m_baseline->setText(qs(concat("From ", baseline, " for any row, its values count for (+) and against (−):")));
+    const auto showBaseValue = [&](const std::string& baseValue) {
+        m_baseValue->setText(
+            qs(fmt::format("From {} for any row, its values count for (+) and against (−):", baseValue)));
     };
     if (const std::optional<FeatureEncoding>& label = data.encoding.label) {
-        m_prediction->setText(
-            qs(concat(isChanged ? "Would be predicted " : "Predicted ", label->briefText(why.answers[PredictedValue]),
-                      isChanged ? concat(" (", label->briefText(why.unchanged[PredictedValue]), " before)")
-                                : concat(" (90%: ", intervalText(data.encoding, why.answers), ")"))));
-        showBaseline(label->briefText(why.baseline));
+        m_prediction->setText(qs(fmt::format(
+            "{}{}{}", isChanged ? "Would be predicted " : "Predicted ", label->briefText(why.answers[PredictedValue]),
+            isChanged ? fmt::format(" ({} before)", label->briefText(why.unchanged[PredictedValue]))
+                      : fmt::format(" (90%: {})", intervalText(data.encoding, why.answers)))));
+        showBaseValue(label->briefText(why.baseValue));
         return;
     }
     const std::string predicted = classText(data.encoding, why.predicted);
-    m_prediction->setText(qs(concat(isChanged ? "Would be predicted " : "Predicted ", predicted, ", at ",
-                                    percentText(why.answers[why.predicted]),
-                                    isChanged ? concat(" (", percentText(why.unchanged[why.predicted]), " before)")
-                                    : why.predicted == rows.label(why.row) ? ""
-                                                                           : ": a mistake")));
-    showBaseline(percentText(why.baseline));
+    m_prediction->setText(
+        qs(fmt::format("{}{}, at {}{}", isChanged ? "Would be predicted " : "Predicted ", predicted,
+                       percentText(why.answers[why.predicted]),
+                       isChanged ? fmt::format(" ({} before)", percentText(why.unchanged[why.predicted]))
+                       : why.predicted == rows.label(why.row) ? ""
+                                                              : ": a mistake")));
+    showBaseValue(percentText(why.baseValue));
 }
 
 void RowPanel::showPicture()

@@ -27,7 +27,7 @@ private:
     QLabel* m_title;
     QLabel* m_prediction;
     QLabel* m_picture;
-    QLabel* m_baseline;
+    QLabel* m_baseValue;
     TextTableModel m_effects;
     QTableView* m_table;
     std::array<QPushButton*, 3> m_points{};

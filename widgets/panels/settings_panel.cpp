@@ -135,8 +135,9 @@ void SettingsPanel::follow()
         return;
     const Table& table = *info->data->table;
     const int classes = info->data->training.leastPoints();
-    m_summary->setText(qs(concat(counted(table.rows, "row"), ", ", counted(info->data->training.columns(), "feature"),
-                                 ", ", table.hasNumericLabel() ? "regression" : counted(classes, "class"))));
+    m_summary->setText(
+        qs(fmt::format("{}, {}, {}", counted(table.rows, "row"), counted(info->data->training.columns(), "feature"),
+                       table.hasNumericLabel() ? "regression" : counted(classes, "class"))));
     QStringList names;
     for (const Column& column : table.columns)
         names << qs(printable(column.name));

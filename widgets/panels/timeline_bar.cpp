@@ -15,15 +15,16 @@ QString statusOf(const Frame& frame)
 {
     const Snapshot& shown = *frame.main.snapshot;
     const int limit = frame.info->settings.steps;
-    const bool willSettle =
+    const bool willAnneal =
         frame.phase == Phase::Learning && frame.history->last()->step < limit && frame.finalStep > limit;
-    std::string text = concat("step ", shown.step, frame.againstTheClock ? " of ~" : " of ",
-                              willSettle ? concat(limit, " + ", frame.finalStep - limit) : numberText(frame.finalStep));
+    std::string text =
+        fmt::format("step {}{}{}", shown.step, frame.againstTheClock ? " of ~" : " of ",
+                    willAnneal ? fmt::format("{} + {}", limit, frame.finalStep - limit) : numberText(frame.finalStep));
     if (shown.edited)
         text += " · edited";
     else if (frame.playing && shown.step == frame.history->last()->step && frame.secondsLeft >= 0)
-        text +=
-            concat(frame.phase == Phase::Settling ? " · settling, " : " · ", durationText(frame.secondsLeft), " left");
+        text += fmt::format("{}{} left", frame.phase == Phase::Annealing ? " · settling, " : " · ",
+                            durationText(frame.secondsLeft));
     else if (!frame.playing && shown.step == frame.bestStep && shown.step > 0)
         text += " · the best";
     return qs(text);

@@ -3,7 +3,7 @@
 namespace icd {
 namespace {
 
-constexpr int rivalNameRole = Qt::UserRole + 1;
+constexpr int baselineNameRole = Qt::UserRole + 1;
 
 } // namespace
 
@@ -15,8 +15,9 @@ ViewBar::ViewBar(RunController& controller)
       m_x(described(comboBox(), "Horizontal axis", "The column on the horizontal axis.")),
       m_y(described(comboBox(), "Vertical axis",
                     "The column on the vertical axis. The same one twice shows the label against it.")),
-      m_rival(described(comboBox(), "Side by side",
-                        "Show the same data under another context or learner, or the same points under another model."))
+      m_baseline(
+          described(comboBox(), "Side by side",
+                    "Show the same data under another context or learner, or the same points under another model."))
 {
     m_plane->setPlaceholderText("Chosen columns");
     m_x->setPlaceholderText("↔ any column");
@@ -26,8 +27,8 @@ ViewBar::ViewBar(RunController& controller)
     row->addWidget(m_plane, 4);
     row->addWidget(m_x, 3);
     row->addWidget(m_y, 3);
-    row->addWidget(m_rival, 4);
-    listRivals();
+    row->addWidget(m_baseline, 4);
+    listBaselines();
 
     connect(m_plane, &QComboBox::activated, this, [this](int index) { m_controller.setPlane(m_planes[index]); });
     for (QComboBox* axis : {m_x, m_y}) {
@@ -38,46 +39,46 @@ ViewBar::ViewBar(RunController& controller)
             m_controller.setPlane(m_overview->planeOf(columnOf(m_x), columnOf(m_y)));
         });
     }
-    connect(m_rival, &QComboBox::activated, this, [this] {
-        m_controller.setRival(static_cast<Rival>(m_rival->currentData().toInt()),
-                              m_rival->currentData(rivalNameRole).toString().toStdString());
+    connect(m_baseline, &QComboBox::activated, this, [this] {
+        m_controller.setBaseline(static_cast<Baseline>(m_baseline->currentData().toInt()),
+                                 m_baseline->currentData(baselineNameRole).toString().toStdString());
     });
     connect(&controller, &RunController::planeChanged, this, &ViewBar::showPlane);
-    connect(&controller, &RunController::runChanged, this, &ViewBar::listRivals);
-    connect(&controller, &RunController::detailsChanged, this, &ViewBar::showRival);
+    connect(&controller, &RunController::runChanged, this, &ViewBar::listBaselines);
+    connect(&controller, &RunController::detailsChanged, this, &ViewBar::showBaseline);
 }
 
-void ViewBar::listRivals()
+void ViewBar::listBaselines()
 {
-    const auto offer = [&](const QString& text, Rival rival, const std::string& name) {
-        m_rival->addItem(text, static_cast<int>(rival));
-        m_rival->setItemData(m_rival->count() - 1, qs(name), rivalNameRole);
+    const auto offer = [&](const QString& text, Baseline baseline, const std::string& name) {
+        m_baseline->addItem(text, static_cast<int>(baseline));
+        m_baseline->setItemData(m_baseline->count() - 1, qs(name), baselineNameRole);
     };
-    m_rival->clear();
-    offer("Alone", Rival::None, {});
-    offer("Beside random rows", Rival::RandomRows, {});
-    offer("Beside the starting rows", Rival::StartingRows, {});
+    m_baseline->clear();
+    offer("Alone", Baseline::None, {});
+    offer("Beside random rows", Baseline::RandomRows, {});
+    offer("Beside the starting rows", Baseline::StartingRows, {});
     for (const Learner& learner : learners()) {
-        if (learner.kind == Learner::Kind::Rival || learner.kind == Learner::Kind::Further)
-            offer("Beside " + qs(learner.title), Rival::Learner, learner.name);
+        if (learner.kind == Learner::Kind::Baseline || learner.kind == Learner::Kind::Further)
+            offer("Beside " + qs(learner.title), Baseline::Learner, learner.name);
     }
     const std::shared_ptr<const RunInfo>& info = m_controller.frame().info;
     for (const CatalogueEntry& entry : catalogue()) {
         if (info && entry.name != info->modelName && !findWeights(entry).empty())
-            offer("Beside " + qs(entry.title), Rival::OtherModel, entry.name);
+            offer("Beside " + qs(entry.title), Baseline::OtherModel, entry.name);
     }
-    showRival();
+    showBaseline();
 }
 
-void ViewBar::showRival()
+void ViewBar::showBaseline()
 {
     const ViewRequest& view = m_controller.view();
-    const int index = !view.rivalName.empty() ? m_rival->findData(qs(view.rivalName), rivalNameRole)
-                                              : m_rival->findData(static_cast<int>(view.rival));
+    const int index = !view.baselineName.empty() ? m_baseline->findData(qs(view.baselineName), baselineNameRole)
+                                                 : m_baseline->findData(static_cast<int>(view.baseline));
     if (index < 0)
-        m_controller.setRival(Rival::None);
-    else if (!m_rival->view()->isVisible())
-        m_rival->setCurrentIndex(index);
+        m_controller.setBaseline(Baseline::None);
+    else if (!m_baseline->view()->isVisible())
+        m_baseline->setCurrentIndex(index);
 }
 
 void ViewBar::listPlanes()
@@ -92,8 +93,8 @@ void ViewBar::listPlanes()
                            encoding.label ? "Separating high from low" : "Separating the classes", "Neighbour map"});
     for (const ColumnPair& pair : m_overview->tellingPairs) {
         m_planes.push_back(m_overview->planeOf(pair.first, pair.second));
-        m_plane->addItem(qs(concat(printable(encoding.featureName(pair.first), 20), " and ",
-                                   printable(encoding.featureName(pair.second), 20))));
+        m_plane->addItem(qs(fmt::format("{} and {}", printable(encoding.featureName(pair.first), 20),
+                                        printable(encoding.featureName(pair.second), 20))));
     }
     for (int column = 0; column < columns; ++column) {
         m_x->addItem("↔ " + qs(printable(encoding.featureName(column))));

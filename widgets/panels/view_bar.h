@@ -11,12 +11,12 @@ public:
     explicit ViewBar(RunController& controller);
 
     /// Offers the models that are on this computer now.
-    void listRivals();
+    void listBaselines();
 
 private:
     void listPlanes();
     void showPlane();
-    void showRival();
+    void showBaseline();
 
     RunController& m_controller;
     std::shared_ptr<const Overview> m_overview;
@@ -24,7 +24,7 @@ private:
     QComboBox* m_plane;
     QComboBox* m_x;
     QComboBox* m_y;
-    QComboBox* m_rival;
+    QComboBox* m_baseline;
 };
 
 } // namespace icd

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/lessons/sketch.h"
-#include "core/session/frame.h"
+#include "core/desktop/lessons/sketch.h"
+#include "core/desktop/session/frame.h"
 
 #include <QString>
 
@@ -24,7 +24,7 @@ struct Layers {
 struct Scene {
     std::shared_ptr<const RunInfo> info;
     std::shared_ptr<const History> history; ///< Null for a context that has no past, and so no trails.
-    Panel panel;
+    Pane pane;
     Plane plane;
     Region region;
     Layers layers;

@@ -1,6 +1,6 @@
 #include "widgets/stage/stage_axis.h"
 
-#include "core/explain/effects.h"
+#include "core/pipeline/explain/effects.h"
 #include "widgets/style/controls.h"
 
 #include <qcustomplot.h>
@@ -61,18 +61,20 @@ QString mixtureText(const Plane& plane, int direction, const Encoding& encoding)
     for (const int column : largestOf({sizes.begin(), sizes.end()}, 3)) {
         const std::string name = printable(encoding.featureName(column), direction == 0 ? 18 : 12);
         if (plane.isFlat())
-            text += concat(weights[column] < 0 ? " − "
-                           : text.empty()      ? ""
-                                               : " + ",
-                           decimalText(sizes[column], 1), " ", name);
+            text += fmt::format("{}{} {}",
+                                weights[column] < 0 ? " − "
+                                : text.empty()      ? ""
+                                                    : " + ",
+                                decimalText(sizes[column], 1), name);
         else
-            text += concat(text.empty() ? "towards " : ", ", weights[column] < 0 ? "less " : "more ", name);
+            text +=
+                fmt::format("{}{}{}", text.empty() ? "towards " : ", ", weights[column] < 0 ? "less " : "more ", name);
     }
     if (plane.isFlat() && plane.columns() > 3)
         text += " …";
     if (plane.kind() == Plane::Kind::Principal)
-        text +=
-            concat(" (", qRound(100 * plane.varianceShare(direction)), direction == 0 ? "% of the variance)" : "%)");
+        text += fmt::format(" ({}{}", qRound(100 * plane.varianceShare(direction)),
+                            direction == 0 ? "% of the variance)" : "%)");
     return qs(text).trimmed();
 }
 

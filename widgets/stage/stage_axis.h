@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/encoding/encoding.h"
-#include "core/geometry/plane.h"
+#include "core/data/encoding/encoding.h"
+#include "core/desktop/geometry/plane.h"
 #include <QSharedPointer>
 #include <QString>
 

@@ -123,7 +123,7 @@ std::vector<QRectF> drawHeader(QPainter& painter, const Scene& scene, const QRec
 
 QString mapNote(const Scene& scene)
 {
-    const std::shared_ptr<const DecisionMap>& map = scene.panel.map;
+    const std::shared_ptr<const DecisionMap>& map = scene.pane.map;
     if (!map || !scene.layers.shading || !scene.plane.hidesColumns())
         return {};
     QString kind = map->presence.empty()   ? "A slice, with all else at its mean"
@@ -131,10 +131,10 @@ QString mapNote(const Scene& scene)
                                            : "Shaded from nearby rows";
     if (map->checkedRows == 0)
         return kind;
-    return kind +
-           qs(concat(scene.info->data->encoding.label ? ". It has the prediction's band for "
-                                                      : ". It matches the prediction for ",
-                     100 * map->agreeingRows / map->checkedRows, "% of ", counted(map->checkedRows, "test row")));
+    return kind + qs(fmt::format("{}{}% of {}",
+                                 scene.info->data->encoding.label ? ". It has the prediction's band for "
+                                                                  : ". It matches the prediction for ",
+                                 100 * map->agreeingRows / map->checkedRows, counted(map->checkedRows, "test row")));
 }
 
 void drawMapNote(QPainter& painter, const Scene& scene, const QRectF& area)

@@ -1,7 +1,7 @@
 #include "widgets/stage/stage_painter.h"
 
 #include "core/base/random.h"
-#include "core/session/trails.h"
+#include "core/desktop/session/trails.h"
 #include "widgets/style/controls.h"
 
 namespace icd {
@@ -40,7 +40,7 @@ QImage shadeMap(const DecisionMap& map, bool hard, const Look& look)
 }
 
 StagePainter::StagePainter(QPainter& painter, const Scene& scene, const QRectF& area, double magnification)
-    : m_painter(painter), m_scene(scene), m_snapshot(*scene.panel.snapshot), m_area(area),
+    : m_painter(painter), m_scene(scene), m_snapshot(*scene.pane.snapshot), m_area(area),
       m_toPixels(toPixels(scene.region, area)), m_magnification(magnification),
       m_radius(magnification * pointRadius(m_snapshot.context.size()))
 {
@@ -56,7 +56,7 @@ QTransform StagePainter::toPixels(const Region& region, const QRectF& area)
 
 void StagePainter::drawShading(const QImage& shading)
 {
-    const Region& region = m_scene.panel.map->region;
+    const Region& region = m_scene.pane.map->region;
     const QRectF whole = m_toPixels.mapRect(QRectF(region.left, region.bottom, region.width(), region.height()));
     const QRectF shown = whole & m_area;
     // The outer nodes lie on the region's edges, so half of each outer pixel is beyond it.
@@ -100,7 +100,7 @@ void StagePainter::drawMistakes(const Matrix& testPositions)
     const std::vector<int>& labels = m_scene.info->overview->test.labels;
     const double reach = 5 * m_magnification;
     m_painter.setPen(pen(m_look.ink, 1.5));
-    for (const int row : m_scene.panel.evaluation->mistakes) {
+    for (const int row : m_scene.pane.evaluation->mistakes) {
         if (row >= testPositions.rows())
             continue;
         const QPointF centre = pixel(testPositions, row);
@@ -114,7 +114,7 @@ void StagePainter::drawMistakes(const Matrix& testPositions)
 void StagePainter::drawBoundary()
 {
     m_painter.setPen(pen(m_look.dark ? m_look.ink : Qt::black, m_look.bands > 0 ? 0.9 : 1.8));
-    for (const Polyline& corners : m_scene.panel.map->boundary) {
+    for (const Polyline& corners : m_scene.pane.map->boundary) {
         QPolygonF line;
         for (const Eigen::Vector2f& corner : corners) {
             const QPointF next = m_toPixels.map(QPointF(corner.x(), corner.y()));
@@ -127,7 +127,7 @@ void StagePainter::drawBoundary()
 
 QPolygonF StagePainter::curveOf(int answer) const
 {
-    const DecisionMap& map = *m_scene.panel.map;
+    const DecisionMap& map = *m_scene.pane.map;
     QPolygonF line;
     for (Eigen::Index node = 0; node < map.curve.rows(); ++node) {
         const double across = static_cast<double>(node) / static_cast<double>(map.curve.rows() - 1);
@@ -138,7 +138,7 @@ QPolygonF StagePainter::curveOf(int answer) const
 
 void StagePainter::drawBand()
 {
-    if (m_scene.panel.map->curve.cols() <= UpperEnd)
+    if (m_scene.pane.map->curve.cols() <= UpperEnd)
         return;
     QPolygonF outline = curveOf(UpperEnd);
     std::ranges::reverse(outline);
@@ -315,8 +315,8 @@ void StagePainter::drawAnswers()
     if (probe.row >= 0 || probe.isOfNearbyRows) {
         order.insert(order.begin(), -1);
         texts.prepend(probe.row < 0 ? "Rows near here get"
-                                    : qs(concat("Row ", rows.number(probe.row), " is ", rows.labelPhrase(probe.row),
-                                                ", and gets")));
+                                    : qs(fmt::format("Row {} is {}, and gets", rows.number(probe.row),
+                                                     rows.labelPhrase(probe.row))));
     }
     const QFontMetricsF metrics(m_painter.font());
     const double line = metrics.height() + 2;

@@ -52,13 +52,13 @@ void StagePlot::setScene(Scene scene, bool glide)
         m_test = now.info->overview->testOn(now.plane);
         labelAxes();
     }
-    const bool newPoints = newView || old.panel.snapshot != now.panel.snapshot;
+    const bool newPoints = newView || old.pane.snapshot != now.pane.snapshot;
     if (newPoints) {
-        m_destinations = now.plane.project(now.panel.snapshot->context);
+        m_destinations = now.plane.project(now.pane.snapshot->context);
         if (newView || !glide || m_points.rows() != m_destinations.rows())
             m_points = m_destinations;
     }
-    if (old.panel.map != now.panel.map || old.layers.hardShading != now.layers.hardShading)
+    if (old.pane.map != now.pane.map || old.layers.hardShading != now.layers.hardShading)
         m_shading = {};
 
     if (newView || old.region != now.region || headerLines(old) != headerLines(now)) {
@@ -68,9 +68,9 @@ void StagePlot::setScene(Scene scene, bool glide)
         replot(rpQueuedReplot);
         return;
     }
-    const bool newBackdrop = old.panel.map != now.panel.map || old.layers != now.layers || old.caption != now.caption ||
+    const bool newBackdrop = old.pane.map != now.pane.map || old.layers != now.layers || old.caption != now.caption ||
                              old.onlyClass != now.onlyClass || old.selection != now.selection ||
-                             (now.layers.mistakes && old.panel.evaluation != now.panel.evaluation);
+                             (now.layers.mistakes && old.pane.evaluation != now.pane.evaluation);
     if (newBackdrop)
         m_backdrop->replot();
     if (m_points == m_destinations &&
@@ -121,7 +121,7 @@ int StagePlot::pointAt(QPointF pixel) const
     // Among many points, a generous reach would leave no row to be clicked.
     const double reach = magnification() * StagePainter::pointRadius(points) + (points <= 50 ? 4 : 1);
     for (const Neighbour& near : nearestRows(target * scale.asDiagonal(), m_points * scale.asDiagonal(), 20)) {
-        if (near.distance <= reach && m_scene.shows(m_scene.panel.snapshot->context.labels[near.row]))
+        if (near.distance <= reach && m_scene.shows(m_scene.pane.snapshot->context.labels[near.row]))
             return near.row;
     }
     return -1;
@@ -201,15 +201,15 @@ void StagePlot::paintBackdrop(QCPPainter& painter)
         return;
     const QRectF area = axisRect()->rect();
     const Layers& layers = m_scene.layers;
-    const bool showsMap = m_scene.panel.map && layers.shading;
+    const bool showsMap = m_scene.pane.map && layers.shading;
     painter.setFont(font());
     StagePainter stage(painter, m_scene, area, magnification());
-    const bool showsCurve = showsMap && m_scene.panel.map->curve.size() > 0;
+    const bool showsCurve = showsMap && m_scene.pane.map->curve.size() > 0;
     if (showsCurve) {
         stage.drawBand();
     } else if (showsMap) {
         if (m_shading.isNull())
-            m_shading = shadeMap(*m_scene.panel.map, layers.hardShading, Look::of(m_scene.info->data->encoding));
+            m_shading = shadeMap(*m_scene.pane.map, layers.hardShading, Look::of(m_scene.info->data->encoding));
         stage.drawShading(m_shading);
     }
     if (layers.training)
@@ -220,7 +220,7 @@ void StagePlot::paintBackdrop(QCPPainter& painter)
         stage.drawSelectedRows(m_training, m_scene.info->overview->training.labels, 0);
         stage.drawSelectedRows(m_test, m_scene.info->overview->test.labels, RealRows(*m_scene.info->data).ofTest(0));
     }
-    if (layers.mistakes && m_scene.panel.evaluation)
+    if (layers.mistakes && m_scene.pane.evaluation)
         stage.drawMistakes(m_test);
     if (showsCurve)
         stage.drawCurve();

@@ -21,13 +21,13 @@ StageView::StageView(RunController& controller, Side side) : m_controller(contro
 
 void StageView::follow()
 {
-    const Scene next = m_side == Side::Main ? m_controller.mainScene() : m_controller.rivalScene();
+    const Scene next = m_side == Side::Main ? m_controller.mainScene() : m_controller.baselineScene();
     if (scene().info && next.info && scene().info->data != next.info->data) { // What it began on is gone.
         m_gesture = Gesture::None;
         showLasso({});
     }
-    if (isVisible() && next.info && next.panel.snapshot)
-        setScene(next, m_gesture != Gesture::Dragging && !next.panel.snapshot->edited);
+    if (isVisible() && next.info && next.pane.snapshot)
+        setScene(next, m_gesture != Gesture::Dragging && !next.pane.snapshot->edited);
 }
 
 bool StageView::event(QEvent* event)
@@ -163,7 +163,7 @@ void StageView::contextMenuEvent(QContextMenuEvent* event)
     if (const int point = pointAt(event->pos()); point >= 0) {
         m_controller.select(point);
         addClassActions(menu->addMenu("&Relabel as"), [this](int label) { m_controller.relabelSelected(label); });
-        menu->addAction(scene().panel.snapshot->pinned[point] ? "Un&pin" : "&Pin", &m_controller,
+        menu->addAction(scene().pane.snapshot->pinned[point] ? "Un&pin" : "&Pin", &m_controller,
                         &RunController::togglePin);
         menu->addAction("&Delete", &m_controller, &RunController::removeSelected);
     } else {

@@ -5,10 +5,10 @@
 
 namespace icd {
 
-/// The live stage. The main one can be edited; the rival's only follows its zoom and pan.
+/// The live stage. The main one can be edited; the baseline's only follows its zoom and pan.
 class StageView : public StagePlot {
 public:
-    enum class Side : std::uint8_t { Main, Rival };
+    enum class Side : std::uint8_t { Main, Baseline };
 
     StageView(RunController& controller, Side side);
 

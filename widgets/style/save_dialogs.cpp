@@ -1,6 +1,6 @@
 #include "widgets/style/save_dialogs.h"
 
-#include "core/table/table.h"
+#include "core/data/table/table.h"
 
 #include <QFileDialog>
 #include <QRegularExpression>

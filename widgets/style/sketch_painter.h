@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/lessons/sketch.h"
+#include "core/desktop/lessons/sketch.h"
 
 #include <QPainter>
 

@@ -1,5 +1,5 @@
 #include "widgets/style/theme.h"
-#include "core/encoding/encoding.h"
+#include "core/data/encoding/encoding.h"
 
 #include <QApplication>
 #include <QPalette>

@@ -1,6 +1,6 @@
 #include "widgets/window/document.h"
 
-#include "core/run/run_file.h"
+#include "core/pipeline/saving/run_file.h"
 #include "widgets/dialogs/benchmark_dialog.h"
 #include "widgets/dialogs/gallery_dialog.h"
 #include "widgets/dialogs/import_dialog.h"
@@ -8,7 +8,7 @@
 #include "widgets/figures/figure.h"
 #include "widgets/style/save_dialogs.h"
 
-#include "core/lessons/lesson.h"
+#include "core/desktop/lessons/lesson.h"
 #include <QFileDialog>
 #include <QMessageBox>
 #include <QMimeData>

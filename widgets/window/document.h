@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/examples/examples.h"
-#include "core/session/background_job.h"
-#include "core/session/import.h"
+#include "core/data/examples/examples.h"
+#include "core/desktop/session/background_job.h"
+#include "core/desktop/session/import.h"
 #include "widgets/window/run_controller.h"
 
 class QMimeData;

@@ -1,8 +1,8 @@
 // The menus through which things leave the program: exports, and lessons of one's own.
 
+#include "core/base/platform/files.h"
 #include "core/base/text.h"
-#include "core/platform/files.h"
-#include "core/run/run_file_name.h"
+#include "core/data/reading/run_file_name.h"
 #include "widgets/dialogs/export_dialog.h"
 #include "widgets/dialogs/page_dialog.h"
 #include "widgets/figures/figure_dialog.h"
@@ -101,8 +101,8 @@ void Menus::buildLessonsMenu()
     connect(m_actions.lessons, &QAction::toggled, m_ofTheRun, &QActionGroup::setDisabled);
     menu->addSeparator();
     for (const LessonPtr& lesson : builtInLessons())
-        m_actions.eachLesson << add(menu, qs(concat("&", m_actions.eachLesson.size() + 1, ". ", lesson->title)), "",
-                                    qs(counted(std::ssize(lesson->cards), "card")));
+        m_actions.eachLesson << add(menu, qs(fmt::format("&{}. {}", m_actions.eachLesson.size() + 1, lesson->title)),
+                                    "", qs(counted(std::ssize(lesson->cards), "card")));
     menu->addSeparator();
     add(menu, "&Open a lesson…", "", "From a Markdown file, which is read again whenever you save it.", [this] {
         ifChosen(QFileDialog::getOpenFileName(&m_window, "Open a lesson", qs(m_shelf.lastPath()), lessonFilter),

@@ -1,11 +1,11 @@
 #include "widgets/window/exporter.h"
 
-#include "core/export/decision_text.h"
-#include "core/export/paths.h"
-#include "core/platform/files.h"
-#include "core/rivals/comparison.h"
-#include "core/rivals/portability.h"
-#include "core/session/stills.h"
+#include "core/base/platform/files.h"
+#include "core/compare/baselines/comparison.h"
+#include "core/compare/baselines/portability.h"
+#include "core/data/writing/export_paths.h"
+#include "core/desktop/session/stills.h"
+#include "core/pipeline/export/decision_text.h"
 #include "widgets/figures/gif.h"
 #include "widgets/lessons/slide_figure.h"
 #include "widgets/stage/stage_plot.h"
@@ -29,11 +29,12 @@ QString summaryOf(const Export& made, const Transfer& transfer, const std::vecto
         warnings += " " + sentence(note);
     if (!decision.isPlain())
         warnings += " It predicts " + ruleText(decision, classes) + ".";
-    return qs(concat(made.verdictText(), " Wrote step ", made.step, " to ", path,
-                     ", with its side file. Read back, it scores ", made.distilled.chiefName(), " ",
-                     scoreText(made.distilled.chief()).toStdString(),
-                     " on the test rows, and as many random rows score ", scoreText(made.random.chief()).toStdString(),
-                     ". ", transfer.sentence(), " ", windowText(made.closeness.note()).toStdString(), warnings));
+    return qs(fmt::format("{} Wrote step {} to {}, with its side file. Read back, it scores {} {} on the test rows, "
+                          "and as many random rows score {}. {} {}{}",
+                          made.verdictText(), made.step, path, made.distilled.primaryName(),
+                          scoreText(made.distilled.primary()).toStdString(),
+                          scoreText(made.random.primary()).toStdString(), transfer.sentence(),
+                          windowText(made.closeness.note()).toStdString(), warnings));
 }
 
 std::vector<Figure> figuresOf(const std::vector<Scene>& scenes, QSize size)
@@ -44,11 +45,10 @@ std::vector<Figure> figuresOf(const std::vector<Scene>& scenes, QSize size)
     return figures;
 }
 
-QString captionOf(const Panel& panel, const RunInfo& info)
+QString captionOf(const Pane& pane, const RunInfo& info)
 {
-    return qs(concat("step ", panel.snapshot->step,
-                     panel.evaluation ? " · test " + scoresPhrase(panel.evaluation->scores) : "", " · ",
-                     info.modelTitle));
+    return qs(fmt::format("step {}{} · {}", pane.snapshot->step,
+                          pane.evaluation ? " · test " + scoresPhrase(pane.evaluation->scores) : "", info.modelTitle));
 }
 
 QString exportPortably(const Run& run, const ExportChoice& choice, const std::string& path, const StopToken& stop,
@@ -64,8 +64,8 @@ QString exportPortably(const Run& run, const ExportChoice& choice, const std::st
     const Export made = makeExport(portable, portable.distiller().best(), stop, choice.copies);
     stop.check();
     writeExport(made, path);
-    return qs(concat("Wrote ", counted(made.written.size(), "portable row"), " to ", path, ". ",
-                     portabilitySentence(measurePortability(portable, made.written, stop)), " ")) +
+    return qs(fmt::format("Wrote {} to {}. {} ", counted(made.written.size(), "portable row"), path,
+                          portabilitySentence(measurePortability(portable, made.written, stop)))) +
            windowText(made.closeness.note());
 }
 
@@ -106,7 +106,7 @@ void Exporter::predict(const PredictionJob& wanted)
             PredictionJob job = wanted;
             job.device = bench.device();
             const PredictionSummary summary = predictFile(job, progress, stop);
-            QString message = qs(concat("Wrote ", counted(summary.rows, "prediction"), " to ", job.out, "."));
+            QString message = qs(fmt::format("Wrote {} to {}.", counted(summary.rows, "prediction"), job.out));
             if (summary.scoredRows > 0 && summary.scores.isOfNumbers)
                 message += " On the labelled rows, R² is " + scoreText(summary.scores.r2) +
                            " and the 90% intervals hold " + scoreText(100 * summary.scores.coverage, 1) + "%.";
@@ -130,21 +130,21 @@ Drawing Exporter::stageDrawing() const
     if (showsLesson())
         return drawingOf(m_player.slide() ? *m_player.slide() : Slide(), stem());
     std::vector<Scene> scenes;
-    for (Scene scene : {m_controller.mainScene(), m_controller.rivalScene()}) {
+    for (Scene scene : {m_controller.mainScene(), m_controller.baselineScene()}) {
         scene.probe.reset();
         scene.showsKey = false;
-        if (scene.panel.snapshot)
+        if (scene.pane.snapshot)
             scenes.push_back(std::move(scene));
     }
     const auto paint = [scenes](QCPPainter& painter, QSize size) {
         sideBySide(figuresOf(scenes, {size.width() / static_cast<int>(scenes.size()), size.height()})).paint(painter);
     };
-    return {stem(), paint, captionOf(scenes.at(0).panel, *scenes[0].info), true};
+    return {stem(), paint, captionOf(scenes.at(0).pane, *scenes[0].info), true};
 }
 
 Figure Exporter::stageFigure(QSize stageSize) const
 {
-    const int stages = m_controller.rivalScene().panel.snapshot ? 2 : 1;
+    const int stages = m_controller.baselineScene().pane.snapshot ? 2 : 1;
     return plainFigure(stageDrawing(),
                        showsLesson() ? slideSize : QSize(stages * stageSize.width(), stageSize.height()));
 }

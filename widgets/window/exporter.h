@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/export/prediction.h"
-#include "core/session/background_job.h"
+#include "core/desktop/session/background_job.h"
+#include "core/pipeline/predict/prediction.h"
 #include "widgets/dialogs/export_dialog.h"
 #include "widgets/figures/drawing.h"
 #include "widgets/lessons/lesson_player.h"
@@ -26,7 +26,7 @@ public:
     void exportTable(const QString& path, const ExportChoice& choice = {});
     void predict(const PredictionJob& wanted);
 
-    /// The slide, or the stage with its rival if it has one.
+    /// The slide, or the stage with its baseline if it has one.
     Drawing stageDrawing() const;
     /// The same, with that size for each of the run's stages.
     Figure stageFigure(QSize stageSize) const;

@@ -1,10 +1,10 @@
 // The parts of Exporter that take a lesson, or make one of the run.
 
+#include "core/base/platform/files.h"
 #include "core/base/text.h"
-#include "core/lessons/attempt.h"
-#include "core/lessons/moment.h"
-#include "core/lessons/replay.h"
-#include "core/platform/files.h"
+#include "core/desktop/lessons/moment.h"
+#include "core/desktop/lessons/replay.h"
+#include "core/user_data/attempt.h"
 #include "widgets/style/controls.h"
 #include "widgets/style/save_dialogs.h"
 #include "widgets/window/exporter.h"
@@ -27,7 +27,7 @@ Replay replayOnShow(const RunController& controller)
 Lesson lessonOfReplay(Replay replay)
 {
     const std::string name = stemOf(*replay.run.data->table).toStdString();
-    Lesson lesson{name, {{concat(name, " at step ", replay.step)}}};
+    Lesson lesson{name, {{fmt::format("{} at step {}", name, replay.step)}}};
     showReplay(lesson.cards[0], std::move(replay));
     return lesson;
 }

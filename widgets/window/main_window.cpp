@@ -151,11 +151,11 @@ void MainWindow::buildToolBar()
 
     const CatalogueEntry& offered = *findEntry(offeredModel);
     m_downloadOffer =
-        m_toolBar->addAction(qs(concat("Get ", offered.title, " (", offered.bytes / 1'000'000, " MB)")), this, [this] {
+        m_toolBar->addAction(qs(fmt::format("Get {} ({} MB)", offered.title, offered.bytes / 1'000'000)), this, [this] {
             showModels();
             m_models->download(offeredModel);
         });
-    m_downloadOffer->setToolTip(qs(concat("Download the published model now. Licence: ", offered.licence, ".")));
+    m_downloadOffer->setToolTip(qs(fmt::format("Download the published model now. Licence: {}.", offered.licence)));
     m_downloadOffer->setVisible(findWeights(offered).empty());
     m_modelButton = m_toolBar->addAction("Model", actions.models, &QAction::trigger);
     m_modelButton->setToolTip(actions.models->toolTip());

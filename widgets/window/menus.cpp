@@ -1,6 +1,6 @@
 #include "widgets/window/menus.h"
 
-#include "core/lessons/lesson.h"
+#include "core/desktop/lessons/lesson.h"
 #include "widgets/dialogs/devices_dialog.h"
 #include "widgets/dialogs/help_dialogs.h"
 #include "widgets/dialogs/queries_dialog.h"
@@ -151,7 +151,7 @@ void Menus::buildRunMenu()
     });
     m_needingRun << add(menu, "&Compare with rivals", "C",
                         "Train XGBoost, a random forest and other contexts on the same split.",
-                        [this] { m_controller.fitRivals(); });
+                        [this] { m_controller.fitBaselines(); });
     m_needingRun << add(menu, "Ho&w few points do I need?…", "W",
                         "Plot the score against the number of points, over several seeds.", [this] {
                             auto* dialog = new SweepDialog(m_controller, &m_window);
@@ -170,7 +170,10 @@ void Menus::buildViewMenu()
     m_actions.nextTab =
         add(menu, "&Next view", "V", "Go round the stage, the points, the rows, the distributions and the decisions.");
     add(menu, "Side by side with &random rows", "B", "Show or hide the same data under equally many random rows.",
-        [this] { m_controller.setRival(m_controller.view().rival == Rival::None ? Rival::RandomRows : Rival::None); });
+        [this] {
+            m_controller.setBaseline(m_controller.view().baseline == Baseline::None ? Baseline::RandomRows
+                                                                                    : Baseline::None);
+        });
     QMenu* layers = menu->addMenu("&Layers");
     for (const LayerSwitch& layer : layerSwitches()) {
         QAction* action = m_actions.layers.emplace_back(addToggle(layers, layer.text, layer.shortcut, layer.tip));

@@ -1,7 +1,7 @@
 #include "widgets/window/run_controller.h"
 
-#include "core/session/analysis.h"
-#include "core/session/edits.h"
+#include "core/desktop/session/analysis.h"
+#include "core/desktop/session/edits.h"
 #include "widgets/style/controls.h"
 
 namespace icd {
@@ -12,12 +12,12 @@ constexpr int dragFrameMilliseconds = 4; // A hand notices the wait for the next
 constexpr int detailMilliseconds = 200;
 
 /// The score comes first, since a narrow stage cuts the end off.
-QString captionOf(const Panel& panel)
+QString captionOf(const Pane& pane)
 {
-    const bool isOfNumbers = panel.snapshot && panel.snapshot->context.isNumeric();
+    const bool isOfNumbers = pane.snapshot && pane.snapshot->context.isNumeric();
     const auto score = isOfNumbers ? &Scores::r2 : &Scores::accuracy;
-    return (isOfNumbers ? "R² " : "Accuracy ") + (panel.evaluation ? scoreText(panel.evaluation->scores.*score) : "…") +
-           " · " + qs(panel.title);
+    return (isOfNumbers ? "R² " : "Accuracy ") + (pane.evaluation ? scoreText(pane.evaluation->scores.*score) : "…") +
+           " · " + qs(pane.title);
 }
 
 } // namespace
@@ -40,9 +40,9 @@ RunController::RunController(std::string device, int threads)
 Scene RunController::mainScene() const
 {
     Scene scene{m_frame->info, m_frame->history, m_frame->main, m_view.plane, m_view.region, m_layers};
-    scene.panel.snapshot = snapshot();
+    scene.pane.snapshot = snapshot();
     scene.selected = m_view.selected;
-    scene.caption = m_frame->rival.snapshot ? captionOf(m_frame->main) : "";
+    scene.caption = m_frame->baseline.snapshot ? captionOf(m_frame->main) : "";
     scene.showsKey = true;
     scene.onlyClass = m_onlyClass;
     scene.selection = m_view.selection;
@@ -51,18 +51,18 @@ Scene RunController::mainScene() const
     if (m_frame->plane == m_view.plane)
         scene.probe = m_view.hover ? m_frame->probe : nullptr;
     else
-        scene.panel.map.reset();
+        scene.pane.map.reset();
     return scene;
 }
 
-Scene RunController::rivalScene() const
+Scene RunController::baselineScene() const
 {
-    Scene scene{m_frame->info, nullptr,  m_frame->rival,           m_view.plane,
-                m_view.region, m_layers, captionOf(m_frame->rival)};
+    Scene scene{m_frame->info, nullptr,  m_frame->baseline,           m_view.plane,
+                m_view.region, m_layers, captionOf(m_frame->baseline)};
     scene.onlyClass = m_onlyClass;
     scene.selection = m_view.selection;
     if (m_frame->plane != m_view.plane)
-        scene.panel.map.reset();
+        scene.pane.map.reset();
     return scene;
 }
 
@@ -161,24 +161,24 @@ void RunController::isolate(int label)
     m_frameIsDue = true;
 }
 
-void RunController::setRival(Rival rival, const std::string& name)
+void RunController::setBaseline(Baseline baseline, const std::string& name)
 {
-    m_view.rival = rival;
-    m_view.rivalName = name;
+    m_view.baseline = baseline;
+    m_view.baselineName = name;
     sendView();
-    if (rival == Rival::Learner)
-        fitRivals(name);
+    if (baseline == Baseline::Learner)
+        fitBaselines(name);
 }
 
-void RunController::fitRivals(const std::string& only)
+void RunController::fitBaselines(const std::string& only)
 {
     // A job for each, so that scores appear as they come. One cancellation stops them all.
     for (const Learner& learner : learners()) {
-        if (only.empty() ? learner.kind != Learner::Kind::Rival : learner.name != only)
+        if (only.empty() ? learner.kind != Learner::Kind::Baseline : learner.name != only)
             continue;
         m_session.start("Trying " + learner.title,
                         [&learner](Workbench& bench, const StopToken& stop, const ReportProgress&) {
-                            bench.fitRival(learner, stop);
+                            bench.fitBaseline(learner, stop);
                             return Continuation();
                         });
     }
@@ -319,9 +319,9 @@ void RunController::takeFrame()
     const bool newRun = std::exchange(m_frame, newest)->info != newest->info;
     if (newRun && m_frame->info->data != m_view.data)
         adoptData();
-    if (newRun && m_view.rival == Rival::Learner &&
-        !m_frame->rivals) // Training anew could take long, so it waits to be asked.
-        setRival(Rival::None);
+    if (newRun && m_view.baseline == Baseline::Learner &&
+        !m_frame->baselines) // Training anew could take long, so it waits to be asked.
+        setBaseline(Baseline::None);
     if (newRun)
         emit runChanged();
     if (m_view.selected >= 0 && !hasSelection())

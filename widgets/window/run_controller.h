@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/session.h"
+#include "core/desktop/session/session.h"
 #include "widgets/stage/scene.h"
 
 #include <QElapsedTimer>
@@ -23,7 +23,7 @@ public:
     /// The points on show, with any edit that the worker has yet to see. Null until a run is open.
     const SnapshotPtr& snapshot() const { return m_edited ? m_edited : m_frame->main.snapshot; }
     Scene mainScene() const;
-    Scene rivalScene() const;
+    Scene baselineScene() const;
     /// Whether the worker has finished all that it was asked, and the views have been told.
     bool isAtRest() const;
 
@@ -50,9 +50,9 @@ public:
     void setPictureWidth(int width) { m_pictureWidth = width; }
     int pictureWidth() const { return m_pictureWidth; }
     /// `name` is that of the other model, or of a learner, which is trained if need be.
-    void setRival(Rival rival, const std::string& name = {});
-    /// Trains that learner on the run's split, or else all that are rivals.
-    void fitRivals(const std::string& only = {});
+    void setBaseline(Baseline baseline, const std::string& name = {});
+    /// Trains that learner on the run's split, or else all that are baselines.
+    void fitBaselines(const std::string& only = {});
     /// The worker computes only what can be seen.
     void setStageVisible(bool visible);
 

@@ -1,5 +1,6 @@
 #include "widgets/window/workspace.h"
 
+#include "widgets/panels/baselines_panel.h"
 #include "widgets/panels/curves_plot.h"
 #include "widgets/panels/distributions_view.h"
 #include "widgets/panels/errors_view.h"
@@ -8,7 +9,6 @@
 #include "widgets/panels/point_panel.h"
 #include "widgets/panels/points_table.h"
 #include "widgets/panels/quality_view.h"
-#include "widgets/panels/rivals_panel.h"
 #include "widgets/panels/row_panel.h"
 #include "widgets/panels/rows_view.h"
 #include "widgets/panels/view_bar.h"
@@ -35,8 +35,8 @@ QWidget* scrollable(QWidget* panel)
 
 QString modelCaption(const RunInfo& info)
 {
-    return qs(concat(info.modelTitle, info.device.isCpu() ? " · CPU" : " · GPU", info.attribution.empty() ? "" : " · ",
-                     info.attribution));
+    return qs(fmt::format("{}{}{}{}", info.modelTitle, info.device.isCpu() ? " · CPU" : " · GPU",
+                          info.attribution.empty() ? "" : " · ", info.attribution));
 }
 
 Workspace::Workspace(RunController& controller, QWidget* settingsPanel)
@@ -115,15 +115,15 @@ QWidget* Workspace::makeStagePage(RunController& controller)
 {
     m_viewBar = new ViewBar(controller);
     m_stage = new StageView(controller, StageView::Side::Main);
-    auto* rival = new StageView(controller, StageView::Side::Rival);
+    auto* baseline = new StageView(controller, StageView::Side::Baseline);
     auto* stages = new QHBoxLayout;
-    for (QWidget* stage : std::initializer_list<QWidget*>{m_stage, rival}) {
+    for (QWidget* stage : std::initializer_list<QWidget*>{m_stage, baseline}) {
         stage->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
         stages->addWidget(stage, 1);
     }
-    rival->hide();
-    connect(&controller, &RunController::frameChanged, rival,
-            [rival, &controller] { rival->setVisible(controller.frame().rival.snapshot != nullptr); });
+    baseline->hide();
+    connect(&controller, &RunController::frameChanged, baseline,
+            [baseline, &controller] { baseline->setVisible(controller.frame().baseline.snapshot != nullptr); });
 
     auto* page = new QWidget;
     auto* column = new QVBoxLayout(page);
@@ -143,7 +143,7 @@ QWidget* Workspace::makeSideColumn(RunController& controller)
     side->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
     auto* column = new QVBoxLayout(side);
     column->addWidget(new MetricsPanel(controller));
-    column->addWidget(new RivalsPanel(controller));
+    column->addWidget(new BaselinesPanel(controller));
     m_welcome = plainLabel(
         "The shading is what a frozen network predicts from the few large points alone. Press play, and they "
         "move until they stand for all the small rows.\n\nYou can drag a point at any time, or drop in a CSV of your "

@@ -2,16 +2,16 @@
 
 namespace icd {
 
-Classifier fitLinearModel(const NeuralTask& task)
+Classifier fitLinearModel(const NeuralProblem& problem)
 {
     constexpr int steps = 300;
-    Weights weights(task.seed);
-    const Linear layer = weights.linear(task.training.columns(), outputsFor(task.training));
-    const at::Tensor rows = toTensor(task.training.features, at::kFloat);
-    const at::Tensor labels = targetOf(task.training).labelsOf(task.training);
+    Weights weights(problem.seed);
+    const Linear layer = weights.linear(problem.training.columns(), outputsFor(problem.training));
+    const at::Tensor rows = toTensor(problem.training.features, at::kFloat);
+    const at::Tensor labels = targetOf(problem.training).labelsOf(problem.training);
     for (int step = 0; step < steps; ++step) {
-        task.stop.check();
-        const at::Tensor penalty = layer.weight.square().sum() / (2 * task.training.size());
+        problem.stop.check();
+        const at::Tensor penalty = layer.weight.square().sum() / (2 * problem.training.size());
         weights.descend(meanLoss(layer(rows), labels) + penalty, 0.1 * (steps - step) / steps);
     }
     return [layer](const Matrix& queries, const StopToken& /*stop*/) {

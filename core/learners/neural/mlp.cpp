@@ -2,12 +2,12 @@
 
 namespace icd {
 
-Classifier fitMlp(const NeuralTask& task)
+Classifier fitMlp(const NeuralProblem& problem)
 {
-    Weights weights(task.seed);
-    const ReluStack network(weights, {task.training.columns(), 128, 128, 128, outputsFor(task.training)});
+    Weights weights(problem.seed);
+    const ReluStack network(weights, {problem.training.columns(), 128, 128, 128, outputsFor(problem.training)});
     const auto loss = [&](const at::Tensor& rows, const at::Tensor& labels) { return meanLoss(network(rows), labels); };
-    return train({loss, network}, weights, task);
+    return train({loss, network}, weights, problem);
 }
 
 } // namespace icd

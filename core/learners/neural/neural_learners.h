@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/learners/classifier.h"
+#include "core/base/answers.h"
 
 #include <cstdint>
 
@@ -8,7 +8,7 @@
 
 namespace icd {
 
-struct NeuralTask {
+struct NeuralProblem {
     const LabelledRows& training;
     const LabelledRows& validation;
     std::uint64_t seed = 0;
@@ -17,12 +17,12 @@ struct NeuralTask {
 
 /// Logistic or ridge regression, with a penalty of half the squared weights on the summed loss. It reads no validation
 /// rows.
-Classifier fitLinearModel(const NeuralTask& task);
-Classifier fitMlp(const NeuralTask& task);
+Classifier fitLinearModel(const NeuralProblem& problem);
+Classifier fitMlp(const NeuralProblem& problem);
 // These three predict only classes.
-Classifier fitTabNet(const NeuralTask& task);
-Classifier fitSaint(const NeuralTask& task);
-Classifier fitVime(const NeuralTask& task);
+Classifier fitTabNet(const NeuralProblem& problem);
+Classifier fitSaint(const NeuralProblem& problem);
+Classifier fitVime(const NeuralProblem& problem);
 
 /// Each row's nearest point among those whose entries are at least 0 and sum to 1 (Martins and Astudillo, 2016).
 Matrix sparsemax(const Matrix& scores);

@@ -60,21 +60,21 @@ private:
 
 } // namespace
 
-Classifier fitSaint(const NeuralTask& task)
+Classifier fitSaint(const NeuralProblem& problem)
 {
-    Weights weights(task.seed);
-    const Saint network(weights, task.training.columns(), task.training.classes);
+    Weights weights(problem.seed);
+    const Saint network(weights, problem.training.columns(), problem.training.classes);
     const auto loss = [&](const at::Tensor& rows, const at::Tensor& labels) {
         return at::cross_entropy_loss(network(rows), labels);
     };
     // A query attends to itself and to a batch of training rows, and never to whatever else is asked with it.
-    const at::Tensor company = toTensor(task.training.head(neuralBatch - 1).features, at::kFloat);
+    const at::Tensor company = toTensor(problem.training.head(neuralBatch - 1).features, at::kFloat);
     const auto logits = [network, company](const at::Tensor& rows) {
         const at::Tensor allowed = at::eye(company.size(0) + rows.size(0), at::kBool);
         allowed.narrow(1, 0, company.size(0)).fill_(true);
         return network(at::cat({company, rows}), allowed).narrow(0, company.size(0), rows.size(0));
     };
-    return train({loss, logits}, weights, task);
+    return train({loss, logits}, weights, problem);
 }
 
 } // namespace icd

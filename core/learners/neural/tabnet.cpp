@@ -108,15 +108,16 @@ Matrix sparsemax(const Matrix& scores)
     return toMatrix(sparsemaxOf(toTensor(scores, at::kFloat)));
 }
 
-Classifier fitTabNet(const NeuralTask& task)
+Classifier fitTabNet(const NeuralProblem& problem)
 {
-    Weights weights(task.seed);
-    const TabNet network(weights, task.training.columns(), task.training.classes);
+    Weights weights(problem.seed);
+    const TabNet network(weights, problem.training.columns(), problem.training.classes);
     const auto loss = [&](const at::Tensor& rows, const at::Tensor& labels) {
         const auto [logits, entropy] = network(rows, true);
         return at::cross_entropy_loss(logits, labels) + sparsityWeight * entropy;
     };
-    return train({loss, [network](const at::Tensor& rows) { return network(rows, false).first; }, 0.02}, weights, task);
+    return train({loss, [network](const at::Tensor& rows) { return network(rows, false).first; }, 0.02}, weights,
+                 problem);
 }
 
 } // namespace icd

@@ -1,6 +1,6 @@
 #include "core/learners/neural/training.h"
 
-#include "core/metrics/metrics.h"
+#include "core/base/metrics/metrics.h"
 
 namespace icd {
 namespace {
@@ -42,22 +42,23 @@ Tensors epochOf(int rows, Weights& weights)
     return at::randperm(rows, weights.generator).tensor_split((rows + neuralBatch - 1) / neuralBatch);
 }
 
-Classifier train(const Trainee& trainee, Weights& weights, const NeuralTask& task)
+Classifier train(const Trainee& trainee, Weights& weights, const NeuralProblem& problem)
 {
-    const at::Tensor rows = toTensor(task.training.features, at::kFloat);
-    const at::Tensor labels = targetOf(task.training).labelsOf(task.training);
-    const LabelledRows watched = task.validation.head(watchedRows);
-    Classifier classify = classifierOf(trainee, outputsFor(task.training));
+    const at::Tensor rows = toTensor(problem.training.features, at::kFloat);
+    const at::Tensor labels = targetOf(problem.training).labelsOf(problem.training);
+    const LabelledRows watched = problem.validation.head(watchedRows);
+    Classifier classify = classifierOf(trainee, outputsFor(problem.training));
     Tensors best = weights.copy();
-    std::pair bestMerit(std::numeric_limits<double>::lowest(), 0.0);
+    std::pair bestScore(std::numeric_limits<double>::lowest(), 0.0);
     for (int epoch = 0, bestEpoch = 0; epoch < mostEpochs && epoch <= bestEpoch + epochsOfPatience; ++epoch) {
-        for (const at::Tensor& batch : epochOf(task.training.size(), weights)) {
-            task.stop.check();
+        for (const at::Tensor& batch : epochOf(problem.training.size(), weights)) {
+            problem.stop.check();
             weights.descend(trainee.loss(rows.index_select(0, batch), labels.index_select(0, batch)), trainee.rate);
         }
-        const Scores scores = score(classify(watched.features, task.stop), watched);
-        if (const std::pair merit(scores.chief(), -scores.loss); std::isfinite(scores.loss) && merit > bestMerit) {
-            bestMerit = merit;
+        const Scores scores = score(classify(watched.features, problem.stop), watched);
+        if (const std::pair validationScore(scores.primary(), -scores.loss);
+            std::isfinite(scores.loss) && validationScore > bestScore) {
+            bestScore = validationScore;
             bestEpoch = epoch;
             best = weights.copy();
         }

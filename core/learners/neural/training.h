@@ -2,7 +2,7 @@
 
 #include "core/learners/neural/neural_learners.h"
 #include "core/learners/neural/weights.h"
-#include "core/target/target.h"
+#include "core/nn/target/target.h"
 
 namespace icd {
 
@@ -29,6 +29,6 @@ Matrix answersOfOutputs(const at::Tensor& outputs);
 Tensors epochOf(int rows, Weights& weights);
 
 /// Trains for up to 100 epochs, and keeps the one with the best validation AUC or R².
-Classifier train(const Trainee& trainee, Weights& weights, const NeuralTask& task);
+Classifier train(const Trainee& trainee, Weights& weights, const NeuralProblem& problem);
 
 } // namespace icd

@@ -21,17 +21,17 @@ at::Tensor corrupted(const at::Tensor& rows, const at::Tensor& table, Weights& w
 }
 
 /// It comes back frozen.
-Linear pretrainEncoder(const at::Tensor& table, const NeuralTask& task)
+Linear pretrainEncoder(const at::Tensor& table, const NeuralProblem& problem)
 {
-    Weights weights(task.seed + 1);
+    Weights weights(problem.seed + 1);
     const std::int64_t columns = table.size(1);
     const std::int64_t width = std::max(columns, leastCodeWidth);
     const Linear encoder = weights.linear(columns, width);
     const Linear findCorruption = weights.linear(width, columns);
     const Linear reconstruct = weights.linear(width, columns);
     for (int epoch = 0; epoch < pretrainingEpochs; ++epoch) {
-        for (const at::Tensor& batch : epochOf(task.training.size(), weights)) {
-            task.stop.check();
+        for (const at::Tensor& batch : epochOf(problem.training.size(), weights)) {
+            problem.stop.check();
             const at::Tensor rows = table.index_select(0, batch);
             const at::Tensor spoilt = corrupted(rows, table, weights);
             const at::Tensor code = encoder(spoilt).relu();
@@ -46,12 +46,12 @@ Linear pretrainEncoder(const at::Tensor& table, const NeuralTask& task)
 
 } // namespace
 
-Classifier fitVime(const NeuralTask& task)
+Classifier fitVime(const NeuralProblem& problem)
 {
-    const at::Tensor table = toTensor(task.training.features, at::kFloat);
-    const Linear encoder = pretrainEncoder(table, task);
-    Weights weights(task.seed);
-    const ReluStack predictor(weights, {encoder.bias.numel(), 100, 100, task.training.classes});
+    const at::Tensor table = toTensor(problem.training.features, at::kFloat);
+    const Linear encoder = pretrainEncoder(table, problem);
+    Weights weights(problem.seed);
+    const ReluStack predictor(weights, {encoder.bias.numel(), 100, 100, problem.training.classes});
     const auto logits = [encoder, predictor](const at::Tensor& rows) { return predictor(encoder(rows).relu()); };
     const auto loss = [&](const at::Tensor& rows, const at::Tensor& labels) {
         const at::Tensor copies = corrupted(rows.repeat({corruptedCopies, 1}), table, weights);
@@ -59,7 +59,7 @@ Classifier fitVime(const NeuralTask& task)
         return at::cross_entropy_loss(logits(rows), labels) +
                consistencyWeight * (answers - answers.mean(0)).square().mean();
     };
-    return train({loss, logits}, weights, task);
+    return train({loss, logits}, weights, problem);
 }
 
 } // namespace icd

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/tensors/adam.h"
-#include "core/weights/linear.h"
+#include "core/nn/tensors/adam.h"
+#include "core/nn/weights/linear.h"
 
 #include <ATen/core/grad_mode.h>
 

@@ -1,0 +1,36 @@
+#include "core/base/metrics/calibration.h"
+
+#include "core/base/metrics/uncertainty.h"
+
+#include <algorithm>
+
+namespace icd {
+
+std::vector<CalibrationBin> calibrationOf(const Matrix& probabilities, const std::vector<int>& labels)
+{
+    if (!probabilities.allFinite())
+        return {};
+    const int count = std::clamp(static_cast<int>(labels.size()) / 15, 3, 10);
+    const std::vector<int> asked =
+        probabilities.cols() == 2 ? std::vector<int>(labels.size(), 1) : predictedClasses(probabilities);
+    std::vector<CalibrationBin> sums(count);
+    std::vector<int> sizes(count);
+    for (int row = 0; row < std::ssize(labels); ++row) {
+        const double stated = probabilities(row, asked[row]);
+        const int bin = std::min(count - 1, static_cast<int>(stated * count));
+        ++sizes[bin];
+        sums[bin].stated += stated;
+        sums[bin].observed += labels[row] == asked[row] ? 1 : 0;
+    }
+    std::vector<CalibrationBin> bins;
+    for (int bin = 0; bin < count; ++bin) {
+        if (sizes[bin] == 0)
+            continue;
+        const double observed = sums[bin].observed / sizes[bin];
+        const auto [low, high] = intervalOfShare(observed, sizes[bin]);
+        bins.push_back({sums[bin].stated / sizes[bin], observed, low, high});
+    }
+    return bins;
+}
+
+} // namespace icd

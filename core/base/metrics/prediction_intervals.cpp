@@ -1,0 +1,69 @@
+#include "core/base/metrics/prediction_intervals.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+#include <numbers>
+
+namespace icd {
+namespace {
+
+constexpr int mostErrorQuantiles = 199;
+
+/// Beyond the outer values, the tails fall off as those of a logistic law of the same spread.
+float quantileAt(const std::vector<float>& sorted, double share)
+{
+    const auto logit = [](double below) { return std::log(below / (1 - below)); };
+    constexpr double unitTail = std::numbers::sqrt3 / std::numbers::pi;
+    if (sorted.size() < 3)
+        return static_cast<float>(unitTail * logit(share));
+    const auto count = static_cast<double>(sorted.size());
+    const double place = std::clamp(share * (count + 1) - 1, 0.0, count - 1);
+    const auto below = std::min(static_cast<std::size_t>(place), sorted.size() - 2);
+    const double tail = (sorted.back() - sorted.front()) / (2 * std::log(count));
+    return static_cast<float>(std::lerp(sorted[below], sorted[below + 1], place - static_cast<double>(below)) +
+                              tail * (logit(share) - logit((place + 1) / (count + 1))));
+}
+
+} // namespace
+
+double checkedInterval(double share)
+{
+    if (std::isnan(share) || share < 0.01 || share > 0.999)
+        throw InputError("bad-interval", fmt::format("An interval holds a share from 0.01 to 0.999, not {}", share),
+                         "for 90%, give 0.9");
+    return share;
+}
+
+std::vector<float> errorQuantilesOf(const Matrix& answers, const LabelledRows& rows)
+{
+    const Eigen::VectorXf errors =
+        (rows.valueColumn() - answers.col(PredictedValue)).cwiseQuotient(answers.col(PredictedSpread));
+    if (!errors.allFinite())
+        return {};
+    std::vector<float> sorted(errors.begin(), errors.end());
+    std::ranges::sort(sorted);
+    if (sorted.size() <= mostErrorQuantiles)
+        return sorted;
+    std::vector<float> quantiles(mostErrorQuantiles);
+    for (int index = 0; index < mostErrorQuantiles; ++index)
+        quantiles[index] = quantileAt(sorted, (index + 1.0) / (mostErrorQuantiles + 1));
+    std::ranges::sort(quantiles); // Rounding can swap two that are equal.
+    return quantiles;
+}
+
+std::pair<float, float> reachOf(const std::vector<float>& quantiles, double share)
+{
+    return {std::min(0.0F, quantileAt(quantiles, (1 - share) / 2)),
+            std::max(0.0F, quantileAt(quantiles, (1 + share) / 2))};
+}
+
+Scores scoreAndFitIntervals(const Matrix& answers, const LabelledRows& rows, ContextParameters& parameters)
+{
+    if (!rows.isNumeric())
+        return score(answers, rows);
+    parameters.errorQuantiles = errorQuantilesOf(answers, rows);
+    return score(answers.col(PredictedValue), rows);
+}
+
+} // namespace icd

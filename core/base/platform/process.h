@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/base/stop_token.h"
+
+#include <filesystem>
+#include <string>
+
+// What the process asks of Linux and glibc, beyond its files.
+
+namespace icd {
+
+/// Empty if it is not set.
+std::string environmentVariable(const char* name);
+std::filesystem::path userCacheFolder();
+std::filesystem::path userDataFolder();
+
+bool errorsGoToATerminal();
+
+/// After this, Ctrl-C, SIGTERM and a hang-up only trip the token. A second of the first two ends the program.
+StopToken catchInterrupts();
+/// A limit on file size then fails a write, as a full disk does, instead of ending the program.
+void surviveFileSizeLimit();
+/// Likewise for a pipe whose reader has gone.
+void surviveClosedPipes();
+
+/// Keeps freed pages for the next step, instead of handing them back to the kernel.
+void keepFreedMemory();
+/// For memory that is about to be filled: one page fault then does for 512. The kernel may decline.
+void preferHugePages(void* start, std::size_t bytes);
+
+} // namespace icd

@@ -1,0 +1,129 @@
+#include "core/compare/baselines/learner.h"
+
+#include "core/base/stopwatch.h"
+#include "core/compare/baselines/boosted_trees.h"
+#include "core/distill/recipe.h"
+#include "core/learners/k_means.h"
+#include "core/learners/neural/neural_learners.h"
+#include "core/learners/own_trees.h"
+
+namespace icd {
+namespace {
+
+using Fit = std::optional<FittedLearner>;
+
+constexpr int mostSaintFeatures = 200; // Its time grows with their square.
+
+Fit inContext(const LearningProblem& problem, const LabelledRows& context, const StopToken& stop)
+{
+    return FittedLearner{classifierOf(problem.model.prepare(context, stop)), context};
+}
+
+Fit inPlainContext(const LearningProblem& problem, const LabelledRows& rows, const StopToken& stop)
+{
+    return inContext(problem, problem.model.withIntervals(rows, problem.validation, stop), stop);
+}
+
+LabelledRows randomRows(const LearningProblem& problem)
+{
+    return randomContext(problem.training, problem.points, problem.seed);
+}
+
+Fit treesOn(const LabelledRows& rows, const LearningProblem& problem, TreeRecipe recipe, const StopToken& stop)
+{
+    return FittedLearner{fitTrees(recipe, rows, problem.validation, problem.seed, stop)};
+}
+
+template <Classifier (*FitNetwork)(const NeuralProblem&)>
+Fit network(const LearningProblem& problem, const StopToken& stop)
+{
+    if (problem.training.isNumeric() && FitNetwork != fitMlp)
+        return {};
+    return FittedLearner{FitNetwork({problem.training, problem.validation, problem.seed, stop})};
+}
+
+} // namespace
+
+Classifier classifierOf(const PreparedContext& context)
+{
+    return [context](const Matrix& rows, const StopToken& stop) { return context.answers(rows, stop); };
+}
+
+std::span<const Learner> learners()
+{
+    using Kind = Learner::Kind;
+    using Problem = const LearningProblem&;
+    using Stop = const StopToken&;
+    static const std::vector<Learner> all{
+        {"distilled", "distilled rows", Kind::Distilled,
+         [](Problem problem, Stop stop) { return inContext(problem, problem.distilled, stop); }},
+        {"random", "random rows", Kind::RandomRows,
+         [](Problem problem, Stop stop) { return inPlainContext(problem, randomRows(problem), stop); }},
+        {"k-means", "k-means centres", Kind::Baseline,
+         [](Problem problem, Stop stop) {
+             return inPlainContext(problem, classCentres(problem.training, problem.points, stop), stop);
+         }},
+        {"whole-table", "the whole table", Kind::Baseline,
+         [](Problem problem, Stop stop) {
+             return problem.training.size() > maxContextRows
+                        ? Fit()
+                        : FittedLearner{classifierOf(problem.model.prepare(
+                              problem.model.withIntervals(problem.training, problem.validation, stop), stop))};
+         },
+         fmt::format("a context holds at most {} rows", maxContextRows)},
+        {"xgboost", "XGBoost", Kind::Baseline,
+         [](Problem problem, Stop stop) { return treesOn(problem.training, problem, TreeRecipe::Defaults, stop); }},
+        {"xgboost-tuned", "tuned XGBoost", Kind::Baseline,
+         [](Problem problem, Stop stop) { return Fit(FittedLearner{fitBestTrees(problem, 0, stop)}); }},
+        {"xgboost-searched", "searched XGBoost", Kind::Costly,
+         [](Problem problem, Stop stop) { return Fit(FittedLearner{fitBestTrees(problem, 29, stop)}); }},
+        {"random-forest", "a random forest", Kind::Baseline,
+         [](Problem problem, Stop stop) { return treesOn(problem.training, problem, TreeRecipe::Forest, stop); }},
+        {"tree", "a decision tree", Kind::Further,
+         [](Problem problem, Stop stop) {
+             return Fit(FittedLearner{fitDecisionTree(problem.training, problem.validation, stop)});
+         }},
+        {"boosting", "plain boosting", Kind::Further,
+         [](Problem problem, Stop stop) {
+             return Fit(FittedLearner{fitBoosting(problem.training, problem.validation, stop)});
+         }},
+        {"mlp", "an MLP", Kind::Further, network<fitMlp>},
+        {"tabnet", "TabNet", Kind::Further, network<fitTabNet>, "it predicts only classes"},
+        {"saint", "SAINT", Kind::Further,
+         [](Problem problem, Stop stop) {
+             return problem.training.columns() > mostSaintFeatures ? Fit() : network<fitSaint>(problem, stop);
+         },
+         fmt::format("it predicts only classes, and its attention takes at most {} features", mostSaintFeatures)},
+        {"vime", "VIME", Kind::Further, network<fitVime>, "it predicts only classes"},
+        {"xgboost-on-distilled", "XGBoost on the distilled rows", Kind::Distilled,
+         [](Problem problem, Stop stop) { return treesOn(problem.distilled, problem, TreeRecipe::Defaults, stop); }},
+        {"xgboost-on-random", "XGBoost on random rows", Kind::RandomRows,
+         [](Problem problem, Stop stop) { return treesOn(randomRows(problem), problem, TreeRecipe::Defaults, stop); }},
+    };
+    return all;
+}
+
+const Learner& learnerNamed(const std::string& name)
+{
+    std::vector<std::string> names;
+    for (const Learner& learner : learners()) {
+        if (learner.name == name)
+            return learner;
+        names.push_back(learner.name);
+    }
+    throw InputError("unknown-learner", fmt::format("There is no learner called {}", inQuotes(name)),
+                     fmt::format("choose among {}", listed(names, names.size())));
+}
+
+std::optional<Trial> tryLearner(const Learner& learner, const LearningProblem& problem, const LabelledRows& test,
+                                const StopToken& stop)
+{
+    const Stopwatch watch;
+    std::optional<FittedLearner> fitted = learner.fit(problem, stop);
+    if (!fitted)
+        return {};
+    const Scores scores = score(fitted->classify(test.features, stop), test);
+    return Trial{std::move(*fitted), {scores, watch.seconds()}};
+}
+
+} // namespace icd

@@ -1,0 +1,97 @@
+#include "core/data/encoding/cell_rules.h"
+
+#include <map>
+#include <span>
+
+namespace icd {
+namespace {
+
+constexpr std::size_t mostLevels = 2048;
+
+std::vector<double> levelsOf(const Column& column, const std::vector<int>& rows)
+{
+    std::vector<double> values;
+    for (const int row : rows) {
+        if (const double value = (*column.numbers)[row]; !std::isnan(value))
+            values.push_back(value);
+    }
+    std::ranges::sort(values);
+    values.erase(std::ranges::unique(values).begin(), values.end());
+    if (values.size() <= mostLevels)
+        return values;
+    std::vector<double> thinned(mostLevels);
+    for (std::size_t level = 0; level < mostLevels; ++level)
+        thinned[level] = values[level * (values.size() - 1) / (mostLevels - 1)];
+    return thinned;
+}
+
+/// The first flag, with those after it that are free and never 1 in the same row. Empty if they leave a row out.
+std::vector<FeatureEncoding*> oneHotGroupOf(std::span<FeatureEncoding* const> flags, const Table& table,
+                                            const std::vector<int>& rows)
+{
+    std::vector<FeatureEncoding*> members;
+    std::vector<bool> isCovered(table.rows);
+    std::size_t covered = 0;
+    for (FeatureEncoding* flag : flags) {
+        const std::vector<double>& cells = *table.columns[flag->column].numbers;
+        if (flag->oneHotGroup >= 0 ||
+            std::ranges::any_of(rows, [&](int row) { return isCovered[row] && cells[row] == 1; }))
+            continue;
+        members.push_back(flag);
+        for (const int row : rows) {
+            covered += cells[row] == 1 ? 1 : 0;
+            isCovered[row] = isCovered[row] || cells[row] == 1;
+        }
+        if (covered == rows.size())
+            return members;
+    }
+    return {};
+}
+
+} // namespace
+
+void addCellRules(Encoding& encoding, const Table& table, const std::vector<int>& rows, const StopToken& stop)
+{
+    if (encoding.label) {
+        std::vector<int> usual = rows;
+        std::erase_if(usual, [&](int row) {
+            const double value = (*table.label().numbers)[row];
+            return value < encoding.leastLabel || value > encoding.greatestLabel;
+        });
+        encoding.label->levels = levelsOf(table.label(), usual);
+    }
+    std::vector<FeatureEncoding*> flags;
+    for (FeatureEncoding& feature : encoding.features) {
+        stop.check();
+        if (!feature.isCategorical())
+            feature.levels = levelsOf(table.columns[feature.column], rows);
+        if (feature.levels == std::vector<double>{0, 1} && table.columns[feature.column].missing == 0)
+            flags.push_back(&feature);
+    }
+    for (int first = 0; first < std::ssize(flags); ++first) {
+        stop.check();
+        if (flags[first]->oneHotGroup >= 0)
+            continue;
+        for (FeatureEncoding* member : oneHotGroupOf(std::span(flags).subspan(first), table, rows))
+            member->oneHotGroup = first;
+    }
+}
+
+Matrix withOneHotGroupsRounded(Matrix rows, const Encoding& encoding)
+{
+    std::map<int, std::vector<int>> groups;
+    for (int index = 0; index < std::ssize(encoding.features); ++index)
+        groups[encoding.features[index].oneHotGroup].push_back(index);
+    groups.erase(-1);
+    for (const auto& [group, members] : groups) {
+        for (auto row : rows.rowwise()) {
+            const int hot =
+                std::ranges::max(members, {}, [&](int index) { return encoding.features[index].decode(row[index]); });
+            for (const int index : members)
+                row[index] = encoding.features[index].encode(index == hot ? 1 : 0);
+        }
+    }
+    return rows;
+}
+
+} // namespace icd

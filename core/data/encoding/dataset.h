@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/base/model_info.h"
+#include "core/data/encoding/split.h"
+#include "core/pipeline/update/parent.h"
+
+namespace icd {
+
+/// A table that is split and encoded, ready to distil.
+struct Dataset {
+    std::shared_ptr<const Table> table;
+    Split split;
+    Encoding encoding;
+    Notes notes;            ///< About the split and the encoding; the table has its own.
+    std::string group = {}; ///< The columns that the split followed, if any.
+    std::string order = {};
+    std::optional<LabelledRows> ownTest = {}; ///< The user's test rows, in place of the split's.
+    bool crossFits = false;
+    std::vector<Parent> parents = {};
+    /// Rows made up after the parents' points. A merge has none here, since its whole table is made up.
+    std::optional<LabelledRows> synthetic = {};
+
+    LabelledRows training = {};
+    LabelledRows validation = {};
+    LabelledRows test = {};
+    std::optional<LabelledRows> crossFittedTraining = {};
+    std::optional<LabelledRows> learningAndSynthetic = {};
+
+    /// Fills these five from the fields above them.
+    void encode();
+    /// The training rows as any learner should see them.
+    const LabelledRows& learning() const { return crossFittedTraining ? *crossFittedTraining : training; }
+
+    bool hasRealRows() const { return parents.empty() || synthetic; }
+    /// The real rows that a distillation stands for, its parents' included.
+    std::int64_t sourceRows() const;
+    /// Of those.
+    Copula copula() const;
+};
+
+struct DatasetOptions {
+    SplitRule rule = {};
+    std::optional<Split> given = {}; ///< Of the source's rows, in place of any rule.
+    bool guardsAgainstLeaks = false;
+    bool realCells = false; ///< For more than two features, or if it is also `evenIfDrawable`.
+    bool evenIfDrawable = false;
+    bool keepsRareClasses = false; ///< A class with too few rows to split is learnt from, and not tested.
+};
+
+/// Throws InputError if the table cannot be distilled with a model that takes `maxClasses` classes.
+void checkDistillable(const Table& table, int maxClasses, int leastClassRows = minRowsPerClass);
+
+/// Above the model's limit on features, it keeps the most informative and
+/// says which.
+Dataset makeDataset(std::shared_ptr<const Table> table, std::uint64_t seed, const ModelInfo& model,
+                    const DatasetOptions& options = {}, const StopToken& stop = {});
+
+/// The same table with every row among the training rows. Its validation rows are some of those, and it has no test
+/// rows.
+Dataset withAllRows(const Dataset& data, const ModelInfo& model, const StopToken& stop = {});
+
+} // namespace icd

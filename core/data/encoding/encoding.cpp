@@ -1,0 +1,309 @@
+#include "core/data/encoding/encoding.h"
+
+#include "core/base/error.h"
+#include "core/data/encoding/cell_rules.h"
+#include "core/data/encoding/target_encoding.h"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <utility>
+
+namespace icd {
+namespace {
+
+/// The categories that occur in `rows`, by their positions. A model reads the codes as a quantity, so neighbours should
+/// behave alike.
+std::vector<int> orderCategories(const Table& table, const Column& column, const std::vector<int>& rows)
+{
+    const CategoryShares shares(table, column, rows);
+    const Eigen::VectorXd position = shares.positionsAlong(shares.direction());
+    std::vector<int> order;
+    for (int code = 0; code < position.size(); ++code) {
+        if (shares.sizes[code] > 0)
+            order.push_back(code);
+    }
+    std::ranges::stable_sort(order, {}, [&](int code) { return position[code]; });
+    return order;
+}
+
+/// Before standardising. NaN for a missing value, or a category that the encoding lacks.
+std::vector<double> valuesOf(const Column& column, const FeatureEncoding& feature, const std::vector<int>& rows)
+{
+    std::vector<double> values(rows.size());
+    if (!feature.isCategorical()) {
+        std::ranges::transform(rows, values.begin(), [&](int row) { return (*column.numbers)[row]; });
+        return values;
+    }
+    std::map<std::string_view, double> placeOfName;
+    for (const std::string& name : feature.categories)
+        placeOfName.emplace(name, placeOfName.size());
+    std::vector<double> placeOfCode;
+    placeOfCode.reserve(column.categories.size());
+    for (const std::string& name : column.categories)
+        placeOfCode.push_back(placeOfName.try_emplace(name, std::nan("")).first->second);
+    std::ranges::transform(rows, values.begin(), [&](int row) {
+        const int code = (*column.codes)[row];
+        return code < 0 ? std::nan("") : placeOfCode[code];
+    });
+    return values;
+}
+
+/// Empty if they never vary.
+std::optional<FeatureEncoding> fittedTo(std::vector<double> values, FeatureEncoding feature)
+{
+    std::erase_if(values, [](double value) { return std::isnan(value); });
+    const Eigen::Map<const Eigen::VectorXd> known(values.data(), std::ssize(values));
+    if (values.empty() || known.minCoeff() == known.maxCoeff())
+        return {};
+    const auto count = static_cast<double>(values.size());
+    feature.mean = (known / count).sum();
+    feature.scale = ((known.array() - feature.mean) / std::sqrt(count)).matrix().stableNorm();
+    return std::isnormal(feature.scale) ? std::optional(feature) : std::nullopt;
+}
+
+/// The least and the greatest of `values` that lie within four times the range of nearly all others. Repeats count
+/// once, or a label of mostly zeros would have only outliers.
+std::pair<double, double> usualRangeOf(std::vector<double> values)
+{
+    constexpr double outlyingRanges = 4;
+    std::ranges::sort(values);
+    values.erase(std::ranges::unique(values).begin(), values.end());
+    const std::size_t outer = values.size() < 10 ? 0 : std::max<std::size_t>(1, values.size() / 50);
+    const double low = values[outer];
+    const double high = values[values.size() - 1 - outer];
+    return {*std::ranges::lower_bound(values, low - outlyingRanges * (high - low)),
+            std::ranges::upper_bound(values, high + outlyingRanges * (high - low))[-1]};
+}
+
+std::optional<FeatureEncoding> fitFeature(const Table& table, int index, const std::vector<int>& rows)
+{
+    const Column& column = table.columns[index];
+    FeatureEncoding feature{.column = index, .kind = column.kind, .notation = column.notation};
+    feature.missingShare = static_cast<double>(column.missing) / table.rows;
+    if (feature.isCategorical()) {
+        for (const int code : orderCategories(table, column, rows)) {
+            if (code == column.missingCode)
+                feature.missingCode = static_cast<int>(feature.categories.size());
+            feature.categories.push_back(column.categories[code]);
+        }
+    }
+    return fittedTo(valuesOf(column, feature, rows), feature);
+}
+
+/// `roundedTo`, but many times as fast wherever a power of ten is an exact double.
+double quicklyRounded(double value, int digits, int exponent)
+{
+    static constexpr std::array<double, 23> powers = [] {
+        std::array<double, 23> tens{1};
+        for (std::size_t power = 1; power < tens.size(); ++power)
+            tens[power] = 10 * tens[power - 1];
+        return tens;
+    }();
+    const int decimals = digits - 1 - exponent;
+    if (digits > 12 || std::abs(decimals) >= std::ssize(powers))
+        return roundedTo(value, digits);
+    const double power = powers[std::abs(decimals)];
+    return decimals < 0 ? std::rint(value / power) * power : std::rint(value * power) / power;
+}
+
+} // namespace
+
+float FeatureEncoding::encode(double value) const
+{
+    value = std::isnan(value) ? missingFill.value_or(value) : value;
+    return std::isnan(value) && !keepsMissing
+               ? 0
+               : static_cast<float>(std::clamp((value - mean) / scale, -largestInput, largestInput));
+}
+
+double FeatureEncoding::cellValue(float encoded) const
+{
+    const double value = decode(encoded);
+    if (isCategorical())
+        return std::round(std::clamp(value, 0.0, static_cast<double>(categories.size() - 1)));
+    if (!levels.empty()) {
+        const auto above = std::lower_bound(levels.begin(), levels.end() - 1, value);
+        const double nearest = above != levels.begin() && value - above[-1] < *above - value ? above[-1] : *above;
+        return nearest == missingFill ? std::nan("") : kind == ValueKind::Number ? nearest : roundedDate(nearest, kind);
+    }
+    if (missingFill && encode(*missingFill) == encoded)
+        return std::nan("");
+    if (kind != ValueKind::Number)
+        return roundedDate(value, kind);
+    if (encode(0) == encoded || value == 0)
+        return 0;
+    const auto exponent = static_cast<int>(std::floor(std::log10(std::min(std::abs(value), 1e308))));
+    for (int digits = 1; digits < 17; ++digits) {
+        if (const double rounded = quicklyRounded(value, digits, exponent); encode(rounded) == encoded)
+            return rounded;
+    }
+    return value;
+}
+
+std::string FeatureEncoding::exactText(float encoded) const
+{
+    const double value = cellValue(encoded);
+    if (isCategorical())
+        return categories[std::lround(value)];
+    return std::isnan(value) ? "" : withLeadingZeros(quantityText(value, kind), notation.digits);
+}
+
+std::string FeatureEncoding::briefText(float encoded) const
+{
+    if (missingFill && std::isnan(cellValue(encoded)))
+        return "missing";
+    if (kind != ValueKind::Number || notation.digits > 0)
+        return exactText(encoded);
+    const double unit = std::pow(10.0, std::floor(std::log10(scale)) - 3);
+    return numberText(std::round(decode(encoded) / unit) * unit + 0.0, 12); // Adding 0 turns -0 into 0.
+}
+
+LabelScale Encoding::labelScale() const
+{
+    if (!label)
+        return {};
+    LabelScale scale{label->scale, std::vector<float>(classEdges.size())};
+    std::ranges::transform(classEdges, scale.edges.begin(), [&](double edge) { return label->encode(edge); });
+    return scale;
+}
+
+FeatureEncoding Encoding::predictedLabel() const
+{
+    const FeatureEncoding own = label.value_or(FeatureEncoding());
+    return {.column = own.column, .kind = own.kind, .mean = own.mean, .scale = own.scale};
+}
+
+Encoding fitLabel(const Table& table, const std::vector<int>& rows, Notes& notes)
+{
+    Encoding encoding{table.columnNames(), table.labelColumn, table.classes(), table.classEdges, {}};
+    if (!table.hasNumericLabel())
+        return encoding;
+    const Column& column = table.label();
+    const FeatureEncoding unfitted{.column = table.labelColumn, .kind = column.kind, .notation = column.notation};
+    std::vector<double> values = valuesOf(column, unfitted, rows);
+    std::tie(encoding.leastLabel, encoding.greatestLabel) = usualRangeOf(values);
+    int outliers = 0;
+    for (double& value : values) {
+        const double capped = std::clamp(value, encoding.leastLabel, encoding.greatestLabel);
+        outliers += std::exchange(value, capped) == capped ? 0 : 1;
+    }
+    encoding.label = fittedTo(std::move(values), unfitted);
+    if (!encoding.label)
+        throw InputError("label-nearly-constant",
+                         fmt::format("The label {} never varies in the training rows", inQuotes(column.name)),
+                         "use a table with more rows, or another label", column.name);
+    if (outliers > 0)
+        notes.push_back({"label-outliers",
+                         fmt::format("The label of {} lies far outside {} to {}, and is learnt as the nearer of those. "
+                                     "Test rows are scored as they are",
+                                     counted(outliers, "training row"), quantityText(encoding.leastLabel, column.kind),
+                                     quantityText(encoding.greatestLabel, column.kind)),
+                         {},
+                         column.name});
+    return encoding;
+}
+
+Encoding fitEncoding(const Table& table, const std::vector<int>& rows, Notes& notes, const StopToken& stop)
+{
+    Encoding encoding = fitLabel(table, rows, notes);
+    std::vector<std::string> constant;
+    for (int index = 0; index < std::ssize(table.columns); ++index) {
+        const Column& column = table.columns[index];
+        stop.check();
+        if (column.role != Role::Numeric && column.role != Role::Categorical)
+            continue;
+        if (std::optional<FeatureEncoding> feature = fitFeature(table, index, rows))
+            encoding.features.push_back(std::move(*feature));
+        else
+            constant.push_back(column.name);
+    }
+    if (!constant.empty())
+        notes.push_back({"constant-columns",
+                         fmt::format("Constant or empty in the training rows, and so ignored: {}", listed(constant))});
+    return encoding;
+}
+
+Matrix encodeFeatures(const std::vector<Column>& columns, const Encoding& encoding, const std::vector<int>& rows)
+{
+    Matrix encoded(std::ssize(rows), std::ssize(encoding.features));
+    if (rows.empty())
+        return encoded; // Eigen would find a column by adding to a null pointer.
+    for (int index = 0; index < encoded.cols(); ++index) {
+        const FeatureEncoding& feature = encoding.features[index];
+        std::ranges::transform(valuesOf(columns[feature.column], feature, rows), encoded.col(index).begin(),
+                               [&](double value) { return feature.encode(value); });
+    }
+    return encoded;
+}
+
+LabelledRows encodeRows(const Table& table, const Encoding& encoding, const std::vector<int>& rows)
+{
+    LabelledRows encoded{encodeFeatures(table.columns, encoding, rows), std::vector<int>(rows.size()),
+                         static_cast<int>(encoding.classes.size())};
+    if (encoding.label) {
+        std::vector<float> values(rows.size());
+        std::ranges::transform(rows, values.begin(),
+                               [&](int row) { return encoding.label->encode((*table.label().numbers)[row]); });
+        encoded.scale = encoding.labelScale();
+        encoded.setValues(std::move(values));
+        return encoded;
+    }
+    std::ranges::transform(rows, encoded.labels.begin(), [&](int row) { return (*table.label().codes)[row]; });
+    return encoded;
+}
+
+LabelledRows withoutOutliers(LabelledRows rows, const Encoding& encoding)
+{
+    if (encoding.label)
+        rows.clampValues(encoding.label->encode(encoding.leastLabel), encoding.label->encode(encoding.greatestLabel));
+    return rows;
+}
+
+Table decodeRows(const LabelledRows& rows, const Encoding& encoding)
+{
+    const Matrix cells = withOneHotGroupsRounded(rows.features, encoding);
+    Table table{"the points", rows.size(), {}, encoding.labelColumn, encoding.classEdges, {}};
+    const auto missing = std::make_shared<const std::vector<double>>(rows.size(), std::nan(""));
+    for (const std::string& name : encoding.columns)
+        table.columns.push_back({.name = name, .kind = ValueKind::Number, .numbers = missing, .missing = rows.size()});
+    for (int index = 0; index < rows.columns(); ++index) {
+        const FeatureEncoding& feature = encoding.features[index];
+        std::vector<double> values(rows.size());
+        std::ranges::transform(cells.col(index), values.begin(), [&](float cell) { return feature.cellValue(cell); });
+        Column& column =
+            table.columns[feature.column] = {.name = encoding.featureName(index),
+                                             .role = feature.isCategorical() ? Role::Categorical : Role::Numeric,
+                                             .kind = feature.kind,
+                                             .categories = feature.categories,
+                                             .missingCode = feature.missingCode,
+                                             .notation = feature.notation};
+        if (feature.isCategorical())
+            column.codes = std::make_shared<const std::vector<int>>(values.begin(), values.end());
+        else
+            column.numbers = std::make_shared<const std::vector<double>>(std::move(values));
+    }
+    table.columns[encoding.labelColumn] = {.name = encoding.columns[encoding.labelColumn],
+                                           .role = Role::Label,
+                                           .codes = std::make_shared<const std::vector<int>>(rows.labels),
+                                           .categories = encoding.classes};
+    if (encoding.label) {
+        std::vector<double> values(rows.size());
+        std::ranges::transform(rows.values, values.begin(),
+                               [&](float value) { return encoding.label->cellValue(value); });
+        Column& label = table.columns[encoding.labelColumn];
+        label.kind = encoding.label->kind;
+        label.notation = encoding.label->notation;
+        label.numbers = std::make_shared<const std::vector<double>>(std::move(values));
+    }
+    return table;
+}
+
+LabelledRows asExported(const LabelledRows& points, const Encoding& encoding)
+{
+    LabelledRows written = encodeRows(decodeRows(points, encoding), encoding, LabelledRows::firstRows(points.size()));
+    written.parameters = points.parameters;
+    return written;
+}
+
+} // namespace icd

@@ -1,0 +1,83 @@
+#pragma once
+
+#include "core/base/rows.h"
+#include "core/base/stop_token.h"
+#include "core/data/table/table.h"
+
+namespace icd {
+
+/// Far beyond any value that a model tells apart, and small enough to be squared as a float.
+inline constexpr double largestInput = 1e15;
+
+/// How one column becomes a model's input: (value - mean) / scale, where a category's value is its place in the list.
+/// A missing number, and a category that is not listed, become 0.
+struct FeatureEncoding {
+    int column = 0; ///< In the source.
+    ValueKind kind = ValueKind::Number;
+    double mean = 0;
+    double scale = 1;
+    std::vector<std::string> categories = {};
+    int missingCode = -1;
+    bool keepsMissing = false; ///< A missing number stays NaN, for the model to deal with. Never so in a run.
+    /// Rising: values that the training rows have, which are all that a number is then decoded to. Empty if it is free.
+    std::vector<double> levels = {};
+    int oneHotGroup = -1; ///< Among the 0/1 features that share one, exactly one is 1.
+    Notation notation = {};
+    double missingShare = 0; ///< Of the training rows.
+    std::optional<double> missingFill =
+        {}; ///< What a missing value stands as, if not the mean. It is among any levels.
+
+    bool isCategorical() const { return kind == ValueKind::Category; }
+    float encode(double value) const;
+    double decode(float encoded) const { return mean + scale * encoded; }
+
+    /// The nearest category's place, the nearest day or second, or the shortest number that encodes to exactly this.
+    /// NaN for a missing value.
+    double cellValue(float encoded) const;
+    std::string exactText(float encoded) const;
+    /// The same, to four significant digits of the column's spread.
+    std::string briefText(float encoded) const;
+};
+
+/// All that is needed to go between a table's cells and a model's rows.
+struct Encoding {
+    std::vector<std::string> columns; ///< Every column of the source, in order.
+    int labelColumn = 0;
+    std::vector<std::string> classes;
+    std::vector<double> classEdges; ///< As in Table.
+    std::vector<FeatureEncoding> features;
+    std::optional<FeatureEncoding> label = {}; ///< If it is a number. The classes are then its bands.
+    /// Labels beyond these are outliers, and are learnt as if they lay on them. Only a run knows them.
+    double leastLabel = std::numeric_limits<double>::lowest();
+    double greatestLabel = std::numeric_limits<double>::max();
+
+    Task task() const { return label ? Task::Regression : Task::Classification; }
+    /// Those that the user has: none for a numeric label.
+    std::vector<std::string> namedClasses() const { return label ? std::vector<std::string>() : classes; }
+    LabelScale labelScale() const;
+    /// For the cells of predictions, which unlike those of points lie between any levels too.
+    FeatureEncoding predictedLabel() const;
+
+    const std::string& featureName(int feature) const { return columns[features[feature].column]; }
+};
+
+/// With no features yet. A numeric label is fitted to `rows`.
+Encoding fitLabel(const Table& table, const std::vector<int>& rows, Notes& notes);
+
+/// Learns from `rows` alone. It leaves out, with a note, the columns that are constant there.
+Encoding fitEncoding(const Table& table, const std::vector<int>& rows, Notes& notes, const StopToken& stop = {});
+
+/// Training rows and queries both go through this. `columns` stand where those of the encoding's source did.
+Matrix encodeFeatures(const std::vector<Column>& columns, const Encoding& encoding, const std::vector<int>& rows);
+LabelledRows encodeRows(const Table& table, const Encoding& encoding, const std::vector<int>& rows);
+
+/// With a numeric label's outliers moved onto its usual range.
+LabelledRows withoutOutliers(LabelledRows rows, const Encoding& encoding);
+
+/// Rows in the source's columns and units. Columns that are not features are empty.
+Table decodeRows(const LabelledRows& rows, const Encoding& encoding);
+
+/// Points as whoever reads their export gets them: rounded to categories and to written numbers.
+LabelledRows asExported(const LabelledRows& points, const Encoding& encoding);
+
+} // namespace icd

@@ -1,0 +1,217 @@
+#include "core/data/encoding/queries.h"
+
+#include "core/data/interpreting/categories.h"
+#include "core/data/interpreting/interpret.h"
+#include "core/data/interpreting/quantities.h"
+#include "core/data/interpreting/words.h"
+#include "core/data/table/bands.h"
+
+#include <algorithm>
+
+namespace icd {
+namespace {
+
+/// A column of only 0 and 1 has the variance mean × (1 − mean). Nothing else is stored about it.
+bool isFlag(const FeatureEncoding& feature)
+{
+    return feature.keepsMissing || std::abs(feature.scale * feature.scale - feature.mean * (1 - feature.mean)) < 1e-6;
+}
+
+SheetColumn withTruthAsDigits(SheetColumn cells)
+{
+    for (Spelling& spelling : cells.spellings) {
+        if (const std::optional<bool> truth = truthOf(spelling.text))
+            spelling.text = *truth ? "1" : "0";
+    }
+    return cells;
+}
+
+const char* kindInWords(ValueKind kind)
+{
+    return kind == ValueKind::Number ? "numbers" : kind == ValueKind::Time ? "times" : "dates";
+}
+
+} // namespace
+
+QueryReader::QueryReader(Encoding encoding, ColumnChoices choices)
+    : m_encoding(std::move(encoding)), m_choices(std::move(choices))
+{
+}
+
+Matrix QueryReader::features(const Sheet& sheet)
+{
+    std::vector<Column> columns(m_encoding.columns.size());
+    std::vector<std::string> absent;
+    for (int index = 0; index < std::ssize(m_encoding.features); ++index) {
+        const FeatureEncoding& feature = m_encoding.features[index];
+        const std::string& name = m_encoding.featureName(index);
+        Column& column = columns[feature.column];
+        const std::optional<int> found = sheet.findColumn(name);
+        if (!found && sheet.isSparse && name.starts_with(sparseColumnPrefix) && !feature.isCategorical()) {
+            column.numbers = std::make_shared<const std::vector<double>>(sheet.rows, 0.0);
+        } else if (!found) {
+            absent.push_back(name);
+        } else if (feature.isCategorical()) {
+            column.categories = feature.categories;
+            column.codes = std::make_shared<const std::vector<int>>(categories(sheet.columns[*found], index));
+        } else {
+            const SheetColumn& cells = sheet.columns[*found];
+            column = quantities(isFlag(feature) ? withTruthAsDigits(cells) : cells, sheet.decimal, index);
+            m_missingCells += feature.keepsMissing || feature.missingFill ? 0 : column.missing;
+        }
+    }
+    if (!absent.empty())
+        throw InputError("absent-columns",
+                         fmt::format("{} lacks the column{}{}, which the context uses", sheet.name,
+                                     absent.size() > 1 ? "s " : " ", listed(absent)),
+                         "add what is missing, or mend the header", absent[0]);
+    return encodeFeatures(columns, m_encoding, LabelledRows::firstRows(sheet.rows));
+}
+
+LabelledRows QueryReader::rows(const Sheet& sheet)
+{
+    LabelledRows read{features(sheet),        {}, static_cast<int>(m_encoding.classes.size()), {}, {},
+                      m_encoding.labelScale()};
+    std::optional<int> column = m_choices.label ? sheet.findColumn(*m_choices.label) : std::nullopt;
+    column = column ? column : sheet.findColumn(m_encoding.columns[m_encoding.labelColumn]);
+    if (column && m_encoding.label)
+        readValues(read, sheet.columns[*column], sheet.decimal, *m_encoding.label);
+    else if (column)
+        read.labels = classesOf(sheet.columns[*column], sheet.decimal);
+    return read;
+}
+
+void QueryReader::readValues(LabelledRows& rows, const SheetColumn& cells, const DecimalHint& decimal,
+                             const FeatureEncoding& label)
+{
+    const QuantityReading reading(cells, decimal, m_choices, &label.notation);
+    Notes unused;
+    const Column measured = reading.column(unused);
+    if (const Spelling* unknown = reading.firstUnknown())
+        countUnknown(cells.name, *unknown, reading.unknownRows());
+    for (const double value : *measured.numbers) {
+        rows.values.push_back(label.encode(value));
+        rows.labels.push_back(std::isnan(value) ? -1 : rows.scale.bandOf(rows.values.back()));
+    }
+}
+
+std::vector<int> QueryReader::classesOf(const SheetColumn& cells, const DecimalHint& decimal)
+{
+    if (m_encoding.classEdges.empty() || !QuantityReading(cells, decimal, m_choices).isMostlyQuantities())
+        return categories(cells, -1);
+    Notes unused;
+    const Column measured = QuantityReading(cells, decimal, m_choices).column(unused);
+    std::vector<int> classes;
+    for (const double value : *measured.numbers)
+        classes.push_back(std::isnan(value) ? -1 : bandOf(value, m_encoding.classEdges));
+    return classes;
+}
+
+LabelledRows QueryReader::points(const Sheet& sheet)
+{
+    const std::string& label = sheet.columns[sheet.column(m_encoding.columns[m_encoding.labelColumn])].name;
+    LabelledRows read = rows(sheet);
+    const auto unknown = std::ranges::find(read.labels, -1);
+    if (unknown == read.labels.end())
+        return read;
+    const std::string row = fmt::format("Row {} of {}", unknown - read.labels.begin() + 1, sheet.name);
+    if (m_encoding.label)
+        throw InputError("unlabelled-point", row + " has no number as its label", "give it one, or remove it", label);
+    throw InputError("unknown-class", row + " has a class that its side file does not list",
+                     "use one of " + listed(m_encoding.classes, 10), label);
+}
+
+Notes QueryReader::notes() const
+{
+    Notes notes = m_drift ? m_drift->notes() : Notes();
+    for (const auto& [column, unknowns] : m_unknownCells) {
+        notes.push_back(
+            {"unknown-cells",
+             fmt::format("Column {} has {} that the context cannot place, such as {}{}, read as unknown",
+                         inQuotes(column), counted(unknowns.cells, "cell"), inQuotes(unknowns.first.text),
+                         unknowns.first.firstLine > 0 ? fmt::format(" on line {}", unknowns.first.firstLine) : ""),
+             {},
+             column,
+             unknowns.first.firstLine});
+    }
+    if (m_missingCells > 0)
+        notes.push_back({"gaps-filled", fmt::format("Filled {} with the training rows' mean",
+                                                    counted(m_missingCells, "missing number"))});
+    return notes;
+}
+
+Column QueryReader::quantities(const SheetColumn& cells, const DecimalHint& decimal, int feature)
+{
+    FeatureEncoding& known = m_encoding.features[feature];
+    const QuantityReading reading(cells, decimal, m_choices, &known.notation);
+    if (const std::optional<DateOrder> order = reading.dateOrderShown())
+        known.notation.dateOrder = order; // For the later batches.
+    Notes unused;
+    Column column = reading.column(unused);
+    // A caller's memory has no times but fractions of a day.
+    const bool standsForTime = cells.declared && column.kind != ValueKind::Number && known.kind == ValueKind::Time;
+    if (reading.isMostlyQuantities() && std::string_view(kindInWords(column.kind)) != kindInWords(known.kind) &&
+        !standsForTime) {
+        throw InputError("wrong-kind",
+                         fmt::format("Column {} holds {}, but the context has {} there", inQuotes(cells.name),
+                                     kindInWords(column.kind), kindInWords(known.kind)),
+                         "write both alike", cells.name);
+    }
+    if (const Spelling* unknown = reading.firstUnknown())
+        countUnknown(cells.name, *unknown, reading.unknownRows());
+    const auto isAbsurd = [&](double value) { return std::abs(value - known.mean) > absurdSpreads * known.scale; };
+    if (known.notation.dropsAbsurd && std::ranges::any_of(*column.numbers, isAbsurd)) {
+        std::vector<double> numbers = *column.numbers;
+        const auto count = static_cast<int>(std::ranges::count_if(numbers, isAbsurd));
+        countUnknown(cells.name, {numberText(*std::ranges::find_if(numbers, isAbsurd))}, count);
+        if (m_drift)
+            m_drift->addCounts(feature, 0, -count, count);
+        std::ranges::replace_if(numbers, isAbsurd, std::nan(""));
+        column.numbers = std::make_shared<const std::vector<double>>(std::move(numbers));
+        column.missing += count;
+    }
+    if (m_drift) {
+        m_drift->addNumbers(feature, *column.numbers);
+        m_drift->addCounts(feature, std::ssize(*column.numbers), column.missing - reading.unknownRows(),
+                           reading.unknownRows());
+    }
+    return column;
+}
+
+std::vector<int> QueryReader::categories(const SheetColumn& cells, int feature)
+{
+    const FeatureEncoding& own =
+        m_encoding.features[std::max(feature, 0)]; // A table has one list of missing values' spellings.
+    const int missingCode = feature < 0 ? -1 : own.missingCode;
+    const SheetColumn coded = withCodes(cells);
+    std::vector<int> matches =
+        CategoryMatcher(feature < 0 ? m_encoding.classes : own.categories, missingCode).match(coded.spellings);
+    std::int64_t missing = 0;
+    std::int64_t unknown = 0;
+    for (std::size_t code = 0; code < matches.size(); ++code) {
+        const Spelling& spelling = coded.spellings[code];
+        if (std::ranges::count(m_choices.missing, spelling.text) +
+                std::ranges::count(own.notation.missing, spelling.text) >
+            0) {
+            matches[code] = missingCode;
+        } else if (matches[code] < 0 && !isMissingMarker(spelling.text)) {
+            countUnknown(cells.name, spelling, spelling.rows);
+            unknown += spelling.rows;
+            continue;
+        }
+        missing += matches[code] == missingCode ? spelling.rows : 0;
+    }
+    if (m_drift)
+        m_drift->addCounts(feature, std::ssize(*coded.codes), missing, unknown);
+    std::vector<int> codes = *coded.codes;
+    for (int& code : codes)
+        code = matches[code];
+    return codes;
+}
+
+void QueryReader::countUnknown(const std::string& column, const Spelling& spelling, int cells)
+{
+    m_unknownCells.try_emplace(column, UnknownCells{0, spelling}).first->second.cells += cells;
+}
+
+} // namespace icd

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/data/interpreting/sheet.h"
+
+namespace icd {
+
+/// Decides what one column other than the label is, and adds a note for each guess. `role` is the user's choice, if
+/// any. `naMeansMissing` says that another column of the file has settled what "NA" is.
+Column readFeature(const SheetColumn& cells, std::optional<Role> role, const DecimalHint& decimal,
+                   const ColumnChoices& choices, bool naMeansMissing, Notes& notes);
+
+/// Such as ` ("NA", "?")`. Empty if the missing values are all just empty cells.
+std::string missingSpellings(const SheetColumn& cells, const Column& column);
+
+} // namespace icd

@@ -1,0 +1,298 @@
+#include "core/data/interpreting/interpret.h"
+
+#include "core/base/parallel.h"
+#include "core/base/rows.h"
+#include "core/data/interpreting/categories.h"
+#include "core/data/interpreting/feature_reading.h"
+#include "core/data/interpreting/numbers.h"
+#include "core/data/interpreting/quantities.h"
+#include "core/data/interpreting/role_guess.h"
+#include "core/data/interpreting/words.h"
+#include "core/data/table/bands.h"
+
+#include <algorithm>
+
+namespace icd {
+namespace {
+
+constexpr int usualClassLimit = 10;
+
+template <typename Cell>
+std::shared_ptr<const std::vector<Cell>> keepRows(const std::shared_ptr<const std::vector<Cell>>& cells,
+                                                  const std::vector<int>& rows)
+{
+    if (!cells)
+        return {};
+    std::vector<Cell> kept(rows.size());
+    std::ranges::transform(rows, kept.begin(), [&](int row) { return (*cells)[row]; });
+    return std::make_shared<const std::vector<Cell>>(std::move(kept));
+}
+
+/// Unless there are many values, and then too many or too rare ones for a run on classes.
+bool couldBeClasses(std::vector<double> values)
+{
+    std::erase_if(values, [](double value) { return std::isnan(value); });
+    std::ranges::sort(values);
+    int distinct = 0;
+    bool hasRare = false;
+    for (auto first = values.begin(); first != values.end(); ++distinct) {
+        const auto last = std::upper_bound(first, values.end(), *first);
+        hasRare = hasRare || last - first < minRowsPerClass;
+        first = last;
+    }
+    const bool areMany = distinct > usualClassLimit || (distinct > 4 && 2 * distinct > std::ssize(values));
+    return !areMany || (distinct <= mostClasses && !hasRare);
+}
+
+class Interpretation {
+public:
+    Interpretation(const Sheet& sheet, const ColumnChoices& choices)
+        : m_sheet(sheet), m_choices(choices), m_table{sheet.name, sheet.rows, {}, 0, {}, sheet.notes, sheet.path}
+    {
+        for (const auto& [name, role] : choices.roles)
+            m_roles[sheet.column(name)] = role;
+        m_naMeansMissing = std::ranges::any_of(sheet.columns, [](const SheetColumn& column) {
+            const auto isNumber = [](const Spelling& spelling) {
+                return parseBareNumber(spelling.text, '.').has_value();
+            };
+            return std::ranges::count(column.spellings, "NA", &Spelling::text) > 0 &&
+                   (column.numbers || std::ranges::any_of(column.spellings, isNumber));
+        });
+    }
+
+    Table build(const StopToken& stop)
+    {
+        if (m_sheet.columns.size() < 2)
+            throw InputError("one-column",
+                             fmt::format("{} has only one column, but needs a label and a feature", m_sheet.name),
+                             {"if its cells are separated in an unusual way, give {}", {Setting::Separator}});
+        m_table.labelColumn = m_choices.label ? m_sheet.column(*m_choices.label) : guessLabel(m_sheet, m_roles);
+        if (!m_choices.label && m_sheet.columns[m_table.labelColumn].declaredRole != Role::Label)
+            note({"label-guessed",
+                  fmt::format("The label is taken to be {}", inQuotes(m_sheet.columns[m_table.labelColumn].name)),
+                  overruledBy({Setting::Label}), m_sheet.columns[m_table.labelColumn].name});
+        forEachColumn(
+            static_cast<int>(m_sheet.columns.size()), m_sheet.rows, [this](int index) { return feature(index); },
+            [&](int index, NotedColumn read) {
+                stop.check();
+                m_table.columns.push_back(index == m_table.labelColumn ? readLabel() : std::move(read.column));
+                appendNew(m_table.notes, read.notes);
+            });
+        dropUnusableRows();
+        if (!m_table.hasNumericLabel())
+            adviseOnClasses();
+        return std::move(m_table);
+    }
+
+private:
+    struct NotedColumn {
+        Column column;
+        Notes notes;
+    };
+
+    void note(Note made) { m_table.notes.push_back(std::move(made)); }
+
+    /// Empty for the label.
+    NotedColumn feature(int index) const
+    {
+        const std::optional<Role> role = m_roles.contains(index) ? std::optional(m_roles.at(index)) : std::nullopt;
+        NotedColumn read;
+        if (index != m_table.labelColumn)
+            read.column =
+                readFeature(m_sheet.columns[index], role, m_sheet.decimal, m_choices, m_naMeansMissing, read.notes);
+        return read;
+    }
+
+    Column readLabel()
+    {
+        const SheetColumn& cells = m_sheet.columns[m_table.labelColumn];
+        const bool asksForClasses = m_choices.quantileClasses > 0 || m_choices.minClassRows > 0;
+        if (m_choices.task == Task::Regression && asksForClasses)
+            throw InputError("usage", "Regression has no classes",
+                             {"leave out {} or {}",
+                              {m_choices.quantileClasses > 0 ? Setting::Bins : Setting::MinClassRows, Setting::Task}});
+        if (m_choices.task != Task::Classification && !asksForClasses) {
+            if (std::optional<Column> numbers = numericLabel(cells))
+                return std::move(*numbers);
+        }
+        if (m_choices.quantileClasses == 0)
+            return readCategories(cells, Role::Label, m_choices, m_naMeansMissing, m_table.notes);
+        const QuantityReading quantities(cells, m_sheet.decimal, m_choices);
+        if (!quantities.isMostlyQuantities())
+            throw InputError("label-not-numeric",
+                             fmt::format("The label {} is not numeric, so it has no quantiles", inQuotes(cells.name)),
+                             {"leave out {}", {Setting::Bins}}, cells.name);
+        return cutIntoQuantiles(quantities.column(m_table.notes));
+    }
+
+    /// Empty where the task is left open, and the label can be classes.
+    std::optional<Column> numericLabel(const SheetColumn& cells)
+    {
+        const QuantityReading quantities(cells, m_sheet.decimal, m_choices);
+        if (!quantities.isMostlyQuantities() && m_choices.task)
+            throw InputError("label-not-numeric",
+                             fmt::format("The label {} is not numeric, so it cannot be predicted by regression",
+                                         inQuotes(cells.name)),
+                             {"choose another with {}, or leave out {}", {Setting::Label, Setting::Task}}, cells.name);
+        if (!quantities.isMostlyQuantities())
+            return {};
+        Notes onCells;
+        Column label = quantities.column(onCells);
+        if (!m_choices.task && (label.kind != ValueKind::Number || couldBeClasses(*label.numbers)))
+            return {};
+        m_table.classEdges = bandEdgesOf(*label.numbers);
+        if (m_table.classEdges.empty())
+            throw InputError("label-nearly-constant", fmt::format("The label {} never varies", inQuotes(label.name)),
+                             "choose another label", label.name);
+        std::erase_if(onCells, [](const Note& made) { return made.code == missingNumbersCode; }); // Those rows go.
+        append(m_table.notes, onCells);
+        if (!m_choices.task)
+            note({"task-guessed",
+                  "The label has too many values to be classes, so it is predicted as a number",
+                  {"{} cuts it into N classes instead", {{Setting::Bins, "N"}}},
+                  label.name});
+        label.role = Role::Label;
+        label.categories = bandNames(m_table.classEdges);
+        return withCodesOf(label, label);
+    }
+
+    /// By the table's class edges, with one more category for the missing values.
+    Column withCodesOf(Column label, const Column& measured) const
+    {
+        label.missingCode = static_cast<int>(label.categories.size());
+        label.categories.emplace_back();
+        const std::vector<double>& values = *measured.numbers;
+        std::vector<int> codes(values.size());
+        std::ranges::transform(values, codes.begin(), [&](double value) {
+            return std::isnan(value) ? label.missingCode : bandOf(value, m_table.classEdges);
+        });
+        label.codes = std::make_shared<const std::vector<int>>(std::move(codes));
+        return label;
+    }
+
+    Column cutIntoQuantiles(const Column& measured)
+    {
+        std::vector<double> sorted = *measured.numbers;
+        std::erase_if(sorted, [](double value) { return std::isnan(value); });
+        std::ranges::sort(sorted);
+        std::vector<double>& edges = m_table.classEdges;
+        for (int cut = 1; cut < m_choices.quantileClasses && !sorted.empty(); ++cut) {
+            const double edge = sorted[(sorted.size() * cut - 1) / m_choices.quantileClasses];
+            if (edge < sorted.back() && (edges.empty() || edge > edges.back())) // Ties can leave fewer classes.
+                edges.push_back(edge);
+        }
+        if (edges.empty())
+            throw InputError(
+                "label-nearly-constant",
+                fmt::format("Nearly all of the label {} has one value, so it cannot be cut", inQuotes(measured.name)),
+                "choose another label", measured.name);
+
+        Column label{.name = measured.name, .role = Role::Label, .missing = measured.missing};
+        for (std::size_t index = 0; index <= edges.size(); ++index) {
+            const std::string edge = quantityText(edges[std::min(index, edges.size() - 1)], measured.kind);
+            const char* const padding = edges.size() >= 9 && index < 9 ? "0" : ""; // Keeps the names in order.
+            label.categories.push_back(
+                fmt::format("q{}{}{}{}", padding, index + 1, index < edges.size() ? " up to " : " above ", edge));
+        }
+        note({"label-cut", fmt::format("The label was cut at its quantiles into {}",
+                                       counted(std::ssize(label.categories), "class"))});
+        return withCodesOf(label, measured);
+    }
+
+    /// Those with no label, or of a class that the user finds too rare.
+    void dropUnusableRows()
+    {
+        Column& label = m_table.columns[m_table.labelColumn];
+        const std::vector<int> sizes = m_table.classSizes();
+        std::vector<std::string> kept;
+        std::vector<std::string> rare;
+        std::vector<int> newCode(sizes.size(), -1);
+        for (int code = 0; code < std::ssize(sizes); ++code) {
+            const bool isRare = sizes[code] < m_choices.minClassRows && m_table.classEdges.empty();
+            if (code != label.missingCode) {
+                newCode[code] = isRare ? -1 : static_cast<int>(kept.size());
+                (isRare ? rare : kept).push_back(label.categories[code]);
+            }
+        }
+        if (kept.empty())
+            throw InputError("no-labelled-rows",
+                             fmt::format("No row of {} is left with a class in {}", m_sheet.name, inQuotes(label.name)),
+                             {"choose another label with {}", {Setting::Label}}, label.name);
+        if (label.missing > 0)
+            note({"unlabelled-rows", fmt::format("Left out {} with no label{}", counted(label.missing, "row"),
+                                                 missingSpellings(m_sheet.columns[m_table.labelColumn], label))});
+        if (!rare.empty())
+            note({"rare-classes-left-out",
+                  fmt::format("Left out {} of fewer than {} rows: {}", counted(std::ssize(rare), "class"),
+                              m_choices.minClassRows, listed(rare))});
+        label.categories = kept;
+        label.missingCode = -1;
+        if (label.missing == 0 && rare.empty())
+            return;
+
+        std::vector<int> codes = *label.codes;
+        std::vector<int> rows;
+        for (int row = 0; row < m_table.rows; ++row) {
+            codes[row] = newCode[codes[row]];
+            m_table.rowOfSource.push_back(codes[row] < 0 ? -1 : static_cast<int>(rows.size()));
+            if (codes[row] >= 0)
+                rows.push_back(row);
+        }
+        label.codes = std::make_shared<const std::vector<int>>(std::move(codes));
+        m_table.rows = static_cast<int>(rows.size());
+        for (Column& column : m_table.columns) {
+            column.codes = keepRows(column.codes, rows);
+            column.numbers = keepRows(column.numbers, rows);
+            if (column.role != Role::Label)
+                column.missing = static_cast<int>(
+                    column.codes
+                        ? std::ranges::count(*column.codes, column.missingCode)
+                        : std::ranges::count_if(*column.numbers, [](double value) { return std::isnan(value); }));
+        }
+    }
+
+    void adviseOnClasses()
+    {
+        if (labelNeedsQuantiles(m_table)) {
+            note({"numeric-label",
+                  fmt::format("The label is numeric, with {} values", m_table.classes().size()),
+                  {"{} predicts it as a number, and {} cuts it into N quantile classes",
+                   {{Setting::Task, "regression"}, {Setting::Bins, "N"}}}});
+            return;
+        }
+        const std::vector<int> sizes = m_table.classSizes();
+        std::vector<std::string> tiny;
+        for (std::size_t code = 0; code < sizes.size(); ++code) {
+            if (sizes[code] < minRowsPerClass)
+                tiny.push_back(m_table.classes()[code]);
+        }
+        if (!tiny.empty())
+            note({"rare-classes",
+                  fmt::format("Too rare to split, with under {} rows: {}", minRowsPerClass, listed(tiny)),
+                  {"{} leaves them out", {{Setting::MinClassRows, fmt::to_string(minRowsPerClass)}}},
+                  m_table.label().name});
+    }
+
+    const Sheet& m_sheet;
+    const ColumnChoices& m_choices;
+    Table m_table;
+    std::map<int, Role> m_roles;
+    bool m_naMeansMissing = false;
+};
+
+} // namespace
+
+Table interpret(const Sheet& sheet, const ColumnChoices& choices, const StopToken& stop)
+{
+    return Interpretation(sheet, choices).build(stop);
+}
+
+bool labelNeedsQuantiles(const Table& table)
+{
+    const std::vector<std::string>& classes = table.classes();
+    const auto isNumber = [](const std::string& name) { return parseWrittenNumber(name).has_value(); };
+    return std::ssize(classes) > usualClassLimit &&
+           std::all_of(classes.begin(), classes.begin() + usualClassLimit, isNumber);
+}
+
+} // namespace icd

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/base/error.h"
+#include "core/data/interpreting/sheet.h"
+
+namespace icd {
+
+/// Of the note which says that missing numbers become the mean.
+inline constexpr const char* missingNumbersCode = "missing-numbers";
+
+/// Decides what each column is, and reports every guess and every change in the table's notes.
+Table interpret(const Sheet& sheet, const ColumnChoices& choices = {}, const StopToken& stop = {});
+
+/// Whether the label is a measurement with too many values to be classes, which regression or quantile classes would
+/// mend.
+bool labelNeedsQuantiles(const Table& table);
+
+} // namespace icd

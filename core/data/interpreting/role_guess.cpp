@@ -1,0 +1,94 @@
+#include "core/data/interpreting/role_guess.h"
+
+#include "core/data/interpreting/codes.h"
+#include "core/data/interpreting/numbers.h"
+#include "core/data/interpreting/unicode.h"
+#include "core/data/interpreting/words.h"
+
+#include <algorithm>
+#include <set>
+
+namespace icd {
+namespace {
+
+constexpr int maxCategories = 1000;
+
+/// Higher is likelier. Names count most, then the places where people put a label.
+int labelMerit(const Sheet& sheet, int index)
+{
+    static const std::set<std::string> likely{
+        "y",     "outcome", "species", "survived", "diagnosis", "quality", "result", "response",
+        "churn", "variety", "labels",  "classes",  "is_fraud",  "fraud",   "spam",   "default payment next month"};
+    const SheetColumn& column = sheet.columns[index];
+    const std::string name = foldedKey(column.name);
+    if (column.declaredRole)
+        return column.declaredRole == Role::Label ? 200 : 0;
+    if (isNamedAsLabel(column.name))
+        return 100;
+
+    std::set<std::string> values;
+    bool hasWords = false;
+    for (std::size_t code = 0; column.codes && code < column.spellings.size() && values.size() <= 30; ++code) {
+        const std::string& text = column.spellings[code].text;
+        if (!isMissingMarker(text)) {
+            values.insert(foldedKey(text));
+            hasWords = hasWords || !parseWrittenNumber(text);
+        }
+    }
+    const bool isLast = index + 1 == std::ssize(sheet.columns);
+    if (values.size() < 2 || values.size() > 30 || std::ssize(values) == sheet.rows)
+        return isLast && (column.numbers || !values.empty()) ? 1 : 0;
+    thread_local Pattern endsSo("[ _.-](class|label|target)$");
+    const bool isNamedSo = likely.contains(name) || endsSo.isFoundIn(name);
+    const bool isCalendar = name == "year" || name == "month" || name == "day";
+    const int place = isLast && !isCalendar ? 20 : index == 0 ? 10 : 0;
+    return 2 + (isNamedSo ? 50 : 0) + place + (values.size() <= 10 ? 4 : 0) + (hasWords ? 2 : 0);
+}
+
+std::string reasonToIgnoreNumbers(const Column& column)
+{
+    const std::vector<double>& numbers = *column.numbers;
+    const auto first = std::ranges::find_if(numbers, [](double value) { return !std::isnan(value); });
+    if (std::all_of(first, numbers.end(), [&](double value) { return std::isnan(value) || value == *first; }))
+        return "is constant";
+    const auto skips = [](double value, double next) { return next != value + 1; };
+    if (column.kind == ValueKind::Number && numbers[0] == std::floor(numbers[0]) &&
+        (numbers.size() >= 10 || isNamedAsIdentifier(column.name)) &&
+        std::ranges::adjacent_find(numbers, skips) == numbers.end())
+        return "only numbers the rows";
+    return holdsIdentifiers(column) ? "looks like an identifier" : "";
+}
+
+} // namespace
+
+int guessLabel(const Sheet& sheet, const std::map<int, Role>& excluded)
+{
+    std::pair best(-1, 0);
+    for (int index = 0; index < std::ssize(sheet.columns); ++index)
+        best = std::max(best, {excluded.contains(index) ? -1 : labelMerit(sheet, index), index});
+    return best.second;
+}
+
+std::string reasonToIgnore(const Column& column)
+{
+    const auto rows = static_cast<int>(column.codes ? column.codes->size() : column.numbers->size());
+    const int known = rows - column.missing;
+    if (known == 0)
+        return "is empty";
+    if (column.numbers)
+        return reasonToIgnoreNumbers(column);
+    const auto distinct = static_cast<int>(column.categories.size());
+    if (distinct == 1)
+        return "is constant";
+    if ((distinct > 20 && 2 * distinct > known) || (distinct >= 6 && distinct == rows))
+        return "looks like an identifier or free text";
+    return distinct > maxCategories ? fmt::format("has more than {} different texts", maxCategories) : "";
+}
+
+bool isNamedAsLabel(const std::string& name)
+{
+    const std::string key = foldedKey(name);
+    return key == "class" || key == "label" || key == "target";
+}
+
+} // namespace icd

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/data/interpreting/sheet.h"
+
+namespace icd {
+
+/// Which column people would expect to be predicted. Columns in `excluded` have been given another role.
+int guessLabel(const Sheet& sheet, const std::map<int, Role>& excluded);
+
+/// Why a column can teach a model nothing, such as "is constant". Empty if it can.
+std::string reasonToIgnore(const Column& column);
+
+bool isNamedAsLabel(const std::string& name);
+
+} // namespace icd

@@ -1,0 +1,59 @@
+#include "core/data/table/bands.h"
+
+#include "core/base/text.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace icd {
+namespace {
+
+constexpr std::size_t mostBands = 8;
+constexpr std::size_t leastBandRows = 10;
+
+/// The number of fewest digits from `low` up to, but without, `high`.
+double roundestBetween(double low, double high)
+{
+    if (low <= 0 && high > 0)
+        return 0;
+    for (int digits = 1; digits < 16; ++digits) {
+        if (const double rounded = roundedTo(low / 2 + high / 2, digits); rounded >= low && rounded < high)
+            return rounded;
+    }
+    return low;
+}
+
+} // namespace
+
+std::vector<double> bandEdgesOf(std::vector<double> values)
+{
+    std::erase_if(values, [](double value) { return std::isnan(value); });
+    std::ranges::sort(values);
+    std::vector<double> edges;
+    // Each band takes its share of the rows that are left, so a value that many have costs only one.
+    auto first = values.begin();
+    for (auto left = static_cast<std::ptrdiff_t>(std::clamp<std::size_t>(values.size() / leastBandRows, 2, mostBands));
+         left > 1 && first != values.end() && *first < values.back(); --left) {
+        const std::ptrdiff_t share = (values.end() - first) / left;
+        const auto top = std::lower_bound(first, values.end(), values.back()) - 1;
+        const double low = *std::min(top, first + std::max<std::ptrdiff_t>(0, share - share / 8 - 1));
+        const double high = std::max(first[share + share / 8], *std::upper_bound(first, values.end(), low));
+        first = std::upper_bound(first, values.end(), edges.emplace_back(roundestBetween(low, high)));
+    }
+    return edges;
+}
+
+std::vector<std::string> bandNames(const std::vector<double>& edges)
+{
+    std::vector<std::string> names(edges.size());
+    std::ranges::transform(edges, names.begin(), [](double edge) { return "≤ " + numberText(edge); });
+    names.push_back("> " + numberText(edges.back()));
+    return names;
+}
+
+int bandOf(double value, const std::vector<double>& edges)
+{
+    return static_cast<int>(std::ranges::lower_bound(edges, value) - edges.begin());
+}
+
+} // namespace icd

@@ -1,0 +1,82 @@
+#include "core/data/writing/workbook_encoder.h"
+
+#include "core/base/error.h"
+
+#include <map>
+#include <utility>
+#include <xlsxwriter.h>
+
+namespace icd {
+namespace {
+
+constexpr double excelDayOf1970 = 25'569;
+constexpr double firstTrueExcelDay = 61; // 1 March 1900.
+
+void requireStored(lxw_error status)
+{
+    if (status == LXW_ERROR_WORKSHEET_INDEX_OUT_OF_RANGE || status == LXW_ERROR_MAX_STRING_LENGTH_EXCEEDED)
+        throw InputError("too-large-for-excel", "A sheet can hold only 1,048,576 rows, and a cell 32,767 characters",
+                         "write CSV or Parquet");
+    if (status != LXW_NO_ERROR)
+        throw std::runtime_error(lxw_strerror(status));
+}
+
+class WorkbookEncoder final : public TableEncoder {
+public:
+    WorkbookEncoder(const std::string& path, const std::vector<OutputColumn>& columns) : m_columns(columns)
+    {
+        lxw_workbook_options options{};
+        options.constant_memory = LXW_TRUE;
+        m_book.reset(workbook_new_opt(path.c_str(), &options));
+        m_sheet = m_book ? workbook_add_worksheet(m_book.get(), "Table") : nullptr;
+        requireStored(m_sheet == nullptr ? LXW_ERROR_CREATING_TMPFILE : LXW_NO_ERROR);
+        lxw_doc_properties properties{};
+        properties.created = 946'684'800; // Any fixed moment, so that the same table gives the same bytes.
+        requireStored(workbook_set_properties(m_book.get(), &properties));
+        for (const auto& [kind, code] : {std::pair(ValueKind::Date, "yyyy-mm-dd"),
+                                         {ValueKind::DateAndTime, "yyyy-mm-dd hh:mm:ss"},
+                                         {ValueKind::Time, "[hh]:mm:ss"}})
+            format_set_num_format(m_formats[kind] = workbook_add_format(m_book.get()), code);
+        worksheet_freeze_panes(m_sheet, 1, 0);
+        for (lxw_col_t column = 0; column < width(); ++column) {
+            const double characters = std::max(m_formats.contains(columns[column].kind) ? 19.0 : 12.0,
+                                               static_cast<double>(columns[column].name.size()) + 2);
+            requireStored(worksheet_set_column(m_sheet, column, column, std::min(characters, 40.0), nullptr));
+            requireStored(worksheet_write_string(m_sheet, 0, column, columns[column].name.c_str(), nullptr));
+        }
+    }
+
+    void add(const std::vector<std::string>& texts, const std::vector<double>& values) override
+    {
+        ++m_row;
+        for (lxw_col_t column = 0; column < width(); ++column) {
+            const ValueKind kind = m_columns[column].kind;
+            const bool isDate = kind == ValueKind::Date || kind == ValueKind::DateAndTime;
+            const double value = values[column] + (isDate ? excelDayOf1970 : 0);
+            if (!std::isnan(value) && (!isDate || value >= firstTrueExcelDay))
+                requireStored(worksheet_write_number(m_sheet, m_row, column, value, m_formats[kind]));
+            else if (!texts[column].empty())
+                requireStored(worksheet_write_string(m_sheet, m_row, column, texts[column].c_str(), nullptr));
+        }
+    }
+
+    void finish() override { requireStored(workbook_close(m_book.release())); }
+
+private:
+    lxw_col_t width() const { return static_cast<lxw_col_t>(m_columns.size()); }
+
+    std::vector<OutputColumn> m_columns;
+    std::unique_ptr<lxw_workbook, lxw_error (*)(lxw_workbook*)> m_book{nullptr, workbook_close};
+    lxw_worksheet* m_sheet = nullptr;
+    std::map<ValueKind, lxw_format*> m_formats;
+    lxw_row_t m_row = 0;
+};
+
+} // namespace
+
+std::unique_ptr<TableEncoder> createWorkbook(const std::string& path, const std::vector<OutputColumn>& columns)
+{
+    return std::make_unique<WorkbookEncoder>(path, columns);
+}
+
+} // namespace icd

@@ -1,0 +1,98 @@
+#include "core/desktop/session/real_rows.h"
+#include "core/base/metrics/metrics.h"
+
+namespace icd {
+
+std::string classText(const Encoding& encoding, int label)
+{
+    const std::string name = printable(encoding.classes[label], 24);
+    return name.size() > 2 ? name : fmt::format("{} {}", printable(encoding.columns[encoding.labelColumn], 16), name);
+}
+
+std::string labelText(const Encoding& encoding, const LabelledRows& rows, int row)
+{
+    return encoding.label ? encoding.label->briefText(rows.values[row]) : encoding.classes[rows.labels[row]];
+}
+
+std::string labelPhrase(const Encoding& encoding, const LabelledRows& rows, int row)
+{
+    return encoding.label ? labelText(encoding, rows, row) : classText(encoding, rows.labels[row]);
+}
+
+std::string intervalText(const Encoding& encoding, const Eigen::RowVectorXf& answers)
+{
+    const FeatureEncoding label = encoding.predictedLabel();
+    return fmt::format("{} to {}", label.briefText(answers[LowerEnd]), label.briefText(answers[UpperEnd]));
+}
+
+int RealRows::testRowOf(int row) const
+{
+    return row >= ofTest(0) && row < ofTest(m_data.test.size()) ? row - ofTest(0) : -1;
+}
+
+std::optional<int> RealRows::numbered(int number) const
+{
+    for (int row = 0; row < count(); ++row) {
+        if (const Place place = find(row); !place.rowsOfTable.empty() && place.rowsOfTable[place.row] + 1 == number)
+            return row;
+    }
+    return {};
+}
+
+int RealRows::label(int row) const
+{
+    const Place place = find(row);
+    return place.part.labels[place.row];
+}
+
+float RealRows::cell(int row, int feature) const
+{
+    const Place place = find(row);
+    return place.part.features(place.row, feature);
+}
+
+LabelledRows RealRows::pick(const std::vector<int>& rows, int most) const
+{
+    const std::int64_t taken = std::min<std::int64_t>(most, std::ssize(rows));
+    LabelledRows picked{
+        Matrix(taken, m_data.training.columns()), {}, m_data.training.classes, {}, {}, m_data.training.scale};
+    for (std::int64_t index = 0; index < taken; ++index) {
+        const Place place = find(rows[index * std::ssize(rows) / taken]);
+        picked.features.row(index) = place.part.features.row(place.row);
+        picked.labels.push_back(place.part.labels[place.row]);
+        if (picked.isNumeric())
+            picked.values.push_back(place.part.values[place.row]);
+    }
+    return picked;
+}
+
+int RealRows::number(int row) const
+{
+    const Place place = find(row);
+    return 1 + (place.rowsOfTable.empty() ? place.row : place.rowsOfTable[place.row]);
+}
+
+std::string RealRows::part(int row) const
+{
+    return row < ofTest(0) ? "training" : testRowOf(row) >= 0 ? "test" : "validation";
+}
+
+std::string RealRows::text(int row, int feature) const
+{
+    const Place place = find(row);
+    const FeatureEncoding& encoding = m_data.encoding.features[feature];
+    return place.rowsOfTable.empty() ? encoding.briefText(cell(row, feature))
+                                     : m_data.table->columns[encoding.column].cell(place.rowsOfTable[place.row]);
+}
+
+RealRows::Place RealRows::find(int row) const
+{
+    static const std::vector<int> elsewhere;
+    if (row < ofTest(0))
+        return {m_data.training, m_data.split.training, row};
+    if (testRowOf(row) >= 0)
+        return {m_data.test, m_data.ownTest ? elsewhere : m_data.split.test, testRowOf(row)};
+    return {m_data.validation, m_data.split.validation, row - ofTest(m_data.test.size())};
+}
+
+} // namespace icd

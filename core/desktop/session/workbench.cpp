@@ -1,0 +1,425 @@
+#include "core/desktop/session/workbench.h"
+
+#include "core/data/writing/export_paths.h"
+#include "core/desktop/session/analysis.h"
+#include "core/nn/tensors/gpus.h"
+#include "core/pipeline/saving/run_file.h"
+
+namespace icd {
+namespace {
+
+constexpr double noMoreWork = std::numeric_limits<double>::infinity();
+/// Even at full speed, a replay should be something to watch.
+constexpr double maxReplayedSnapshotsPerSecond = 240;
+
+NamedModel movedTo(const NamedModel& named, Device device)
+{
+    return named.model.device() == device ? named : reopenModel(automaticModel, {named.name, named.sha256}, device);
+}
+
+} // namespace
+
+Workbench::Workbench(std::string device, std::function<void(const Note&)> notify)
+    : m_deviceWish(std::move(device)), m_notify(std::move(notify))
+{
+    keepGpuOpen();
+}
+
+void Workbench::open(const Opening& opening, const StopToken& stop)
+{
+    const bool isRestart = m_run && m_run->data()->table == opening.table;
+    const NamedModel named = freshModel(modelFor(opening.model, *opening.table));
+    auto started = std::make_unique<Run>(opening.table, named, opening.options, stop);
+    if (isRestart)
+        started->setDecision(m_run->decision());
+    replaceRun(std::move(started), opening.origin);
+    m_savePath = isRestart ? m_savePath : "";
+    m_rule = opening.options.rule;
+}
+
+void Workbench::openSaved(const std::string& path, const std::string& spareModel, bool insist)
+{
+    const SavedRun saved = loadRun(path);
+    const std::string spare = modelFor(spareModel, saved.data->training);
+    std::optional<NamedModel> chosen;
+    try {
+        chosen = reopenModel(insist ? spareModel : automaticModel, saved.model, device());
+    } catch (const InputError& absent) {
+        chosen = freshModel(spare);
+        m_notify({absent.note().code,
+                  fmt::format("{}, so the run is shown with {} instead", absent.note().cause, chosen->title),
+                  absent.note().remedy});
+    }
+    replaceRun(std::make_unique<Run>(saved, *chosen), Origin::File);
+    if (m_run->isFinished())
+        seek(m_run->bestStep());
+    else
+        show(m_run->history().last());
+    // A recovered run is still unsaved work. It moves into this program's own recovery file.
+    m_unsaved = isAbandoned(path);
+    m_savePath = m_unsaved ? "" : path;
+    m_rule = {};
+    if (!m_unsaved)
+        return;
+    try {
+        m_autosave.saveNow(*m_run);
+        discardIfAbandoned(path);
+    } catch (const Error& error) {
+        m_notify(error.note());
+    }
+}
+
+Opening Workbench::opening() const
+{
+    if (!m_run)
+        return {};
+    RunOptions options = RunOptions::of(m_run->settings());
+    options.rule = m_rule;
+    options.rule.group = m_run->data()->group;
+    options.rule.order = m_run->data()->order;
+    options.rule.test = m_run->data()->ownTest ? m_rule.test : nullptr;
+    return {m_run->data()->table, m_run->model().name, options, m_origin};
+}
+
+void Workbench::adjust(const Adjustment& adjustment)
+{
+    if (!m_run || adjustment.appliedTo(m_run->settings()) == m_run->settings())
+        return;
+    Memento before = memento();
+    const bool wasFinished = m_run->isFinished();
+    const bool atLast = m_shown == m_run->history().last();
+    m_run->adjust(adjustment);
+    m_undo.push(std::move(before));
+    RunInfo info = *m_info;
+    info.settings = m_run->settings();
+    m_info = std::make_shared<const RunInfo>(std::move(info));
+    m_history = std::make_shared<const History>(m_run->history());
+    show(atLast || wasFinished != m_run->isFinished() ? m_history->last() : m_history->at(m_shown->step));
+}
+
+void Workbench::decide(const std::shared_ptr<const Dataset>& data, const Decision& decision)
+{
+    if (!m_run || data != m_run->data() || decision == m_run->decision())
+        return;
+    m_run->setDecision(decision);
+    m_observer.redecide();
+    m_unsaved = m_origin != Origin::Example;
+}
+
+void Workbench::save(const std::string& path)
+{
+    refuseToOverwriteSource(*run().data()->table, path);
+    saveRun(m_run->saved(), path);
+    m_savePath = path;
+    markSafe();
+}
+
+void Workbench::noteExport()
+{
+    if (run().isFinished() && m_origin == Origin::File && m_shown->step == m_run->bestStep())
+        markSafe();
+}
+
+void Workbench::markSafe()
+{
+    m_unsaved = false;
+    m_autosave.discard();
+}
+
+void Workbench::play()
+{
+    if (!m_run)
+        return;
+    const bool isAtEnd = m_shown == m_history->last() || m_shown->step == m_run->bestStep();
+    if (m_run->isFinished() && isAtEnd)
+        seek(0);
+    m_playing = true;
+    m_nextStepAt = m_clock.seconds();
+    m_sinceStep.restart();
+}
+
+void Workbench::seek(int step)
+{
+    m_playing = false;
+    if (m_run)
+        show(m_history->at(step));
+}
+
+void Workbench::stepBack()
+{
+    if (m_run)
+        seek(m_shown->step - 1);
+}
+
+void Workbench::stepForward(const StopToken& stop)
+{
+    m_playing = false;
+    if (m_run && !(m_run->isFinished() && m_shown == m_history->last()))
+        advance(stop);
+}
+
+void Workbench::resumeHere()
+{
+    if (!m_run)
+        return;
+    if (m_run->isFinished() || m_shown != m_history->last()) {
+        m_undo.push(memento());
+        m_run->resumeFrom(m_shown->step);
+        noteChange();
+    }
+    play();
+}
+
+void Workbench::preview(const std::shared_ptr<const Dataset>& data, const Snapshot& edited)
+{
+    m_playing = false;
+    if (m_run && data == m_run->data())
+        show(std::make_shared<const Snapshot>(edited));
+}
+
+void Workbench::commit(const std::shared_ptr<const Dataset>& data, const Snapshot& edited, const StopToken& stop)
+{
+    if (!m_run || data != m_run->data())
+        return;
+    show(m_history->at(edited.step)); // In place of any preview, should the edit be refused.
+    Memento before = memento();
+    m_run->edit(edited.step, edited.context, edited.pinned, stop);
+    m_undo.push(std::move(before));
+    m_origin = m_origin == Origin::Example ? Origin::ByHand : m_origin;
+    noteChange();
+}
+
+void Workbench::undo()
+{
+    if (m_undo.canUndo())
+        restore(m_undo.undo(memento()));
+}
+
+void Workbench::redo()
+{
+    if (m_undo.canRedo())
+        restore(m_undo.redo(memento()));
+}
+
+void Workbench::setView(const ViewRequest& view)
+{
+    if (!m_run || view.data != m_run->data())
+        return;
+    std::optional<NamedModel> baseline;
+    if (view.baseline == Baseline::OtherModel) {
+        try {
+            NamedModel other = model(view.baselineName);
+            other.model.checkFits(1, view.data->training);
+            baseline = std::move(other);
+        } catch (const InputError& unusable) {
+            m_notify(unusable.note());
+        }
+    }
+    m_observer.request(view, baseline);
+}
+
+void Workbench::fitBaseline(const Learner& learner, const StopToken& stop)
+{
+    if (m_run && !m_observer.fitBaseline(learner, stop))
+        m_notify({"learner-left-out",
+                  fmt::format("This table cannot have {} as a rival, since {}", learner.title, learner.limit)});
+}
+
+double Workbench::work(const Interruptions& interruptions)
+{
+    if (m_run && m_observer.work(m_playing, interruptions))
+        return 0;
+    if (!m_playing)
+        return noMoreWork;
+    const double now = m_clock.seconds();
+    if (now < m_nextStepAt)
+        return m_nextStepAt - now;
+
+    const bool isReplay = m_shown != m_history->last();
+    if (!isReplay && m_run->isFinished()) {
+        seek(m_run->bestStep());
+        return 0;
+    }
+    const int from = m_shown->step;
+    advance(interruptions.urgent);
+    const double interval =
+        std::max((m_shown->step - from) / m_speed, isReplay ? 1 / maxReplayedSnapshotsPerSecond : 0);
+    m_nextStepAt = std::max(m_nextStepAt, now - 0.05) + interval; // Makes up for a chore, but not for a long stall.
+    return 0;
+}
+
+Frame Workbench::frame() const
+{
+    Frame frame;
+    if (!m_run)
+        return frame;
+    frame.info = m_info;
+    frame.history = m_history;
+    m_observer.describe(frame);
+    const Distiller& distiller = m_run->distiller();
+    frame.phase = distiller.schedule().phase;
+    frame.bestStep = m_run->bestStep();
+    frame.finalStep = distiller.schedule().step + m_run->stepsLeft();
+    frame.againstTheClock = m_run->isAgainstTheClock();
+    if (frame.againstTheClock) // An estimate, which should not make the timeline tremble.
+        frame.finalStep = (frame.finalStep / 100 + 1) * 100;
+    frame.seconds = m_run->seconds();
+    frame.secondsLeft =
+        m_run->secondsLeft() < 0 ? -1 : std::max(m_run->secondsLeft(), m_run->stepsLeft() * m_paceSeconds);
+    // Drawing slows the steps, but does not count towards the limit.
+    frame.secondsLeft =
+        std::min(frame.secondsLeft, std::max(0.0, Timetable{m_run->settings()}.secondsLeft(distiller.schedule())));
+    frame.decision = m_run->decision();
+    frame.playing = m_playing;
+    frame.isPreparing = m_playing && m_run->needsPreparing();
+    if (frame.isPreparing)
+        frame.activity =
+            m_run->settings().choosesPoints ? "Fitting the teacher and choosing the size" : "Fitting the teacher";
+    frame.canUndo = m_undo.canUndo();
+    frame.canRedo = m_undo.canRedo();
+    frame.unsaved = m_unsaved;
+    frame.savePath = m_savePath;
+    return frame;
+}
+
+const Run& Workbench::run() const
+{
+    if (!m_run)
+        throw Error("nothing-open", "Nothing is open yet", "open a table or an example first");
+    return *m_run;
+}
+
+Device Workbench::device()
+{
+    if (!m_device) {
+        m_device = chooseDevice(m_deviceWish);
+        m_deviceNotes = deviceNotes(m_deviceWish);
+    }
+    return *m_device;
+}
+
+void Workbench::useDevice(Device chosen)
+{
+    if (chosen == device())
+        return;
+    std::unique_ptr<Run> moved =
+        m_run ? std::make_unique<Run>(m_run->saved(), movedTo(m_run->model(), chosen)) : nullptr;
+    m_device = chosen;
+    m_deviceNotes.clear();
+    m_models.clear();
+    if (!moved)
+        return;
+    const int step = m_shown->step;
+    install(std::move(moved), m_origin);
+    seek(step);
+}
+
+NamedModel Workbench::model(const std::string& name)
+{
+    const auto known = std::ranges::find(m_models, name, &NamedModel::name);
+    if (known != m_models.end())
+        return *known;
+    m_models.push_back(openModel(name, device()));
+    if (m_models.size() > 3)
+        m_models.erase(m_models.begin());
+    return m_models.back();
+}
+
+NamedModel Workbench::freshModel(const std::string& name)
+{
+    std::erase_if(m_models, [&](const NamedModel& known) {
+        const std::string onDisk = known.name == name && findEntry(name) == nullptr ? sha256OfFile(name) : "";
+        return !onDisk.empty() && onDisk != known.sha256;
+    });
+    return model(name);
+}
+
+Memento Workbench::memento() const
+{
+    return {m_run->saved(), m_run->model(), m_shown->step, m_origin, m_savePath, m_rule};
+}
+
+void Workbench::replaceRun(std::unique_ptr<Run> run, Origin origin)
+{
+    if (m_run)
+        m_undo.push(memento());
+    install(std::move(run), origin);
+    markSafe();
+    m_unsaved = origin == Origin::ByHand;
+    seek(0);
+}
+
+void Workbench::restore(const Memento& memento)
+{
+    install(std::make_unique<Run>(memento.run, movedTo(memento.model, device())), memento.origin);
+    m_unsaved = m_origin == Origin::ByHand || (m_origin == Origin::File && m_history->last()->step > 0);
+    m_savePath = memento.savePath;
+    m_rule = memento.rule;
+    seek(memento.shownStep);
+}
+
+void Workbench::install(std::unique_ptr<Run> run, Origin origin)
+{
+    const std::shared_ptr<const Dataset>& data = run->data();
+    const NamedModel& named = run->model();
+    auto overview =
+        m_info && m_info->data == data ? m_info->overview : std::make_shared<const Overview>(makeOverview(*data));
+    m_info = std::make_shared<const RunInfo>(RunInfo{data, std::move(overview), run->settings(), named.name,
+                                                     named.title, named.attribution(), named.model.info(),
+                                                     named.model.device(), run->notes(), m_deviceNotes});
+    m_run = std::move(run);
+    m_origin = origin;
+    m_history = std::make_shared<const History>(m_run->history());
+    m_paceSeconds = 0;
+    m_observer.watch(*m_run, *m_info->overview);
+}
+
+void Workbench::show(SnapshotPtr snapshot)
+{
+    m_shown = std::move(snapshot);
+    m_observer.show(m_shown);
+}
+
+void Workbench::noteChange()
+{
+    m_history = std::make_shared<const History>(m_run->history());
+    show(m_history->last());
+    m_unsaved = m_origin != Origin::Example;
+    if (m_unsaved)
+        notify(m_autosave.saveIfDue(*m_run));
+}
+
+void Workbench::notify(const Notes& notes) const
+{
+    std::ranges::for_each(notes, m_notify);
+}
+
+void Workbench::advance(const StopToken& stop)
+{
+    if (m_shown != m_history->last()) {
+        show(m_history->after(m_shown->step));
+        return;
+    }
+    m_run->prepare(stop);
+    if (m_run->settings() != m_info->settings) { // It has chosen its size, and starts again from other points.
+        install(std::move(m_run), m_origin);
+        show(m_history->last());
+        return;
+    }
+    try {
+        m_run->step(stop);
+    } catch (const Diverged&) {
+        noteChange();
+        throw;
+    }
+    noteChange();
+    if (m_run->isFinished())
+        notify(m_run->closingNotes());
+    const double elapsed = m_sinceStep.seconds();
+    m_sinceStep.restart();
+    if (m_playing)
+        m_paceSeconds =
+            m_paceSeconds > 0 ? std::lerp(m_paceSeconds, elapsed, 0.05) : std::max(m_run->stepSeconds(), 1 / m_speed);
+}
+
+} // namespace icd

@@ -1,0 +1,90 @@
+#include "core/distill/history.h"
+
+#include <algorithm>
+
+namespace icd {
+namespace {
+
+constexpr std::size_t maxEntries = 1500;
+constexpr std::int64_t maxHistoryBytes = 32 << 20;
+constexpr std::size_t minSnapshots = 4; // However large each one is.
+
+int stepOf(const SnapshotPtr& snapshot)
+{
+    return snapshot->step;
+}
+
+/// Each stride divides the next, and round steps survive the longest.
+int wider(int stride)
+{
+    int leading = stride;
+    while (leading >= 10)
+        leading /= 10;
+    return stride * (leading == 1 ? 2 : 5);
+}
+
+} // namespace
+
+History::History(std::vector<SnapshotPtr> snapshots, std::vector<CurvePoint> curve, int snapshotStride, int curveStride)
+    : m_snapshots(std::move(snapshots)), m_curve(std::move(curve)), m_snapshotStride(snapshotStride),
+      m_curveStride(curveStride)
+{
+}
+
+void History::add(Snapshot snapshot, int bestStep)
+{
+    const int step = snapshot.step;
+    const auto isSurplus = [&](int other, int stride) {
+        return other > step || (other % stride != 0 && other != bestStep && other != step);
+    };
+    const auto thinSnapshots = [&](bool keepEdits) {
+        std::erase_if(m_snapshots, [&](const SnapshotPtr& other) {
+            return isSurplus(other->step, keepEdits && other->edited ? 1 : m_snapshotStride);
+        });
+    };
+    const auto thinCurve = [&] {
+        std::erase_if(m_curve, [&](const CurvePoint& point) { return isSurplus(point.step, m_curveStride); });
+    };
+
+    std::erase_if(m_curve, [&](const CurvePoint& point) { return point.step == step; });
+    thinCurve();
+    m_curve.push_back({step, snapshot.loss, snapshot.validation});
+    while (m_curve.size() > maxEntries) {
+        m_curveStride = wider(m_curveStride);
+        thinCurve();
+    }
+
+    std::erase_if(m_snapshots, [&](const SnapshotPtr& other) { return other->step == step; });
+    thinSnapshots(true);
+    m_snapshots.push_back(std::make_shared<const Snapshot>(std::move(snapshot)));
+    while (m_snapshots.size() > maxEntries || (bytes() > maxHistoryBytes && m_snapshots.size() > minSnapshots)) {
+        m_snapshotStride = wider(m_snapshotStride);
+        thinSnapshots(false);
+    }
+}
+
+const SnapshotPtr& History::at(int step) const
+{
+    const auto later = std::ranges::upper_bound(m_snapshots, step, {}, stepOf);
+    return later == m_snapshots.begin() ? *later : *std::prev(later);
+}
+
+const SnapshotPtr& History::after(int step) const
+{
+    const auto later = std::ranges::upper_bound(m_snapshots, step, {}, stepOf);
+    return later == m_snapshots.end() ? last() : *later;
+}
+
+std::int64_t History::bytes() const
+{
+    if (m_snapshots.empty())
+        return 0;
+    const LabelledRows& context = last()->context;
+    std::int64_t numbers =
+        2 * context.features.size() + context.parameters.labelShifts.size() + context.parameters.columnWeights.size();
+    for (const ColumnCurve& curve : context.parameters.curves)
+        numbers += 2 * std::ssize(curve.from);
+    return numbers * std::int64_t{sizeof(float)} * std::ssize(m_snapshots);
+}
+
+} // namespace icd

@@ -1,0 +1,67 @@
+#include "core/distill/teacher/mixup.h"
+
+#include "core/base/random.h"
+#include "core/distill/start.h"
+#include "core/nn/tensors/device.h"
+#include "core/nn/tensors/tensors.h"
+
+#include <set>
+
+namespace icd {
+namespace {
+
+constexpr int mixupNeighbours = 10;
+constexpr int neighbourPool = 6000; // Neighbours are sought within blocks of this many rows, so the cost is linear.
+constexpr std::size_t mostDiscreteLevels = 12;
+
+/// [rows, neighbours]: for each row, the places of those nearest to it.
+at::Tensor neighboursOf(const Matrix& places, const StopToken& stop)
+{
+    const at::Tensor all = toTensor(places, floatsOn(Device::cpu()));
+    const std::int64_t blocks = (all.size(0) + neighbourPool - 1) / neighbourPool;
+    const std::int64_t count = std::min<std::int64_t>(mixupNeighbours + 1, all.size(0));
+    Tensors found;
+    std::int64_t first = 0;
+    for (const at::Tensor& block : all.tensor_split(blocks)) {
+        const at::Tensor halfNorms = block.square().sum(1) / 2;
+        for (const at::Tensor& chunk : block.split(500)) {
+            stop.check();
+            found.push_back(std::get<1>((chunk.mm(block.t()) - halfNorms).topk(count, 1)).slice(1, count > 1 ? 1 : 0) +
+                            first);
+        }
+        first += block.size(0);
+    }
+    return at::cat(found).contiguous();
+}
+
+} // namespace
+
+Matrix mixupRows(const DistillProblem& problem, const Matrix& real, int count, std::uint64_t seed,
+                 const StopToken& stop)
+{
+    std::vector<bool> isDiscrete(real.cols());
+    for (const CategoryGrid& grid : problem.categories)
+        isDiscrete[grid.column] = true;
+    for (int column = 0; column < real.cols(); ++column) {
+        std::set<float> values;
+        for (int row = 0; row < real.rows() && values.size() <= mostDiscreteLevels; ++row)
+            values.insert(real(row, column));
+        isDiscrete[column] = isDiscrete[column] || values.size() <= mostDiscreteLevels;
+    }
+    const at::Tensor nearest = neighboursOf(alongCurves(real, quantileTransforms(problem)), stop);
+    const auto neighbours = nearest.accessor<std::int64_t, 2>();
+    Random random(seed, Stream::Teacher, 2);
+    Matrix mixed(count, real.cols());
+    for (int row = 0; row < count; ++row) {
+        const int own = random.below(static_cast<int>(real.rows()));
+        const std::int64_t other = neighbours[own][random.below(static_cast<int>(nearest.size(1)))];
+        for (int column = 0; column < real.cols(); ++column) {
+            const auto share = static_cast<float>(random.uniform());
+            mixed(row, column) =
+                std::lerp(real(own, column), real(other, column), isDiscrete[column] ? std::round(share) : share);
+        }
+    }
+    return mixed;
+}
+
+} // namespace icd

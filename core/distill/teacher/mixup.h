@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/base/stop_token.h"
+#include "core/distill/problem.h"
+
+namespace icd {
+
+/// Mixup among nearest neighbours (as in SMOTE): each is a real row with every number moved a random part of the way to
+/// a neighbour's, and every category or code taken from one of the two. Neighbours are judged after the quantile
+/// transforms.
+Matrix mixupRows(const DistillProblem& problem, const Matrix& real, int count, std::uint64_t seed,
+                 const StopToken& stop);
+
+} // namespace icd

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "core/base/hash.h"
+#include "core/nn/model/model.h"
+
+#include <span>
+
+namespace icd {
+
+/// In place of a model's name, asks for the built-in one that suits the table.
+inline constexpr const char* automaticModel = "auto";
+
+/// Before the name of a model that only Python can run.
+inline constexpr const char* foreignModelPrefix = "python:";
+
+/// TabPFN v2's licence asks for these words wherever its weights are used.
+inline constexpr const char* priorLabsAttribution = "Built with PriorLabs-TabPFN";
+
+/// A model that can be asked for by name.
+struct CatalogueEntry {
+    std::string name;
+    std::string title;
+    std::string summary;
+    std::string licence;
+    std::string fileName;
+    std::string url = {}; ///< Empty for a built-in model.
+    std::int64_t bytes = 0;
+    std::string sha256 = {};
+
+    bool isBuiltIn() const { return url.empty(); }
+};
+
+struct NamedModel {
+    Model model;
+    std::string name;  ///< What `openModel` takes to open it again.
+    std::string title; ///< For people. Only a file with a published hash is called a published model.
+    std::string sha256;
+
+    std::string attribution() const { return model.info().architecture == "tabpfn-v2" ? priorLabsAttribution : ""; }
+    /// That attribution, if there is one.
+    Notes notes() const;
+};
+
+/// How an export or a saved run names its model.
+struct StoredModel {
+    std::string name;
+    std::string sha256;
+};
+
+std::span<const CatalogueEntry> catalogue();
+/// Null for any other name.
+const CatalogueEntry* findEntry(const std::string& name);
+
+/// Where a download goes, and where the user may put the file by hand.
+std::string cachePath(const CatalogueEntry& entry);
+
+/// A file of the right name and size, in our cache or where the Python package keeps it. Empty if there is none,
+/// and never for a built-in model.
+std::string findWeights(const CatalogueEntry& entry);
+
+/// `wish` itself, unless it is `automaticModel`: then mini for up to 2 features and 10 classes, and otherwise kernel.
+/// A numeric label has 0 classes, and gets kernel.
+std::string modelFor(const std::string& wish, std::int64_t features, std::int64_t classes);
+
+/// Opens a catalogue name or a weight file. It never downloads.
+NamedModel openModel(const std::string& nameOrPath, Device device);
+
+/// The very weights that were stored, if any release has had them, unless `wish` names another model.
+NamedModel reopenModel(const std::string& wish, const StoredModel& stored, Device device);
+
+} // namespace icd

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "core/base/error.h"
+#include "core/base/metrics/prediction_intervals.h"
+#include "core/base/model_info.h"
+#include "core/nn/tensors/device.h"
+
+#include <memory>
+
+namespace at {
+class Tensor;
+} // namespace at
+
+namespace icd {
+
+class Network;
+
+/// The longest context that any model is given. Cost grows with its square.
+inline constexpr int maxContextRows = 10'000;
+
+/// A context that the model has already read, so that each query costs only its own share.
+class PreparedContext {
+public:
+    /// Queries [m, columns] to probabilities [m, classes]. A class that the context lacks gets 0 from TabPFN's
+    /// architectures, and a little from kernel. For a numeric label they are NumberAnswers, whose intervals hold that
+    /// share of rows.
+    Matrix answers(const Matrix& queries, const StopToken& stop = {}, double interval = usualInterval) const;
+    /// The same for one chunk that has been along the curves, in Torch's operators alone.
+    at::Tensor answersAlongCurves(const at::Tensor& rows, double interval = usualInterval) const;
+
+private:
+    friend class Model;
+    struct State;
+    explicit PreparedContext(std::shared_ptr<const State> state) : m_state(std::move(state)) {}
+
+    std::shared_ptr<const State> m_state;
+};
+
+/// A frozen prior-fitted network on one device. Copies share the weights.
+class Model {
+public:
+    explicit Model(std::shared_ptr<const Network> network);
+
+    const ModelInfo& info() const { return m_info; }
+    Device device() const;
+    const Network& network() const { return *m_network; }
+
+    /// Throws InputError if the context is beyond the model's limits.
+    void checkFits(int rows, int columns, int classes) const;
+    /// The same for a context of so many points that are like these rows.
+    void checkFits(int points, const LabelledRows& like) const;
+
+    /// NaN in the context, or later in a query, is a missing cell.
+    PreparedContext prepare(const LabelledRows& context, const StopToken& stop = {}) const;
+
+    Scores score(const LabelledRows& context, const LabelledRows& rows, const StopToken& stop = {}) const;
+
+    /// The context, with its intervals fitted to rows that it has not seen. One of classes stays as it is.
+    LabelledRows withIntervals(LabelledRows context, const LabelledRows& heldOut, const StopToken& stop = {}) const;
+    /// The same where there are no other rows: each quarter of its own is held out in turn.
+    LabelledRows withOwnIntervals(LabelledRows context, const StopToken& stop = {}) const;
+
+    /// The gradient [n, columns] of the queries' mean loss with respect to the context's features, as they
+    /// are after its curves.
+    Matrix gradient(const LabelledRows& context, const LabelledRows& queries, const StopToken& stop = {}) const;
+
+private:
+    std::shared_ptr<const Network> m_network;
+    ModelInfo m_info;
+};
+
+} // namespace icd

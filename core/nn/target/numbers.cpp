@@ -1,0 +1,42 @@
+#include "core/nn/target/target.h"
+#include "core/nn/tensors/tensors.h"
+
+namespace icd {
+namespace {
+
+constexpr double spreadWeight = 0.1; // Against the number's squared error, which R² is made of.
+
+class Numbers final : public Target {
+public:
+    at::Tensor rowLosses(const at::Tensor& outputs, const at::Tensor& labels) const override
+    {
+        const bool isTaught = labels.dim() == 2;
+        at::Tensor squares = (outputs.select(1, 0) - (isTaught ? labels.select(1, 0) : labels)).square();
+        if (isTaught && labels.size(1) == 1)
+            return squares;
+        // A likelihood would let the rows of least spread rule the number too.
+        const at::Tensor due = (isTaught ? squares.detach() + labels.select(1, 1) : squares.detach()).sqrt();
+        return squares.add((outputs.select(1, 1) - due).square(), spreadWeight);
+    }
+
+    at::Tensor difficulties(const at::Tensor& rowLosses) const override { return rowLosses.sqrt().clamp_max_(1); }
+
+    double totalLoss(const Matrix& answers, const Matrix& taught) const override
+    {
+        return (answers.col(PredictedValue) - taught.col(0)).cast<double>().squaredNorm();
+    }
+
+    at::Tensor labelsOf(const LabelledRows& rows) const override { return at::tensor(rows.values); }
+
+    bool isBetter(const Scores& candidate, const Scores& best) const override { return candidate.loss < best.loss; }
+};
+
+} // namespace
+
+const Target& numberTarget()
+{
+    static const Numbers numbers;
+    return numbers;
+}
+
+} // namespace icd

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/base/answers.h"
+#include "core/base/metrics/decision.h"
+#include "core/nn/model/model.h"
+
+// Why a row gets its prediction. docs/explaining.md gives the method.
+
+namespace icd {
+
+struct RowEffects {
+    Eigen::RowVectorXf answers;
+    int predicted = 0;          ///< The class, or for a numeric label PredictedValue.
+    float baseValue = 0;        ///< The predicted class's probability when all cells are those of the context's points.
+    Eigen::RowVectorXf effects; ///< What each column adds to that, in a numeric label's own units. Together they lead
+                                ///< to the row's own answer.
+};
+
+/// Shapley values, estimated over the same few orders of the columns for every row.
+RowEffects effectsAt(const Classifier& classify, const LabelledRows& points, const Decision& decision,
+                     const Eigen::RowVectorXf& row, const StopToken& stop = {});
+
+/// Each column's mean absolute effect, over the rows so far.
+struct Importance {
+    Eigen::RowVectorXd ofColumns;
+    std::int64_t rows = 0;
+
+    void add(const RowEffects& row);
+};
+
+/// How sharply the predicted number, or the probability of the predicted class, at `row` reacts to moving each point,
+/// as shares of the total. Empty if it does not react at all.
+std::vector<float> relianceAt(const Model& model, const LabelledRows& context, const Matrix& row, int predictedClass,
+                              const StopToken& stop = {});
+
+/// The places of the `count` largest values, the largest first.
+std::vector<int> largestOf(const std::vector<float>& values, std::size_t count);
+
+} // namespace icd

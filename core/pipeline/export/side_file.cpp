@@ -1,0 +1,190 @@
+#include "core/pipeline/export/side_file.h"
+
+#include "core/data/table/bands.h"
+#include "core/pipeline/export/decision_text.h"
+#include "core/pipeline/saving/run_check.h"
+
+namespace icd {
+namespace {
+
+constexpr const char* sideFormatName = "icd-export";
+constexpr int sideFormatVersion = 3;
+constexpr std::array<std::string_view, 5> kindNames{"number", "date", "datetime", "category", "time"};
+constexpr std::array<std::string_view, 2> dateOrderNames{"dmy", "mdy"};
+
+int positionOf(const auto& names, const Json& name)
+{
+    const auto found = std::ranges::find(names, name.get<std::string>());
+    requireFit(found != names.end());
+    return static_cast<int>(found - names.begin());
+}
+
+/// Only what differs from a column that nothing is known about.
+Json notationToJson(const Notation& notation)
+{
+    Json json = Json::object();
+    if (!notation.missing.empty())
+        json["missing"] = notation.missing;
+    if (notation.dateOrder)
+        json["dates"] = dateOrderNames.at(static_cast<std::size_t>(*notation.dateOrder));
+    if (notation.decimalMark)
+        json["decimal"] = notation.decimalMark == ',' ? "comma" : "point";
+    if (notation.firstYear != Notation().firstYear)
+        json["first_year"] = notation.firstYear;
+    if (notation.digits > 0)
+        json["digits"] = notation.digits;
+    if (notation.dropsAbsurd)
+        json["drops_absurd"] = true;
+    return json;
+}
+
+Notation notationFrom(const Json& json)
+{
+    Notation notation{.missing = json.value("missing", std::vector<std::string>()),
+                      .firstYear = json.value("first_year", Notation().firstYear),
+                      .digits = json.value("digits", 0),
+                      .dropsAbsurd = json.value("drops_absurd", false)};
+    if (json.contains("dates"))
+        notation.dateOrder = static_cast<DateOrder>(positionOf(dateOrderNames, json["dates"]));
+    if (json.contains("decimal"))
+        notation.decimalMark = json["decimal"] == "comma" ? ',' : '.';
+    return notation;
+}
+
+Json featureToJson(const Encoding& encoding, const FeatureEncoding& feature)
+{
+    Json json{{"name", encoding.columns[feature.column]},
+              {"kind", kindNames.at(static_cast<std::size_t>(feature.kind))},
+              {"mean", feature.mean},
+              {"scale", feature.scale},
+              {"reading", notationToJson(feature.notation)},
+              {"gap_share", feature.missingShare}};
+    if (feature.missingFill)
+        json["gap_value"] = *feature.missingFill;
+    if (feature.isCategorical())
+        json["categories"] = feature.categories;
+    if (feature.missingCode >= 0)
+        json["missing"] = feature.categories[feature.missingCode];
+    return json;
+}
+
+FeatureEncoding featureFrom(const Json& entry, const Encoding& encoding)
+{
+    FeatureEncoding feature{positionOf(encoding.columns, entry.at("name")),
+                            static_cast<ValueKind>(positionOf(kindNames, entry.at("kind"))), entry.at("mean"),
+                            entry.at("scale"), entry.value("categories", std::vector<std::string>())};
+    feature.missingCode = entry.contains("missing") ? positionOf(feature.categories, entry["missing"]) : -1;
+    feature.notation = notationFrom(entry.value("reading", Json::object()));
+    feature.missingShare = entry.value("gap_share", feature.missingCode >= 0 ? 0.5 : 0.0);
+    if (entry.contains("gap_value"))
+        feature.missingFill = entry["gap_value"].get<double>();
+    requireFit(isConsistent(feature, static_cast<int>(encoding.columns.size())));
+    return feature;
+}
+
+Encoding encodingFrom(const Json& json)
+{
+    Encoding encoding{json.at("columns"), 0, {}, {}, {}};
+    encoding.labelColumn = positionOf(encoding.columns, json.at("label"));
+    if (json.contains("numeric_label")) {
+        const FeatureEncoding& label = encoding.label.emplace(featureFrom(json["numeric_label"], encoding));
+        json.at("band_edges").get_to(encoding.classEdges);
+        requireFit(!label.isCategorical() && label.column == encoding.labelColumn && !encoding.classEdges.empty());
+        encoding.classes = bandNames(encoding.classEdges);
+    } else {
+        json.at("classes").get_to(encoding.classes);
+        encoding.classEdges = json.value("class_edges", std::vector<double>());
+    }
+    for (const Json& entry : json.at("features")) {
+        FeatureEncoding feature = featureFrom(entry, encoding);
+        const bool isFresh = feature.column != encoding.labelColumn &&
+                             std::ranges::count(encoding.features, feature.column, &FeatureEncoding::column) == 0;
+        requireFit(isFresh);
+        encoding.features.push_back(std::move(feature));
+    }
+    requireFit(!encoding.features.empty() && !encoding.classes.empty() &&
+               (encoding.classEdges.empty() || encoding.classEdges.size() + 1 == encoding.classes.size()));
+    return encoding;
+}
+
+Copula copulaFrom(const Json& json, const Encoding& encoding)
+{
+    const auto classes = static_cast<int>(encoding.classes.size());
+    const auto columns = static_cast<int>(encoding.features.size());
+    Copula copula{matrixFrom(json.at("shares"), classes), matrixFrom(json.at("quantiles"), columns),
+                  matrixFrom(json.at("factors"), columns)};
+    requireFit(copula.fits(classes, columns));
+    return copula;
+}
+
+} // namespace
+
+std::string sideFileText(const SideFile& side, Json record)
+{
+    const Encoding& encoding = side.encoding;
+    for (const FeatureEncoding& feature : encoding.features)
+        record["features"].push_back(featureToJson(encoding, feature));
+    record["format"] = sideFormatName;
+    // A release that knows only an earlier version must refuse what it would predict wrongly from, and need refuse
+    // nothing else.
+    const bool isNewer =
+        !side.decision.isPlain() || std::ranges::any_of(encoding.features, [](const FeatureEncoding& own) {
+            return own.missingFill || own.kind == ValueKind::Time;
+        });
+    record["version"] = encoding.label ? 3 : isNewer ? 2 : 1;
+    if (!side.decision.isPlain())
+        record["decision"] = decisionToJson(side.decision, encoding.classes);
+    record["table_sha256"] = side.tableSha256;
+    record["model"] = side.model.name;
+    record["model_sha256"] = side.model.sha256;
+    record["columns"] = encoding.columns;
+    record["label"] = encoding.columns[encoding.labelColumn];
+    record["task"] = taskName(encoding.task());
+    if (encoding.label)
+        record["numeric_label"] = featureToJson(encoding, *encoding.label);
+    else
+        record["classes"] = encoding.classes;
+    record["tuning"] = toJson(side.parameters);
+    if (side.copula)
+        record["outline"] = {{"shares", matrixToJson(side.copula->shares)},
+                             {"quantiles", matrixToJson(side.copula->quantiles)},
+                             {"factors", matrixToJson(side.copula->factors)}};
+    record["source_rows"] = side.sourceRows;
+    if (!side.writtenTable.empty())
+        record["written_table"] = side.writtenTable;
+    if (!encoding.classEdges.empty())
+        record[encoding.label ? "band_edges" : "class_edges"] = encoding.classEdges;
+    return jsonText(record);
+}
+
+SideFile parseSideFile(std::string_view text, const std::string& path)
+{
+    const Note damaged{"damaged-side-file", path + " is damaged, or is not an export's side file",
+                       "restore it, or export again"};
+    try {
+        const Json json = parseJson(text);
+        const int version = json.at("version");
+        if (version > sideFormatVersion)
+            throw InputError("newer-format", fmt::format("{} has format version {}", path, version),
+                             "open it with a newer ICD Explorer");
+        requireFit(json.at("format") == sideFormatName && version >= 1);
+        const Encoding encoding = encodingFrom(json);
+        return {encoding,
+                {json.value("model", ""), json.value("model_sha256", "")},
+                json.value("table_sha256", ""),
+                parametersFrom(json.at("tuning"), static_cast<int>(encoding.features.size()),
+                               encoding.label ? 0 : static_cast<int>(encoding.classes.size())),
+                json.value("written_table", ""),
+                encoding.label ? Decision() : decisionFrom(json.value("decision", Json()), encoding.classes),
+                json.contains("outline") ? std::optional(copulaFrom(json["outline"], encoding)) : std::nullopt,
+                json.contains("source_rows") && json["source_rows"].is_number_integer()
+                    ? json["source_rows"].get<std::int64_t>()
+                    : 0};
+    } catch (const Json::exception&) {
+        throw InputError(damaged);
+    } catch (const BadContents&) {
+        throw InputError(damaged);
+    }
+}
+
+} // namespace icd

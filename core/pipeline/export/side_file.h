@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/base/metrics/decision.h"
+#include "core/data/encoding/copula.h"
+#include "core/data/encoding/encoding.h"
+#include "core/nn/catalogue/catalogue.h"
+#include "core/pipeline/export/parameters_json.h"
+
+namespace icd {
+
+inline constexpr std::int64_t maxSideFileBytes = 256 << 20;
+
+/// What `OUT.icd.json` says about how to use `OUT.csv`.
+struct SideFile {
+    Encoding encoding;
+    StoredModel model;
+    std::string tableSha256; ///< Of the CSV as it was written.
+    DetachedParameters parameters = {};
+    std::string writtenTable = {}; ///< A copy of the CSV, where rows have learned labels to be found again for.
+    Decision decision = {};
+    // For an update or a merge.
+    std::optional<Copula> copula = {};
+    std::int64_t sourceRows = 0;
+};
+
+/// `record` holds what is only there for people to read, such as settings and scores.
+std::string sideFileText(const SideFile& side, Json record);
+
+/// Throws InputError for a file that is damaged, foreign or from a newer version. `path` is for messages.
+SideFile parseSideFile(std::string_view text, const std::string& path);
+
+} // namespace icd

@@ -1,0 +1,111 @@
+#include "core/pipeline/predict/query_stream.h"
+
+#include "core/data/interpreting/words.h"
+#include "core/data/reading/formats.h"
+
+#include <algorithm>
+#include <sstream>
+#include <utility>
+
+namespace icd {
+namespace {
+
+Dialect queryDialect(const PredictionJob& job)
+{
+    Dialect dialect = job.reading.dialect;
+    dialect.keepsWrittenCells = !job.keep.empty();
+    return dialect;
+}
+
+/// In the order in which they were asked for, each once.
+std::vector<int> columnsToKeep(const Sheet& sheet, const std::vector<std::string>& wishes)
+{
+    std::vector<int> kept;
+    const auto keep = [&](int column) {
+        if (std::ranges::count(kept, column) == 0)
+            kept.push_back(column);
+    };
+    for (const std::string& wish : wishes) {
+        if (wish == "all") {
+            std::ranges::for_each(LabelledRows::firstRows(static_cast<int>(sheet.columns.size())), keep);
+        } else if (wish.empty() || sheet.findColumn(wish)) { // A name may have a comma in it.
+            keep(sheet.column(wish));
+        } else {
+            std::istringstream list(wish);
+            for (std::string name; std::getline(list, name, ',');)
+                keep(sheet.column(name));
+        }
+    }
+    return kept;
+}
+
+} // namespace
+
+QueryStream::QueryStream(const PredictionJob& job, const FittedContext& context,
+                         const std::vector<OutputColumn>& answers, const StopToken& stop)
+    : m_source(openSource({job.queries}, queryDialect(job), stop)), m_reader(context.encoding, job.reading.columns),
+      m_isStrict(job.isStrict), m_writesCsv(namesPlainCsv(job.out)),
+      m_batch(m_source->readBatch(Predictor::rowsPerBatch)), m_kept(columnsToKeep(m_batch, job.keep))
+{
+    m_reader.watchForDrift(context.points.features);
+    std::vector<OutputColumn> columns;
+    for (const int kept : m_kept) {
+        const std::string& own = m_batch.columns[kept].name;
+        std::string name = own;
+        while (std::ranges::count(answers, name, &OutputColumn::name) > 0 || (name != own && m_batch.findColumn(name)))
+            name += " (query)";
+        if (name != own)
+            m_notes.push_back({"column-renamed",
+                               fmt::format("The queries' own {} is kept as {}", inQuotes(own), inQuotes(name)),
+                               {},
+                               own});
+        columns.push_back({name, ValueKind::Category, true});
+    }
+    columns.insert(columns.end(), answers.begin(), answers.end());
+    m_out.emplace(job.out, std::move(columns));
+}
+
+bool QueryStream::nextBatch()
+{
+    if (!std::exchange(m_isFirst, false))
+        m_batch = m_source->readBatch(Predictor::rowsPerBatch);
+    m_rows = m_reader.rows(m_batch); // Even with no rows, a column may be absent.
+    return m_batch.rows > 0;
+}
+
+void QueryStream::write(int row, const std::vector<std::string>& answer)
+{
+    std::vector<std::string> cells;
+    for (const int kept : m_kept) {
+        const SheetColumn& column = m_batch.columns[kept];
+        const std::string& cell = cells.emplace_back(column.written[row]);
+        if (m_writesCsv && !m_formulaKept && guarded(cell) != cell && !cell.starts_with('\''))
+            m_formulaKept =
+                Note{"formula-kept",
+                     fmt::format("Column {} is copied exactly, and a spreadsheet would run {} in it as a formula",
+                                 inQuotes(column.name), inQuotes(cell)),
+                     "for a spreadsheet, write an .xlsx file", column.name};
+    }
+    cells.insert(cells.end(), answer.begin(), answer.end());
+    m_out->add(cells);
+}
+
+Notes QueryStream::finish()
+{
+    Notes notes = m_source->notes();
+    append(notes, m_reader.notes());
+    std::string drifts;
+    for (const Note& note : notes)
+        drifts += note.code == "drift" ? note.cause + ". " : "";
+    if (m_isStrict && !drifts.empty())
+        throw InputError("drift", drifts + "Nothing was written",
+                         {"mend the queries, or leave out {}", {Setting::Strict}},
+                         std::ranges::find(notes, "drift", &Note::code)->column);
+    m_out->commit();
+    append(notes, m_notes);
+    if (m_formulaKept)
+        notes.push_back(*m_formulaKept);
+    return notes;
+}
+
+} // namespace icd

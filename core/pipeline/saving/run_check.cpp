@@ -1,0 +1,197 @@
+#include "core/pipeline/saving/run_check.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace icd {
+namespace {
+
+constexpr int mostKnots = 64;
+constexpr int largestStep = 1'000'000'000;
+
+bool areIndices(const std::vector<int>& indices, std::size_t count)
+{
+    return std::ranges::all_of(indices, [&](int index) { return index >= 0 && std::cmp_less(index, count); });
+}
+
+bool isStep(int step)
+{
+    return step >= 0 && step <= largestStep;
+}
+
+bool isSound(const Notation& notation)
+{
+    return notation.firstYear >= -100 && notation.firstYear <= 9999 && notation.digits >= 0 && notation.digits <= 15 &&
+           (notation.decimalMark.value_or('.') == '.' || notation.decimalMark == ',') &&
+           notation.dateOrder <= DateOrder::MonthFirst;
+}
+
+bool fitsTable(const Column& column, int rows)
+{
+    if (column.role > Role::Ignored || column.kind > ValueKind::Time || !isSound(column.notation))
+        return false;
+    const bool hasCodes =
+        column.codes && std::ssize(*column.codes) == rows && areIndices(*column.codes, column.categories.size());
+    if (column.kind != ValueKind::Category)
+        return (column.role == Role::Label ? hasCodes : !column.codes) && column.numbers &&
+               std::ssize(*column.numbers) == rows;
+    return !column.numbers && hasCodes;
+}
+
+bool isRising(const auto& values)
+{
+    return std::ranges::all_of(values, [](double value) { return std::isfinite(value); }) &&
+           std::ranges::adjacent_find(values, std::greater_equal()) == values.end();
+}
+
+bool isCurve(const ColumnCurve& curve)
+{
+    return curve.from.size() == curve.to.size() && curve.from.size() != 1 && isRising(curve.from) && isRising(curve.to);
+}
+
+bool haveSameParts(const LabelledRows& first, const LabelledRows& second)
+{
+    return first.isKinOf(second) && first.parameters.labelKnots == second.parameters.labelKnots &&
+           haveSameShape(first.parameters.readout, second.parameters.readout) &&
+           haveSameShape(first.parameters.labelShifts, second.parameters.labelShifts) &&
+           haveSameShape(first.parameters.columnWeights, second.parameters.columnWeights);
+}
+
+bool fitsPart(const LearnedValues& learned, const Matrix& part)
+{
+    return haveSameShape(learned.values, part) && haveSameShape(learned.mean, part) &&
+           haveSameShape(learned.meanSquare, part);
+}
+
+bool hasLabelsOf(const LabelledRows& rows, const LabelScale& scale)
+{
+    return rows.scale.unit == scale.unit && rows.scale.edges == scale.edges &&
+           std::ssize(rows.values) == (rows.isNumeric() ? rows.size() : 0) && rows.valueColumn().allFinite();
+}
+
+bool fitsData(const Snapshot& snapshot, const Dataset& data)
+{
+    const LabelledRows& context = snapshot.context;
+    return isStep(snapshot.step) && context.size() > 0 && context.size() <= maxContextRows &&
+           context.features.rows() == context.size() && context.columns() == data.training.columns() &&
+           context.classes == data.training.classes && areIndices(context.labels, context.classes) &&
+           context.features.allFinite() && std::ssize(snapshot.pinned) == context.size() &&
+           haveSameShape(snapshot.gradient, context.features) && hasLabelsOf(context, data.training.scale) &&
+           isConsistent(context.parameters, context.size(), context.columns(), context.namedClasses());
+}
+
+bool fitsBest(const OptimiserState& state, const Snapshot& best, const Dataset& data)
+{
+    const Schedule& schedule = state.schedule;
+    const LabelledRows& context = state.current.context;
+    const Matrix& difficulty = state.objectiveMemory;
+    return schedule.phase <= Phase::Finished && isStep(schedule.firstStep) && isStep(schedule.lastStep) &&
+           isStep(schedule.annealingSteps) && isStep(state.adamUpdates) && schedule.step == state.current.step &&
+           fitsData(state.current, data) && haveSameParts(context, best.context) && schedule.seconds >= 0 &&
+           schedule.preparingSeconds >= 0 && isStep(schedule.gainStep) && fitsPart(state.points, context.cells()) &&
+           fitsPart(state.readout, context.parameters.readout) &&
+           fitsPart(state.labelShifts, context.parameters.labelShifts) &&
+           fitsPart(state.columnWeights, context.parameters.columnWeights) &&
+           (difficulty.size() == 0 || (difficulty.rows() == 1 && difficulty.allFinite()));
+}
+
+bool areRowsOf(const LabelledRows& rows, const Encoding& encoding, std::size_t classes)
+{
+    return rows.size() > 0 && rows.features.rows() == rows.size() && rows.columns() == std::ssize(encoding.features) &&
+           std::cmp_equal(rows.classes, classes) && areIndices(rows.labels, classes);
+}
+
+bool isSound(const Parent& parent)
+{
+    const Encoding& encoding = parent.encoding;
+    const LabelledRows& points = parent.points;
+    const auto fitsColumns = [&](const FeatureEncoding& feature) {
+        return isConsistent(feature, static_cast<int>(encoding.columns.size()));
+    };
+    return hasLabelsOf(points, {}) && parent.rows > 0 && parent.rows <= mostSourceRows && points.columns() > 0 &&
+           areRowsOf(points, encoding, encoding.classes.size()) && points.features.allFinite() &&
+           std::ranges::all_of(encoding.features, fitsColumns) &&
+           isConsistent(points.parameters, points.size(), points.columns(), points.classes);
+}
+
+} // namespace
+
+bool isConsistent(const FeatureEncoding& feature, int columns)
+{
+    return feature.column >= 0 && feature.column < columns && std::isfinite(feature.mean) &&
+           std::isfinite(feature.scale) && feature.scale > 0 && feature.isCategorical() != feature.categories.empty() &&
+           feature.missingCode < std::ssize(feature.categories) && isRising(feature.levels) &&
+           (feature.levels.empty() || !feature.isCategorical()) &&
+           (feature.oneHotGroup < 0 || feature.levels.size() == 2) && isSound(feature.notation) &&
+           std::isfinite(feature.missingFill.value_or(0)) && (!feature.missingFill || !feature.isCategorical());
+}
+
+bool isConsistent(const ContextParameters& parameters, int points, int columns, int classes)
+{
+    const auto fits = [](const Matrix& part, Eigen::Index rows, int width) {
+        return part.size() == 0 || (part.rows() == rows && part.cols() == width && part.allFinite());
+    };
+    const auto knots = static_cast<int>(parameters.labelKnots.size());
+    const bool suitsLabel = classes > 0 ? knots == 0 && parameters.errorQuantiles.empty()
+                                        : knots != 1 && knots <= mostKnots && isRising(parameters.labelKnots) &&
+                                              std::ranges::is_sorted(parameters.errorQuantiles) &&
+                                              std::ranges::all_of(parameters.errorQuantiles,
+                                                                  [](float error) { return std::isfinite(error); }) &&
+                                              (knots > 0 || parameters.columnWeights.size() == 0);
+    return suitsLabel && fits(parameters.readout, ContextParameters::readoutRows, knots) &&
+           (parameters.curves.empty() || std::ssize(parameters.curves) == columns) &&
+           std::ranges::all_of(parameters.curves, isCurve) && fits(parameters.classOffsets, 1, classes) &&
+           fits(parameters.labelShifts, points, classes) &&
+           fits(parameters.columnWeights, parameters.columnWeights.rows(), columns + classes + knots);
+}
+
+bool isConsistent(const Dataset& data)
+{
+    if (!data.table || data.encoding.features.empty())
+        return false;
+    const Table& table = *data.table;
+    const auto fitsColumn = [&](const FeatureEncoding& feature) {
+        return isConsistent(feature, static_cast<int>(table.columns.size())) &&
+               feature.kind == table.columns[feature.column].kind;
+    };
+    Encoding labelled = data.encoding;
+    labelled.classEdges = table.classEdges;
+    const auto arePlainRows = [&](const LabelledRows& rows) {
+        return areRowsOf(rows, data.encoding, table.classes().size()) && rows.parameters == ContextParameters() &&
+               hasLabelsOf(rows, labelled.labelScale());
+    };
+    const auto fitsLabel = [&] {
+        if (!labelled.label)
+            return !table.hasNumericLabel();
+        return table.hasNumericLabel() && fitsColumn(*labelled.label) && labelled.label->column == table.labelColumn &&
+               labelled.leastLabel < labelled.greatestLabel && table.classEdges.size() + 1 == table.classes().size() &&
+               isRising(table.classEdges) && data.parents.empty() && !data.synthetic;
+    };
+    const auto isPart = [&](const std::vector<int>& rows) { return !rows.empty() && areIndices(rows, table.rows); };
+    return std::ranges::all_of(table.columns, [&](const Column& column) { return fitsTable(column, table.rows); }) &&
+           areIndices({table.labelColumn}, table.columns.size()) && table.label().codes &&
+           table.classes().size() >= 2 && fitsLabel() && std::ranges::all_of(data.encoding.features, fitsColumn) &&
+           isPart(data.split.training) && isPart(data.split.validation) && areIndices(data.split.test, table.rows) &&
+           (data.ownTest ? arePlainRows(*data.ownTest) : isPart(data.split.test)) &&
+           (!data.synthetic || arePlainRows(*data.synthetic)) &&
+           std::ranges::all_of(data.parents, [](const Parent& parent) { return isSound(parent); });
+}
+
+bool isConsistent(const SavedRun& run)
+{
+    const Dataset& data = *run.data;
+    const DistillerState& state = run.distiller;
+    const std::vector<SnapshotPtr>& snapshots = run.history.snapshots();
+    const auto isStride = [](int stride) { return stride >= 1 && stride <= largestStep / 10; };
+    return !snapshots.empty() && run.decision.fits(data.training.namedClasses()) &&
+           std::ranges::all_of(snapshots,
+                               [&](const SnapshotPtr& snapshot) { return snapshot && fitsData(*snapshot, data); }) &&
+           std::ranges::is_sorted(snapshots, {}, &Snapshot::step) && isStride(run.history.snapshotStride()) &&
+           isStride(run.history.curveStride()) && fitsData(state.bestUnrounded, data) && fitsData(state.origin, data) &&
+           haveSameParts(state.origin.context, state.bestUnrounded.context) &&
+           (!state.bestRounded || fitsData(*state.bestRounded, data)) &&
+           fitsBest(state.now, state.bestUnrounded, data) &&
+           (!state.beforeAnnealing || fitsBest(*state.beforeAnnealing, state.bestUnrounded, data));
+}
+
+} // namespace icd

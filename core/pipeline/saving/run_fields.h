@@ -1,0 +1,269 @@
+#pragma once
+
+#include "core/pipeline/run.h"
+
+// What a run file holds. To store something new, add a laterField whose default is what older runs meant. The plain
+// fields are version 1's, and keep their order. No tag is ever given another meaning.
+
+namespace icd {
+
+void describe(auto& archive, Choice& choice)
+{
+    archive.laterField("setting", choice.setting);
+    archive.laterField("value", choice.value);
+}
+
+/// In version 1 a note was one sentence, which its reader takes apart.
+void describe(auto& archive, Note& note)
+{
+    archive.field("cause", note.cause);
+    archive.laterField("code", note.code);
+    archive.laterField("advice", note.remedy.advice);
+    archive.laterField("choices", note.remedy.choices);
+    archive.laterField("column", note.column);
+    archive.laterField("line", note.line);
+}
+
+void describe(auto& archive, Notation& notation)
+{
+    archive.laterField("missing", notation.missing);
+    archive.laterField("date_order", notation.dateOrder);
+    archive.laterField("decimal_mark", notation.decimalMark);
+    archive.laterField("first_year", notation.firstYear);
+    archive.laterField("digits", notation.digits);
+    archive.laterField("drops_absurd", notation.dropsAbsurd);
+}
+
+void describe(auto& archive, Column& column)
+{
+    archive.field("name", column.name);
+    archive.field("role", column.role);
+    archive.field("kind", column.kind);
+    archive.field("numbers", column.numbers);
+    archive.field("codes", column.codes);
+    archive.field("categories", column.categories);
+    archive.field("missing_code", column.missingCode);
+    archive.field("missing", column.missing);
+    archive.laterField("notation", column.notation);
+}
+
+void describe(auto& archive, Table& table)
+{
+    archive.field("name", table.name);
+    archive.field("rows", table.rows);
+    archive.field("columns", table.columns);
+    archive.field("label_column", table.labelColumn);
+    archive.field("class_edges", table.classEdges);
+    archive.field("notes", table.notes);
+    archive.laterField("path", table.path);
+}
+
+void describe(auto& archive, FeatureEncoding& feature)
+{
+    archive.field("column", feature.column);
+    archive.field("kind", feature.kind);
+    archive.field("mean", feature.mean);
+    archive.field("scale", feature.scale);
+    archive.field("categories", feature.categories);
+    archive.field("missing_code", feature.missingCode);
+    archive.laterField("levels", feature.levels);
+    archive.laterField("one_hot_group", feature.oneHotGroup);
+    archive.laterField("notation", feature.notation);
+    archive.laterField("gap_share", feature.missingShare);
+    archive.laterField("gap_value", feature.missingFill);
+}
+
+void describe(auto& archive, Parent& parent)
+{
+    Encoding& encoding = parent.encoding;
+    archive.laterField("name", parent.name);
+    archive.laterField("columns", encoding.columns);
+    archive.laterField("label_column", encoding.labelColumn);
+    archive.laterField("classes", encoding.classes);
+    archive.laterField("features", encoding.features);
+    archive.laterField("points", parent.points);
+    archive.laterField("model", parent.model);
+    archive.laterField("model_sha256", parent.modelSha256);
+    archive.laterField("rows", parent.rows);
+}
+
+void describe(auto& archive, Dataset& data)
+{
+    archive.field("table", data.table);
+    archive.field("training", data.split.training);
+    archive.field("validation", data.split.validation);
+    archive.field("test", data.split.test);
+    archive.field("features", data.encoding.features);
+    archive.field("notes", data.notes);
+    archive.laterField("group", data.group);
+    archive.laterField("order", data.order);
+    archive.laterField("own_test", data.ownTest);
+    archive.laterField("cross_fits", data.crossFits);
+    archive.laterField("forebears", data.parents);
+    archive.laterField("stand_ins", data.synthetic);
+    archive.laterField("numeric_label", data.encoding.label);
+    archive.laterField("least_label", data.encoding.leastLabel);
+    archive.laterField("greatest_label", data.encoding.greatestLabel);
+}
+
+void describe(auto& archive, Recipe& recipe)
+{
+    archive.field("real_shares", recipe.realShares);
+    archive.field("anneals", recipe.anneals);
+    archive.field("quick_adam", recipe.quickAdam);
+    archive.field("seeks_hard_rows", recipe.seeksHardRows);
+    archive.field("evens_columns", recipe.evensColumns);
+    archive.field("learns_labels", recipe.learnsLabels);
+    archive.field("weighs_columns", recipe.weighsColumns);
+    archive.laterField("taught", recipe.taught);
+    archive.laterField("starts_at_centres", recipe.startsAtCentres);
+    archive.laterField("relocates", recipe.relocates);
+    archive.laterField("real_cells", recipe.realCells);
+    archive.laterField("keeps_classes", recipe.keepsClasses);
+    archive.laterField("guards_against_leaks", recipe.guardsAgainstLeaks);
+    archive.laterField("portable", recipe.portable);
+}
+
+void describe(auto& archive, DistillSettings& settings)
+{
+    archive.field("points", settings.points);
+    archive.field("steps", settings.steps);
+    archive.field("rate", settings.rate);
+    archive.field("seed", settings.seed);
+    archive.field("batch", settings.batch);
+    archive.field("patience", settings.patience);
+    archive.field("minutes", settings.minutes);
+    archive.field("recipe", settings.recipe);
+    archive.field("realistic", settings.realistic);
+    archive.laterField("chooses_points", settings.choosesPoints);
+    archive.laterField("chose_points", settings.chosePoints);
+}
+
+void describe(auto& archive, ColumnCurve& curve)
+{
+    archive.field("from", curve.from);
+    archive.field("to", curve.to);
+}
+
+void describe(auto& archive, LabelledRows& context)
+{
+    ContextParameters& parameters = context.parameters;
+    archive.field("features", context.features);
+    archive.field("labels", context.labels);
+    archive.field("classes", context.classes);
+    archive.field("curves", parameters.curves);
+    archive.field("class_offsets", parameters.classOffsets);
+    archive.field("label_shifts", parameters.labelShifts);
+    archive.field("column_weights", parameters.columnWeights);
+    archive.laterField("values", context.values);
+    archive.laterField("label_unit", context.scale.unit);
+    archive.laterField("band_edges", context.scale.edges);
+    archive.laterField("label_knots", parameters.labelKnots);
+    archive.laterField("readout", parameters.readout);
+    archive.laterField("error_quantiles", parameters.errorQuantiles);
+}
+
+void describe(auto& archive, Scores& scores)
+{
+    archive.field("auc", scores.auc);
+    archive.field("f1", scores.f1);
+    archive.field("accuracy", scores.accuracy);
+    archive.field("loss", scores.loss);
+    archive.laterField("balanced_accuracy", scores.balancedAccuracy);
+    archive.laterField("r2", scores.r2);
+    archive.laterField("rmse", scores.rmse);
+    archive.laterField("mae", scores.mae);
+    archive.laterField("is_of_numbers", scores.isOfNumbers);
+}
+
+void describe(auto& archive, CurvePoint& point)
+{
+    archive.field("step", point.step);
+    archive.field("loss", point.loss);
+    archive.field("validation", point.validation);
+}
+
+void describe(auto& archive, Snapshot& snapshot)
+{
+    archive.field("step", snapshot.step);
+    archive.field("context", snapshot.context);
+    archive.field("pinned", snapshot.pinned);
+    archive.field("gradient", snapshot.gradient);
+    archive.field("loss", snapshot.loss);
+    archive.field("validation", snapshot.validation);
+    archive.field("settled", snapshot.isRounded);
+    archive.field("edited", snapshot.edited);
+    archive.laterField("misfit", snapshot.heldOutLoss);
+}
+
+void describe(auto& archive, LearnedValues& learned)
+{
+    archive.field("values", learned.values);
+    archive.field("mean", learned.mean);
+    archive.field("mean_square", learned.meanSquare);
+}
+
+void describe(auto& archive, OptimiserState& state)
+{
+    Schedule& schedule = state.schedule;
+    archive.field("phase", schedule.phase);
+    archive.field("step", schedule.step);
+    archive.field("first_step", schedule.firstStep);
+    archive.field("last_step", schedule.lastStep);
+    archive.field("settling_steps", schedule.annealingSteps);
+    archive.field("seconds", schedule.seconds);
+    archive.field("hurried", schedule.hurried);
+    archive.field("current", state.current);
+    archive.field("points", state.points);
+    archive.field("label_shifts", state.labelShifts);
+    archive.field("column_weights", state.columnWeights);
+    archive.field("adam_updates", state.adamUpdates);
+    archive.field("objective_memory", state.objectiveMemory);
+    archive.laterField("preparing_seconds", schedule.preparingSeconds);
+    archive.laterField("gain_step", schedule.gainStep);
+    archive.laterField("gain_misfit", schedule.gainLoss);
+    archive.laterField("readout", state.readout);
+}
+
+void describe(auto& archive, DistillerState& state)
+{
+    archive.field("now", state.now);
+    archive.field("before_settling", state.beforeAnnealing);
+    archive.field("origin", state.origin);
+    archive.field("best_unrounded", state.bestUnrounded);
+    archive.field("best_settled", state.bestRounded);
+}
+
+void describe(auto& archive, Decision& decision)
+{
+    archive.laterField("threshold_class", decision.thresholdClass);
+    archive.laterField("threshold", decision.threshold);
+    archive.laterField("costs", decision.costs);
+}
+
+/// A SavedRun, with plain values where that has classes.
+struct StoredRun {
+    Dataset data;
+    SavedRun run;
+    std::vector<SnapshotPtr> snapshots;
+    std::vector<CurvePoint> curve;
+    int snapshotStride = 0;
+    int curveStride = 0;
+};
+
+void describe(auto& archive, StoredRun& stored)
+{
+    archive.field("data", stored.data);
+    archive.field("settings", stored.run.settings);
+    archive.field("model", stored.run.model.name);
+    archive.field("model_sha256", stored.run.model.sha256);
+    archive.field("seconds", stored.run.seconds);
+    archive.field("distiller", stored.run.distiller);
+    archive.field("snapshots", stored.snapshots);
+    archive.field("curve", stored.curve);
+    archive.field("snapshot_stride", stored.snapshotStride);
+    archive.field("curve_stride", stored.curveStride);
+    archive.laterField("decision", stored.run.decision);
+}
+
+} // namespace icd

@@ -1,0 +1,115 @@
+#include "core/pipeline/update/synthetic_rows.h"
+
+#include "core/base/neighbours.h"
+#include "core/base/random.h"
+#include "core/data/encoding/cell_rules.h"
+
+namespace icd {
+namespace {
+
+// Chosen on validation rows.
+constexpr double copulaShare = 0.6; // The others are bred, and know clusters and tails that a copula does not.
+constexpr int mates = 10;
+constexpr double mateShare = 0.35;     // Of a bred row's cells come from a neighbour of its point.
+constexpr double anyValueShare = 0.05; // Of its cells are any value at all, so that no rare one is lost.
+
+/// `shares` sum to about 1.
+int drawClass(const Eigen::Ref<const Eigen::RowVectorXf>& shares, Random& random)
+{
+    int label = 0;
+    for (double left = random.uniform(); label + 1 < shares.size() && (left -= shares[label]) > 0;)
+        ++label;
+    return label;
+}
+
+Copula copulaOf(const Parent& parent)
+{
+    if (parent.copula)
+        return *parent.copula;
+    Copula copula = Copula::of(parent.points);
+    if (const Matrix& offsets = parent.points.parameters.classOffsets; offsets.size() > 0)
+        copula.shares.array() *= offsets.array().min(20).max(-20).exp();
+    copula.shares /= copula.shares.sum();
+    return copula;
+}
+
+/// A curve's inner knots are real values, and many of them lie in a rare tail.
+float anyValueOf(const Parent& parent, int column, Random& random)
+{
+    const FeatureEncoding& feature = parent.encoding.features[column];
+    const std::vector<ColumnCurve>& curves = parent.points.parameters.curves;
+    if (feature.isCategorical())
+        return feature.encode(random.below(static_cast<int>(feature.categories.size())));
+    if (!curves.empty() && curves[column].from.size() > 2)
+        return curves[column].from[1 + random.below(static_cast<int>(curves[column].from.size()) - 2)];
+    return parent.points.features(random.below(parent.points.size()), column);
+}
+
+Matrix madeUpRows(const Parent& parent, int count, Random& random, const StopToken& stop)
+{
+    const LabelledRows& points = parent.points;
+    const Copula copula = copulaOf(parent);
+    const Matrix places = alongCurves(points.features, points.parameters.curves);
+    const Eigen::MatrixXi neighbours = nearestAmong(places, places, mates + 1, stop);
+    Matrix rows(count, points.columns());
+    for (auto row : rows.rowwise()) {
+        if (random.chance(copulaShare)) {
+            row = copula.draw(drawClass(copula.shares.row(0), random), random);
+            continue;
+        }
+        const int own = random.below(points.size());
+        const int mate = neighbours(own, random.below(static_cast<int>(neighbours.cols())));
+        for (int column = 0; column < points.columns(); ++column)
+            row[column] = random.chance(anyValueShare) ? anyValueOf(parent, column, random)
+                                                       : points.features(random.chance(mateShare) ? mate : own, column);
+    }
+    return rows;
+}
+
+/// A missing value was encoded as the mean, which must not pass for one of the column's values.
+void restoreMissing(Table& table, const LabelledRows& rows, const Encoding& encoding)
+{
+    for (int index = 0; index < rows.columns(); ++index) {
+        const FeatureEncoding& feature = encoding.features[index];
+        if (feature.isCategorical() || feature.missingShare == 0 || feature.missingFill)
+            continue;
+        std::vector<double> numbers = *table.columns[feature.column].numbers;
+        for (int row = 0; row < rows.size(); ++row)
+            numbers[row] = rows.features(row, index) == 0 ? std::nan("") : numbers[row];
+        table.columns[feature.column].numbers = std::make_shared<const std::vector<double>>(std::move(numbers));
+    }
+}
+
+/// A side file does not list one-hot groups, but the points show them.
+Encoding withOneHotGroups(const Parent& parent, const StopToken& stop)
+{
+    Encoding encoding = parent.encoding;
+    addCellRules(encoding, decodeRows(parent.points, encoding), LabelledRows::firstRows(parent.points.size()), stop);
+    for (FeatureEncoding& feature : encoding.features)
+        feature.levels.resize(feature.oneHotGroup >= 0 ? 2 : 0);
+    return encoding;
+}
+
+} // namespace
+
+Table syntheticTableOf(const Parent& parent, const PreparedContext& answers, int count, std::uint64_t seed,
+                       const StopToken& stop)
+{
+    const LabelledRows& points = parent.points;
+    Random random(seed, Stream::Synthetic, 1);
+    LabelledRows rows{madeUpRows(parent, count, random, stop), std::vector<int>(count), points.classes};
+    rows.features.topRows(points.size()) = points.features; // So that no class is lost.
+    const Encoding encoding = withOneHotGroups(parent, stop);
+    rows = asExported(rows, encoding);
+
+    const Matrix probabilities = answers.answers(rows.features, stop);
+    for (int row = 0; row < count; ++row)
+        rows.labels[row] = drawClass(probabilities.row(row), random);
+    std::ranges::copy(points.labels, rows.labels.begin());
+    Table table = decodeRows(rows, encoding);
+    restoreMissing(table, rows, encoding);
+    table.name = parent.name;
+    return table;
+}
+
+} // namespace icd

@@ -1,0 +1,190 @@
+#include "core/pipeline/update/update.h"
+
+#include "core/base/neighbours.h"
+#include "core/base/random.h"
+#include "core/learners/histogram_boosting.h"
+#include "core/nn/catalogue/catalogue.h"
+#include "core/pipeline/update/joining.h"
+#include "core/pipeline/update/synthetic_rows.h"
+
+namespace icd {
+namespace {
+
+constexpr int syntheticRows = 16'000; // Over all parents.
+constexpr int syntheticCells = 4'000'000;
+constexpr int mostLandmarks = 1000;
+/// At a new row itself, its label knows what no parent can. Chosen on validation rows.
+constexpr float ownRowWeight = 12;
+constexpr float correctionWeight = 4; // Times the rows of the lesser side.
+
+PreparedContext answersOf(const Parent& parent, Device device, const StopToken& stop)
+{
+    return reopenModel(automaticModel, {parent.model, parent.modelSha256}, device).model.prepare(parent.points, stop);
+}
+
+/// For each query, 1 if it is no further from the `known` rows than those are from each other, and fading beyond.
+Eigen::ArrayXf familiarity(const Matrix& queries, const Matrix& known, const StopToken& stop)
+{
+    const Matrix landmarks = known.topRows(std::min<Eigen::Index>(mostLandmarks, known.rows()));
+    const Eigen::MatrixXi nearest = nearestAmong(landmarks, landmarks, 3, stop);
+    Eigen::ArrayXf gaps =
+        (landmarks - landmarks(nearest.col(nearest.cols() - 1), Eigen::indexing::all)).rowwise().norm();
+    std::ranges::sort(gaps);
+    const float reach = std::max(0.1F, gaps[gaps.size() * 9 / 10]);
+    const std::vector<float> distances = distancesToNearest(queries, landmarks, stop);
+    return (reach / Eigen::Map<const Eigen::ArrayXf>(distances.data(), queries.rows()).max(reach)).pow(4).max(1e-20F);
+}
+
+/// The first rows of a joined table, which keep its lists of categories. Unused columns are as they were in `fresh`.
+Table freshPartOf(Table joined, const Table& fresh)
+{
+    joined.rows = fresh.rows;
+    for (std::size_t index = 0; index < joined.columns.size(); ++index) {
+        Column& column = joined.columns[index];
+        column.missing = fresh.columns[index].missing;
+        if (column.role == Role::Ignored)
+            column = fresh.columns[index];
+        else if (column.codes)
+            column.codes =
+                std::make_shared<const std::vector<int>>(column.codes->begin(), column.codes->begin() + fresh.rows);
+        else
+            column.numbers = std::make_shared<const std::vector<double>>(column.numbers->begin(),
+                                                                         column.numbers->begin() + fresh.rows);
+    }
+    return joined;
+}
+
+/// Synthetic rows hardly have missing values, so the share of those is the parents' own.
+void inheritMissingShares(Encoding& encoding, const std::vector<Parent>& parents)
+{
+    for (FeatureEncoding& feature : encoding.features) {
+        for (const Parent& parent : parents) {
+            for (const FeatureEncoding& old : parent.encoding.features) {
+                if (parent.encoding.columns[old.column] == encoding.columns[feature.column])
+                    feature.missingShare = std::max(feature.missingShare, old.missingShare);
+            }
+        }
+    }
+}
+
+/// The parents' probabilities at `rows`, in the run's classes, each times its weight there, and summed.
+Matrix votesOfParents(const Matrix& rows, const Dataset& data, Device device, const StopToken& stop)
+{
+    Matrix votes = Matrix::Zero(rows.rows(), data.training.classes);
+    for (const Parent& parent : data.parents) {
+        const Matrix own = translated(rows, data.encoding, parent.encoding);
+        std::vector<int> order = LabelledRows::firstRows(parent.points.size());
+        Random(0, Stream::Synthetic, 3).shuffle(order);
+        const Eigen::ArrayXf weights =
+            parent.rows * familiarity(own, parent.points.features(order, Eigen::indexing::all), stop);
+        const Matrix answers = answersOf(parent, device, stop).answers(own, stop);
+        const std::vector<int> classes = placesAmong(data.encoding.classes, -1, parent.encoding.classes);
+        for (int label = 0; label < answers.cols(); ++label) {
+            requireFit(classes[label] >= 0);
+            votes.col(classes[label]).array() += weights * answers.col(label).array();
+        }
+    }
+    return votes;
+}
+
+Matrix asShares(Matrix votes)
+{
+    votes.array().colwise() /= votes.rowwise().sum().array().eval();
+    return votes;
+}
+
+/// The parents' answers at `rows`, corrected by boosting on the new rows. That learns finer things than either
+/// could alone. Empty if they lack a class, or the table is too large.
+Matrix correctedAnswers(const Matrix& rows, const Matrix& inherited, const Dataset& data, std::optional<int>& rounds,
+                        Device device, const StopToken& stop)
+{
+    constexpr float leastShare = 1e-5F;
+    const LabelledRows training = data.training.head(60'000);
+    const LabelledRows validation = data.validation.head(4000);
+    if (inherited.colwise().maxCoeff().minCoeff() == 0)
+        return {};
+    const Matrix earlier = asShares(votesOfParents(training.followedBy(validation).features, data, device, stop));
+    const BoostedTrees trees =
+        fitHistogramBoosting(training, validation, 0, rounds, stop, earlier.array().max(leastShare).log());
+    rounds = trees.rounds;
+    return trees.rounds > 0 ? asShares(asShares(inherited).array().max(leastShare) * trees.classify(rows, stop).array())
+                            : Matrix();
+}
+
+} // namespace
+
+Dataset updatedDataset(const Table* fresh, std::vector<Parent> parents, std::uint64_t seed, const Model& model,
+                       DatasetOptions options, const StopToken& stop)
+{
+    std::vector<Table> parts;
+    if (fresh != nullptr)
+        parts.push_back(*fresh);
+    for (const Parent& parent : parents) {
+        const int share =
+            std::min(syntheticRows / (fresh != nullptr ? 2 : 1), syntheticCells / parent.points.columns()) /
+            static_cast<int>(parents.size());
+        parts.push_back(syntheticTableOf(parent, answersOf(parent, model.device(), stop),
+                                         std::max(share, 2 * parent.points.size()), seed + parts.size(), stop));
+    }
+    Table joined = joinedTables(parts, seed);
+    joined.rowOfSource.clear();
+
+    Notes splitting;
+    Split split;
+    if (fresh != nullptr) {
+        if (fresh->rows < minRowsPerClass * std::ssize(fresh->classes()))
+            throw InputError("too-few-rows",
+                             fmt::format("{} has too few rows to learn from and to test on", fresh->name),
+                             fmt::format("wait until there are {} for each of its classes", minRowsPerClass));
+        split = options.given ? adoptSplit(*fresh, *options.given, seed)
+                              : splitRows(*fresh, seed, options.rule, options.guardsAgainstLeaks, splitting);
+    }
+    options.given = split;
+    std::vector<int> synthetic(joined.rows - (fresh != nullptr ? fresh->rows : 0));
+    std::iota(synthetic.begin(), synthetic.end(), joined.rows - std::ssize(synthetic));
+    options.given->training.insert(options.given->training.end(), synthetic.begin(), synthetic.end());
+    if (fresh == nullptr) { // Some only show how the run is going. They come after the points themselves.
+        const int watched = parts.back().rows / 8;
+        options.given->validation.assign(synthetic.end() - watched, synthetic.end());
+        options.given->training.resize(synthetic.size() - watched);
+    }
+    Dataset data = makeDataset(std::make_shared<const Table>(joined), seed, model.info(), options, stop);
+    inheritMissingShares(data.encoding, parents);
+    data.parents = std::move(parents);
+    if (fresh == nullptr)
+        return data;
+
+    Random(seed, Stream::Synthetic, 2).shuffle(synthetic);
+    data.synthetic = encodeRows(joined, data.encoding, synthetic);
+    data.table = std::make_shared<const Table>(freshPartOf(joined, *fresh));
+    data.split = split;
+    data.crossFits = false; // It would rank the categories anew, by the new rows alone.
+    data.encode();
+    append(data.notes, splitting);
+    return data;
+}
+
+void addParents(Teacher& teacher, const Dataset& data, Device device, const StopToken& stop)
+{
+    Matrix rows(teacher.learnt.rows.rows() + teacher.heldOut.rows.rows(), data.training.columns());
+    rows << teacher.learnt.rows, teacher.heldOut.rows;
+    const Matrix inherited = votesOfParents(rows, data, device, stop);
+    Matrix sum = inherited;
+    if (data.hasRealRows()) {
+        const Eigen::ArrayXf weights = data.table->rows * familiarity(rows, data.training.features, stop);
+        Matrix own(rows.rows(), sum.cols());
+        own << teacher.learnt.answers, teacher.heldOut.answers;
+        own.topRows(data.training.size()) *= ownRowWeight;
+        sum.array() += own.array().colwise() * weights;
+        // It needs both sides to know the place, so it counts as the lesser does.
+        const Matrix corrected = correctedAnswers(rows, inherited, data, teacher.plan.correctionRounds, device, stop);
+        if (corrected.size() > 0)
+            sum.array() +=
+                corrected.array().colwise() * (correctionWeight * weights.min(inherited.rowwise().sum().array()));
+    }
+    sum = asShares(std::move(sum));
+    teacher.learnt.answers = sum.topRows(teacher.learnt.rows.rows());
+    teacher.heldOut.answers = sum.bottomRows(teacher.heldOut.rows.rows());
+}
+
+} // namespace icd

@@ -41,11 +41,4 @@ auto asPublic(const Work& work)
     }
 }
 
-inline std::uint64_t checkedSeed(int seed)
-{
-    if (seed < 0)
-        throw InputError("bad-seed", "The seed must be 0 or more");
-    return seed;
-}
-
 } // namespace icd

@@ -1,5 +1,6 @@
 #include "icd/context.h"
 
+#include "core/data/encoding/queries.h"
 #include "core/data/reading/formats.h"
 #include "core/nn/tensors/allocation.h"
 #include "library/boundary.h"
@@ -7,9 +8,59 @@
 
 namespace icd {
 
+namespace {
+
+class RunStep final : public v2::Step {
+public:
+    explicit RunStep(Run& run) : m_run(run) {}
+
+    int number() const override { return m_run.history().last()->step; }
+    double shareDone() const override { return m_run.shareDone(); }
+    v2::Columns points() const override
+    {
+        return publicColumns(m_run.history().last()->context, m_run.data()->encoding);
+    }
+
+    void setPoints(const v2::Columns& points) override
+    {
+        asPublic([&] {
+            const Context& before = m_run.history().last()->context;
+            Context edited(
+                QueryReader(m_run.data()->encoding).points(sourceOf(points, "the points")->readAll({}, {}, anyRows)),
+                before.parameters);
+            // A learned label stays only with a point that is still in its place and class.
+            if (Matrix& shifts = edited.parameters.labelShifts; shifts.size() > 0) {
+                shifts.conservativeResizeLike(Matrix::Zero(edited.size(), shifts.cols()));
+                for (int point = 0; point < std::min(edited.size(), before.size()); ++point) {
+                    if (edited.size() < before.size() ||
+                        edited.labels.classes()[point] != before.labels.classes()[point])
+                        shifts.row(point).setZero();
+                }
+            }
+            m_run.edit(number(), edited, std::vector<bool>(edited.size()));
+            m_run.forgetEarlierSteps(); // A program's edit may be a rule that the result must keep.
+        });
+    }
+
+private:
+    Run& m_run;
+};
+
+Monitor monitorOf(const v2::Options& options)
+{
+    if (!options.progress)
+        return {};
+    const auto report = [&options](Run& run) {
+        RunStep step(run);
+        return options.progress(step);
+    };
+    return {.afterStep = report, .seesEveryStep = true};
+}
+
+} // namespace
+
 struct v2::Context::State : Fitted {
     Machine machine;
-    std::vector<std::string> classes = loaded.context.encoding.namedClasses();
 
     static Context of(const Machine& machine, const std::function<Fitted(Device)>& compute)
     {
@@ -17,9 +68,12 @@ struct v2::Context::State : Fitted {
             State{asPublic([&] { return computeApart(machine.threads, machine.device, compute); }), machine}));
     }
 
-    static Context fitTo(const OpenSource& open, const Options& options)
+    static Context fitTo(const std::string& source, const OpenSource& open, const Options& options)
     {
-        return of(options.machine, [&](Device device) { return fit(open, options, device); });
+        return of(options.machine, [&](Device device) {
+            Run run = startRun(requestOf(options, source), device, {}, {open});
+            return Fitted::of(run, monitorOf(options), options.machine.device);
+        });
     }
 
     Predictions answer(const OpenSource& open, const Reading& reading, double interval) const
@@ -32,36 +86,39 @@ struct v2::Context::State : Fitted {
 
     static std::optional<RegressionScores> measuredNumbers(const Scores& scores)
     {
-        return std::isnan(scores.rmse)
-                   ? std::nullopt
-                   : std::optional(RegressionScores{scores.r2, scores.rmse, scores.mae, scores.coverage});
+        if (!scores.isRegression() || std::isnan(scores.numbers().rmse))
+            return {};
+        const NumberScores& own = scores.numbers();
+        return RegressionScores{own.r2, own.rmse, own.mae, own.coverage};
     }
 
     static std::optional<TestScores> measured(const Scores& scores)
     {
-        return std::isnan(scores.accuracy) ? std::nullopt
-                                           : std::optional(TestScores{scores.auc, scores.f1, scores.accuracy});
+        if (scores.isRegression() || std::isnan(scores.classes().accuracy))
+            return {};
+        const ClassScores& own = scores.classes();
+        return TestScores{own.auc, own.f1, own.accuracy};
     }
 };
 
 v2::Context v2::Context::fit(const Columns& table, const Options& options)
 {
-    return State::fitTo([&](const Dialect&) { return sourceOf(table, "the table"); }, options);
+    return State::fitTo("the table", [&](const Dialect&) { return sourceOf(table, "the table"); }, options);
 }
 
 v2::Context v2::Context::fitFile(const std::string& path, const Options& options)
 {
-    return State::fitTo([&](const Dialect& dialect) { return openSource({path}, dialect); }, options);
+    return State::fitTo(path, {}, options);
 }
 
 v2::Context v2::Context::merge(const Options& options)
 {
-    return State::fitTo({}, options);
+    return State::fitTo({}, {}, options);
 }
 
 v2::Context v2::Context::load(const std::string& path, const Machine& machine)
 {
-    return State::of(machine, [&](Device device) { return Fitted::of(readExportRows(path), device); });
+    return State::of(machine, [&](Device device) { return Fitted::of(readExport(path), device); });
 }
 
 void v2::Context::save(const std::string& path) const
@@ -81,22 +138,22 @@ v2::Predictions v2::Context::predictFile(const std::string& path, const Reading&
 
 v2::Columns v2::Context::points() const
 {
-    return publicColumns(m_state->loaded.context.points, m_state->loaded.context.encoding);
+    return publicColumns(m_state->context().points, m_state->context().encoding);
 }
 
 const std::vector<std::string>& v2::Context::classes() const
 {
-    return m_state->classes;
+    return m_state->context().encoding.classes();
 }
 
 const std::string& v2::Context::model() const
 {
-    return m_state->loaded.context.model.name;
+    return m_state->predictor.model().name;
 }
 
 std::vector<v2::Note> v2::Context::notes() const
 {
-    return publicNotes(m_state->loaded.notes);
+    return publicNotes(m_state->notes());
 }
 
 std::optional<TestScores> v2::Context::scores() const

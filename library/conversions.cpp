@@ -98,6 +98,33 @@ ReadOptions readOptionsOf(const v2::Reading& reading)
     return options;
 }
 
+Request requestOf(const v2::Options& options, const std::string& source)
+{
+    if (options.seed < 0)
+        throw InputError("bad-seed", "The seed must be 0 or more");
+    Request request{.source = source,
+                    .reading = readOptionsOf(options.reading),
+                    .split = {options.group, options.order},
+                    .parents = options.from,
+                    .model = options.model,
+                    .points = options.points,
+                    .steps = options.steps,
+                    .batch = options.batch,
+                    .patience = options.patience,
+                    .rate = options.rate,
+                    .seed = static_cast<std::uint64_t>(options.seed),
+                    .minutes = options.minutes,
+                    .recipe = recipeNamed(options.recipe),
+                    .realistic = options.realistic,
+                    .portable = options.portable,
+                    .free = options.free,
+                    .allRows = options.allRows,
+                    .noCopies = options.noCopies};
+    if (options.split)
+        request.split.rows = {options.split->training, options.split->validation, options.split->test};
+    return request;
+}
+
 v2::Note publicNote(const Note& note)
 {
     return {note.code, sentence(note, asMember), note.column, note.line};

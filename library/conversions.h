@@ -2,6 +2,7 @@
 
 #include "core/data/encoding/encoding.h"
 #include "core/data/interpreting/source.h"
+#include "core/pipeline/request.h"
 #include "icd/context.h"
 
 // Between the public types and the engine's.
@@ -14,6 +15,9 @@ v2::Columns publicColumns(const LabelledRows& points, const Encoding& encoding);
 
 /// Throws InputError for a value that the command line would refuse.
 ReadOptions readOptionsOf(const v2::Reading& reading);
+
+/// `source` is a path, the name of a table in memory, or empty for a merge.
+Request requestOf(const v2::Options& options, const std::string& source);
 
 v2::Note publicNote(const Note& note);
 std::vector<v2::Note> publicNotes(const Notes& notes);

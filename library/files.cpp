@@ -1,17 +1,17 @@
-// The two functions of version 1, from files to files. Their notes are the command line's sentences.
+// The two functions of icd/icd.h, from files to files. Their notes are the command line's sentences.
 
-#include "core/data/reading/formats.h"
 #include "core/data/writing/export_paths.h"
-#include "core/pipeline/export/export.h"
+#include "core/pipeline/pipeline.h"
 #include "core/pipeline/predict/prediction.h"
 #include "icd/icd.h"
 #include "library/boundary.h"
+#include "library/fitted.h"
 
 namespace icd {
 namespace {
 
-template <typename Report, typename Request>
-Report serve(Report (*compute)(const Request&, Device), const Request& request)
+template <typename Report, typename Wishes>
+Report serve(Report (*compute)(const Wishes&, Device), const Wishes& request)
 {
     try {
         return computeApart(request.threads, request.device, [&](Device device) { return compute(request, device); });
@@ -30,26 +30,28 @@ ReadOptions readingWith(const std::string& label)
 
 TestScores testScores(const Scores& scores)
 {
-    return {scores.auc, scores.f1, scores.accuracy};
+    const ClassScores own = scores.isRegression() ? ClassScores() : scores.classes();
+    return {own.auc, own.f1, own.accuracy};
 }
 
 DistillReport distillOn(const DistillRequest& request, Device device)
 {
-    const RunOptions options{.points = request.points,
-                             .steps = request.steps,
-                             .seed = checkedSeed(request.seed),
-                             .minutes = request.minutes,
-                             .recipe = Recipe::named(request.recipe),
-                             .realistic = request.realistic};
     checkExportPath(request.out, {request.table, request.model});
-    const auto table = std::make_shared<const Table>(readTable({request.table}, readingWith(request.label)));
-    Run run(table, openModel(modelFor(request.model, *table), device), options);
-    run.addNotes(deviceNotes(request.device));
-    run.proceed([&] { return !request.progress || request.progress(run.shareDone()); });
-    const Export made = makeExport(run, run.distiller().best());
-    writeExport(made, request.out);
-    return {run.model().name, made.written.size(), testScores(made.distilled), testScores(made.random),
-            sentences(allNotes(run, made))};
+    const v2::Options options{.points = request.points,
+                              .steps = request.steps,
+                              .minutes = request.minutes,
+                              .seed = request.seed,
+                              .recipe = request.recipe,
+                              .realistic = request.realistic,
+                              .model = request.model};
+    Request asked = requestOf(options, request.table);
+    asked.reading = readingWith(request.label);
+    Run run = startRun(asked, device);
+    const auto report = [&](const Run& now) { return !request.progress || request.progress(now.shareDone()); };
+    const Fitted fitted = Fitted::of(run, {.afterStep = report}, request.device);
+    fitted.save(request.out);
+    return {run.model().name, fitted.context().points.size(), testScores(fitted.assessment.distilled),
+            testScores(fitted.assessment.random), sentences(fitted.notes())};
 }
 
 PredictReport predictOn(const PredictRequest& request, Device device)
@@ -64,12 +66,12 @@ PredictReport predictOn(const PredictRequest& request, Device device)
 
 } // namespace
 
-DistillReport v1::distill(const DistillRequest& request)
+DistillReport distill(const DistillRequest& request)
 {
     return serve(distillOn, request);
 }
 
-PredictReport v1::predict(const PredictRequest& request)
+PredictReport predict(const PredictRequest& request)
 {
     return serve(predictOn, request);
 }

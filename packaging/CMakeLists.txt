@@ -49,7 +49,7 @@ foreach(program icd icd-explorer)
 endforeach()
 add_custom_target(manual-pages ALL DEPENDS icd.1.gz icd-explorer.1.gz)
 
-install(FILES ../README.md ../LICENSE copyright DESTINATION ${documents})
+install(FILES ../README.md ../CHANGELOG.md ../LICENSE copyright DESTINATION ${documents})
 install(DIRECTORY ../LICENSES ../docs ../examples ../results DESTINATION ${documents})
 file(GLOB wheel_licences
     "${ICD_ARROW_ROOT}/../pyarrow-*.dist-info/licenses"

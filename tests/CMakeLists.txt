@@ -68,7 +68,7 @@ add_dependencies(icd-tests icd-tests-moc)
 target_include_directories(icd-tests PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/moc_autogen")
 set_tests_properties(widgets/monkey_test widgets/lesson_view_test widgets/window_test PROPERTIES COST 100) # The longest start first.
 target_compile_options(icd-tests PRIVATE -O0) # They spend their time in the libraries, and compile twice as fast.
-target_link_libraries(icd-tests PRIVATE icd_library icd_tensor_checks icd_widgets PkgConfig::zip Qt6::Network Qt6::Test ZLIB::ZLIB)
+target_link_libraries(icd-tests PRIVATE icd_library icd_fitted icd_tensor_checks icd_widgets PkgConfig::zip Qt6::Network Qt6::Test ZLIB::ZLIB)
 
 add_library(icd_mock_driver SHARED devices/mock_driver.cpp)
 set_target_properties(icd_mock_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY mock-driver)

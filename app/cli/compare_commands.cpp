@@ -1,5 +1,5 @@
 #include "app/cli/actions.h"
-#include "app/cli/run_arguments.h"
+#include "app/cli/running.h"
 #include "core/base/metrics/scores_json.h"
 #include "core/base/platform/files.h"
 #include "core/compare/baselines/comparison.h"
@@ -39,9 +39,9 @@ void compareWithProgress(Run& run, const std::vector<std::string>& names, const 
     for (const std::string& name : names) {
         const Learner& learner = learnerNamed(name);
         if (run.settings().choosesPoints) // Every learner that stands on a few rows is to have as many.
-            prepareWithProgress(run, stop);
+            prepare(run, TerminalMonitor(stop));
         if (learner.kind == Learner::Kind::Distilled)
-            finishWithProgress(run, stop);
+            proceed(run, TerminalMonitor(stop));
         const std::optional<LearnerResult> result =
             compareWith(learner, run, ProgressLine("Trying " + learner.title).ticking(stop));
         take(learner, result);
@@ -51,7 +51,7 @@ void compareWithProgress(Run& run, const std::vector<std::string>& names, const 
 /// The options that decide a benchmark's scores, in a fixed order. The recipe is named even if it is the default.
 std::string settingsOf(const Arguments& arguments)
 {
-    std::string words = fmt::format("--recipe {}", recipeOf(arguments).name());
+    std::string words = fmt::format("--recipe {}", recipeName(recipeOf(arguments)));
     for (const Option& option : distillationOptions() + readingOptions()) {
         if (option.valueName.empty()) {
             words += arguments.has(option.name) ? " --" + option.name : "";
@@ -95,18 +95,21 @@ std::map<std::string, std::string> tablesOf(const Arguments& arguments)
 }
 
 /// Does what is not yet stored, and stores each learner's result as it comes. False if the table cannot be used.
-bool benchmarkTable(const std::string& name, const std::string& path, std::vector<std::string> names,
-                    const RunStarter& starter, const ResultsFolder& folder, const StopToken& stop)
+bool benchmarkTable(const std::string& name, const std::string& path, std::vector<std::string> names, Request request,
+                    const Supplied& supplied, Device device, const ResultsFolder& folder, const StopToken& stop)
 {
     const std::string sha256 = sha256OfFile(path);
     const std::optional<TableResult> stored = folder.find(name);
-    if (stored && stored->sha256 == sha256 && stored->modelSha256 == starter.weightsFor(stored->model))
+    const auto weights = [&] { return (supplied.model ? *supplied.model : openModel(stored->model, device)).sha256; };
+    if (stored && stored->sha256 == sha256 && stored->modelSha256 == weights())
         std::erase_if(names, [&](const std::string& learner) { return stored->learners.contains(learner); });
     if (names.empty())
         return true;
+    request.source = path;
+    request.split.ignoresRepeats = stored && !stored->guardsAgainstLeaks;
     std::optional<Run> run;
     try {
-        run.emplace(starter.start(path, stop, stored ? std::optional(stored->guardsAgainstLeaks) : std::nullopt));
+        run.emplace(startWithProgress(request, device, stop, supplied));
     } catch (const InputError& unusable) {
         printNotes({{unusable.note().code, fmt::format("{} is left out. {}", printable(name), unusable.note().cause),
                      unusable.note().remedy}});
@@ -121,9 +124,9 @@ bool benchmarkTable(const std::string& name, const std::string& path, std::vecto
                       run->model().sha256,
                       training.size(),
                       training.columns(),
-                      training.namedClasses(),
+                      training.labels.classCount(),
                       run->settings().points};
-    table.guardsAgainstLeaks = run->settings().recipe.guardsAgainstLeaks;
+    table.guardsAgainstLeaks = run->data()->crossFits;
     folder.add(table); // Any conflict with what is stored shows now, before the work.
     const auto take = [&](const Learner& learner, const std::optional<LearnerResult>& result) {
         table.learners[learner.name] = result;
@@ -142,15 +145,17 @@ bool benchmarkTable(const std::string& name, const std::string& path, std::vecto
 void compareLearners(const Arguments& arguments)
 {
     const std::vector<std::string> names = learnersOf(arguments);
-    const RunStarter starter(arguments, startComputing(arguments));
+    Request request = requestOf(arguments);
+    request.source = arguments.operands()[0];
+    const Device device = startComputing(arguments);
     const StopToken stop = catchInterrupts();
-    Run run = starter.start(arguments.operands()[0], stop);
+    Run run = startWithProgress(request, device, stop);
     printNotes(run.notes());
     printNotes(run.model().notes());
 
     const bool asJson = arguments.has("json");
     if (!asJson)
-        std::cout << scoresHeading(run.data()->training.isNumeric(), "seconds") << std::flush;
+        std::cout << scoresHeading(run.data()->training.task(), "seconds") << std::flush;
     Json results = Json::object();
     const auto take = [&](const Learner& learner, const std::optional<LearnerResult>& result) {
         if (!result)
@@ -166,7 +171,7 @@ void compareLearners(const Arguments& arguments)
         printJson({{"learners", results},
                    {"rows", data.table->rows},
                    {"features", data.training.columns()},
-                   {"classes", data.training.namedClasses()},
+                   {"classes", data.training.labels.classCount()},
                    {"task", taskName(data.encoding.task())},
                    {"points", run.settings().points},
                    {"model", run.model().name}},
@@ -187,7 +192,11 @@ void benchmark(const Arguments& arguments)
     if (areSameFile(out, arguments.operands()[0]))
         throw InputError("usage", "--out names the folder of tables, where scores.csv would be taken for one",
                          "choose another");
-    const RunStarter starter(arguments, startComputing(arguments));
+    const Request request = requestOf(arguments);
+    const Device device = startComputing(arguments);
+    Supplied supplied;
+    if (request.model != automaticModel)
+        supplied.model = openModel(request.model, device);
     const ResultsFolder folder(out, settingsOf(arguments));
     for (const std::string& other : arguments.texts("merge"))
         folder.merge(other);
@@ -195,7 +204,7 @@ void benchmark(const Arguments& arguments)
     const StopToken stop = catchInterrupts();
     std::vector<std::string> unusable;
     for (const auto& [name, path] : tables) {
-        if (!benchmarkTable(name, path, names, starter, folder, stop))
+        if (!benchmarkTable(name, path, names, request, supplied, device, folder, stop))
             unusable.push_back(name);
     }
     BenchmarkResults results = folder.collect();

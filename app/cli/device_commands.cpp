@@ -75,7 +75,7 @@ void checkCuda(const Arguments& arguments)
         throw Exit(skippedStatus);
     }
     const auto answersOn = [&](Device chosen) {
-        return answersToCase(openModel(arguments.text("model", "kernel"), chosen).model, size);
+        return outputsOfCase(openModel(arguments.text("model", "kernel"), chosen).model, size);
     };
     const Disagreement found =
         disagreementOf(answersOn(Device::cpu()), answersOn(device.isCpu() ? chooseDevice("cuda") : device));

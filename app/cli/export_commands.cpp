@@ -1,8 +1,9 @@
 #include "app/cli/actions.h"
-#include "app/cli/run_arguments.h"
+#include "app/cli/running.h"
 #include "core/base/platform/files.h"
 #include "core/data/writing/export_paths.h"
 #include "core/pipeline/onnx/onnx_model.h"
+#include "core/pipeline/update/update.h"
 
 #include <iostream>
 
@@ -16,29 +17,31 @@ void merge(const Arguments& arguments)
     checkExportPath(out, inputs);
     const Device device = startComputing(arguments);
     const StopToken stop = catchInterrupts();
-    Run run = RunStarter(arguments, device).merge(arguments.operands(), stop);
+    Request request = requestOf(arguments);
+    request.parents = arguments.operands();
+    Run run = startWithProgress(request, device, stop);
     printNotes(run.notes());
-    finishWithProgress(run, stop);
-    const Export made = makeExport(run, run.distiller().best());
-    writeExport(made, out);
-
-    const double agreement = agreementOf(run, made.written);
+    proceed(run, TerminalMonitor(stop));
+    const Result made = exportRun(run);
+    writeExport(made.written.files, out);
+    const Context& points = made.written.points;
+    const double agreement = agreementOf(run, points);
     if (arguments.has("json"))
         printJson({{"exports", arguments.operands().size()},
                    {"rows", run.data()->sourceRows()},
-                   {"features", made.written.columns()},
-                   {"classes", made.written.classes},
-                   {"points", made.written.size()},
+                   {"features", points.columns()},
+                   {"classes", points.labels.classCount()},
+                   {"points", points.size()},
                    {"model", run.model().name},
                    {"seconds", run.seconds()},
                    {"agreement", agreement}},
-                  allNotes(run, made));
+                  made.written.notes);
     else
         summary(out) << fmt::format(
             "Merged {}, which stand for {}, into {}. They predict what the exports do together for {}% of made-up "
             "rows. No real row was at hand, so score the result with icd predict.\nWrote {} and {}.\n",
             counted(std::ssize(arguments.operands()), "export"), counted(run.data()->sourceRows(), "row"),
-            counted(made.written.size(), "point"), decimalText(100 * agreement, 1), out, sideFilePath(out));
+            counted(points.size(), "point"), decimalText(100 * agreement, 1), out, sideFilePath(out));
     printNotes(run.model().notes());
     printNotes(run.closingNotes());
     printNotes({made.closeness.note()});
@@ -55,24 +58,26 @@ void convert(const Arguments& arguments)
     requireExport(input);
     OutputFile file(out);
     prepareComputeThread(0);
-    LoadedContext loaded = loadExport(input, arguments.text("model", automaticModel), Device::cpu());
-    const FittedContext& context = loaded.context;
-    const std::string bytes = onnxModelOf(context, catchInterrupts());
+    const Predictor predictor =
+        Predictor::open(readExport(input), arguments.text("model", automaticModel), Device::cpu(), catchInterrupts());
+    const FittedContext& context = predictor.context();
+    const std::string bytes = onnxModelOf(predictor);
     file.write(bytes);
     file.commit();
 
-    append(loaded.notes, context.model.notes());
+    Notes notes = context.notes;
+    append(notes, predictor.model().notes());
     if (arguments.has("json"))
         printJson({{"features", context.points.columns()},
-                   {"classes", context.encoding.namedClasses()},
-                   {"model", context.model.name},
+                   {"classes", context.encoding.classes()},
+                   {"model", predictor.model().name},
                    {"bytes", bytes.size()}},
-                  loaded.notes);
+                  notes);
     else
         summary(out) << fmt::format("Wrote {}. It takes the {} by name, and gives a prediction and {}", out,
                                     counted(context.points.columns(), "feature"),
                                     context.encoding.label ? "the ends of its 90% interval.\n" : "probabilities.\n");
-    printNotes(loaded.notes);
+    printNotes(notes);
 }
 
 } // namespace icd::cli

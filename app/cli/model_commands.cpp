@@ -84,7 +84,7 @@ void scoreOnPrior(const Arguments& arguments)
     const int tables = arguments.number("tasks", 1, 100'000).value_or(100);
     const Model model = openModel(arguments.text("model", "kernel"), startComputing(arguments)).model;
     for (const auto& [family, scores] : scoreHeldOut(model, tables))
-        std::cout << family << ": loss " << scores.loss << ", AUC " << scores.auc << '\n';
+        std::cout << family << ": loss " << scores.loss() << ", AUC " << scores.classes().auc << '\n';
 }
 
 } // namespace icd::cli

@@ -34,17 +34,17 @@ void predict(const Arguments& arguments)
     progress.reset();
     printNotes(found.notes);
     printNotes(found.attribution);
-    const bool isOfNumbers = found.scores.isOfNumbers;
-    const double cost = isOfNumbers ? 0 : found.decision.totalCost(found.confusion);
+    const bool isRegression = found.scores.isRegression();
+    const double cost = isRegression ? 0 : found.decision.totalCost(found.confusion);
     if (arguments.has("json")) {
         Json scores = toJson(found.scores);
-        if (!isOfNumbers)
+        if (!isRegression)
             scores.update({{"recall", recallsToJson(found.confusion, found.classes)}, {"cost", cost}});
         printJson({{"rows", found.rows},
                    {"model", found.model},
                    {"device", deviceName(job.device)},
                    {"decision", decisionToJson(found.decision, found.classes)},
-                   {"interval", isOfNumbers ? Json(found.interval) : Json()},
+                   {"interval", isRegression ? Json(found.interval) : Json()},
                    {"scored_rows", found.scoredRows},
                    {"scores", found.scoredRows > 0 ? scores : Json()}},
                   found.notes);
@@ -53,7 +53,7 @@ void predict(const Arguments& arguments)
     summary(job.out) << "Wrote " << counted(found.rows, "prediction") << " to " << job.out << ".\n";
     if (found.scoredRows > 0)
         summary(job.out) << '\n'
-                         << scoresHeading(isOfNumbers)
+                         << scoresHeading(found.scores.task())
                          << scoresRow(counted(found.scoredRows, "labelled row"), found.scores)
                          << recallLine(found.confusion, found.classes);
     if (found.scoredRows > 0 && found.decision.costs.size() > 0)

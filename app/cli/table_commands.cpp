@@ -5,6 +5,7 @@
 #include "core/data/writing/export_paths.h"
 #include "core/data/writing/table_writer.h"
 #include "core/pipeline/export/decision_text.h"
+#include "core/pipeline/export/export.h"
 #include "core/pipeline/saving/run_file.h"
 
 #include "core/user_data/attempt.h"
@@ -17,19 +18,20 @@ void inspectRun(const std::string& path, const Arguments& arguments)
 {
     const SavedRun run = loadRun(path);
     const Schedule& schedule = run.distiller.now.schedule;
-    const Snapshot& best = run.distiller.bestRounded ? *run.distiller.bestRounded : run.distiller.bestUnrounded;
+    const Snapshot& best = run.history.best();
     const bool isFinished = schedule.phase == Phase::Finished;
     const Scores validation = best.validation.value_or(Scores());
     const Json described{
-        {"source", run.data->table->name}, {"model", run.model.name},       {"recipe", run.settings.recipe.name()},
+        {"source", run.data->table->name}, {"model", run.model.name},       {"recipe", recipeName(run.settings.recipe)},
         {"seed", run.settings.seed},       {"points", best.context.size()}, {"step", schedule.step},
-        {"best_step", best.step},          {"finished", isFinished},        {"validation", toJson(validation)}};
+        {"best_step", best.step},          {"finished", isFinished},        {"validation", toJson(validation)},
+        {"request", toJson(run.request)}};
     printTableReport(*run.data->table, arguments, {{"run", described}},
                      fmt::format("A saved run of {} for {}, by the {} recipe. It {} at step {}, and its best, step {}, "
                                  "has a validation {} of {}.\nIt holds all of {}: ",
                                  counted(best.context.size(), "point"), printable(run.model.name),
-                                 run.settings.recipe.name(), isFinished ? "ended" : "stopped", schedule.step, best.step,
-                                 validation.primaryName(), decimalText(validation.primary()),
+                                 recipeName(run.settings.recipe), isFinished ? "ended" : "stopped", schedule.step,
+                                 best.step, validation.primaryName(), decimalText(validation.primary()),
                                  printable(run.data->table->name)));
 }
 
@@ -53,7 +55,7 @@ void inspectAttempt(const std::string& path, const Arguments& arguments)
     std::cout << fmt::format(
         "An attempt at {}, of {} (challenge {}).\nIts {}, of at most {}, score an accuracy of {} on {}.\n",
         inQuotes(attempt.card), inQuotes(attempt.lesson), attempt.fingerprint(),
-        counted(attempt.points.size(), "point"), attempt.mostPoints, decimalText(scores.accuracy),
+        counted(attempt.points.size(), "point"), attempt.mostPoints, decimalText(scores.classes().accuracy),
         counted(attempt.test.size(), "test row"));
     if (reached && attempt.goal)
         std::cout << fmt::format("The goal of {}{} reached.\n", decimalText(*attempt.goal),
@@ -62,9 +64,9 @@ void inspectAttempt(const std::string& path, const Arguments& arguments)
 
 void inspectExport(const std::string& path, const Arguments& arguments)
 {
-    ContextRows rows;
+    FittedContext rows;
     try {
-        rows = readExportRows(path);
+        rows = readExport(path);
     } catch (const InputError& fault) { // It may still be a table, and looking at that is how one finds the fault.
         Table plain = readWithProgress(path, readOptionsOf(arguments));
         plain.notes.push_back(fault.note());
@@ -85,7 +87,8 @@ void inspectExport(const std::string& path, const Arguments& arguments)
 
     const Json side = parseJson(rows.files.sideFile);
     Json described{{"side_file", sideFilePath(path)}, {"points", rows.points.size()}};
-    for (const char* key : {"version", "model", "settings", "step", "source_rows", "test", "closeness", "decision"})
+    for (const char* key :
+         {"version", "model", "request", "settings", "step", "source_rows", "test", "closeness", "decision"})
         described[key] = side.value(key, Json());
     const auto numberAt = [&](const std::string& place) {
         const Json::json_pointer pointer(place);
@@ -95,14 +98,14 @@ void inspectExport(const std::string& path, const Arguments& arguments)
         fmt::format("An export of {} for {}", counted(rows.points.size(), "point"), printable(rows.model.name));
     if (const double sourceRows = numberAt("/source_rows"); !std::isnan(sourceRows))
         preface += fmt::format(", distilled from {} rows", numberText(sourceRows, 17));
-    const Scores kind = Scores::none(rows.points.isNumeric());
-    if (const double primary = numberAt(fmt::format("/test/distilled/{}", kind.keys().front().name));
+    const Scores kind = Scores::none(rows.points.task());
+    if (const double primary = numberAt(fmt::format("/test/distilled/{}", kind.metrics().front().key));
         !std::isnan(primary))
         preface += fmt::format(". Its test {} was {}, and that of as many random rows {}", kind.primaryName(),
                                decimalText(primary),
-                               decimalText(numberAt(fmt::format("/test/random/{}", kind.keys().front().name))));
+                               decimalText(numberAt(fmt::format("/test/random/{}", kind.metrics().front().key))));
     if (!rows.decision.isPlain())
-        preface += ". It predicts " + ruleText(rows.decision, encoding.classes);
+        preface += ". It predicts " + ruleText(rows.decision, encoding.classes());
     printTableReport(table, arguments, {{"export", described}}, preface + ".\n");
 }
 

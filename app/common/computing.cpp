@@ -8,7 +8,28 @@ namespace icd::cli {
 
 Recipe recipeOf(const Arguments& arguments)
 {
-    return Recipe::named(arguments.text("recipe", Recipe::best().name()));
+    return recipeNamed(arguments.text("recipe", recipeName(Recipe::Best)));
+}
+
+Request requestOf(const Arguments& arguments)
+{
+    return {.reading = readOptionsOf(arguments),
+            .split = {arguments.text("group"), arguments.text("order"), arguments.text("test")},
+            .parents = arguments.has("from") ? std::vector{arguments.text("from")} : std::vector<std::string>(),
+            .model = arguments.text("model", automaticModel),
+            .points = arguments.number("points", 2, maxContextRows),
+            .steps = arguments.number("steps", 0, maxSteps),
+            .batch = arguments.number("batch", 1, 100'000),
+            .patience = arguments.number("patience", 0, maxSteps),
+            .rate = arguments.number("rate", 1e-9, 1e38),
+            .seed = seedOf(arguments),
+            .minutes = arguments.number("minutes", 0.0, maxMinutes),
+            .recipe = recipeOf(arguments),
+            .realistic = arguments.has("realistic"),
+            .portable = arguments.has("portable"),
+            .free = arguments.has("free"),
+            .allRows = arguments.has("all-rows"),
+            .noCopies = arguments.has("no-copies")};
 }
 
 Device startComputing(const Arguments& arguments)

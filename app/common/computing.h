@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/common/options.h"
-#include "core/distill/recipe.h"
-#include "core/nn/catalogue/catalogue.h"
+
+#include "core/pipeline/request.h"
 
 #include "core/nn/tensors/device.h"
 
@@ -11,6 +11,8 @@
 namespace icd::cli {
 
 Recipe recipeOf(const Arguments& arguments);
+/// With no source yet.
+Request requestOf(const Arguments& arguments);
 /// Sets this process and thread up for computing, and returns the device.
 Device startComputing(const Arguments& arguments);
 /// Its name, and in a few words why "auto" took the CPU, if it did.

@@ -18,6 +18,9 @@ public:
     /// A negative `secondsLeft` is worked out from the share and the time so far.
     void show(double share, std::string activity, double secondsLeft = -1);
 
+    /// Again, if it is time to.
+    void draw();
+
     // Both must not outlive this.
     ReportProgress reporter();
     /// `stop`, which also keeps this line alive through work that reports no share of its own.
@@ -27,8 +30,6 @@ public:
     static const char* eraser();
 
 private:
-    void draw();
-
     std::string m_activity;
     double m_share = 0;
     double m_secondsLeft = -1;

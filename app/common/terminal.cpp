@@ -17,6 +17,12 @@ std::string lineEnd(const std::string& lastColumn)
     return lastColumn.empty() ? "\n" : fmt::format(" {:>8}\n", lastColumn);
 }
 
+/// An error has the label's units, and so any size.
+std::string scoreCell(Task task, std::string_view text)
+{
+    return fmt::format(" {:>{}}", text, task == Task::Regression ? 10 : 8);
+}
+
 } // namespace
 
 int reportFailure(const std::exception& error, bool asJson)
@@ -66,33 +72,31 @@ void printJson(Json result, const Notes& notes)
     printJson(result);
 }
 
-std::string scoresHeading(bool isOfNumbers, const std::string& lastColumn)
+std::string scoresHeading(Task task, const std::string& lastColumn)
 {
-    if (isOfNumbers)
-        return fmt::format("{:<22} {:>10} {:>10} {:>10} {:>10}", "", "R²", "RMSE", "MAE", "coverage") +
-               lineEnd(lastColumn);
-    return fmt::format("{:<22} {:>8} {:>8} {:>8} {:>8} {:>8}", "", "AUC", "F1", "accuracy", "log loss", "balanced") +
-           lineEnd(lastColumn);
+    std::string row = fmt::format("{:<22}", "");
+    for (const Metric& metric : metricsOf(task))
+        row += scoreCell(task, metric.title);
+    return row + lineEnd(lastColumn);
 }
 
 std::string scoresRow(const std::string& name, const Scores& scores, const std::string& lastColumn)
 {
     std::string row = fmt::format("{:<22}", name);
-    for (const auto& [key, member] : scores.keys()) {
-        const double value = scores.*member;
-        if (!scores.isOfNumbers)
-            row += fmt::format(" {:8.4f}", value);
-        else // An error has the label's units, and so any size.
-            row += fmt::format(" {:>10}", std::isnan(value)                                   ? "-"
-                                          : member == &Scores::rmse || member == &Scores::mae ? numberText(value, 5)
-                                                                                              : decimalText(value));
+    for (const Metric& metric : scores.metrics()) {
+        const double value = scores[metric];
+        row += scoreCell(scores.task(), std::isnan(value) ? "-"
+                                        : metric.unit == Metric::Unit::Label
+                                            ? numberText(value, 5)
+                                            : decimalText(value, scores.isRegression() ? 3 : 4));
     }
     return row + lineEnd(lastColumn);
 }
 
 std::string intervalRows(const ScoreIntervals& intervals)
 {
-    if (std::isnan(intervals.low.accuracy) && std::isnan(intervals.low.rmse))
+    if (std::ranges::all_of(intervals.low.metrics(),
+                            [&](const Metric& metric) { return std::isnan(intervals.low[metric]); }))
         return {};
     return scoresRow("  95% interval, from", intervals.low) + scoresRow("  to", intervals.high);
 }

@@ -25,7 +25,7 @@ void printJson(Json result, const Notes& notes);
 
 /// One row of a table whose first row is `scoresHeading`.
 std::string scoresRow(const std::string& name, const Scores& scores, const std::string& lastColumn = {});
-std::string scoresHeading(bool isOfNumbers, const std::string& lastColumn = {});
+std::string scoresHeading(Task task, const std::string& lastColumn = {});
 std::string intervalRows(const ScoreIntervals& intervals);
 std::string recallLine(const Eigen::MatrixXi& confusion, const std::vector<std::string>& classes);
 

@@ -71,12 +71,16 @@ void checkOutputs(const QString& file, const Arguments& arguments)
 void openInput(Document& document, const QString& file, const Arguments& arguments)
 {
     const std::string path = file.toStdString();
-    if (file.isEmpty())
+    if (file.isEmpty()) {
         document.openExample(examples()[0].name);
-    else if (isLessonFile(path) || isRunFile(path))
+    } else if (isLessonFile(path) || isRunFile(path)) {
         document.openDirectly(file, {});
-    else // Here, so that a problem ends the program instead of opening a dialog.
-        document.openTable(Import::of(std::make_shared<const Table>(readTable({path}, readOptionsOf(arguments)))));
+    } else { // Here, so that a problem ends the program instead of opening a dialog.
+        const ReadOptions reading = readOptionsOf(arguments);
+        document.openTable({.source = TableFile{path},
+                            .options = reading,
+                            .table = std::make_shared<const Table>(readTable({path}, reading))});
+    }
 }
 
 void finishRun(RunController& controller, const Waiter& wait)

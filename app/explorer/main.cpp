@@ -55,11 +55,7 @@ void explore(const Arguments& arguments, int& argc, char** argv)
     const std::optional<int> lesson = chosenLesson(arguments);
     if (lesson && isLessonFile(file.toStdString()))
         throw InputError("usage", "The explorer opens one lesson at a time", "leave out --lesson");
-    const RunOptions options{.points = arguments.number("points", 2, maxContextRows),
-                             .steps = arguments.number("steps", 0, maxSteps),
-                             .seed = seedOf(arguments),
-                             .recipe = recipeOf(arguments)};
-    const ReadOptions reading = readOptionsOf(arguments);
+    const Request request = requestOf(arguments);
     const std::optional<bool> dark = arguments.either("theme", "dark", true, false);
     const std::string device = arguments.text("device", "auto");
     if (device != "auto") // That one can take seconds, and cannot fail, so the worker does it.
@@ -79,7 +75,7 @@ void explore(const Arguments& arguments, int& argc, char** argv)
     MainWindow window(device, threadsOf(arguments));
     if (dark)
         window.setDarkTheme(*dark);
-    window.document().overrule(arguments.has("model") ? std::optional(arguments.text("model")) : std::nullopt, options);
+    window.document().overrule(arguments.has("model") ? std::optional(arguments.text("model")) : std::nullopt, request);
     window.show();
     if (isBatch) {
         makePictures(window, file, arguments);
@@ -88,7 +84,7 @@ void explore(const Arguments& arguments, int& argc, char** argv)
     if (file.isEmpty())
         window.document().openExample(examples()[0].name);
     else
-        window.document().openDirectly(file, reading);
+        window.document().openDirectly(file, request.reading);
     if (lesson)
         window.showLesson(*lesson);
     window.document().offerRecovery();

@@ -8,7 +8,8 @@
 
 namespace icd {
 
-/// A rising, piecewise-linear map of one column, which goes on straight past its ends. Empty, it changes nothing.
+/// A rising, piecewise-linear map of one column, such as a quantile transform, which goes on straight past its ends.
+/// Empty, it changes nothing.
 struct ColumnCurve {
     std::vector<float> from;
     std::vector<float> to;
@@ -39,11 +40,11 @@ inline Matrix alongCurves(Matrix rows, const std::vector<ColumnCurve>& curves)
 
 /// How a model is to read a context, beyond its cells and labels. The best recipe makes it; any part may be empty.
 struct ContextParameters {
-    std::vector<ColumnCurve> curves; ///< Points and queries alike go along these before the model sees them.
-    Matrix classOffsets;             ///< [1, classes]: added to the logits.
+    std::vector<ColumnCurve> curves = {}; ///< Points and queries alike go along these before the model sees them.
+    Matrix classOffsets = {};             ///< [1, classes]: added to the logits.
     // Only kernel reads these two.
-    Matrix labelShifts;   ///< [points, classes]: added to each point's one-hot label.
-    Matrix columnWeights; ///< [heads, columns + classes]: the logs of factors on each head's distance scales.
+    Matrix labelShifts = {};   ///< [points, classes]: added to each point's one-hot label.
+    Matrix columnWeights = {}; ///< [heads, columns + classes]: the logs of factors on each head's distance scales.
     // Only a numeric label has these three. docs/regression.md gives the method.
     std::vector<float> labelKnots = {};     ///< Rising: the values that the network's classes stand for.
     Matrix readout = {};                    ///< [readoutRows, knots]: how its logits become a number and a spread.

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/base/rows.h"
+#include "core/base/labels.h"
+
 #include <cstdint>
 #include <string>
 

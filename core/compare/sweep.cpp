@@ -1,6 +1,7 @@
 #include "core/compare/sweep.h"
 
 #include "core/base/metrics/statistics.h"
+#include "core/pipeline/pipeline.h"
 
 namespace icd {
 
@@ -15,19 +16,18 @@ std::vector<int> doublingSizes(int classes, int most)
 void sweep(const Run& base, const SweepSettings& settings, const std::function<void(const SweepResult&)>& report,
            const StopToken& stop)
 {
+    std::optional<Run> last; // The sizes of one seed share its teacher.
     for (int offset = 0; offset < settings.seeds; ++offset) {
         for (const int points : settings.points) {
-            const RunOptions options{.points = points,
-                                     .steps = settings.steps,
-                                     .rate = base.settings().rate,
-                                     .seed = base.settings().seed + offset,
-                                     .recipe = base.settings().recipe,
-                                     .realistic = base.settings().realistic,
-                                     .rule = {base.data()->group, base.data()->order}};
-            Run run(base.data()->table, base.model(), options, stop);
-            run.finish(stop);
-            const LabelledRows& best = run.distiller().best().context;
-            const auto validate = [&](const LabelledRows& context) {
+            Request request = base.request();
+            request.points = points;
+            request.steps = settings.steps;
+            request.seed += offset;
+            last = restartRun(last ? *last : base, request, stop);
+            Run& run = *last;
+            proceed(run, {.stop = stop});
+            const Context& best = run.best().context;
+            const auto validate = [&](const Context& context) {
                 return run.model().model.score(context, run.data()->validation, stop);
             };
             report({points, validate(best), validate(run.randomRowsFor(best)), run.test(best, stop)});
@@ -36,11 +36,11 @@ void sweep(const Run& base, const SweepSettings& settings, const std::function<v
 }
 
 std::vector<Spread> summarise(const std::vector<SweepResult>& results, Scores SweepResult::* context,
-                              double Scores::* score)
+                              const Metric& metric)
 {
     std::map<int, std::vector<double>> valuesAt;
     for (const SweepResult& result : results)
-        valuesAt[result.points].push_back(result.*context.*score);
+        valuesAt[result.points].push_back((result.*context)[metric]);
     std::vector<Spread> spreads;
     for (const auto& [points, values] : valuesAt) {
         const auto [low, high] = std::ranges::minmax(values);

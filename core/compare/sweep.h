@@ -28,13 +28,13 @@ struct Spread {
 /// One point per class, then twice as many, and so on up to `most`.
 std::vector<int> doublingSizes(int classes, int most);
 
-/// Distils the run's table afresh at each size. Each seed has its own split, and goes through all sizes in turn.
+/// Repeats the run's request at each size. Each seed has its own split, and goes through all sizes in turn.
 void sweep(const Run& base, const SweepSettings& settings, const std::function<void(const SweepResult&)>& report,
            const StopToken& stop = {});
 
 /// One score of one of the three kinds, over the seeds at each size.
 std::vector<Spread> summarise(const std::vector<SweepResult>& results, Scores SweepResult::* context,
-                              double Scores::* score);
+                              const Metric& metric);
 
 /// The fewest points whose mean is within `tolerance` of the best mean; 0 if there are no results.
 int fewestPoints(const std::vector<Spread>& spreads, double tolerance);

@@ -13,8 +13,8 @@ constexpr double leastSamplingWeight = 0.05; // An easy row must come up now and
 
 Batches::Batches(const LabelledRows& training, const std::vector<ColumnCurve>& curves, const DistillSettings& settings,
                  const at::TensorOptions& options)
-    : Batches(training.features, targetOf(training).labelsOf(training).to(options.device()), targetOf(training), curves,
-              settings, options)
+    : Batches(training.features, targetOf(training).labelsOf(training.labels).to(options.device()), targetOf(training),
+              curves, settings, options)
 {
 }
 
@@ -27,7 +27,7 @@ Batches::Batches(const Matrix& rows, const at::Tensor& labels, const Target& tar
                  &target},
       m_size(settings.batch), m_seed(settings.seed)
 {
-    if (settings.recipe.seeksHardRows && rows.rows() > m_size)
+    if (settings.isBest() && rows.rows() > m_size)
         m_difficulty = at::full({rows.rows()}, unseenDifficulty, options);
 }
 

@@ -20,7 +20,7 @@ public:
     Batches(const LabelledRows& training, const std::vector<ColumnCurve>& curves, const DistillSettings& settings,
             const at::TensorOptions& options);
 
-    /// Of any rows, whose `labels` may be a teacher's answers.
+    /// Of any rows, whose `labels` may be a teacher's targets.
     Batches(const Matrix& rows, const at::Tensor& labels, const Target& target, const std::vector<ColumnCurve>& curves,
             const DistillSettings& settings, const at::TensorOptions& options);
 

@@ -23,16 +23,16 @@ constexpr int relocationRows = 400;
 
 class Distiller::Loop {
 public:
-    Loop(const Model& model, const DistillProblem& problem, const DistillSettings& settings, const LabelledRows& start)
+    Loop(const Model& model, const DistillProblem& problem, const DistillSettings& settings, const Context& start)
         : m_model(model), m_settings(settings), m_hasCategories(!problem.categories.empty() || !problem.levels.empty()),
           m_validationPlan(planValidation(settings, problem.validation.size())),
           m_validation(problem.validation.head(m_validationPlan.rows)), m_sample(problem.training.head(relocationRows)),
-          m_objective(objectiveFor(model, problem, nullptr, settings, start.parameters.curves)),
-          m_optimiser(model, problem, settings, start.cellCurves()), m_awaitsTeacher(settings.recipe.taught)
+          m_objective(objectiveFor(model, problem, settings, start.parameters.curves)),
+          m_optimiser(model, problem, settings, start.cellCurves()), m_hasTeacher(problem.teacher != nullptr)
     {
     }
 
-    void start(const LabelledRows& context, const StopToken& stop)
+    void start(const Context& context, const StopToken& stop)
     {
         Snapshot first;
         first.context = context;
@@ -58,14 +58,6 @@ public:
         m_schedule.hurried = true;
         m_schedule.phase = Phase::Finished;
         return true;
-    }
-
-    void learnFrom(const DistillProblem& problem, const Teacher& teacher)
-    {
-        m_objective = objectiveFor(m_model, problem, &teacher, m_settings, m_origin.context.parameters.curves);
-        m_objective->restore(m_restoredMemory);
-        m_awaitsTeacher = false;
-        m_isTaught = true;
     }
 
     void notePreparation(double seconds, bool wasHurried)
@@ -144,7 +136,7 @@ private:
     void validate(Snapshot& snapshot, const StopToken& stop) const
     {
         const PreparedContext prepared = m_model.prepare(snapshot.context, stop);
-        const Scores scores = scoreAndFitIntervals(prepared.answers(m_validation.features, stop), m_validation,
+        const Scores scores = scoreAndFitIntervals(prepared.answers(m_validation.features, stop), m_validation.labels,
                                                    snapshot.context.parameters);
         snapshot.heldOutLoss = m_objective->heldOutLoss(snapshot.context, prepared, scores, m_validation.size(), stop);
         snapshot.validation = scores;
@@ -153,10 +145,10 @@ private:
     std::optional<Relocation> relocationAfter(const Snapshot& validated, const Schedule& reached,
                                               const StopToken& stop) const
     {
-        const bool isDue = m_settings.recipe.relocates && !m_settings.recipe.portable && !m_settings.realistic &&
+        const bool isDue = m_settings.isBest() && !m_settings.portable && !m_settings.realistic &&
                            reached.phase == Phase::Learning && reached.step % relocationInterval == 0 &&
                            validated.context.size() <= mostRelocatedPoints && isDrawable(m_sample) &&
-                           !m_sample.isNumeric();
+                           !m_sample.isRegression();
         return isDue ? findRelocation(m_model, validated, m_sample, stop) : std::nullopt;
     }
 
@@ -176,7 +168,7 @@ private:
         const std::optional<double> annealingShare =
             m_schedule.phase == Phase::Annealing ? std::optional(timetable().annealingShare(m_schedule)) : std::nullopt;
         for (Snapshot* earlier : {&m_origin, &m_bestUnrounded}) { // Made before there was a teacher, or by hand.
-            if (m_isTaught && !earlier->heldOutLoss)
+            if (m_hasTeacher && !earlier->heldOutLoss)
                 validate(*earlier, stop);
         }
         const Iterate next = m_optimiser.after(m_now, *m_objective, m_settings.rate, annealingShare, stop);
@@ -191,7 +183,7 @@ private:
         const std::optional<Relocation> move = validated ? relocationAfter(*validated, reached, stop) : std::nullopt;
 
         m_now = next;
-        m_awaitsTeacher = false;
+        m_restoredMemory.reset();
         if (move)
             m_optimiser.movePoint(m_now, move->point, alongCurves(move->place, validated->context.parameters.curves));
         m_objective->accept(next.rowLosses);
@@ -209,7 +201,7 @@ private:
         state.schedule = m_schedule;
         state.current = m_known.step == m_schedule.step ? m_known : describe(m_now);
         m_optimiser.save(m_now, state);
-        state.objectiveMemory = m_awaitsTeacher ? m_restoredMemory : m_objective->memory();
+        state.objectiveMemory = m_restoredMemory ? *m_restoredMemory : m_objective->memory();
         return state;
     }
 
@@ -220,11 +212,11 @@ private:
         load(m_known.context);
         m_optimiser.restore(m_now, state);
         m_restoredMemory = state.objectiveMemory;
-        m_objective->restore(m_restoredMemory);
+        m_objective->restore(state.objectiveMemory);
     }
 
     /// Starts Adam afresh on `context`, with the pins of m_known.
-    void load(const LabelledRows& context)
+    void load(const Context& context)
     {
         // The layout comes from the best step, which a saved run holds too, so that resuming changes nothing.
         m_optimiser.prepare(m_bestUnrounded.context, m_origin.context, m_known.pinned);
@@ -268,7 +260,7 @@ private:
         if (!atLimit && (m_settings.patience == 0 || withoutGain < m_settings.patience))
             return;
         const Schedule annealing = timetable().annealingAfter(m_schedule);
-        if (annealing.lastStep == annealing.step || (m_bestUnrounded.step == 0 && !m_settings.recipe.anneals)) {
+        if (annealing.lastStep == annealing.step || (m_bestUnrounded.step == 0 && !m_settings.isBest())) {
             m_schedule.phase = Phase::Finished;
             return;
         }
@@ -282,7 +274,7 @@ private:
     {
         if (!m_hasCategories || m_settings.realistic || m_bestUnrounded.isRounded)
             return m_bestUnrounded;
-        return m_settings.recipe.anneals && m_origin.step == 0 ? std::optional(m_origin) : std::nullopt;
+        return m_settings.isBest() && m_origin.step == 0 ? std::optional(m_origin) : std::nullopt;
     }
 
     Model m_model;
@@ -293,9 +285,9 @@ private:
     LabelledRows m_sample; ///< Of the training rows.
     std::unique_ptr<Objective> m_objective;
     Optimiser m_optimiser;
-    bool m_awaitsTeacher;
-    bool m_isTaught = false;
-    Matrix m_restoredMemory; ///< A saved objective's, which may not be here yet.
+    bool m_hasTeacher;
+    /// Until the next step. It may be that of an objective with a teacher, which this one lacks and must not lose.
+    std::optional<Matrix> m_restoredMemory;
 
     Schedule m_schedule;
     Iterate m_now;
@@ -320,8 +312,8 @@ Distiller::Distiller(const Model& model, const DistillProblem& problem, const Di
                      const StopToken& stop)
 {
     checkProblem(model, problem, settings);
-    LabelledRows start = startingContext(problem, settings, model.network().tunableHeads(), stop);
-    if (settings.recipe.portable || model.info().isForeign()) // Whoever reads these has only their cells.
+    Context start = startingContext(problem, settings, model.network().tunableHeads(), stop);
+    if (settings.portable || model.info().isForeign()) // Whoever reads these has only their cells.
         start.parameters = {};
     m_loop = std::make_unique<Loop>(model, problem, settings, start);
     m_loop->start(start, stop);
@@ -338,11 +330,6 @@ Distiller::Distiller(const Model& model, const DistillProblem& problem, const Di
 Distiller::Distiller(Distiller&&) noexcept = default;
 Distiller& Distiller::operator=(Distiller&&) noexcept = default;
 Distiller::~Distiller() = default;
-
-void Distiller::learnFrom(const DistillProblem& problem, const Teacher& teacher)
-{
-    m_loop->learnFrom(problem, teacher);
-}
 
 void Distiller::notePreparation(double seconds, bool wasHurried)
 {

@@ -31,6 +31,8 @@ struct DistillerState {
     Snapshot origin;                               ///< Step 0, or the edit that the run goes on from.
     Snapshot bestUnrounded;
     std::optional<Snapshot> bestRounded;
+
+    const Snapshot& best() const { return bestRounded ? *bestRounded : bestUnrounded; }
 };
 
 /// The loss turned NaN. The distiller is back at its last good step, and finished.
@@ -52,8 +54,6 @@ public:
     Distiller& operator=(Distiller&&) noexcept;
     ~Distiller();
 
-    /// From now on the points learn from this, in place of the training rows' labels.
-    void learnFrom(const DistillProblem& problem, const Teacher& teacher);
     /// Counts time that was spent before the steps against the run's limit.
     void notePreparation(double seconds, bool wasHurried);
 
@@ -64,7 +64,7 @@ public:
     /// How many steps remain, annealing included, if neither patience nor the clock ends the run first.
     int stepsLeft() const;
 
-    /// The result so far: the best settled step if there is one, and otherwise `bestUnrounded`.
+    /// What early stopping has kept since the last restart: the best rounded step, or until then `bestUnrounded`.
     const Snapshot& best() const;
     const Snapshot& bestUnrounded() const;
 

@@ -31,8 +31,33 @@ History::History(std::vector<SnapshotPtr> snapshots, std::vector<CurvePoint> cur
 {
 }
 
-void History::add(Snapshot snapshot, int bestStep)
+SnapshotPtr History::bestBeforeEdit(const Snapshot& latest, bool needsRounding) const
 {
+    int lastEdit = latest.edited ? latest.step : 0;
+    for (const SnapshotPtr& earlier : m_snapshots) {
+        if (earlier->edited && earlier->step <= latest.step)
+            lastEdit = std::max(lastEdit, earlier->step);
+    }
+    const bool wantsRounded = needsRounding && std::ranges::any_of(m_snapshots, [&](const SnapshotPtr& earlier) {
+                                  return earlier->isRounded && earlier->step < lastEdit;
+                              });
+    SnapshotPtr best;
+    for (const SnapshotPtr& earlier : m_snapshots) {
+        const bool counts = earlier->step < lastEdit && (!wantsRounded || earlier->isRounded || earlier->edited);
+        if (counts && (!best || isBetter(*earlier, *best)))
+            best = earlier;
+    }
+    return best;
+}
+
+void History::add(Snapshot snapshot, const Snapshot& bestSinceEdit, bool needsRounding)
+{
+    if (const SnapshotPtr earlier = bestBeforeEdit(snapshot, needsRounding);
+        earlier && isBetter(*earlier, bestSinceEdit))
+        m_best = earlier;
+    else if (!m_best || m_best->step != bestSinceEdit.step || m_best->step >= snapshot.step)
+        m_best = std::make_shared<const Snapshot>(bestSinceEdit);
+    const int bestStep = m_best->step;
     const int step = snapshot.step;
     const auto isSurplus = [&](int other, int stride) {
         return other > step || (other % stride != 0 && other != bestStep && other != step);
@@ -79,7 +104,7 @@ std::int64_t History::bytes() const
 {
     if (m_snapshots.empty())
         return 0;
-    const LabelledRows& context = last()->context;
+    const Context& context = last()->context;
     std::int64_t numbers =
         2 * context.features.size() + context.parameters.labelShifts.size() + context.parameters.columnWeights.size();
     for (const ColumnCurve& curve : context.parameters.curves)

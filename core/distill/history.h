@@ -20,11 +20,14 @@ struct CurvePoint {
 class History {
 public:
     History() = default;
-    /// As a saved run holds it.
+    /// As a saved run holds it. It has no best step until one is added.
     History(std::vector<SnapshotPtr> snapshots, std::vector<CurvePoint> curve, int snapshotStride, int curveStride);
 
     /// `snapshot` becomes the last, in place of any that are as late or later.
-    void add(Snapshot snapshot, int bestStep);
+    /// `bestSinceEdit` is the distiller's. `needsRounding` says that an export could not hold unrounded cells.
+    void add(Snapshot snapshot, const Snapshot& bestSinceEdit, bool needsRounding = false);
+    /// The run's result, for every front end: `bestSinceEdit`, unless a step from before an edit is better still.
+    const Snapshot& best() const { return *m_best; }
 
     const std::vector<SnapshotPtr>& snapshots() const { return m_snapshots; }
     const std::vector<CurvePoint>& curve() const { return m_curve; }
@@ -40,6 +43,10 @@ public:
     std::int64_t bytes() const;
 
 private:
+    /// Null if there is none.
+    SnapshotPtr bestBeforeEdit(const Snapshot& latest, bool needsRounding) const;
+
+    SnapshotPtr m_best;
     std::vector<SnapshotPtr> m_snapshots;
     std::vector<CurvePoint> m_curve;
     int m_snapshotStride = 1;

@@ -13,7 +13,8 @@ namespace {
 class BatchObjective : public Objective {
 public:
     /// `heldOut` is empty without a teacher.
-    BatchObjective(Batches batches, AnsweredRows heldOut) : m_batches(std::move(batches)), m_heldOut(std::move(heldOut))
+    BatchObjective(Batches batches, SoftLabelledRows heldOut)
+        : m_batches(std::move(batches)), m_heldOut(std::move(heldOut))
     {
     }
 
@@ -23,18 +24,18 @@ public:
 
 protected:
     const QueryBatch& draw(int step) { return (m_batch = m_batches.draw(step)).queries; }
-    const AnsweredRows& heldOut() const { return m_heldOut; }
+    const SoftLabelledRows& heldOut() const { return m_heldOut; }
 
 private:
     Batches m_batches;
     Batch m_batch;
 
-    AnsweredRows m_heldOut;
+    SoftLabelledRows m_heldOut;
 };
 
 class ModelObjective final : public BatchObjective {
 public:
-    ModelObjective(const Model& model, const Target& target, Batches batches, AnsweredRows heldOut)
+    ModelObjective(const Model& model, const Target& target, Batches batches, SoftLabelledRows heldOut)
         : BatchObjective(std::move(batches), std::move(heldOut)), m_model(model), m_target(target),
           m_budget(MemoryBudget::forDevice(model.network().options().device()))
     {
@@ -49,13 +50,13 @@ public:
     }
 
     /// A few dozen validation rows would choose by chance, and thousands know better than the teacher.
-    std::optional<float> heldOutLoss(const LabelledRows& /*points*/, const PreparedContext& context,
+    std::optional<float> heldOutLoss(const Context& /*points*/, const PreparedContext& context,
                                      const Scores& validation, int rows, const StopToken& stop) const override
     {
         if (heldOut().rows.rows() == 0)
             return {};
         const double total =
-            rows * validation.loss + m_target.totalLoss(context.answers(heldOut().rows, stop), heldOut().answers);
+            rows * validation.loss() + m_target.totalLoss(context.answers(heldOut().rows, stop), heldOut().targets);
         return static_cast<float>(total / static_cast<double>(rows + heldOut().rows.rows()));
     }
 
@@ -68,7 +69,7 @@ private:
 class EnsembleObjective final : public BatchObjective {
 public:
     EnsembleObjective(LearnerEnsemble ensemble, const at::TensorOptions& options, std::uint64_t seed, Batches batches,
-                      AnsweredRows heldOut)
+                      SoftLabelledRows heldOut)
         : BatchObjective(std::move(batches), std::move(heldOut)), m_ensemble(std::move(ensemble)), m_options(options),
           m_seed(seed)
     {
@@ -89,7 +90,7 @@ public:
     }
 
     /// The model's own scores say little about other learners'. Each of several draws of the trees has its own rows.
-    std::optional<float> heldOutLoss(const LabelledRows& points, const PreparedContext& /*context*/,
+    std::optional<float> heldOutLoss(const Context& points, const PreparedContext& /*context*/,
                                      const Scores& /*validation*/, int /*rows*/, const StopToken& stop) const override
     {
         constexpr int draws = 4;
@@ -97,11 +98,11 @@ public:
             return {};
         const Interruption interruption(stop);
         const Tensors rows = toTensor(heldOut().rows, m_options).chunk(draws);
-        const Tensors answers = toTensor(heldOut().answers, m_options).chunk(draws);
+        const Tensors answers = toTensor(heldOut().targets, m_options).chunk(draws);
         Tensors losses;
         for (std::size_t part = 0; part < rows.size(); ++part)
             losses.push_back(m_ensemble.rowLosses(toTensor(points.cells(), m_options),
-                                                  toIndexTensor(points.labels, m_options.device()), rows[part],
+                                                  toIndexTensor(points.labels.strata(), m_options.device()), rows[part],
                                                   answers[part], part));
         return at::cat(losses).mean().item<float>();
     }
@@ -114,15 +115,16 @@ private:
 
 } // namespace
 
-std::unique_ptr<Objective> objectiveFor(const Model& model, const DistillProblem& problem, const Teacher* teacher,
+std::unique_ptr<Objective> objectiveFor(const Model& model, const DistillProblem& problem,
                                         const DistillSettings& settings, const std::vector<ColumnCurve>& curves)
 {
     const at::TensorOptions options = model.network().options();
+    const Teacher* teacher = problem.teacher;
     Batches batches = teacher == nullptr ? Batches(problem.training, curves, settings, options)
-                                         : Batches(teacher->learnt.rows, toTensor(teacher->learnt.answers, options),
+                                         : Batches(teacher->learnt.rows, toTensor(teacher->learnt.targets, options),
                                                    targetOf(problem.training), curves, settings, options);
-    AnsweredRows heldOut = teacher == nullptr ? AnsweredRows() : teacher->heldOut;
-    if (!settings.recipe.portable)
+    SoftLabelledRows heldOut = teacher == nullptr ? SoftLabelledRows() : teacher->heldOut;
+    if (!settings.portable)
         return std::make_unique<ModelObjective>(model, targetOf(problem.training), std::move(batches),
                                                 std::move(heldOut));
     return std::make_unique<EnsembleObjective>(LearnerEnsemble(problem, options), options, settings.seed,

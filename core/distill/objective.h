@@ -21,7 +21,7 @@ public:
     virtual void accept(const at::Tensor& rowLosses) = 0;
 
     /// Its own measure of a context, if it has a steadier one than the validation scores of `rows` rows.
-    virtual std::optional<float> heldOutLoss(const LabelledRows& /*points*/, const PreparedContext& /*context*/,
+    virtual std::optional<float> heldOutLoss(const Context& /*points*/, const PreparedContext& /*context*/,
                                              const Scores& /*validation*/, int /*rows*/,
                                              const StopToken& /*stop*/) const
     {
@@ -33,9 +33,9 @@ public:
     virtual void restore(const Matrix& memory) = 0;
 };
 
-/// With the points as its context, the model is to predict the training rows' labels, as in the paper. With a
-/// `teacher`, it is to give those answers instead. A portable recipe asks the same of an ensemble of simple learners.
-std::unique_ptr<Objective> objectiveFor(const Model& model, const DistillProblem& problem, const Teacher* teacher,
+/// With the points as its context, the model is to predict the training rows' labels, as in the paper, or else the
+/// teacher's targets. Portable rows are to serve an ensemble of simple learners in the same way.
+std::unique_ptr<Objective> objectiveFor(const Model& model, const DistillProblem& problem,
                                         const DistillSettings& settings, const std::vector<ColumnCurve>& curves);
 
 } // namespace icd

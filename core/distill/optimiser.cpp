@@ -16,9 +16,10 @@ constexpr float trustRadius = 0.25F;
 /// The numbers that change from step to step. They reach a GPU in one upload.
 enum Hyperparameter : std::uint8_t { AdamGain, AdamEpsilon, PointRate, ParameterRate, AnnealedShare, StepNumber };
 
-Adam adamFor(const Recipe& recipe, const at::Tensor& mean, const at::Tensor& meanSquare, int updates)
+Adam adamFor(Recipe recipe, const at::Tensor& mean, const at::Tensor& meanSquare, int updates)
 {
-    return recipe.quickAdam ? Adam{mean, meanSquare, updates, quickBeta1, quickBeta2} : Adam{mean, meanSquare, updates};
+    return recipe == Recipe::Best ? Adam{mean, meanSquare, updates, quickBeta1, quickBeta2}
+                                  : Adam{mean, meanSquare, updates};
 }
 
 /// Of one number. It takes half of isfinite's operators.
@@ -44,17 +45,17 @@ Optimiser::Optimiser(const Model& model, const DistillProblem& problem, const Di
       m_rounding(problem, curves, m_options), m_categories(problem.categories), m_levels(problem.levels),
       m_isRealistic(settings.realistic)
 {
-    if (settings.realistic || problem.training.isNumeric()) {
+    if (settings.realistic || problem.training.isRegression()) {
         const Matrix cells = problem.training.cells();
         m_range.resize(2, cells.cols());
         m_range << cells.colwise().minCoeff(), cells.colwise().maxCoeff();
     }
 }
 
-void Optimiser::prepare(const LabelledRows& layoutSource, const LabelledRows& origin, const std::vector<bool>& pinned)
+void Optimiser::prepare(const Context& layoutSource, const Context& origin, const std::vector<bool>& pinned)
 {
     m_layout = m_model.network().layoutOf(layoutSource);
-    m_pointsShape = {layoutSource.size(), layoutSource.columns() + (layoutSource.isNumeric() ? 1 : 0)};
+    m_pointsShape = {layoutSource.size(), layoutSource.cellColumns()};
     m_pinned = std::ranges::count(pinned, true) == 0
                    ? at::Tensor()
                    : toIndexTensor({pinned.begin(), pinned.end()}, m_options.device()).unsqueeze(1) > 0;
@@ -65,7 +66,7 @@ void Optimiser::prepare(const LabelledRows& layoutSource, const LabelledRows& or
         bindCells(origin);
 }
 
-void Optimiser::bindCells(const LabelledRows& origin)
+void Optimiser::bindCells(const Context& origin)
 {
     if (!m_isRealistic) { // Only the label is bound.
         Matrix limits = alongCurves(m_range, origin.cellCurves());
@@ -133,7 +134,7 @@ at::Tensor Optimiser::joined(const Matrix& points, const Matrix& labelShifts, co
         .to(m_options);
 }
 
-Iterate Optimiser::startAt(const LabelledRows& context, int step) const
+Iterate Optimiser::startAt(const Context& context, int step) const
 {
     const ContextParameters& parameters = context.parameters;
     const at::Tensor values = joined(alongCurves(context.cells(), context.cellCurves()), parameters.labelShifts,
@@ -240,13 +241,13 @@ at::Tensor Optimiser::votingForOwnClass(const at::Tensor& shifts) const
 at::Tensor Optimiser::moved(const at::Tensor& points, const at::Tensor& direction, const at::Tensor& rate,
                             const at::Tensor& share, bool isAnnealing) const
 {
-    // An annealing recipe learns as annealing starts, so that nothing jumps between the two.
-    const bool isPlain = !isAnnealing && (!m_recipe.anneals || (m_categories.empty() && m_levels.empty()));
+    // The best recipe learns as annealing starts, so that nothing jumps between the two.
+    const bool isBest = m_recipe == Recipe::Best;
+    const bool isPlain = !isAnnealing && (!isBest || (m_categories.empty() && m_levels.empty()));
     const at::Tensor next =
         isPlain ? points.addcmul(direction, rate, -1)
-                : m_rounding.advance(points, direction,
-                                     m_recipe.anneals ? rate / StraightThroughRounding::numberGain : rate, m_deadlines,
-                                     share);
+                : m_rounding.advance(points, direction, isBest ? rate / StraightThroughRounding::numberGain : rate,
+                                     m_deadlines, share);
     return m_lowest.defined() ? next.clamp(m_lowest, m_highest) : next;
 }
 

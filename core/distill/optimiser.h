@@ -32,8 +32,8 @@ public:
               const std::vector<ColumnCurve>& curves);
 
     /// Fixes what stays the same from step to step. Realistic points stay close to those of `origin`.
-    void prepare(const LabelledRows& layoutSource, const LabelledRows& origin, const std::vector<bool>& pinned);
-    Iterate startAt(const LabelledRows& context, int step) const;
+    void prepare(const Context& layoutSource, const Context& origin, const std::vector<bool>& pinned);
+    Iterate startAt(const Context& context, int step) const;
 
     /// `settlingShare` is empty while learning.
     Iterate after(const Iterate& now, Objective& objective, double rate, std::optional<double> annealingShare,
@@ -56,7 +56,7 @@ private:
         at::Tensor joined() const;
     };
 
-    void bindCells(const LabelledRows& origin);
+    void bindCells(const Context& origin);
     Parts partsOf(const at::Tensor& values) const;
     at::Tensor joined(const Matrix& points, const Matrix& labelShifts, const Matrix& columnWeights,
                       const Matrix& readout) const;

@@ -4,6 +4,8 @@
 
 namespace icd {
 
+struct Teacher;
+
 /// The values that a categorical column can take: `first`, `first + spacing` and so on.
 struct CategoryGrid {
     int column = 0;
@@ -25,7 +27,8 @@ struct DistillProblem {
     const LabelledRows& validation;
     std::vector<CategoryGrid> categories = {};
     std::vector<CellLevels> levels =
-        {}; ///< Empty if numbers are free. A numeric label is the column after the features.
+        {};                           ///< Empty if numbers are free. A numeric label is the column after the features.
+    const Teacher* teacher = nullptr; ///< Without one, the points learn the training rows' own labels.
 };
 
 } // namespace icd

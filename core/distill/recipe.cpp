@@ -13,10 +13,15 @@ bool isDrawable(const LabelledRows& training)
     return training.columns() <= 2;
 }
 
-Recipe Recipe::named(const std::string& name)
+std::string recipeName(Recipe recipe)
 {
-    for (const Recipe& recipe : {best(), paper()}) {
-        if (name == recipe.name())
+    return recipe == Recipe::Paper ? "paper" : "best";
+}
+
+Recipe recipeNamed(const std::string& name)
+{
+    for (const Recipe recipe : {Recipe::Best, Recipe::Paper}) {
+        if (name == recipeName(recipe))
             return recipe;
     }
     throw InputError("unknown-recipe", fmt::format("There is no recipe called {}", inQuotes(name)),
@@ -25,33 +30,35 @@ Recipe Recipe::named(const std::string& name)
 
 int defaultPoints(const LabelledRows& training)
 {
-    if (training.isNumeric())
+    if (training.isRegression())
         return training.columns() == 1 ? 8 : training.columns() == 2 ? 24 : std::clamp(training.size() / 4, 8, 1000);
     if (isDrawable(training))
-        return 8 * training.classes;
-    return std::min(1000, std::max(2, training.size() / 4 / training.classes) * training.classes);
+        return 8 * training.labels.classCount();
+    return std::min(1000,
+                    std::max(2, training.size() / 4 / training.labels.classCount()) * training.labels.classCount());
 }
 
 int defaultPortablePoints(const LabelledRows& training)
 {
-    return std::max(training.leastPoints(),
-                    std::min({std::max(100, 10 * training.classes), training.size() / 2, maxPortablePoints}));
+    return std::max(training.leastPoints(), std::min({std::max(100, 10 * training.labels.strataCount()),
+                                                      training.size() / 2, maxPortablePoints}));
 }
 
-DistillSettings defaultSettings(const LabelledRows& training, int points, const Recipe& recipe)
+DistillSettings defaultSettings(const LabelledRows& training, int points, Recipe recipe, bool portable)
 {
     DistillSettings settings;
+    settings.portable = portable;
     settings.points = points;
     // A batch about as long as the context shares the cost of a step evenly between the two.
     settings.batch = std::clamp(points, 128, 1024);
     settings.steps = isDrawable(training) ? 400 : 600;
     settings.patience = isDrawable(training) ? 400 : 150;
     settings.recipe = recipe;
-    if (recipe == Recipe::paper())
+    if (recipe == Recipe::Paper)
         return settings;
     settings.rate = 0.03;
     settings.minutes = 5;
-    if (recipe.portable) {
+    if (portable) {
         settings.batch = 256;
         settings.steps = 600;
         settings.patience = 0;
@@ -78,9 +85,9 @@ void checkSettings(const DistillSettings& settings, const LabelledRows& training
     if (settings.points < classes || settings.points > maxContextRows)
         throw InputError("bad-points",
                          fmt::format("{} points cannot stand for {}", settings.points,
-                                     training.isNumeric() ? "a numeric label" : fmt::format("{} classes", classes)),
+                                     training.isRegression() ? "a numeric label" : fmt::format("{} classes", classes)),
                          fmt::format("choose from {} to {} points", classes, maxContextRows));
-    if (settings.recipe.portable && settings.points > maxPortablePoints)
+    if (settings.portable && settings.points > maxPortablePoints)
         throw InputError("bad-points", fmt::format("There can be at most {} portable rows", maxPortablePoints),
                          "choose fewer");
     if (!(settings.rate > 0) || !std::isfinite(settings.rate))
@@ -93,12 +100,12 @@ void checkSettings(const DistillSettings& settings, const LabelledRows& training
         throw InputError("bad-batch", "The batch must have from 1 to 100000 rows");
 }
 
-LabelledRows randomContext(const LabelledRows& training, int points, std::uint64_t seed, int draw)
+Context randomContext(const LabelledRows& training, int points, std::uint64_t seed, int draw)
 {
-    std::vector<int> rows = LabelledRows::firstRows(training.size());
+    std::vector<int> rows = indices(training.size());
     Random(seed, Stream::RandomRows, draw).shuffle(rows);
     rows.resize(std::min(points, training.size()));
-    return training.pick(rows);
+    return Context(training.pick(rows));
 }
 
 } // namespace icd

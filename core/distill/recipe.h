@@ -1,44 +1,18 @@
 #pragma once
 
-#include "core/base/rows.h"
+#include "core/base/context.h"
 
 #include <cstdint>
 #include <string>
 
 namespace icd {
 
-/// What a recipe adds to the paper's. Users choose all or nothing; the ablation leaves one out at a time.
-struct Recipe {
-    bool realShares = false; ///< Points go to the classes by their sizes, and offsets make up the difference.
-    bool anneals = false;    ///< Every run settles, at a falling rate, and within its steps.
-    bool quickAdam = false;  ///< Adam forgets sooner.
-    bool seeksHardRows = false;
-    // These three need a network with tunable heads.
-    bool evensColumns = false;
-    bool learnsLabels = false;
-    bool weighsColumns = false;
-    // Runs that were saved by 1.0.0 have none of these.
-    bool taught = false;             ///< The points learn a teacher's answers, at mixup rows too.
-    bool startsAtCentres = false;    ///< On the rows nearest to each class's k-means centres.
-    bool relocates = false;          ///< Now and then, a useless point moves to where the errors are.
-    bool realCells = false;          ///< Every cell settles on a value that its column has.
-    bool keepsClasses = false;       ///< A learned label always votes most for its point's own class.
-    bool guardsAgainstLeaks = false; ///< Repeated rows stay in one part, and rare categories are cross-fitted.
-    /// Not part of the best one: the points are plain rows, trained through an ensemble of simple learners.
-    bool portable = false;
+/// The paper's method exactly, or the best that we have measured. docs/method.md says what that adds.
+enum class Recipe : std::uint8_t { Paper, Best };
 
-    static constexpr Recipe paper() { return {}; }
-    static constexpr Recipe best()
-    {
-        return {true, true, true, true, true, true, true, true, true, true, true, true, true};
-    }
-
-    /// Throws InputError for a name that is neither's.
-    static Recipe named(const std::string& name);
-
-    std::string name() const { return *this == paper() ? "paper" : "best"; }
-    bool operator==(const Recipe&) const = default;
-};
+std::string recipeName(Recipe recipe);
+/// Throws InputError for a name that is neither's.
+Recipe recipeNamed(const std::string& name);
 
 /// docs/method.md gives the reasons for the defaults.
 struct DistillSettings {
@@ -47,13 +21,16 @@ struct DistillSettings {
     double rate = 0.01;
     std::uint64_t seed = 0;
     int batch = 128;    ///< Training rows per step.
-    int patience = 200; ///< Stop after this many steps with no better validation score. 0 never stops.
+    int patience = 200; ///< Early stopping, after this many steps with no better validation score. 0 never stops.
     double minutes = 0; ///< For all the steps. 0 is no limit.
-    Recipe recipe = Recipe::paper();
+    Recipe recipe = Recipe::Paper;
     bool realistic = false;     ///< Points stay close to the real rows that they start on.
+    bool portable = false;      ///< The points are plain rows, trained through an ensemble of simple learners.
+    bool randomStart = false;   ///< The best recipe otherwise starts on the rows nearest to k-means centres.
     bool choosesPoints = false; ///< `points` stands in until the first step, before which the run tries several sizes.
     bool chosePoints = false;   ///< It has done so.
 
+    bool isBest() const { return recipe == Recipe::Best; }
     bool operator==(const DistillSettings&) const = default;
 };
 
@@ -84,7 +61,7 @@ bool isDrawable(const LabelledRows& training);
 int defaultPoints(const LabelledRows& training);
 /// 100, or 10 per class if that is more, but at most half of the training rows.
 int defaultPortablePoints(const LabelledRows& training);
-DistillSettings defaultSettings(const LabelledRows& training, int points, const Recipe& recipe);
+DistillSettings defaultSettings(const LabelledRows& training, int points, Recipe recipe, bool portable = false);
 
 /// How much of the validation rows is scored, and how often, for that to take about a tenth of a run at most.
 struct ValidationPlan {
@@ -98,6 +75,6 @@ ValidationPlan planValidation(const DistillSettings& settings, int availableRows
 void checkSettings(const DistillSettings& settings, const LabelledRows& training);
 
 /// Training rows drawn with no regard to class. All of them, if there are fewer than `points`.
-LabelledRows randomContext(const LabelledRows& training, int points, std::uint64_t seed, int draw = 0);
+Context randomContext(const LabelledRows& training, int points, std::uint64_t seed, int draw = 0);
 
 } // namespace icd

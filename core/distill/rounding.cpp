@@ -18,7 +18,7 @@ constexpr std::size_t mostCoarseLevels = 6;
 StraightThroughRounding::StraightThroughRounding(const DistillProblem& problem, const std::vector<ColumnCurve>& curves,
                                                  const at::TensorOptions& options)
 {
-    const int columns = problem.training.columns() + (problem.training.isNumeric() ? 1 : 0);
+    const int columns = problem.training.cellColumns();
     Matrix isCategory = Matrix::Zero(1, columns);
     Matrix first = isCategory;
     Matrix last = isCategory;

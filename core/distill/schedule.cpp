@@ -3,7 +3,7 @@
 namespace icd {
 namespace {
 
-/// An annealing recipe learns for two fifths of its steps or minutes, and anneals for the rest.
+/// The best recipe learns for two fifths of its steps or minutes, and anneals for the rest.
 constexpr int learningFifths = 2;
 
 int paperAnnealingSteps(int learningSteps)
@@ -39,7 +39,7 @@ Schedule Timetable::after(Schedule schedule, double seconds) const
 
 bool Timetable::endsPhase(const Schedule& schedule) const
 {
-    const std::int64_t fifths = schedule.phase == Phase::Learning && settings.recipe.anneals ? learningFifths : 5;
+    const std::int64_t fifths = schedule.phase == Phase::Learning && settings.isBest() ? learningFifths : 5;
     return std::int64_t{5} * (schedule.step - schedule.firstStep) >=
                fifths * (schedule.lastStep - schedule.firstStep) ||
            timeShare(schedule) >= 1;
@@ -48,7 +48,7 @@ bool Timetable::endsPhase(const Schedule& schedule) const
 Schedule Timetable::annealingAfter(Schedule learning) const
 {
     const std::int64_t learned = learning.step - learning.firstStep;
-    if (settings.recipe.anneals)
+    if (settings.isBest())
         learning.lastStep = static_cast<int>(std::clamp<std::int64_t>(
             learning.lastStep, learning.step, learning.firstStep + (5 * learned + 1) / learningFifths));
     else
@@ -67,7 +67,7 @@ int Timetable::stepsLeft(const Schedule& schedule) const
 {
     if (schedule.phase == Phase::Finished)
         return 0;
-    const bool annealsBeyond = schedule.phase == Phase::Learning && anneals() && !settings.recipe.anneals;
+    const bool annealsBeyond = schedule.phase == Phase::Learning && anneals() && !settings.isBest();
     return schedule.lastStep - schedule.step + (annealsBeyond ? paperAnnealingSteps(schedule.lastStep) : 0);
 }
 
@@ -88,7 +88,7 @@ double Timetable::timeShare(const Schedule& schedule) const
         return 0;
     const double used = schedule.seconds / secondsForSteps(schedule);
     double forLearning = anneals() ? 0.5 : 1;
-    if (settings.recipe.anneals)
+    if (settings.isBest())
         forLearning = learningFifths / 5.0;
     return schedule.phase == Phase::Annealing ? (used - forLearning) / (1 - forLearning) : used / forLearning;
 }

@@ -10,7 +10,7 @@ struct Schedule {
     Phase phase = Phase::Learning;
     int step = 0;
     int firstStep = 0;           ///< Of this phase, or since the last restart.
-    int lastStep = 0;            ///< At most. While an annealing recipe learns, this includes its annealing.
+    int lastStep = 0;            ///< At most. While the best recipe learns, this includes its annealing.
     int annealingSteps = 0;      ///< How many of `step` were spent annealing.
     double seconds = 0;          ///< Spent on steps since the last restart.
     bool hurried = false;        ///< The clock has shortened a phase, so another computer would end elsewhere.
@@ -38,7 +38,7 @@ struct Timetable {
     double secondsLeft(const Schedule& schedule) const;
 
 private:
-    bool anneals() const { return hasCategories || settings.recipe.anneals; }
+    bool anneals() const { return hasCategories || settings.isBest(); }
     double secondsForSteps(const Schedule& schedule) const;
     /// How much of the phase's time is used: 1 at its end, and 0 with no limit.
     double timeShare(const Schedule& schedule) const;

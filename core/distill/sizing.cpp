@@ -17,8 +17,8 @@ int sizeAfter(int points, int most)
     return 3 * points >= dearPoints ? most : std::min(most, 3 * points);
 }
 
-int choosePoints(const Model& model, const DistillProblem& problem, const DistillSettings& settings,
-                 const Teacher& teacher, int least, double seconds, const StopToken& stop)
+int choosePoints(const Model& model, const DistillProblem& problem, const DistillSettings& settings, double seconds,
+                 const StopToken& stop)
 {
     constexpr int trialSteps = 80;
     // Three times the points must take this share off the held-out loss, and this many nats besides.
@@ -27,7 +27,8 @@ int choosePoints(const Model& model, const DistillProblem& problem, const Distil
 
     const int most = defaultPoints(problem.training);
     const Stopwatch watch;
-    int chosen = std::min(most, std::max({36, 4 * problem.training.classes, least}));
+    int chosen =
+        std::min(most, std::max({36, 4 * problem.training.labels.strataCount(), problem.teacher->leastPoints}));
     float chosenLoss = std::numeric_limits<float>::infinity();
     for (int points = chosen; chosen < most; points = sizeAfter(points, most)) {
         DistillSettings brief = settings;
@@ -37,7 +38,7 @@ int choosePoints(const Model& model, const DistillProblem& problem, const Distil
         brief.minutes = 0;
         brief.patience = 0;
         Distiller trial(model, problem, brief, stop);
-        trial.learnFrom(problem, teacher);
+
         while (trial.schedule().phase != Phase::Finished) {
             if (watch.seconds() > seconds)
                 return chosen;

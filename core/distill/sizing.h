@@ -8,10 +8,10 @@ namespace icd {
 /// The size to try after `points`, on the way to `most`.
 int sizeAfter(int points, int most);
 
-/// Distils briefly at growing sizes, from at `least` so many points, and returns the last that fitted clearly better
+/// Distils briefly at growing sizes, from the problem's teacher, and returns the last that fitted clearly better
 /// than the one before. After a great gain it takes a dear size on trust. Once `seconds` have passed, it returns the
 /// best so far.
-int choosePoints(const Model& model, const DistillProblem& problem, const DistillSettings& settings,
-                 const Teacher& teacher, int least, double seconds, const StopToken& stop);
+int choosePoints(const Model& model, const DistillProblem& problem, const DistillSettings& settings, double seconds,
+                 const StopToken& stop);
 
 } // namespace icd

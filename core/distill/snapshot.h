@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/context.h"
 #include "core/nn/target/target.h"
 
 #include <cstdint>
@@ -9,15 +10,14 @@ namespace icd {
 
 enum class Phase : std::uint8_t {
     Learning,  ///< The recipe itself. Categorical cells move freely between their categories.
-    Annealing, ///< Afterwards, categorical cells are rounded a few at a time, and the rest make up for it at a falling
-               ///< rate.
+    Annealing, ///< The rate falls, while cells are rounded a few at a time. The manual calls it settling.
     Finished,
 };
 
 /// One moment of a run, as a plain value.
 struct Snapshot {
     int step = 0;
-    LabelledRows context;
+    Context context;
     std::vector<bool> pinned;  ///< Points that the optimiser leaves alone.
     Matrix gradient;           ///< Of the batch's loss, at the step that led here. Zero where none did.
     std::optional<float> loss; ///< Of that batch.
@@ -33,7 +33,7 @@ inline bool isBetter(const Snapshot& candidate, const Snapshot& best)
 {
     if (candidate.heldOutLoss && best.heldOutLoss)
         return *candidate.heldOutLoss < *best.heldOutLoss;
-    return candidate.validation && std::isfinite(candidate.validation->loss) &&
+    return candidate.validation && std::isfinite(candidate.validation->loss()) &&
            (!best.validation || targetOf(best.context).isBetter(*candidate.validation, *best.validation));
 }
 

@@ -26,15 +26,16 @@ double medianSeconds(const std::function<void()>& job)
 
 } // namespace
 
-LabelledRows gaussianRows(int rows, int columns, int classes, std::uint64_t seed)
+Context gaussianRows(int rows, int columns, int classes, std::uint64_t seed)
 {
     Random random(seed, Stream::Sample);
-    LabelledRows drawn{Matrix(rows, columns), std::vector<int>(rows), classes};
-    for (float& cell : drawn.features.reshaped())
+    Matrix features(rows, columns);
+    for (float& cell : features.reshaped())
         cell = static_cast<float>(random.normal());
-    for (int row = 0; row < rows; ++row)
-        drawn.labels[row] = row % classes;
-    return drawn;
+    std::vector<int> labels = indices(rows);
+    for (int& label : labels)
+        label %= classes;
+    return Context({std::move(features), {std::move(labels), classes}});
 }
 
 double stepSeconds(const Model& model, const SpeedCase& size, const StopToken& stop)
@@ -42,7 +43,7 @@ double stepSeconds(const Model& model, const SpeedCase& size, const StopToken& s
     model.checkFits(size.points, size.features, size.classes);
     const DistillSettings settings{
         .points = size.points, .steps = maxSteps, .batch = size.queries, .patience = 0, .recipe = size.recipe};
-    checkSettings(settings, {.features = {}, .labels = {}, .classes = size.classes});
+    checkSettings(settings, {{}, {{}, size.classes}});
     const LabelledRows training = gaussianRows(size.points + size.queries, size.features, size.classes, 0);
     // Every tenth step is validated, which the median leaves out.
     Distiller distiller(model, {training, training.head(size.classes)}, settings, stop);
@@ -55,7 +56,7 @@ double stepSeconds(const Model& model, const SpeedCase& size, const StopToken& s
 
 double predictSeconds(const Model& model, const SpeedCase& size, const StopToken& stop)
 {
-    const LabelledRows context = gaussianRows(size.points, size.features, size.classes, 1);
+    const Context context = gaussianRows(size.points, size.features, size.classes, 1);
     const Matrix queries = gaussianRows(size.queries, size.features, size.classes, 2).features;
     return medianSeconds([&] { model.prepare(context, stop).answers(queries, stop); });
 }
@@ -65,14 +66,14 @@ Speed measureSpeed(const Model& model, const SpeedCase& size, const StopToken& s
     return {stepSeconds(model, size, stop), predictSeconds(model, size, stop)};
 }
 
-Answers answersToCase(const Model& model, const SpeedCase& size)
+CaseOutputs outputsOfCase(const Model& model, const SpeedCase& size)
 {
-    const LabelledRows context = gaussianRows(size.points, size.features, size.classes, 1);
+    const Context context = gaussianRows(size.points, size.features, size.classes, 1);
     const LabelledRows queries = gaussianRows(size.queries, size.features, size.classes, 2);
-    return {model.prepare(context).answers(queries.features), model.gradient(context, queries)};
+    return {model.prepare(context).answers(queries.features).probabilities(), model.gradient(context, queries)};
 }
 
-Disagreement disagreementOf(const Answers& expected, const Answers& found)
+Disagreement disagreementOf(const CaseOutputs& expected, const CaseOutputs& found)
 {
     const auto largest = [](const Matrix& values) { return values.cwiseAbs().maxCoeff<Eigen::PropagateNaN>(); };
     return {largest(expected.probabilities - found.probabilities),

@@ -10,7 +10,7 @@ struct SpeedCase {
     int queries = 1024;
     int features = 20;
     int classes = 2;
-    Recipe recipe = Recipe::best();
+    Recipe recipe = Recipe::Best;
 };
 
 /// Medians after warm-up.
@@ -20,7 +20,7 @@ struct Speed {
 };
 
 /// A model's, to a random case.
-struct Answers {
+struct CaseOutputs {
     Matrix probabilities;
     Matrix gradient;
 };
@@ -34,13 +34,13 @@ struct Disagreement {
 };
 
 /// Normally distributed features, with labels that take turns.
-LabelledRows gaussianRows(int rows, int columns, int classes, std::uint64_t seed);
+Context gaussianRows(int rows, int columns, int classes, std::uint64_t seed);
 
 double stepSeconds(const Model& model, const SpeedCase& size, const StopToken& stop = {});
 double predictSeconds(const Model& model, const SpeedCase& size, const StopToken& stop = {});
 Speed measureSpeed(const Model& model, const SpeedCase& size, const StopToken& stop = {});
 
-Answers answersToCase(const Model& model, const SpeedCase& size);
-Disagreement disagreementOf(const Answers& expected, const Answers& found);
+CaseOutputs outputsOfCase(const Model& model, const SpeedCase& size);
+Disagreement disagreementOf(const CaseOutputs& expected, const CaseOutputs& found);
 
 } // namespace icd

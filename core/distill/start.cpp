@@ -20,8 +20,8 @@ constexpr int curveRows = 20'000;
 
 Eigen::ArrayXd classShares(const LabelledRows& rows)
 {
-    Eigen::ArrayXd sizes = Eigen::ArrayXd::Zero(rows.classes);
-    for (const int label : rows.labels)
+    Eigen::ArrayXd sizes = Eigen::ArrayXd::Zero(rows.labels.strataCount());
+    for (const int label : rows.labels.strata())
         ++sizes[label];
     return sizes / rows.size();
 }
@@ -62,10 +62,10 @@ void putCentresFirst(std::vector<int>& rows, int count, const Matrix& features, 
 LabelledRows drawPoints(const LabelledRows& training, const Eigen::ArrayXi& counts, const DistillSettings& settings,
                         const std::vector<ColumnCurve>& curves, const StopToken& stop)
 {
-    const Matrix cells = training.isNumeric() ? training.cells() : Matrix();
+    const Matrix cells = training.isRegression() ? training.cells() : Matrix();
     std::vector<std::vector<int>> rowsOfClass(counts.size());
     for (int row = 0; row < training.size(); ++row)
-        rowsOfClass[training.isNumeric() ? 0 : training.labels[row]].push_back(row);
+        rowsOfClass[training.isRegression() ? 0 : training.labels.stratum(row)].push_back(row);
 
     Random random(settings.seed, Stream::Start);
     std::vector<int> chosen;
@@ -76,8 +76,8 @@ LabelledRows drawPoints(const LabelledRows& training, const Eigen::ArrayXi& coun
         if (available == 0)
             throw InputError("class-without-rows", "A class has no training rows", "give every class at least one");
         random.shuffle(rows);
-        if (settings.recipe.startsAtCentres && counts[label] < available && counts[label] <= mostCentres)
-            putCentresFirst(rows, counts[label], training.isNumeric() ? cells : training.features, curves, stop);
+        if (settings.isBest() && !settings.randomStart && counts[label] < available && counts[label] <= mostCentres)
+            putCentresFirst(rows, counts[label], training.isRegression() ? cells : training.features, curves, stop);
         for (int drawn = 0; drawn < counts[label]; ++drawn) {
             if (drawn >= available)
                 repeats.push_back(static_cast<int>(chosen.size()));
@@ -97,23 +97,21 @@ LabelledRows drawPoints(const LabelledRows& training, const Eigen::ArrayXi& coun
     return context;
 }
 
-LabelledRows numericStart(const DistillProblem& problem, const DistillSettings& settings, int tunableHeads,
-                          const std::vector<ColumnCurve>& curves, const StopToken& stop)
+Context numericStart(const DistillProblem& problem, const DistillSettings& settings, int tunableHeads,
+                     const std::vector<ColumnCurve>& curves, const StopToken& stop)
 {
-    LabelledRows shape = problem.training.head(0);
-    shape.parameters.curves = curves;
-    shape.parameters.labelKnots = knotsAmong(problem.training.values, labelKnots);
+    const Context shape(problem.training.head(0),
+                        {.curves = curves, .labelKnots = knotsAmong(problem.training.labels.numbers(), labelKnots)});
     const auto knots = std::ssize(shape.parameters.labelKnots);
-    LabelledRows context =
+    const LabelledRows drawn =
         drawPoints(problem.training, Eigen::ArrayXi::Constant(1, settings.points), settings, shape.cellCurves(), stop);
-    std::vector<int> order = LabelledRows::firstRows(context.size());
-    std::ranges::stable_sort(order, {}, [&](int point) { return context.values[point]; });
-    context = context.pick(order);
-    context.parameters = shape.parameters;
-    if (settings.recipe.learnsLabels)
+    std::vector<int> order = indices(drawn.size());
+    std::ranges::stable_sort(order, {}, [&](int point) { return drawn.labels.numbers()[point]; });
+    Context context(drawn.pick(order), shape.parameters);
+    if (settings.isBest()) {
         context.parameters.readout = Matrix::Zero(ContextParameters::readoutRows, knots);
-    if (settings.recipe.weighsColumns)
         context.parameters.columnWeights = Matrix::Zero(tunableHeads, context.columns() + knots);
+    }
     return context;
 }
 
@@ -167,28 +165,27 @@ ColumnCurve quantileTransform(std::vector<float> cells)
     return curve;
 }
 
-LabelledRows startingContext(const DistillProblem& problem, const DistillSettings& settings, int tunableHeads,
-                             const StopToken& stop)
+Context startingContext(const DistillProblem& problem, const DistillSettings& settings, int tunableHeads,
+                        const StopToken& stop)
 {
-    const Recipe& recipe = settings.recipe;
-    const int classes = problem.training.classes;
+    const bool isTuned = settings.isBest() && tunableHeads > 0;
+    const std::vector<ColumnCurve> curves = isTuned ? quantileTransforms(problem) : std::vector<ColumnCurve>();
+    if (problem.training.isRegression())
+        return numericStart(problem, settings, tunableHeads, curves, stop);
+
+    // The best recipe gives points to the classes by their sizes, and offsets make up the difference.
+    const int classes = problem.training.labels.classCount();
     const Eigen::ArrayXd shares = classShares(problem.training);
     const Eigen::ArrayXd weights =
-        recipe.realShares ? shares.max(leastShare / classes).eval() : Eigen::ArrayXd::Ones(classes).eval();
-    const std::vector<ColumnCurve> curves =
-        tunableHeads > 0 && recipe.evensColumns ? quantileTransforms(problem) : std::vector<ColumnCurve>();
-    if (problem.training.isNumeric())
-        return numericStart(problem, settings, tunableHeads, curves, stop);
-    LabelledRows context = drawPoints(problem.training, apportion(settings.points, weights), settings, curves, stop);
-
-    ContextParameters& parameters = context.parameters;
-    if (recipe.realShares)
-        parameters.classOffsets = (shares / classShares(context)).log().cast<float>().transpose();
-    parameters.curves = curves;
-    if (tunableHeads > 0 && recipe.learnsLabels)
-        parameters.labelShifts = Matrix::Zero(context.size(), classes);
-    if (tunableHeads > 0 && recipe.weighsColumns)
-        parameters.columnWeights = Matrix::Zero(tunableHeads, context.columns() + classes);
+        settings.isBest() ? shares.max(leastShare / classes).eval() : Eigen::ArrayXd::Ones(classes).eval();
+    Context context(drawPoints(problem.training, apportion(settings.points, weights), settings, curves, stop),
+                    {.curves = curves});
+    if (settings.isBest())
+        context.parameters.classOffsets = (shares / classShares(context)).log().cast<float>().transpose();
+    if (isTuned) {
+        context.parameters.labelShifts = Matrix::Zero(context.size(), classes);
+        context.parameters.columnWeights = Matrix::Zero(tunableHeads, context.columns() + classes);
+    }
     return context;
 }
 

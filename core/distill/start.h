@@ -7,8 +7,8 @@
 namespace icd {
 
 /// Training rows of each class, with whatever parameters the recipe asks for and the network can read.
-LabelledRows startingContext(const DistillProblem& problem, const DistillSettings& settings, int tunableHeads,
-                             const StopToken& stop = {});
+Context startingContext(const DistillProblem& problem, const DistillSettings& settings, int tunableHeads,
+                        const StopToken& stop = {});
 
 /// One for each column. Those of categories change nothing.
 std::vector<ColumnCurve> quantileTransforms(const DistillProblem& problem);

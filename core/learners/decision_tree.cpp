@@ -137,10 +137,4 @@ std::vector<Cut> candidateCuts(const SortedColumns& columns, int column, const M
     return cuts;
 }
 
-Matrix oneHot(const LabelledRows& rows)
-{
-    const Matrix identity = Matrix::Identity(rows.classes, rows.classes);
-    return identity(rows.labels, Eigen::indexing::all);
-}
-
 } // namespace icd

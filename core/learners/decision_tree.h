@@ -65,12 +65,4 @@ private:
 std::vector<Cut> candidateCuts(const SortedColumns& columns, int column, const Matrix& targets,
                                const TreeLimits& limits);
 
-/// [rows, classes]
-Matrix oneHot(const LabelledRows& rows);
-/// That, or for a numeric label [rows, 1].
-inline Matrix targetsOf(const LabelledRows& rows)
-{
-    return rows.isNumeric() ? Matrix(rows.valueColumn()) : oneHot(rows);
-}
-
 } // namespace icd

@@ -20,10 +20,10 @@ struct RandomCut {
 
 void addLabel(Eigen::VectorXf& sums, const LabelledRows& training, int row, float weight)
 {
-    if (training.isNumeric())
-        sums[0] += weight * training.values[row];
+    if (training.isRegression())
+        sums[0] += weight * training.labels.numbers()[row];
     else
-        sums[training.labels[row]] += weight;
+        sums[training.labels.classes()[row]] += weight;
 }
 
 /// The best of √F cuts, or for a numeric label F/2 if that is more, each at a random place in a random column that
@@ -32,7 +32,7 @@ RandomCut drawCut(const Eigen::MatrixXf& cells, const LabelledRows& training, st
                   const Eigen::VectorXf& counts, Random& random)
 {
     const auto columns = static_cast<int>(cells.cols());
-    int wanted = static_cast<int>(std::ceil(std::max(std::sqrt(columns), training.isNumeric() ? columns / 2.0 : 0)));
+    int wanted = static_cast<int>(std::ceil(std::max(std::sqrt(columns), training.isRegression() ? columns / 2.0 : 0)));
     RandomCut best;
     Eigen::VectorXf left(counts.size());
     for (int tried = 0; wanted > 0 && tried < 2 * columns + 8; ++tried) {
@@ -67,9 +67,9 @@ Matrix extraTreesAnswers(const LabelledRows& training, const Matrix& queries, st
 {
     const Eigen::MatrixXf cells = training.features; // With each column in one piece.
     const Eigen::MatrixXf queryCells = queries;
-    Matrix answers = Matrix::Zero(queries.rows(), training.isNumeric() ? 2 : training.classes);
-    std::vector<int> rows = LabelledRows::firstRows(training.size());
-    std::vector<int> asked = LabelledRows::firstRows(static_cast<int>(queries.rows()));
+    Matrix answers = Matrix::Zero(queries.rows(), std::max(2, training.labels.classCount()));
+    std::vector<int> rows = indices(training.size());
+    std::vector<int> asked = indices(static_cast<int>(queries.rows()));
     Random random(seed, Stream::Teacher, 1);
     for (int tree = 0; tree < extraTrees; ++tree) {
         random.shuffle(rows);
@@ -84,12 +84,12 @@ Matrix extraTreesAnswers(const LabelledRows& training, const Matrix& queries, st
             for (const int row : own)
                 addLabel(counts, training, row, 1);
             const auto size = static_cast<float>(own.size());
-            const bool isDone =
-                ownQueries.empty() || size < 2 * leastLeafRows || (!training.isNumeric() && counts.maxCoeff() == size);
+            const bool isDone = ownQueries.empty() || size < 2 * leastLeafRows ||
+                                (!training.isRegression() && counts.maxCoeff() == size);
             const RandomCut cut = isDone ? RandomCut() : drawCut(cells, training, own, counts, random);
             if (cut.column < 0) {
-                if (training.isNumeric())
-                    counts[1] = training.valueColumn()(own).squaredNorm();
+                if (training.isRegression())
+                    counts[1] = training.labels.numberColumn()(own).squaredNorm();
                 counts /= size * extraTrees;
                 for (const int query : ownQueries)
                     answers.row(query) += counts;

@@ -43,18 +43,17 @@ Matrix softmaxOf(const Matrix& scores)
     return odds.array().colwise() / totals;
 }
 
-/// A single score is a number as it stands.
-Matrix answersOfScores(const Matrix& scores)
+Answers answersOfScores(Task task, const Matrix& scores)
 {
-    return scores.cols() == 1 ? scores : softmaxOf(scores);
+    return {task, task == Task::Regression ? scores : softmaxOf(scores)};
 }
 
 Eigen::RowVectorXf bestConstant(const LabelledRows& training)
 {
-    if (training.isNumeric())
-        return Eigen::RowVectorXf::Constant(1, training.valueColumn().mean());
-    Eigen::RowVectorXf counts = Eigen::RowVectorXf::Ones(training.classes);
-    for (const int label : training.labels)
+    if (training.isRegression())
+        return Eigen::RowVectorXf::Constant(1, training.labels.numberColumn().mean());
+    Eigen::RowVectorXf counts = Eigen::RowVectorXf::Ones(training.labels.classCount());
+    for (const int label : training.labels.classes())
         ++counts[label];
     return counts.array().log();
 }
@@ -65,10 +64,11 @@ Matrix gradientsAndHessians(const LabelledRows& training, const Matrix& answers,
     Matrix derivatives(training.size(), 2);
     for (int row = 0; row < training.size(); ++row) {
         const float answer = answers(row, output);
-        if (training.isNumeric())
-            derivatives.row(row) << numberWeight * (training.values[row] - answer), numberWeight;
+        const float residual = training.labels.target(row, output) - answer;
+        if (training.isRegression())
+            derivatives.row(row) << numberWeight * residual, numberWeight;
         else
-            derivatives.row(row) << (training.labels[row] == output ? 1.0F : 0.0F) - answer, answer * (1 - answer);
+            derivatives.row(row) << residual, answer * (1 - answer);
     }
     return derivatives;
 }
@@ -98,11 +98,11 @@ public:
 
     BoostedTree grow(const Matrix& derivatives, Random& random)
     {
-        m_columns = LabelledRows::firstRows(static_cast<int>(m_bins.cols()));
+        m_columns = indices(static_cast<int>(m_bins.cols()));
         random.shuffle(m_columns);
         m_columns.resize(std::max(std::min<std::size_t>(m_columns.size(), 3),
                                   static_cast<std::size_t>(columnShare * static_cast<double>(m_columns.size()))));
-        std::vector<int> rows = LabelledRows::firstRows(static_cast<int>(m_bins.rows()));
+        std::vector<int> rows = indices(static_cast<int>(m_bins.rows()));
         std::erase_if(rows, [&](int) { return !random.chance(rowShare); });
 
         BoostedTree tree(1);
@@ -193,6 +193,7 @@ private:
 BoostedTrees fitHistogramBoosting(const LabelledRows& training, const LabelledRows& validation, std::uint64_t seed,
                                   std::optional<int> rounds, const StopToken& stop, const Matrix& earlier)
 {
+    const Task task = training.task();
     Eigen::RowVectorXf start = bestConstant(training);
     const int firstOutput = start.size() == 2 ? 1 : 0; // Of two scores, one can stay as it starts.
     const int outputs = static_cast<int>(start.size()) - firstOutput;
@@ -218,7 +219,7 @@ BoostedTrees fitHistogramBoosting(const LabelledRows& training, const LabelledRo
     Matrix bestScores = scores;
     double bestLoss = std::numeric_limits<double>::infinity();
     for (int round = 0; round < std::min(mostRounds, bestRounds + patienceRounds); ++round) {
-        const Matrix answers = answersOfScores(scores);
+        const Matrix answers = answersOfScores(task, scores).outputs();
         for (int output = firstOutput; output < start.size(); ++output) {
             stop.check();
             const BoostedTree& tree =
@@ -226,21 +227,21 @@ BoostedTrees fitHistogramBoosting(const LabelledRows& training, const LabelledRo
             addScores(tree, training.features, scores, output);
             addScores(tree, validation.features, watched, output);
         }
-        const double loss =
-            training.isNumeric() ? score(watched, validation).loss : logLoss(softmaxOf(watched), validation.labels);
+        const double loss = training.isRegression() ? score(Answers::ofNumbers(watched), validation.labels).loss()
+                                                    : logLoss(softmaxOf(watched), validation.labels.classes());
         if (rounds || loss < bestLoss - 1e-5)
             std::tie(bestLoss, bestRounds, bestScores) = std::tuple(loss, round + 1, scores);
     }
     trees->resize(static_cast<std::size_t>(bestRounds) * outputs);
-    const auto classify = [=](const Matrix& rows, const StopToken& token) {
+    const auto predict = [=](const Matrix& rows, const StopToken& token) {
         Matrix sums = start.replicate(rows.rows(), 1);
         for (int tree = 0; tree < std::ssize(*trees); ++tree) {
             token.check();
             addScores((*trees)[tree], rows, sums, firstOutput + tree % outputs);
         }
-        return answersOfScores(sums);
+        return answersOfScores(task, sums);
     };
-    return {classify, bestRounds, answersOfScores(bestScores)};
+    return {predict, bestRounds, answersOfScores(task, bestScores).outputs()};
 }
 
 } // namespace icd

@@ -57,25 +57,25 @@ Matrix centresOf(const Matrix& rows, int count, int rounds, const StopToken& sto
 
 LabelledRows classCentres(const LabelledRows& rows, int points, const StopToken& stop)
 {
-    if (rows.isNumeric()) {
+    if (rows.isRegression()) {
         LabelledRows centres = rows.head(points);
         centres.setCells(
             centresOf(rows.head(std::max(2000, rowsPerCentre * points)).cells(), centres.size(), lloydRounds, stop));
         return centres;
     }
-    std::vector<std::vector<int>> rowsOfClass(rows.classes);
+    std::vector<std::vector<int>> rowsOfClass(rows.labels.classCount());
     for (int row = 0; row < rows.size(); ++row)
-        rowsOfClass[rows.labels[row]].push_back(row);
+        rowsOfClass[rows.labels.classes()[row]].push_back(row);
     const std::vector<int> shares = sharePoints(rowsOfClass, points);
 
-    LabelledRows centres{Matrix(std::min(points, rows.size()), rows.columns()), {}, rows.classes};
-    for (int label = 0; label < rows.classes; ++label) {
+    LabelledRows centres{Matrix(std::min(points, rows.size()), rows.columns()), rows.labels.pick({})};
+    for (int label = 0; label < rows.labels.classCount(); ++label) {
         std::vector<int>& own = rowsOfClass[label];
         own.resize(std::min<std::size_t>(own.size(), std::max(2000, rowsPerCentre * shares[label])));
         if (shares[label] > 0)
             centres.features.middleRows(centres.size(), shares[label]) =
                 centresOf(rows.pick(own).features, shares[label], lloydRounds, stop);
-        centres.labels.insert(centres.labels.end(), shares[label], label);
+        centres.labels.append({std::vector(shares[label], label), rows.labels.classCount()});
     }
     return centres;
 }

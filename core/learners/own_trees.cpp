@@ -12,30 +12,34 @@ constexpr int treeLeafRows = 5;
 constexpr int mostTreeSplits = 4096;
 constexpr int weakTreeSplits = 15;
 constexpr int mostRounds = 300;
-constexpr int roundsOfPatience = 30;
+constexpr int roundsOfPatience = 30; // For early stopping.
 
 } // namespace
 
-Classifier fitDecisionTree(const LabelledRows& training, const LabelledRows& validation, const StopToken& stop)
+Predict fitDecisionTree(const LabelledRows& training, const LabelledRows& validation, const StopToken& stop)
 {
     const auto tree = std::make_shared<const DecisionTree>(
-        SortedColumns(training.features), targetsOf(training),
-        TreeLimits{training.isNumeric() ? Impurity::SquaredError : Impurity::Gini, mostTreeSplits, treeLeafRows}, stop);
+        SortedColumns(training.features), training.labels.targets(),
+        TreeLimits{training.isRegression() ? Impurity::SquaredError : Impurity::Gini, mostTreeSplits, treeLeafRows},
+        stop);
     int bestSplits = 1;
     double bestScore = -std::numeric_limits<double>::infinity();
     for (int splits = 1; splits <= mostTreeSplits; splits *= 2) {
-        if (const double primary = score(tree->predict(validation.features, splits), validation).primary();
+        if (const double primary =
+                score({training.task(), tree->predict(validation.features, splits)}, validation.labels).primary();
             primary > bestScore)
             std::tie(bestScore, bestSplits) = std::pair(primary, splits);
     }
-    return [tree, bestSplits](const Matrix& rows, const StopToken&) { return tree->predict(rows, bestSplits); };
+    return [tree, bestSplits, task = training.task()](const Matrix& rows, const StopToken&) {
+        return Answers(task, tree->predict(rows, bestSplits));
+    };
 }
 
-Classifier fitBoosting(const LabelledRows& training, const LabelledRows& validation, const StopToken& stop)
+Predict fitBoosting(const LabelledRows& training, const LabelledRows& validation, const StopToken& stop)
 {
     const auto boosting =
-        std::make_shared<Boosting>(training.features, targetsOf(training),
-                                   training.isNumeric() ? Loss::Squared : Loss::Log, weakTreeSplits, treeLeafRows);
+        std::make_shared<Boosting>(training.features, training.labels.targets(),
+                                   training.isRegression() ? Loss::Squared : Loss::Log, weakTreeSplits, treeLeafRows);
     Matrix watched = boosting->scores(validation.features, 0);
     int bestRounds = 0;
     double bestLoss = std::numeric_limits<double>::infinity();
@@ -43,12 +47,13 @@ Classifier fitBoosting(const LabelledRows& training, const LabelledRows& validat
         boosting->addRound(stop);
         const BoostingRound& round = boosting->rounds().back();
         watched += round.step * round.tree.predict(validation.features);
-        if (const double loss = score(boosting->predictionsOf(watched), validation).loss; loss < bestLoss)
+        if (const double loss = score({training.task(), boosting->predictionsOf(watched)}, validation.labels).loss();
+            loss < bestLoss)
             std::tie(bestLoss, bestRounds) = std::pair(loss, rounds);
     }
-    return [boosting, bestRounds](const Matrix& rows, const StopToken& token) {
+    return [boosting, bestRounds, task = training.task()](const Matrix& rows, const StopToken& token) {
         token.check();
-        return boosting->predictionsOf(boosting->scores(rows, bestRounds));
+        return Answers(task, boosting->predictionsOf(boosting->scores(rows, bestRounds)));
     };
 }
 

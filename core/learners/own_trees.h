@@ -6,7 +6,7 @@
 
 namespace icd {
 
-Classifier fitDecisionTree(const LabelledRows& training, const LabelledRows& validation, const StopToken& stop = {});
-Classifier fitBoosting(const LabelledRows& training, const LabelledRows& validation, const StopToken& stop = {});
+Predict fitDecisionTree(const LabelledRows& training, const LabelledRows& validation, const StopToken& stop = {});
+Predict fitBoosting(const LabelledRows& training, const LabelledRows& validation, const StopToken& stop = {});
 
 } // namespace icd

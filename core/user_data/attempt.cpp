@@ -18,20 +18,20 @@ Json attemptRowsToJson(const LabelledRows& rows)
 {
     Json list = Json::array();
     for (int row = 0; row < rows.size(); ++row)
-        list.push_back({rows.features(row, 0), rows.features(row, 1), rows.labels[row]});
+        list.push_back({rows.features(row, 0), rows.features(row, 1), rows.labels.classes()[row]});
     return list;
 }
 
 LabelledRows attemptRowsFrom(const Json& list, int classes)
 {
     requireFit(list.is_array() && !list.empty());
-    LabelledRows rows{Matrix(list.size(), 2), {}, classes};
+    LabelledRows rows{Matrix(list.size(), 2), {{}, classes}};
     for (const Json& row : list) {
         const auto [x, y, label] = row.get<std::array<double, 3>>();
         requireFit(std::abs(x) <= largestInput && std::abs(y) <= largestInput && row[2].is_number_integer() &&
                    label >= 0 && label < classes);
         rows.features.row(rows.size()) << static_cast<float>(x), static_cast<float>(y);
-        rows.labels.push_back(static_cast<int>(label));
+        rows.labels.append(rows.labels.ofStratum(static_cast<int>(label)));
     }
     return rows;
 }
@@ -62,7 +62,7 @@ Scores ChallengeAttempt::score() const
 
 std::optional<bool> ChallengeAttempt::reachesGoal(const Scores& scores) const
 {
-    return goal ? std::optional(scores.accuracy >= *goal && points.size() <= mostPoints) : std::nullopt;
+    return goal ? std::optional(scores.classes().accuracy >= *goal && points.size() <= mostPoints) : std::nullopt;
 }
 
 void saveAttempt(const ChallengeAttempt& attempt, const std::string& path)
@@ -94,7 +94,7 @@ ChallengeAttempt loadAttempt(const std::string& path)
                 record.at("most_points"),
                 model,
                 classes,
-                attemptRowsFrom(record.at("points"), count),
+                Context(attemptRowsFrom(record.at("points"), count)),
                 attemptRowsFrom(record.at("test_rows"), count)};
     } catch (const Json::exception&) {
         throw InputError("bad-attempt", unreadable);

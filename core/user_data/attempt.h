@@ -13,7 +13,7 @@ struct ChallengeAttempt {
     int mostPoints = 0;
     StoredModel model;
     std::vector<std::string> classes;
-    LabelledRows points;
+    Context points;
     LabelledRows test;
 
     /// Of all but the points and the titles: it is the same for everyone who was set the same challenge.

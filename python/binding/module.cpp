@@ -16,6 +16,11 @@ namespace {
 /// So few are predicted on the caller's thread, since starting another, and its team, would take longer.
 constexpr std::int64_t mostQuickRows = 16;
 
+/// An estimator's state. Only one that was fitted to a table in this process has a run.
+struct Estimated : Fitted {
+    std::optional<SavedRun> run = {};
+};
+
 /// Runs `compute(device, stop)` on a thread of its own, without the GIL. Meanwhile it calls `tick`, and lets Python's
 /// signal handlers run. If either throws, as Ctrl-C's does, it stops the work and waits for that.
 template <typename Compute>
@@ -24,7 +29,7 @@ auto interruptibly(const std::string& device, const Compute& compute, const std:
     std::atomic<bool> isStopped = false;
     const py::gil_scoped_release released;
     auto result = std::async(std::launch::async, [&] {
-        prepareComputeThread(0);
+        prepareComputeThread(std::nullopt); // As torch.set_num_threads has it.
         return compute(chooseDevice(device), StopToken([&] { return isStopped.load(); }));
     });
     try {
@@ -64,77 +69,56 @@ std::string asParameter(const Choice& choice)
 }
 
 /// Without the settings that would overrule a guess, since there a frame's dtypes decide.
-std::vector<std::string> notesOf(const Fitted& fitted)
+std::vector<std::string> notesOf(const Estimated& fitted)
 {
-    Notes notes = fitted.loaded.notes;
+    Notes notes = fitted.notes();
     for (Note& note : notes)
         note.remedy = note.remedy.advice.empty() ? Remedy() : note.remedy;
     return sentences(notes, asParameter);
 }
 
-v2::Options optionsFrom(const py::dict& given)
+Request frameRequest(const std::string& json)
 {
-    v2::Options options;
-    const auto read = [&]<typename Value>(const char* key, Value& value) {
-        try {
-            value = given.contains(key) ? given[key].template cast<Value>() : value;
-        } catch (const py::cast_error&) {
-            throw py::value_error(
-                fmt::format("The parameter {} cannot be {}.", key, std::string(py::repr(given[key]))));
-        }
-    };
-    read("points", options.points);
-    read("steps", options.steps);
-    read("minutes", options.minutes);
-    read("random_state", options.seed);
-    read("recipe", options.recipe);
-    read("realistic", options.realistic);
-    read("portable", options.portable);
-    read("no_copies", options.noCopies);
-    read("all_rows", options.allRows);
-    read("model", options.model);
-    read("device", options.machine.device);
-    read("exports", options.from);
-    read("label", options.reading.label);
-    read("task", options.reading.task);
-    read("numeric", options.reading.numeric);
-    read("not_missing", options.reading.notMissing);
-    // In a frame, different texts are different categories, and only NaN is a missing value. An export has its own
-    // missing values.
-    options.reading.keepSpellings = true;
-    if (options.from.empty())
-        std::ranges::transform(missingMarkers(), std::back_inserter(options.reading.notMissing),
-                               [](std::string_view marker) { return std::string(marker); });
-    std::erase(options.reading.notMissing, "");
-    return options;
+    Request request = requestFrom(parseJson(json));
+    request.split.keepsRareClasses = true;
+    // In a frame, different texts are different categories, and only NaN is missing. An export has its own spellings.
+    ColumnChoices& columns = request.reading.columns;
+    columns.keepSpellings = true;
+    if (request.parents.empty())
+        columns.notMissing.insert(columns.notMissing.end(), missingMarkers().begin(), missingMarkers().end());
+    std::erase(columns.notMissing, "");
+    return request;
 }
 
 /// With no columns it merges.
-Fitted fit(const py::list& columns, const py::dict& given, const py::object& bridge, const py::function& progress)
+Estimated fit(const py::list& columns, const std::string& json, const std::string& wish, const py::object& bridge,
+              const py::function& progress)
 {
     const v2::Columns table = columnsFrom(columns);
-    const v2::Options options = optionsFrom(given);
+    const Supplied supplied{[&](const Dialect&) { return sourceOf(table, "X"); }, modelAsking(bridge)};
+    Request request = frameRequest(json);
+    request.source = table.empty() ? "" : "X";
+    request.model = supplied.model ? supplied.model->name : request.model;
     std::atomic<double> share = 0;
-    FitExtras extras{.model = modelAsking(bridge),
-                     .afterStep = [&](const Run& run) { share = run.shareDone(); },
-                     .keepsRun = !table.empty(),
-                     .keepsRareClasses = true};
-    const auto compute = [&](Device device, const StopToken& stop) {
-        extras.stop = stop;
-        return Fitted::fit(
-            table.empty() ? OpenSource() : [&](const Dialect&) { return sourceOf(table, "X"); }, options, device,
-            extras);
+    const auto noteShare = [&](const Run& run) {
+        share = run.shareDone();
+        return true;
     };
-    return interruptibly(options.machine.device, compute, [&] { progress(share.load()); });
+    const auto compute = [&](Device device, const StopToken& stop) {
+        const Monitor monitor{.stop = stop, .afterStep = noteShare, .seesEveryStep = !table.empty() && device.isCpu()};
+        Run run = startRun(request, device, monitor, supplied);
+        return Estimated{Fitted::of(run, monitor, wish), table.empty() ? std::nullopt : std::optional(run.saved())};
+    };
+    return interruptibly(wish, compute, [&] { progress(share.load()); });
 }
 
-Fitted openExport(const std::function<ContextRows()>& read, const std::string& device, const py::object& bridge)
+Estimated openExport(const std::function<FittedContext()>& read, const std::string& device, const py::object& bridge)
 {
     const std::optional<NamedModel> model = modelAsking(bridge);
-    return interruptibly(device, [&](Device chosen, const StopToken&) { return Fitted::of(read(), chosen, model); });
+    return {interruptibly(device, [&](Device chosen, const StopToken&) { return Fitted::of(read(), chosen, model); })};
 }
 
-py::tuple predict(const Fitted& fitted, const py::list& columns, std::int64_t rows, double interval)
+py::tuple predict(const Estimated& fitted, const py::list& columns, std::int64_t rows, double interval)
 {
     const v2::Columns queries = columnsFrom(columns);
     const auto answer = [&](Device /*the model knows its own*/, const StopToken& stop) {
@@ -144,19 +128,19 @@ py::tuple predict(const Fitted& fitted, const py::list& columns, std::int64_t ro
         const py::gil_scoped_release released;
         return answer(Device::cpu(), {});
     };
-    const bool isQuick = rows <= mostQuickRows && !fitted.loaded.context.model.model.info().isForeign();
+    const bool isQuick = rows <= mostQuickRows && !fitted.predictor.model().model.info().isForeign();
     const v2::Predictions answers = isQuick ? atOnce() : interruptibly("cpu", answer);
     py::list notes;
     for (const v2::Note& note : answers.notes)
         notes.append(py::make_tuple(note.code, note.text));
-    const py::tuple found = fitted.loaded.context.encoding.label
+    const py::tuple found = fitted.context().encoding.isRegression()
                                 ? py::tuple(py::make_tuple(answers.values, answers.lower, answers.upper))
                                 : py::tuple(py::make_tuple(answers.classes, bytesOf(answers.probabilities.data(),
                                                                                     answers.probabilities.size())));
     return py::make_tuple(found, notes);
 }
 
-void save(const Fitted& fitted, const std::string& path)
+void save(const Estimated& fitted, const std::string& path)
 {
     const py::gil_scoped_release released;
     if (!asciiLower(path).ends_with(".icdrun"))
@@ -184,25 +168,23 @@ void translate(std::exception_ptr failure) // NOLINT(performance-unnecessary-val
 void define(py::module_& module)
 {
     py::register_local_exception_translator(translate);
-    py::class_<Fitted>(module, "Fitted")
+    py::class_<Estimated>(module, "Fitted")
         .def("predict", predict)
         .def("save", save)
         .def("points",
-             [](const Fitted& own) {
-                 return listOf(publicColumns(own.loaded.context.points, own.loaded.context.encoding));
-             })
+             [](const Estimated& own) { return listOf(publicColumns(own.context().points, own.context().encoding)); })
         .def("notes", notesOf)
-        .def("files", [](const Fitted& own) {
-            return py::make_tuple(py::bytes(own.loaded.files.csv), py::bytes(own.loaded.files.sideFile));
+        .def("files", [](const Estimated& own) {
+            return py::make_tuple(py::bytes(own.context().files.csv), py::bytes(own.context().files.sideFile));
         });
     module.def("fit", fit);
     module.def("load", [](const std::string& path, const std::string& device, const py::object& bridge) {
         requireExport(path);
-        return openExport([&] { return readExportRows(path); }, device, bridge);
+        return openExport([&] { return readExport(path); }, device, bridge);
     });
     module.def("restore", [](const std::string& table, const std::string& sideFile, const std::string& device,
                              const py::object& bridge) {
-        return openExport([&] { return exportRowsOf({table, sideFile}, "the pickle"); }, device, bridge);
+        return openExport([&] { return parseExport({table, sideFile}, "the pickle"); }, device, bridge);
     });
 }
 

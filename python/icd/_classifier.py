@@ -54,7 +54,7 @@ class DistilledClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         options = {
             "task": "classification",
             "not_missing": names,
-            "exports": [] if update is None else [os.fspath(update)],
+            "from": [] if update is None else [os.fspath(update)],
         }
         self._adopt_classes(
             self._fit(table, (label, "text", np.array(names, dtype=object)[codes].tolist()), options), classes

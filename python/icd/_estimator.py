@@ -35,6 +35,11 @@ def engine_name(value: object) -> str:
     return unicodedata.normalize("NFC", str(value))
 
 
+def _plain(value: object) -> object:
+    """For JSON. The engine refuses whatever is no number, and names the parameter."""
+    return value.item() if isinstance(value, np.generic) else repr(value)
+
+
 class Estimator(BaseEstimator):  # type: ignore[misc]
     feature_names_in_: NDArray[Any]
     context_: pd.DataFrame
@@ -129,15 +134,19 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         return self._adopt(fitted, originals_of(table, self._names) if isinstance(table, pd.DataFrame) else {})
 
     def _distil(self, columns: list[Column], options: dict[str, Any]) -> _engine.Fitted:
-        options = self.get_params(deep=False) | options
-        options["model"] = "auto" if callable(self.model) else os.fspath(self.model)
-        if not isinstance(self.random_state, Integral):
-            options["random_state"] = int(check_random_state(self.random_state).randint(2**31 - 1))
+        """The parameters and `options` are the keys of the engine's request."""
+        request = self.get_params(deep=False) | options
+        request["model"] = "auto" if callable(self.model) else os.fspath(self.model)
+        seed = request.pop("random_state")
+        request["seed"] = seed if isinstance(seed, Integral) else check_random_state(seed).randint(2**31 - 1)
+        text = json.dumps(request, allow_nan=False, default=_plain)
         is_hidden = None if self.progress is None else not self.progress
         with tqdm(
             total=100, desc="Distilling", disable=is_hidden, leave=False, bar_format="{l_bar}{bar}| {elapsed}"
         ) as bar:
-            return _engine.fit(columns, options, self._bridge(), lambda share: bar.update(int(100 * share) - bar.n))
+            return _engine.fit(
+                columns, text, self.device, self._bridge(), lambda share: bar.update(int(100 * share) - bar.n)
+            )
 
     def _adopt(self, fitted: _engine.Fitted, originals: dict[str, pd.Index]) -> dict[str, Any]:
         """Returns the side file."""

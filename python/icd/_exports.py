@@ -22,4 +22,4 @@ def load(path: Path, *, model: Network | None = None, device: str = "auto") -> D
 def merge(paths: Sequence[Path], **parameters: Any) -> DistilledClassifier:
     """Joins exports of one table from several sites. The parameters are those of `DistilledClassifier`."""
     estimator = DistilledClassifier(**parameters)
-    return estimator._adopt_export(estimator._distil([], {"exports": [os.fspath(path) for path in paths]}))
+    return estimator._adopt_export(estimator._distil([], {"from": [os.fspath(path) for path in paths]}))

@@ -125,9 +125,9 @@ private slots:
         const QString out = scratch.qtPath("o.csv");
         const QString empty = QString::fromStdString(scratch.write("empty.csv", ""));
         const std::vector<std::pair<QStringList, std::string>> cases{
-            {{"distil"}, "no command"},
-            {{"distill", orchard()}, "needs --out"},
-            {{"distill", "--out", out}, "Usage"},
+            {{"distil"}, "distil"},
+            {{"distill", orchard()}, "--out is required"},
+            {{"distill", "--out", out}, "DATA is required"},
             {{"distill", "absent.csv", "--out", out}, "Cannot open"},
             {{"distill", empty, "--out", out}, "is empty"},
             {{"distill", orchard(), "--out", "/no/such/o.csv"}, "Cannot write"},
@@ -138,7 +138,7 @@ private slots:
             {{"distill", orchard(), "--out", out, "--recipe", "fast"}, "use best or paper"},
             {{"distill", orchard(), "--out", out, "--label", "ph", "--task", "classification"}, "--bins"},
             {{"distill", orchard(), "--out", out, "--model", "tabpfn-v1"}, "icd models download"},
-            {{"distill", orchard(), "--out", out, "--colour"}, "Unknown option"}};
+            {{"distill", orchard(), "--out", out, "--colour"}, "--colour"}};
         for (const auto& [arguments, cause] : cases) {
             const Outcome outcome = icd(arguments);
             VERIFY_MENTIONS(outcome.errors, cause);

@@ -50,7 +50,7 @@ private slots:
             gains.push_back(scores["distilled"]["auc"].get<double>() - scores["random"]["auc"].get<double>());
         std::ranges::sort(gains);
         QVERIFY(gains[0] > -0.05 && gains[1] > 0 && gains[2] > 0.03);
-        QVERIFY(readExportRows(scratch.path("few.csv")).points.parameters == ContextParameters());
+        QVERIFY(readExport(scratch.path("few.csv")).points.parameters == ContextParameters());
 
         scratch.write("alone.csv", scratch.read("few.csv"));
         const Json alone =
@@ -81,14 +81,13 @@ private slots:
 
     void heldOutRowsAreComparedWithAsManyTrainingRows()
     {
-        const Run run(example("orchard"), kernel(), {.points = 9, .steps = 0});
+        const Run run = runOf(example("orchard"), kernel(), {.points = 9, .steps = 0});
         const Dataset& data = *run.data();
         QCOMPARE(closenessOf(data.training.features.topRows(10), data).shareNearerToTraining(), 1.0);
         const Closeness ofTest = closenessOf(data.test.features, data);
         QVERIFY(ofTest.shareNearerToTraining() == 0 && ofTest.copies == data.test.size());
         const Table strangers = makeExample("orchard", {.rows = 600, .seed = 9});
-        const Closeness ofUnknowns =
-            closenessOf(encodeRows(strangers, data.encoding, LabelledRows::firstRows(600)).features, data);
+        const Closeness ofUnknowns = closenessOf(encodeRows(strangers, data.encoding, indices(600)).features, data);
         QVERIFY(std::abs(ofUnknowns.shareNearerToTraining() - 0.5) < 0.15 && ofUnknowns.copies == 0);
     }
 

@@ -20,10 +20,22 @@ std::string lostFrom(const Json& released, const Json& current, const std::strin
             lost += current.contains(key) ? lostFrom(value, current[key], fmt::format("{}/{}", place, key))
                                           : fmt::format("{}/{} is gone. ", place, key);
     } else if (released.is_array()) {
+        if (current.empty() && !released.empty())
+            return place + " is now empty. ";
         for (std::size_t index = 0; index < std::min(released.size(), current.size()); ++index)
             lost += lostFrom(released[index], current[index], fmt::format("{}/{}", place, index));
     }
     return lost;
+}
+
+/// By the steps that CHANGELOG.md gives.
+std::string upgraded(const std::string& command)
+{
+    return QString::fromStdString(command)
+        .replace("icd-engine", "icd")
+        .remove(" --architecture")
+        .remove(" --reference-size")
+        .toStdString();
 }
 
 } // namespace
@@ -39,6 +51,7 @@ private slots:
         COMPARE_TEXT(lostFrom(parseJson(R"({"a": [{"b": 1, "c": 2, "d": 3}], "e": null})"),
                               parseJson(R"({"a": [{"b": 0.5, "c": "2"}], "e": 4, "f": 5})")),
                      "/a/0/c is now string. /a/0/d is gone. ");
+        COMPARE_TEXT(lostFrom(parseJson(R"({"a": [1]})"), parseJson(R"({"a": []})")), "/a is now empty. ");
     }
 
     void aScriptForTheFirstReleaseStillWorks()
@@ -49,7 +62,7 @@ private slots:
         const Json script = parseJson(readFile(sourcePath("tests/app/fixtures/1.0.0.json"), 1 << 20));
         QVERIFY(!script.empty());
         for (const Json& line : script) {
-            const std::string command = line["command"];
+            const std::string command = upgraded(line["command"]);
             const QStringList words = QString::fromStdString(command).split(' ');
             const Outcome outcome = run(program(words[0]), words.mid(1), scratch.qtPath(""));
             QVERIFY2(outcome.status == line["status"], fmt::format("{}: {}", command, outcome.errors).c_str());
@@ -57,7 +70,9 @@ private slots:
             std::string lost = lostFrom(line.value("json", Json()), parseJson(outcome.output.toStdString()));
             const QStringList offered = QString(outcome.output).split(QRegularExpression("[^a-z-]+"));
             for (const std::string& flag : line.value("flags", std::vector<std::string>()))
-                lost += offered.contains(QString::fromStdString(flag)) ? "" : flag + " is gone. ";
+                lost += offered.contains(QString::fromStdString(flag)) || flag == "--reference-size"
+                            ? ""
+                            : flag + " is gone. ";
             for (const auto& [name, header] : line.value("files", std::map<std::string, Json>())) {
                 if (!QFileInfo::exists(scratch.qtPath(name)))
                     lost += name + " is not written. ";

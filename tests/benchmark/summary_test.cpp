@@ -12,9 +12,9 @@ namespace {
 TableResult scoredTable(const std::string& name, int rows, double distilled, double trees)
 {
     TableResult table{name, "1", "kernel", "2", rows, 3, 2, 100};
-    table.learners = {{"distilled", LearnerResult{{distilled}}},
-                      {"xgboost", LearnerResult{{trees}}},
-                      {"xgboost-tuned", LearnerResult{{trees}}},
+    table.learners = {{"distilled", LearnerResult{ClassScores{distilled}}},
+                      {"xgboost", LearnerResult{ClassScores{trees}}},
+                      {"xgboost-tuned", LearnerResult{ClassScores{trees}}},
                       {"whole-table", std::nullopt}};
     return table;
 }
@@ -61,8 +61,8 @@ private slots:
         QCOMPARE(summary.noise, std::vector<std::string>{"noise"});
         QCOMPARE(summary.standings.size(), 3U);
         const Standing& distilled = summary.standings[0];
-        QCOMPARE(distilled.medians.auc, 0.8);
-        QCOMPARE(distilled.means.auc, 0.773);
+        QCOMPARE(distilled.medians.classes().auc, 0.8);
+        QCOMPARE(distilled.means.classes().auc, 0.773);
         const Duel& duel = distilled.duel.value();
         QCOMPARE(std::tuple(duel.wins, duel.ties, duel.losses), std::tuple(1, 1, 2));
         QCOMPARE(duel.meanGain, -0.049);
@@ -82,7 +82,7 @@ private slots:
             results);
         const Standing paper = summarise(results).standings.at(3);
         COMPARE_TEXT(paper.learner, "paper:icd");
-        QVERIFY(paper.tables == 1 && paper.medians.accuracy == 0.5 && paper.duel.value().wins == 1);
+        QVERIFY(paper.tables == 1 && paper.medians.classes().accuracy == 0.5 && paper.duel.value().wins == 1);
     }
 
     void usersNamesStayTextInEveryReport()
@@ -119,7 +119,7 @@ private slots:
         const BenchmarkResults stored = readResults(sourcePath("tests/benchmark/fixtures/v1.json"));
         QCOMPARE(stored.tables.size(), 1U);
         QCOMPARE(stored.tables[0].trainingRows, 1600);
-        QCOMPARE_GT(stored.tables[0].resultOf("xgboost")->scores.auc, 0.9);
+        QCOMPARE_GT(stored.tables[0].resultOf("xgboost")->scores.classes().auc, 0.9);
     }
 };
 

@@ -34,7 +34,7 @@ private:
             cells[1] = random.chance(0.5) ? 1 : -1;
             cells[2] = -cells[1];
             const double score = cells[0] * cells[3] + cells[1] * std::sin(2 * cells[4]) + 0.3 * random.normal();
-            rows.labels[row] = score < -0.5 ? 0 : score < 0.5 ? 1 : 2;
+            rows.labels.assign(row, rows.labels.ofStratum(score < -0.5 ? 0 : score < 0.5 ? 1 : 2));
         }
         return rows;
     }

@@ -12,7 +12,7 @@ Model modelOn(Device device, const std::string& weights = "resources/kernel.ckpt
     return loadModel(sourcePath(weights), device);
 }
 
-DistillSettings briefly(int steps, const Recipe& recipe = Recipe::best())
+DistillSettings briefly(int steps, Recipe recipe = Recipe::Best)
 {
     return {.points = 12, .steps = steps, .batch = 32, .patience = 0, .recipe = recipe};
 }
@@ -50,7 +50,7 @@ private slots:
     /// Autograd counts the devices in its first backward pass. Every test here uses one that came after that.
     void initTestCase()
     {
-        answersToCase(mini().model, {8, 8, 2, 2});
+        outputsOfCase(mini().model, {8, 8, 2, 2});
         QVERIFY(refusesTwoDevices());
     }
 
@@ -63,13 +63,15 @@ private slots:
         const Model there = modelOn(mockGpu(), weights.toStdString());
         const Model here = modelOn(Device::cpu(), weights.toStdString());
         QVERIFY(there.device() == mockGpu());
-        QVERIFY(disagreementOf(answersToCase(here, {40, 50, 5, 3}), answersToCase(there, {40, 50, 5, 3})).isSlight());
+        QVERIFY(disagreementOf(outputsOfCase(here, {40, 50, 5, 3}), outputsOfCase(there, {40, 50, 5, 3})).isSlight());
         // A gap, a column that never varies, and a class with no point.
-        LabelledRows context = gaussianRows(20, 4, 2, 1);
+        Context context = gaussianRows(20, 4, 2, 1);
         context.features(3, 1) = std::nanf("");
         context.features.col(2).setOnes();
-        context.classes = 3;
-        const auto answers = [&](const Model& model) { return model.prepare(context).answers(context.features); };
+        context.labels = {context.labels.classes(), 3};
+        const auto answers = [&](const Model& model) {
+            return model.prepare(context).answers(context.features).probabilities();
+        };
         QCOMPARE_LT(largestDifference(answers(there), answers(here)), 1e-4F);
     }
 
@@ -100,7 +102,7 @@ private slots:
         const MixedTable table(120, 6);
         for (const bool isPortable : {false, true}) {
             DistillSettings settings = briefly(10);
-            settings.recipe.portable = isPortable;
+            settings.portable = isPortable;
             settings.realistic = !isPortable;
             Distiller distiller(modelOn(mockGpu()), table.problem(), settings);
             QCOMPARE(trafficOfNextStep(distiller).waits, 0);
@@ -113,21 +115,21 @@ private slots:
     {
         const auto table = example("rents", 150);
         for (const bool isPortable : {false, true}) {
-            RunOptions options{.points = 9, .steps = 20, .batch = 32, .patience = 0};
-            options.recipe.portable = isPortable;
-            Run there(table, openModel("kernel", mockGpu()), options);
-            Run here(table, kernel(), options);
+            Request options{.points = 9, .steps = 20, .batch = 32, .patience = 0};
+            options.portable = isPortable;
+            Run there = runOf(table, openModel("kernel", mockGpu()), options);
+            Run here = runOf(table, kernel(), options);
             for (Run* run : {&there, &here})
-                run->step();
+                stepOnce(*run);
             QCOMPARE_LT(
                 largestDifference(there.history().last()->context.cells(), here.history().last()->context.cells()),
                 2e-3F);
             takeTraffic();
-            there.proceed([&] { return there.distiller().schedule().step < 3; });
+            proceed(there, {.afterStep = [&](const Run&) { return there.distiller().schedule().step < 3; }});
             QCOMPARE(takeTraffic().waits, 0);
 
-            there.finish();
-            QCOMPARE_GT(there.test(there.distiller().best().context).r2, 0);
+            proceed(there);
+            QCOMPARE_GT(there.test(there.best().context).numbers().r2, 0);
         }
     }
 
@@ -135,11 +137,12 @@ private slots:
     {
         const Scratch scratch;
         const NamedModel there = openModel("kernel", mockGpu());
-        Run run(example("orchard", 150), there, {.points = 9, .steps = 20, .batch = 32, .patience = 0});
-        run.proceed([&] { return run.distiller().schedule().step < 7; }, {}, true);
+        Run run = runOf(example("orchard", 150), there, {.points = 9, .steps = 20, .batch = 32, .patience = 0});
+        proceed(run,
+                {.afterStep = [&](const Run&) { return run.distiller().schedule().step < 7; }, .seesEveryStep = true});
         saveRun(run.saved(), scratch.path("half.icdrun"));
         const auto afterOneMore = [](Run&& each) {
-            each.proceed([] { return false; }, {}, true);
+            proceed(each, {.afterStep = [&](const Run&) { return false; }, .seesEveryStep = true});
             return each.history().last()->context.features;
         };
         const Matrix expected = afterOneMore(std::move(run));
@@ -152,11 +155,11 @@ private slots:
     {
         const SpeedCase size{10, 3000, 4, 2};
         const Model model = modelOn(mockGpu());
-        const Answers expected = answersToCase(model, size);
+        const CaseOutputs expected = outputsOfCase(model, size);
         setTemper({.largestBytes = 1 << 20});
-        QVERIFY(disagreementOf(expected, answersToCase(model, size)).isSlight());
+        QVERIFY(disagreementOf(expected, outputsOfCase(model, size)).isSlight());
         setTemper({.largestBytes = 100'000});
-        VERIFY_MENTIONS(refusal<Error>([&] { answersToCase(model, size); }), "ran out of memory");
+        VERIFY_MENTIONS(refusal<Error>([&] { outputsOfCase(model, size); }), "ran out of memory");
         setTemper({.largestBytes = 100});
         VERIFY_MENTIONS(refusal<Error>([&] { modelOn(mockGpu()); }), "no room for the model's weights");
     }

@@ -18,7 +18,7 @@ LabelledRows lopsidedNoise(int rows, int period, std::uint64_t seed)
 {
     LabelledRows noise = gaussianRows(rows, 3, 2, seed);
     for (int row = 0; row < rows; ++row)
-        noise.labels[row] = row % period == 0 ? 1 : 0;
+        setClass(noise, row, row % period == 0 ? 1 : 0);
     return noise;
 }
 
@@ -49,19 +49,19 @@ class BestRecipeTest : public QObject {
 private slots:
     void isTheDefaultWithAClockUnlessStepsAreGiven()
     {
-        const auto settingsOf = [](const RunOptions& options) {
-            return Run(example("orchard"), mini(), options).settings();
+        const auto settingsOf = [](const Request& options) {
+            return runOf(example("orchard"), mini(), options).settings();
         };
-        QCOMPARE(settingsOf({}).recipe, Recipe::best());
+        QCOMPARE(settingsOf({}).recipe, Recipe::Best);
         QCOMPARE(settingsOf({}).minutes, 5);
         QCOMPARE(settingsOf({.steps = 50}).minutes, 0);
         QCOMPARE(settingsOf({.steps = 50, .minutes = 2}).minutes, 2);
-        QCOMPARE(settingsOf({.points = 9, .recipe = Recipe::paper()}), (DistillSettings{9, 600, 0.01, 0, 128, 150}));
+        QCOMPARE(settingsOf({.points = 9, .recipe = Recipe::Paper}), (DistillSettings{9, 600, 0.01, 0, 128, 150}));
     }
 
     void sharesStepsAndMinutesBetweenItsPhases()
     {
-        const Recipe best = Recipe::best();
+        const Recipe best = Recipe::Best;
         QCOMPARE(stepsOfPhases({{.steps = 400, .recipe = best}}, 1), std::tuple(160, 240, false));
         QCOMPARE(stepsOfPhases({{.steps = 7, .recipe = best}}, 1), std::tuple(3, 4, false));
         QCOMPARE(stepsOfPhases({{.steps = 400, .minutes = 9, .recipe = best}}, 1), std::tuple(160, 240, false));
@@ -75,14 +75,14 @@ private slots:
     void aRunThatTheClockEndsIsSettledAndCanGoOn()
     {
         const QScopedValueRollback clock(Stopwatch::now, &microsecondLater);
-        Run run(example("orchard"), kernel(), {.points = 12, .steps = 40, .minutes = 1e-9});
-        run.finish();
+        Run run = runOf(example("orchard"), kernel(), {.points = 12, .steps = 40, .minutes = 1e-9});
+        proceed(run);
         QVERIFY(run.distiller().schedule().hurried);
         QCOMPARE(run.distiller().schedule().step, 2);
         QVERIFY(run.history().last()->isRounded);
 
         run.adjust({run.settings().rate, 40, 0});
-        run.finish();
+        proceed(run);
         QCOMPARE(run.distiller().schedule().step, 40);
         QVERIFY(!run.distiller().schedule().hurried);
     }
@@ -90,13 +90,17 @@ private slots:
     void probabilitiesRespectTheRealSharesFromStepZero()
     {
         const LabelledRows training = lopsidedNoise(5000, 50, 0);
-        const auto rareShare = [&](const Model& model, const Recipe& recipe) {
+        const auto rareShare = [&](const Model& model, Recipe recipe) {
             const Distiller distiller(model, {training, training.head(100)}, {.points = 400, .recipe = recipe});
-            return model.prepare(distiller.best().context).answers(training.head(500).features).col(1).mean();
+            return model.prepare(distiller.best().context)
+                .answers(training.head(500).features)
+                .probabilities()
+                .col(1)
+                .mean();
         };
         for (const Model& model : {mini().model, kernel().model}) {
-            QCOMPARE_LT(std::abs(rareShare(model, Recipe::best()) - 0.02), 0.01);
-            QCOMPARE_GT(rareShare(model, Recipe::paper()), 0.3);
+            QCOMPARE_LT(std::abs(rareShare(model, Recipe::Best) - 0.02), 0.01);
+            QCOMPARE_GT(rareShare(model, Recipe::Paper), 0.3);
         }
     }
 
@@ -105,7 +109,8 @@ private slots:
         const auto rarePoints = [](int period, int points) {
             const LabelledRows training = lopsidedNoise(1000, period, 0);
             return std::ranges::count(
-                startingContext({training, training}, {.points = points, .recipe = Recipe::best()}, 0).labels, 1);
+                startingContext({training, training}, {.points = points, .recipe = Recipe::Best}, 0).labels.classes(),
+                1);
         };
         QCOMPARE(rarePoints(4, 100), 25);
         QCOMPARE(rarePoints(100, 100), 11); // A quarter of an equal share, against 0.99.
@@ -116,7 +121,7 @@ private slots:
     {
         const Dataset data = makeDataset(example("orchard"), 0, kernel().model.info());
         for (const auto& categories : {std::vector<CategoryGrid>(), {{.column = 8, .count = 2}}}) {
-            const DistillSettings wild{.points = 150, .steps = 20, .rate = 1, .recipe = Recipe::best()};
+            const DistillSettings wild{.points = 150, .steps = 20, .rate = 1, .recipe = Recipe::Best};
             Distiller distiller(kernel().model, {data.training, data.validation, categories}, wild);
             while (distiller.schedule().phase != Phase::Finished)
                 distiller.step();
@@ -127,22 +132,22 @@ private slots:
 
     void learnsLabelsAndWeightsThatTheModelUses()
     {
-        Run run(example("orchard", 1000), kernel(), {.points = 15, .steps = 100});
-        run.finish();
-        const LabelledRows& best = run.distiller().best().context;
-        const auto lossOf = [&](const LabelledRows& context) {
-            return kernel().model.score(context, run.data()->training).loss;
+        Run run = runOf(example("orchard", 1000), kernel(), {.points = 15, .steps = 100});
+        proceed(run);
+        const Context& best = run.best().context;
+        const auto lossOf = [&](const Context& context) {
+            return kernel().model.score(context, run.data()->training).loss();
         };
         QCOMPARE_LT(lossOf(best), 0.7 * lossOf(run.history().at(0)->context));
         for (Matrix ContextParameters::* part : {&ContextParameters::labelShifts, &ContextParameters::columnWeights}) {
-            LabelledRows plainer = best;
+            Context plainer = best;
             plainer.parameters.*part = Matrix();
             QCOMPARE_GT(lossOf(plainer), lossOf(best));
         }
         // A model that cannot read them gives the same answers without them.
-        LabelledRows plain = best;
+        Context plain = best;
         plain.parameters.labelShifts = plain.parameters.columnWeights = Matrix();
-        QCOMPARE(mini().model.score(best, run.data()->test).loss, mini().model.score(plain, run.data()->test).loss);
+        QCOMPARE(mini().model.score(best, run.data()->test).loss(), mini().model.score(plain, run.data()->test).loss());
     }
 
     void hardRowsAreDrawnMoreAndWeighedLess()
@@ -183,9 +188,9 @@ private slots:
 
     void editsKeepEachLabelWithItsPointAndPinsHoldBoth()
     {
-        Run run(example("orchard"), kernel(), {.points = 12, .steps = 50});
+        Run run = runOf(example("orchard"), kernel(), {.points = 12, .steps = 50});
         for (int step = 0; step < 5; ++step)
-            run.step();
+            stepOnce(run);
         const Snapshot before = *run.history().last();
         Snapshot edited = withPointAdded(withPointRemoved(before, 0), before.context.features.row(0), 1);
         edited = withPinToggled(withPointRelabelled(edited, 1, 2), 0);
@@ -194,18 +199,18 @@ private slots:
         QVERIFY(shifts.row(1).isZero() && shifts.row(11).isZero());
 
         run.edit(edited.step, edited.context, edited.pinned);
-        run.finish();
-        const LabelledRows& last = run.history().last()->context;
+        proceed(run);
+        const Context& last = run.history().last()->context;
         QVERIFY(last.features.row(0).head(7) == edited.context.features.row(0).head(7));
         QVERIFY(last.parameters.labelShifts.row(0) == shifts.row(0) && !last.parameters.labelShifts.row(1).isZero());
     }
 
     void realisticPointsStayByTheirRows()
     {
-        for (const Recipe& recipe : {Recipe::best(), Recipe::paper()}) {
-            Run run(example("orchard"), kernel(),
-                    {.points = 30, .steps = 60, .rate = 0.1, .recipe = recipe, .realistic = true});
-            run.finish();
+        for (Recipe recipe : {Recipe::Best, Recipe::Paper}) {
+            Run run = runOf(example("orchard"), kernel(),
+                            {.points = 30, .steps = 60, .rate = 0.1, .recipe = recipe, .realistic = true});
+            proceed(run);
             const Matrix& training = run.data()->training.features;
             const Matrix& points = run.history().last()->context.features;
             const Matrix moves = (points - run.history().at(0)->context.features).cwiseAbs();
@@ -219,16 +224,16 @@ private slots:
 
     void aStepThatOverrunsTheClockIsAbandoned()
     {
-        Run run(example("orchard"), kernel(), {.points = 12, .minutes = 1e-9});
+        Run run = runOf(example("orchard"), kernel(), {.points = 12, .minutes = 1e-9});
         const StopToken slow([] {
             QTest::qSleep(600);
             return false;
         });
-        run.finish(slow);
+        proceed(run, {.stop = slow});
         const Schedule& schedule = run.distiller().schedule();
         QVERIFY(schedule.step == 0 && schedule.hurried);
         run.adjust({run.settings().rate, 10, 0});
-        run.finish();
+        proceed(run);
         QCOMPARE(schedule.step, 10);
     }
 };

@@ -13,19 +13,19 @@ private slots:
     void startsOnTrainingRowsWithTheRemainderFirst()
     {
         const LabelledRows training = gaussianRows(90, 3, 3, 0);
-        const LabelledRows start = startingContext({training, training}, {.points = 11}, 0);
-        QCOMPARE(start.labels, (std::vector{0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2}));
+        const Context start = startingContext({training, training}, {.points = 11}, 0);
+        QCOMPARE(start.labels.strata(), (std::vector{0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2}));
         for (int point = 0; point < start.size(); ++point) {
             Eigen::Index row = 0;
             QCOMPARE((training.features.rowwise() - start.features.row(point)).rowwise().norm().minCoeff(&row), 0.0F);
-            QCOMPARE(training.labels[row], start.labels[point]);
+            QCOMPARE(training.labels.stratum(row), start.labels.stratum(point));
         }
     }
 
     void repeatedRowsAreToldApart()
     {
         const LabelledRows training = gaussianRows(4, 2, 2, 0);
-        const LabelledRows start = startingContext({training, training}, {.points = 20}, 0);
+        const Context start = startingContext({training, training}, {.points = 20}, 0);
         QCOMPARE(std::set<float>(start.features.col(0).begin(), start.features.col(0).end()).size(), 20U);
     }
 
@@ -52,7 +52,7 @@ private slots:
     {
         const LabelledRows training = gaussianRows(50, 2, 2, 0); // Less than a batch, so every step sees all of it.
         Distiller distiller(mini().model, {training, training}, {.points = 6});
-        LabelledRows expected = distiller.snapshot().context;
+        Context expected = distiller.snapshot().context;
         Eigen::ArrayXXf mean = Eigen::ArrayXXf::Zero(6, 2);
         Eigen::ArrayXXf square = mean;
         for (int step = 1; step <= 5; ++step) {
@@ -63,35 +63,35 @@ private slots:
                 0.01F * mean / (1 - std::pow(0.9, step)) / ((square / (1 - std::pow(0.999, step))).sqrt() + 1e-8F);
             distiller.step();
         }
-        QCOMPARE(distiller.snapshot().context.labels, expected.labels);
+        QCOMPARE(distiller.snapshot().context.labels.classes(), expected.labels.classes());
         QCOMPARE_LT(largestDifference(distiller.snapshot().context.features, expected.features), 1e-4F);
     }
 
     void lowersTheLoss_data() { addRowPerArchitecture(); }
     void lowersTheLoss()
     {
-        Run run(example("moons"), {architectureOfRow(), "", "", ""}, {.steps = 40});
-        run.finish();
-        QCOMPARE_LT(run.history().last()->validation.value().loss, run.history().at(0)->validation.value().loss);
+        Run run = runOf(example("moons"), {architectureOfRow(), "", "", ""}, {.steps = 40});
+        proceed(run);
+        QCOMPARE_LT(run.history().last()->validation.value().loss(), run.history().at(0)->validation.value().loss());
     }
 
     void beatsRandomRowsAndKeepsTheBestValidatedStep()
     {
-        Run run(example("double-moons", 1000), mini(), {.steps = 150});
-        run.finish();
-        const Snapshot& best = run.distiller().best();
-        QCOMPARE_GT(run.test(best.context).accuracy, run.test(run.randomRowsFor(best.context)).accuracy);
-        QCOMPARE_LT(run.test(best.context).loss, 0.8 * run.test(run.history().at(0)->context).loss);
+        Run run = runOf(example("double-moons", 1000), mini(), {.steps = 150});
+        proceed(run);
+        const Snapshot& best = run.best();
+        QCOMPARE_GT(run.test(best.context).classes().accuracy,
+                    run.test(run.randomRowsFor(best.context)).classes().accuracy);
+        QCOMPARE_LT(run.test(best.context).loss(), 0.8 * run.test(run.history().at(0)->context).loss());
         for (const SnapshotPtr& other : run.history().snapshots())
-            QCOMPARE_LE(other->validation.value().auc, best.validation.value().auc + 1e-12);
+            QCOMPARE_LE(other->validation.value().classes().auc, best.validation.value().classes().auc + 1e-12);
     }
 
     void stopsEarlyWhenValidationDoesNotGain()
     {
         const LabelledRows training = makeDataset(example("xor"), 0, mini().model.info()).training;
         LabelledRows contrary = training;
-        for (int& label : contrary.labels)
-            label = 1 - label;
+        contrary.labels = reversedClasses(contrary.labels);
         Distiller distiller(mini().model, {training, contrary}, {.points = 8, .patience = 20});
         while (distiller.schedule().phase != Phase::Finished)
             distiller.step();
@@ -116,25 +116,25 @@ private slots:
             if (column.role == Role::Categorical)
                 column.codes = std::make_shared<const std::vector<int>>(codes);
         }
-        const RunOptions options{.points = 12, .steps = 20, .split = splitRows(*table, 0)};
-        Run first(table, kernel(), options);
-        Run second(std::make_shared<const Table>(changed), kernel(), options);
-        first.finish();
-        second.finish();
+        const Request options{.split = {.rows = splitRows(*table, 0)}, .points = 12, .steps = 20};
+        Run first = runOf(table, kernel(), options);
+        Run second = runOf(std::make_shared<const Table>(changed), kernel(), options);
+        proceed(first);
+        proceed(second);
         QVERIFY(first.data()->test != second.data()->test);
-        QVERIFY(first.distiller().best().context == second.distiller().best().context);
+        QVERIFY(first.best().context == second.best().context);
     }
 
     void settlingEndsOnCategoriesAndLeavesLearningAlone()
     {
-        Run run(example("orchard"), mini(), {.points = 15, .steps = 40, .recipe = Recipe::paper()});
-        run.finish();
+        Run run = runOf(example("orchard"), mini(), {.points = 15, .steps = 40, .recipe = Recipe::Paper});
+        proceed(run);
         Distiller free(mini().model, {run.data()->training, run.data()->validation}, run.settings());
         while (free.schedule().phase != Phase::Finished)
             free.step();
         QVERIFY(free.best().context == run.distiller().bestUnrounded().context);
 
-        const Snapshot& best = run.distiller().best();
+        const Snapshot& best = run.best();
         QVERIFY(best.isRounded);
         for (const int column : {7, 8}) {
             const FeatureEncoding& feature = run.data()->encoding.features[column];
@@ -148,11 +148,12 @@ private slots:
 
     void aStoppedStepLeavesNoTrace()
     {
-        Run steady(example("moons"), mini(), {.steps = 12});
-        steady.finish();
-        Run stopped(example("moons"), mini(), {.steps = 12});
-        QVERIFY_THROWS_EXCEPTION(Cancelled, stopped.prepare(StopToken([left = 20]() mutable { return left-- == 0; })));
-        stopped.prepare();
+        Run steady = runOf(example("moons"), mini(), {.steps = 12});
+        proceed(steady);
+        Run stopped = runOf(example("moons"), mini(), {.steps = 12});
+        QVERIFY_THROWS_EXCEPTION(Cancelled,
+                                 prepare(stopped, {StopToken([left = 20]() mutable { return left-- == 0; })}));
+        prepare(stopped);
         int stops = 0;
         for (int patience = 0; !stopped.isFinished();
              ++patience) { // Each step is stopped at each of its places in turn.
@@ -170,9 +171,9 @@ private slots:
     void aLossThatTurnsNanKeepsTheLastGoodStep()
     {
         for (const bool watched : {true, false}) {
-            Run run(example("moons"), mini(), {});
+            Run run = runOf(example("moons"), mini(), {});
             for (int step = 0; step < 12; ++step)
-                run.step();
+                stepOnce(run);
             run.adjust({1e38, 400});
             const auto stepOn = [&] {
                 while (!run.isFinished())
@@ -183,8 +184,8 @@ private slots:
             // The first huge step may still have a finite loss, since the model scales its context.
             const SnapshotPtr kept = run.history().last();
             QVERIFY(kept->step == 12 || kept->step == 13);
-            QVERIFY(std::isfinite(run.test(kept->context).loss));
-            QCOMPARE(run.distiller().best().step, 10);
+            QVERIFY(std::isfinite(run.test(kept->context).loss()));
+            QCOMPARE(run.best().step, 10);
         }
     }
 };

@@ -17,7 +17,7 @@ LabelledRows quadrants(int count, double noise, std::uint64_t seed)
     LabelledRows rows = gaussianRows(count, 4, 2, seed);
     Random random(seed, Stream::Sample, 7);
     for (int row = 0; row < count; ++row)
-        rows.labels[row] = (rows.features(row, 0) * rows.features(row, 1) > 0) != random.chance(noise) ? 1 : 0;
+        setClass(rows, row, (rows.features(row, 0) * rows.features(row, 1) > 0) != random.chance(noise) ? 1 : 0);
     return rows;
 }
 
@@ -53,11 +53,12 @@ private slots:
         const LabelledRows training = quadrants(1500, 0.05, 0);
         const LabelledRows fresh = quadrants(500, 0, 2);
         const BoostedTrees boosted = fitHistogramBoosting(training, quadrants(300, 0.05, 1), 0, {}, {});
-        QCOMPARE_GT(score(boosted.classify(fresh.features, {}), fresh.labels).accuracy, 0.95);
-        QCOMPARE_GT(score(extraTreesAnswers(training, fresh.features, 0, {}), fresh.labels).accuracy, 0.9);
+        QCOMPARE_GT(score(boosted.predict(fresh.features, {}), fresh.labels).classes().accuracy, 0.95);
+        QCOMPARE_GT(scoreClasses(extraTreesAnswers(training, fresh.features, 0, {}), fresh.labels.classes()).accuracy,
+                    0.9);
     }
 
-    void mixedRowsStayAmongTheRealOnesAndKeepTheirFlags()
+    void mixupRowsStayAmongTheRealOnesAndKeepTheirFlags()
     {
         LabelledRows training = quadrants(300, 0.1, 0);
         training.features.col(3) = (training.features.col(3).array() > 0).cast<float>();
@@ -66,18 +67,18 @@ private slots:
         QCOMPARE_GT(rows.rows(), 3000);
         QVERIFY((rows.col(3).array() == 0 || rows.col(3).array() == 1).all());
         QVERIFY(rows.colwise().maxCoeff() == training.features.colwise().maxCoeff());
-        QCOMPARE_LT((teacher.learnt.answers.rowwise().sum().array() - 1).abs().maxCoeff(), 1e-4F);
+        QCOMPARE_LT((teacher.learnt.targets.rowwise().sum().array() - 1).abs().maxCoeff(), 1e-4F);
     }
 
     void aSmallTableIsNotLearntByHeart()
     {
         const auto lossOf = [](bool taught) {
-            RunOptions options{.points = 100, .steps = 150, .patience = 0};
-            options.recipe.taught = taught;
-            Run run(faintSignal(300), kernel(), options);
-            run.finish();
+            RunSetup setup = runOf(faintSignal(300), kernel(), {.points = 100, .steps = 150, .patience = 0}).setup();
+            setup.teacher = taught ? nullptr : std::make_shared<const Teacher>();
+            Run run(setup, kernel());
+            proceed(run);
             const Dataset fresh = makeDataset(faintSignal(3000), 0, kernel().model.info());
-            return kernel().model.score(run.history().last()->context, fresh.training).loss;
+            return kernel().model.score(run.history().last()->context, fresh.training).loss();
         };
         const double taught = lossOf(true);
         QCOMPARE_LT(taught, std::log(2.0));
@@ -86,28 +87,28 @@ private slots:
 
     void aSimpleTableGetsFewPointsAndIsToldSo()
     {
-        Run run(faintSignal(3000), kernel(), {.steps = 30});
-        run.finish();
+        Run run = runOf(faintSignal(3000), kernel(), {.steps = 30});
+        proceed(run);
         QCOMPARE_LT(run.settings().points, 120);
-        QCOMPARE(run.distiller().best().context.size(), run.settings().points);
+        QCOMPARE(run.best().context.size(), run.settings().points);
         QCOMPARE(run.closingNotes().front().code, "points-chosen");
     }
 
     void eachRowVotesMostForItsOwnClass()
     {
-        Run run(example("orchard"), kernel(), {.points = 30, .steps = 60, .rate = 0.3});
-        run.finish();
-        const LabelledRows& points = run.history().last()->context;
-        const Matrix votes = oneHot(points) + points.parameters.labelShifts;
+        Run run = runOf(example("orchard"), kernel(), {.points = 30, .steps = 60, .rate = 0.3});
+        proceed(run);
+        const Context& points = run.history().last()->context;
+        const Matrix votes = points.labels.targets() + points.parameters.labelShifts;
         QCOMPARE_GT(points.parameters.labelShifts.cwiseAbs().maxCoeff(), 0.5F);
         for (int row = 0; row < points.size(); ++row)
-            QCOMPARE(votes(row, points.labels[row]), votes.row(row).maxCoeff());
+            QCOMPARE(votes(row, points.labels.stratum(row)), votes.row(row).maxCoeff());
     }
 
     void aRunThatGainedNothingSaysSoFirst()
     {
-        const Run run(example("orchard"), kernel(), {.points = 12, .steps = 0});
-        const Assessment found = assess(run, asExported(run.distiller().best().context, run.data()->encoding));
+        const Run run = runOf(example("orchard"), kernel(), {.points = 12, .steps = 0});
+        const Assessment found = assess(run, asExported(run.best().context, run.data()->encoding));
         QCOMPARE(allNotes(run, found).front().code, "no-gain");
     }
 };

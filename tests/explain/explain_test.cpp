@@ -15,13 +15,13 @@ Matrix normalRows(int rows, int columns, std::uint64_t seed)
 }
 
 /// Two classes, of which the second has the probability that `rule` gives.
-Classifier classifierBy(const std::function<float(const Eigen::RowVectorXf&)>& rule)
+Predict predictionBy(const std::function<float(const Eigen::RowVectorXf&)>& rule)
 {
     return [rule](const Matrix& rows, const StopToken&) {
         Matrix answers(rows.rows(), 2);
         for (Eigen::Index row = 0; row < rows.rows(); ++row)
             answers.row(row) << 1 - rule(rows.row(row)), rule(rows.row(row));
-        return answers;
+        return Answers::ofClasses(answers);
     };
 }
 
@@ -45,7 +45,7 @@ class ExplainTest : public QObject {
 private slots:
     void theEffectsOfASumAreItsTerms()
     {
-        const Classifier sum = classifierBy([](const auto& row) { return 0.5F + 0.1F * row[0] - 0.05F * row[2]; });
+        const Predict sum = predictionBy([](const auto& row) { return 0.5F + 0.1F * row[0] - 0.05F * row[2]; });
         const RowEffects found = effectsAt(sum, {Matrix::Zero(7, 3), {}}, {}, Eigen::RowVector3f(3, 9, 2));
         QVERIFY(found.predicted == 1 && found.baseValue == 0.5F);
         QCOMPARE_LT(largestDifference(found.effects, Matrix{{0.3F, 0.0F, -0.1F}}), 1e-6F);
@@ -53,7 +53,7 @@ private slots:
 
     void twoColumnsThatActOnlyTogetherShareTheEffect()
     {
-        const Classifier both = classifierBy([](const auto& row) { return row[0] > 0 && row[3] > 0 ? 0.9F : 0.1F; });
+        const Predict both = predictionBy([](const auto& row) { return row[0] > 0 && row[3] > 0 ? 0.9F : 0.1F; });
         const RowEffects found = effectsAt(both, {Matrix::Zero(7, 5), {}}, {}, Eigen::RowVectorXf::Ones(5));
         QCOMPARE_LT(largestDifference(found.effects, Matrix{{0.4F, 0.0F, 0.0F, 0.4F, 0.0F}}), 1e-6F);
     }
@@ -61,24 +61,23 @@ private slots:
     void effectsLeadFromTheBaselineToTheProbability()
     {
         for (const int columns : {1, 4, 700}) { // The last takes several passes.
-            const Classifier bent =
-                classifierBy([](const auto& row) { return 1 / (1 + std::exp(row[0] * row.mean())); });
+            const Predict bent = predictionBy([](const auto& row) { return 1 / (1 + std::exp(row[0] * row.mean())); });
             const RowEffects found = effectsAt(bent, {normalRows(30, columns, 1), {}}, {}, normalRows(1, columns, 2));
-            QCOMPARE_LT(std::abs(found.baseValue + found.effects.sum() - found.answers[found.predicted]), 1e-4F);
+            QCOMPARE_LT(std::abs(found.baseValue + found.effects.sum() - found.explained()), 1e-4F);
         }
     }
 
     void aPointStandsForTheNearestRowsOfItsOwnClass()
     {
-        const LabelledRows points{Matrix{{0.0F}, {10.0F}, {1.0F}}, {0, 0, 1}, 2};
-        const LabelledRows rows{Matrix{{1.0F}, {4.0F}, {6.0F}, {10.0F}}, {0, 0, 0, 1}, 2};
+        const Context points({Matrix{{0.0F}, {10.0F}, {1.0F}}, {{0, 0, 1}, 2}});
+        const LabelledRows rows{Matrix{{1.0F}, {4.0F}, {6.0F}, {10.0F}}, {{0, 0, 0, 1}, 2}};
         QCOMPARE(rowsPerPoint(points, rows), (std::vector{2, 1, 1}));
     }
 
     void aPointsFirstTraitIsWhereItWasChanged()
     {
         const Dataset data = makeDataset(example("orchard"), 0, kernel().model.info());
-        LabelledRows points = data.training.head(1);
+        Context points(data.training.head(1));
         points.features(0, 6) = 9;
         const Trait first = traitsOf(points, 0, data.training, data.encoding, 3).at(0);
         QVERIFY(first.column == 6 && std::abs(first.usual) < 0.5F);
@@ -124,7 +123,7 @@ private slots:
     {
         const Dataset data = hiddenRing();
         const Overview overview = makeOverview(data);
-        const Classifier bySecond = classifierBy([](const auto& row) { return row[1] > 0.1F ? 0.9F : 0.1F; });
+        const Predict bySecond = predictionBy([](const auto& row) { return row[1] > 0.1F ? 0.9F : 0.1F; });
         ViewRequest view;
         view.plane = overview.planeOf(0, 2); // The second column is hidden, but goes with the first.
         view.region = {-9, 9, -9, 9};

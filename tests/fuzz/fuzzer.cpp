@@ -7,7 +7,7 @@
 #include "core/data/writing/csv_writer.h"
 #include "core/distill/speed.h"
 #include "core/nn/architectures/loading.h"
-#include "core/pipeline/export/export.h"
+#include "core/pipeline/pipeline.h"
 #include "core/pipeline/predict/prediction.h"
 #include "core/pipeline/saving/run_file.h"
 #include "tests/model/tensor_checks.h"
@@ -38,7 +38,7 @@ void fuzzWeights(const std::string& bytes)
 {
     // Whatever is not an archive is wrapped in one as its table of contents, so that mutations reach the interpreter.
     std::istringstream file(bytes.starts_with("PK") ? bytes : archiveWith(bytes));
-    const LabelledRows rows = gaussianRows(4, 3, 2, 0);
+    const Context rows = gaussianRows(4, 3, 2, 0);
     loadModel(file, "fuzzed", Device::cpu()).score(rows, rows);
 }
 
@@ -57,8 +57,8 @@ void fuzzRun(const std::string& bytes)
     Run run(loadRun(fileWith("saved.icdrun", bytes + std::string(reinterpret_cast<const char*>(&checksum), 4))),
             fuzzedModel());
     if (!run.isFinished())
-        run.step();
-    makeExport(run, run.distiller().best());
+        proceed(run, {.afterStep = [](const Run&) { return false; }});
+    exportBestStep(run);
 }
 
 void fuzzJson(const std::string& bytes)

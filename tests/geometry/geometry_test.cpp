@@ -110,7 +110,7 @@ private slots:
         const Matrix positions = line.project(rows);
         QVERIFY(line.isLine() && line.hidesColumns() && positions.col(0) == rows.features.col(1));
         for (int row = 0; row < rows.size(); ++row)
-            QCOMPARE(std::lround(positions(row, 1)), rows.labels[row]);
+            QCOMPARE(std::lround(positions(row, 1)), rows.labels.stratum(row));
         QVERIFY(line.lift(Matrix{{2.0F, 7.0F}}) == Matrix({{0.0F, 2.0F}}));
     }
 
@@ -126,7 +126,7 @@ private slots:
 
     void histogramsWeighClassesAlikeAndSetOutliersApart()
     {
-        const LabelledRows rows{Matrix{{0.1F}, {0.2F}, {0.7F}, {9.0F}}, {0, 0, 0, 1}, 2};
+        const LabelledRows rows{Matrix{{0.1F}, {0.2F}, {0.7F}, {9.0F}}, {{0, 0, 0, 1}, 2}};
         QCOMPARE(histogram(rows, 0, {0, 1, 2}, 0)[1], 2.0F / 3);
         QCOMPARE(histogram(rows, 0, {0, 1, 2}, -1)[2], 1.0F / 3 / 2);
         QCOMPARE(histogram(rows, 0, {0, 1, 2}, -1)[3], 0.5F);

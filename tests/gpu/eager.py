@@ -10,7 +10,6 @@ import torch.nn.functional as nnf
 from torch import Tensor, nn
 
 
-
 def standardised_by_context(x: Tensor, context: int) -> Tensor:
     rows = x[:, :context]
     return (x - rows.mean(1, keepdim=True)) / (rows.var(1, keepdim=True) + 1e-4).sqrt()

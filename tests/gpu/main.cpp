@@ -38,9 +38,9 @@ Finding agreement(const std::string& name, Device device)
 {
     Disagreement worst;
     for (const SpeedCase& size : {SpeedCase(), SpeedCase{37, 101, 3, 7}, SpeedCase{2500, 3000, 8, 3}}) {
-        const Answers expected = answersToCase(checkedModel(name, Device::cpu()), size);
+        const CaseOutputs expected = outputsOfCase(checkedModel(name, Device::cpu()), size);
         const fused::PathChoice plain(fused::Path::Plain);
-        const Disagreement found = disagreementOf(expected, answersToCase(checkedModel(name, device), size));
+        const Disagreement found = disagreementOf(expected, outputsOfCase(checkedModel(name, device), size));
         if (!found.isSlight())
             return {false,
                     fmt::format("probabilities differ by {}, gradients by {}", found.probabilities, found.gradient)};
@@ -55,11 +55,13 @@ Finding distilling(bool isPortable, Device device)
     const MixedTable table(10'000, 20);
     const Model model = checkedModel("kernel", device);
     const Stopwatch watch;
-    DistillSettings settings = defaultSettings(table.training, 100, Recipe::best());
-    settings.recipe.portable = isPortable;
+    DistillSettings settings = defaultSettings(table.training, 100, Recipe::Best);
+    settings.portable = isPortable;
     settings.steps = isPortable ? 50 : 300;
-    Distiller distiller(model, table.problem(), settings);
-    distiller.learnFrom(table.problem(), fitTeacher(table.problem(), model, 0, {}, {}));
+    DistillProblem problem = table.problem();
+    const Teacher teacher = fitTeacher(problem, model, 0, {}, {});
+    problem.teacher = &teacher;
+    Distiller distiller(model, problem, settings);
     stepToTheEnd(distiller);
     const Snapshot& best = distiller.best();
     const std::string took = fmt::format(" in {} s, with the teacher", decimalText(watch.seconds(), 1));
@@ -68,8 +70,8 @@ Finding distilling(bool isPortable, Device device)
         return {best.heldOutLoss < first, fmt::format("the loss fell from {} to {}{}", decimalText(first),
                                                       decimalText(best.heldOutLoss.value_or(0)), took)};
     }
-    const double distilled = model.score(best.context, table.test).auc;
-    const double random = model.score(randomContext(table.training, settings.points, 0), table.test).auc;
+    const double distilled = model.score(best.context, table.test).classes().auc;
+    const double random = model.score(randomContext(table.training, settings.points, 0), table.test).classes().auc;
     return {distilled > random + 0.05,
             fmt::format("AUC {} against {} for random rows{}", decimalText(distilled), decimalText(random), took)};
 }
@@ -86,7 +88,7 @@ Finding pretraining(const std::string& architecture, Device device)
 bool runChecks()
 {
     // The CPU goes first, as when the window is switched to a GPU later.
-    answersToCase(checkedModel("kernel", chooseDevice("cpu")), {8, 8, 2, 2});
+    outputsOfCase(checkedModel("kernel", chooseDevice("cpu")), {8, 8, 2, 2});
     for (const DeviceEntry& entry : listDevices())
         std::cout << "- " << entry.title << (entry.trouble ? ". " + sentence(*entry.trouble) : ".") << '\n';
     const Device device = chooseDevice("auto");

@@ -14,14 +14,14 @@ private slots:
     void everyLearnerGivesProbabilitiesThatBeatChance()
     {
         for (const char* name : {"moons", "blobs"}) { // Two classes, and more: XGBoost treats them differently.
-            const Run run(example(name), mini(), {.points = 60});
+            const Run run = runOf(example(name), mini(), {.points = 60});
             const LabelledRows& test = run.data()->test;
             for (const Learner& learner : learners()) {
-                const Trial made =
-                    tryLearner(learner, learningProblemOf(run, run.distiller().best().context), test).value();
-                QVERIFY2(made.result.scores.auc > 0.85, learner.name.c_str());
-                const Matrix probabilities = made.fitted.classify(test.features, {});
-                QVERIFY(probabilities.cols() == test.classes && probabilities.rowwise().sum().isOnes(1e-5F));
+                const Trial made = tryLearner(learner, learningProblemOf(run, run.best().context), test).value();
+                QVERIFY2(made.result.scores.classes().auc > 0.85, learner.name.c_str());
+                const Matrix probabilities = made.fitted.predict(test.features, {}).outputs();
+                QVERIFY(probabilities.cols() == test.labels.strataCount() &&
+                        probabilities.rowwise().sum().isOnes(1e-5F));
             }
         }
     }
@@ -30,10 +30,9 @@ private slots:
     {
         const Dataset data = makeDataset(example("moons"), 0, mini().model.info());
         LabelledRows contrary = data.validation;
-        for (int& label : contrary.labels)
-            label = 1 - label;
-        const auto answers = [&](TreeRecipe recipe, const LabelledRows& validation) {
-            return fitTrees(recipe, data.training, validation, 0)(data.test.features, {});
+        contrary.labels = reversedClasses(contrary.labels);
+        const auto answers = [&](TreeRecipe recipe, const LabelledRows& validation) -> Matrix {
+            return fitTrees(recipe, data.training, validation, 0)(data.test.features, {}).outputs();
         };
         QCOMPARE_GT(answers(TreeRecipe::Tuned, data.validation).maxCoeff(), 0.95F);
         // One round is then the best, and at this rate it can move the log-odds by at most 2 × 0.155574.
@@ -45,16 +44,18 @@ private slots:
 
     void furtherLearnersRepeatStopAndAnswerEachRowAlone()
     {
-        const Run run(example("xor", 600), mini(), {});
+        const Run run = runOf(example("xor", 600), mini(), {});
         const Matrix& queries = run.data()->test.features;
         for (const Learner& learner : learners()) {
             if (learner.kind != Learner::Kind::Further)
                 continue;
             const Trial made = tryLearner(learner, learningProblemOf(run), run.data()->test).value();
-            QVERIFY2(made.result.scores.auc > 0.9, learner.name.c_str()); // Which no straight boundary reaches.
-            const Matrix answers = made.fitted.classify(queries, {});
-            QCOMPARE_LT(largestDifference(made.fitted.classify(queries.topRows(1), {}), answers.topRows(1)), 1e-5F);
-            QVERIFY(learner.fit(learningProblemOf(run), {})->classify(queries, {}) == answers);
+            QVERIFY2(made.result.scores.classes().auc > 0.9,
+                     learner.name.c_str()); // Which no straight boundary reaches.
+            const Matrix answers = made.fitted.predict(queries, {}).outputs();
+            QCOMPARE_LT(largestDifference(made.fitted.predict(queries.topRows(1), {}).outputs(), answers.topRows(1)),
+                        1e-5F);
+            QVERIFY(learner.fit(learningProblemOf(run), {})->predict(queries, {}).outputs() == answers);
             const StopToken soon([left = 3]() mutable { return left-- == 0; });
             QVERIFY_THROWS_EXCEPTION(Cancelled, learner.fit(learningProblemOf(run), soon));
         }
@@ -76,9 +77,9 @@ private slots:
 
     void centresFollowClassSharesAndFindClusters()
     {
-        const LabelledRows rows{Matrix{{0}, {1}, {10}, {11}, {2}, {12}, {50}}, {0, 0, 0, 0, 0, 0, 1}, 2};
+        const LabelledRows rows{Matrix{{0}, {1}, {10}, {11}, {2}, {12}, {50}}, {{0, 0, 0, 0, 0, 0, 1}, 2}};
         const LabelledRows centres = classCentres(rows, 3);
-        QCOMPARE(centres.labels, (std::vector{0, 0, 1}));
+        QCOMPARE(centres.labels.strata(), (std::vector{0, 0, 1}));
         QVERIFY(centres.features == Matrix({{1}, {11}, {50}}));
         QCOMPARE(classCentres(rows, 100).size(), 7);
     }
@@ -93,26 +94,27 @@ private slots:
 
     void aComparisonScoresTheWrittenExport()
     {
-        Run run(example("orchard"), kernel(), {.points = 30, .steps = 20});
-        run.finish();
+        Run run = runOf(example("orchard"), kernel(), {.points = 30, .steps = 20});
+        proceed(run);
         std::map<std::string, double> aucs;
         for (const char* name : {"random", "xgboost-on-random", "distilled", "xgboost-on-distilled"})
-            aucs[name] = compareWith(learnerNamed(name), run).value().scores.auc;
+            aucs[name] = compareWith(learnerNamed(name), run).value().scores.classes().auc;
 
-        const Export made = makeExport(run, run.distiller().best());
-        const Transfer transfer = measureTransfer(run, made);
-        QCOMPARE(aucs["distilled"], made.distilled.auc);
-        QCOMPARE(aucs["random"], run.test(run.randomRowsFor(made.written)).auc);
-        QCOMPARE(aucs["xgboost-on-distilled"], transfer.distilled.auc);
-        QCOMPARE(aucs["xgboost-on-random"], transfer.random.auc);
-        VERIFY_MENTIONS(measureTransfer(run, made, StopToken([] { return true; })).sentence(), "not measured");
+        const Result made = exportBestStep(run);
+        const Transfer transfer = measureTransfer(run, made.written.points);
+        QCOMPARE(aucs["distilled"], made.distilled.classes().auc);
+        QCOMPARE(aucs["random"], run.test(run.randomRowsFor(made.written.points)).classes().auc);
+        QCOMPARE(aucs["xgboost-on-distilled"], transfer.distilled.classes().auc);
+        QCOMPARE(aucs["xgboost-on-random"], transfer.random.classes().auc);
+        VERIFY_MENTIONS(measureTransfer(run, made.written.points, StopToken([] { return true; })).sentence(),
+                        "not measured");
     }
 
     void poorTransferIsSaidPlainly()
     {
-        VERIFY_MENTIONS((Transfer{{0.7}, {0.8}}.sentence()),
+        VERIFY_MENTIONS((Transfer{ClassScores{0.7}, ClassScores{0.8}}.sentence()),
                         "0.700 when trained on these rows, and 0.800 on as many random ones, so keep");
-        QVERIFY((Transfer{{0.798}, {0.8}}.sentence().ends_with("random ones.")));
+        QVERIFY((Transfer{ClassScores{0.798}, ClassScores{0.8}}.sentence().ends_with("random ones.")));
     }
 };
 

@@ -26,12 +26,12 @@ private slots:
         const QJsonDocument fixture = QJsonDocument::fromJson(
             QByteArray::fromStdString(readFile(sourcePath("tests/parity/fixtures/trees.json"), 1 << 20)));
         const Matrix cells = gridOf(fixture["rows"]).cast<float>();
-        const LabelledRows rows{cells.leftCols(4), {cells.col(4).begin(), cells.col(4).end()}, 3};
+        const LabelledRows rows{cells.leftCols(4), {std::vector<int>(cells.col(4).begin(), cells.col(4).end()), 3}};
         for (const auto& [name, impurity] : {std::pair("gini", Impurity::Gini),
                                              {"entropy", Impurity::Entropy},
                                              {"squared_error", Impurity::SquaredError}}) {
             const DecisionTree tree(SortedColumns(rows.features),
-                                    impurity == Impurity::SquaredError ? Matrix(cells.col(5)) : oneHot(rows),
+                                    impurity == Impurity::SquaredError ? Matrix(cells.col(5)) : rows.labels.targets(),
                                     {impurity, fixture["splits"].toInt(), fixture["leaf_rows"].toInt()});
             const Eigen::MatrixXd theirs = gridOf(fixture[name]);
             QCOMPARE(std::ssize(tree.nodes()), 41);
@@ -48,9 +48,9 @@ private slots:
 
     void candidatesAreWeightedAndSkipEqualValues()
     {
-        const LabelledRows rows{Matrix{{3}, {1}, {1}, {2}, {4}}, {0, 0, 0, 1, 1}, 2};
+        const LabelledRows rows{Matrix{{3}, {1}, {1}, {2}, {4}}, {{0, 0, 0, 1, 1}, 2}};
         const auto cutsBy = [&](Impurity impurity) {
-            return candidateCuts(SortedColumns(rows.features), 0, oneHot(rows), {impurity});
+            return candidateCuts(SortedColumns(rows.features), 0, rows.labels.targets(), {impurity});
         };
         const std::vector<Cut> errors = cutsBy(Impurity::ErrorRate);
         QCOMPARE(errors.size(), 3);
@@ -62,11 +62,11 @@ private slots:
 
     void errorRateGivesUpWhereGiniGoesOn()
     {
-        const LabelledRows rows{Matrix{{1}, {2}, {3}, {4}, {5}}, {0, 0, 1, 0, 0}, 2};
+        const LabelledRows rows{Matrix{{1}, {2}, {3}, {4}, {5}}, {{0, 0, 1, 0, 0}, 2}};
         const SortedColumns columns(rows.features);
-        QCOMPARE(DecisionTree(columns, oneHot(rows), {Impurity::ErrorRate}).splits(), 0);
-        const DecisionTree tree(columns, oneHot(rows), {Impurity::Gini});
-        QVERIFY(tree.splits() == 2 && tree.predict(rows.features) == oneHot(rows));
+        QCOMPARE(DecisionTree(columns, rows.labels.targets(), {Impurity::ErrorRate}).splits(), 0);
+        const DecisionTree tree(columns, rows.labels.targets(), {Impurity::Gini});
+        QVERIFY(tree.splits() == 2 && tree.predict(rows.features) == rows.labels.targets());
         QCOMPARE(tree.predict(rows.features, 0)(0, 1), 0.2F);
     }
 
@@ -75,8 +75,9 @@ private slots:
         for (const Example& shape : examples()) {
             const LabelledRows rows = makeDataset(example(shape.name, 200), 0, kernel().model.info()).training;
             for (const auto& [loss, splits] : {std::pair(Loss::Squared, 1), {Loss::Log, 1}, {Loss::Log, 15}}) {
-                Boosting boosting(rows.features, loss == Loss::Log ? oneHot(rows) : Matrix(rows.features.rightCols(1)),
-                                  loss, splits, 1);
+                Boosting boosting(rows.features,
+                                  loss == Loss::Log ? rows.labels.targets() : Matrix(rows.features.rightCols(1)), loss,
+                                  splits, 1);
                 const double first = boosting.loss();
                 for (int round = 0; round < 40; ++round) {
                     const double before = boosting.loss();
@@ -91,16 +92,16 @@ private slots:
     void theLineSearchFindsTheLowestLoss()
     {
         const LabelledRows rows = makeDataset(example("moons"), 0, mini().model.info()).training;
-        Boosting squared(rows.features, oneHot(rows), Loss::Squared, 1, 1);
+        Boosting squared(rows.features, rows.labels.targets(), Loss::Squared, 1, 1);
         squared.addRound();
         QCOMPARE_LT(std::abs(squared.rounds()[0].step - 1), 1e-3);
 
-        Boosting boosting(rows.features, oneHot(rows), Loss::Log, 1, 1);
+        Boosting boosting(rows.features, rows.labels.targets(), Loss::Log, 1, 1);
         boosting.addRound();
         const auto lossAt = [&](double step) {
             const Matrix moved =
                 boosting.scores(rows.features, 0) + step * boosting.rounds()[0].tree.predict(rows.features);
-            return score(boosting.predictionsOf(moved), rows.labels).loss;
+            return score(Answers::ofClasses(boosting.predictionsOf(moved)), rows.labels).loss();
         };
         const double step = boosting.rounds()[0].step;
         QCOMPARE_LT(std::abs(lossAt(step) - boosting.loss()), 1e-6);

@@ -154,8 +154,8 @@ private slots:
     void aMomentOfARunKeepsItsStepAndItsView()
     {
         const Scratch scratch;
-        Run wide(example("orchard"), kernel(), {.points = 9, .steps = 6});
-        wide.proceed([] { return true; }, {}, true);
+        Run wide = runOf(example("orchard"), kernel(), {.points = 9, .steps = 6});
+        proceed(wide, {.afterStep = [&](const Run&) { return true; }, .seesEveryStep = true});
         Replay replay{
             wide.saved(), std::make_shared<const Overview>(makeOverview(*wide.data())), {}, {-1, 2, -3, 4}, 3};
         for (const Plane& plane : {replay.overview->projections[1], replay.overview->planeOf(4, 1)}) {
@@ -174,7 +174,7 @@ private slots:
 
     void anAttemptOfFormatOneKeepsItsScore()
     {
-        QCOMPARE(loadAttempt(sourcePath("tests/lessons/fixtures/v1.icdattempt")).score().accuracy, 0.75);
+        QCOMPARE(loadAttempt(sourcePath("tests/lessons/fixtures/v1.icdattempt")).score().classes().accuracy, 0.75);
     }
 
     void inspectScoresAnAttemptFromItsPoints()
@@ -191,7 +191,7 @@ private slots:
         const Json good = inspected();
         QCOMPARE(good["test"]["accuracy"].get<double>(), material.accuracyOf(attempt.points));
         QVERIFY(good["reached"] == true && good["points"] == 6);
-        std::ranges::reverse(attempt.points.labels);
+        attempt.points.labels = reversedClasses(attempt.points.labels);
         QVERIFY(inspected()["reached"] == false && inspected()["challenge"] == good["challenge"]);
         attempt.points = material.distilled(7);
         QVERIFY(inspected()["reached"] == false);

@@ -66,7 +66,7 @@ private slots:
         for (const Table& table : {gridTable(12, 2, 5), gridTable(90, 3, 4, "c"), gridTable(130, 13, 50)}) {
             Material material = materialOf(table);
             QCOMPARE(material.note().empty(), table.classes().size() <= 10);
-            QCOMPARE(material.training().classes, std::min<int>(10, std::ssize(table.classes())));
+            QCOMPARE(material.training().labels.strataCount(), std::min<int>(10, std::ssize(table.classes())));
             for (const Exhibit& exhibit : everyExhibit()) {
                 const Choices choices = usualChoices(exhibit);
                 const Reel reel = exhibit.start(material, choices);
@@ -136,13 +136,13 @@ private slots:
             text += fmt::format("{},{},common\n", row % 101, row % 103);
         const Material material = materialOf(tableOf(text));
         QCOMPARE_LE(material.training().size(), 3001);
-        QCOMPARE(std::ranges::count(material.training().labels, 1), 1);
+        QCOMPARE(std::ranges::count(material.training().labels.strata(), 1), 1);
     }
 
     void attentionIsSharedOutAndBlindToOtherQueries()
     {
         Material material = materialOf(*example("blobs"));
-        const LabelledRows context = material.distilledTo(0)->at(0)->context;
+        const Context context = material.distilledTo(0)->at(0)->context;
         const Matrix queries = material.test().features.topRows(2);
         const AttentionWeights both = attentionIn(mini().model, context, queries);
         const AttentionWeights one = attentionIn(mini().model, context, queries.topRows(1));
@@ -155,15 +155,15 @@ private slots:
     void onlyPositionsMakeTheOrderOfRowsMatter()
     {
         Material material = materialOf(*example("moons"));
-        const LabelledRows context = material.distilledTo(0)->at(0)->context;
-        std::vector<int> order = LabelledRows::firstRows(context.size());
+        const Context context = material.distilledTo(0)->at(0)->context;
+        std::vector<int> order = indices(context.size());
         std::ranges::reverse(order);
-        const auto change = [&](const auto& classifierFor) {
-            return largestDifference(classifierFor(context)(material.test().features, {}),
-                                     classifierFor(context.pick(order))(material.test().features, {}));
+        const auto change = [&](const auto& predictionFor) {
+            return largestDifference(predictionFor(context)(material.test().features, {}).outputs(),
+                                     predictionFor(context.select(order))(material.test().features, {}).outputs());
         };
-        QCOMPARE_LT(change([](const LabelledRows& rows) { return classifierOf(mini().model.prepare(rows)); }), 1e-5F);
-        QCOMPARE_GT(change([](const LabelledRows& rows) { return withRowPositions(mini().model, rows); }), 0.05F);
+        QCOMPARE_LT(change([](const Context& rows) { return predictionOf(mini().model.prepare(rows)); }), 1e-5F);
+        QCOMPARE_GT(change([](const Context& rows) { return withRowPositions(mini().model, rows); }), 0.05F);
     }
 
     void attentionAloneCannotTellWhoGave()
@@ -186,7 +186,7 @@ private slots:
     void classicalDistillationLearnsThroughItsInnerLoop()
     {
         Material material = materialOf(*example("circles"));
-        const LabelledRows start = material.distilledTo(0)->at(0)->context;
+        const Context start = material.distilledTo(0)->at(0)->context;
         ClassicalDistiller distiller(material.training(), start, {.innerSteps = 5});
         const double before = material.testAccuracy(distiller.student(5));
         for (int step = 0; step < 100; ++step)

@@ -16,11 +16,11 @@ private slots:
         const Matrix probabilities{{.6F, .3F, .1F}, {.3F, .4F, .3F},   {.3F, .5F, .2F},
                                    {.1F, .8F, .1F}, {.2F, .35F, .45F}, {.5F, .25F, .25F}};
         const std::vector labels{0, 0, 1, 1, 1, 2};
-        const Scores scores = score(probabilities, labels);
-        QCOMPARE(scores.auc, (6.5 / 8 + 8.0 / 9 + 3.0 / 5) / 3);
-        QCOMPARE(scores.accuracy, 0.5);
-        QCOMPARE(scores.f1, (2 * 0.5 + 3 * (2.0 / 3) + 1 * 0) / 6);
-        QVERIFY(std::abs(scores.loss + std::log(.6 * .3 * .5 * .8 * .35 * .25) / 6) < 1e-6);
+        const Scores scores = scoreClasses(probabilities, labels);
+        QCOMPARE(scores.classes().auc, (6.5 / 8 + 8.0 / 9 + 3.0 / 5) / 3);
+        QCOMPARE(scores.classes().accuracy, 0.5);
+        QCOMPARE(scores.classes().f1, (2 * 0.5 + 3 * (2.0 / 3) + 1 * 0) / 6);
+        QVERIFY(std::abs(scores.loss() + std::log(.6 * .3 * .5 * .8 * .35 * .25) / 6) < 1e-6);
         QVERIFY(confusion(probabilities, labels) == Eigen::MatrixXi({{1, 1, 0}, {0, 2, 1}, {1, 0, 0}}));
     }
 
@@ -40,24 +40,24 @@ private slots:
                 for (const float negative : probabilities.col(1).tail(25))
                     ordered += positive == negative ? 0.5 : static_cast<double>(positive > negative);
             }
-            QCOMPARE(score(probabilities, labels).auc, ordered / (15 * 25));
+            QCOMPARE(scoreClasses(probabilities, labels).auc, ordered / (15 * 25));
         }
     }
 
     void averagesOnlyTheClassesPresent()
     {
         const Matrix probabilities{{.7F, .1F, .2F}, {.2F, .1F, .7F}};
-        QCOMPARE(score(probabilities, {0, 2}).auc, 1.0);
-        QVERIFY(std::isnan(score(probabilities, {0, 0}).auc));
-        QCOMPARE(score(probabilities, {0, 0}).accuracy, 0.5);
+        QCOMPARE(scoreClasses(probabilities, {0, 2}).auc, 1.0);
+        QVERIFY(std::isnan(scoreClasses(probabilities, {0, 0}).auc));
+        QCOMPARE(scoreClasses(probabilities, {0, 0}).accuracy, 0.5);
     }
 
     void findsTheTellingColumnAndPair()
     {
         LabelledRows rows = gaussianRows(2000, 6, 2, 0);
         for (int row = 0; row < rows.size(); ++row) {
-            rows.labels[row] = rows.features(row, 1) * rows.features(row, 4) > 0 ? 1 : 0;
-            rows.features(row, 3) += static_cast<float>(rows.labels[row]);
+            setClass(rows, row, rows.features(row, 1) * rows.features(row, 4) > 0 ? 1 : 0);
+            rows.features(row, 3) += static_cast<float>(rows.labels.stratum(row));
         }
         QCOMPARE(columnsByRelevance(rows)[0], 3);
         const ColumnPair best = pairsByRelevance(rows, 3)[0];

@@ -14,7 +14,7 @@ std::vector<int> alternating(int rows)
 }
 
 /// Their true AUC is Φ(separation / √2).
-Matrix noisyAnswers(int rows, double separation, std::uint64_t seed)
+Answers noisyAnswers(int rows, double separation, std::uint64_t seed)
 {
     Random random(seed, Stream::Sample);
     Matrix answers(rows, 2);
@@ -23,7 +23,7 @@ Matrix noisyAnswers(int rows, double separation, std::uint64_t seed)
         answers(row, 1) = static_cast<float>(1 / (1 + std::exp(-logit)));
         answers(row, 0) = 1 - answers(row, 1);
     }
-    return answers;
+    return Answers::ofClasses(answers);
 }
 
 } // namespace
@@ -38,11 +38,13 @@ private slots:
         int held = 0;
         int falseAlarms = 0;
         for (int seed = 0; seed < 100; ++seed) {
-            const PairedScores found = comparePaired(noisyAnswers(200, 1, seed), {noisyAnswers(200, 1, seed + 1000)},
-                                                     {{}, alternating(200), 2});
-            held += found.ownIntervals.low.auc < truth && truth < found.ownIntervals.high.auc ? 1 : 0;
-            falseAlarms += found.gainIntervals.low.auc > 0 || found.gainIntervals.high.auc < 0 ? 1 : 0;
-            QCOMPARE_LT(found.ownIntervals.high.auc - found.ownIntervals.low.auc, 0.18);
+            const PairedScores found =
+                comparePaired(noisyAnswers(200, 1, seed), {noisyAnswers(200, 1, seed + 1000)}, {alternating(200), 2});
+            held +=
+                found.ownIntervals.low.classes().auc < truth && truth < found.ownIntervals.high.classes().auc ? 1 : 0;
+            falseAlarms +=
+                found.gainIntervals.low.classes().auc > 0 || found.gainIntervals.high.classes().auc < 0 ? 1 : 0;
+            QCOMPARE_LT(found.ownIntervals.high.classes().auc - found.ownIntervals.low.classes().auc, 0.18);
         }
         QCOMPARE_GE(held, 88);
         QCOMPARE_LE(falseAlarms, 12);
@@ -51,16 +53,16 @@ private slots:
     void pairingFindsAGainThatTheIntervalsAloneWouldHide()
     {
         const PairedScores found =
-            comparePaired(noisyAnswers(300, 1.1, 0), {noisyAnswers(300, 1, 0)}, {{}, alternating(300), 2});
-        QCOMPARE_LT(found.ownIntervals.low.auc, found.others.auc);
-        QCOMPARE_GT(found.gainIntervals.low.auc, 0);
+            comparePaired(noisyAnswers(300, 1.1, 0), {noisyAnswers(300, 1, 0)}, {alternating(300), 2});
+        QCOMPARE_LT(found.ownIntervals.low.classes().auc, found.others.classes().auc);
+        QCOMPARE_GT(found.gainIntervals.low.classes().auc, 0);
     }
 
     void aClassThatIsNeverPredictedIsNamedAndCounts()
     {
         const Matrix answers{{0.9F, 0.1F}, {0.8F, 0.2F}, {0.7F, 0.3F}, {0.6F, 0.4F}};
         const std::vector<int> labels{0, 0, 0, 1};
-        QCOMPARE(score(answers, labels).balancedAccuracy, 0.5);
+        QCOMPARE(scoreClasses(answers, labels).balancedAccuracy, 0.5);
         QCOMPARE(recalls(confusion(answers, labels)), (std::vector<double>{1, 0}));
         QVERIFY(joined(neverPredicted(confusion(answers, labels), {"kept", "lost"})).find("lost") != std::string::npos);
         QVERIFY(neverPredicted(Eigen::MatrixXi::Ones(2, 2), {"kept", "lost"}).empty());

@@ -37,7 +37,9 @@ private slots:
 
         for (const Model& model : {mini().model, kernel().model}) {
             const auto answers = [&] {
-                return model.prepare(gaussianRows(30, 4, 3, 1)).answers(gaussianRows(50, 4, 3, 2).features);
+                return model.prepare(gaussianRows(30, 4, 3, 1))
+                    .answers(gaussianRows(50, 4, 3, 2).features)
+                    .probabilities();
             };
             // Each path rounds in its own way, so equal bits show which one ran.
             QVERIFY(onPath(fused::availablePaths().back(), answers) == answers());
@@ -54,9 +56,11 @@ private slots:
         int threads = 0;
         for (const SpeedCase& size : {SpeedCase{2, 1, 1, 2}, {16, 128, 2, 2}, {49, 65, 14, 3}, {131, 207, 19, 7}}) {
             prepareComputeThread(1 + threads++ % 3);
-            const LabelledRows context = gaussianRows(size.points, size.features, size.classes, 1);
+            const Context context = gaussianRows(size.points, size.features, size.classes, 1);
             const LabelledRows queries = gaussianRows(size.queries, size.features, size.classes, 2);
-            QCOMPARE_LT(worstDeparture([&] { return model.prepare(context).answers(queries.features); }), 2e-5F);
+            QCOMPARE_LT(
+                worstDeparture([&] { return model.prepare(context).answers(queries.features).probabilities(); }),
+                2e-5F);
             if (size.points > 2) // Two points standardise to the same place wherever they are.
                 QCOMPARE_LT(worstDeparture([&] { return model.gradient(context, queries); }), 1e-3F);
         }
@@ -64,7 +68,7 @@ private slots:
 
     void bothFormsAgreeWhereWeightsAreTooManyToKeep()
     {
-        const LabelledRows context = gaussianRows(2100, 3, 2, 1);
+        const Context context = gaussianRows(2100, 3, 2, 1);
         const auto gradient = [&] { return kernel().model.gradient(context, gaussianRows(70, 3, 2, 2)); };
         const Matrix plain = onPath(fused::Path::Plain, gradient);
         QCOMPARE_LT(largestDifference(gradient(), plain), 1e-3F * plain.cwiseAbs().maxCoeff());
@@ -86,7 +90,7 @@ private slots:
 
     void aNanInTheContextIsNeverHidden()
     {
-        LabelledRows context = gaussianRows(20, 3, 2, 1);
+        Context context = gaussianRows(20, 3, 2, 1);
         context.features(4, 1) = std::numeric_limits<float>::infinity();
         for (const fused::Path path : fused::availablePaths()) {
             const fused::PathChoice choice(path);

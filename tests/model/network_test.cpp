@@ -7,13 +7,13 @@
 namespace icd::test {
 namespace {
 
-ContextParameters someParameters(const LabelledRows& context)
+ContextParameters someParameters(const Context& context)
 {
     const auto draw = [](int rows, int columns) { return Matrix(0.3F * gaussianRows(rows, columns, 2, 7).features); };
     return {{},
-            draw(1, context.classes),
-            draw(context.size(), context.classes),
-            draw(20, context.columns() + context.classes)};
+            draw(1, context.labels.strataCount()),
+            draw(context.size(), context.labels.strataCount()),
+            draw(20, context.columns() + context.labels.strataCount())};
 }
 
 } // namespace
@@ -27,7 +27,7 @@ private slots:
     {
         QFETCH(const QString, weights);
         const std::string path = sourcePath(weights.toStdString());
-        LabelledRows context = gaussianRows(8, 3, 3, 1);
+        Context context = gaussianRows(8, 3, 3, 1);
         LabelledRows queries = gaussianRows(6, 3, 3, 2);
         QCOMPARE_LT(gradientError(path, context, queries), 1e-6);
         context.features.col(1).setConstant(0.5F);
@@ -43,7 +43,7 @@ private slots:
     void aClippedRareFlagKeepsTheGradientFinite()
     {
         // The soft clip's first pass leaves the one flag out, so its second finds no variance at all.
-        LabelledRows context = gaussianRows(200, 2, 2, 1);
+        Context context = gaussianRows(200, 2, 2, 1);
         context.features.col(1).setZero();
         context.features(3, 1) = 1;
         const Matrix gradient = architectureOfRow().gradient(context, gaussianRows(10, 2, 2, 2));
@@ -54,20 +54,24 @@ private slots:
     void contextOrderChangesNothing()
     {
         const Model model = architectureOfRow();
-        const LabelledRows context = gaussianRows(30, 5, 3, 1);
+        const Context context = gaussianRows(30, 5, 3, 1);
         const Matrix queries = gaussianRows(20, 5, 3, 2).features;
         std::vector<int> reversed(30);
         std::iota(reversed.rbegin(), reversed.rend(), 0);
-        const Matrix answers = model.prepare(context).answers(queries);
-        QCOMPARE_LT(largestDifference(answers, model.prepare(context.pick(reversed)).answers(queries)), 1e-5F);
-        QCOMPARE_GT(largestDifference(answers, model.prepare(gaussianRows(30, 5, 3, 3)).answers(queries)), 1e-3F);
+        const Matrix answers = model.prepare(context).answers(queries).probabilities();
+        QCOMPARE_LT(
+            largestDifference(answers, model.prepare(context.select(reversed)).answers(queries).probabilities()),
+            1e-5F);
+        QCOMPARE_GT(
+            largestDifference(answers, model.prepare(gaussianRows(30, 5, 3, 3)).answers(queries).probabilities()),
+            1e-3F);
     }
 
     void chunkingAndRecomputingChangeNothing_data() { addRowPerArchitecture(); }
     void chunkingAndRecomputingChangeNothing()
     {
         const Model model = architectureOfRow();
-        LabelledRows context = gaussianRows(20, 5, 3, 1);
+        Context context = gaussianRows(20, 5, 3, 1);
         context.parameters = someParameters(context);
         const LabelledRows queries = gaussianRows(100, 5, 3, 2);
         const Matrix whole = gradientWithBudget(model, context, queries, 1 << 30, 1 << 30);
@@ -75,8 +79,8 @@ private slots:
             QCOMPARE_LT(largestDifference(whole, gradientWithBudget(model, context, queries, 1, contextBytes)),
                         1e-4F * whole.cwiseAbs().maxCoeff());
         const PreparedContext prepared = model.prepare(context);
-        QCOMPARE_LT(largestDifference(prepared.answers(queries.features).bottomRows(3),
-                                      prepared.answers(queries.features.bottomRows(3))),
+        QCOMPARE_LT(largestDifference(prepared.answers(queries.features).probabilities().bottomRows(3),
+                                      prepared.answers(queries.features.bottomRows(3)).probabilities()),
                     1e-5F);
     }
 
@@ -85,24 +89,27 @@ private slots:
     {
         const Model model = architectureOfRow();
         const Matrix queries = gaussianRows(4, 2, 3, 2).features;
-        const Matrix allConstant = model.prepare({Matrix::Ones(3, 2), {0, 1, 2}, 3}).answers(queries);
+        const Matrix allConstant =
+            model.prepare(Context({Matrix::Ones(3, 2), {{0, 1, 2}, 3}})).answers(queries).probabilities();
         QVERIFY(allConstant.rowwise().sum().isOnes(1e-5F));
-        const Matrix oneAbsent = model.prepare({gaussianRows(4, 2, 3, 1).features, {0, 2, 2, 0}, 3}).answers(queries);
+        const Matrix oneAbsent = model.prepare(Context({gaussianRows(4, 2, 3, 1).features, {{0, 2, 2, 0}, 3}}))
+                                     .answers(queries)
+                                     .probabilities();
         QVERIFY(oneAbsent.rowwise().sum().isOnes(1e-5F));
         QCOMPARE(oneAbsent.col(1).isZero(0), model.info().architecture != "kernel");
-        const Matrix oneRow = model.prepare(gaussianRows(1, 2, 1, 1)).answers(queries);
+        const Matrix oneRow = model.prepare(gaussianRows(1, 2, 1, 1)).answers(queries).probabilities();
         QVERIFY(oneRow.isOnes(1e-5F));
     }
 
     void runningOutOfMemoryGivesSmallerChunksOrAMessage()
     {
-        const LabelledRows context = gaussianRows(10, 3, 2, 1);
+        const Context context = gaussianRows(10, 3, 2, 1);
         const LabelledRows queries = gaussianRows(600, 3, 2, 2);
         const Model cramped = withLittleMemory(mini().model, 150);
         QCOMPARE_LT(largestDifference(cramped.gradient(context, queries), mini().model.gradient(context, queries)),
                     1e-5F);
-        QCOMPARE_LT(largestDifference(cramped.prepare(context).answers(queries.features),
-                                      mini().model.prepare(context).answers(queries.features)),
+        QCOMPARE_LT(largestDifference(cramped.prepare(context).answers(queries.features).probabilities(),
+                                      mini().model.prepare(context).answers(queries.features).probabilities()),
                     1e-5F);
         VERIFY_MENTIONS(refusal<Error>([&] { withLittleMemory(mini().model, 5).gradient(context, queries); }),
                         "ran out of memory");

@@ -63,12 +63,13 @@ private slots:
             const QJsonObject answer = entry.toObject();
             const Matrix expected = matrixFrom(answer["probabilities"]);
             const auto classes = static_cast<int>(expected.cols());
-            LabelledRows context{matrixFrom(answer["context"]), labelsFrom(answer["labels"]), classes};
+            Context context({matrixFrom(answer["context"]), {labelsFrom(answer["labels"]), classes}});
             context.parameters.classOffsets = matrixFrom(answer["class_offsets"]);
             context.parameters.labelShifts = matrixFrom(answer["label_shifts"]);
             context.parameters.columnWeights = matrixFrom(answer["column_weights"]);
-            const LabelledRows queries{matrixFrom(answer["queries"]), labelsFrom(answer["targets"]), classes};
-            const float difference = largestDifference(model.prepare(context).answers(queries.features), expected);
+            const LabelledRows queries{matrixFrom(answer["queries"]), {labelsFrom(answer["targets"]), classes}};
+            const float difference =
+                largestDifference(model.prepare(context).answers(queries.features).probabilities(), expected);
             QVERIFY2(difference < 2e-5F, qPrintable(answer["name"].toString() + ": " + QString::number(difference)));
             worstProbability = std::max(worstProbability, difference);
             if (answer["gradient"].isNull())

@@ -16,7 +16,7 @@ namespace {
 
 QueryBatch batchOf(const LabelledRows& queries, const at::TensorOptions& options)
 {
-    return {toTensor(queries.features, options), toIndexTensor(queries.labels, options.device())};
+    return {toTensor(queries.features, options), toIndexTensor(queries.labels.strata(), options.device())};
 }
 
 at::Tensor flattened(const ContextGradient& found)
@@ -64,7 +64,7 @@ private:
 
 } // namespace
 
-double gradientError(const std::string& weights, const LabelledRows& context, const LabelledRows& queries)
+double gradientError(const std::string& weights, const Context& context, const LabelledRows& queries)
 {
     std::ifstream file(weights, std::ios::binary);
     const std::unique_ptr<Network> network = makeNetwork(readCheckpoint(file).to(at::kDouble));
@@ -91,7 +91,7 @@ double gradientError(const std::string& weights, const LabelledRows& context, co
     return ((gradient - estimate).abs().max() / estimate.abs().max()).item<double>();
 }
 
-Matrix gradientWithBudget(const Model& model, const LabelledRows& context, const LabelledRows& queries,
+Matrix gradientWithBudget(const Model& model, const Context& context, const LabelledRows& queries,
                           std::int64_t chunkBytes, std::int64_t contextBytes)
 {
     const Network& network = model.network();
@@ -105,7 +105,7 @@ Matrix meanDraws(const Matrix& difficulty, int batch, int steps)
 {
     const auto rows = static_cast<int>(difficulty.size());
     const at::TensorOptions options = floatsOn(Device::cpu());
-    Batches batches({Matrix::Zero(rows, 1), std::vector<int>(rows), 2}, {}, {.batch = batch, .recipe = Recipe::best()},
+    Batches batches({Matrix::Zero(rows, 1), {std::vector<int>(rows), 2}}, {}, {.batch = batch, .recipe = Recipe::Best},
                     options);
     batches.setDifficulty(difficulty);
     const at::Tensor totals = at::zeros({2, rows}, options);
@@ -201,7 +201,8 @@ LabelledRows priorTable(std::uint64_t seed, int rows, int columns, int classes)
     Random random(seed, Stream::Prior);
     const SyntheticTable table = tableFamilies.at(seed % tableFamilies.size()).draw(random, rows, columns, classes);
     const at::Tensor labels = table.labels.to(at::kInt).contiguous();
-    return {toMatrix(table.features), {labels.const_data_ptr<int>(), labels.const_data_ptr<int>() + rows}, classes};
+    return {toMatrix(table.features),
+            {std::vector(labels.const_data_ptr<int>(), labels.const_data_ptr<int>() + rows), classes}};
 }
 
 } // namespace icd::test

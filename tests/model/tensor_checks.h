@@ -7,10 +7,10 @@
 namespace icd::test {
 
 /// In float64, the largest difference from central finite differences, relative to the gradient's largest entry.
-double gradientError(const std::string& weights, const LabelledRows& context, const LabelledRows& queries);
+double gradientError(const std::string& weights, const Context& context, const LabelledRows& queries);
 
 /// The gradient of the points and of their parameters, in one row, under a chosen memory budget.
-Matrix gradientWithBudget(const Model& model, const LabelledRows& context, const LabelledRows& queries,
+Matrix gradientWithBudget(const Model& model, const Context& context, const LabelledRows& queries,
                           std::int64_t chunkBytes, std::int64_t contextBytes);
 
 /// [2, rows]: how often each row of this difficulty is drawn, and with how much weight in all. Even draws give 1.

@@ -13,10 +13,9 @@ double heldOutLoss(const Model& model)
     double loss = 0;
     for (int seed = 1000; seed < 1000 + tables; ++seed) {
         const LabelledRows table = priorTable(seed, 120, 3, 2);
-        loss += model
-                    .score(table.head(60),
-                           {table.features.bottomRows(60), {table.labels.begin() + 60, table.labels.end()}, 2})
-                    .loss;
+        std::vector<int> later = indices(120);
+        later.erase(later.begin(), later.begin() + 60);
+        loss += model.score(Context(table.head(60)), table.pick(later)).loss();
     }
     return loss / tables;
 }
@@ -34,7 +33,8 @@ private slots:
             const LabelledRows table = priorTable(seed, 80, 1 + seed % 13, classes);
             QCOMPARE(table.columns(), 1 + seed % 13);
             QVERIFY(table.features.allFinite());
-            QVERIFY(std::ranges::min(table.labels) >= 0 && std::ranges::max(table.labels) < classes);
+            QVERIFY(std::ranges::min(table.labels.classes()) >= 0 &&
+                    std::ranges::max(table.labels.classes()) < classes);
         }
         QVERIFY(priorTable(7, 50, 4, 3) == priorTable(7, 50, 4, 3));
         QVERIFY(priorTable(7, 50, 4, 3) != priorTable(8, 50, 4, 3));

@@ -31,12 +31,12 @@ class ExportTest : public QObject {
 private slots:
     void hasTheSourcesColumnsUnitsAndCategories()
     {
-        Run run(awkwardTable(), mini(), {.points = 12, .steps = 30});
-        run.finish();
-        const Export made = makeExport(run, run.distiller().best());
-        QVERIFY(made.csv.starts_with("id,class,mass,'=colour,day\n,"));
-        QVERIFY(made.csv.find(",=") == std::string::npos);
-        const Table written = tableOf(made.csv);
+        Run run = runOf(awkwardTable(), mini(), {.points = 12, .steps = 30});
+        proceed(run);
+        const Result made = exportBestStep(run);
+        QVERIFY(made.written.files.csv.starts_with("id,class,mass,'=colour,day\n,"));
+        QVERIFY(made.written.files.csv.find(",=") == std::string::npos);
+        const Table written = tableOf(made.written.files.csv);
         QCOMPARE(written.rows, 12);
         QCOMPARE(written.classes(), run.data()->table->classes());
         for (const std::string& category : written.columns[3].categories)
@@ -46,11 +46,11 @@ private slots:
 
     void stepZeroIsRealRows()
     {
-        const Run run(awkwardTable(), mini(), {.points = 6, .steps = 0});
+        const Run run = runOf(awkwardTable(), mini(), {.points = 6, .steps = 0});
         QVERIFY(run.isFinished());
-        const Export made = makeExport(run, run.distiller().best());
+        const Result made = exportBestStep(run);
         const std::string source = csvText(*run.data()->table);
-        for (const QString& line : QString::fromStdString(made.csv).split('\n').mid(1))
+        for (const QString& line : QString::fromStdString(made.written.files.csv).split('\n').mid(1))
             VERIFY_MENTIONS(source, line.toStdString());
         VERIFY_MENTIONS(made.closeness.note().cause, "Exact copies of a real row: 6 of 6 (100%)");
     }
@@ -58,21 +58,21 @@ private slots:
     void theReportedScoreIsThatOfTheWrittenFile()
     {
         const Scratch scratch;
-        Run run(example("orchard", 600), kernel(), {.points = 15, .steps = 60, .rate = 0.1});
+        Run run = runOf(example("orchard", 600), kernel(), {.points = 15, .steps = 60, .rate = 0.1});
         for (int step = 0; step < 20; ++step) // Mid-run, so that writing has to round.
-            run.step();
-        const Export made = makeExport(run, *run.history().last());
-        writeExport(made, scratch.path("out.csv"));
+            stepOnce(run);
+        const Result made = exportStep(run, *run.history().last(), run.request());
+        writeExport(made.written.files, scratch.path("out.csv"));
         std::string queries = csvLine(run.data()->table->columnNames());
         for (const int row : run.data()->split.test)
             queries += csvLine(run.data()->table->cells(row));
         const PredictionSummary summary =
             predictFile({scratch.path("out.csv"), scratch.write("q.csv", queries), scratch.path("p.csv")});
-        QCOMPARE(summary.scores.loss, made.distilled.loss);
-        QVERIFY(std::abs(run.test(run.history().last()->context).loss - made.distilled.loss) > 1e-5);
+        QCOMPARE(summary.scores.loss(), made.distilled.loss());
+        QVERIFY(std::abs(run.test(run.history().last()->context).loss() - made.distilled.loss()) > 1e-5);
 
         const QJsonDocument side = QJsonDocument::fromJson(QByteArray::fromStdString(scratch.read("out.icd.json")));
-        QCOMPARE(side["test"]["distilled"]["auc"].toDouble(), summary.scores.auc);
+        QCOMPARE(side["test"]["distilled"]["auc"].toDouble(), summary.scores.classes().auc);
         QCOMPARE(side["settings"]["rate"].toDouble(), 0.1);
         COMPARE_TEXT(side["model_sha256"].toString().toStdString(), kernel().sha256);
     }
@@ -80,35 +80,32 @@ private slots:
     void learnedLabelsFollowTheirRowsThroughASpreadsheet()
     {
         const Scratch scratch;
-        Run run(example("orchard"), kernel(), {.points = 15, .steps = 30});
-        run.finish();
-        const Export made = makeExport(run, *run.history().last());
-        writeExport(made, scratch.path("out.csv"));
+        Run run = runOf(example("orchard"), kernel(), {.points = 15, .steps = 30});
+        proceed(run);
+        const Result made = exportStep(run, *run.history().last(), run.request());
+        writeExport(made.written.files, scratch.path("out.csv"));
         const std::string queries = scratch.write("q.csv", csvText(*run.data()->table));
         const auto predictWith = [&](const QStringList& lines) {
             return predictFile(
                 {scratch.write("out.csv", lines.join("\r\n").toStdString()), queries, scratch.path("p.csv")});
         };
-        const auto expectedLoss = [&](const LabelledRows& context) {
+        const auto expectedLoss = [&](const Context& context) {
             const Dataset& data = *run.data();
-            return kernel()
-                .model.score(context, encodeRows(*data.table, data.encoding, LabelledRows::firstRows(400)))
-                .loss;
+            return kernel().model.score(context, encodeRows(*data.table, data.encoding, indices(400))).loss();
         };
-        QStringList lines = QString::fromStdString(made.csv).trimmed().split('\n');
+        QStringList lines = QString::fromStdString(made.written.files.csv).trimmed().split('\n');
         const QString firstRow = lines.takeAt(1);
         std::sort(lines.begin() + 1, lines.end());
-        QCOMPARE_LT(std::abs(predictWith(lines).scores.loss - expectedLoss(made.written.without(0))), 1e-4);
-        QCOMPARE_LT(std::abs(predictWith(lines << firstRow).scores.loss - expectedLoss(made.written)), 1e-4);
+        QCOMPARE_LT(std::abs(predictWith(lines).scores.loss() - expectedLoss(made.written.points.without(0))), 1e-4);
+        QCOMPARE_LT(std::abs(predictWith(lines << firstRow).scores.loss() - expectedLoss(made.written.points)), 1e-4);
         VERIFY_MENTIONS(joined(predictWith(lines << firstRow).notes), "no learned label for 1 new or changed row");
     }
 
     void damagedParametersAreRefused()
     {
-        const Run run(example("orchard"), kernel(), {.points = 6, .steps = 0});
+        const Run run = runOf(example("orchard"), kernel(), {.points = 6, .steps = 0});
         const QJsonObject intact =
-            QJsonDocument::fromJson(QByteArray::fromStdString(makeExport(run, run.distiller().best()).sideFile))
-                .object();
+            QJsonDocument::fromJson(QByteArray::fromStdString(exportBestStep(run).written.files.sideFile)).object();
         const auto whyRefused = [&](const QString& part, const QJsonValue& value) {
             QJsonObject side = intact;
             QJsonObject parameters = side["tuning"].toObject();
@@ -128,8 +125,8 @@ private slots:
     void predictionMatchesColumnsByName()
     {
         const Scratch scratch;
-        const Run run(awkwardTable(), mini(), {.points = 20, .steps = 0});
-        writeExport(makeExport(run, run.distiller().best()), scratch.path("out.csv"));
+        const Run run = runOf(awkwardTable(), mini(), {.points = 20, .steps = 0});
+        writeExport(exportBestStep(run).written.files, scratch.path("out.csv"));
         const auto predict = [&](const std::string& queries) {
             const PredictionSummary summary =
                 predictFile({scratch.path("out.csv"), scratch.write("q.csv", queries), scratch.path("p.csv")});
@@ -156,9 +153,11 @@ private slots:
         const std::string context = scratch.write("c.csv", "id,x,class\n1,100,10\n2,,2\n3,300,2\n4,120,10\n");
         predictFile({context, scratch.write("q.csv", "x,id\n110,1\n,4\n"), scratch.path("p.csv")});
         const float gap = std::nanf("");
-        const Matrix expected = mini()
-                                    .model.prepare({Matrix{{1, 100}, {2, gap}, {3, 300}, {4, 120}}, {1, 0, 0, 1}, 2})
-                                    .answers(Matrix{{1, 110}, {4, gap}});
+        const Matrix expected =
+            mini()
+                .model.prepare(Context({Matrix{{1, 100}, {2, gap}, {3, 300}, {4, 120}}, {{1, 0, 0, 1}, 2}}))
+                .answers(Matrix{{1, 110}, {4, gap}})
+                .probabilities();
         VERIFY_MENTIONS(scratch.read("p.csv"), "prediction,p_2,p_10\n");
         for (int row = 0; row < 2; ++row)
             VERIFY_MENTIONS(scratch.read("p.csv"), fmt::format(",{},{}\n", expected(row, 0), expected(row, 1)));
@@ -180,10 +179,10 @@ private slots:
     void aFailedExportLeavesTheOlderFileWhole()
     {
         const Scratch scratch;
-        const Run run(example("moons"), mini(), {.steps = 0});
+        const Run run = runOf(example("moons"), mini(), {.steps = 0});
         scratch.write("out.csv", "older");
         std::filesystem::create_directory(scratch.path("out.icd.json"));
-        VERIFY_MENTIONS(refusal([&] { writeExport(makeExport(run, run.distiller().best()), scratch.path("out.csv")); }),
+        VERIFY_MENTIONS(refusal([&] { writeExport(exportBestStep(run).written.files, scratch.path("out.csv")); }),
                         "Cannot write");
         COMPARE_TEXT(scratch.read("out.csv"), "older");
     }
@@ -229,22 +228,22 @@ private slots:
             text += fmt::format("2024-03-{} 0{}:15:{},{},{},k{}\n", 10 + row % 19, row % 10, 10 + row % 47,
                                 row * row * 1e-30, 1e17 + row * 1e14, row % 2);
         for (const auto& table : {awkwardTable(), example("orchard"), std::make_shared<const Table>(tableOf(text))}) {
-            Run run(table, kernel(), {.points = 30, .steps = 30});
+            Run run = runOf(table, kernel(), {.points = 30, .steps = 30});
             for (int step = 0; step < 5; ++step)
-                run.step();
-            const Export made = makeExport(run, *run.history().last());
-            writeExport(made, scratch.path("out.csv"));
-            QVERIFY(loadExport(scratch.path("out.csv"), automaticModel, Device::cpu()).context.points == made.written);
+                stepOnce(run);
+            const Result made = exportStep(run, *run.history().last(), run.request());
+            writeExport(made.written.files, scratch.path("out.csv"));
+            QVERIFY(readExport(scratch.path("out.csv")).points == made.written.points);
         }
     }
 
     void aStopLeavesTheExportWholeButUnscored()
     {
-        const Run run(example("orchard"), kernel(), {.points = 9, .steps = 0});
-        const Export made = makeExport(run, run.distiller().best(), StopToken([] { return true; }));
-        QVERIFY(!made.isWhole && std::isnan(made.distilled.auc));
-        COMPARE_TEXT(made.csv, makeExport(run, run.distiller().best()).csv);
-        QCOMPARE(parseSideFile(made.sideFile, "s.json").parameters.rowKeys.size(), 9U);
+        const Run run = runOf(example("orchard"), kernel(), {.points = 9, .steps = 0});
+        const Result made = exportStep(run, run.best(), run.request(), StopToken([] { return true; }));
+        QVERIFY(!made.isWhole && std::isnan(made.distilled.classes().auc));
+        COMPARE_TEXT(made.written.files.csv, exportBestStep(run).written.files.csv);
+        QCOMPARE(parseSideFile(made.written.files.sideFile, "s.json").parameters.rowKeys.size(), 9U);
     }
 
     void aDamagedOrNewerSideFileIsRefused()

@@ -31,10 +31,10 @@ Table dosesTable(int rows, const Doses& dose, const std::optional<Task>& task = 
     return tableOf(dosesCsv(rows, dose), {.columns = {.label = "dose", .task = task}});
 }
 
-Run finishedRun(std::shared_ptr<const Table> table, const RunOptions& options)
+Run finishedRun(std::shared_ptr<const Table> table, const Request& options)
 {
-    Run run(std::move(table), kernel(), options);
-    run.finish();
+    Run run = runOf(std::move(table), kernel(), options);
+    proceed(run);
     return run;
 }
 
@@ -43,9 +43,9 @@ bool hasNote(const Notes& notes, const std::string& code)
     return std::ranges::count(notes, code, &Note::code) > 0;
 }
 
-Matrix testAnswers(const Run& run, const LabelledRows& points, double interval = usualInterval)
+Matrix testAnswers(const Run& run, const Context& points, double interval = usualInterval)
 {
-    return kernel().model.prepare(points).answers(run.data()->test.features, {}, interval);
+    return kernel().model.prepare(points).answers(run.data()->test.features, {}, interval).outputs();
 }
 
 } // namespace
@@ -57,14 +57,14 @@ private slots:
     void onlyALabelThatCannotBeClassesIsGuessedToBeANumber()
     {
         const auto cycling = [](int values) { return [values](double, double, int row) { return row % values; }; };
-        QVERIFY(!dosesTable(600, cycling(5)).hasNumericLabel());
+        QVERIFY(!dosesTable(600, cycling(5)).isRegression());
         QVERIFY(!hasNote(dosesTable(600, cycling(5)).notes, "numeric-label"));
-        QVERIFY(!dosesTable(750, cycling(250)).hasNumericLabel());
+        QVERIFY(!dosesTable(750, cycling(250)).isRegression());
         VERIFY_MENTIONS(joined(dosesTable(600, cycling(20)).notes), "--task regression");
-        QVERIFY(dosesTable(753, cycling(251)).hasNumericLabel());
-        QVERIFY(dosesTable(599, cycling(200)).hasNumericLabel()); // One value is in only two rows.
-        QVERIFY(dosesTable(600, cycling(5), Task::Regression).hasNumericLabel());
-        QVERIFY(!dosesTable(600, cycling(600), Task::Classification).hasNumericLabel());
+        QVERIFY(dosesTable(753, cycling(251)).isRegression());
+        QVERIFY(dosesTable(599, cycling(200)).isRegression()); // One value is in only two rows.
+        QVERIFY(dosesTable(600, cycling(5), Task::Regression).isRegression());
+        QVERIFY(!dosesTable(600, cycling(600), Task::Classification).isRegression());
 
         VERIFY_MENTIONS(refusal([&] { dosesTable(50, cycling(1), Task::Regression); }), "never varies");
         VERIFY_MENTIONS(refusal([] { tableOf(lettersCsv(2), {.columns = {.task = Task::Regression}}); }),
@@ -72,7 +72,7 @@ private slots:
         VERIFY_MENTIONS(
             refusal([] { tableOf(lettersCsv(2), {.columns = {.quantileClasses = 3, .task = Task::Regression}}); }),
             "--bins");
-        VERIFY_MENTIONS(refusal([] { Run(example("sine"), mini(), {}); }), "only classes");
+        VERIFY_MENTIONS(refusal([] { runOf(example("sine"), mini(), {}); }), "only classes");
     }
 
     void aLabelIsReadAsPeopleWriteIt()
@@ -110,12 +110,13 @@ private slots:
 
     void scoresAreInTheLabelsUnits()
     {
-        const LabelledRows rows{Matrix(4, 1), {0, 0, 0, 0}, 1, {}, {-1, 0, 1, 2}, {10}};
-        const Scores scores = score(Matrix{{-1, -2, 0}, {1, 0.5F, 2}, {1, 1, 1}, {0, -1, 1}}, rows);
-        QCOMPARE(scores.r2, 0.0);
-        QCOMPARE(scores.rmse, 10 * std::sqrt(1.25));
-        QCOMPARE(scores.mae, 7.5);
-        QCOMPARE(scores.coverage, 0.5);
+        const Labels labels({-1, 0, 1, 2}, LabelScale{10});
+        const Scores scores =
+            score(Answers::ofNumbers(Matrix{{-1, -2, 0}, {1, 0.5F, 2}, {1, 1, 1}, {0, -1, 1}}), labels);
+        QCOMPARE(scores.numbers().r2, 0.0);
+        QCOMPARE(scores.numbers().rmse, 10 * std::sqrt(1.25));
+        QCOMPARE(scores.numbers().mae, 7.5);
+        QCOMPARE(scores.numbers().coverage, 0.5);
     }
 
     void theProcessFindsTheColumnThatMatters()
@@ -129,18 +130,20 @@ private slots:
     void eightPointsLearnTheWaveAndItsNoise()
     {
         const Run run = finishedRun(example("sine", 6000), {});
-        const Export made = makeExport(run, run.distiller().best());
-        QCOMPARE(made.written.size(), 8);
-        QCOMPARE_GT(made.distilled.r2, 0.91); // The noise leaves about 0.93.
+        const Result made = exportBestStep(run);
+        QCOMPARE(made.written.points.size(), 8);
+        QCOMPARE_GT(made.distilled.numbers().r2, 0.91); // The noise leaves about 0.93.
         COMPARE_TEXT(made.verdict(), "better");
         for (const double interval : {0.5, 0.9}) {
-            const Matrix answers = testAnswers(run, made.written, interval);
-            QCOMPARE_LT(std::abs(score(answers, run.data()->test).coverage - interval), 0.06);
+            const Matrix answers = testAnswers(run, made.written.points, interval);
+            QCOMPARE_LT(
+                std::abs(score(Answers::ofNumbers(answers), run.data()->test.labels).numbers().coverage - interval),
+                0.06);
             QVERIFY((answers.col(LowerEnd).array() <= answers.col(PredictedValue).array()).all());
             QVERIFY((answers.col(UpperEnd).array() >= answers.col(PredictedValue).array()).all());
         }
-        const Eigen::VectorXf starts = run.history().at(0)->context.valueColumn();
-        QCOMPARE_GT((made.written.valueColumn() - starts).cwiseAbs().maxCoeff(), 0.1F);
+        const Eigen::VectorXf starts = run.history().at(0)->context.labels.numberColumn();
+        QCOMPARE_GT((made.written.points.labels.numberColumn() - starts).cwiseAbs().maxCoeff(), 0.1F);
     }
 
     void awkwardLabelsNeedNoPreparing_data()
@@ -160,9 +163,9 @@ private slots:
         };
         const auto table = std::make_shared<const Table>(dosesTable(500, dose));
         const Run run = finishedRun(table, {.points = 16, .steps = 80});
-        const Export made = makeExport(run, run.distiller().best());
-        QCOMPARE_GT(made.distilled.r2, 0.9);
-        const Table written = decodeRows(exportRowsOf(made, "few.csv").points, run.data()->encoding);
+        const Result made = exportBestStep(run);
+        QCOMPARE_GT(made.distilled.numbers().r2, 0.9);
+        const Table written = decodeRows(parseExport(made.written.files, "few.csv").points, run.data()->encoding);
         for (const double value : *written.label().numbers)
             QVERIFY(std::ranges::count(*table->label().numbers, value) > 0);
     }
@@ -173,7 +176,7 @@ private slots:
             dosesTable(500, [](double x, double noise, int row) { return row % 100 == 7 ? 9999 : x + 0.05 * noise; }));
         const Run run = finishedRun(table, {.points = 16, .steps = 80});
         QVERIFY(hasNote(run.notes(), "label-outliers"));
-        const Matrix answers = testAnswers(run, run.distiller().best().context);
+        const Matrix answers = testAnswers(run, run.best().context);
         const Encoding& encoding = run.data()->encoding;
         double error = 0;
         for (int row = 0; row < answers.rows(); ++row)
@@ -186,50 +189,54 @@ private slots:
     {
         const Scratch scratch;
         const Run run = finishedRun(example("rents"), {.points = 12, .steps = 30});
-        const Export made = makeExport(run, run.distiller().best());
+        const Result made = exportBestStep(run);
         for (const char* name : {"few.csv", "few.xlsx", "few.csv.gz"}) {
-            writeExport(made, scratch.path(name));
-            QVERIFY2(readExportRows(scratch.path(name)).points == made.written, name);
+            writeExport(made.written.files, scratch.path(name));
+            QVERIFY2(readExport(scratch.path(name)).points == made.written.points, name);
         }
-        Json side = parseJson(made.sideFile);
+        Json side = parseJson(made.written.files.sideFile);
         QCOMPARE(side["version"].get<int>(), 3); // An earlier release must not take the labels for classes.
         for (const char* key : {"label_knots", "readout", "error_quantiles"}) {
             Json damaged = side;
             damaged["tuning"][key].push_back(damaged["tuning"][key][0]);
-            VERIFY_MENTIONS(refusal([&] { exportRowsOf({made.csv, jsonText(damaged)}, "few.csv"); }), "is damaged");
+            VERIFY_MENTIONS(refusal([&] { parseExport({made.written.files.csv, jsonText(damaged)}, "few.csv"); }),
+                            "is damaged");
         }
-        VERIFY_MENTIONS(refusal([&] { exportRowsOf({made.csv + "50,2,3,1,no,centre,\n", made.sideFile}, "few.csv"); }),
+        VERIFY_MENTIONS(refusal([&] {
+                            parseExport({made.written.files.csv + "50,2,3,1,no,centre,\n", made.written.files.sideFile},
+                                        "few.csv");
+                        }),
                         "Row 13 of few.csv has no number");
     }
 
     void aSavedRunGoesOnAsIfItHadNotStopped()
     {
         const Scratch scratch;
-        Run run(example("rents", 200), kernel(), {.points = 10, .steps = 30});
-        run.proceed([&] { return run.distiller().schedule().step < 13; }, {}, true);
+        Run run = runOf(example("rents", 200), kernel(), {.points = 10, .steps = 30});
+        proceed(run,
+                {.afterStep = [&](const Run&) { return run.distiller().schedule().step < 13; }, .seesEveryStep = true});
         saveRun(run.saved(), scratch.path("half.icdrun"));
         Run resumed(loadRun(scratch.path("half.icdrun")), kernel());
         for (Run* each : {&run, &resumed})
-            each->finish();
-        COMPARE_TEXT(makeExport(resumed, resumed.distiller().best()).sideFile,
-                     makeExport(run, run.distiller().best()).sideFile);
+            proceed(*each);
+        COMPARE_TEXT(exportBestStep(resumed).written.files.sideFile, exportBestStep(run).written.files.sideFile);
     }
 
     void aRunOnAllRowsKeepsTheHeldOutIntervals()
     {
-        const Run run = finishedRun(example("rents", 200), {.points = 10, .steps = 20});
-        Run whole = run.onAllRows();
-        whole.finish();
-        const std::vector<float>& heldOut = run.distiller().best().context.parameters.errorQuantiles;
-        QCOMPARE(heldOut.size(), run.data()->validation.labels.size());
-        QCOMPARE(makeAllRowsExport(whole, {}).written.parameters.errorQuantiles, heldOut);
+        const Run run = finishedRun(example("rents", 200), {.points = 10, .steps = 20, .allRows = true});
+        const std::vector<float>& heldOut = run.best().context.parameters.errorQuantiles;
+        QCOMPARE(std::ssize(heldOut), run.data()->validation.size());
+        const Result made = exportRun(run);
+        QVERIFY(made.isOfAllRows);
+        QCOMPARE(made.written.points.parameters.errorQuantiles, heldOut);
     }
 
     void realisticLabelsStayNearTheirRows()
     {
         const Run run = finishedRun(example("rents", 200), {.points = 10, .steps = 40, .realistic = true});
-        const float moved =
-            largestDifference(run.history().last()->context.valueColumn(), run.history().at(0)->context.valueColumn());
+        const float moved = largestDifference(run.history().last()->context.labels.numberColumn(),
+                                              run.history().at(0)->context.labels.numberColumn());
         QVERIFY(moved > 0 && moved < 0.2501F);
     }
 };

@@ -1,5 +1,6 @@
 #include "core/base/random.h"
 #include "core/pipeline/export/export.h"
+#include "core/pipeline/predict/prediction.h"
 #include "core/pipeline/saving/archive.h"
 #include "core/pipeline/saving/run_file.h"
 #include "core/user_data/recovery.h"
@@ -45,36 +46,37 @@ private slots:
         QFETCH(bool, realistic);
         const NamedModel& model = isBest ? kernel() : mini();
         const Scratch scratch;
-        const RunOptions options{.points = 12,
-                                 .steps = isBest ? 75 : 30,
-                                 .batch = 64,
-                                 .recipe = isBest ? Recipe::best() : Recipe::paper(),
-                                 .realistic = realistic};
-        Run steady(example("orchard"), model, options);
-        steady.finish();
+        const Request options{.points = 12,
+                              .steps = isBest ? 75 : 30,
+                              .batch = 64,
+                              .recipe = isBest ? Recipe::Best : Recipe::Paper,
+                              .realistic = realistic};
+        Run steady = runOf(example("orchard"), model, options);
+        proceed(steady);
         for (const int stopAt : {0, 13, 30, 37}) { // While learning, at the turn, and while annealing.
-            Run first(example("orchard"), model, options);
+            Run first = runOf(example("orchard"), model, options);
             for (int step = 0; step < stopAt; ++step)
-                first.step({}, false);
+                stepOnce(first, false);
             saveRun(first.saved(), scratch.path("r.icdrun"));
             Run second(loadRun(scratch.path("r.icdrun")), model);
-            second.finish();
+            proceed(second);
             QVERIFY(second.history().last()->context == steady.history().last()->context);
-            COMPARE_TEXT(makeExport(second, second.distiller().best()).sideFile,
-                         makeExport(steady, steady.distiller().best()).sideFile);
+            COMPARE_TEXT(exportBestStep(second).written.files.sideFile, exportBestStep(steady).written.files.sideFile);
         }
     }
 
     void moreStepsEqualAskingForThemAtFirst()
     {
-        for (const Recipe& recipe : {Recipe::paper(), Recipe::best()}) {
-            Run longer(example("orchard"), kernel(), {.points = 12, .steps = 100, .batch = 64, .recipe = recipe});
-            longer.finish();
-            Run extended(example("orchard"), kernel(), {.points = 12, .steps = 50, .batch = 64, .recipe = recipe});
-            extended.finish();
+        for (Recipe recipe : {Recipe::Paper, Recipe::Best}) {
+            Run longer =
+                runOf(example("orchard"), kernel(), {.points = 12, .steps = 100, .batch = 64, .recipe = recipe});
+            proceed(longer);
+            Run extended =
+                runOf(example("orchard"), kernel(), {.points = 12, .steps = 50, .batch = 64, .recipe = recipe});
+            proceed(extended);
             extended.adjust({longer.settings().rate, 100});
-            extended.finish();
-            QVERIFY(extended.distiller().best().context == longer.distiller().best().context);
+            proceed(extended);
+            QVERIFY(extended.best().context == longer.best().context);
         }
     }
 
@@ -91,29 +93,63 @@ private slots:
         const SavedRun saved = loadRun(sourcePath("tests/run/fixtures/" + name.toStdString()));
         const Note& guess = saved.data->table->notes.at(0);
         COMPARE_TEXT(sentence(guess), "The label is taken to be \"class\" (--label).");
-        QCOMPARE(guess.remedy, overruledBy({Setting::Label}));
         QCOMPARE(saved.data->table->rows, 200);
         COMPARE_TEXT(saved.data->table->columns[7].name, "variety");
-        QCOMPARE(saved.settings,
-                 (DistillSettings{9, 20, 0.03, 5, 128, 200, 3, {true, true, true, true, true, true, true}}));
+        QCOMPARE(saved.settings, (DistillSettings{9, 20, 0.03, 5, 128, 200, 3, Recipe::Best}));
         QCOMPARE(saved.history.snapshots().size(), 21U);
         Run run(saved, reopenModel(automaticModel, saved.model, Device::cpu()));
-        const ContextParameters& parameters = run.distiller().best().context.parameters;
+        const ContextParameters& parameters = run.best().context.parameters;
         QVERIFY(parameters.curves.size() == 9 && parameters.labelShifts.rows() == 9 &&
                 parameters.columnWeights.rows() == 20);
-        COMPARE_TEXT(makeExport(run, run.distiller().best()).csv,
-                     readFile(sourcePath("tests/run/fixtures/v1.csv"), 1 << 20));
+        COMPARE_TEXT(exportBestStep(run).written.files.csv, readFile(sourcePath("tests/run/fixtures/v1.csv"), 1 << 20));
 
-        // What 1.0.0 made of ten more steps. Other processors round differently, and steps amplify that.
-        const Matrix expected =
-            QueryReader(saved.data->encoding).features(readSheet({sourcePath("tests/run/fixtures/v1-resumed.csv")}));
-        const auto distance = [&] {
-            return (FittedContext::of(run, run.distiller().best()).points.features - expected).cwiseAbs().mean();
+        const double loss = run.test(run.best().context).loss();
+        run.adjust({saved.settings.rate, 60});
+        proceed(run);
+        QVERIFY(run.history().last()->step == 60 && !run.teacher()->isEmpty());
+        QCOMPARE_LT(run.test(run.best().context).loss(), loss);
+    }
+
+    void anOldUpdateStartsAgainWithItsParentAndItsTestRows()
+    {
+        const SavedRun saved = loadRun(sourcePath("tests/run/fixtures/v2-update.icdrun"));
+        const Run run(saved, mini());
+        COMPARE_TEXT(exportBestStep(run).written.files.csv,
+                     readFile(sourcePath("tests/run/fixtures/v2-update.csv"), 1 << 20));
+        QVERIFY(run.request().points == 8 && run.request().steps == 10 && !run.request().minutes &&
+                !run.request().rate);
+
+        Request request = run.request();
+        request.seed = 1;
+        const Run again = restartRun(run, request);
+        QCOMPARE(again.data()->sourceRows(), 220);
+        const auto firstCells = [](const Dataset& data) {
+            std::vector<double> cells = *decodeRows(data.test, data.encoding).columns[0].numbers;
+            std::ranges::sort(cells);
+            return Eigen::ArrayXd(Eigen::Map<Eigen::ArrayXd>(cells.data(), std::ssize(cells)));
         };
-        QCOMPARE_GT(distance(), 0.02F);
-        run.adjust({saved.settings.rate, 30});
-        run.finish();
-        QCOMPARE_LT(distance(), 0.002F);
+        QCOMPARE(again.data()->test.size(), 100);
+        QCOMPARE_LT((firstCells(*again.data()) - firstCells(*run.data())).abs().maxCoeff(), 1e-5);
+    }
+
+    void anOldRunAndExportOfANumberGiveWhatTheyDid()
+    {
+        const std::string fixtures = sourcePath("tests/run/fixtures/");
+        const Run run(loadRun(fixtures + "v2-numbers.icdrun"), kernel());
+        COMPARE_TEXT(exportBestStep(run).written.files.csv, readFile(fixtures + "v3.csv", 1 << 20));
+        QVERIFY(run.request().free && run.best().validation->numbers().rmse > 0);
+
+        const Scratch scratch;
+        predictFile({fixtures + "v3.csv", fixtures + "v3-queries.csv", scratch.path("p.csv")});
+        const Sheet then = readSheet({fixtures + "v3-predictions.csv"});
+        const Sheet now = readSheet({scratch.path("p.csv")});
+        QCOMPARE(now.rows, 20);
+        for (int column = 0; column < 3; ++column) {
+            for (int row = 0; row < now.rows; ++row)
+                QCOMPARE_LT(
+                    std::abs(std::stod(now.columns[column].cell(row)) / std::stod(then.columns[column].cell(row)) - 1),
+                    1e-4);
+        }
     }
 
     void aNewFieldNeedsNoNewVersion()
@@ -140,7 +176,7 @@ private slots:
         };
         VERIFY_MENTIONS(whyRefused(intact.substr(0, intact.size() / 2)), "damaged or cut short");
         VERIFY_MENTIONS(whyRefused(std::string(intact).replace(9000, 3, "xyz")), "damaged or cut short");
-        VERIFY_MENTIONS(whyRefused(std::string(intact).replace(8, 1, "\x03")), "newer ICD Explorer");
+        VERIFY_MENTIONS(whyRefused(std::string(intact).replace(8, 1, "\x04")), "newer ICD Explorer");
         VERIFY_MENTIONS(whyRefused("x,y\n"), "not a saved run");
     }
 
@@ -149,9 +185,14 @@ private slots:
         const Scratch scratch;
         Random random(0, Stream::Sample);
         int refused = 0;
-        for (int trial = 0; trial < 200; ++trial) {
-            std::string bytes =
-                readFile(sourcePath(fmt::format("tests/run/fixtures/v{}.icdrun", 1 + trial % 2)), 1 << 20);
+        const std::string rows =
+            scratch.write("rows.csv", readFile(sourcePath("tests/run/fixtures/v1-source.csv"), 1 << 20));
+        saveRun(startRun({.source = rows, .split = {.test = rows}, .points = 6}, Device::cpu()).saved(),
+                scratch.path("v3.icdrun"));
+        const std::array versions{sourcePath("tests/run/fixtures/v1.icdrun"),
+                                  sourcePath("tests/run/fixtures/v2.icdrun"), scratch.path("v3.icdrun")};
+        for (int trial = 0; trial < 240; ++trial) {
+            std::string bytes = readFile(versions.at(trial % 3), 1 << 20);
             bytes.resize(bytes.size() - 4);
             bytes[12 + random.below(static_cast<int>(bytes.size()) - 12)] = static_cast<char>(random.below(256));
             const auto checksum = std::bit_cast<std::array<char, 4>>(
@@ -167,7 +208,7 @@ private slots:
 
     void onlyAnAbandonedAutosaveIsOffered()
     {
-        const Run run(example("moons"), mini(), {});
+        const Run run = runOf(example("moons"), mini(), {});
         const QDir folder(QDir::home().filePath("icd-explorer/recovery"));
         const std::string leftover = folder.filePath("killed.icdrun").toStdString();
         {
@@ -188,10 +229,13 @@ private slots:
         for (const int cells : {32, 50'000}) {
             History history;
             Snapshot snapshot;
+            Snapshot best;
             snapshot.context.features = Matrix::Zero(1, cells);
             const int last = cells > 1000 ? 1003 : 20'003;
-            for (snapshot.step = 0; snapshot.step <= last; ++snapshot.step)
-                history.add(snapshot, std::min(snapshot.step, 777));
+            for (snapshot.step = 0; snapshot.step <= last; ++snapshot.step) {
+                best.step = std::min(snapshot.step, 777);
+                history.add(snapshot, best);
+            }
             QVERIFY(history.snapshots().size() <= 1500 && history.curve().size() <= 1500 &&
                     history.bytes() <= 32 << 20);
             for (const int step : {0, 100, 200, 400, 777, last})

@@ -33,23 +33,22 @@ std::string siteCsv(const Site& site)
     return text;
 }
 
-RunOptions briefly()
+Request briefly(const std::string& source = {}, const std::vector<std::string>& parents = {})
 {
-    return {.points = 40, .steps = 50};
+    return {.source = source, .parents = parents, .points = 40, .steps = 50};
 }
 
-Export finishedExport(Run run)
+Result finishedExport(Run run)
 {
-    run.finish();
-    return makeExport(run, run.distiller().best());
+    proceed(run);
+    return exportBestStep(run);
 }
 
-double accuracyOf(const ExportFiles& files, const Site& site)
+double accuracyOf(const FittedContext& written, const Site& site)
 {
-    const FittedContext context = withModel(exportRowsOf(files, "test"), automaticModel, Device::cpu()).context;
-    return context.model.model
-        .score(context.points, QueryReader(context.encoding).points(readSheet({"q", siteCsv(site)}, {})))
-        .accuracy;
+    const FittedContext context = parseExport(written.files, "test");
+    const LabelledRows queries = QueryReader(context.encoding).points(readSheet({"q", siteCsv(site)}, {}));
+    return kernel().model.score(context.points, queries).classes().accuracy;
 }
 
 } // namespace
@@ -58,23 +57,20 @@ class UpdateTest : public QObject {
     Q_OBJECT
 
     std::string exported(const std::string& name, const std::string& csv, const ReadOptions& reading = {},
-                         const RunOptions& options = briefly())
+                         const Request& options = briefly())
     {
-        writeExport(finishedExport({std::make_shared<const Table>(tableOf(csv, reading)), kernel(), options}),
+        writeExport(finishedExport(runOf(std::make_shared<const Table>(tableOf(csv, reading)), kernel(), options))
+                        .written.files,
                     m_files.path(name));
         return m_files.path(name);
     }
 
     Run updateOf(const std::string& name, const std::string& csv) const
     {
-        const Sheet fresh = readSheet({"new.csv", csv}, {});
-        return Parents({m_files.path(name)}).startRun(&fresh, {}, {}, briefly(), Device::cpu(), {});
+        return startRun(briefly(m_files.write("new.csv", csv), {m_files.path(name)}), Device::cpu());
     }
 
-    static Run mergeOf(const std::vector<std::string>& paths)
-    {
-        return Parents(paths).startRun(nullptr, {}, {}, briefly(), Device::cpu(), {});
-    }
+    static Run mergeOf(const std::vector<std::string>& paths) { return startRun(briefly({}, paths), Device::cpu()); }
 
     Scratch m_files;
 
@@ -89,12 +85,12 @@ private slots:
     {
         const Site west{.highest = -0.5, .seed = 2};
         const Site east{.lowest = 0.5, .seed = 3};
-        QVERIFY(accuracyOf(readExportRows(m_files.path("west.csv")).files, east) < 0.6);
-        for (const Export& made :
+        QVERIFY(accuracyOf(readExport(m_files.path("west.csv")), east) < 0.6);
+        for (const Result& made :
              {finishedExport(mergeOf({m_files.path("west.csv"), m_files.path("east.csv")})),
               finishedExport(updateOf("west.csv", siteCsv({.lowest = 0.5, .colours = {"Red", "green"}})))}) {
-            QVERIFY(accuracyOf(made, west) > 0.88 && accuracyOf(made, east) > 0.88);
-            const Json side = parseJson(made.sideFile);
+            QVERIFY(accuracyOf(made.written, west) > 0.88 && accuracyOf(made.written, east) > 0.88);
+            const Json side = parseJson(made.written.files.sideFile);
             QCOMPARE(side["source_rows"].get<int>(), 800);
             QCOMPARE(side["features"][3]["categories"].size(), 3); // Red and red are one.
         }
@@ -102,8 +98,8 @@ private slots:
 
     void aMergeClaimsNoScoresOrDistancesThatItCouldNotMeasure()
     {
-        const Json side =
-            parseJson(finishedExport(mergeOf({m_files.path("west.csv"), m_files.path("east.csv")})).sideFile);
+        const Json side = parseJson(
+            finishedExport(mergeOf({m_files.path("west.csv"), m_files.path("east.csv")})).written.files.sideFile);
         QVERIFY(side["test"]["distilled"]["auc"].is_null() && side["closeness"].is_null());
     }
 
@@ -111,25 +107,26 @@ private slots:
     {
         const Site withThird{.highest = -0.5, .third = "tall", .seed = 4};
         const Run wider = updateOf("west.csv", siteCsv(withThird));
-        QCOMPARE(wider.data()->encoding.classes, (std::vector<std::string>{"opposite", "same", "tall"}));
+        QCOMPARE(wider.data()->encoding.strata, (std::vector<std::string>{"opposite", "same", "tall"}));
 
         std::string oneClass = "X,y,z,colour,class\n";
         for (int row = 1; row <= 12; ++row)
             oneClass += fmt::format("{},{},0,red,same\n", -0.2 * row - 0.5, -0.1 * row);
         const Run narrower = updateOf("west.csv", oneClass);
-        QCOMPARE(narrower.data()->encoding.classes, (std::vector<std::string>{"opposite", "same"}));
+        QCOMPARE(narrower.data()->encoding.strata, (std::vector<std::string>{"opposite", "same"}));
         QCOMPARE(narrower.data()->training.size() + narrower.data()->validation.size() + narrower.data()->test.size(),
                  12);
-        QVERIFY(accuracyOf(finishedExport(updateOf("west.csv", oneClass)), {.highest = -0.5, .seed = 5}) > 0.9);
+        QVERIFY(accuracyOf(finishedExport(updateOf("west.csv", oneClass)).written, {.highest = -0.5, .seed = 5}) > 0.9);
     }
 
     void aSavedUpdateGoesOnAsIfItHadNeverStopped()
     {
         Run run = updateOf("west.csv", siteCsv({.rows = 100, .seed = 6}));
-        run.step();
+        stepOnce(run);
         saveRun(run.saved(), m_files.path("update.icdrun"));
         Run resumed(loadRun(m_files.path("update.icdrun")), kernel());
-        COMPARE_TEXT(finishedExport(std::move(resumed)).csv, finishedExport(std::move(run)).csv);
+        COMPARE_TEXT(finishedExport(std::move(resumed)).written.files.csv,
+                     finishedExport(std::move(run)).written.files.csv);
     }
 
     void aLabelIsCutWhereItWasBefore()
@@ -149,12 +146,12 @@ private slots:
     void aCopulaKeepsSharesValuesAndCorrelations()
     {
         Random random(0, Stream::Sample);
-        LabelledRows rows{Matrix(3000, 3), std::vector<int>(3000), 2};
+        LabelledRows rows{Matrix(3000, 3), {std::vector<int>(3000), 2}};
         for (int row = 0; row < rows.size(); ++row) {
             const auto common = static_cast<float>(random.normal());
-            rows.labels[row] = row % 4 == 0 ? 1 : 0;
+            setClass(rows, row, row % 4 == 0 ? 1 : 0);
             rows.features.row(row) << common, -common - 0.3F * static_cast<float>(random.normal()),
-                static_cast<float>(rows.labels[row]);
+                static_cast<float>(rows.labels.stratum(row));
         }
         const Copula copula = Copula::of(rows);
         QVERIFY(copula.fits(2, 3) && copula.shares(1) == 0.25F);
@@ -172,11 +169,11 @@ private slots:
     void anExportOfTheFirstReleaseCanBeUpdated()
     {
         const std::string fixtures = sourcePath("tests/run/fixtures/");
-        const Sheet fresh = readSheet({fixtures + "v1-source.csv"}, {});
-        const Export made =
-            finishedExport(Parents({fixtures + "v1.csv"}).startRun(&fresh, {}, {}, briefly(), Device::cpu(), {}));
-        QCOMPARE(parseJson(made.sideFile)["source_rows"].get<int>(), 400);
-        QVERIFY(made.distilled.auc > 0.8);
+
+        const Result made =
+            finishedExport(startRun(briefly(fixtures + "v1-source.csv", {fixtures + "v1.csv"}), Device::cpu()));
+        QCOMPARE(parseJson(made.written.files.sideFile)["source_rows"].get<int>(), 400);
+        QVERIFY(made.distilled.classes().auc > 0.8);
     }
 
     void whatDoesNotFitIsRefused()

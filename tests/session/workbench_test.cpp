@@ -16,7 +16,7 @@ private slots:
     void init()
     {
         m_bench.emplace("cpu", [](const Note&) {});
-        bench().open({.table = example("moons"), .options = {.steps = 30}});
+        bench().open({{.steps = 30}, {example("moons")}});
         bench().setSpeed(1e6);
     }
 
@@ -27,7 +27,8 @@ private slots:
         const Frame frame = settle();
         QVERIFY(!frame.playing && frame.unsaved && frame.history->last()->step == 30);
         QCOMPARE(frame.main.snapshot->step, frame.bestStep);
-        QCOMPARE(frame.main.evaluation->scores.auc, bench().run().test(frame.main.snapshot->context).auc);
+        QCOMPARE(frame.main.evaluation->scores.classes().auc,
+                 bench().run().test(frame.main.snapshot->context).classes().auc);
         bench().play();
         QCOMPARE(bench().shown()->step, 0);
     }
@@ -65,7 +66,7 @@ private slots:
         spoilt.context.features *= -1;
         bench().commit(bench().run().data(), spoilt);
         QCOMPARE(bench().frame().bestStep, finished.bestStep);
-        QCOMPARE(Run(bench().run().saved(), mini()).bestStep(), finished.bestStep);
+        QCOMPARE(Run(bench().run().saved(), mini()).best().step, finished.bestStep);
 
         bench().seek(0); // An edit that improves on all before it does take it.
         Snapshot improved = withPinToggled(*bench().shown(), 0);
@@ -76,7 +77,7 @@ private slots:
 
     void theTimeLeftIsWithinTheLimit()
     {
-        bench().open({.table = example("moons"), .options = {.steps = maxSteps, .patience = 0, .minutes = 1}});
+        bench().open({{.steps = maxSteps, .patience = 0, .minutes = 1}, {example("moons")}});
         bench().setSpeed(0.01); // Far more time then passes than the steps take.
         bench().play();
         while (bench().shown()->step < 1)
@@ -86,7 +87,7 @@ private slots:
 
     void aClassCannotLoseItsLastPoint()
     {
-        bench().open({.table = example("moons"), .options = {.points = 2}});
+        bench().open({{.points = 2}, {example("moons")}});
         VERIFY_MENTIONS(refusal([&] { bench().commit(bench().run().data(), withPointRemoved(*bench().shown(), 0)); }),
                         "class \"A\" with no point");
         QCOMPARE(bench().shown()->context.size(), 2);
@@ -96,25 +97,25 @@ private slots:
     {
         const std::shared_ptr<const Dataset> before = bench().run().data();
         QVERIFY_THROWS_EXCEPTION(InputError,
-                                 bench().open({std::make_shared<const Table>(tableOf("x,class\n1,a\n3,a\n"))}));
+                                 bench().open({{}, {std::make_shared<const Table>(tableOf("x,class\n1,a\n3,a\n"))}}));
         QVERIFY(bench().run().data() == before);
     }
 
     void explainsAPredictionAndAPoint()
     {
         const std::shared_ptr<const RunInfo> info = bench().frame().info;
-        const LabelledRows context = bench().shown()->context;
+        const Context context = bench().shown()->context;
         const Eigen::Vector2f place(0.3F, -0.2F);
         bench().setView({info->data, info->overview->firstPlane, {}, true, true, place, 5, Baseline::RandomRows, {}});
         const Frame frame = settle();
-        const Matrix expected = mini().model.prepare(context).answers(Matrix{{0.3F, -0.2F}});
-        QVERIFY(frame.probe->answers == expected && frame.probe->reliance.size() == 16);
+        const Matrix expected = mini().model.prepare(context).answers(Matrix{{0.3F, -0.2F}}).probabilities();
+        QVERIFY(frame.probe->answers.probabilities() == expected && frame.probe->reliance.size() == 16);
         QCOMPARE(frame.main.map->classAt(0.3F, -0.2F), predictedClasses(expected)[0]);
         QCOMPARE(frame.main.map->side, 513);
         QCOMPARE(frame.point->nearest[0].distance, 0.0F);
         QCOMPARE(frame.point->lossWithout,
-                 mini().model.score(withPointRemoved(*frame.main.snapshot, 5).context, info->data->validation).loss);
-        QCOMPARE(frame.baseline.evaluation->scores.loss, frame.main.evaluation->randomScores.loss);
+                 mini().model.score(withPointRemoved(*frame.main.snapshot, 5).context, info->data->validation).loss());
+        QCOMPARE(frame.baseline.evaluation->scores.loss(), frame.main.evaluation->randomScores.loss());
     }
 
     void showsTheSamePointsUnderAnotherModel()
@@ -123,17 +124,18 @@ private slots:
         const std::string other = sourcePath("tests/parity/fixtures/v2.ckpt");
         bench().setView({info->data, info->overview->firstPlane, {}, true, false, {}, -1, Baseline::OtherModel, other});
         const Frame frame = settle();
-        QCOMPARE(frame.baseline.evaluation->scores.loss,
-                 loadModel(other, Device::cpu()).score(frame.main.snapshot->context, info->data->test).loss);
+        QCOMPARE(frame.baseline.evaluation->scores.loss(),
+                 loadModel(other, Device::cpu()).score(frame.main.snapshot->context, info->data->test).loss());
     }
 
     void aSweepFindsThatTwoPointsAreTooFewForXor()
     {
         std::vector<SweepResult> results;
-        sweep(Run(example("xor"), mini(), {}), {{2, 12}, 2, 40},
+        sweep(runOf(example("xor"), mini(), {}), {{2, 12}, 2, 40},
               [&](const SweepResult& result) { results.push_back(result); });
         QCOMPARE(results.size(), 4U);
-        QCOMPARE(fewestPoints(summarise(results, &SweepResult::distilled, &Scores::accuracy), 0.005), 12);
+        QCOMPARE(fewestPoints(summarise(results, &SweepResult::distilled, metricsOf(Task::Classification)[2]), 0.005),
+                 12);
     }
 
     void aWeightFileThatIsRewrittenCountsFromTheNextRunOn()
@@ -142,8 +144,8 @@ private slots:
         const auto install = [&](const std::string& name) {
             return scratch.write("own.ckpt", readFile(sourcePath("resources/" + name), 1 << 30));
         };
-        bench().open({example("moons"), install("mini.ckpt")});
-        install("v1.ckpt");
+        bench().open({{.model = install("mini.ckpt")}, {example("moons")}});
+        install("kernel.ckpt");
         bench().stepForward();
         COMPARE_TEXT(bench().run().model().sha256, mini().sha256);
         bench().open(bench().opening());
@@ -159,10 +161,9 @@ private slots:
         m_bench.emplace("cpu", [&](const Note& notice) { notices.push_back(notice); });
         const auto noticesOf = [&](const std::shared_ptr<const Table>& table, int points) {
             notices.clear();
-            RunOptions options{.points = points, .steps = 60};
-            options.recipe.taught = options.recipe.keepsClasses = options.recipe.startsAtCentres =
-                options.recipe.realCells = false;
-            bench().open({table, "kernel", options});
+            // Only a run without a teacher can do so.
+            bench().open(
+                {{.model = "kernel", .points = points, .steps = 100, .rate = 0.03, .recipe = Recipe::Paper}, {table}});
             while (!bench().run().isFinished())
                 bench().stepForward();
             return joined(notices);
@@ -180,7 +181,7 @@ private slots:
     {
         Session session("cpu", 1);
         const QSignalSpy failures(&session, &Session::failed);
-        session.send([](Workbench& other) { other.open({example("moons"), "no-such-model"}); });
+        session.send([](Workbench& other) { other.open({{.model = "no-such-model"}, {example("moons")}}); });
         QTRY_COMPARE_WITH_TIMEOUT(failures.size(), 1, hangMilliseconds);
 
         bool hasFinished = false;
@@ -222,18 +223,18 @@ private slots:
         spoilt.columns[0].numbers = std::make_shared<const std::vector<double>>(cells);
         std::vector<SweepResult> results;
         for (const auto& version : {table, std::make_shared<const Table>(spoilt)})
-            sweep(Run(version, mini(), {}), {{12}, 1, 20},
+            sweep(runOf(version, mini(), {}), {{12}, 1, 20},
                   [&](const SweepResult& result) { results.push_back(result); });
-        QCOMPARE(results[0].distilled.loss, results[1].distilled.loss);
-        QCOMPARE(results[0].random.loss, results[1].random.loss);
-        QVERIFY(results[0].tested.auc > 0.9 && results[1].tested.auc < 0.1);
+        QCOMPARE(results[0].distilled.loss(), results[1].distilled.loss());
+        QCOMPARE(results[0].random.loss(), results[1].random.loss());
+        QVERIFY(results[0].tested.classes().auc > 0.9 && results[1].tested.classes().auc < 0.1);
     }
 
     void undoBringsBackWhereThatRunWasSaved()
     {
         const Scratch scratch;
         bench().save(scratch.path("moons.icdrun"));
-        bench().open({example("xor")});
+        bench().open({{}, {example("xor")}});
         COMPARE_TEXT(bench().frame().savePath, "");
         bench().save(scratch.path("xor.icdrun"));
         bench().undo();

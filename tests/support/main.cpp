@@ -5,6 +5,7 @@
 #include "tests/support/testing.h"
 
 #include <QApplication>
+#include <QProcess>
 #include <iostream>
 
 namespace icd::test {
@@ -37,8 +38,8 @@ std::string lettersCsv(int columns)
     text += "class\n";
     for (int row = 0; row < noise.size(); ++row) {
         for (int column = 0; column < columns; ++column)
-            text += fmt::format("{},", centres(noise.labels[row], column) + noise.features(row, column));
-        text += std::string(1, static_cast<char>('A' + noise.labels[row])) + "\n";
+            text += fmt::format("{},", centres(noise.labels.stratum(row), column) + noise.features(row, column));
+        text += std::string(1, static_cast<char>('A' + noise.labels.stratum(row))) + "\n";
     }
     return text;
 }
@@ -58,6 +59,26 @@ Model architectureOfRow()
     QFETCH(const QString, weights);
     return loadModel(sourcePath(weights.toStdString()), Device::cpu());
 }
+
+namespace {
+
+/// Qt Test cannot go on after an exception, so the functions after the one that hung get a process of their own.
+void runTheRest(const QObject& test, const Hang& hang, const QStringList& arguments)
+{
+    std::cerr << hang.what() << '\n';
+    QStringList rest{arguments[1]};
+    const QMetaObject& kind = *test.metaObject();
+    for (int index = kind.indexOfSlot(hang.function + "()") + 1; index < kind.methodCount(); ++index) {
+        const QString name = kind.method(index).name();
+        const bool isFixture = name.startsWith("init") || name.startsWith("cleanup") || name.endsWith("_data");
+        if (!isFixture && (arguments.size() == 2 || arguments.contains(name)))
+            rest << name;
+    }
+    if (rest.size() > 1)
+        QProcess::execute(QCoreApplication::applicationFilePath(), rest);
+}
+
+} // namespace
 
 } // namespace icd::test
 
@@ -82,5 +103,11 @@ int main(int argc, char** argv)
     QApplication::setOrganizationName("icd-tests");
     icd::tuneAllocation();
     icd::prepareComputeThread(1);
-    return QTest::qExec(classes.at(argv[1])().get(), argc - 1, argv + 1);
+    const std::unique_ptr<QObject> test = classes.at(argv[1])();
+    try {
+        return QTest::qExec(test.get(), argc - 1, argv + 1);
+    } catch (const icd::test::Hang& hang) {
+        icd::test::runTheRest(*test, hang, QApplication::arguments());
+        return 1;
+    }
 }

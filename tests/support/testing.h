@@ -2,11 +2,13 @@
 
 #include "core/base/platform/files.h"
 #include "core/base/text.h"
+#include "core/data/encoding/queries.h"
 #include "core/data/examples/examples.h"
 #include "core/data/reading/formats.h"
 #include "core/nn/architectures/loading.h"
 #include "core/nn/catalogue/catalogue.h"
-#include "core/pipeline/run.h"
+#include "core/pipeline/pipeline.h"
+#include "core/pipeline/predict/predictor.h"
 
 #include <QTemporaryDir>
 #include <QTest>
@@ -21,6 +23,14 @@ inline constexpr bool isSanitized = false;
 
 /// Only a hang takes this long.
 inline constexpr int hangMilliseconds = isSanitized ? 1'200'000 : 120'000;
+
+/// A wait has run out. It fails this test function, and those after it still run.
+class Hang : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+
+    QByteArray function = QTest::currentTestFunction();
+};
 
 using TestFactory = std::unique_ptr<QObject> (*)();
 std::map<QString, TestFactory>& registry();
@@ -59,13 +69,43 @@ inline std::string sourcePath(const std::string& relative)
 const NamedModel& mini();
 const NamedModel& kernel();
 
-/// `mini`, `kernel` in both designs, and small TabPFN v1 and v2 networks with random weights.
+/// `mini`, `kernel`, and small TabPFN v1 and v2 networks with random weights.
 void addRowPerArchitecture();
 Model architectureOfRow();
 
 inline std::shared_ptr<const Table> example(std::string_view name, int rows = 400)
 {
     return std::make_shared<const Table>(makeExample(name, {.rows = rows}));
+}
+
+inline Run runOf(std::shared_ptr<const Table> table, const NamedModel& model, const Request& request = {},
+                 const StopToken& stop = {})
+{
+    return startRun(request, readInputs(request, {std::move(table)}), model, stop);
+}
+
+inline void stepOnce(Run& run, bool watched = true)
+{
+    proceed(run, {.afterStep = [](const Run&) { return false; }, .seesEveryStep = watched});
+}
+
+inline void setClass(LabelledRows& rows, int row, int label)
+{
+    rows.labels.assign(row, rows.labels.ofStratum(label));
+}
+
+/// With the classes numbered from the other end.
+inline Labels reversedClasses(const Labels& labels)
+{
+    std::vector<int> classes = labels.classes();
+    for (int& label : classes)
+        label = labels.classCount() - 1 - label;
+    return {classes, labels.classCount()};
+}
+
+inline ClassScores scoreClasses(const Matrix& probabilities, const std::vector<int>& labels)
+{
+    return score(probabilities, labels, predictedClasses(probabilities));
 }
 
 inline Table tableOf(const std::string& text, const ReadOptions& options = {})

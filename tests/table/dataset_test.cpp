@@ -15,8 +15,8 @@ private slots:
     {
         const Dataset data = makeDataset(example("imbalanced", 1000), 3, mini().model.info());
         QCOMPARE(data.training.size(), 800);
-        QCOMPARE(std::ranges::count(data.validation.labels, 2), 5);
-        QCOMPARE(std::ranges::count(data.test.labels, 1), 15);
+        QCOMPARE(std::ranges::count(data.validation.labels.strata(), 2), 5);
+        QCOMPARE(std::ranges::count(data.test.labels.strata(), 1), 15);
         std::set<int> all;
         for (const std::vector<int>& part : {data.split.training, data.split.validation, data.split.test})
             all.insert(part.begin(), part.end());

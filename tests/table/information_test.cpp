@@ -148,9 +148,9 @@ private slots:
         const double gap = queryValue(encoding, "");
         QVERIFY(gap < 0 || gap > 40);
 
-        Run run(std::make_shared<const Table>(tableOf(withGaps(4))), kernel(), {.points = 12, .steps = 20});
-        run.finish();
-        const Table points = decodeRows(run.distiller().best().context, run.data()->encoding);
+        Run run = runOf(std::make_shared<const Table>(tableOf(withGaps(4))), kernel(), {.points = 12, .steps = 20});
+        proceed(run);
+        const Table points = decodeRows(run.best().context, run.data()->encoding);
         QVERIFY(std::ranges::any_of(*points.columns[0].numbers, [](double value) { return std::isnan(value); }));
         QVERIFY(std::ranges::none_of(*points.columns[0].numbers, [](double value) { return value < 0 || value > 40; }));
     }

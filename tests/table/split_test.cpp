@@ -112,7 +112,7 @@ private slots:
             Matrix answers(rows.size(), 2);
             answers.col(1) = 0.5F + rows.features.col(3).array() / 10;
             answers.col(0) = 1 - answers.col(1).array();
-            return score(answers, rows.labels).auc;
+            return score(Answers::ofClasses(answers), rows.labels).classes().auc;
         };
         QCOMPARE_GT(aucOfSeller(data.training), 0.7);
         QCOMPARE_LT(std::abs(aucOfSeller(data.learning()) - 0.5), 0.06);

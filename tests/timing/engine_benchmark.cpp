@@ -7,6 +7,7 @@
 #include "core/distill/speed.h"
 #include "core/nn/fused/path.h"
 #include "core/nn/tensors/allocation.h"
+#include "core/pipeline/pipeline.h"
 #include "tests/timing/product_peak.h"
 
 #include <iostream>
@@ -21,8 +22,8 @@ void measureMaps(const NamedModel& model)
 {
     constexpr int pixels = 512;
     for (const char* shape : {"moons", "double-moons", "spirals", "checkerboard"}) {
-        Run run(std::make_shared<const Table>(makeExample(shape)), model, {});
-        run.finish();
+        Run run = startRun({}, {std::make_shared<const Table>(makeExample(shape))}, model);
+        proceed(run);
         const Overview overview = makeOverview(*run.data());
         const Plane plane = overview.firstPlane;
         const Region region = fittedRegion(overview, plane);
@@ -33,9 +34,9 @@ void measureMaps(const NamedModel& model)
             positions(pixel, 1) = region.bottom + region.height() * static_cast<float>(y) / pixels;
         }
         for (const SnapshotPtr& snapshot : {run.history().at(0), run.history().last()}) {
-            const Classifier context = classifierOf(model.model.prepare(snapshot->context));
+            const Predict context = predictionOf(model.model.prepare(snapshot->context));
             const Stopwatch everyPixel;
-            const std::vector<int> truth = predictedClasses(context(plane.lift(positions), {}));
+            const std::vector<int> truth = predictedClasses(context(plane.lift(positions), {}).probabilities());
             const double everyPixelSeconds = everyPixel.seconds();
             std::cout << shape << ", step " << snapshot->step << ": every pixel " << everyPixelSeconds << " s";
             for (const MapDetail& detail : {sharpMap, MapDetail{liveMap.side, 1000}}) {

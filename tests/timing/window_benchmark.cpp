@@ -182,9 +182,8 @@ void measureExplaining(TimedApplication& application, const std::vector<std::str
     ReadOptions reading;
     if (words.size() > 2)
         reading.columns.label = words[2];
-    user.controller().open({std::make_shared<const Table>(readTable({words.at(0)}, reading)),
-                            automaticModel,
-                            {.points = std::stoi(words.at(1)), .steps = 100},
+    user.controller().open({{.source = words.at(0), .reading = reading, .points = std::stoi(words.at(1)), .steps = 100},
+                            {std::make_shared<const Table>(readTable({words.at(0)}, reading))},
                             Origin::Example});
     user.rest();
     application.longestEvent = 0;

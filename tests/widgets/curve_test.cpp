@@ -14,7 +14,7 @@ private slots:
     {
         Driver user("sine");
         QVERIFY(user.find<QLabel>("Distilled R²").isVisible() && !user.find<QLabel>("Distilled AUC").isVisible());
-        const LabelledRows before = user.points();
+        const Context before = user.points();
         const Matrix curve = user.frame().main.map->curve;
         QVERIFY((curve.col(LowerEnd).array() < curve.col(UpperEnd).array()).all());
 
@@ -22,7 +22,8 @@ private slots:
         Driver::drag(user.stage(), user.pixelOf(0), target);
         user.rest();
         QCOMPARE_LE((user.pixelOf(0) - target).manhattanLength(), 2);
-        QVERIFY(user.points().values[0] > before.values[0] && user.points().features(0, 0) > before.features(0, 0));
+        QVERIFY(user.points().labels.numbers()[0] > before.labels.numbers()[0] &&
+                user.points().features(0, 0) > before.features(0, 0));
         QCOMPARE_GT((user.frame().main.map->curve - curve).col(PredictedValue).maxCoeff(), 0.1F);
 
         const QPoint empty = user.stage().toPixels().map(QPointF(0.1, 1.2)).toPoint();
@@ -39,9 +40,9 @@ private slots:
         const std::vector<Polyline>& contours = user.frame().main.map->boundary;
         QCOMPARE_GE(contours.size(), 5U);
         for (const Polyline& line : contours) {
-            const float value = context.answers(line[line.size() / 2].transpose())(0, PredictedValue);
+            const float value = context.answers(line[line.size() / 2].transpose()).outputs()(0, PredictedValue);
             const auto gap = [&](float edge) { return std::abs(edge - value); };
-            QCOMPARE_LT(gap(std::ranges::min(user.points().scale.edges, {}, gap)), 0.02F);
+            QCOMPARE_LT(gap(std::ranges::min(user.points().labels.scale().edges, {}, gap)), 0.02F);
         }
     }
 
@@ -56,7 +57,7 @@ private slots:
         auto& plot = dynamic_cast<QCustomPlot&>(user.find<QWidget>("Residuals"));
         const Evaluation found = *user.frame().main.evaluation;
         QCOMPARE(plot.graph(0)->dataCount() + plot.graph(1)->dataCount(), found.rows);
-        QCOMPARE(plot.graph(1)->dataCount(), qRound((1 - found.scores.coverage) * found.rows));
+        QCOMPARE(plot.graph(1)->dataCount(), qRound((1 - found.scores.numbers().coverage) * found.rows));
 
         QTest::mouseClick(&plot, Qt::LeftButton, {},
                           plot.graph(0)->dataPixelPosition(plot.graph(0)->dataCount() - 1).toPoint());
@@ -74,7 +75,7 @@ private slots:
         user.drop(scratch.write("prices.csv", csv));
         user.acceptImport();
         user.rest();
-        QVERIFY(user.frame().info->data->table->hasNumericLabel());
+        QVERIFY(user.frame().info->data->table->isRegression());
     }
 
     void theImportDialogChoosesTheTask()
@@ -88,7 +89,7 @@ private slots:
         Driver::waitFor([&] { return user.window().findChild<QComboBox*>("Task") != nullptr; });
         user.choose("Task", 2);
         user.acceptImport();
-        Driver::waitFor([&] { return user.frame().info->data->table->hasNumericLabel(); });
+        Driver::waitFor([&] { return user.frame().info->data->table->isRegression(); });
         COMPARE_TEXT(user.frame().info->modelName, "kernel");
     }
 
@@ -100,7 +101,7 @@ private slots:
         for (int dab = 1; dab < 20; ++dab)
             painting.spray({dab / 20.0, dab / 30.0, dab % 2}, 0.02);
         const Dataset data = makeDataset(std::make_shared<const Table>(painting.table()), 0, kernel().model.info());
-        QVERIFY(painting.lack().empty() && data.training.isNumeric() && data.training.columns() == 1);
+        QVERIFY(painting.lack().empty() && data.training.isRegression() && data.training.columns() == 1);
         QVERIFY(Painting::canStartFrom(data) && Painting(data).isCurve());
         QCOMPARE_LT(std::abs(Painting(data).table().label().numbers->at(5) - data.table->label().numbers->at(5)), 1e-6);
     }

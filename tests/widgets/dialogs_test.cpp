@@ -168,7 +168,8 @@ private slots:
         for (const int rows : {1000, 10'000, 100'000}) {
             TableResult& table =
                 results.tables.emplace_back(TableResult{fmt::format("<b>{}", rows), {}, "kernel", {}, rows, 5, 2, 100});
-            table.learners = {{"random", LearnerResult{{0.9 - 1e-6 * rows}}}, {"xgboost", LearnerResult{{0.9}}}};
+            table.learners = {{"random", LearnerResult{ClassScores{0.9 - 1e-6 * rows}}},
+                              {"xgboost", LearnerResult{ClassScores{0.9}}}};
         }
         Driver user;
         user.drop(scratch.write("results.json", resultsText(results)));

@@ -9,7 +9,7 @@ namespace icd::test {
 /// The real window and its real worker, with shorthands for what a user does.
 class Driver {
 public:
-    explicit Driver(std::string_view exampleName = "double-moons", const RunOptions& options = {.steps = 30},
+    explicit Driver(std::string_view exampleName = "double-moons", const Request& options = {.steps = 30},
                     const ExampleSettings& settings = {.rows = 400}, int threads = 1)
         : m_window("cpu", threads)
     {
@@ -24,7 +24,7 @@ public:
     MainWindow& window() { return m_window; }
     RunController& controller() { return m_window.controller(); }
     const Frame& frame() { return controller().frame(); }
-    const LabelledRows& points() { return frame().main.snapshot->context; }
+    const Context& points() { return frame().main.snapshot->context; }
     StagePlot& stage(const QString& name = "Stage") { return dynamic_cast<StagePlot&>(find<QWidget>(name)); }
 
     /// A visible one if there are several of that name.
@@ -33,7 +33,7 @@ public:
     {
         const QList<Widget*> found = m_window.findChildren<Widget*>(name);
         if (found.isEmpty())
-            throw std::runtime_error("There is nothing called " + name.toStdString());
+            throw Hang("There is nothing called " + name.toStdString());
         const auto visible = std::ranges::find_if(found, &Widget::isVisible);
         return visible == found.end() ? *found[0] : **visible;
     }
@@ -42,7 +42,7 @@ public:
     static void waitFor(const std::function<bool()>& condition)
     {
         if (!QTest::qWaitFor(condition, hangMilliseconds))
-            throw std::runtime_error("The window never got there.");
+            throw Hang("The window never got there.");
     }
 
     /// Until the worker has nothing left to do, and all is drawn.

@@ -44,7 +44,7 @@ QPoint pixelOfRow(Driver& user, int row)
 
 Matrix answersTo(Driver& user, const Matrix& rows)
 {
-    return kernel().model.prepare(user.points()).answers(rows);
+    return kernel().model.prepare(user.points()).answers(rows).probabilities();
 }
 
 } // namespace
@@ -65,7 +65,7 @@ private slots:
         const Matrix own = answersTo(user, user.frame().info->data->training.features.row(row));
         Driver::moveMouse(user.stage(), pixelOfRow(user, row));
         user.rest();
-        QCOMPARE_LT(largestDifference(user.stage().scene().probe->answers, own), 1e-6F);
+        QCOMPARE_LT(largestDifference(user.stage().scene().probe->answers.outputs(), own), 1e-6F);
         VERIFY_MENTIONS(mapNote(user.stage().scene()).toStdString(), "nearby rows. It matches the prediction for");
 
         QTest::mouseClick(&user.stage(), Qt::LeftButton, {}, pixelOfRow(user, row));
@@ -92,7 +92,7 @@ private slots:
         const Dataset& data = *user.frame().info->data;
         Matrix changed = data.training.features.row(0);
         changed(0, 0) = data.encoding.features[0].encode(250);
-        QCOMPARE_LT(largestDifference(user.frame().explanation->answers, answersTo(user, changed)), 1e-6F);
+        QCOMPARE_LT(largestDifference(user.frame().explanation->answers.outputs(), answersTo(user, changed)), 1e-6F);
         QTest::keyClicks(user.find<QTableView>("Effects").findChild<QLineEdit*>(), "zz");
         user.rest();
         QVERIFY(user.frame().explanation->cells == changed);
@@ -203,7 +203,7 @@ private slots:
         user.rest();
         user.window().exporter().exportTable(scratch.qtPath("a.csv"));
         user.rest();
-        const Decision kept = loadExport(scratch.path("a.csv"), automaticModel, Device::cpu()).context.decision;
+        const Decision kept = readExport(scratch.path("a.csv")).decision;
         QVERIFY(kept.thresholdClass == 0 && kept.threshold == 0.1 && kept.costs(1, 2) == 50);
         user.clickAndRest("Likeliest class");
         QVERIFY(user.frame().main.evaluation->confusion == before);

@@ -185,7 +185,7 @@ private slots:
         Student student;
         for (int step = 0; step < 3; ++step)
             student.clickAndRest("Step forward");
-        const LabelledRows points = student.points();
+        const Context points = student.points();
         student.await([&](Exporter& exporter) { exporter.addMoment(scratch.qtPath("new.md"), [] {}); });
         student.open(scratch.path("new.md"));
         QVERIFY(student.stage("Lesson stage").scene().pane.snapshot->context == points);
@@ -207,7 +207,7 @@ private slots:
     {
         Student student;
         student.clickAndRest("Step forward");
-        const LabelledRows points = student.points();
+        const Context points = student.points();
         student.goTo(0, 0);
         QVERIFY(!student.stage().isVisible() && student.stage("Lesson stage").isVisible());
         for (const Qt::Key key : {Qt::Key_Right, Qt::Key_Period, Qt::Key_A, Qt::Key_R})
@@ -269,16 +269,17 @@ private slots:
             student.settle();
         }
         QCOMPARE(placed.size(), 16);
-        const double accuracy = mini().model.score(placed, student.frame().info->data->test).accuracy;
+        const double accuracy =
+            mini().model.score(Context(placed), student.frame().info->data->test).classes().accuracy;
         QVERIFY(accuracy > 0.7);
         VERIFY_MENTIONS(student.finding(), decimalText(accuracy) + " against");
 
         Driver::drag(stage, pixelOf(placed.features.row(0)), pixelOf(Eigen::Vector2f(0, 1)));
         student.settle();
         QCOMPARE_LT((placed.features.row(0) - Eigen::RowVector2f(0, 1)).norm(), 0.02F);
-        const int label = placed.labels[0];
+        const int label = placed.labels.stratum(0);
         student.type(Qt::Key_L);
-        QCOMPARE(placed.labels[0], 1 - label);
+        QCOMPARE(placed.labels.stratum(0), 1 - label);
         student.type(Qt::Key_Delete);
         VERIFY_MENTIONS(student.finding(), "1 point left");
 
@@ -293,7 +294,7 @@ private slots:
         student.await([&](Exporter& exporter) { exporter.saveAttempt(scratch.qtPath("a.icdattempt")); });
         const ChallengeAttempt attempt = loadAttempt(scratch.path("a.icdattempt"));
         QVERIFY(attempt.points == placed && placed.size() == 15);
-        VERIFY_MENTIONS(student.finding(), decimalText(attempt.score().accuracy) + " against");
+        VERIFY_MENTIONS(student.finding(), decimalText(attempt.score().classes().accuracy) + " against");
         student.click("Reset");
         student.settle();
         VERIFY_MENTIONS(student.finding(), "16 points left");

@@ -34,9 +34,25 @@ bool canBeWorked(const QWidget* widget)
            widget->objectName() == "Canvas";
 }
 
+constexpr std::array deedNames{"reopen", "answer", "dialog", "trigger", "explore", "work",
+                               "point",  "open",   "model",  "resize",  "cancel"};
+constexpr int replayWaitMilliseconds = 5000;
+
+/// The same from run to run: its name, and its place among its parent's children.
+QString journalName(const QObject* object)
+{
+    return object->objectName().isEmpty()
+               ? QString("%1/%2 %3")
+                     .arg(object->parent() == nullptr ? "" : journalName(object->parent()),
+                          object->metaObject()->className())
+                     .arg(object->parent() == nullptr ? 0 : object->parent()->children().indexOf(object))
+               : object->objectName();
+}
+
 } // namespace
 
-Monkey::Monkey(std::uint64_t seed) : m_random(seed, Stream::Sample)
+Monkey::Monkey(std::uint64_t seed, const std::string& journal, QStringList replay)
+    : m_seed(seed), m_random(seed, Stream::Sample), m_journal(journal), m_replay(std::move(replay))
 {
     m_files.write("letters.csv", lettersCsv(3));
     m_files.write("line.csv", "x,class\n1,a\n2,a\n3,a\n4,a\n5,b\n6,b\n7,b\n8,b\n");
@@ -50,36 +66,83 @@ Monkey::Monkey(std::uint64_t seed) : m_random(seed, Stream::Sample)
     openWindow();
 }
 
-void Monkey::act()
+Monkey::Deed Monkey::chooseDeed()
 {
     const int roll = m_random.below(1000);
-    QWidget* dialog = QApplication::activeModalWidget();
-    if (!m_user->window().isVisible()) {
+    if (!m_replay.isEmpty()) {
+        const QString line = m_replay.takeFirst();
+        m_wanted = line.section(' ', 1);
+        return static_cast<Deed>(std::ranges::find(deedNames, line.section(' ', 0, 0)) - deedNames.begin());
+    }
+    m_wanted.reset();
+    if (!m_user->window().isVisible())
+        return Deed::Reopen;
+    if (const QWidget* dialog = QApplication::activeModalWidget())
+        return dialog->inherits("QMessageBox") || dialog->inherits("QFileDialog") ? Deed::Answer : Deed::WorkDialog;
+    constexpr std::array limits{330, 360, 700, 940, 965, 980, 990}; // Of the deeds from Trigger on.
+    return static_cast<Deed>(static_cast<int>(Deed::Trigger) +
+                             (std::ranges::upper_bound(limits, roll) - limits.begin()));
+}
+
+template <typename Object>
+Object* Monkey::choose(const std::function<QList<Object*>()>& ready)
+{
+    const std::uint64_t roll = m_random.bits();
+    Object* chosen = nullptr;
+    const auto findWanted = [&] {
+        const QList<Object*> all = ready();
+        const auto found = std::ranges::find(all, m_wanted.value(), journalName);
+        return (chosen = found == all.end() ? nullptr : *found) != nullptr;
+    };
+    if (m_wanted && !m_wanted->isEmpty() && !QTest::qWaitFor(findWanted, replayWaitMilliseconds))
+        qWarning("Action %d is left out, since there is no %s.", m_actions, qPrintable(*m_wanted));
+    if (const QList<Object*> all = m_wanted ? QList<Object*>() : ready(); !all.isEmpty())
+        chosen = all[static_cast<qsizetype>(roll % all.size())];
+    m_journal << ' ' << (chosen == nullptr ? "" : journalName(chosen).toStdString()) << std::flush;
+    return chosen;
+}
+
+void Monkey::act()
+{
+    m_random = Random(m_seed, Stream::Sample, ++m_actions);
+    const Deed deed = chooseDeed();
+    m_journal << deedNames.at(static_cast<std::size_t>(deed)) << std::flush;
+    switch (deed) {
+    case Deed::Reopen:
         ++m_tally["closed the window"];
         openWindow();
-    } else if (dialog != nullptr && (dialog->inherits("QMessageBox") || dialog->inherits("QFileDialog"))) {
+        break;
+    case Deed::Answer:
         answerQuestion();
-    } else if (dialog != nullptr) {
-        workControl(*dialog);
-    } else if (roll < 330) {
+        break;
+    case Deed::WorkDialog:
+    case Deed::Work:
+        workControl();
+        break;
+    case Deed::Trigger:
         triggerAction();
-    } else if (roll < 360) {
+        break;
+    case Deed::Explore:
         explore();
-    } else if (roll < 700) {
-        workControl(m_user->window());
-    } else if (roll < 940) {
+        break;
+    case Deed::Point:
         pointAt(m_user->stage().isVisible() ? m_user->stage() : m_user->stage("Lesson stage"));
-    } else if (roll < 965) {
+        break;
+    case Deed::Open:
         openSomething();
-    } else if (roll < 980) {
+        break;
+    case Deed::ChooseModel:
         ++m_tally["chose a model"];
         m_user->window().document().chooseModel(anyOf(std::array{"mini", "kernel", "auto"}));
-    } else if (roll < 990) {
+        break;
+    case Deed::Resize:
         m_user->window().resize(500 + m_random.below(800), 400 + m_random.below(400));
-    } else {
+        break;
+    case Deed::Cancel:
         m_user->controller().session().cancelJobs(); // Or slow jobs would queue up, and little else be done.
     }
-    QTest::qWait(m_random.chance(0.1) ? 20 : 0);
+    m_journal << '\n';
+    QTest::qWait(m_actions % 10 == 0 ? 20 : 0);
 }
 
 void Monkey::letRest()
@@ -97,7 +160,7 @@ void Monkey::letRest()
 
 void Monkey::openWindow()
 {
-    Driver& user = m_user.emplace("moons", RunOptions{.steps = 30}, ExampleSettings{.rows = 200});
+    Driver& user = m_user.emplace("moons", Request{.steps = 30}, ExampleSettings{.rows = 200});
     const auto noteFailure = [this](const Note& failure) {
         if (failure.code == "unexpected")
             m_surprises.push_back(failure);
@@ -120,13 +183,17 @@ void Monkey::openWindow()
 void Monkey::triggerAction()
 {
     // The lessons switch most actions off, so they are entered less often than they are left.
-    QList<QAction*> actions = m_user->window().actions();
-    actions.removeIf([&](const QAction* action) {
-        return !action->isEnabled() || (action->objectName().contains(". ") && m_random.chance(0.8));
-    });
-    actions += QList<QAction*>(3, &m_user->find<QAction>("Play or pause")) +
+    const bool mayEnterLesson = m_random.chance(0.2);
+    const auto ready = [&] {
+        QList<QAction*> actions = m_user->window().actions();
+        actions.removeIf([&](const QAction* action) {
+            return !action->isEnabled() || (action->objectName().contains(". ") && !mayEnterLesson);
+        });
+        return actions + QList<QAction*>(3, &m_user->find<QAction>("Play or pause")) +
                QList<QAction*>(3, &m_user->find<QAction>("Undo"));
-    anyOf(actions)->trigger();
+    };
+    if (QAction* action = choose<QAction>(ready))
+        action->trigger();
 }
 
 /// These views are several choices deep, and chance alone seldom gets there.
@@ -142,16 +209,21 @@ void Monkey::explore()
     QTest::qWait(20);
 }
 
-void Monkey::workControl(QWidget& top)
+void Monkey::workControl()
 {
-    QList<QWidget*> controls = top.findChildren<QWidget*>();
-    controls.removeIf(
-        [](const QWidget* widget) { return !widget->isVisible() || !widget->isEnabled() || !canBeWorked(widget); });
-    if (controls.isEmpty()) {
-        top.close();
+    const auto top = [this]() -> QWidget& {
+        return QApplication::activeModalWidget() != nullptr ? *QApplication::activeModalWidget() : m_user->window();
+    };
+    QWidget* control = choose<QWidget>([&] {
+        QList<QWidget*> controls = top().findChildren<QWidget*>();
+        controls.removeIf(
+            [](const QWidget* widget) { return !widget->isVisible() || !widget->isEnabled() || !canBeWorked(widget); });
+        return controls;
+    });
+    if (control == nullptr) {
+        top().close();
         return;
     }
-    QWidget* control = anyOf(controls);
     if (auto* button = qobject_cast<QAbstractButton*>(control)) {
         button->click();
     } else if (auto* box = qobject_cast<QComboBox*>(control)) {
@@ -222,6 +294,10 @@ void Monkey::openSomething()
 
 void Monkey::answerQuestion()
 {
+    if (QApplication::activePopupWidget() == nullptr && shown<QMessageBox>() == nullptr &&
+        shown<QFileDialog>() == nullptr)
+        return;
+    const QScopedValueRollback own(m_random, Random(m_seed, Stream::Shapes, ++m_questions));
     // Answers are queued, since one may lead to the next question before it returns.
     if (auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget())) {
         menu->close();

@@ -8,7 +8,11 @@ namespace icd::test {
 /// Does at random whatever a user can do to the real window, but for downloading. Its files stay in one folder.
 class Monkey : public QObject {
 public:
-    explicit Monkey(std::uint64_t seed);
+    /// Each action is written to the `journal` before it is taken. With lines to `replay`, it takes those instead: the
+    /// seed alone would not repeat them, since what can be clicked depends on how far the worker has got.
+    Monkey(std::uint64_t seed, const std::string& journal, QStringList replay = {});
+
+    Driver& user() { return m_user.value(); }
 
     void act();
     /// Stops all work, and throws if the window does not come to rest.
@@ -26,17 +30,41 @@ private:
         return items[m_random.below(static_cast<int>(items.size()))];
     }
 
+    enum class Deed : std::uint8_t {
+        Reopen,
+        Answer,
+        WorkDialog,
+        Trigger,
+        Explore,
+        Work,
+        Point,
+        Open,
+        ChooseModel,
+        Resize,
+        Cancel
+    };
+
+    Deed chooseDeed();
+    /// One of those that are `ready`, or the one that the replayed line names, once it is. Null if there is none.
+    template <typename Object>
+    Object* choose(const std::function<QList<Object*>()>& ready);
     void openWindow();
     void triggerAction();
     void explore();
-    void workControl(QWidget& top);
+    void workControl();
     void pointAt(QWidget& widget);
     void openSomething();
     void answerQuestion();
     void chooseFile(QFileDialog& dialog);
     QPoint anywhereIn(const QWidget& widget);
 
-    Random m_random;
+    std::uint64_t m_seed;
+    int m_actions = 0;
+    int m_questions = 0;
+    Random m_random; ///< Begun afresh for each action, so that one never shifts another.
+    std::ofstream m_journal;
+    QStringList m_replay;
+    std::optional<QString> m_wanted; ///< The target of the line that is being replayed.
     Scratch m_files;
     std::optional<Driver> m_user;
     QTimer m_answering; ///< Fires inside the event loops of dialogs that block.

@@ -39,7 +39,8 @@ private slots:
         user.rest();
         const Scene& baseline = user.stage("Second stage").scene();
         QVERIFY(baseline.pane.snapshot->context.size() == 0 && !baseline.pane.map->boundary.empty());
-        QCOMPARE(scoreText(baseline.pane.evaluation->scores.accuracy), trees.siblingAtColumn(3).data().toString());
+        QCOMPARE(scoreText(baseline.pane.evaluation->scores.classes().accuracy),
+                 trees.siblingAtColumn(3).data().toString());
         QVERIFY(baseline.caption.startsWith("Accuracy " + trees.siblingAtColumn(3).data().toString()));
         QCOMPARE(table.selectionModel()->selectedRows(), QModelIndexList{trees});
         clickCell(table, trees);
@@ -125,7 +126,7 @@ private slots:
     void moreSettingsChooseTheSplitAndTheStart()
     {
         Driver user("orchard");
-        QVERIFY(!user.frame().info->settings.recipe.startsAtCentres); // An example leaves something to watch.
+        QVERIFY(user.frame().info->settings.randomStart); // An example leaves something to watch.
         user.click("More");
         user.choose("Test on the latest", 1);
         user.click("Start from random rows");
@@ -133,7 +134,7 @@ private slots:
         const RunInfo& info = *user.frame().info;
         QCOMPARE(info.data->order, info.data->table->columns[0].name);
         QCOMPARE_GE(info.data->test.features.col(0).minCoeff(), info.data->training.features.col(0).maxCoeff());
-        QVERIFY(info.settings.recipe.startsAtCentres);
+        QVERIFY(!info.settings.randomStart);
     }
 };
 

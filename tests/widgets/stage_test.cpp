@@ -24,14 +24,14 @@ private slots:
     void theBoundaryAndScoresFollowADragBeforeTheDrop()
     {
         Driver user;
-        const LabelledRows start = user.points();
+        const Context start = user.points();
         const Frame before = user.frame();
         const QPoint target = user.pixelOf(15) + QPoint(25, 5);
         QTest::mousePress(&user.stage(), Qt::LeftButton, {}, user.pixelOf(0));
         Driver::moveMouse(user.stage(), target, Qt::LeftButton);
         Driver::waitFor([&] { return user.points() != start && user.frame().upToDate; });
         QVERIFY(user.frame().main.map->winner != before.main.map->winner);
-        QVERIFY(user.frame().main.evaluation->scores.loss != before.main.evaluation->scores.loss);
+        QVERIFY(user.frame().main.evaluation->scores.loss() != before.main.evaluation->scores.loss());
         QTest::mouseRelease(&user.stage(), Qt::LeftButton, {}, target);
         user.rest();
         QCOMPARE_LE((user.pixelOf(0) - target).manhattanLength(), 1);
@@ -51,11 +51,12 @@ private slots:
         const QPoint place = user.stage().axisRect()->topLeft() + QPoint(20, 20);
         QTest::mouseDClick(&user.stage(), Qt::LeftButton, {}, place);
         user.rest();
-        QVERIFY(user.points().size() == 17 && user.controller().view().selected == 16 && user.points().labels[16] == 0);
+        QVERIFY(user.points().size() == 17 && user.controller().view().selected == 16 &&
+                user.points().labels.stratum(16) == 0);
         user.press(Qt::Key_L);
         user.clickAndRest("Pin");
         user.press(Qt::Key_Right, Qt::ShiftModifier);
-        QVERIFY(user.points().labels[16] == 1 && user.frame().main.snapshot->pinned[16] &&
+        QVERIFY(user.points().labels.stratum(16) == 1 && user.frame().main.snapshot->pinned[16] &&
                 user.pixelOf(16).x() > place.x() + 5);
         VERIFY_MENTIONS(user.find<QLabel>("Loss without the point").text().toStdString(), "without it 0.");
         QCOMPARE(user.find<QTableView>("Selected point").model()->columnCount(), 5);
@@ -68,7 +69,8 @@ private slots:
         Driver user;
         Driver::moveMouse(user.stage(), user.stage().axisRect()->topLeft() + QPoint(20, 20));
         user.rest();
-        QVERIFY(user.stage().scene().probe->answers[0] > 0.5F && user.stage().scene().probe->reliance.size() == 16);
+        QVERIFY(user.stage().scene().probe->answers.probabilities()(0) > 0.5F &&
+                user.stage().scene().probe->reliance.size() == 16);
     }
 
     void zoomsPansAndFitsAndMarksPointsAtTheEdge()
@@ -119,11 +121,12 @@ private slots:
             const PreparedContext prepared = mini().model.prepare(user.points());
             int ownRegions = 0;
             for (int point = 0; point < 10; ++point) {
-                QCOMPARE(picture.pixelColor(user.pixelOf(point)), look.classColour(user.points().labels[point]));
+                QCOMPARE(picture.pixelColor(user.pixelOf(point)),
+                         look.classColour(user.points().labels.stratum(point)));
                 const QPoint beside = user.pixelOf(point) + QPoint(20, 0);
                 const QPointF position = user.stage().toPixels().inverted().map(QPointF(beside));
-                const int predicted =
-                    predictedClasses(prepared.answers(Eigen::MatrixXd{{position.x(), position.y()}}.cast<float>()))[0];
+                const int predicted = predictedClasses(
+                    prepared.answers(Eigen::MatrixXd{{position.x(), position.y()}}.cast<float>()).probabilities())[0];
                 ownRegions += picture.pixel(beside) == look.regionColour(predicted, 1).rgb() ? 1 : 0;
             }
             QCOMPARE_GE(ownRegions, 8); // A boundary may run through a place or two.

@@ -20,13 +20,14 @@ private slots:
         Driver user;
         QVERIFY(user.stage().isVisible() && !user.find<QWidget>("Curves").isVisible() &&
                 !user.find<QWidget>("Seed").isVisible());
-        const LabelledRows start = user.points();
+        const Context start = user.points();
         user.clickAndRest("Step forward");
         QCOMPARE(user.frame().main.snapshot->step, 1);
         user.clickAndRest("Play or pause");
         QCOMPARE(user.frame().history->last()->step, 30);
         QCOMPARE(user.find<QLabel>("Distilled Accuracy").text(),
-                 QString::number(mini().model.score(user.points(), user.frame().info->data->test).accuracy, 'f', 2));
+                 QString::number(mini().model.score(user.points(), user.frame().info->data->test).classes().accuracy,
+                                 'f', 2));
         user.clickAndRest("Step back");
         QCOMPARE(user.frame().main.snapshot->step, user.frame().bestStep - 1);
         user.clickAndRest("Reset");
@@ -76,7 +77,7 @@ private slots:
         user.clickAndRest("Realistic points");
         user.choose("Recipe", 1);
         user.rest();
-        QCOMPARE(user.frame().info->settings, (DistillSettings{16, 400, 0.01, 0, 128, 400, 0, Recipe::paper(), true}));
+        QCOMPARE(user.frame().info->settings, (DistillSettings{16, 400, 0.01, 0, 128, 400, 0, Recipe::Paper, true}));
         QCOMPARE(user.find<QDoubleSpinBox>("Minutes").text(), "no limit");
         user.press(Qt::Key_Z, Qt::ControlModifier);
         QCOMPARE(user.find<QComboBox>("Recipe").currentText(), "best");
@@ -162,7 +163,7 @@ private slots:
 
         user.choose("Label", 8);
         user.rest();
-        QCOMPARE(user.frame().info->data->encoding.classes, (std::vector<std::string>{"no", "yes"}));
+        QCOMPARE(user.frame().info->data->encoding.strata, (std::vector<std::string>{"no", "yes"}));
         user.window().exporter().exportTable("/no/such/out.csv");
         user.rest();
         VERIFY_MENTIONS(user.message(), "Cannot write");
@@ -238,7 +239,7 @@ private slots:
     void aRunThatWasCutOffIsOffered()
     {
         QDir::home().mkpath("icd-explorer/recovery");
-        saveRun(Run(example("circles"), mini(), {}).saved(),
+        saveRun(runOf(example("circles"), mini(), {}).saved(),
                 QDir::home().filePath("icd-explorer/recovery/killed.icdrun").toStdString());
         Driver user;
         user.window().document().offerRecovery();

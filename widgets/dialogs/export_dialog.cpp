@@ -4,7 +4,7 @@
 
 namespace icd {
 
-ExportDialog::ExportDialog(const LabelledRows& training, int points, QWidget* parent)
+ExportDialog::ExportDialog(const LabelledRows& training, int points, bool noCopies, QWidget* parent)
     : QDialog(parent),
       m_portable(described(new QRadioButton("For &any other tool"), "For any other tool", "Make portable rows.")),
       m_rows(spinBox(training.leastPoints(), maxPortablePoints, defaultPortablePoints(training))),
@@ -15,6 +15,7 @@ ExportDialog::ExportDialog(const LabelledRows& training, int points, QWidget* pa
     auto* own = described(new QRadioButton("For the &best predictions"), "For the best predictions",
                           "Write the points on show.");
     own->setChecked(true);
+    m_keepsAway->setChecked(noCopies);
     auto* rows = new QFormLayout;
     addField(rows, "&Rows", m_rows, "How many rows to make. More serve better, and take longer.");
     rows->setFieldGrowthPolicy(QFormLayout::FieldsStayAtSizeHint);
@@ -50,8 +51,7 @@ ExportDialog::ExportDialog(const LabelledRows& training, int points, QWidget* pa
 
 ExportChoice ExportDialog::choice() const
 {
-    return {m_portable->isChecked() ? std::optional(m_rows->value()) : std::nullopt,
-            m_keepsAway->isChecked() ? Copies::KeptAway : Copies::Allowed};
+    return {m_portable->isChecked() ? std::optional(m_rows->value()) : std::nullopt, m_keepsAway->isChecked()};
 }
 
 } // namespace icd

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/pipeline/export/export.h"
+#include "core/distill/recipe.h"
 #include "widgets/style/controls.h"
 
 #include <QCheckBox>
@@ -10,14 +10,14 @@ namespace icd {
 
 struct ExportChoice {
     std::optional<int> portableRows = {}; ///< Empty for the points on show.
-    Copies copies = Copies::Allowed;
+    bool noCopies = false;
 };
 
 /// Asks what an export is for.
 class ExportDialog : public QDialog {
 public:
     /// `points` are on show.
-    ExportDialog(const LabelledRows& training, int points, QWidget* parent);
+    ExportDialog(const LabelledRows& training, int points, bool noCopies, QWidget* parent);
 
     ExportChoice choice() const;
 

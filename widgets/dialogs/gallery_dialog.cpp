@@ -27,8 +27,8 @@ Thumbnail thumbnailOf(std::string_view name, ExampleSettings settings)
     const Overview overview =
         makeOverview(makeDataset(std::make_shared<const Table>(makeExample(name, settings)), 0, anyModel));
     const Plane& plane = overview.firstPlane;
-    return {overview.trainingOn(plane), overview.training.labels, fittedRegion(overview, plane),
-            overview.training.isNumeric() ? overview.training.classes : 0};
+    return {overview.trainingOn(plane), overview.training.labels.strata(), fittedRegion(overview, plane),
+            overview.training.isRegression() ? overview.training.labels.strataCount() : 0};
 }
 
 QIcon iconOf(const Thumbnail& thumbnail, double pixelRatio)

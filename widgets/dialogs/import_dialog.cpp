@@ -109,7 +109,7 @@ void ImportDialog::showImport()
     m_options->offerSheets(m_import.sheets);
     m_accept->setEnabled(!m_import.problem);
     m_remedy->setVisible(table &&
-                         (table->hasNumericLabel() ? !m_import.options.columns.task : labelNeedsQuantiles(*table)));
+                         (table->isRegression() ? !m_import.options.columns.task : labelNeedsQuantiles(*table)));
     if (!m_import.problem)
         m_problem->hide();
     else
@@ -126,7 +126,7 @@ void ImportDialog::showImport()
     m_summary->setText(
         table ? qs(fmt::format("{}, {} (the model takes {}) and {}", counted(table->rows, "row"),
                                counted(table->countFeatures(), "feature"), m_model.maxFeatures,
-                               table->hasNumericLabel()
+                               table->isRegression()
                                    ? "a number to predict"
                                    : fmt::format("{} (it takes {})", counted(std::ssize(table->classes()), "class"),
                                                  m_model.maxClasses)))
@@ -174,7 +174,7 @@ void ImportDialog::showClasses()
 {
     const std::shared_ptr<const Table> table = m_import.table;
     const std::vector<int> sizes = table ? table->classSizes() : std::vector<int>();
-    const bool isNumeric = table && table->hasNumericLabel();
+    const bool isNumeric = table && table->isRegression();
     const Look look = Look::current(isNumeric ? static_cast<int>(sizes.size()) : 0);
     m_classes.setContents({isNumeric ? "label" : "class", "rows"},
                           std::min(previewRows, static_cast<int>(sizes.size())),

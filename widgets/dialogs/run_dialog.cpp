@@ -1,7 +1,5 @@
 #include "widgets/dialogs/run_dialog.h"
 
-#include "core/data/reading/formats.h"
-
 #include <QDialogButtonBox>
 #include <QFileDialog>
 
@@ -42,17 +40,18 @@ RunDialog::RunDialog(const RunInfo& info, QWidget* parent) : QDialog(parent)
     form->addRow(QString(), browse);
 
     form->addRow(headingLabel("Points"));
-    const Recipe& recipe = info.settings.recipe;
+    const Request& request = info.request;
+    const bool isBest = info.settings.isBest();
     m_randomStart =
         addSwitch("Start from &random rows",
                   "Instead of from cluster centres. They then have further to go, which is better to watch.",
-                  !recipe.startsAtCentres);
+                  request.randomStart || !isBest);
     m_free = addSwitch(
         "Fr&ee numbers",
         "Let numbers take any value, instead of only those that their columns have. In two dimensions they always may.",
-        !recipe.realCells);
+        request.free || !isBest);
     for (QCheckBox* box : {m_randomStart, m_free})
-        box->setEnabled(recipe != Recipe::paper());
+        box->setEnabled(isBest);
 
     auto* buttons = new QDialogButtonBox;
     buttons->addButton(pushButton("Start again", "Start the run again with these settings."),
@@ -73,19 +72,21 @@ std::function<void(Opening&)> RunDialog::change() const
 {
     return [group = m_group->currentData().toString().toStdString(),
             order = m_order->currentData().toString().toStdString(), ownTest = m_ownTest->isChecked(),
-            path = m_testFile->text().toStdString(), centres = !m_randomStart->isChecked(),
-            realCells = !m_free->isChecked()](Opening& opening) {
-        SplitRule& rule = opening.options.rule;
-        rule.group = group;
-        rule.order = order;
-        if (!ownTest)
-            rule.test.reset();
-        else if (!path.empty())
-            rule.takeTestRows(readSheet({path}), {});
-        else if (!rule.test)
+            path = m_testFile->text().toStdString(), isBest = m_free->isEnabled(),
+            randomStart = m_randomStart->isChecked(), free = m_free->isChecked()](Opening& opening) {
+        Request& request = opening.request;
+        request.split.group = group;
+        request.split.order = order;
+        if (!ownTest || !path.empty()) {
+            request.split.test = ownTest ? path : "";
+            opening.inputs.testRows.reset();
+        } else if (request.split.test.empty()) {
             throw InputError("usage", "There is no test file", "choose one, or test on the table's own rows");
-        opening.options.recipe.startsAtCentres = centres;
-        opening.options.recipe.realCells = realCells;
+        }
+        if (isBest) {
+            request.randomStart = randomStart;
+            request.free = free;
+        }
     };
 }
 

@@ -10,7 +10,7 @@ constexpr double sweepTolerance = 0.005;
 } // namespace
 
 SweepDialog::SweepDialog(RunController& controller, QWidget* parent)
-    : QDialog(parent), m_controller(controller), m_isOfNumbers(controller.frame().info->data->training.isNumeric()),
+    : QDialog(parent), m_controller(controller), m_task(controller.frame().info->data->training.task()),
       m_start(pushButton("Start", "Distil the table at each size, with each seed.")),
       m_plot(described(new ThemedPlot, "Sweep",
                        "The mean validation score at each size. The bars reach from the worst seed to the best.")),
@@ -28,7 +28,7 @@ SweepDialog::SweepDialog(RunController& controller, QWidget* parent)
     m_seeds =
         addField(form, "S&eeds", spinBox(1, 20, usual.seeds), "How many runs at each size, each with its own split.");
     m_steps = addField(form, "S&teps", spinBox(1, maxSteps, usual.steps), "The most steps for each run.");
-    m_score = addField(form, "S&core", training.isNumeric() ? comboBox({"R²"}) : comboBox({"AUC", "F1", "accuracy"}),
+    m_score = addField(form, "S&core", training.isRegression() ? comboBox({"R²"}) : comboBox({"AUC", "F1", "accuracy"}),
                        "Which score to plot.");
     QPushButton* close = pushButton("Close", "Stop the sweep, and go back to the run.");
     form->addRow(m_start);
@@ -90,14 +90,14 @@ void SweepDialog::stop()
     draw();
 }
 
-double Scores::* SweepDialog::chosenScore() const
+const Metric& SweepDialog::chosenScore() const
 {
-    return Scores::none(m_isOfNumbers).keys()[m_score->currentIndex()].member;
+    return metricsOf(m_task)[m_score->currentIndex()];
 }
 
 void SweepDialog::draw()
 {
-    const auto score = chosenScore();
+    const Metric& score = chosenScore();
     const std::vector<Spread> distilled = summarise(m_results, &SweepResult::distilled, score);
     m_plot->clearPlottables();
     drawSpreads(distilled, "distilled", Look::current().accent, 0);

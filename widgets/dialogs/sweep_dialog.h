@@ -15,13 +15,13 @@ public:
 private:
     void start();
     void stop();
-    double Scores::* chosenScore() const;
+    const Metric& chosenScore() const;
     void draw();
     QString verdict(const std::vector<Spread>& validated) const;
     void drawSpreads(const std::vector<Spread>& spreads, const QString& name, const QColor& colour, int shape);
 
     RunController& m_controller;
-    bool m_isOfNumbers;
+    Task m_task;
     std::vector<SweepResult> m_results;
     std::size_t m_expected = 0; ///< 0 unless a sweep is going on.
     int m_generation = 0;       ///< Tells a stopped sweep's late results from the next one's.

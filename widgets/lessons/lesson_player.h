@@ -68,7 +68,7 @@ private:
     const Card* m_card = nullptr;
     Choices m_choices;
 
-    std::map<const Card*, std::pair<LessonPtr, LabelledRows>> m_attempts; ///< So that turning a card loses none.
+    std::map<const Card*, std::pair<LessonPtr, Context>> m_attempts; ///< So that turning a card loses none.
     std::optional<int> m_answered;
     bool m_isRevealed = false;
     std::shared_ptr<Projector> m_projector;

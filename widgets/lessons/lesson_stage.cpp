@@ -64,8 +64,9 @@ bool LessonStage::takeKey(const QKeyEvent& event)
         m_selected = (m_selected + 1) % m_player.choices().placed.size();
         changeSelected([](LabelledRows&) {});
     } else if (placesPoints && event.key() == Qt::Key_L) {
-        changeSelected([&](LabelledRows& placed) {
-            placed.labels[m_selected] = (placed.labels[m_selected] + 1) % placed.classes;
+        changeSelected([&](Context& placed) {
+            placed.labels.assign(m_selected, placed.labels.ofStratum((placed.labels.classes()[m_selected] + 1) %
+                                                                     placed.labels.classCount()));
         });
     } else if (placesPoints && event.key() == Qt::Key_Delete) {
         removeSelected();
@@ -100,26 +101,24 @@ void LessonStage::moveHandle(const Eigen::Vector2f& position)
         choices.query = inside;
         m_player.choose(std::move(choices));
     } else {
-        changeSelected([&](LabelledRows& placed) { placed.features.row(m_selected) = inside; });
+        changeSelected([&](Context& placed) { placed.features.row(m_selected) = inside; });
     }
 }
 
 void LessonStage::addPoint(const Eigen::Vector2f& position)
 {
     Choices choices = m_player.choices();
-    LabelledRows& placed = choices.placed;
+    Context& placed = choices.placed;
     if (placed.size() >= choices.mostPoints)
         return;
     const LabelledRows& rows = scene().info->overview->training;
     m_selected = placed.size();
-    placed.classes = rows.classes;
-    placed.labels.push_back(rows.labels[nearestRows(position.transpose(), rows.features, 1)[0].row]);
-    placed.features.conservativeResize(placed.size(), 2);
-    placed.features.row(m_selected) = position;
+    placed = placed.with(
+        {position.transpose(), rows.labels.pick({nearestRows(position.transpose(), rows.features, 1)[0].row})});
     m_player.choose(std::move(choices));
 }
 
-void LessonStage::changeSelected(const std::function<void(LabelledRows&)>& change)
+void LessonStage::changeSelected(const std::function<void(Context&)>& change)
 {
     if (!handle())
         return;
@@ -130,7 +129,7 @@ void LessonStage::changeSelected(const std::function<void(LabelledRows&)>& chang
 
 void LessonStage::removeSelected()
 {
-    changeSelected([&](LabelledRows& placed) {
+    changeSelected([&](Context& placed) {
         placed = placed.without(m_selected);
         m_selected = placed.size() - 1;
     });

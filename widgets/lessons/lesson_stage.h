@@ -29,7 +29,7 @@ private:
     void moveHandle(const Eigen::Vector2f& position);
     void addPoint(const Eigen::Vector2f& position);
     /// Does nothing unless a point is selected.
-    void changeSelected(const std::function<void(LabelledRows&)>& change);
+    void changeSelected(const std::function<void(Context&)>& change);
     void removeSelected();
 
     LessonPlayer& m_player;

@@ -175,7 +175,7 @@ Json SlidePacker::packStage(const StagePicture& picture)
                 {"caption", picture.pane.title},
                 {"note", hiddenCount > 0 ? counted(hiddenCount, "point") + " left out, as copies of real rows"
                                          : mapNote(scene).toStdString()},
-                {"points", packMarks(scene.plane.project(points), points.labels, grid, hidden)},
+                {"points", packMarks(scene.plane.project(points), points.labels.strata(), grid, hidden)},
                 {"sketch", pooled(packSketch(showsRows ? *scene.sketch : picture.sketch, grid))},
                 {"isNumbered", picture.numbersPoints},
                 {"moves", moves},
@@ -200,14 +200,15 @@ Json SlidePacker::packGround(const StagePicture& picture, bool showsRows)
     const Plane plane = picture.shownPlane();
     const Encoding& encoding = picture.info->data->encoding;
     const Overview& overview = *picture.info->overview;
-    Json packed{
-        {"classes", encoding.classes},
-        {"title", legendTitle(*picture.info->data).toStdString()},
-        {"areBands", encoding.label.has_value()},
-        {"isExact", !plane.hidesColumns()},
-        {"training",
-         showsRows ? packMarks(overview.trainingOn(plane), overview.training.labels, {region}) : Json::array()},
-        {"test", showsRows ? packMarks(overview.testOn(plane), overview.test.labels, {region}) : Json::array()}};
+    Json packed{{"classes", encoding.strata},
+                {"title", legendTitle(*picture.info->data).toStdString()},
+                {"areBands", encoding.label.has_value()},
+                {"isExact", !plane.hidesColumns()},
+                {"training", showsRows
+                                 ? packMarks(overview.trainingOn(plane), overview.training.labels.strata(), {region})
+                                 : Json::array()},
+                {"test", showsRows ? packMarks(overview.testOn(plane), overview.test.labels.strata(), {region})
+                                   : Json::array()}};
     for (const int direction : {0, 1}) {
         const auto [label, units] = axisOf(direction, plane, encoding);
         const QCPRange range =
@@ -216,8 +217,8 @@ Json SlidePacker::packGround(const StagePicture& picture, bool showsRows)
         if (!plane.isFlat())
             axis = {{"label", label.toStdString()}, {"ticks", Json::array()}};
         Json& colours = packed["colours"].emplace_back(Json::array());
-        const Look look = Look::ofTheme(direction == 1, encoding.label ? static_cast<int>(encoding.classes.size()) : 0);
-        for (int named = 0; named < std::ssize(encoding.classes); ++named)
+        const Look look = Look::ofTheme(direction == 1, encoding.label ? static_cast<int>(encoding.strata.size()) : 0);
+        for (int named = 0; named < std::ssize(encoding.strata); ++named)
             colours.push_back(look.classColour(named).name().toStdString());
     }
     return packed;

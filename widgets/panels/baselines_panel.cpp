@@ -44,15 +44,16 @@ void BaselinesPanel::follow(const Frame& frame)
     if (std::exchange(m_scores, frame.baselines) == frame.baselines)
         return;
     const auto rows = static_cast<int>(m_scores ? m_scores->size() : 0);
-    const bool isOfNumbers = rows > 0 && m_scores->front().scores.isOfNumbers;
-    const QStringList headings =
-        isOfNumbers ? QStringList{"Rival", "R²", "RMSE", "MAE"} : QStringList{"Rival", "AUC", "F1", "Acc."};
-    m_model.setContents(headings, rows, [scores = m_scores, isOfNumbers](int row, int column) {
+    QStringList headings{"Rival"};
+    for (const Metric& metric : (rows > 0 ? m_scores->front().scores : Scores()).metrics().first(3))
+        headings << QString(metric.title).replace("accuracy", "Acc."); // The panel is narrow.
+    m_model.setContents(headings, rows, [scores = m_scores](int row, int column) {
         const BaselineScore& baseline = scores->at(row);
         if (column == 0)
             return TextTableModel::Cell{qs(baseline.learner->name)};
-        const double value = baseline.scores.*baseline.scores.keys()[column - 1].member;
-        return TextTableModel::Cell{isOfNumbers && column > 1 ? amountText(value) : scoreText(value), value};
+        const Metric& metric = baseline.scores.metrics()[column - 1];
+        const double value = baseline.scores[metric];
+        return TextTableModel::Cell{metric.unit == Metric::Unit::Label ? amountText(value) : scoreText(value), value};
     });
     fitTable();
     m_table->setVisible(rows > 0);

@@ -104,13 +104,12 @@ void CurvesPlot::follow()
                 m_batchLoss->addData(point.step, *point.loss);
             if (!point.validation)
                 continue;
-            m_validationLoss->addData(point.step, point.validation->loss);
+            m_validationLoss->addData(point.step, point.validation->loss());
             m_validationScore->addData(point.step, point.validation->primary());
             if (point.step == frame.bestStep)
                 m_best->addData(point.step, point.validation->primary());
         }
-        m_validationScore->setName(
-            qs("validation " + Scores::none(frame.info->data->training.isNumeric()).primaryName()));
+        m_validationScore->setName(qs("validation " + Scores::none(frame.info->data->training.task()).primaryName()));
         yAxis2->setLabel(m_validationScore->name());
         yAxis->rescale();
         yAxis->setRange(0, std::max(0.01, 1.05 * yAxis->range().upper));
@@ -133,7 +132,7 @@ void CurvesPlot::placeCursor()
     const Scores scores = nearest.validation.value_or(Scores());
     m_readout->setText(QString("step %1: loss %2, %3 %4")
                            .arg(nearest.step)
-                           .arg(scoreText(scores.loss), qs(scores.primaryName()), scoreText(scores.primary())));
+                           .arg(scoreText(scores.loss()), qs(scores.primaryName()), scoreText(scores.primary())));
     m_cursor->point1->setCoords(step, 0);
     m_cursor->point2->setCoords(step, 1);
     replot(rpQueuedReplot);

@@ -72,8 +72,8 @@ void DecisionPanel::adoptRun()
     if (std::exchange(m_dataset, frame.info->data) != frame.info->data) {
         m_table->reset();
         m_class->clear();
-        for (int label = 0; label < m_dataset->training.classes; ++label)
-            m_class->addItem(classIcon(label), qs(printable(m_dataset->encoding.classes[label])));
+        for (int label = 0; label < m_dataset->training.labels.classCount(); ++label)
+            m_class->addItem(classIcon(label), qs(printable(m_dataset->encoding.classes()[label])));
         const std::vector<int> sizes = m_dataset->table->classSizes();
         m_class->setCurrentIndex(static_cast<int>(std::ranges::min_element(sizes) - sizes.begin()));
     }
@@ -91,7 +91,7 @@ void DecisionPanel::send()
 
 void DecisionPanel::showDecision()
 {
-    const std::vector<std::string>& classes = m_dataset->encoding.classes;
+    const std::vector<std::string>& classes = m_dataset->encoding.classes();
     const QSignalBlocker blocker(m_slider);
     m_hasThreshold->setChecked(m_decision.thresholdClass >= 0);
     if (m_decision.thresholdClass >= 0)
@@ -108,7 +108,7 @@ void DecisionPanel::showDecision()
         headings, count,
         [this, data = m_dataset, costs = m_decision.costsAmong(count)](int actual, int column) -> TextTableModel::Cell {
             if (column == 0)
-                return {qs(data->encoding.classes[actual]), {}, classIcon(actual)};
+                return {qs(data->encoding.classes()[actual]), {}, classIcon(actual)};
             if (column == actual + 1)
                 return {"–", 0};
             const float cost = costs(actual, column - 1);
@@ -122,7 +122,7 @@ void DecisionPanel::showDecision()
 void DecisionPanel::showOutcome()
 {
     const Frame& frame = m_controller.frame();
-    if (!frame.main.evaluation || frame.main.evaluation->scores.isOfNumbers)
+    if (!frame.main.evaluation || frame.main.evaluation->scores.isRegression())
         return;
     const Evaluation& found = *frame.main.evaluation;
     const auto costOf = [&](const Eigen::MatrixXi& confusion) {
@@ -136,7 +136,7 @@ void DecisionPanel::showOutcome()
 
 bool DecisionPanel::setCost(int actual, int predicted, const QString& text)
 {
-    const int classes = m_dataset->training.classes;
+    const int classes = m_dataset->training.labels.classCount();
     bool isNumber = false;
     Decision changed = m_decision;
     changed.costs = m_decision.costsAmong(classes);

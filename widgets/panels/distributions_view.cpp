@@ -177,9 +177,9 @@ void DistributionsView::follow()
     if (std::exchange(m_dataset, info->data) != info->data) {
         m_class->clear();
         m_class->addItem(m_dataset->encoding.label ? "All labels" : "All classes");
-        for (int label = 0; label < m_dataset->training.classes; ++label)
+        for (int label = 0; label < m_dataset->training.labels.strataCount(); ++label)
             m_class->addItem(classIcon(label, Look::of(m_dataset->encoding)),
-                             qs(printable(m_dataset->encoding.classes[label])));
+                             qs(printable(m_dataset->encoding.strata[label])));
     }
     const Selection& selection = m_controller.view().selection;
     m_selectedRows = RealRows(*m_dataset).pick(selection ? *selection : std::vector<int>(), 3000);

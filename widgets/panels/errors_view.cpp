@@ -48,8 +48,8 @@ void ErrorsView::redraw()
 QPointF ErrorsView::placeOf(int testRow, bool residuals) const
 {
     const FeatureEncoding label = dataset()->encoding.predictedLabel();
-    const double predicted = label.decode(evaluation()->answers(testRow, PredictedValue));
-    return {predicted, label.decode(dataset()->test.values[testRow]) - (residuals ? predicted : 0)};
+    const double predicted = label.decode(evaluation()->answers.numbers()[testRow]);
+    return {predicted, label.decode(dataset()->test.labels.numbers()[testRow]) - (residuals ? predicted : 0)};
 }
 
 void ErrorsView::draw(ThemedPlot& plot, bool residuals) const

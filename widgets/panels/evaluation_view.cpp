@@ -27,7 +27,7 @@ void EvaluationView::follow()
     const Frame& frame = m_controller.frame();
     const std::shared_ptr<const Evaluation>& newest = frame.main.evaluation;
     const Selection& selected = m_controller.view().selection;
-    if (!isVisible() || !newest || newest->scores.isOfNumbers != (m_task == Task::Regression) ||
+    if (!isVisible() || !newest || newest->answers.task() != m_task ||
         (m_evaluation == newest && m_selection == selected))
         return;
     m_dataset = frame.info->data;

@@ -7,23 +7,21 @@
 namespace icd {
 namespace {
 
-struct Metric {
+struct MetricRow {
     const char* name;
     const char* meaning;
-    double Scores::* score;
-    bool isOfNumbers = false;
+    const char* key;
     bool isAmount = false;
 };
 
-constexpr std::array<Metric, 7> metrics{{
-    {"AUC", "How well each class is ranked above the rest, on average. 0.5 is chance, and 1 is perfect.", &Scores::auc},
-    {"F1", "The balance of precision and recall, weighted by class size.", &Scores::f1},
-    {"Accuracy", "The share of test rows that get the right class.", &Scores::accuracy},
-    {"R²", "The share of the label's variance that is explained. 0 is as good as the mean, and 1 is perfect.",
-     &Scores::r2, true},
-    {"RMSE", "The root of the mean squared error, in the label's units.", &Scores::rmse, true, true},
-    {"MAE", "The mean size of an error, in the label's units.", &Scores::mae, true, true},
-    {"Coverage", "The share of test rows within their 90% intervals. It should be near 0.9.", &Scores::coverage, true},
+constexpr std::array<MetricRow, 7> metrics{{
+    {"AUC", "How well each class is ranked above the rest, on average. 0.5 is chance, and 1 is perfect.", "auc"},
+    {"F1", "The balance of precision and recall, weighted by class size.", "f1"},
+    {"Accuracy", "The share of test rows that get the right class.", "accuracy"},
+    {"R²", "The share of the label's variance that is explained. 0 is as good as the mean, and 1 is perfect.", "r2"},
+    {"RMSE", "The root of the mean squared error, in the label's units.", "rmse", true},
+    {"MAE", "The mean size of an error, in the label's units.", "mae", true},
+    {"Coverage", "The share of test rows within their 90% intervals. It should be near 0.9.", "coverage"},
 }};
 
 } // namespace
@@ -72,13 +70,14 @@ void MetricsPanel::follow(const Frame& frame)
 {
     static const Evaluation pending;
     const Evaluation& evaluation = frame.main.evaluation ? *frame.main.evaluation : pending;
+    const Task task = frame.info ? frame.info->data->training.task() : Task::Classification;
     const int decimals = evaluation.rows < 100 ? 2 : 3; // One row more or less would change the third.
     for (std::size_t row = 0; row < metrics.size(); ++row) {
         const auto textOf = [&](const Scores& scores, int digits) {
-            const double value = scores.*metrics[row].score;
+            const double value = scores.named(metrics[row].key);
             return metrics[row].isAmount ? amountText(value) : scoreText(value, digits);
         };
-        const bool isShown = metrics[row].isOfNumbers == (frame.info && frame.info->data->training.isNumeric());
+        const bool isShown = std::ranges::count(metricsOf(task), std::string_view(metrics[row].key), &Metric::key) > 0;
         for (QLabel* label : {m_names[row], m_distilled[row], m_random[row], m_intervals[row]})
             label->setVisible(isShown);
         m_distilled[row]->setText(textOf(evaluation.scores, decimals));

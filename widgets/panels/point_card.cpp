@@ -69,7 +69,7 @@ void CardPainter::draw(const QRect& cell, int point, bool isSelected)
     const Look look = Look::of(m_data.encoding);
     const PointCard* card = cardOf(m_frame, m_points, point);
     const QString link = linkOf(m_frame, card, point);
-    const int label = m_points.labels[point];
+    const int label = m_points.labels.stratum(point);
     m_painter.save();
     m_painter.setRenderHint(QPainter::Antialiasing);
     m_painter.setRenderHint(QPainter::SmoothPixmapTransform, false);
@@ -127,7 +127,7 @@ void CardPainter::drawValues(const QRectF& area, int point, const PointCard& car
     };
     const auto nearest = static_cast<int>(std::min<std::size_t>(shownRows, card.nearest.size()));
     put(0, 1, "point", look.faint);
-    put(0, 2, m_points.isNumeric() ? "its band" : "its class", look.faint);
+    put(0, 2, m_points.isRegression() ? "its band" : "its class", look.faint);
     for (int rank = 0; rank < nearest; ++rank)
         put(0, 3 + rank, fmt::format("#{}", rows.number(card.nearest[rank].row)), look.faint);
     for (int line = 1; line <= std::ssize(card.traits); ++line) {
@@ -167,7 +167,7 @@ QString cardText(const Frame& frame, const LabelledRows& points, int point)
         const FeatureEncoding& feature = data.encoding.features[trait.column];
         lines << qs(fmt::format("{} is {}{}{}", printable(data.encoding.featureName(trait.column)),
                                 printable(feature.briefText(points.features(point, trait.column))),
-                                points.isNumeric() ? ", where its band has " : ", where its class has ",
+                                points.isRegression() ? ", where its band has " : ", where its class has ",
                                 printable(feature.briefText(trait.usual))));
     }
     lines.removeAll(QString());

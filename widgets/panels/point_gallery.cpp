@@ -117,9 +117,9 @@ void PointGallery::follow()
         adoptData();
     m_class->setCurrentIndex(m_controller.onlyClass() + 1);
     const SnapshotPtr snapshot = m_controller.snapshot();
-    std::vector<int> shown = LabelledRows::firstRows(snapshot->context.size());
+    std::vector<int> shown = indices(snapshot->context.size());
     std::erase_if(shown, [&](int point) {
-        return m_controller.onlyClass() >= 0 && snapshot->context.labels[point] != m_controller.onlyClass();
+        return m_controller.onlyClass() >= 0 && snapshot->context.labels.stratum(point) != m_controller.onlyClass();
     });
     std::vector<int> before = m_points;
     std::ranges::sort(before);
@@ -143,9 +143,9 @@ void PointGallery::adoptData()
 {
     m_class->clear();
     m_class->addItem(m_dataset->encoding.label ? "All labels" : "All classes");
-    for (int label = 0; label < m_dataset->training.classes; ++label)
+    for (int label = 0; label < m_dataset->training.labels.strataCount(); ++label)
         m_class->addItem(classIcon(label, Look::of(m_dataset->encoding)),
-                         qs(printable(m_dataset->encoding.classes[label])));
+                         qs(printable(m_dataset->encoding.strata[label])));
     const QSignalBlocker blocker(m_pictureWidth);
     const int pixels = m_controller.frame().info->overview->pixels.count();
     m_pictureWidth->setMaximum(pixels);

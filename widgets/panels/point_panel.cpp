@@ -7,12 +7,12 @@ namespace icd {
 namespace {
 
 /// Empty where labels are not learned.
-QString learnedLabelText(const LabelledRows& context, int point, const std::vector<std::string>& classes)
+QString learnedLabelText(const Context& context, int point, const std::vector<std::string>& classes)
 {
     if (context.parameters.labelShifts.size() == 0)
         return {};
     Eigen::RowVectorXf votes = context.parameters.labelShifts.row(point);
-    votes[context.labels[point]] += 1;
+    votes[context.labels.stratum(point)] += 1;
     const std::vector<int> order = largestOf({votes.begin(), votes.end()}, 2);
     const auto vote = [&](int label) {
         return fmt::format("{} real rows of {}", decimalText(votes[label], 2), printable(classes[label], 20));
@@ -78,7 +78,7 @@ void PointPanel::follow()
     m_loss->setText(QString("Validation loss %1; without it %2")
                         .arg(isReported ? scoreText(frame.point->loss) : "…",
                              isReported ? scoreText(frame.point->lossWithout) : "…"));
-    m_learnedLabel->setText(learnedLabelText(snapshot->context, point, dataset->encoding.classes));
+    m_learnedLabel->setText(learnedLabelText(snapshot->context, point, dataset->encoding.strata));
     m_learnedLabel->setVisible(!m_learnedLabel->text().isEmpty());
     m_pin->setText(snapshot->pinned[point] ? "Unpin" : "Pin");
 

@@ -78,14 +78,15 @@ void PointsTable::fill()
         headings, m_snapshot->context.size(),
         [dataset, leantOn, snapshot = m_snapshot, distances = m_distances](int row,
                                                                            int column) -> TextTableModel::Cell {
-            const int label = snapshot->context.labels[row];
+            const int label = snapshot->context.labels.stratum(row);
             if (column == NumberColumn)
                 return {qs(fmt::format("{}{}{}", std::ranges::count(leantOn, row) > 0 ? "leant on  " : "",
                                        snapshot->pinned[row] ? "pinned  " : "", row + 1)),
                         row};
             if (column == ClassColumn)
                 return {qs(labelText(dataset->encoding, snapshot->context, row)),
-                        dataset->encoding.label ? std::optional<double>(snapshot->context.values[row]) : std::nullopt,
+                        dataset->encoding.label ? std::optional<double>(snapshot->context.labels.numbers()[row])
+                                                : std::nullopt,
                         classIcon(label, Look::of(dataset->encoding))};
             if (column == DistanceColumn)
                 return {distances ? QString::number((*distances)[row], 'f', 3) : "…",

@@ -49,8 +49,8 @@ QualityView::QualityView(RunController& controller)
 
 void QualityView::redraw()
 {
-    drawRoc(dataset()->encoding.classes);
-    m_calibration->setBins(evaluation()->calibration, dataset()->encoding.classes);
+    drawRoc(dataset()->encoding.classes());
+    m_calibration->setBins(evaluation()->calibration, dataset()->encoding.classes());
     fillConfusion(*dataset());
 }
 
@@ -62,7 +62,8 @@ void QualityView::selectCell(int actual, int predicted)
     const Dataset& data = *frame.info->data;
     std::vector<int> rows;
     for (int row = 0; row < frame.main.evaluation->rows; ++row) {
-        if (data.test.labels[row] == actual && (predicted < 0 || frame.main.evaluation->predicted[row] == predicted))
+        if (data.test.labels.classes()[row] == actual &&
+            (predicted < 0 || frame.main.evaluation->predicted[row] == predicted))
             rows.push_back(RealRows(data).ofTest(row));
     }
     controller().selectRows(std::move(rows));
@@ -92,11 +93,11 @@ void QualityView::drawRoc(const std::vector<std::string>& classes)
 
 void QualityView::fillConfusion(const Dataset& data)
 {
-    const std::vector<std::string>& classes = data.encoding.classes;
+    const std::vector<std::string>& classes = data.encoding.classes();
     Eigen::MatrixXi selected = Eigen::MatrixXi::Zero(std::ssize(classes), std::ssize(classes));
     for (const int row : selection() ? *selection() : std::vector<int>()) {
         if (const int testRow = RealRows(data).testRowOf(row); testRow >= 0 && testRow < evaluation()->rows)
-            ++selected(data.test.labels[testRow], evaluation()->predicted[testRow]);
+            ++selected(data.test.labels.classes()[testRow], evaluation()->predicted[testRow]);
     }
     QStringList headings{""};
     for (const std::string& name : classes)

@@ -119,20 +119,19 @@ void RowPanel::showPrediction(const Dataset& data)
             qs(fmt::format("From {} for any row, its values count for (+) and against (−):", baseValue)));
     };
     if (const std::optional<FeatureEncoding>& label = data.encoding.label) {
-        m_prediction->setText(qs(fmt::format(
-            "{}{}{}", isChanged ? "Would be predicted " : "Predicted ", label->briefText(why.answers[PredictedValue]),
-            isChanged ? fmt::format(" ({} before)", label->briefText(why.unchanged[PredictedValue]))
-                      : fmt::format(" (90%: {})", intervalText(data.encoding, why.answers)))));
+        m_prediction->setText(qs(
+            fmt::format("{}{}{}", isChanged ? "Would be predicted " : "Predicted ", label->briefText(why.explained()),
+                        isChanged ? fmt::format(" ({} before)", label->briefText(why.unchanged.numbers()[0]))
+                                  : fmt::format(" (90%: {})", intervalText(data.encoding, why.answers)))));
         showBaseValue(label->briefText(why.baseValue));
         return;
     }
     const std::string predicted = classText(data.encoding, why.predicted);
-    m_prediction->setText(
-        qs(fmt::format("{}{}, at {}{}", isChanged ? "Would be predicted " : "Predicted ", predicted,
-                       percentText(why.answers[why.predicted]),
-                       isChanged ? fmt::format(" ({} before)", percentText(why.unchanged[why.predicted]))
-                       : why.predicted == rows.label(why.row) ? ""
-                                                              : ": a mistake")));
+    m_prediction->setText(qs(fmt::format(
+        "{}{}, at {}{}", isChanged ? "Would be predicted " : "Predicted ", predicted, percentText(why.explained()),
+        isChanged ? fmt::format(" ({} before)", percentText(why.unchanged.probabilities()(0, why.predicted)))
+        : why.predicted == rows.label(why.row) ? ""
+                                               : ": a mistake")));
     showBaseValue(percentText(why.baseValue));
 }
 
@@ -205,7 +204,8 @@ void RowPanel::showLeaning()
         if (rank >= m_leantOn.size())
             continue;
         const int point = m_leantOn[rank];
-        m_points[rank]->setIcon(classIcon(points.labels[point], Look::of(m_controller.frame().info->data->encoding)));
+        m_points[rank]->setIcon(
+            classIcon(points.labels.stratum(point), Look::of(m_controller.frame().info->data->encoding)));
         m_points[rank]->setText(QString("%1 · %2%").arg(point + 1).arg(qRound(100 * reliance[point])));
     }
 }

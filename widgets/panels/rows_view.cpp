@@ -13,29 +13,31 @@ enum WhichRows : std::uint8_t { MistakenRows, SelectedRows, AllTestRows };
 enum RowColumn : std::uint8_t { NumberOfRow, ClassOfRow, PredictionOfRow, ProbabilityOfRow, FirstFeatureOfRow };
 
 /// Empty where the worker has not answered that row. `line` is its place in the selection, if that is what is listed.
-Matrix answerTo(const Frame& frame, int row, int line)
+Answers answerTo(const Frame& frame, int row, int line)
 {
     const int testRow = RealRows(*frame.info->data).testRowOf(row);
     if (testRow >= 0 && frame.main.evaluation && testRow < frame.main.evaluation->rows)
-        return frame.main.evaluation->answers.row(testRow);
-    return line >= 0 && frame.selectionAnswers && line < frame.selectionAnswers->rows()
-               ? Matrix(frame.selectionAnswers->row(line))
-               : Matrix();
+        return frame.main.evaluation->answers.pick({testRow});
+    return line >= 0 && frame.selectionAnswers && line < frame.selectionAnswers->size()
+               ? frame.selectionAnswers->pick({line})
+               : Answers();
 }
 
 /// The prediction, or else how sure it is of a class or how far off a number.
-TextTableModel::Cell answerCell(const Frame& frame, const Matrix& answer, int row, bool isPrediction)
+TextTableModel::Cell answerCell(const Frame& frame, const Answers& answer, int row, bool isPrediction)
 {
     const Encoding& encoding = frame.info->data->encoding;
     if (encoding.label) {
-        const float value = answer(0, PredictedValue);
-        const double error = encoding.label->scale * (value - RealRows(*frame.info->data).pick({row}).values[0]);
+        const float value = answer.numbers()[0];
+        const double error =
+            encoding.label->scale * (value - RealRows(*frame.info->data).pick({row}).labels.numbers()[0]);
         return {isPrediction ? qs(encoding.label->briefText(value)) : amountText(error), isPrediction ? value : error};
     }
-    const int predicted = frame.decision.classesFor(answer)[0];
+    const int predicted = frame.decision.classesFor(answer.probabilities())[0];
     if (isPrediction)
-        return {qs(encoding.classes[predicted]), {}, classIcon(predicted)};
-    return {QString::number(100 * answer(0, predicted), 'f', 1) + "%", answer(0, predicted)};
+        return {qs(encoding.strata[predicted]), {}, classIcon(predicted)};
+    return {QString::number(100 * answer.probabilities()(0, predicted), 'f', 1) + "%",
+            answer.probabilities()(0, predicted)};
 }
 
 QColor paleAccent()
@@ -140,7 +142,7 @@ void RowsView::listRows()
     std::vector<int> rows;
     if (frame.main.evaluation && !listsSelection)
         rows = m_which->currentIndex() == MistakenRows ? frame.main.evaluation->mistakes
-                                                       : LabelledRows::firstRows(frame.main.evaluation->rows);
+                                                       : indices(frame.main.evaluation->rows);
     for (int& row : rows)
         row = RealRows(*frame.info->data).ofTest(row);
     m_listed = listsSelection && m_selection ? m_selection : std::make_shared<const std::vector<int>>(std::move(rows));
@@ -162,7 +164,7 @@ void RowsView::listRows()
             return {qs(labelText(own, real.pick({row}), 0)), {}, classIcon(real.label(row), Look::of(own))};
         if (column >= FirstFeatureOfRow)
             return {qs(real.text(row, column - FirstFeatureOfRow))};
-        const Matrix answer = answerTo(frame, row, listsSelection ? line : -1);
+        const Answers answer = answerTo(frame, row, listsSelection ? line : -1);
         if (answer.size() == 0)
             return {"…"};
         return answerCell(frame, answer, row, column == PredictionOfRow);

@@ -46,7 +46,7 @@ SettingsPanel::SettingsPanel(RunController& controller, const QList<QAction*>& l
     m_recipe = addField(form, "Rec&ipe", comboBox(),
                         "The best that we have measured, or the paper's exactly. A change starts the run again.");
     m_recipe->setMinimumContentsLength(5);
-    m_recipe->addItems({qs(Recipe::best().name()), qs(Recipe::paper().name())});
+    m_recipe->addItems({qs(recipeName(Recipe::Best)), qs(recipeName(Recipe::Paper))});
     m_points =
         addField(form, "&Points", spinBox(2, maxContextRows, 16),
                  "Over all classes. The best recipe gives larger classes more of them. A change starts the run again.");
@@ -98,28 +98,21 @@ SettingsPanel::SettingsPanel(RunController& controller, const QList<QAction*>& l
         follow();
     });
     connect(m_points, &QSpinBox::valueChanged, this, [this](int count) {
-        emit restartRequested([count](Opening& opening) {
-            opening.options.points = count;
-            opening.options.batch.reset();
-        });
+        emit restartRequested([count](Opening& opening) { opening.request.points = count; });
     });
     connect(m_seed, &QSpinBox::valueChanged, this,
-            [this](int seed) { emit restartRequested([seed](Opening& opening) { opening.options.seed = seed; }); });
+            [this](int seed) { emit restartRequested([seed](Opening& opening) { opening.request.seed = seed; }); });
     connect(m_recipe, &QComboBox::activated, this, [this] {
-        const Recipe recipe = Recipe::named(m_recipe->currentText().toStdString());
-        if (m_controller.frame().info && recipe.name() != m_controller.frame().info->settings.recipe.name())
+        const Recipe recipe = recipeNamed(m_recipe->currentText().toStdString());
+        if (m_controller.frame().info && recipe != m_controller.frame().info->settings.recipe)
             emit restartRequested([recipe](Opening& opening) { // Each recipe has its own rate and limits.
-                const RunOptions& old = opening.options;
-                opening.options = {.points = old.points,
-                                   .seed = old.seed,
-                                   .recipe = recipe,
-                                   .realistic = old.realistic,
-                                   .rule = old.rule};
+                opening.request.recipe = recipe;
+                opening.request.resetLimits();
             });
         follow();
     });
     connect(m_realistic, &QCheckBox::clicked, this, [this](bool realistic) {
-        emit restartRequested([realistic](Opening& opening) { opening.options.realistic = realistic; });
+        emit restartRequested([realistic](Opening& opening) { opening.request.realistic = realistic; });
         follow();
     });
     connect(m_minutes, &QDoubleSpinBox::valueChanged, this, &SettingsPanel::adjust);
@@ -137,7 +130,7 @@ void SettingsPanel::follow()
     const int classes = info->data->training.leastPoints();
     m_summary->setText(
         qs(fmt::format("{}, {}, {}", counted(table.rows, "row"), counted(info->data->training.columns(), "feature"),
-                       table.hasNumericLabel() ? "regression" : counted(classes, "class"))));
+                       table.isRegression() ? "regression" : counted(classes, "class"))));
     QStringList names;
     for (const Column& column : table.columns)
         names << qs(printable(column.name));
@@ -149,7 +142,7 @@ void SettingsPanel::follow()
     const DistillSettings& settings = info->settings;
     const std::array blockers{QSignalBlocker(m_points), QSignalBlocker(m_steps), QSignalBlocker(m_minutes),
                               QSignalBlocker(m_seed)};
-    m_recipe->setCurrentText(qs(settings.recipe.name()));
+    m_recipe->setCurrentText(qs(recipeName(settings.recipe)));
     m_minutes->setValue(settings.minutes);
     m_realistic->setChecked(settings.realistic);
     m_points->setMinimum(classes);

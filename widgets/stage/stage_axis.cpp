@@ -85,7 +85,7 @@ std::pair<QString, FeatureEncoding> axisOf(int direction, const Plane& plane, co
     const int column = plane.column(direction);
     if (direction == 1 && plane.isLine())
         return {qs(printable(encoding.columns[encoding.labelColumn])),
-                encoding.label.value_or(FeatureEncoding{.kind = ValueKind::Category, .categories = encoding.classes})};
+                encoding.label.value_or(FeatureEncoding{.kind = ValueKind::Category, .categories = encoding.strata})};
     if (column == Plane::noColumn)
         return {mixtureText(plane, direction, encoding), {}};
     return {qs(printable(encoding.featureName(column))), encoding.features[column]};

@@ -12,7 +12,7 @@ std::vector<QRectF> drawLegend(QPainter& painter, const Scene& scene, QRectF leg
 {
     const Look look = Look::current();
     const QFontMetricsF metrics(painter.font());
-    std::vector<std::string> classes = scene.info->data->encoding.classes;
+    std::vector<std::string> classes = scene.info->data->encoding.strata;
     const double line = legend.height();
     const auto spareWidth = [&] { // Once every class has its mark and its whole name.
         double left = legend.width();

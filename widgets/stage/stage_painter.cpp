@@ -97,7 +97,7 @@ void StagePainter::drawSelectedRows(const Matrix& positions, const std::vector<i
 
 void StagePainter::drawMistakes(const Matrix& testPositions)
 {
-    const std::vector<int>& labels = m_scene.info->overview->test.labels;
+    const std::vector<int>& labels = m_scene.info->overview->test.labels.strata();
     const double reach = 5 * m_magnification;
     m_painter.setPen(pen(m_look.ink, 1.5));
     for (const int row : m_scene.pane.evaluation->mistakes) {
@@ -164,13 +164,13 @@ void StagePainter::drawTrails(const Matrix& positions)
     const std::vector<Matrix> earlier = trailsOf(*m_scene.history, m_snapshot, m_scene.plane, areMany ? 1 : 40);
     const Eigen::Index stride = 1 + positions.rows() / 1001;
     for (Eigen::Index point = 0; point < positions.rows() && !earlier.empty(); point += stride) {
-        if (!m_scene.shows(m_snapshot.context.labels[point]))
+        if (!m_scene.shows(m_snapshot.context.labels.stratum(point)))
             continue;
         QPolygonF line;
         for (const Matrix& then : earlier)
             line << pixel(then, point);
         line << pixel(positions, point);
-        const QColor colour = m_look.classColour(m_snapshot.context.labels[point]);
+        const QColor colour = m_look.classColour(m_snapshot.context.labels.stratum(point));
         m_painter.setPen(areMany ? pen(colour, 0, 0.35)
                                  : pen(m_look.dark ? colour.lighter(125) : colour.darker(135), 1.6, 0.9));
         drawLine(line);
@@ -217,11 +217,12 @@ void StagePainter::drawPoints(const Matrix& positions)
     MarkPainter marks(m_painter, Mark::Point, m_radius, m_look);
     MarkPainter edgeMarks(m_painter, Mark::Point, 0.6 * m_radius, m_look);
     // Points come class by class. In that order, the last class would be painted over the rest.
-    std::vector<int> order = LabelledRows::firstRows(static_cast<int>(positions.rows()));
+    std::vector<int> order = indices(static_cast<int>(positions.rows()));
     Random(0, Stream::Sample).shuffle(order);
-    std::ranges::stable_partition(order, [&](int point) { return !m_scene.shows(m_snapshot.context.labels[point]); });
+    std::ranges::stable_partition(order,
+                                  [&](int point) { return !m_scene.shows(m_snapshot.context.labels.stratum(point)); });
     for (const int point : order) {
-        const int label = m_snapshot.context.labels[point];
+        const int label = m_snapshot.context.labels.stratum(point);
         m_painter.setOpacity(m_scene.shows(label) ? 1 : recedingOpacity);
         QPointF centre = pixel(positions, point);
         if (!m_area.contains(centre)) {
@@ -303,14 +304,15 @@ void StagePainter::drawAnswers()
     std::vector<int> order; // Each line's class, or -1.
     QStringList texts;
     if (encoding.label) {
-        order = {encoding.labelScale().bandOf(probe.answers[PredictedValue]), -1};
-        texts << qs(encoding.predictedLabel().briefText(probe.answers[PredictedValue]))
+        order = {encoding.labelScale().bandOf(probe.answers.numbers()[0]), -1};
+        texts << qs(encoding.predictedLabel().briefText(probe.answers.numbers()[0]))
               << qs("90%: " + intervalText(encoding, probe.answers));
     } else {
-        order = largestOf({probe.answers.begin(), probe.answers.end()}, 4);
+        const auto probabilities = probe.answers.probabilities().row(0);
+        order = largestOf({probabilities.begin(), probabilities.end()}, 4);
         for (const int label : order)
-            texts << QString::number(100 * probe.answers[label], 'f', 1) + "%  " +
-                         qs(printable(encoding.classes[label], 24));
+            texts << QString::number(100 * probabilities[label], 'f', 1) + "%  " +
+                         qs(printable(encoding.strata[label], 24));
     }
     if (probe.row >= 0 || probe.isOfNearbyRows) {
         order.insert(order.begin(), -1);

@@ -121,7 +121,7 @@ int StagePlot::pointAt(QPointF pixel) const
     // Among many points, a generous reach would leave no row to be clicked.
     const double reach = magnification() * StagePainter::pointRadius(points) + (points <= 50 ? 4 : 1);
     for (const Neighbour& near : nearestRows(target * scale.asDiagonal(), m_points * scale.asDiagonal(), 20)) {
-        if (near.distance <= reach && m_scene.shows(m_scene.pane.snapshot->context.labels[near.row]))
+        if (near.distance <= reach && m_scene.shows(m_scene.pane.snapshot->context.labels.stratum(near.row)))
             return near.row;
     }
     return -1;
@@ -161,7 +161,7 @@ void StagePlot::forEachRow(const std::function<void(int, QPointF)>& visit) const
     const QTransform transform = toPixels();
     const auto visitAll = [&](const Matrix& positions, const LabelledRows& rows, int first) {
         for (int row = 0; row < rows.size(); ++row) {
-            if (m_scene.shows(rows.labels[row]))
+            if (m_scene.shows(rows.labels.stratum(row)))
                 visit(first + row, transform.map(QPointF(positions(row, 0), positions(row, 1))));
         }
     };
@@ -213,12 +213,13 @@ void StagePlot::paintBackdrop(QCPPainter& painter)
         stage.drawShading(m_shading);
     }
     if (layers.training)
-        stage.drawRows(m_training, m_scene.info->overview->training.labels, Mark::TrainingRow);
+        stage.drawRows(m_training, m_scene.info->overview->training.labels.strata(), Mark::TrainingRow);
     if (layers.test)
-        stage.drawRows(m_test, m_scene.info->overview->test.labels, Mark::TestRow);
+        stage.drawRows(m_test, m_scene.info->overview->test.labels.strata(), Mark::TestRow);
     if (m_scene.selection) {
-        stage.drawSelectedRows(m_training, m_scene.info->overview->training.labels, 0);
-        stage.drawSelectedRows(m_test, m_scene.info->overview->test.labels, RealRows(*m_scene.info->data).ofTest(0));
+        stage.drawSelectedRows(m_training, m_scene.info->overview->training.labels.strata(), 0);
+        stage.drawSelectedRows(m_test, m_scene.info->overview->test.labels.strata(),
+                               RealRows(*m_scene.info->data).ofTest(0));
     }
     if (layers.mistakes && m_scene.pane.evaluation)
         stage.drawMistakes(m_test);

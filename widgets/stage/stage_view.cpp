@@ -185,7 +185,7 @@ void StageView::showEvent(QShowEvent* /*event*/)
 
 void StageView::addClassActions(QMenu* menu, const std::function<void(int)>& choose)
 {
-    const std::vector<std::string>& classes = scene().info->data->encoding.classes;
+    const std::vector<std::string>& classes = scene().info->data->encoding.strata;
     for (int label = 0; label < std::ssize(classes); ++label)
         menu->addAction(classIcon(label, Look::of(scene().info->data->encoding)), menuText(classes[label]), this,
                         [choose, label] { choose(label); });

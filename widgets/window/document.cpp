@@ -53,10 +53,10 @@ std::string Document::model() const
     return isHere ? remembered : automaticModel;
 }
 
-void Document::overrule(std::optional<std::string> model, const RunOptions& options)
+void Document::overrule(std::optional<std::string> model, const Request& request)
 {
     m_model = std::move(model);
-    m_nextOptions = options;
+    m_nextRequest = request;
 }
 
 void Document::chooseModel(const std::string& name)
@@ -72,8 +72,9 @@ void Document::chooseModel(const std::string& name)
         openExample(examples()[0].name);
         return;
     }
-    protectLongRun(
-        [this, name, remember] { m_controller.reopen([name](Opening& opening) { opening.model = name; }, remember); });
+    protectLongRun([this, name, remember] {
+        m_controller.reopen([name](Opening& opening) { opening.request.model = name; }, remember);
+    });
 }
 
 void Document::openFile(const QString& path)
@@ -96,8 +97,9 @@ void Document::openDirectly(const QString& path, const ReadOptions& options)
         openExample(examples()[0].name);
         openLesson(path);
     } else if (path.endsWith(".json")) {
-        m_controller.open(
-            {std::make_shared<const Table>(makeExample(examples()[0].name)), model(), {}, Origin::Example});
+        m_controller.open({{.source = std::string(examples()[0].name), .model = model()},
+                           {std::make_shared<const Table>(makeExample(examples()[0].name))},
+                           Origin::Example});
         openResults(path);
     } else if (isRunFile(path.toStdString())) {
         openRun(path);
@@ -124,7 +126,8 @@ void Document::openExample(std::string_view name, const ExampleSettings& setting
 void Document::openTable(const Import& import)
 {
     protectWork([this, import] {
-        m_controller.open({import.table, model(), std::exchange(m_nextOptions, {})}, [this, import] {
+        const Request request = takeRequest(import.source ? import.source->name : import.table->name, import.options);
+        m_controller.open({request, {import.table}}, [this, import] {
             m_import = import;
             if (import.source && !import.source->bytes)
                 rememberFile(qs(import.source->name));
@@ -319,13 +322,21 @@ void Document::openMade(const std::function<Table()>& make, bool isExample)
     m_loading.start([this, make, isExample](const StopToken&, const ReportProgress&) {
         return [this, isExample, table = std::make_shared<const Table>(make())] {
             protectWork([this, isExample, table] {
-                RunOptions options = std::exchange(m_nextOptions, {});
-                if (isExample) // From centres it would be solved at once, with nothing left to watch.
-                    options.recipe.startsAtCentres = false;
-                m_controller.open({table, model(), options, isExample ? Origin::Example : Origin::ByHand});
+                Request request = takeRequest(table->name);
+                request.randomStart = isExample; // From centres it would be solved at once, with nothing left to watch.
+                m_controller.open({request, {table}, isExample ? Origin::Example : Origin::ByHand});
             });
         };
     });
+}
+
+Request Document::takeRequest(const std::string& source, const ReadOptions& reading)
+{
+    Request request = std::exchange(m_nextRequest, {});
+    request.source = source;
+    request.reading = reading;
+    request.model = model();
+    return request;
 }
 
 Import Document::currentImport() const

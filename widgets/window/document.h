@@ -19,8 +19,8 @@ public:
 
     /// The model for whatever is opened next: the last one chosen, if it is still on this computer.
     std::string model() const;
-    /// For this window only, whatever is remembered. `options` apply to the next table only.
-    void overrule(std::optional<std::string> model, const RunOptions& options);
+    /// For this window only, whatever is remembered. `request` applies to the next table only.
+    void overrule(std::optional<std::string> model, const Request& request);
     void chooseModel(const std::string& name);
 
     /// A table, which goes through the import dialog, or else a saved run, a lesson, a weight file or a benchmark's
@@ -65,6 +65,8 @@ private:
     void importTable(const Import& start, const ReadOptions& options);
     void showImportDialog(const Import& start);
     void openMade(const std::function<Table()>& make, bool isExample);
+    /// For a table that is about to be opened.
+    Request takeRequest(const std::string& source, const ReadOptions& reading = {});
     Import currentImport() const;
     ModelInfo modelLimits() const;
 
@@ -73,7 +75,7 @@ private:
     BackgroundJob m_loading;
     Import m_import;
     std::optional<std::string> m_model;
-    RunOptions m_nextOptions;
+    Request m_nextRequest;
 };
 
 } // namespace icd

@@ -65,7 +65,8 @@ void Menus::buildExportMenu(QMenu* menu)
 void Menus::askToExportTable()
 {
     const Frame& frame = m_controller.frame();
-    present(new ExportDialog(frame.info->data->training, frame.main.snapshot->context.size(), &m_window),
+    present(new ExportDialog(frame.info->data->training, frame.main.snapshot->context.size(),
+                             frame.info->request.noCopies, &m_window),
             [this](const ExportDialog& dialog) {
                 const ExportChoice choice = dialog.choice();
                 ifChosen(askForSavePath(&m_window, "Export the distilled table",

@@ -6,6 +6,7 @@
 #include "core/data/writing/export_paths.h"
 #include "core/desktop/session/stills.h"
 #include "core/pipeline/export/decision_text.h"
+#include "core/pipeline/pipeline.h"
 #include "widgets/figures/gif.h"
 #include "widgets/lessons/slide_figure.h"
 #include "widgets/stage/stage_plot.h"
@@ -21,7 +22,7 @@ constexpr QSize stripPanelSize(420, 440);
 constexpr QSize animationSize(680, 560);
 constexpr QSize slideSize(960, 600);
 
-QString summaryOf(const Export& made, const Transfer& transfer, const std::vector<std::string>& classes,
+QString summaryOf(const Result& made, const Transfer& transfer, const std::vector<std::string>& classes,
                   const Decision& decision, const std::string& path)
 {
     std::string warnings;
@@ -54,18 +55,24 @@ QString captionOf(const Pane& pane, const RunInfo& info)
 QString exportPortably(const Run& run, const ExportChoice& choice, const std::string& path, const StopToken& stop,
                        const ReportProgress& progress)
 {
-    Run portable = run.portable(choice.portableRows.value_or(0), stop);
-    checkRoomFor(choice.copies, portable);
-    const auto report = [&] {
-        progress(portable.shareDone());
+    Request request = run.request();
+    request.portable = true;
+    request.points = choice.portableRows;
+    request.noCopies = choice.noCopies;
+    request.recipe = Recipe::Best;
+    request.resetLimits();
+    Run portable = restartRun(run, request, stop);
+    const auto report = [&](const Run& now) {
+        progress(now.shareDone());
         return true;
     };
-    portable.proceed(report, stop);
-    const Export made = makeExport(portable, portable.distiller().best(), stop, choice.copies);
+    const Monitor monitor{.stop = stop, .afterStep = report};
+    proceed(portable, monitor);
+    const Result made = exportBestStep(portable, monitor);
     stop.check();
-    writeExport(made, path);
-    return qs(fmt::format("Wrote {} to {}. {} ", counted(made.written.size(), "portable row"), path,
-                          portabilitySentence(measurePortability(portable, made.written, stop)))) +
+    writeExport(made.written.files, path);
+    return qs(fmt::format("Wrote {} to {}. {} ", counted(made.written.points.size(), "portable row"), path,
+                          portabilitySentence(measurePortability(portable, made.written.points, stop)))) +
            windowText(made.closeness.note());
 }
 
@@ -78,45 +85,47 @@ Exporter::Exporter(RunController& controller, const LessonPlayer& player) : m_co
 
 void Exporter::exportTable(const QString& path, const ExportChoice& choice)
 {
-    m_controller.session().start("Exporting", [this, choice, out = path.toStdString()](Workbench& bench,
-                                                                                       const StopToken& stop,
-                                                                                       const ReportProgress& progress) {
-        const Run& run = bench.run();
-        refuseToOverwriteSource(*run.data()->table, out);
-        checkExportPath(out, {});
-        QString message;
-        if (choice.portableRows) {
-            message = exportPortably(run, choice, out, stop, progress);
-        } else {
-            const Export made = makeExport(run, *bench.shown(), stop, choice.copies);
-            stop.check();
-            writeExport(made, out);
-            bench.noteExport();
-            message =
-                summaryOf(made, measureTransfer(run, made, stop), run.data()->encoding.classes, run.decision(), out);
-        }
-        return [this, message] { emit finished(message); };
-    });
+    m_controller.session().start("Exporting",
+                                 [this, choice, out = path.toStdString()](Workbench& bench, const StopToken& stop,
+                                                                          const ReportProgress& progress) {
+                                     const Run& run = bench.run();
+                                     refuseToOverwriteSource(*run.data()->table, out);
+                                     checkExportPath(out, {});
+                                     QString message;
+                                     if (choice.portableRows) {
+                                         message = exportPortably(run, choice, out, stop, progress);
+                                     } else {
+                                         Request asked = run.request();
+                                         asked.noCopies = choice.noCopies;
+                                         const Result made = exportStep(run, *bench.shown(), asked, stop);
+                                         stop.check();
+                                         writeExport(made.written.files, out);
+                                         bench.noteExport();
+                                         message = summaryOf(made, measureTransfer(run, made.written.points, stop),
+                                                             run.data()->encoding.classes(), run.decision(), out);
+                                     }
+                                     return [this, message] { emit finished(message); };
+                                 });
 }
 
 void Exporter::predict(const PredictionJob& wanted)
 {
-    m_controller.session().start(
-        "Predicting", [this, wanted](Workbench& bench, const StopToken& stop, const ReportProgress& progress) {
-            PredictionJob job = wanted;
-            job.device = bench.device();
-            const PredictionSummary summary = predictFile(job, progress, stop);
-            QString message = qs(fmt::format("Wrote {} to {}.", counted(summary.rows, "prediction"), job.out));
-            if (summary.scoredRows > 0 && summary.scores.isOfNumbers)
-                message += " On the labelled rows, R² is " + scoreText(summary.scores.r2) +
-                           " and the 90% intervals hold " + scoreText(100 * summary.scores.coverage, 1) + "%.";
-            else if (summary.scoredRows > 0)
-                message += " On the labelled rows, AUC is " + scoreText(summary.scores.auc) + " and accuracy is " +
-                           scoreText(summary.scores.accuracy) + ".";
-            for (const Note& note : summary.notes)
-                message += " " + windowText(note);
-            return [this, message] { emit finished(message); };
-        });
+    m_controller.session().start("Predicting", [this, wanted](Workbench& bench, const StopToken& stop,
+                                                              const ReportProgress& progress) {
+        PredictionJob job = wanted;
+        job.device = bench.device();
+        const PredictionSummary summary = predictFile(job, progress, stop);
+        QString message = qs(fmt::format("Wrote {} to {}.", counted(summary.rows, "prediction"), job.out));
+        if (summary.scoredRows > 0 && summary.scores.isRegression())
+            message += " On the labelled rows, R² is " + scoreText(summary.scores.numbers().r2) +
+                       " and the 90% intervals hold " + scoreText(100 * summary.scores.numbers().coverage, 1) + "%.";
+        else if (summary.scoredRows > 0)
+            message += " On the labelled rows, AUC is " + scoreText(summary.scores.classes().auc) +
+                       " and accuracy is " + scoreText(summary.scores.classes().accuracy) + ".";
+        for (const Note& note : summary.notes)
+            message += " " + windowText(note);
+        return [this, message] { emit finished(message); };
+    });
 }
 
 QString Exporter::stem() const

@@ -62,9 +62,8 @@ void Exporter::savePage(const QString& path, PageRows rows)
             const LessonPtr lesson = shown ? shown : std::make_shared<const Lesson>(std::move(ofRun));
             file.write(webPageOf(lesson, open, rows, progress, stop));
             file.commit();
-            return [this, message = "Saved " + path + ". " + qs(realRowsSentence(*lesson, *open, rows))] {
-                emit finished(message);
-            };
+            const QString message = "Saved " + path + ". " + qs(realRowsSentence(*lesson, *open, rows));
+            return [this, message] { emit finished(message); };
         });
 }
 
@@ -93,15 +92,16 @@ void Exporter::saveAttempt(const QString& path)
     }
     const RunInfo& info = *m_player.slide()->stages.at(0).info;
     ChallengeAttempt attempt{
-        m_player.lesson()->title,    m_player.card()->title, choices.goal,       choices.mostPoints, {},
-        info.data->encoding.classes, choices.placed,         info.overview->test};
+        m_player.lesson()->title,   m_player.card()->title, choices.goal,       choices.mostPoints, {},
+        info.data->encoding.strata, choices.placed,         info.overview->test};
     m_controller.session().start(
         "Saving", [this, path, attempt](Workbench&, const StopToken&, const ReportProgress&) mutable {
             const NamedModel mini = openModel("mini", Device::cpu());
             attempt.model = {mini.name, mini.sha256};
             icd::saveAttempt(attempt, path.toStdString());
-            return [this, message = "Saved " + path + ", with the test rows. Its challenge is " +
-                                    qs(attempt.fingerprint()) + "."] { emit finished(message); };
+            const QString message =
+                "Saved " + path + ", with the test rows. Its challenge is " + qs(attempt.fingerprint()) + ".";
+            return [this, message] { emit finished(message); };
         });
 }
 

@@ -146,7 +146,7 @@ void Menus::buildRunMenu()
                        [this] { m_document.restart([](Opening&) {}); });
     add(menu, "&New seed", "Ctrl+N", "Start again with another split, and from other rows.", [this] {
         m_document.restart([](Opening& opening) {
-            opening.options.seed = (opening.options.seed + 1) % std::numeric_limits<int>::max();
+            opening.request.seed = (opening.request.seed + 1) % std::numeric_limits<int>::max();
         });
     });
     m_needingRun << add(menu, "&Compare with rivals", "C",

@@ -14,10 +14,10 @@ constexpr int detailMilliseconds = 200;
 /// The score comes first, since a narrow stage cuts the end off.
 QString captionOf(const Pane& pane)
 {
-    const bool isOfNumbers = pane.snapshot && pane.snapshot->context.isNumeric();
-    const auto score = isOfNumbers ? &Scores::r2 : &Scores::accuracy;
-    return (isOfNumbers ? "R² " : "Accuracy ") + (pane.evaluation ? scoreText(pane.evaluation->scores.*score) : "…") +
-           " · " + qs(pane.title);
+    const bool isRegression = pane.snapshot && pane.snapshot->context.isRegression();
+    const QString score =
+        pane.evaluation ? scoreText(pane.evaluation->scores.named(isRegression ? "r2" : "accuracy")) : "…";
+    return (isRegression ? "R² " : "Accuracy ") + score + " · " + qs(pane.title);
 }
 
 } // namespace
@@ -82,7 +82,7 @@ void RunController::reopen(std::function<void(Opening&)> change, Continuation do
                                      Workbench& bench, const StopToken& stop, const ReportProgress&) {
         Opening opening = bench.opening();
         change(opening);
-        if (opening.table)
+        if (opening.inputs.table || opening.inputs.parents)
             bench.open(opening, stop);
         return done;
     });
@@ -157,7 +157,7 @@ void RunController::changeView(const std::function<void(ViewRequest&)>& change)
 
 void RunController::isolate(int label)
 {
-    m_onlyClass = m_view.data && label < m_view.data->training.classes ? label : -1;
+    m_onlyClass = m_view.data && label < m_view.data->training.labels.strataCount() ? label : -1;
     m_frameIsDue = true;
 }
 
@@ -266,7 +266,7 @@ void RunController::nudgeSelected(const Eigen::Vector2f& by)
     const LabelledRows& points = snapshot()->context;
     Eigen::Vector2f place = m_view.plane.place(points.features.row(m_view.selected)).transpose();
     if (heightIsLabel())
-        place.y() = points.values[m_view.selected];
+        place.y() = points.labels.numbers()[m_view.selected];
     dragSelected(place + by);
     dropSelected();
 }
@@ -281,10 +281,10 @@ void RunController::addPoint(const Eigen::Vector2f& position, std::optional<int>
         nearestRows(Matrix{{position.x(), position.y()}}, m_frame->info->overview->trainingOn(m_view.plane), 1)[0].row;
     Snapshot added =
         withPointAdded(*snapshot(), m_view.plane.moved(rows.features.row(nearest), position.x(), position.y()),
-                       label.value_or(rows.labels[nearest]));
-    if (rows.isNumeric() && !label)
+                       label.value_or(rows.labels.stratum(nearest)));
+    if (rows.isRegression() && !label)
         added = withPointRevalued(std::move(added), snapshot()->context.size(),
-                                  heightIsLabel() ? position.y() : rows.values[nearest]);
+                                  heightIsLabel() ? position.y() : rows.labels.numbers()[nearest]);
     commit(added);
     select(snapshot()->context.size() - 1);
 }
@@ -302,7 +302,8 @@ void RunController::relabelSelected(std::optional<int> label)
         return;
     const LabelledRows& context = snapshot()->context;
     commit(withPointRelabelled(*snapshot(), m_view.selected,
-                               label.value_or(context.labels[m_view.selected] + 1) % context.classes));
+                               label.value_or(context.labels.stratum(m_view.selected) + 1) %
+                                   context.labels.strataCount()));
 }
 
 void RunController::togglePin()

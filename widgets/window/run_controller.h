@@ -86,7 +86,7 @@ signals:
     void detailsChanged();
 
 private:
-    bool heightIsLabel() const { return m_view.plane.isLine() && m_view.data->training.isNumeric(); }
+    bool heightIsLabel() const { return m_view.plane.isLine() && m_view.data->training.isRegression(); }
     void takeFrame();
     void poll();
     void adoptData();

@@ -53,7 +53,7 @@ Workspace::Workspace(RunController& controller, QWidget* settingsPanel)
     quality->addWidget(new ErrorsView(controller));
     m_tabs->addTab(quality, "Decisions");
     connect(&controller, &RunController::runChanged, quality, [this, quality, &controller] {
-        const bool isOfNumbers = controller.frame().info && controller.frame().info->data->training.isNumeric();
+        const bool isOfNumbers = controller.frame().info && controller.frame().info->data->training.isRegression();
         quality->setCurrentIndex(isOfNumbers ? 1 : 0);
         m_tabs->setTabText(m_tabs->indexOf(quality), isOfNumbers ? "Errors" : "Decisions");
     });

@@ -14,7 +14,7 @@ Json reportAsJson(const Table& table)
 {
     const std::vector<int> sizes = table.classSizes();
     Json classes = Json::object();
-    for (std::size_t code = 0; code < sizes.size() && !table.hasNumericLabel(); ++code)
+    for (std::size_t code = 0; code < sizes.size() && !table.isRegression(); ++code)
         classes[table.classes()[code]] = sizes[code];
     const std::vector<std::string> summaries = table.columnSummaries();
     Json columns;
@@ -26,7 +26,7 @@ Json reportAsJson(const Table& table)
     }
     return {{"rows", table.rows},
             {"label", table.label().name},
-            {"task", taskName(table.hasNumericLabel() ? Task::Regression : Task::Classification)},
+            {"task", taskName(table.isRegression() ? Task::Regression : Task::Classification)},
             {"classes", classes},
             {"columns", columns}};
 }
@@ -47,7 +47,7 @@ void printReport(const Table& table)
                   << padded(numberText(column.missing), 9) << summaries[index++] << '\n';
     constexpr std::size_t mostShown = 30;
     const std::vector<int> sizes = table.classSizes();
-    std::cout << '\n' << padded(table.hasNumericLabel() ? "label, for regression" : "class", 26) << "rows\n";
+    std::cout << '\n' << padded(table.isRegression() ? "label, for regression" : "class", 26) << "rows\n";
     for (std::size_t code = 0; code < std::min(sizes.size(), mostShown); ++code)
         std::cout << padded(table.classes()[code], 26) << sizes[code] << '\n';
     if (sizes.size() > mostShown)

@@ -17,24 +17,24 @@ double meanAuc(const Matrix& probabilities, const std::vector<int>& labels)
                     (curve[next].truePositiveRate + curve[next - 1].truePositiveRate) / 2;
         }
     }
-    return curves > 0 ? std::min(1.0, area / curves) : Scores().auc;
+    return curves > 0 ? std::min(1.0, area / curves) : undefinedScore;
 }
 
-Scores scoreNumbers(const Matrix& answers, const LabelledRows& rows)
+NumberScores scoreNumbers(const Answers& answers, const Labels& labels)
 {
-    Scores scores = Scores::none(true);
-    if (rows.size() == 0 || !answers.allFinite())
+    NumberScores scores;
+    if (labels.size() == 0 || !answers.outputs().allFinite())
         return scores;
-    const Eigen::ArrayXd actual = rows.valueColumn().cast<double>();
-    const Eigen::ArrayXd errors = answers.col(PredictedValue).cast<double>().array() - actual;
-    scores.loss = errors.square().mean();
+    const Eigen::ArrayXd actual = labels.numberColumn().cast<double>();
+    const Eigen::ArrayXd errors = answers.numbers().cast<double>().array() - actual;
+    scores.squaredError = errors.square().mean();
     if (actual.maxCoeff() > actual.minCoeff())
-        scores.r2 = 1 - scores.loss / (actual - actual.mean()).square().mean();
-    scores.rmse = rows.scale.unit * std::sqrt(scores.loss);
-    scores.mae = rows.scale.unit * errors.abs().mean();
-    if (answers.cols() > UpperEnd)
-        scores.coverage = (rows.valueColumn().array() >= answers.col(LowerEnd).array() &&
-                           rows.valueColumn().array() <= answers.col(UpperEnd).array())
+        scores.r2 = 1 - scores.squaredError / (actual - actual.mean()).square().mean();
+    scores.rmse = labels.scale().unit * std::sqrt(scores.squaredError);
+    scores.mae = labels.scale().unit * errors.abs().mean();
+    if (answers.hasIntervals())
+        scores.coverage = (labels.numberColumn().array() >= answers.numbers(LowerEnd).array() &&
+                           labels.numberColumn().array() <= answers.numbers(UpperEnd).array())
                               .cast<double>()
                               .mean();
     return scores;
@@ -42,29 +42,14 @@ Scores scoreNumbers(const Matrix& answers, const LabelledRows& rows)
 
 } // namespace
 
-std::span<const Scores::Key> Scores::keys() const
+Scores score(const Answers& answers, const Labels& labels)
 {
-    static constexpr std::array<Key, 5> ofClasses{{{"auc", &Scores::auc},
-                                                   {"f1", &Scores::f1},
-                                                   {"accuracy", &Scores::accuracy},
-                                                   {"log_loss", &Scores::loss},
-                                                   {"balanced_accuracy", &Scores::balancedAccuracy}}};
-    static constexpr std::array<Key, 4> ofNumbers{
-        {{"r2", &Scores::r2}, {"rmse", &Scores::rmse}, {"mae", &Scores::mae}, {"coverage", &Scores::coverage}}};
-    return isOfNumbers ? std::span<const Key>(ofNumbers) : ofClasses;
+    if (answers.isRegression())
+        return scoreNumbers(answers, labels);
+    return score(answers.probabilities(), labels.classes(), predictedClasses(answers.probabilities()));
 }
 
-Scores score(const Matrix& answers, const LabelledRows& rows)
-{
-    return rows.isNumeric() ? scoreNumbers(answers, rows) : score(answers, rows.labels);
-}
-
-Scores score(const Matrix& probabilities, const std::vector<int>& labels)
-{
-    return score(probabilities, labels, predictedClasses(probabilities));
-}
-
-Scores score(const Matrix& probabilities, const std::vector<int>& labels, const std::vector<int>& predicted)
+ClassScores score(const Matrix& probabilities, const std::vector<int>& labels, const std::vector<int>& predicted)
 {
     if (labels.empty() || !probabilities.allFinite())
         return {};
@@ -77,7 +62,7 @@ Scores score(const Matrix& probabilities, const std::vector<int>& labels, const 
     return {.auc = meanAuc(probabilities, labels),
             .f1 = (actual * 2 * correct / (actual + chosen).max(1)).sum() / rows,
             .accuracy = correct.sum() / rows,
-            .loss = logLoss(probabilities, labels),
+            .logLoss = logLoss(probabilities, labels),
             .balancedAccuracy = (correct / actual.max(1)).sum() / static_cast<double>((actual > 0).count())};
 }
 

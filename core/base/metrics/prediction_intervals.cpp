@@ -35,10 +35,10 @@ double checkedInterval(double share)
     return share;
 }
 
-std::vector<float> errorQuantilesOf(const Matrix& answers, const LabelledRows& rows)
+std::vector<float> errorQuantilesOf(const Answers& answers, const Labels& labels)
 {
     const Eigen::VectorXf errors =
-        (rows.valueColumn() - answers.col(PredictedValue)).cwiseQuotient(answers.col(PredictedSpread));
+        (labels.numberColumn() - answers.numbers()).cwiseQuotient(answers.numbers(PredictedSpread));
     if (!errors.allFinite())
         return {};
     std::vector<float> sorted(errors.begin(), errors.end());
@@ -58,12 +58,12 @@ std::pair<float, float> reachOf(const std::vector<float>& quantiles, double shar
             std::max(0.0F, quantileAt(quantiles, (1 + share) / 2))};
 }
 
-Scores scoreAndFitIntervals(const Matrix& answers, const LabelledRows& rows, ContextParameters& parameters)
+Scores scoreAndFitIntervals(const Answers& answers, const Labels& labels, ContextParameters& parameters)
 {
-    if (!rows.isNumeric())
-        return score(answers, rows);
-    parameters.errorQuantiles = errorQuantilesOf(answers, rows);
-    return score(answers.col(PredictedValue), rows);
+    if (!answers.isRegression())
+        return score(answers, labels);
+    parameters.errorQuantiles = errorQuantilesOf(answers, labels);
+    return score(Answers::ofNumbers(answers.numbers()), labels);
 }
 
 } // namespace icd

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/context_parameters.h"
 #include "core/base/metrics/metrics.h"
 
 // Split conformal intervals. The network predicts a number and a spread, and held-out rows say how many spreads away
@@ -13,13 +14,13 @@ inline constexpr double usualInterval = 0.9;
 double checkedInterval(double share);
 
 /// Rising, and evenly spaced in probability: of k, the ith has i / (k + 1) of the errors below it.
-std::vector<float> errorQuantilesOf(const Matrix& answers, const LabelledRows& rows);
+std::vector<float> errorQuantilesOf(const Answers& answers, const Labels& labels);
 
 /// The ends of the interval that holds `share` of the errors, in spreads. With no quantiles they are taken as logistic.
 std::pair<float, float> reachOf(const std::vector<float>& quantiles, double share);
 
 /// Scores a context's answers to validation rows, and for a numeric label fits its intervals to them. Their coverage
 /// there is left undefined, since it could not be wrong.
-Scores scoreAndFitIntervals(const Matrix& answers, const LabelledRows& rows, ContextParameters& parameters);
+Scores scoreAndFitIntervals(const Answers& answers, const Labels& labels, ContextParameters& parameters);
 
 } // namespace icd

@@ -28,13 +28,13 @@ std::vector<int> quantileBins(const LabelledRows& rows, int column, int bins)
 double informationAboutClass(const std::vector<int>& binOfRow, int bins, const LabelledRows& rows)
 {
     const auto count = static_cast<double>(binOfRow.size());
-    Eigen::ArrayXXd joint = Eigen::ArrayXXd::Zero(bins, rows.classes);
+    Eigen::ArrayXXd joint = Eigen::ArrayXXd::Zero(bins, rows.labels.strataCount());
     for (std::size_t row = 0; row < binOfRow.size(); ++row)
-        joint(binOfRow[row], rows.labels[row]) += 1 / count;
+        joint(binOfRow[row], rows.labels.stratum(row)) += 1 / count;
     const auto entropy = [](const Eigen::ArrayXXd& shares) { return -(shares * shares.max(1e-300).log()).sum(); };
     const auto usedBins = static_cast<double>((joint.rowwise().sum() > 0).count());
     return entropy(joint.rowwise().sum()) + entropy(joint.colwise().sum()) - entropy(joint) -
-           (usedBins - 1) * (rows.classes - 1) / (2 * count);
+           (usedBins - 1) * (rows.labels.strataCount() - 1) / (2 * count);
 }
 
 } // namespace

@@ -9,8 +9,8 @@ namespace icd {
 inline Json toJson(const Scores& scores)
 {
     Json json;
-    for (const auto& [key, member] : scores.keys())
-        json[key] = scores.*member;
+    for (const Metric& metric : scores.metrics())
+        json[metric.key] = scores[metric];
     return json;
 }
 
@@ -18,8 +18,8 @@ inline Json toJson(const Scores& scores)
 inline Json toJson(const ScoreIntervals& intervals)
 {
     Json json;
-    for (const auto& [key, member] : intervals.low.keys())
-        json[key] = {intervals.low.*member, intervals.high.*member};
+    for (const Metric& metric : intervals.low.metrics())
+        json[metric.key] = {intervals.low[metric], intervals.high[metric]};
     return json;
 }
 

@@ -11,80 +11,61 @@ constexpr int resamples = 200;
 constexpr int mostResampledProbabilities = 2000;
 constexpr int mostResampledNumbers = 10'000;
 
-Scores meanOf(const std::vector<Scores>& all)
-{
-    Scores mean = Scores::none(all[0].isOfNumbers);
-    for (const auto& [key, member] : mean.keys()) {
-        mean.*member = 0;
-        for (const Scores& scores : all)
-            mean.*member += scores.*member / static_cast<double>(all.size());
-    }
-    return mean;
-}
-
-Scores difference(Scores first, const Scores& second)
-{
-    for (const auto& [key, member] : first.keys())
-        first.*member -= second.*member;
-    return first;
-}
-
 ScoreIntervals intervalsOf(const std::vector<Scores>& resampled, const Scores& whole, double narrowing)
 {
-    ScoreIntervals intervals{Scores::none(whole.isOfNumbers), Scores::none(whole.isOfNumbers)};
-    for (const auto& [key, member] : whole.keys()) {
+    ScoreIntervals intervals{Scores::none(whole.task()), Scores::none(whole.task())};
+    for (const Metric& metric : whole.metrics()) {
         std::vector<double> values(resampled.size());
-        std::ranges::transform(resampled, values.begin(), member);
+        std::ranges::transform(resampled, values.begin(), [&](const Scores& scores) { return scores[metric]; });
         std::erase_if(values, [](double value) { return std::isnan(value); });
         std::ranges::sort(values);
         if (values.empty())
             continue;
-        intervals.low.*member = std::lerp(whole.*member, values[values.size() / 40], narrowing);
-        intervals.high.*member = std::lerp(whole.*member, values[values.size() - 1 - values.size() / 40], narrowing);
+        intervals.low.set(metric, std::lerp(whole[metric], values[values.size() / 40], narrowing));
+        intervals.high.set(metric, std::lerp(whole[metric], values[values.size() - 1 - values.size() / 40], narrowing));
     }
     return intervals;
 }
 
 } // namespace
 
-PairedScores comparePaired(const Matrix& own, const std::vector<Matrix>& others, const LabelledRows& labelled,
+PairedScores comparePaired(const Answers& own, const std::vector<Answers>& others, const Labels& labels,
                            const StopToken& stop)
 {
     std::vector<Scores> ofOthers(others.size());
-    std::ranges::transform(others, ofOthers.begin(), [&](const Matrix& other) { return score(other, labelled); });
-    const Scores none = Scores::none(labelled.isNumeric());
-    PairedScores found{score(own, labelled), meanOf(ofOthers), {none, none}, {none, none}, {none, none}};
-    if (labelled.size() == 0)
+    std::ranges::transform(others, ofOthers.begin(), [&](const Answers& other) { return score(other, labels); });
+    const Scores none = Scores::none(labels.task());
+    PairedScores found{score(own, labels), meanOf(ofOthers), {none, none}, {none, none}, {none, none}};
+    if (labels.size() == 0)
         return found;
 
-    const int all = labelled.size();
-    LabelledRows truth = labelled;
-    truth.features.resize(all, 0);
-    const int size =
-        std::min(all, std::max(200, labelled.isNumeric() ? mostResampledNumbers
-                                                         : mostResampledProbabilities / static_cast<int>(own.cols())));
+    const int all = labels.size();
+
+    const int size = std::min(
+        all, std::max(200, own.isRegression() ? mostResampledNumbers
+                                              : mostResampledProbabilities / static_cast<int>(own.outputs().cols())));
     Random random(0, Stream::Sample);
     std::array<std::vector<Scores>, 3> resampled; // Own, others and the gain.
     std::vector<int> rows(size);
     for (int resample = 0; resample < resamples; ++resample) {
         stop.check();
         std::ranges::generate(rows, [&] { return random.below(all); });
-        const LabelledRows drawn = truth.pick(rows);
+        const Labels drawn = labels.pick(rows);
         for (Scores& scores : ofOthers)
-            scores = score(others[random.below(static_cast<int>(others.size()))](rows, Eigen::indexing::all), drawn);
-        resampled[0].push_back(score(own(rows, Eigen::indexing::all), drawn));
+            scores = score(others[random.below(static_cast<int>(others.size()))].pick(rows), drawn);
+        resampled[0].push_back(score(own.pick(rows), drawn));
         resampled[1].push_back(meanOf(ofOthers));
-        resampled[2].push_back(difference(resampled[0].back(), resampled[1].back()));
+        resampled[2].push_back(resampled[0].back() - resampled[1].back());
     }
     const double narrowing = std::sqrt(static_cast<double>(size) / all);
     found.ownIntervals = intervalsOf(resampled[0], found.own, narrowing);
     found.othersIntervals = intervalsOf(resampled[1], found.others, narrowing);
-    found.gainIntervals = intervalsOf(resampled[2], difference(found.own, found.others), narrowing);
+    found.gainIntervals = intervalsOf(resampled[2], found.own - found.others, narrowing);
     // A perfect score is perfect in every resample, which says nothing of the rows that were not seen.
     for (ScoreIntervals* intervals : {&found.ownIntervals, &found.othersIntervals}) {
-        for (const auto member : {&Scores::auc, &Scores::f1, &Scores::accuracy, &Scores::balancedAccuracy}) {
-            if (intervals->low.*member > 1 - 1e-9)
-                intervals->low.*member = intervalOfShare(1, all).first;
+        for (const Metric& metric : none.metrics()) {
+            if (metric.unit == Metric::Unit::Share && intervals->low[metric] > 1 - 1e-9)
+                intervals->low.set(metric, intervalOfShare(1, all).first);
         }
     }
     return found;
@@ -108,7 +89,7 @@ Notes neverPredicted(const Eigen::MatrixXi& confusion, const std::vector<std::st
     }
     if (names.empty())
         return {};
-    return {{"never-predicted", "Classes that have labelled rows, but are never predicted: " + listed(names, 20),
+    return {{"never-predicted", "Classes that have labels rows, but are never predicted: " + listed(names, 20),
              "to find such rows, give that class a threshold or a higher cost"}};
 }
 

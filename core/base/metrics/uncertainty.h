@@ -20,8 +20,8 @@ struct PairedScores {
     ScoreIntervals gainIntervals; ///< Of `own` less `others`.
 };
 
-/// The intervals come from resampling the rows, and with them the other predictions.
-PairedScores comparePaired(const Matrix& own, const std::vector<Matrix>& others, const LabelledRows& labelled,
+/// A paired bootstrap: the intervals come from resampling the rows, and with them the other predictions.
+PairedScores comparePaired(const Answers& own, const std::vector<Answers>& others, const Labels& labels,
                            const StopToken& stop = {});
 
 /// Wilson's 95% interval of a share that was seen among so many rows.

@@ -8,7 +8,7 @@
 namespace icd {
 namespace {
 
-constexpr int tunedPatience = 50; // Rounds with no lower validation loss.
+constexpr int tunedPatience = 50; // Early stopping, after this many rounds with no lower validation loss.
 constexpr int tunedValidationRows = 20'000;
 
 using Handle = std::shared_ptr<void>;
@@ -16,7 +16,7 @@ using Parameters = std::map<std::string, std::string>;
 
 void checkXgboost(int status)
 {
-    if (status != 0) // After its first line comes a stack trace, which `sentenceFor` leaves out.
+    if (status != 0) // After its first line comes a stack trace, which `noteOf` leaves out.
         throw std::runtime_error(XGBGetLastError());
 }
 
@@ -31,8 +31,7 @@ Handle matrixOf(const Matrix& features)
 Handle matrixOf(const LabelledRows& rows)
 {
     const Handle matrix = matrixOf(rows.features);
-    const std::vector<float> labels =
-        rows.isNumeric() ? rows.values : std::vector<float>(rows.labels.begin(), rows.labels.end());
+    const std::vector<float> labels = rows.labels.values();
     checkXgboost(XGDMatrixSetFloatInfo(matrix.get(), "label", labels.data(), labels.size()));
     return matrix;
 }
@@ -44,13 +43,13 @@ Parameters parametersOf(TreeRecipe recipe, const LabelledRows& training, std::ui
                           {"verbosity", "0"},
                           {"seed", fmt::to_string(seed)},
                           {"nthread", fmt::to_string(computeThreads())},
-                          {"objective", training.classes > 2 ? "multi:softprob" : "binary:logistic"}};
-    if (training.isNumeric()) {
+                          {"objective", training.labels.classCount() > 2 ? "multi:softprob" : "binary:logistic"}};
+    if (training.isRegression()) {
         parameters["objective"] = "reg:squarederror";
-        parameters["base_score"] = fmt::to_string(training.valueColumn().mean());
+        parameters["base_score"] = fmt::to_string(training.labels.numberColumn().mean());
     }
-    if (training.namedClasses() > 2)
-        parameters["num_class"] = fmt::to_string(training.classes);
+    if (training.labels.classCount() > 2)
+        parameters["num_class"] = fmt::to_string(training.labels.classCount());
     if (recipe == TreeRecipe::Tuned)
         parameters.insert({{"max_depth", "11"}, {"alpha", "0.000238703"}, {"eta", "0.155574"}, {"lambda", "0.604609"}});
     if (recipe == TreeRecipe::Forest) {
@@ -60,7 +59,7 @@ Parameters parametersOf(TreeRecipe recipe, const LabelledRows& training, std::ui
                            {"eta", "1"},
                            {"subsample", "0.632"},
                            {"colsample_bynode", fmt::to_string(std::max(1 / std::sqrt(training.columns()),
-                                                                        training.isNumeric() ? 0.5 : 0))},
+                                                                        training.isRegression() ? 0.5 : 0))},
                            {"max_depth", "16"},
                            {"min_child_weight", "0"},
                            {"lambda", "0.00001"}});
@@ -72,7 +71,7 @@ Parameters parametersOf(TreeRecipe recipe, const LabelledRows& training, std::ui
 }
 
 /// With the first `rounds` rounds, or with all for 0.
-Matrix predict(const Handle& booster, const Handle& rows, int rounds, bool isNumeric)
+Answers boostedAnswers(const Handle& booster, const Handle& rows, int rounds, Task task)
 {
     const std::string request = fmt::format(
         "{}{}}}", R"({"type": 0, "training": false, "strict_shape": true, "iteration_begin": 0, "iteration_end": )",
@@ -83,15 +82,15 @@ Matrix predict(const Handle& booster, const Handle& rows, int rounds, bool isNum
     checkXgboost(XGBoosterPredictFromDMatrix(booster.get(), rows.get(), request.c_str(), &shape, &axes, &numbers));
     const Eigen::Map<const Matrix> answers(numbers, static_cast<Eigen::Index>(shape[0]),
                                            static_cast<Eigen::Index>(shape[1]));
-    if (answers.cols() > 1 || isNumeric)
-        return answers;
+    if (answers.cols() > 1 || task == Task::Regression)
+        return {task, answers};
     Matrix both(answers.rows(), 2);
     both << 1 - answers.array(), answers;
-    return both;
+    return {task, both};
 }
 
-std::vector<Classifier> boostRounds(TreeRecipe recipe, const Parameters& parameters, const LabelledRows& training,
-                                    const LabelledRows& validation, const StopToken& stop)
+std::vector<Predict> boostRounds(TreeRecipe recipe, const Parameters& parameters, const LabelledRows& training,
+                                 const LabelledRows& validation, const StopToken& stop)
 {
     const bool stopsEarly = recipe == TreeRecipe::Tuned;
     const LabelledRows watched = validation.head(tunedValidationRows);
@@ -111,19 +110,19 @@ std::vector<Classifier> boostRounds(TreeRecipe recipe, const Parameters& paramet
     for (int round = 0; round < mostRounds && round < bestRounds + tunedPatience; ++round) {
         stop.check();
         checkXgboost(XGBoosterUpdateOneIter(handle, round, trainingRows.get()));
-        const double loss = stopsEarly ? score(predict(booster, watchedRows, 0, watched.isNumeric()), watched).loss : 0;
+        const double loss =
+            stopsEarly ? score(boostedAnswers(booster, watchedRows, 0, watched.task()), watched.labels).loss() : 0;
         if (!stopsEarly || loss < bestLoss) {
             bestLoss = loss;
             bestRounds = round + 1;
         }
     }
-    std::vector<Classifier> stages;
+    std::vector<Predict> stages;
     for (int rounds = 1; rounds <= std::max(1, bestRounds); ++rounds)
-        stages.emplace_back(
-            [booster, rounds, isNumeric = training.isNumeric()](const Matrix& rows, const StopToken& token) {
-                token.check();
-                return predict(booster, matrixOf(rows), rounds, isNumeric);
-            });
+        stages.emplace_back([booster, rounds, task = training.task()](const Matrix& rows, const StopToken& token) {
+            token.check();
+            return boostedAnswers(booster, matrixOf(rows), rounds, task);
+        });
     return stages;
 }
 
@@ -155,37 +154,37 @@ Matrix withColumnPerCategory(const Matrix& rows, const std::vector<CategoryGrid>
     return wide;
 }
 
-Classifier fitTrees(TreeRecipe recipe, const LabelledRows& training, const LabelledRows& validation, std::uint64_t seed,
-                    const StopToken& stop)
+Predict fitTrees(TreeRecipe recipe, const LabelledRows& training, const LabelledRows& validation, std::uint64_t seed,
+                 const StopToken& stop)
 {
     return fitTreeRounds(recipe, training, validation, seed, stop).back();
 }
 
-std::vector<Classifier> fitTreeRounds(TreeRecipe recipe, const LabelledRows& training, const LabelledRows& validation,
-                                      std::uint64_t seed, const StopToken& stop)
+std::vector<Predict> fitTreeRounds(TreeRecipe recipe, const LabelledRows& training, const LabelledRows& validation,
+                                   std::uint64_t seed, const StopToken& stop)
 {
     return boostRounds(recipe, parametersOf(recipe, training, seed), training, validation, stop);
 }
 
-Classifier fitBestTrees(const LearningProblem& problem, int randomSettings, const StopToken& stop)
+Predict fitBestTrees(const LearningProblem& problem, int randomSettings, const StopToken& stop)
 {
-    Classifier best;
+    Predict best;
     double bestLoss = std::numeric_limits<double>::infinity();
     const auto improves = [&](const Parameters& parameters, const std::vector<CategoryGrid>& spread) {
         const auto widened = [&](LabelledRows rows) {
             rows.features = withColumnPerCategory(rows.features, spread);
             return rows;
         };
-        const Classifier trees =
+        const Predict trees =
             boostRounds(TreeRecipe::Tuned, parameters, widened(problem.training), widened(problem.validation), stop)
                 .back();
-        const Classifier classify = [trees, spread](const Matrix& rows, const StopToken& token) {
+        const Predict predict = [trees, spread](const Matrix& rows, const StopToken& token) {
             return trees(withColumnPerCategory(rows, spread), token);
         };
-        const double loss = score(classify(problem.validation.features, stop), problem.validation).loss;
+        const double loss = score(predict(problem.validation.features, stop), problem.validation.labels).loss();
         const bool isBetter = !best || loss < bestLoss;
         if (isBetter)
-            std::tie(best, bestLoss) = std::pair(classify, loss);
+            std::tie(best, bestLoss) = std::pair(predict, loss);
         return isBetter;
     };
     const Parameters paper = parametersOf(TreeRecipe::Tuned, problem.training, problem.seed);

@@ -14,13 +14,13 @@ enum class TreeRecipe : std::uint8_t {
 Matrix withColumnPerCategory(const Matrix& rows, const std::vector<CategoryGrid>& grids);
 
 /// Trains with the XGBoost library, on as many threads as the model uses.
-Classifier fitTrees(TreeRecipe recipe, const LabelledRows& training, const LabelledRows& validation, std::uint64_t seed,
-                    const StopToken& stop = {});
+Predict fitTrees(TreeRecipe recipe, const LabelledRows& training, const LabelledRows& validation, std::uint64_t seed,
+                 const StopToken& stop = {});
 /// A practitioner's best effort, chosen by validation loss: the paper's setting and `randomSettings` more, with the
 /// categories as ordered codes or as one column each.
-Classifier fitBestTrees(const LearningProblem& problem, int randomSettings, const StopToken& stop = {});
+Predict fitBestTrees(const LearningProblem& problem, int randomSettings, const StopToken& stop = {});
 /// The model of `fitTrees` as it was after each of its rounds.
-std::vector<Classifier> fitTreeRounds(TreeRecipe recipe, const LabelledRows& training, const LabelledRows& validation,
-                                      std::uint64_t seed, const StopToken& stop = {});
+std::vector<Predict> fitTreeRounds(TreeRecipe recipe, const LabelledRows& training, const LabelledRows& validation,
+                                   std::uint64_t seed, const StopToken& stop = {});
 
 } // namespace icd

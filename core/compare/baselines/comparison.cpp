@@ -2,18 +2,18 @@
 
 namespace icd {
 
-LearningProblem learningProblemOf(const Run& run, LabelledRows distilled)
+LearningProblem learningProblemOf(const Run& run, Context distilled)
 {
     const int points = distilled.size() > 0 ? distilled.size() : run.settings().points;
-    return {run.data()->learning(), run.data()->validation, run.model().model,       points,
-            run.settings().seed,    std::move(distilled),   run.problem().categories};
+    return {run.data()->learning(), run.data()->validation,          run.model().model, points, run.settings().seed,
+            std::move(distilled),   run.setup().problem().categories};
 }
 
 std::optional<LearnerResult> compareWith(const Learner& learner, const Run& run, const StopToken& stop)
 {
     const bool needsDistilled = learner.kind == Learner::Kind::Distilled;
     const LearningProblem problem =
-        learningProblemOf(run, needsDistilled ? FittedContext::of(run, run.distiller().best()).points : LabelledRows());
+        learningProblemOf(run, needsDistilled ? asExported(run.best().context, run.data()->encoding) : Context());
     const std::optional<Trial> made = tryLearner(learner, problem, run.data()->test, stop);
     if (!made)
         return {};
@@ -31,20 +31,20 @@ std::string Transfer::sentence() const
                            : ".");
 }
 
-Transfer measureTransfer(const Run& run, const Export& made, const StopToken& stop)
+Transfer measureTransfer(const Run& run, const Context& written, const StopToken& stop)
 {
+    const Transfer unmeasured{Scores::none(written.task()), Scores::none(written.task())};
     // XGBoost grows a tree for each class in each round, and each tree searches every column.
-    if (made.written.columns() * made.written.namedClasses() > 1000)
-        return {};
-    const LearningProblem problem = learningProblemOf(run, made.written);
+    if (written.columns() * written.labels.classCount() > 1000)
+        return unmeasured;
+    const LearningProblem problem = learningProblemOf(run, written);
     const auto scoresOf = [&](const std::string& name) {
         return tryLearner(learnerNamed(name), problem, run.data()->test, stop).value().result.scores;
     };
     try {
         return {scoresOf("xgboost-on-distilled"), scoresOf("xgboost-on-random")};
     } catch (const Cancelled&) {
-        return {Scores::none(made.written.isNumeric()),
-                Scores::none(made.written.isNumeric())}; // The export itself is done, and is still to be reported.
+        return unmeasured; // The export itself is done, and is still to be reported.
     }
 }
 

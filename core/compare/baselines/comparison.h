@@ -1,12 +1,12 @@
 #pragma once
 
 #include "core/compare/baselines/learner.h"
-#include "core/pipeline/export/export.h"
+#include "core/pipeline/run.h"
 
 namespace icd {
 
 /// A run's split, model, points and seed, for other learners.
-LearningProblem learningProblemOf(const Run& run, LabelledRows distilled = {});
+LearningProblem learningProblemOf(const Run& run, Context distilled = {});
 
 /// Scores a learner on the run's test rows. One that needs the distilled rows gets the best so far, as an export would
 /// hold them. Empty where the learner cannot take the problem.
@@ -21,6 +21,6 @@ struct Transfer {
 };
 
 /// The scores are NaN if it is stopped, or if XGBoost would hold the export up for long.
-Transfer measureTransfer(const Run& run, const Export& made, const StopToken& stop = {});
+Transfer measureTransfer(const Run& run, const Context& written, const StopToken& stop = {});
 
 } // namespace icd

@@ -14,14 +14,14 @@ using Fit = std::optional<FittedLearner>;
 
 constexpr int mostSaintFeatures = 200; // Its time grows with their square.
 
-Fit inContext(const LearningProblem& problem, const LabelledRows& context, const StopToken& stop)
+Fit inContext(const LearningProblem& problem, const Context& context, const StopToken& stop)
 {
-    return FittedLearner{classifierOf(problem.model.prepare(context, stop)), context};
+    return FittedLearner{predictionOf(problem.model.prepare(context, stop)), context};
 }
 
 Fit inPlainContext(const LearningProblem& problem, const LabelledRows& rows, const StopToken& stop)
 {
-    return inContext(problem, problem.model.withIntervals(rows, problem.validation, stop), stop);
+    return inContext(problem, problem.model.withIntervals(Context(rows), problem.validation, stop), stop);
 }
 
 LabelledRows randomRows(const LearningProblem& problem)
@@ -34,20 +34,15 @@ Fit treesOn(const LabelledRows& rows, const LearningProblem& problem, TreeRecipe
     return FittedLearner{fitTrees(recipe, rows, problem.validation, problem.seed, stop)};
 }
 
-template <Classifier (*FitNetwork)(const NeuralProblem&)>
+template <Predict (*FitNetwork)(const NeuralProblem&)>
 Fit network(const LearningProblem& problem, const StopToken& stop)
 {
-    if (problem.training.isNumeric() && FitNetwork != fitMlp)
+    if (problem.training.isRegression() && FitNetwork != fitMlp)
         return {};
     return FittedLearner{FitNetwork({problem.training, problem.validation, problem.seed, stop})};
 }
 
 } // namespace
-
-Classifier classifierOf(const PreparedContext& context)
-{
-    return [context](const Matrix& rows, const StopToken& stop) { return context.answers(rows, stop); };
-}
 
 std::span<const Learner> learners()
 {
@@ -67,8 +62,8 @@ std::span<const Learner> learners()
          [](Problem problem, Stop stop) {
              return problem.training.size() > maxContextRows
                         ? Fit()
-                        : FittedLearner{classifierOf(problem.model.prepare(
-                              problem.model.withIntervals(problem.training, problem.validation, stop), stop))};
+                        : FittedLearner{predictionOf(problem.model.prepare(
+                              problem.model.withIntervals(Context(problem.training), problem.validation, stop), stop))};
          },
          fmt::format("a context holds at most {} rows", maxContextRows)},
         {"xgboost", "XGBoost", Kind::Baseline,
@@ -122,7 +117,7 @@ std::optional<Trial> tryLearner(const Learner& learner, const LearningProblem& p
     std::optional<FittedLearner> fitted = learner.fit(problem, stop);
     if (!fitted)
         return {};
-    const Scores scores = score(fitted->classify(test.features, stop), test);
+    const Scores scores = score(fitted->predict(test.features, stop), test.labels);
     return Trial{std::move(*fitted), {scores, watch.seconds()}};
 }
 

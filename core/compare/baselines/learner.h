@@ -9,8 +9,6 @@
 
 namespace icd {
 
-Classifier classifierOf(const PreparedContext& context);
-
 /// What every learner is given. There is no place for test rows.
 struct LearningProblem {
     const LabelledRows& training;
@@ -18,13 +16,13 @@ struct LearningProblem {
     Model model;
     int points = 0; ///< For those that stand on a few rows.
     std::uint64_t seed = 0;
-    LabelledRows distilled = {}; ///< As exported. Only learners that say so need it.
+    Context distilled = {}; ///< As exported. Only learners that say so need it.
     std::vector<CategoryGrid> categories = {};
 };
 
 struct FittedLearner {
-    Classifier classify;
-    LabelledRows points = {}; ///< The few rows that it stands on, if any.
+    Predict predict;
+    Context points = {}; ///< The few rows that it stands on, if any.
 };
 
 struct Learner {

@@ -3,7 +3,7 @@
 #include "core/base/metrics/scores_json.h"
 #include "core/base/neighbours.h"
 #include "core/compare/baselines/boosted_trees.h"
-#include "core/learners/decision_tree.h"
+
 #include "core/learners/neural/neural_learners.h"
 
 namespace icd {
@@ -13,23 +13,23 @@ constexpr int randomDraws = 3;
 constexpr int votingNeighbours = 5;
 constexpr int mostScoredRows = 10'000;
 
-Matrix neighbourVotes(const LabelledRows& known, const Matrix& queries, const StopToken& stop)
+Answers neighbourVotes(const LabelledRows& known, const Matrix& queries, const StopToken& stop)
 {
     const Eigen::MatrixXi nearest = nearestAmong(queries, known.features, votingNeighbours, stop);
-    const Matrix targets = targetsOf(known);
+    const Matrix targets = known.labels.targets();
     Matrix votes = Matrix::Zero(queries.rows(), targets.cols());
     for (Eigen::Index query = 0; query < queries.rows(); ++query) {
         for (const int row : nearest.row(query))
             votes.row(query) += targets.row(row) / static_cast<float>(nearest.cols());
     }
-    return votes;
+    return {known.task(), votes};
 }
 
 /// In the order of measurePortability's.
 std::vector<Scores> scoresAfterLearning(LabelledRows rows, const Run& run, const StopToken& stop)
 {
     LabelledRows test = run.data()->test.head(mostScoredRows);
-    const std::vector<CategoryGrid> grids = run.problem().categories;
+    const std::vector<CategoryGrid> grids = run.setup().problem().categories;
     for (int column = 0; column < rows.columns(); ++column) {
         const float mean = rows.features.col(column).mean();
         const float spread = std::sqrt((rows.features.col(column).array() - mean).square().mean());
@@ -42,8 +42,8 @@ std::vector<Scores> scoresAfterLearning(LabelledRows rows, const Run& run, const
         *cells = withColumnPerCategory(*cells, grids);
     const std::uint64_t seed = run.settings().seed;
     const NeuralProblem problem{rows, rows, seed, stop};
-    const auto scoresOf = [&](const Classifier& classify) { return score(classify(test.features, stop), test); };
-    return {scoresOf(fitLinearModel(problem)), score(neighbourVotes(rows, test.features, stop), test),
+    const auto scoresOf = [&](const Predict& predict) { return score(predict(test.features, stop), test.labels); };
+    return {scoresOf(fitLinearModel(problem)), score(neighbourVotes(rows, test.features, stop), test.labels),
             scoresOf(fitTrees(TreeRecipe::Forest, rows, rows, seed, stop)), scoresOf(fitMlp(problem)),
             scoresOf(fitTrees(TreeRecipe::Defaults, rows, rows, seed, stop))};
 }
@@ -59,20 +59,19 @@ std::vector<ServedLearner> measurePortability(const Run& run, const LabelledRows
                                       {"random_forest", "random forest"},
                                       {"mlp", "MLP"},
                                       {"xgboost", "XGBoost"}};
-    if (rows.isNumeric())
+    if (rows.isRegression())
         served[0] = {"ridge_regression", "ridge regression"};
     try {
         const std::vector<Scores> own = scoresAfterLearning(rows, run, stop);
+        std::vector<std::vector<Scores>> drawn(served.size());
         for (int draw = 0; draw < randomDraws; ++draw) {
-            const std::vector<Scores> drawn = scoresAfterLearning(run.randomRowsFor(rows, draw, stop), run, stop);
-            for (std::size_t learner = 0; learner < served.size(); ++learner) {
-                served[learner].distilled = own[learner];
-                served[learner].random.isOfNumbers = rows.isNumeric();
-                for (const auto& [key, member] : own[learner].keys()) {
-                    double& mean = served[learner].random.*member;
-                    mean = (draw > 0 ? mean : 0) + drawn[learner].*member / randomDraws;
-                }
-            }
+            const std::vector<Scores> ofDraw = scoresAfterLearning(run.randomRowsFor(rows, draw, stop), run, stop);
+            for (std::size_t learner = 0; learner < served.size(); ++learner)
+                drawn[learner].push_back(ofDraw[learner]);
+        }
+        for (std::size_t learner = 0; learner < served.size(); ++learner) {
+            served[learner].distilled = own[learner];
+            served[learner].random = meanOf(drawn[learner]);
         }
     } catch (const Cancelled&) {
         return {}; // The export itself is done, and is still to be reported.

@@ -19,7 +19,7 @@ void addPaperScores(const std::string& path, BenchmarkResults& results)
                 const std::string cell = sheet.columns[sheet.column(learner + suffix)].cell(row);
                 return parseBareNumber(cell, cell.find(',') == std::string::npos ? '.' : ',').value_or(std::nan(""));
             };
-            const Scores scores{number("_auc"), number("_f1"), number("_accuracy"), std::nan(""), std::nan("")};
+            const ClassScores scores{number("_auc"), number("_f1"), number("_accuracy")};
             std::ranges::replace(learner, '_', '-');
             if (!std::isnan(scores.auc))
                 table->learners[fmt::format("{}{}", paperPrefix, learner)] = {scores, std::nan("")};

@@ -45,21 +45,17 @@ std::string markdownTable(const TextGrid& grid)
     return text;
 }
 
-bool isOfNumbers(const BenchmarkSummary& summary)
-{
-    return !summary.standings.empty() && summary.standings[0].means.isOfNumbers;
-}
-
 /// Errors in the labels' own units cannot be averaged over tables.
 TextGrid numberStandingsGrid(const BenchmarkSummary& summary)
 {
     TextGrid grid{{"Learner", "Tables", "Median R²", "Mean R²", "Mean R² less xgboost-tuned's", "Wins, ties, losses",
                    "Mean coverage"}};
     for (const auto& [learner, tables, medians, means, meanInterval, duel] : summary.standings)
-        grid.push_back({learner, fmt::to_string(tables), fixed(medians.r2), withInterval(means.r2, meanInterval),
+        grid.push_back({learner, fmt::to_string(tables), fixed(medians.numbers().r2),
+                        withInterval(means.numbers().r2, meanInterval),
                         duel ? withInterval(duel->meanGain, duel->gainInterval, true) : "",
                         duel ? fmt::format("{}, {}, {}", duel->wins, duel->ties, duel->losses) : "",
-                        fixed(means.coverage)});
+                        fixed(means.numbers().coverage)});
     return grid;
 }
 
@@ -67,16 +63,17 @@ TextGrid numberStandingsGrid(const BenchmarkSummary& summary)
 
 TextGrid standingsGrid(const BenchmarkSummary& summary)
 {
-    if (isOfNumbers(summary))
+    if (summary.task == Task::Regression)
         return numberStandingsGrid(summary);
     TextGrid grid{{"Learner", "Tables", "Median AUC", "Median F1", "Median accuracy", "Mean AUC", "Mean F1",
                    "Mean accuracy", "Mean AUC less xgboost-tuned's", "Wins, ties, losses", "Mean log loss"}};
     for (const auto& [learner, tables, medians, means, meanInterval, duel] : summary.standings) {
-        grid.push_back({learner, fmt::to_string(tables), fixed(medians.auc), fixed(medians.f1), fixed(medians.accuracy),
-                        withInterval(means.auc, meanInterval), fixed(means.f1), fixed(means.accuracy),
+        grid.push_back({learner, fmt::to_string(tables), fixed(medians.classes().auc), fixed(medians.classes().f1),
+                        fixed(medians.classes().accuracy), withInterval(means.classes().auc, meanInterval),
+                        fixed(means.classes().f1), fixed(means.classes().accuracy),
                         duel ? withInterval(duel->meanGain, duel->gainInterval, true) : "",
                         duel ? fmt::format("{}, {}, {}", duel->wins, duel->ties, duel->losses) : "",
-                        fixed(means.loss)});
+                        fixed(means.loss())});
     }
     return grid;
 }
@@ -102,7 +99,7 @@ std::string standingsNote(const BenchmarkSummary& summary)
     return fmt::format(
         "Scores are on test rows. Brackets hold 95% bootstrap intervals over the tables. {} within {} of "
         "xgboost-tuned's are ties.{}{}",
-        isOfNumbers(summary) ? "R²s" : "AUCs", tieWidth,
+        Scores::none(summary.task).primaryName() + "s", tieWidth,
         summary.noise.empty()
             ? ""
             : fmt::format(" Left out of the wins, ties, losses and trends, as no better than chance: {}.",
@@ -121,7 +118,7 @@ std::string summaryMarkdown(const BenchmarkResults& results, const BenchmarkSumm
             "\n## Against default XGBoost, by size\n\n![The log ratio of AUCs against training rows](trend.svg)\n\n";
     for (const Trend& trend : summary.trends)
         text += "- " + trend.caption() + "\n";
-    return text + (isOfNumbers(summary) ? "\n## R²" : "\n## AUC") + " on each table\n\n" +
+    return text + "\n## " + Scores::none(summary.task).primaryName() + " on each table\n\n" +
            markdownTable(tablesGrid(results));
 }
 
@@ -136,17 +133,18 @@ std::string summaryMarkdown(const BenchmarkResults& results)
 std::string scoresCsv(const BenchmarkResults& results)
 {
     const auto exact = [](double value) { return std::isnan(value) ? "" : numberText(value); };
+
     std::string text = csvLine({"table", "training_rows", "features", "classes", "model", "points", "learner", "auc",
                                 "f1", "accuracy", "seconds", "log_loss", "r2", "rmse", "mae", "coverage"});
     for (const TableResult& table : results.tables) {
         for (const auto& [learner, result] : table.learners) {
-            if (result)
-                text += csvLine({table.name, fmt::to_string(table.trainingRows), fmt::to_string(table.features),
-                                 fmt::to_string(table.classes), table.model, fmt::to_string(table.points), learner,
-                                 exact(result->scores.auc), exact(result->scores.f1), exact(result->scores.accuracy),
-                                 exact(result->seconds), table.classes > 0 ? exact(result->scores.loss) : "",
-                                 exact(result->scores.r2), exact(result->scores.rmse), exact(result->scores.mae),
-                                 exact(result->scores.coverage)});
+            if (!result)
+                continue;
+            const auto cell = [&scores = result->scores, exact](const char* key) { return exact(scores.named(key)); };
+            text += csvLine({table.name, fmt::to_string(table.trainingRows), fmt::to_string(table.features),
+                             fmt::to_string(table.classes), table.model, fmt::to_string(table.points), learner,
+                             cell("auc"), cell("f1"), cell("accuracy"), exact(result->seconds), cell("log_loss"),
+                             cell("r2"), cell("rmse"), cell("mae"), cell("coverage")});
         }
     }
     return text;

@@ -42,9 +42,9 @@ TableResult tableFrom(const Json& json)
         std::optional<LearnerResult>& result = table.learners[entry.key()];
         if (!scores.is_object())
             continue;
-        result = {Scores::none(table.classes == 0), number("seconds")};
-        for (const auto& [key, member] : result->scores.keys())
-            result->scores.*member = number(key);
+        result = {Scores::none(table.task()), number("seconds")};
+        for (const Metric& metric : result->scores.metrics())
+            result->scores.set(metric, number(metric.key));
     }
     return table;
 }
@@ -57,16 +57,17 @@ const LearnerResult* TableResult::resultOf(const std::string& learner) const
     return found != learners.end() && found->second ? &*found->second : nullptr;
 }
 
-bool BenchmarkResults::hasNumericLabels() const
+Task BenchmarkResults::task() const
 {
-    return std::ranges::count(tables, 0, &TableResult::classes) > 0;
+    return std::ranges::count(tables, Task::Regression, &TableResult::task) > 0 ? Task::Regression
+                                                                                : Task::Classification;
 }
 
 std::vector<BenchmarkResults> BenchmarkResults::byTask() const
 {
     std::vector<BenchmarkResults> parts(2, {settings});
     for (const TableResult& table : tables)
-        parts[table.classes == 0 ? 1 : 0].tables.push_back(table);
+        parts[static_cast<std::size_t>(table.task())].tables.push_back(table);
     std::erase_if(parts, [](const BenchmarkResults& part) { return part.tables.empty(); });
     return parts;
 }
@@ -94,7 +95,7 @@ std::string resultsText(const BenchmarkResults& results)
     Json tables = Json::array();
     std::ranges::transform(results.tables, std::back_inserter(tables), tableToJson);
     return jsonText({{"format", resultsFormatName},
-                     {"version", results.hasNumericLabels() ? resultsFormatVersion : 1},
+                     {"version", results.task() == Task::Regression ? resultsFormatVersion : 1},
                      {"settings", results.settings},
                      {"tables", tables}});
 }

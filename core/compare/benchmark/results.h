@@ -19,9 +19,10 @@ struct TableResult {
     int points = 0;
     /// Empty for a learner that could not take the table.
     std::map<std::string, std::optional<LearnerResult>> learners = {};
-    bool guardsAgainstLeaks = false; ///< As in Recipe. It decides the split, which later learners must share.
+    bool guardsAgainstLeaks = false; ///< Equal rows stayed in one part. Later learners must share the split.
 
     /// Null if it has none.
+    Task task() const { return classes == 0 ? Task::Regression : Task::Classification; }
     const LearnerResult* resultOf(const std::string& learner) const;
 };
 
@@ -29,7 +30,8 @@ struct BenchmarkResults {
     std::string settings; ///< The options that decide the scores, as they were typed.
     std::vector<TableResult> tables = {};
 
-    bool hasNumericLabels() const;
+    /// Regression if any table has a numeric label.
+    Task task() const;
     /// The tables of classes, and then those of numbers, as far as there are any. A summary is of one such part.
     std::vector<BenchmarkResults> byTask() const;
     /// Those with a score on any table: ours in their usual order, and then the paper's.

@@ -36,21 +36,21 @@ std::optional<Duel> duelOf(const BenchmarkResults& results, const std::string& l
 
 Standing standingOf(const BenchmarkResults& results, const std::string& learner)
 {
-    const auto valuesOf = [&](double Scores::* score) {
+    const auto valuesOf = [&](const Metric& metric) {
         std::vector<double> values;
         for (const TableResult& table : results.tables) {
             if (const LearnerResult* result = table.resultOf(learner))
-                values.push_back(result->scores.*score);
+                values.push_back(result->scores.named(metric.key));
         }
         return values;
     };
-    const Scores none = Scores::none(results.hasNumericLabels());
-    const std::vector<double> primaries = valuesOf(none.keys().front().member);
+    const Scores none = Scores::none(results.task());
+    const std::vector<double> primaries = valuesOf(none.metrics().front());
     Standing standing{learner, static_cast<int>(primaries.size()), none,
                       none,    bootstrapMean(primaries),           duelOf(results, learner)};
-    for (const auto& [key, score] : none.keys()) {
-        standing.medians.*score = median(valuesOf(score));
-        standing.means.*score = mean(valuesOf(score));
+    for (const Metric& metric : none.metrics()) {
+        standing.medians.set(metric, median(valuesOf(metric)));
+        standing.means.set(metric, mean(valuesOf(metric)));
     }
     return standing;
 }
@@ -86,10 +86,11 @@ std::string Trend::caption() const
 BenchmarkSummary summarise(const BenchmarkResults& results)
 {
     BenchmarkSummary summary;
+    summary.task = results.task();
     for (const std::string& learner : results.learnerNames())
         summary.standings.push_back(standingOf(results, learner));
     for (const char* learner : {"distilled", "random"}) {
-        if (Trend trend = trendOf(results, learner); !trend.logRows.empty() && !results.hasNumericLabels())
+        if (Trend trend = trendOf(results, learner); !trend.logRows.empty() && summary.task == Task::Classification)
             summary.trends.push_back(std::move(trend));
     }
     for (const TableResult& table : results.tables) {

@@ -36,6 +36,7 @@ struct Trend {
 };
 
 struct BenchmarkSummary {
+    Task task = Task::Classification;
     std::vector<Standing> standings;
     std::vector<Trend> trends;
     /// Tables on which our learners average no better than chance. They count in medians and means, but not in wins,

@@ -33,12 +33,12 @@ Matrix factorsOf(Eigen::MatrixXf scores)
 Copula Copula::of(const LabelledRows& rows)
 {
     const LabelledRows sample = rows.head(std::min(mostCopulaRows, mostCopulaCells / rows.columns()));
-    const Eigen::Index levels = std::clamp(mostStoredQuantiles / (rows.classes * rows.columns()), 2, 32);
-    Copula copula{Matrix(1, rows.classes), Matrix::Zero(rows.classes * levels, rows.columns())};
+    const Eigen::Index levels = std::clamp(mostStoredQuantiles / (rows.labels.classCount() * rows.columns()), 2, 32);
+    Copula copula{Matrix(1, rows.labels.classCount()), Matrix::Zero(rows.labels.classCount() * levels, rows.columns())};
     Eigen::MatrixXf ranks(sample.size(), rows.columns());
-    for (int label = 0; label < rows.classes; ++label) {
-        std::vector<int> own = LabelledRows::firstRows(sample.size());
-        std::erase_if(own, [&](int row) { return sample.labels[row] != label; });
+    for (int label = 0; label < rows.labels.classCount(); ++label) {
+        std::vector<int> own = indices(sample.size());
+        std::erase_if(own, [&](int row) { return sample.labels.classes()[row] != label; });
         const Eigen::Index count = std::ssize(own);
         const Eigen::Index different = std::clamp<Eigen::Index>(count / rowsPerQuantile, 1, levels);
         copula.shares(label) = static_cast<float>(count) / static_cast<float>(sample.size());

@@ -70,8 +70,8 @@ LabelledRows readTestRows(const SplitRule& rule, const Encoding& encoding, Notes
     sheet.column(encoding.columns[encoding.labelColumn]);
     QueryReader reader(encoding, rule.testChoices);
     const LabelledRows all = reader.rows(sheet);
-    std::vector<int> known = LabelledRows::firstRows(all.size());
-    const std::size_t unknown = std::erase_if(known, [&](int row) { return all.labels[row] < 0; });
+    std::vector<int> known = indices(all.size());
+    const std::size_t unknown = std::erase_if(known, [&](int row) { return all.labels.stratum(row) < 0; });
     if (known.empty())
         throw InputError("no-labelled-rows",
                          sheet.name + (encoding.label ? " has no row with a number as its label"
@@ -88,11 +88,11 @@ LabelledRows readTestRows(const SplitRule& rule, const Encoding& encoding, Notes
 
 void requireEveryClassInTraining(const Dataset& data)
 {
-    for (int label = 0; label < data.training.classes; ++label) {
-        if (std::ranges::find(data.training.labels, label) == data.training.labels.end())
+    for (int label = 0; label < data.training.labels.classCount(); ++label) {
+        if (std::ranges::count(data.training.labels.classes(), label) == 0)
             throw InputError("class-without-rows",
                              fmt::format("The split leaves the class {} with no training row",
-                                         inQuotes(data.encoding.classes[label])),
+                                         inQuotes(data.encoding.strata[label])),
                              "split the rows another way, or leave that class out");
     }
 }
@@ -143,14 +143,6 @@ void Dataset::encode()
         learningAndSynthetic = learning().followedBy(*synthetic);
 }
 
-std::int64_t Dataset::sourceRows() const
-{
-    std::int64_t rows = hasRealRows() ? table->rows : 0;
-    for (const Parent& parent : parents)
-        rows += parent.rows;
-    return rows;
-}
-
 Copula Dataset::copula() const
 {
     if (!synthetic)
@@ -159,14 +151,14 @@ Copula Dataset::copula() const
     const double rows = std::min(training.size() / realShare, synthetic->size() / (1 - realShare));
     const LabelledRows both = training.head(static_cast<int>(std::ceil(rows * realShare)))
                                   .followedBy(synthetic->head(static_cast<int>(std::ceil(rows * (1 - realShare)))));
-    std::vector<int> order = LabelledRows::firstRows(both.size());
+    std::vector<int> order = indices(both.size());
     Random(0, Stream::Synthetic).shuffle(order);
     return Copula::of(both.pick(order));
 }
 
 void checkDistillable(const Table& table, int maxClasses, int leastClassRows)
 {
-    if (!table.hasNumericLabel())
+    if (!table.isRegression())
         checkClasses(table, maxClasses, leastClassRows);
     if (table.countFeatures() == 0)
         throw InputError("no-features",
@@ -199,8 +191,7 @@ Dataset makeDataset(std::shared_ptr<const Table> table, std::uint64_t seed, cons
     if (rule.test)
         data.ownTest = readTestRows(rule, data.encoding, data.notes);
     data.encode();
-    if (!data.encoding.label)
-        requireEveryClassInTraining(data);
+    requireEveryClassInTraining(data);
     if (!options.given)
         append(data.notes, findLeaks(data, stop));
     return data;
@@ -216,13 +207,13 @@ Dataset withAllRows(const Dataset& data, const ModelInfo& model, const StopToken
                   data.order,
                   {},
                   data.crossFits,
-                  data.parents,
+                  data.unseenRows,
                   data.synthetic};
     for (const std::vector<int>* part : {&data.split.validation, &data.split.test})
         whole.split.training.insert(whole.split.training.end(), part->begin(), part->end());
     Random(0, Stream::Split).shuffle(whole.split.training);
     // Synthetic rows are already encoded, and a foreign network is already told how.
-    if (data.parents.empty() && !model.isForeign()) {
+    if (data.unseenRows == 0 && !model.isForeign()) {
         fitFeatures(whole, model, stop);
         if (std::ranges::any_of(data.encoding.features,
                                 [](const FeatureEncoding& feature) { return !feature.levels.empty(); }) ||

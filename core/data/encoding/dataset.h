@@ -1,8 +1,9 @@
 #pragma once
 
 #include "core/base/model_info.h"
+#include "core/data/encoding/copula.h"
+#include "core/data/encoding/encoding.h"
 #include "core/data/encoding/split.h"
-#include "core/pipeline/update/parent.h"
 
 namespace icd {
 
@@ -16,8 +17,8 @@ struct Dataset {
     std::string order = {};
     std::optional<LabelledRows> ownTest = {}; ///< The user's test rows, in place of the split's.
     bool crossFits = false;
-    std::vector<Parent> parents = {};
-    /// Rows made up after the parents' points. A merge has none here, since its whole table is made up.
+    std::int64_t unseenRows = 0; ///< Real rows that are no longer at hand, and that synthetic ones stand for.
+    /// Those, beside the table's. There are none here if the whole table is synthetic.
     std::optional<LabelledRows> synthetic = {};
 
     LabelledRows training = {};
@@ -31,9 +32,9 @@ struct Dataset {
     /// The training rows as any learner should see them.
     const LabelledRows& learning() const { return crossFittedTraining ? *crossFittedTraining : training; }
 
-    bool hasRealRows() const { return parents.empty() || synthetic; }
-    /// The real rows that a distillation stands for, its parents' included.
-    std::int64_t sourceRows() const;
+    bool hasRealRows() const { return unseenRows == 0 || synthetic; }
+    /// The real rows that a distillation stands for.
+    std::int64_t sourceRows() const { return unseenRows + (hasRealRows() ? table->rows : 0); }
     /// Of those.
     Copula copula() const;
 };
@@ -45,6 +46,8 @@ struct DatasetOptions {
     bool realCells = false; ///< For more than two features, or if it is also `evenIfDrawable`.
     bool evenIfDrawable = false;
     bool keepsRareClasses = false; ///< A class with too few rows to split is learnt from, and not tested.
+
+    bool operator==(const DatasetOptions&) const = default;
 };
 
 /// Throws InputError if the table cannot be distilled with a model that takes `maxClasses` classes.

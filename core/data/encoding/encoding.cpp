@@ -159,6 +159,23 @@ std::string FeatureEncoding::briefText(float encoded) const
     return numberText(std::round(decode(encoded) / unit) * unit + 0.0, 12); // Adding 0 turns -0 into 0.
 }
 
+const std::vector<std::string>& Encoding::classes() const
+{
+    static const std::vector<std::string> none;
+    return label ? none : strata;
+}
+
+bool Encoding::roundsFeatures() const
+{
+    return std::ranges::any_of(features,
+                               [](const FeatureEncoding& own) { return own.isCategorical() || !own.levels.empty(); });
+}
+
+Labels Encoding::noLabels() const
+{
+    return label ? Labels({}, labelScale()) : Labels({}, static_cast<int>(strata.size()));
+}
+
 LabelScale Encoding::labelScale() const
 {
     if (!label)
@@ -177,7 +194,7 @@ FeatureEncoding Encoding::predictedLabel() const
 Encoding fitLabel(const Table& table, const std::vector<int>& rows, Notes& notes)
 {
     Encoding encoding{table.columnNames(), table.labelColumn, table.classes(), table.classEdges, {}};
-    if (!table.hasNumericLabel())
+    if (!table.isRegression())
         return encoding;
     const Column& column = table.label();
     const FeatureEncoding unfitted{.column = table.labelColumn, .kind = column.kind, .notation = column.notation};
@@ -239,24 +256,21 @@ Matrix encodeFeatures(const std::vector<Column>& columns, const Encoding& encodi
 
 LabelledRows encodeRows(const Table& table, const Encoding& encoding, const std::vector<int>& rows)
 {
-    LabelledRows encoded{encodeFeatures(table.columns, encoding, rows), std::vector<int>(rows.size()),
-                         static_cast<int>(encoding.classes.size())};
-    if (encoding.label) {
-        std::vector<float> values(rows.size());
-        std::ranges::transform(rows, values.begin(),
-                               [&](int row) { return encoding.label->encode((*table.label().numbers)[row]); });
-        encoded.scale = encoding.labelScale();
-        encoded.setValues(std::move(values));
-        return encoded;
-    }
-    std::ranges::transform(rows, encoded.labels.begin(), [&](int row) { return (*table.label().codes)[row]; });
-    return encoded;
+    Matrix features = encodeFeatures(table.columns, encoding, rows);
+    if (!encoding.label)
+        return {std::move(features), Labels(*table.label().codes, static_cast<int>(encoding.strata.size())).pick(rows)};
+    std::vector<float> values(rows.size());
+    std::ranges::transform(rows, values.begin(),
+                           [&](int row) { return encoding.label->encode((*table.label().numbers)[row]); });
+    return {std::move(features), {std::move(values), encoding.labelScale()}};
 }
 
 LabelledRows withoutOutliers(LabelledRows rows, const Encoding& encoding)
 {
     if (encoding.label)
-        rows.clampValues(encoding.label->encode(encoding.leastLabel), encoding.label->encode(encoding.greatestLabel));
+        rows.labels = rows.labels.withNumbers(rows.labels.numberColumn()
+                                                  .cwiseMax(encoding.label->encode(encoding.leastLabel))
+                                                  .cwiseMin(encoding.label->encode(encoding.greatestLabel)));
     return rows;
 }
 
@@ -285,11 +299,11 @@ Table decodeRows(const LabelledRows& rows, const Encoding& encoding)
     }
     table.columns[encoding.labelColumn] = {.name = encoding.columns[encoding.labelColumn],
                                            .role = Role::Label,
-                                           .codes = std::make_shared<const std::vector<int>>(rows.labels),
-                                           .categories = encoding.classes};
+                                           .codes = std::make_shared<const std::vector<int>>(rows.labels.strata()),
+                                           .categories = encoding.strata};
     if (encoding.label) {
         std::vector<double> values(rows.size());
-        std::ranges::transform(rows.values, values.begin(),
+        std::ranges::transform(rows.labels.numbers(), values.begin(),
                                [&](float value) { return encoding.label->cellValue(value); });
         Column& label = table.columns[encoding.labelColumn];
         label.kind = encoding.label->kind;
@@ -299,11 +313,9 @@ Table decodeRows(const LabelledRows& rows, const Encoding& encoding)
     return table;
 }
 
-LabelledRows asExported(const LabelledRows& points, const Encoding& encoding)
+Context asExported(const Context& points, const Encoding& encoding)
 {
-    LabelledRows written = encodeRows(decodeRows(points, encoding), encoding, LabelledRows::firstRows(points.size()));
-    written.parameters = points.parameters;
-    return written;
+    return Context(encodeRows(decodeRows(points, encoding), encoding, indices(points.size())), points.parameters);
 }
 
 } // namespace icd

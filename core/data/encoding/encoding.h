@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/rows.h"
+#include "core/base/context.h"
 #include "core/base/stop_token.h"
 #include "core/data/table/table.h"
 
@@ -43,17 +43,22 @@ struct FeatureEncoding {
 struct Encoding {
     std::vector<std::string> columns; ///< Every column of the source, in order.
     int labelColumn = 0;
-    std::vector<std::string> classes;
-    std::vector<double> classEdges; ///< As in Table.
+    std::vector<std::string> strata; ///< The names of the classes, or of a numeric label's bands.
+    std::vector<double> classEdges;  ///< As in Table.
     std::vector<FeatureEncoding> features;
-    std::optional<FeatureEncoding> label = {}; ///< If it is a number. The classes are then its bands.
+    std::optional<FeatureEncoding> label = {}; ///< If it is a number.
     /// Labels beyond these are outliers, and are learnt as if they lay on them. Only a run knows them.
     double leastLabel = std::numeric_limits<double>::lowest();
     double greatestLabel = std::numeric_limits<double>::max();
 
     Task task() const { return label ? Task::Regression : Task::Classification; }
-    /// Those that the user has: none for a numeric label.
-    std::vector<std::string> namedClasses() const { return label ? std::vector<std::string>() : classes; }
+    bool isRegression() const { return label.has_value(); }
+    /// None for a numeric label.
+    const std::vector<std::string>& classes() const;
+    /// Whether any feature has categories or levels, which an export's cells must lie on.
+    bool roundsFeatures() const;
+    /// None yet, of this encoding's kind.
+    Labels noLabels() const;
     LabelScale labelScale() const;
     /// For the cells of predictions, which unlike those of points lie between any levels too.
     FeatureEncoding predictedLabel() const;
@@ -78,6 +83,6 @@ LabelledRows withoutOutliers(LabelledRows rows, const Encoding& encoding);
 Table decodeRows(const LabelledRows& rows, const Encoding& encoding);
 
 /// Points as whoever reads their export gets them: rounded to categories and to written numbers.
-LabelledRows asExported(const LabelledRows& points, const Encoding& encoding);
+Context asExported(const Context& points, const Encoding& encoding);
 
 } // namespace icd

@@ -28,7 +28,7 @@ public:
             distances[probe] = std::numeric_limits<float>::infinity();
             distances.minCoeff(&m_nearest.emplace_back());
         }
-        m_labelChance = chanceOfEqual({m_rows.labels.begin(), m_rows.labels.end()});
+        m_labelChance = chanceOfEqual({m_rows.labels.strata().begin(), m_rows.labels.strata().end()});
     }
 
     /// Whether rows with equal or adjacent values nearly always share their class.
@@ -36,8 +36,8 @@ public:
     {
         const std::vector<double> values = valuesOf(column);
         const bool isRepeated = 10 * std::set(values.begin(), values.end()).size() <= values.size();
-        return (column.numbers ||
-                (isRepeated && column.categories.size() <= 3 * static_cast<std::size_t>(m_rows.classes))) &&
+        return (column.numbers || (isRepeated && column.categories.size() <=
+                                                     3 * static_cast<std::size_t>(m_rows.labels.strataCount()))) &&
                agreementInOrder(values) > 0.98;
     }
 
@@ -95,11 +95,11 @@ private:
     /// How often neighbours in the order of `values` share their class: 0 for chance, and 1 for always.
     double agreementInOrder(const std::vector<double>& values) const
     {
-        std::vector<int> order = LabelledRows::firstRows(m_rows.size());
+        std::vector<int> order = indices(m_rows.size());
         std::ranges::stable_sort(order, {}, [&](int place) { return values[place]; });
-        double changes = 1.0 - m_rows.classes; // That many cannot be avoided.
+        double changes = 1.0 - m_rows.labels.strataCount(); // That many cannot be avoided.
         for (std::size_t next = 1; next < order.size(); ++next)
-            changes += m_rows.labels[order[next]] != m_rows.labels[order[next - 1]] ? 1 : 0;
+            changes += m_rows.labels.stratum(order[next]) != m_rows.labels.stratum(order[next - 1]) ? 1 : 0;
         return 1 - changes / (m_rows.size() * (1 - m_labelChance));
     }
 

@@ -65,34 +65,32 @@ Matrix QueryReader::features(const Sheet& sheet)
                          fmt::format("{} lacks the column{}{}, which the context uses", sheet.name,
                                      absent.size() > 1 ? "s " : " ", listed(absent)),
                          "add what is missing, or mend the header", absent[0]);
-    return encodeFeatures(columns, m_encoding, LabelledRows::firstRows(sheet.rows));
+    return encodeFeatures(columns, m_encoding, indices(sheet.rows));
 }
 
-LabelledRows QueryReader::rows(const Sheet& sheet)
+Labels QueryReader::labels(const Sheet& sheet)
 {
-    LabelledRows read{features(sheet),        {}, static_cast<int>(m_encoding.classes.size()), {}, {},
-                      m_encoding.labelScale()};
     std::optional<int> column = m_choices.label ? sheet.findColumn(*m_choices.label) : std::nullopt;
     column = column ? column : sheet.findColumn(m_encoding.columns[m_encoding.labelColumn]);
-    if (column && m_encoding.label)
-        readValues(read, sheet.columns[*column], sheet.decimal, *m_encoding.label);
-    else if (column)
-        read.labels = classesOf(sheet.columns[*column], sheet.decimal);
-    return read;
+    if (!column)
+        return m_encoding.noLabels();
+    if (m_encoding.label)
+        return {numbersOf(sheet.columns[*column], sheet.decimal, *m_encoding.label), m_encoding.labelScale()};
+    return {classesOf(sheet.columns[*column], sheet.decimal), static_cast<int>(m_encoding.strata.size())};
 }
 
-void QueryReader::readValues(LabelledRows& rows, const SheetColumn& cells, const DecimalHint& decimal,
-                             const FeatureEncoding& label)
+std::vector<float> QueryReader::numbersOf(const SheetColumn& cells, const DecimalHint& decimal,
+                                          const FeatureEncoding& label)
 {
     const QuantityReading reading(cells, decimal, m_choices, &label.notation);
     Notes unused;
     const Column measured = reading.column(unused);
     if (const Spelling* unknown = reading.firstUnknown())
         countUnknown(cells.name, *unknown, reading.unknownRows());
-    for (const double value : *measured.numbers) {
-        rows.values.push_back(label.encode(value));
-        rows.labels.push_back(std::isnan(value) ? -1 : rows.scale.bandOf(rows.values.back()));
-    }
+    std::vector<float> numbers(measured.numbers->size());
+    std::ranges::transform(*measured.numbers, numbers.begin(),
+                           [&](double value) { return std::isnan(value) ? std::nanf("") : label.encode(value); });
+    return numbers;
 }
 
 std::vector<int> QueryReader::classesOf(const SheetColumn& cells, const DecimalHint& decimal)
@@ -111,14 +109,14 @@ LabelledRows QueryReader::points(const Sheet& sheet)
 {
     const std::string& label = sheet.columns[sheet.column(m_encoding.columns[m_encoding.labelColumn])].name;
     LabelledRows read = rows(sheet);
-    const auto unknown = std::ranges::find(read.labels, -1);
-    if (unknown == read.labels.end())
+    const auto unknown = std::ranges::find(read.labels.strata(), -1);
+    if (unknown == read.labels.strata().end())
         return read;
-    const std::string row = fmt::format("Row {} of {}", unknown - read.labels.begin() + 1, sheet.name);
+    const std::string row = fmt::format("Row {} of {}", unknown - read.labels.strata().begin() + 1, sheet.name);
     if (m_encoding.label)
         throw InputError("unlabelled-point", row + " has no number as its label", "give it one, or remove it", label);
     throw InputError("unknown-class", row + " has a class that its side file does not list",
-                     "use one of " + listed(m_encoding.classes, 10), label);
+                     "use one of " + listed(m_encoding.strata, 10), label);
 }
 
 Notes QueryReader::notes() const
@@ -185,7 +183,7 @@ std::vector<int> QueryReader::categories(const SheetColumn& cells, int feature)
     const int missingCode = feature < 0 ? -1 : own.missingCode;
     const SheetColumn coded = withCodes(cells);
     std::vector<int> matches =
-        CategoryMatcher(feature < 0 ? m_encoding.classes : own.categories, missingCode).match(coded.spellings);
+        CategoryMatcher(feature < 0 ? m_encoding.strata : own.categories, missingCode).match(coded.spellings);
     std::int64_t missing = 0;
     std::int64_t unknown = 0;
     for (std::size_t code = 0; code < matches.size(); ++code) {

@@ -17,9 +17,9 @@ public:
     /// Throws InputError, naming the columns that are absent.
     Matrix features(const Sheet& sheet);
 
-    /// With their labels, which are -1 where a row has none or an unknown one, and empty if the sheet has no such
-    /// column.
-    LabelledRows rows(const Sheet& sheet);
+    /// Those of the stratum -1 are missing or unknown. There are none if the sheet has no such column.
+    Labels labels(const Sheet& sheet);
+    LabelledRows rows(const Sheet& sheet) { return {features(sheet), labels(sheet)}; }
     /// The same for a context. Throws InputError unless each has a known label.
     LabelledRows points(const Sheet& sheet);
 
@@ -33,8 +33,7 @@ private:
     };
 
     std::vector<int> classesOf(const SheetColumn& cells, const DecimalHint& decimal);
-    void readValues(LabelledRows& rows, const SheetColumn& cells, const DecimalHint& decimal,
-                    const FeatureEncoding& label);
+    std::vector<float> numbersOf(const SheetColumn& cells, const DecimalHint& decimal, const FeatureEncoding& label);
     Column quantities(const SheetColumn& cells, const DecimalHint& decimal, int feature);
     /// `feature` is -1 for the label.
     std::vector<int> categories(const SheetColumn& cells, int feature);

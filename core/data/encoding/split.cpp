@@ -19,7 +19,7 @@ double valueAt(const Column& column, int row)
 /// Sets of rows that must stay together. Each is known by its first row.
 class Bundles {
 public:
-    explicit Bundles(int rows) : m_first(LabelledRows::firstRows(rows)) {}
+    explicit Bundles(int rows) : m_first(indices(rows)) {}
 
     /// Joins the rows that agree in all of `columns`, and returns how many repeat an earlier one.
     int joinEqual(const std::vector<const Column*>& columns)
@@ -31,7 +31,7 @@ public:
             }
             return std::partial_ordering::equivalent;
         };
-        std::vector<int> rows = LabelledRows::firstRows(static_cast<int>(m_first.size()));
+        std::vector<int> rows = indices(static_cast<int>(m_first.size()));
         std::ranges::sort(rows, [&](int one, int other) { return compare(one, other) < 0; });
         int repeats = 0;
         for (std::size_t place = 1; place < rows.size(); ++place) {
@@ -134,7 +134,7 @@ Split dealLatestFirst(const Column& order, Bundles bundles, bool wantsTest)
                          fmt::format("Column {} holds no numbers or dates to order the rows by", inQuotes(order.name)),
                          {"choose another column, or read it so with {}", {Setting::Numeric}}, order.name);
     const std::vector<std::vector<int>> members = bundles.members();
-    std::vector<int> firsts = LabelledRows::firstRows(static_cast<int>(members.size()));
+    std::vector<int> firsts = indices(static_cast<int>(members.size()));
     std::erase_if(firsts, [&](int row) { return members[row].empty(); });
     std::vector<double> starts(members.size());
     for (const int first : firsts)
@@ -206,7 +206,7 @@ Split splitRows(const Table& table, std::uint64_t seed, const SplitRule& rule, b
                  "Found {} whose features repeat another's across the split, so the test scores may be optimistic",
                  counted(repeats, "row"))});
     Split split = attempt(Bundles(table.rows));
-    if (!isWhole(split) && rule.group.empty() && table.hasNumericLabel())
+    if (!isWhole(split) && rule.group.empty() && table.isRegression())
         throw InputError("too-few-rows", table.name + " has too few rows to keep some for validation and testing",
                          "use a table with more");
     if (!isWhole(split) && rule.group.empty())

@@ -9,6 +9,8 @@ struct Split {
     std::vector<int> training;
     std::vector<int> validation;
     std::vector<int> test;
+
+    bool operator==(const Split&) const = default;
 };
 
 /// How the user wants the rows split. Columns are given by name or position.
@@ -18,11 +20,7 @@ struct SplitRule {
     std::shared_ptr<const Sheet> test = {}; ///< The user's own test rows. The table then has none.
     ColumnChoices testChoices = {};
 
-    void takeTestRows(Sheet sheet, const ColumnChoices& choices)
-    {
-        test = std::make_shared<const Sheet>(std::move(sheet));
-        testChoices = choices;
-    }
+    bool operator==(const SplitRule&) const = default;
 };
 
 /// 80/10/10 within each of the target's strata, with at least one row of it in each part.

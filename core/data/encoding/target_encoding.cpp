@@ -14,7 +14,7 @@ constexpr int folds = 5;
 } // namespace
 
 CategoryShares::CategoryShares(const Table& table, const Column& column, const std::vector<int>& rows)
-    : areBands(table.hasNumericLabel())
+    : areBands(table.isRegression())
 {
     Eigen::MatrixXd counts = Eigen::MatrixXd::Zero(std::ssize(column.categories), std::ssize(table.classes()));
     for (const int row : rows)

@@ -79,7 +79,7 @@ public:
                 appendNew(m_table.notes, read.notes);
             });
         dropUnusableRows();
-        if (!m_table.hasNumericLabel())
+        if (!m_table.isRegression())
             adviseOnClasses();
         return std::move(m_table);
     }

@@ -51,11 +51,14 @@ struct ColumnChoices {
                                  "keep one", name);
         }
     }
+    bool operator==(const ColumnChoices&) const = default;
 };
 
 struct ReadOptions {
     Dialect dialect = {};
     ColumnChoices columns = {};
+
+    bool operator==(const ReadOptions&) const = default;
 };
 
 } // namespace icd

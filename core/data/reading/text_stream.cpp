@@ -82,8 +82,8 @@ public:
     explicit Decoder(std::string encoding) : m_encoding(std::move(encoding)) { open(m_encoding.c_str()); }
     const std::string& encoding() const { return m_encoding; }
 
-    /// Empty if the bytes are not valid.
-    std::optional<std::string> operator()(std::string_view bytes)
+    /// Empty if the bytes are not valid, as the last are not if they end within a character.
+    std::optional<std::string> operator()(std::string_view bytes, bool isLast)
     {
         const bool isFirst = std::exchange(m_isFirst, false);
         if (isFirst && ucnv_getType(m_converter.getAlias()) == UCNV_UTF16 && !bytes.starts_with("\xfe\xff"))
@@ -92,8 +92,8 @@ public:
         char16_t* written = wide.data();
         const char* read = bytes.data();
         UErrorCode status = U_ZERO_ERROR;
-        ucnv_toUnicode(m_converter.getAlias(), &written, written + wide.size(), &read, read + bytes.size(), nullptr, 0,
-                       &status);
+        ucnv_toUnicode(m_converter.getAlias(), &written, written + wide.size(), &read, read + bytes.size(), nullptr,
+                       static_cast<UBool>(isLast), &status);
         const char16_t* start = wide.data() + (isFirst && wide[0] == u'\uFEFF' ? 1 : 0);
         return U_FAILURE(status) != 0 ? std::nullopt
                                       : std::optional(toUtf8({start, static_cast<int>(written - start)}));
@@ -184,10 +184,10 @@ void TextStream::decodeFrom(std::string& text, std::size_t start)
     if (!m_decoder) {
         if (isAscii(bytes)) // Says nothing yet about the encoding.
             return;
-        m_guessedEncoding = Decoder("UTF-8")(bytes) ? "" : guessEncoding(bytes);
+        m_guessedEncoding = Decoder("UTF-8")(bytes, atEnd()) ? "" : guessEncoding(bytes);
         m_decoder = std::make_shared<Decoder>(m_guessedEncoding.empty() ? "UTF-8" : m_guessedEncoding);
     }
-    const std::optional<std::string> decoded = (*m_decoder)(bytes);
+    const std::optional<std::string> decoded = (*m_decoder)(bytes, atEnd());
     if (!decoded)
         throw InputError("invalid-text", fmt::format("{} is not all valid {} text", name(), m_decoder->encoding()),
                          {"name its encoding with {}, or save it again as UTF-8", {Setting::Encoding}});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/note.h"
+#include "core/base/task.h"
 #include "core/base/text.h"
 
 #include <memory>
@@ -46,8 +47,6 @@ struct Column {
     std::string summary() const;
 };
 
-enum class Task : std::uint8_t { Classification, Regression };
-
 /// Labelled data in the user's own units, with every column of its source.
 struct Table {
     std::string name;
@@ -63,7 +62,7 @@ struct Table {
 
     const Column& label() const { return columns[labelColumn]; }
     /// Such a label has its numbers, and also codes and categories, which are its bands.
-    bool hasNumericLabel() const { return label().kind != ValueKind::Category; }
+    bool isRegression() const { return label().kind != ValueKind::Category; }
     const std::vector<std::string>& classes() const { return label().categories; }
     std::vector<std::string> columnNames() const;
     std::vector<std::string> columnSummaries() const;

@@ -2,9 +2,9 @@
 
 #include "core/base/error.h"
 #include "core/base/hash.h"
+#include "core/base/json.h"
 #include "core/base/platform/files.h"
 #include "core/data/writing/table_writer.h"
-#include "core/pipeline/export/side_file.h"
 
 namespace icd {
 namespace {

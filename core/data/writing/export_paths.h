@@ -6,6 +6,8 @@
 
 namespace icd {
 
+inline constexpr std::int64_t maxSideFileBytes = 256 << 20;
+
 std::string sideFilePath(const std::string& csvPath);
 
 /// "z" and "z.csv" have the same side file's name, so only one of them can be an export.

@@ -22,7 +22,7 @@ struct DecisionMap {
     // Where the plane hides columns: test rows in the region, and those of them whose own prediction is the map's.
     int checkedRows = 0;
     int agreeingRows = 0;
-    /// In place of the grid, for a numeric label along one column: its NumberAnswers, from the left edge to the right.
+    /// In place of the grid, for a numeric label along one column: its NumberOutputs, from the left edge to the right.
     Matrix curve = {};
 
     /// The winner at the node nearest to (x, y).

@@ -25,9 +25,9 @@ Bins binsAround(const LabelledRows& rows, int column)
 
 Eigen::ArrayXf histogram(const LabelledRows& rows, int column, const Bins& bins, int onlyClass)
 {
-    Eigen::ArrayXXf counts = Eigen::ArrayXXf::Zero(bins.count + 2, rows.classes);
+    Eigen::ArrayXXf counts = Eigen::ArrayXXf::Zero(bins.count + 2, rows.labels.strataCount());
     for (int row = 0; row < rows.size(); ++row)
-        counts(bins.of(rows.features(row, column)), rows.labels[row]) += 1;
+        counts(bins.of(rows.features(row, column)), rows.labels.stratum(row)) += 1;
     const Eigen::ArrayXXf shares = counts.rowwise() / counts.colwise().sum().max(1);
     return onlyClass < 0 ? Eigen::ArrayXf(shares.rowwise().mean()) : shares.col(onlyClass);
 }

@@ -96,8 +96,9 @@ Matrix Plane::project(const LabelledRows& rows) const
         const auto scatter = [&](int axis) { return static_cast<float>(std::fmod(row * strides.at(axis), 1.0) - 0.5); };
         positions(row, 0) += m_jitter[0] * scatter(0);
         if (isLine())
-            positions(row, 1) =
-                rows.isNumeric() ? rows.values[row] : static_cast<float>(rows.labels[row]) + laneWidth * scatter(1);
+            positions(row, 1) = rows.isRegression()
+                                    ? rows.labels.numbers()[row]
+                                    : static_cast<float>(rows.labels.stratum(row)) + laneWidth * scatter(1);
         else
             positions(row, 1) += m_jitter[1] * scatter(1);
     }

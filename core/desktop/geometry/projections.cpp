@@ -34,7 +34,7 @@ Matrix learnBottleneck(const LabelledRows& rows, const Matrix& start)
 {
     constexpr int hiddenUnits = 24;
     constexpr int batchRows = 128;
-    const int steps = std::min(800, 40'000 / rows.classes);
+    const int steps = std::min(800, 40'000 / rows.labels.strataCount());
     const float decay = 1 / static_cast<float>(rows.size());
     Random random(0, Stream::Sample);
     const auto noise = [&](int height, int width) {
@@ -42,7 +42,7 @@ Matrix learnBottleneck(const LabelledRows& rows, const Matrix& start)
     };
     Layer axes{0.3F * start};
     Layer hidden{noise(3, hiddenUnits)};
-    Layer output{noise(hiddenUnits + 1, rows.classes)};
+    Layer output{noise(hiddenUnits + 1, rows.labels.strataCount())};
     std::vector<int> drawn(batchRows);
     for (int step = 0; step < steps; ++step) {
         std::ranges::generate(drawn, [&] { return random.below(rows.size()); });
@@ -53,7 +53,7 @@ Matrix learnBottleneck(const LabelledRows& rows, const Matrix& start)
         for (int row = 0; row < batchRows; ++row) {
             errors.row(row) = (errors.row(row).array() - errors.row(row).maxCoeff()).exp();
             errors.row(row) /= errors.row(row).sum();
-            errors(row, batch.labels[row]) -= 1;
+            errors(row, batch.labels.stratum(row)) -= 1;
         }
         errors /= batchRows;
         const Matrix ofUnits =
@@ -105,11 +105,11 @@ Matrix separatingAxes(const LabelledRows& rows, const Matrix& start)
 
     // The two are now uncorrelated and equally wide. Turn them so that the classes' means differ most along the first.
     const Matrix places = centred * axes.transpose();
-    Matrix sums = Matrix::Zero(rows.classes, 2);
-    Eigen::ArrayXf sizes = Eigen::ArrayXf::Zero(rows.classes);
+    Matrix sums = Matrix::Zero(rows.labels.strataCount(), 2);
+    Eigen::ArrayXf sizes = Eigen::ArrayXf::Zero(rows.labels.strataCount());
     for (int row = 0; row < rows.size(); ++row) {
-        sums.row(rows.labels[row]) += places.row(row);
-        ++sizes[rows.labels[row]];
+        sums.row(rows.labels.stratum(row)) += places.row(row);
+        ++sizes[rows.labels.stratum(row)];
     }
     sums.array().colwise() /= sizes.max(1).sqrt();
     const Matrix between = sums.transpose() * sums;

@@ -22,7 +22,7 @@ struct Choices {
 
     std::vector<int> options = {}; ///< One for each dial.
     std::optional<Eigen::Vector2f> query = {};
-    LabelledRows placed = {Matrix(0, 2), {}}; ///< Two columns even while empty, so that it can be drawn.
+    Context placed = Context({Matrix(0, 2)}); ///< Two columns even while empty, so that it can be drawn.
     int mostPoints = Material::points;
     std::optional<double> goal = {}; ///< A test accuracy for the placed points. Without one, the optimiser's.
 

@@ -13,17 +13,18 @@ LabelledRows ofFirstClasses(const LabelledRows& rows, int classes, int limit)
 {
     std::vector<int> kept;
     for (int row = 0; row < rows.size() && std::ssize(kept) < limit; ++row) {
-        if (rows.labels[row] < classes)
+        if (rows.labels.classes()[row] < classes)
             kept.push_back(row);
     }
     // A rare class may first come up later, and every class needs a row.
     for (int label = 0; label < classes; ++label) {
-        const auto first = static_cast<int>(std::ranges::find(rows.labels, label) - rows.labels.begin());
+        const auto first =
+            static_cast<int>(std::ranges::find(rows.labels.classes(), label) - rows.labels.classes().begin());
         if (first < rows.size() && first > kept.back())
             kept.insert(kept.begin(), first);
     }
     LabelledRows picked = rows.pick(kept);
-    picked.classes = classes;
+    picked.labels = {picked.labels.classes(), classes};
     return picked;
 }
 
@@ -38,11 +39,12 @@ Material::Material(const RunInfo& source)
                      ? "Lessons need classes and your label is a number, so they use the double moons."
                      : fmt::format("Lessons need two features and your table has {}, so they use the double moons.",
                                    features);
-    const int classes = std::min(data->training.classes, mostClasses);
-    if (classes < data->training.classes)
-        m_note = fmt::format("Lessons use the first {} of your {} classes.", classes, data->training.classes);
+    const int classes = std::min(data->training.labels.classCount(), mostClasses);
+    if (classes < data->training.labels.classCount())
+        m_note =
+            fmt::format("Lessons use the first {} of your {} classes.", classes, data->training.labels.classCount());
     Encoding encoding = data->encoding;
-    encoding.classes.resize(classes);
+    encoding.strata.resize(classes);
     const StagePicture rows = stageOfRows(encoding, ofFirstClasses(data->training, classes, Overview::mostTrainingRows),
                                           ofFirstClasses(data->test, classes, Overview::mostTestRows));
     m_info = rows.info;
@@ -52,21 +54,21 @@ Material::Material(const RunInfo& source)
 
 std::shared_ptr<const Dataset> Material::dataFor(const RunInfo& source)
 {
-    if (source.data->training.columns() == 2 && !source.data->training.isNumeric())
+    if (source.data->training.columns() == 2 && !source.data->training.isRegression())
         return source.data;
     return std::make_shared<const Dataset>(makeDataset(std::make_shared<const Table>(makeExample("double-moons")),
                                                        source.settings.seed, {{}, 2, mostClasses, 0, {}},
                                                        {.guardsAgainstLeaks = true}));
 }
 
-LabelledRows Material::firstRows(int count) const
+Context Material::firstRows(int count) const
 {
-    return ofFirstClasses(training(), training().classes, count);
+    return Context(ofFirstClasses(training(), training().labels.classCount(), count));
 }
 
-double Material::testAccuracy(const Classifier& classify) const
+double Material::testAccuracy(const Predict& predict) const
 {
-    return score(classify(test().features, {}), test().labels).accuracy;
+    return score(predict(test().features, {}), test().labels).classes().accuracy;
 }
 
 Distiller Material::startDistiller(double rate, std::uint64_t seed, int count) const
@@ -83,16 +85,16 @@ const std::shared_ptr<const History>& Material::distilledTo(int step)
     History history = m_history ? *m_history : History();
     if (!m_distiller) {
         m_distiller = startDistiller(DistillSettings().rate, m_seed);
-        history.add(m_distiller->snapshot(), 0);
+        history.add(m_distiller->snapshot(), m_distiller->best());
     }
     while (m_distiller->schedule().step < step && m_distiller->schedule().phase != Phase::Finished) {
         m_distiller->step();
-        history.add(m_distiller->snapshot(), m_distiller->best().step);
+        history.add(m_distiller->snapshot(), m_distiller->best());
     }
     return m_history = std::make_shared<const History>(std::move(history));
 }
 
-const LabelledRows& Material::distilled(int count)
+const Context& Material::distilled(int count)
 {
     if (count != points) {
         if (!m_otherSizes.contains(count)) {
@@ -109,29 +111,29 @@ const LabelledRows& Material::distilled(int count)
 
 StagePicture Material::stage() const
 {
-    return {m_info, m_region, {.snapshot = snapshotOf(training().head(0))}};
+    return {m_info, m_region, {.snapshot = snapshotOf(Context(training().head(0)))}};
 }
 
-StagePicture Material::stageOf(const std::string& title, const Classifier& classify, bool hasHardEdges) const
+StagePicture Material::stageOf(const std::string& title, const Predict& predict, bool hasHardEdges) const
 {
-    const Classify atPositions = [&](const Matrix& positions) { return classify(positions, {}); };
+    const Classify atPositions = [&](const Matrix& positions) { return predict(positions, {}).probabilities(); };
     StagePicture picture = stage();
-    picture.pane.title = fmt::format("{} · test accuracy {}", title, decimalText(testAccuracy(classify)));
+    picture.pane.title = fmt::format("{} · test accuracy {}", title, decimalText(testAccuracy(predict)));
     picture.pane.map = std::make_shared<const DecisionMap>(hasHardEdges ? exactMap(atPositions, m_region, hardEdgedSide)
                                                                         : computeMap(atPositions, m_region, lessonMap));
     return picture;
 }
 
-StagePicture Material::stageOf(const std::string& title, const Classifier& classify, const LabelledRows& shown) const
+StagePicture Material::stageOf(const std::string& title, const Predict& predict, const LabelledRows& shown) const
 {
-    StagePicture picture = stageOf(title, classify);
-    picture.pane.snapshot = snapshotOf(shown);
+    StagePicture picture = stageOf(title, predict);
+    picture.pane.snapshot = snapshotOf(Context(shown));
     return picture;
 }
 
-StagePicture Material::stageOfContext(const std::string& title, const LabelledRows& context) const
+StagePicture Material::stageOfContext(const std::string& title, const Context& context) const
 {
-    return stageOf(title, classifierOf(m_mini.prepare(context)), context);
+    return stageOf(title, predictionOf(m_mini.prepare(context)), context);
 }
 
 StagePicture Material::stageOfStep(int step)
@@ -151,7 +153,7 @@ StagePicture stageOfRows(const Encoding& encoding, const LabelledRows& training,
     return {std::make_shared<const RunInfo>(std::move(info)),
             regionAround(
                 Plane::ofColumns(0, test.columns() - 1, test.columns()).project(training.size() > 0 ? training : test)),
-            {.snapshot = snapshotOf(training.head(0))}};
+            {.snapshot = snapshotOf(Context(training.head(0)))}};
 }
 
 } // namespace icd

@@ -24,30 +24,30 @@ public:
     const LabelledRows& training() const { return m_info->overview->training; }
     const LabelledRows& test() const { return m_info->overview->test; }
     /// About so many training rows, with every class among them.
-    LabelledRows firstRows(int count) const;
+    Context firstRows(int count) const;
     const Encoding& encoding() const { return m_info->data->encoding; }
     const Region& region() const { return m_region; }
     const Model& mini() const { return m_mini; }
     std::uint64_t seed() const { return m_seed; }
-    double testAccuracy(const Classifier& classify) const;
+    double testAccuracy(const Predict& predict) const;
     /// With mini.
-    double accuracyOf(const LabelledRows& context) const { return m_mini.score(context, test()).accuracy; }
+    double accuracyOf(const Context& context) const { return m_mini.score(context, test()).classes().accuracy; }
 
     /// With the paper's recipe.
     Distiller startDistiller(double rate, std::uint64_t seed, int count = points) const;
     /// The shared run, taken at least that far.
     const std::shared_ptr<const History>& distilledTo(int step);
     /// Its best step on validation rows, or that of such a run with another number of points.
-    const LabelledRows& distilled(int count = points);
+    const Context& distilled(int count = points);
 
     /// The rows alone.
     StagePicture stage() const;
     /// With a classifier's map, and its test accuracy after the title. A map of hard edges asks at every node.
-    StagePicture stageOf(const std::string& title, const Classifier& classify, bool hasHardEdges = false) const;
+    StagePicture stageOf(const std::string& title, const Predict& predict, bool hasHardEdges = false) const;
     /// The same, with a few points on it.
-    StagePicture stageOf(const std::string& title, const Classifier& classify, const LabelledRows& shown) const;
+    StagePicture stageOf(const std::string& title, const Predict& predict, const LabelledRows& shown) const;
     /// The same, with mini as the classifier and the points as its context.
-    StagePicture stageOfContext(const std::string& title, const LabelledRows& context) const;
+    StagePicture stageOfContext(const std::string& title, const Context& context) const;
     StagePicture stageOfStep(int step);
 
 private:
@@ -60,7 +60,7 @@ private:
     Region m_region;
     std::optional<Distiller> m_distiller;
     std::shared_ptr<const History> m_history;
-    std::map<int, LabelledRows> m_otherSizes;
+    std::map<int, Context> m_otherSizes;
 };
 
 /// A stage for any rows of one or two columns.

@@ -80,7 +80,7 @@ CardSettings settingsOfExhibit(const Card& shown, const QFileInfo& lesson)
     for (int point = 0; point < choices.placed.size(); ++point)
         settings.push_back({0, "point",
                             fmt::format("{} {}", placeText(choices.placed.features.row(point)),
-                                        encoding.classes[choices.placed.labels[point]])});
+                                        encoding.strata[choices.placed.labels.classes()[point]])});
     return settings;
 }
 

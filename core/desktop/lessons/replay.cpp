@@ -10,12 +10,12 @@ namespace {
 constexpr int mostMeasuredNeeds = 100; // Each is a pass over the validation rows.
 
 std::shared_ptr<const std::vector<PointCard>> everyCard(const Run& run, const Overview& overview,
-                                                        const LabelledRows& context)
+                                                        const Context& context)
 {
     ViewRequest view;
-    view.cardsInView = LabelledRows::firstRows(context.size());
-    const Classifier classify = classifierOf(run.model().model.prepare(context));
-    const Inspector::Scope scope{run, overview, view, context, classify};
+    view.cardsInView = indices(context.size());
+    const Predict predict = predictionOf(run.model().model.prepare(context));
+    const Inspector::Scope scope{run, overview, view, context, predict};
     Inspector inspector;
     inspector.makeCards(scope, {});
     for (bool goesOn = context.size() <= mostMeasuredNeeds; goesOn;)
@@ -36,7 +36,7 @@ std::vector<Chart> curvesOf(const History& history, int step)
         if (point.loss)
             batches.add(point.step, *point.loss);
         if (point.validation) {
-            losses.add(point.step, point.validation->loss);
+            losses.add(point.step, point.validation->loss());
             scores.add(point.step, point.validation->primary());
             name = point.validation->primaryName();
         }
@@ -69,7 +69,7 @@ Reel reelOf(const Replay& replay, const std::vector<int>& steps)
         view.wantsMap = true;
         StagePicture picture = empty;
         picture.pane = stillOf(*run, *replay.overview, view, steps[index], liveMap, {});
-        const LabelledRows& context = picture.pane.snapshot->context;
+        const Context& context = picture.pane.snapshot->context;
         picture.pane.title = fmt::format("{} for {} {}", counted(context.size(), "point"), run->model().title,
                                          run->model().attribution());
         if (steps[index] == replay.step)
@@ -79,7 +79,7 @@ Reel reelOf(const Replay& replay, const std::vector<int>& steps)
             randomScores[context.size()] =
                 run->model().model.score(run->randomRowsFor(context), run->data()->test.head(evaluation.rows));
         return Slide{
-            fmt::format("step {} of {}{}", steps[index], steps.back(), steps[index] == run->bestStep() ? " ★" : ""),
+            fmt::format("step {} of {}{}", steps[index], steps.back(), steps[index] == run->best().step ? " ★" : ""),
             fmt::format("On {}: {}. As many random rows: {}.", counted(evaluation.rows, "test row"),
                         scoresPhrase(evaluation.scores), scoresPhrase(randomScores[context.size()])),
             {picture},

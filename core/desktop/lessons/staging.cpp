@@ -65,17 +65,16 @@ void readPlaces(Card& card, SettingsReader& settings)
         return;
     card.choices.goal = settings.number("goal", 0, 1);
     card.choices.mostPoints = settings.wholeNumber("points", 2, Choices::pointLimit).value_or(Material::points);
-    LabelledRows& placed = card.choices.placed;
+    Context& placed = card.choices.placed;
     for (const CardSetting& point : settings.takeAll("point")) {
         const auto [values, name] = settings.numbersIn(point, 2);
-        std::vector<std::string> classes = encodingFor(point).classes;
+        std::vector<std::string> classes = encodingFor(point).strata;
         classes.resize(std::min<std::size_t>(classes.size(), Material::mostClasses));
         if (placed.size() == card.choices.mostPoints)
             settings.folder().fail(point.line, fmt::format("The card allows only {} points", placed.size()));
         const Eigen::Vector2f place = placeIn(encodingFor(point), values);
-        placed = placed.followedBy(
-            {Matrix{{place.x(), place.y()}}, {settings.placeAmong(classes, name, "class", point.line)}});
-        placed.classes = static_cast<int>(classes.size());
+        const int label = settings.placeAmong(classes, name, "class", point.line);
+        placed = placed.with({Matrix{{place.x(), place.y()}}, {{label}, static_cast<int>(classes.size())}});
     }
 }
 
@@ -167,7 +166,7 @@ Table Staging::tableOf(const DataSettings& data) const
     reading.columns.label = data.label ? data.label->value : std::nullopt;
     Table table = data.table ? readTable({m_folder.fileBeside(name, origin.line)}, reading, {}, m_stop)
                              : makeExample(name, {data.rows.value_or(usual.rows), data.noise.value_or(usual.noise)});
-    if (table.hasNumericLabel())
+    if (table.isRegression())
         m_folder.fail(origin.line,
                       fmt::format("Exhibits need classes, and {} is a number", inQuotes(table.label().name)),
                       "name another label, or show a saved run");

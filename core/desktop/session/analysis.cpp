@@ -5,17 +5,18 @@ namespace icd {
 namespace {
 
 /// The worst first. A learner with no intervals has its worst tenth.
-std::vector<int> rowsOutsideIntervals(const Matrix& answers, const LabelledRows& rows)
+std::vector<int> rowsOutsideIntervals(const Answers& answers, const LabelledRows& rows)
 {
-    std::vector<int> outside = LabelledRows::firstRows(rows.size());
+    std::vector<int> outside = indices(rows.size());
     std::ranges::stable_sort(outside, std::greater(), [&](int row) {
-        return std::fmax(0.0F, std::abs(answers(row, PredictedValue) - rows.values[row]));
+        return std::fmax(0.0F, std::abs(answers.numbers()[row] - rows.labels.numbers()[row]));
     });
-    if (answers.cols() <= UpperEnd)
+    if (!answers.hasIntervals())
         outside.resize(outside.size() / 10);
     else
         std::erase_if(outside, [&](int row) {
-            return rows.values[row] >= answers(row, LowerEnd) && rows.values[row] <= answers(row, UpperEnd);
+            return rows.labels.numbers()[row] >= answers.numbers(LowerEnd)[row] &&
+                   rows.labels.numbers()[row] <= answers.numbers(UpperEnd)[row];
         });
     return outside;
 }
@@ -32,7 +33,7 @@ Matrix bandSupport(const Matrix& answers, const LabelScale& scale)
     return (logs.colwise() - logs.rowwise().maxCoeff()).array().exp();
 }
 
-DecisionMap curveOfView(const Classifier& classify, const Overview& overview, const ViewRequest& view,
+DecisionMap curveOfView(const Predict& predict, const Overview& overview, const ViewRequest& view,
                         const MapDetail& detail, const StopToken& stop)
 {
     const int count = std::min(detail.side, detail.queries);
@@ -40,18 +41,18 @@ DecisionMap curveOfView(const Classifier& classify, const Overview& overview, co
     positions.col(0).setLinSpaced(view.region.left, view.region.right);
     DecisionMap map{view.region, 0, {}, {}, {}, count};
     if (usesNearbyRows(view)) {
-        map.curve = nearbyAnswersOf(classify, overview, view.plane, detail.queries, stop).at(positions);
+        map.curve = nearbyAnswersOf(predict, overview, view.plane, detail.queries, stop).at(positions);
         map.queries = std::min(detail.queries, overview.training.size());
         map.presence.assign(count, 1);
     } else {
-        map.curve = classify(view.plane.lift(positions), stop);
+        map.curve = predict(view.plane.lift(positions), stop).outputs();
     }
     return map;
 }
 
 } // namespace
 
-SnapshotPtr snapshotOf(LabelledRows context)
+SnapshotPtr snapshotOf(Context context)
 {
     Snapshot snapshot;
     snapshot.pinned.resize(context.size());
@@ -59,22 +60,20 @@ SnapshotPtr snapshotOf(LabelledRows context)
     return std::make_shared<const Snapshot>(std::move(snapshot));
 }
 
-Evaluation evaluate(const Classifier& classify, const LabelledRows& rows, const Decision& decision,
-                    const StopToken& stop)
+Evaluation evaluate(const Predict& predict, const LabelledRows& rows, const Decision& decision, const StopToken& stop)
 {
-    Evaluation result{rows.size(), classify(rows.features, stop)};
-    if (rows.isNumeric()) {
-        result.scores = score(result.answers, rows);
+    Evaluation result{rows.size(), predict(rows.features, stop)};
+    result.scores = score(result.answers, rows.labels);
+    if (rows.isRegression()) {
         result.mistakes = rowsOutsideIntervals(result.answers, rows);
         return result;
     }
-    const Matrix& probabilities = result.answers;
-    result.scores = score(probabilities, rows.labels);
-    result.calibration = calibrationOf(probabilities, rows.labels);
-    result.plainConfusion = confusion(probabilities, rows.labels);
+    const Matrix& probabilities = result.answers.probabilities();
+    result.calibration = calibrationOf(probabilities, rows.labels.classes());
+    result.plainConfusion = confusion(probabilities, rows.labels.classes());
     applyDecision(result, rows.labels, decision);
-    for (int label = 0; label < rows.classes; ++label) {
-        const std::vector<RocPoint> curve = rocCurve(probabilities, rows.labels, label);
+    for (int label = 0; label < rows.labels.classCount(); ++label) {
+        const std::vector<RocPoint> curve = rocCurve(probabilities, rows.labels.classes(), label);
         std::vector<RocPoint>& drawn = result.roc.emplace_back();
         const std::size_t stride = 1 + curve.size() / 300;
         for (std::size_t point = 0; point < curve.size(); ++point) {
@@ -85,23 +84,25 @@ Evaluation evaluate(const Classifier& classify, const LabelledRows& rows, const 
     return result;
 }
 
-void applyDecision(Evaluation& evaluation, std::vector<int> labels, const Decision& decision)
+void applyDecision(Evaluation& evaluation, const Labels& all, const Decision& decision)
 {
-    if (evaluation.scores.isOfNumbers)
+    if (evaluation.answers.isRegression())
         return;
-    labels.resize(evaluation.rows);
-    const std::vector<int>& predicted = evaluation.predicted = decision.classesFor(evaluation.answers);
-    evaluation.confusion = confusion(predicted, labels, evaluation.answers.cols());
-    evaluation.mistakes = LabelledRows::firstRows(evaluation.rows);
+    const std::vector<int> labels(all.classes().begin(), all.classes().begin() + evaluation.rows);
+    const Matrix& probabilities = evaluation.answers.probabilities();
+    const std::vector<int>& predicted = evaluation.predicted = decision.classesFor(probabilities);
+    evaluation.confusion = confusion(predicted, labels, probabilities.cols());
+    evaluation.mistakes = indices(evaluation.rows);
     std::erase_if(evaluation.mistakes, [&](int row) { return predicted[row] == labels[row]; });
     std::ranges::stable_sort(evaluation.mistakes, {},
-                             [&](int row) { return std::fmax(0.0F, evaluation.answers(row, labels[row])); });
+                             [&](int row) { return std::fmax(0.0F, probabilities(row, labels[row])); });
 }
 
-DecisionMap mapOf(const Classifier& classify, const Plane& plane, const Region& region, const MapDetail& detail,
+DecisionMap mapOf(const Predict& predict, const Plane& plane, const Region& region, const MapDetail& detail,
                   const StopToken& stop)
 {
-    return computeMap([&](const Matrix& positions) { return classify(plane.lift(positions), stop); }, region, detail);
+    return computeMap([&](const Matrix& positions) { return predict(plane.lift(positions), stop).outputs(); }, region,
+                      detail);
 }
 
 bool usesNearbyRows(const ViewRequest& view)
@@ -109,27 +110,27 @@ bool usesNearbyRows(const ViewRequest& view)
     return view.plane.hidesColumns() && !(view.slices && view.plane.isFlat());
 }
 
-NearbyAnswers nearbyAnswersOf(const Classifier& classify, const Overview& overview, const Plane& plane, int rows,
+NearbyAnswers nearbyAnswersOf(const Predict& predict, const Overview& overview, const Plane& plane, int rows,
                               const StopToken& stop)
 {
     const Matrix asked = overview.training.head(rows).features;
     return {plane, plane.isFlat() ? plane.place(asked) : Matrix(overview.trainingAmongNeighbours.topRows(asked.rows())),
-            classify(asked, stop)};
+            predict(asked, stop).outputs()};
 }
 
-DecisionMap mapOfView(const Classifier& classify, const Overview& overview, const ViewRequest& view,
+DecisionMap mapOfView(const Predict& predict, const Overview& overview, const ViewRequest& view,
                       const Decision& decision, const MapDetail& detail, const StopToken& stop)
 {
     const LabelledRows& known = overview.training;
-    if (known.isNumeric() && view.plane.isLine())
-        return curveOfView(classify, overview, view, detail, stop);
+    if (known.isRegression() && view.plane.isLine())
+        return curveOfView(predict, overview, view, detail, stop);
     const auto supportOf = [&](const Matrix& answers) {
-        return known.isNumeric() ? bandSupport(answers, known.scale) : decision.support(answers);
+        return known.isRegression() ? bandSupport(answers, known.labels.scale()) : decision.support(answers);
     };
     const Region& region = view.region;
     DecisionMap map;
     if (usesNearbyRows(view)) {
-        const NearbyAnswers nearby = nearbyAnswersOf(classify, overview, view.plane, detail.queries, stop);
+        const NearbyAnswers nearby = nearbyAnswersOf(predict, overview, view.plane, detail.queries, stop);
         const auto smoothed = [&](const Matrix& positions) {
             stop.check();
             return supportOf(nearby.at(positions));
@@ -138,16 +139,18 @@ DecisionMap mapOfView(const Classifier& classify, const Overview& overview, cons
         nearby.fade(map, overview.trainingOn(view.plane));
         map.queries = std::min(detail.queries, overview.training.size());
     } else {
-        map = mapOf([&](const Matrix& rows, const StopToken& token) { return supportOf(classify(rows, token)); },
-                    view.plane, region, detail, stop);
+        const auto supportAt = [&](const Matrix& positions) {
+            return supportOf(predict(view.plane.lift(positions), stop).outputs());
+        };
+        map = computeMap(supportAt, region, detail);
     }
-    if (known.isNumeric())
+    if (known.isRegression())
         std::ranges::fill(map.margin, 1);
     if (!view.plane.hidesColumns())
         return map;
-    const Matrix answers = classify(overview.test.head(detail.queries / 3).features, stop);
+    const Matrix answers = predict(overview.test.head(detail.queries / 3).features, stop).outputs();
     const std::vector<int> own =
-        known.isNumeric() ? predictedClasses(supportOf(answers)) : decision.classesFor(answers);
+        known.isRegression() ? predictedClasses(supportOf(answers)) : decision.classesFor(answers);
     const Matrix places = overview.testOn(view.plane);
     for (int row = 0; row < std::ssize(own); ++row) {
         const float x = places(row, 0);
@@ -160,12 +163,12 @@ DecisionMap mapOfView(const Classifier& classify, const Overview& overview, cons
     return map;
 }
 
-double validationLoss(const Model& model, const Dataset& data, const LabelledRows& context, const StopToken& stop)
+double validationLoss(const Model& model, const Dataset& data, const Context& context, const StopToken& stop)
 {
-    return model.score(context, data.validation.head(1000), stop).loss;
+    return model.score(context, data.validation.head(1000), stop).loss();
 }
 
-PointReport reportOnPoint(const Model& model, const Dataset& data, const LabelledRows& context, int point,
+PointReport reportOnPoint(const Model& model, const Dataset& data, const Context& context, int point,
                           const StopToken& stop)
 {
     return {point, nearestRows(context.features.row(point), data.training.features, 3),

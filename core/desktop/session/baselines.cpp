@@ -22,7 +22,7 @@ void Baselines::fit(const Learner& learner, const Run& run, const StopToken& sto
     for (const Learner& other : learners()) {
         if (const auto made = m_trials.find(other.name); made != m_trials.end())
             scores.push_back(
-                {&other, made->second ? made->second->result.scores : Scores::none(run.data()->training.isNumeric())});
+                {&other, made->second ? made->second->result.scores : Scores::none(run.data()->training.task())});
     }
     m_scores = std::make_shared<const BaselineScores>(std::move(scores));
 }

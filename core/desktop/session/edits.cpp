@@ -13,15 +13,6 @@ Snapshot asEdit(Snapshot snapshot)
     return snapshot;
 }
 
-/// An outer band has no other end, so it is taken to be a standard deviation wide.
-float middleOfBand(const LabelledRows& points, int band)
-{
-    const std::vector<float>& edges = points.scale.edges;
-    return band == 0                   ? edges.front() - 0.5F
-           : band == std::ssize(edges) ? edges.back() + 0.5F
-                                       : (edges[band - 1] + edges[band]) / 2;
-}
-
 } // namespace
 
 Snapshot withPointMoved(Snapshot snapshot, int point, const Eigen::RowVectorXf& row)
@@ -32,14 +23,7 @@ Snapshot withPointMoved(Snapshot snapshot, int point, const Eigen::RowVectorXf& 
 
 Snapshot withPointAdded(Snapshot snapshot, const Eigen::RowVectorXf& row, int label)
 {
-    LabelledRows& context = snapshot.context;
-    context.labels.push_back(label);
-    if (context.isNumeric())
-        context.values.push_back(middleOfBand(context, label));
-    context.features.conservativeResize(context.size(), Eigen::NoChange);
-    context.features.bottomRows(1) = row;
-    if (Matrix& shifts = context.parameters.labelShifts; shifts.size() > 0)
-        shifts.conservativeResizeLike(Matrix::Zero(context.size(), context.classes));
+    snapshot.context = snapshot.context.with({row, snapshot.context.labels.ofStratum(label)});
     snapshot.pinned.push_back(false);
     return asEdit(std::move(snapshot));
 }
@@ -53,9 +37,8 @@ Snapshot withPointRemoved(Snapshot snapshot, int point)
 
 Snapshot withPointRelabelled(Snapshot snapshot, int point, int label)
 {
-    snapshot.context.labels[point] = label;
-    if (snapshot.context.isNumeric())
-        snapshot.context.values[point] = middleOfBand(snapshot.context, label);
+    Labels& labels = snapshot.context.labels;
+    labels.assign(point, labels.ofStratum(label));
     if (Matrix& shifts = snapshot.context.parameters.labelShifts; shifts.size() > 0)
         shifts.row(point).setZero();
     return asEdit(std::move(snapshot));
@@ -63,10 +46,10 @@ Snapshot withPointRelabelled(Snapshot snapshot, int point, int label)
 
 Snapshot withPointRevalued(Snapshot snapshot, int point, float value)
 {
-    LabelledRows& context = snapshot.context;
+    Context& context = snapshot.context;
     const std::vector<float>& knots = context.parameters.labelKnots;
-    context.values[point] = knots.empty() ? value : std::clamp(value, knots.front(), knots.back());
-    context.setValues(context.values);
+    const float within = knots.empty() ? value : std::clamp(value, knots.front(), knots.back());
+    context.labels.assign(point, {{within}, context.labels.scale()});
     return asEdit(std::move(snapshot));
 }
 

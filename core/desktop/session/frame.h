@@ -28,12 +28,13 @@ struct RunInfo {
     Device device = Device::cpu();
     Notes notes;
     Notes deviceNotes = {};
+    Request request = {};
 };
 
 /// A context's answers to the first `rows` test rows.
 struct Evaluation {
     int rows = 0;
-    Matrix answers = {};
+    Answers answers = {};
     Scores scores = {};                           ///< Of the likeliest classes, whatever the decision.
     Scores randomScores = {};                     ///< Of equally many random training rows. A baseline has none.
     std::optional<ScoreIntervals> intervals = {}; ///< Once the run rests.
@@ -50,7 +51,7 @@ struct Evaluation {
 /// The prediction under the cursor.
 struct Probe {
     Eigen::Vector2f position;
-    Eigen::RowVectorXf answers;
+    Answers answers;             ///< To that one place.
     std::vector<float> reliance; ///< For each point, how sharply the prediction reacts to moving it. Sums to 1.
     int row = -1;                ///< If it is a real row's own.
     bool isOfNearbyRows = false; ///< It is then their mean, and has no reliance.
@@ -58,8 +59,8 @@ struct Probe {
 
 struct RowExplanation : RowEffects {
     int row = 0;
-    Eigen::RowVectorXf cells;     ///< With the user's changes.
-    Eigen::RowVectorXf unchanged; ///< The answers without them.
+    Eigen::RowVectorXf cells; ///< With the user's changes.
+    Answers unchanged;        ///< The answers without them.
     std::vector<float> reliance;
 };
 
@@ -139,7 +140,7 @@ struct Frame {
     std::shared_ptr<const RowExplanation> explanation;
     std::shared_ptr<const std::vector<PointCard>> cards;
     std::shared_ptr<const Importance> importance;
-    std::shared_ptr<const Matrix> selectionAnswers; ///< The answers to the first selected rows.
+    std::shared_ptr<const Answers> selectionAnswers; ///< The answers to the first selected rows.
     Decision decision;
 
     Phase phase = Phase::Finished;

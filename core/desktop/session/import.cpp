@@ -10,7 +10,7 @@ Import Import::of(const std::shared_ptr<const Table>& table)
 {
     Import import{.table = table, .origin = table};
     import.options.columns.label = import.table->label().name;
-    if (table->hasNumericLabel())
+    if (table->isRegression())
         import.options.columns.task = Task::Regression;
     for (const Column& column : import.table->columns) {
         if (column.role != Role::Label)

@@ -10,7 +10,7 @@ constexpr int importanceRows = 100;
 constexpr int mostAnsweredSelection = 2000;
 
 /// From a sample, scaled up to `all` rows.
-std::vector<int> estimatedCounts(const LabelledRows& context, const LabelledRows& sample, std::int64_t all,
+std::vector<int> estimatedCounts(const Context& context, const LabelledRows& sample, std::int64_t all,
                                  const StopToken& stop)
 {
     std::vector<int> counts = rowsPerPoint(context, sample, stop);
@@ -51,10 +51,10 @@ void Inspector::explainRow(const Scope& scope, const StopToken& stop)
 {
     const ViewRequest& view = scope.view;
     Eigen::RowVectorXf cells = RealRows(*scope.run.data()).pick({view.row}).features;
-    const Eigen::RowVectorXf unchanged = scope.classify(cells, stop);
+    const Answers unchanged = scope.predict(cells, stop);
     for (const auto& [feature, value] : view.whatIf)
         cells[feature] = value;
-    const RowEffects found = effectsAt(scope.classify, scope.context, scope.run.decision(), cells, stop);
+    const RowEffects found = effectsAt(scope.predict, scope.context, scope.run.decision(), cells, stop);
     m_explanation = std::make_shared<const RowExplanation>(
         RowExplanation{found, view.row, cells, unchanged,
                        relianceAt(scope.run.model().model, scope.context, cells, found.predicted, stop)});
@@ -64,7 +64,7 @@ void Inspector::explainRow(const Scope& scope, const StopToken& stop)
 void Inspector::makeCards(const Scope& scope, const StopToken& stop)
 {
     const Dataset& data = *scope.run.data();
-    const LabelledRows& context = scope.context;
+    const Context& context = scope.context;
     std::vector<PointCard> cards = m_countsAreFresh ? *m_cards : std::vector<PointCard>(context.size());
     if (!m_countsAreFresh) {
         const std::vector<int> selection = scope.view.selection ? *scope.view.selection : std::vector<int>();
@@ -96,13 +96,13 @@ bool Inspector::refine(const Scope& scope, const StopToken& stop)
         const std::vector<int> first(view.selection->begin(),
                                      view.selection->begin() +
                                          std::min<std::ptrdiff_t>(std::ssize(*view.selection), mostAnsweredSelection));
-        m_selectionAnswers = std::make_shared<const Matrix>(scope.classify(RealRows(data).pick(first).features, stop));
+        m_selectionAnswers = std::make_shared<const Answers>(scope.predict(RealRows(data).pick(first).features, stop));
         return true;
     }
     const int wanted = std::min(importanceRows, data.test.size());
     if (!view.listsRows || m_importanceSoFar.rows >= wanted)
         return measureNeed(scope, stop);
-    m_importanceSoFar.add(effectsAt(scope.classify, scope.context, scope.run.decision(),
+    m_importanceSoFar.add(effectsAt(scope.predict, scope.context, scope.run.decision(),
                                     data.test.features.row(m_importanceSoFar.rows), stop));
     if (m_importanceSoFar.rows % 10 == 0 || m_importanceSoFar.rows == wanted)
         m_importance = std::make_shared<const Importance>(m_importanceSoFar);
@@ -115,7 +115,7 @@ bool Inspector::measureNeed(const Scope& scope, const StopToken& stop)
         return false;
     std::vector<int> wanted = scope.view.cardsInView;
     if (scope.view.wantsEveryNeed)
-        std::ranges::copy(LabelledRows::firstRows(scope.context.size()), std::back_inserter(wanted));
+        std::ranges::copy(indices(scope.context.size()), std::back_inserter(wanted));
     const auto next = std::ranges::find_if(
         wanted, [&](int point) { return point < scope.context.size() && !(*m_cards)[point].need; });
     if (next == wanted.end())

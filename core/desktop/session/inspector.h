@@ -13,8 +13,8 @@ public:
         const Run& run;
         const Overview& overview;
         const ViewRequest& view;
-        const LabelledRows& context;
-        const Classifier& classify;
+        const Context& context;
+        const Predict& predict;
     };
 
     /// The points or the decision have changed.
@@ -41,7 +41,7 @@ private:
     std::optional<double> m_loss; ///< With every point, on the rows that a need is measured on.
     std::shared_ptr<const Importance> m_importance;
     Importance m_importanceSoFar;
-    std::shared_ptr<const Matrix> m_selectionAnswers;
+    std::shared_ptr<const Answers> m_selectionAnswers;
 };
 
 } // namespace icd

@@ -17,15 +17,15 @@ void Observer::Subject::show(const SnapshotPtr& snapshot)
     if (snapshot == pane.snapshot)
         return;
     pane.snapshot = snapshot;
-    classify = {};
+    predict = {};
     map = evaluation = Quality::Stale;
 }
 
-const Classifier& Observer::Subject::classifier(const StopToken& stop)
+const Predict& Observer::Subject::prediction(const StopToken& stop)
 {
-    if (!classify)
-        classify = classifierOf(model.value().prepare(pane.snapshot->context, stop));
-    return classify;
+    if (!predict)
+        predict = predictionOf(model.value().prepare(pane.snapshot->context, stop));
+    return predict;
 }
 
 void Observer::watch(const Run& run, const Overview& overview)
@@ -129,8 +129,8 @@ void Observer::updateBaseline()
     } else if (const FittedLearner* fitted =
                    m_view.baseline == Baseline::Learner ? m_learners.find(m_view.baselineName) : nullptr) {
         m_baseline.pane.title = "Rival: " + learnerNamed(m_view.baselineName).title;
-        m_baseline.show(snapshotOf(fitted->points.size() > 0 ? fitted->points : shown->context.head(0)));
-        m_baseline.classify = fitted->classify;
+        m_baseline.show(snapshotOf(fitted->points.size() > 0 ? fitted->points : shown->context.select({})));
+        m_baseline.predict = fitted->predict;
     }
 }
 
@@ -197,7 +197,7 @@ bool Observer::isStale(Chore chore) const
 void Observer::perform(Chore chore, const Interruptions& interruptions)
 {
     const Model& model = m_run->model().model;
-    const LabelledRows& context = m_main.pane.snapshot->context;
+    const Context& context = m_main.pane.snapshot->context;
     if (chore == Maps || chore == Evaluations) {
         for (Subject* subject : {&m_main, &m_baseline}) {
             if (subject->pane.snapshot && chore == Maps && subject->map == Quality::Stale)
@@ -214,7 +214,7 @@ void Observer::perform(Chore chore, const Interruptions& interruptions)
     } else if (chore == Reliance) {
         Probe fuller = *m_probe;
         fuller.reliance =
-            relianceAt(model, context, hoveredRow(), predictedClasses(fuller.answers)[0], interruptions.any);
+            relianceAt(model, context, hoveredRow(), predictedClasses(fuller.answers.outputs())[0], interruptions.any);
         m_probe = std::make_shared<const Probe>(std::move(fuller));
         m_relianceIsFresh = true;
     } else {
@@ -249,19 +249,19 @@ bool Observer::refine(const StopToken& stop)
 
 void Observer::updateMap(Subject& subject, Quality quality, const StopToken& stop)
 {
-    const Classifier& classify = subject.classifier(stop);
+    const Predict& predict = subject.prediction(stop);
     // A quick map takes about half a step, so that most steps get one within a third of the time.
     const double seconds =
         quality == Quality::Full ? sharpMapSeconds : std::max(quickMapSeconds, m_run->stepSeconds() / 2);
     const double affordable = subject.secondsPerQuery > 0 ? seconds / subject.secondsPerQuery : 0;
     MapDetail detail = quality == Quality::Full ? sharpMap : liveMap;
     detail.queries = static_cast<int>(std::clamp<double>(affordable, 250, detail.queries));
-    if (subject.pane.snapshot->context.classes > 32) // A grid holds a score for each class.
+    if (subject.pane.snapshot->context.labels.strataCount() > 32) // A grid holds a score for each class.
         detail.side = (detail.side + 1) / 2;
 
     const Stopwatch watch;
     subject.pane.map =
-        std::make_shared<const DecisionMap>(mapOfView(classify, *m_overview, m_view, m_run->decision(), detail, stop));
+        std::make_shared<const DecisionMap>(mapOfView(predict, *m_overview, m_view, m_run->decision(), detail, stop));
     subject.pane.mapped = subject.pane.snapshot.get();
     subject.map = quality;
     const double measured = watch.seconds() / subject.pane.map->queries;
@@ -273,8 +273,8 @@ void Observer::updateEvaluation(Subject& subject, Quality quality, const StopTok
 {
     const LabelledRows& test = m_run->data()->test;
     const LabelledRows rows = test.head(quality == Quality::Full ? fullTestRows : quickTestRows);
-    const LabelledRows& context = subject.pane.snapshot->context;
-    Evaluation evaluation = evaluate(subject.classifier(stop), rows, m_run->decision(), stop);
+    const Context& context = subject.pane.snapshot->context;
+    Evaluation evaluation = evaluate(subject.prediction(stop), rows, m_run->decision(), stop);
     if (&subject == &m_main) {
         const std::pair key(context.size(), rows.size());
         if (!m_randomScores.contains(key))
@@ -289,23 +289,23 @@ void Observer::addIntervals(const StopToken& stop)
 {
     Evaluation evaluation = *m_main.pane.evaluation;
     evaluation.intervals =
-        comparePaired(evaluation.answers, {evaluation.answers}, m_run->data()->test.head(evaluation.rows), stop)
+        comparePaired(evaluation.answers, {evaluation.answers}, m_run->data()->test.head(evaluation.rows).labels, stop)
             .ownIntervals;
     m_main.pane.evaluation = std::make_shared<const Evaluation>(std::move(evaluation));
 }
 
 void Observer::probe(const StopToken& stop)
 {
-    const Classifier& classify = m_main.classifier(stop);
+    const Predict& predict = m_main.prediction(stop);
     Probe found{m_view.hover.value(), {}, {}, m_view.hoveredRow, m_view.hoveredRow < 0 && usesNearbyRows(m_view)};
     if (found.isOfNearbyRows) {
         if (!m_nearby) // From as many rows as the map under it.
             m_nearby = nearbyAnswersOf(
-                classify, *m_overview, m_view.plane,
+                predict, *m_overview, m_view.plane,
                 m_main.map == Quality::Quick ? m_main.pane.map->queries : m_overview->training.size(), stop);
-        found.answers = m_nearby->at(found.position.transpose());
+        found.answers = {m_run->data()->training.task(), m_nearby->at(found.position.transpose())};
     } else {
-        found.answers = classify(hoveredRow(), {});
+        found.answers = predict(hoveredRow(), {});
         found.reliance = m_probe ? m_probe->reliance : std::vector<float>();
     }
     m_probe = std::make_shared<const Probe>(std::move(found));
@@ -314,7 +314,7 @@ void Observer::probe(const StopToken& stop)
 
 Inspector::Scope Observer::scope(const StopToken& stop)
 {
-    return {*m_run, *m_overview, m_view, m_main.pane.snapshot->context, m_main.classifier(stop)};
+    return {*m_run, *m_overview, m_view, m_main.pane.snapshot->context, m_main.prediction(stop)};
 }
 
 Matrix Observer::hoveredRow() const

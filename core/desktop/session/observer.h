@@ -41,13 +41,13 @@ private:
     struct Subject {
         std::optional<Model> model;
         Pane pane;
-        Classifier classify; ///< Empty until it is needed.
+        Predict predict; ///< Empty until it is needed.
         Quality map = Quality::Stale;
         Quality evaluation = Quality::Stale;
         double secondsPerQuery = 0; ///< 0 until a map has been timed.
 
         void show(const SnapshotPtr& snapshot);
-        const Classifier& classifier(const StopToken& stop);
+        const Predict& prediction(const StopToken& stop);
     };
 
     void updateBaseline();

@@ -32,8 +32,8 @@ const Plane& clearestProjection(const Overview& overview, const LabelledRows& va
     std::pair best(std::numeric_limits<float>::infinity(), 0);
     for (int index = 0; index < std::ssize(overview.projections); ++index) {
         const Plane& plane = overview.projections[index];
-        const NearbyAnswers labels(plane, overview.trainingOn(plane), oneHot(overview.training));
-        const Matrix errors = labels.at(plane.place(validation.features)) - oneHot(validation);
+        const NearbyAnswers labels(plane, overview.trainingOn(plane), overview.training.labels.targets());
+        const Matrix errors = labels.at(plane.place(validation.features)) - validation.labels.targets();
         best = std::min(best, {errors.rowwise().squaredNorm().mean() + handicaps.at(index), index});
     }
     return overview.projections[best.second];

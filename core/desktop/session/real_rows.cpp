@@ -5,24 +5,26 @@ namespace icd {
 
 std::string classText(const Encoding& encoding, int label)
 {
-    const std::string name = printable(encoding.classes[label], 24);
+    const std::string name = printable(encoding.strata[label], 24);
     return name.size() > 2 ? name : fmt::format("{} {}", printable(encoding.columns[encoding.labelColumn], 16), name);
 }
 
 std::string labelText(const Encoding& encoding, const LabelledRows& rows, int row)
 {
-    return encoding.label ? encoding.label->briefText(rows.values[row]) : encoding.classes[rows.labels[row]];
+    return encoding.label ? encoding.label->briefText(rows.labels.numbers()[row])
+                          : encoding.strata[rows.labels.stratum(row)];
 }
 
 std::string labelPhrase(const Encoding& encoding, const LabelledRows& rows, int row)
 {
-    return encoding.label ? labelText(encoding, rows, row) : classText(encoding, rows.labels[row]);
+    return encoding.label ? labelText(encoding, rows, row) : classText(encoding, rows.labels.stratum(row));
 }
 
-std::string intervalText(const Encoding& encoding, const Eigen::RowVectorXf& answers)
+std::string intervalText(const Encoding& encoding, const Answers& answers)
 {
     const FeatureEncoding label = encoding.predictedLabel();
-    return fmt::format("{} to {}", label.briefText(answers[LowerEnd]), label.briefText(answers[UpperEnd]));
+    return fmt::format("{} to {}", label.briefText(answers.numbers(LowerEnd)[0]),
+                       label.briefText(answers.numbers(UpperEnd)[0]));
 }
 
 int RealRows::testRowOf(int row) const
@@ -42,7 +44,7 @@ std::optional<int> RealRows::numbered(int number) const
 int RealRows::label(int row) const
 {
     const Place place = find(row);
-    return place.part.labels[place.row];
+    return place.part.labels.stratum(place.row);
 }
 
 float RealRows::cell(int row, int feature) const
@@ -54,14 +56,11 @@ float RealRows::cell(int row, int feature) const
 LabelledRows RealRows::pick(const std::vector<int>& rows, int most) const
 {
     const std::int64_t taken = std::min<std::int64_t>(most, std::ssize(rows));
-    LabelledRows picked{
-        Matrix(taken, m_data.training.columns()), {}, m_data.training.classes, {}, {}, m_data.training.scale};
+    LabelledRows picked{Matrix(taken, m_data.training.columns()), m_data.training.labels.pick({})};
     for (std::int64_t index = 0; index < taken; ++index) {
         const Place place = find(rows[index * std::ssize(rows) / taken]);
         picked.features.row(index) = place.part.features.row(place.row);
-        picked.labels.push_back(place.part.labels[place.row]);
-        if (picked.isNumeric())
-            picked.values.push_back(place.part.values[place.row]);
+        picked.labels.append(place.part.labels.pick({place.row}));
     }
     return picked;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/answers.h"
 #include "core/data/encoding/dataset.h"
 
 namespace icd {
@@ -14,8 +15,8 @@ std::string classText(const Encoding& encoding, int label);
 std::string labelText(const Encoding& encoding, const LabelledRows& rows, int row);
 /// The same for a sentence.
 std::string labelPhrase(const Encoding& encoding, const LabelledRows& rows, int row);
-/// "3.1 to 4.7", from NumberAnswers.
-std::string intervalText(const Encoding& encoding, const Eigen::RowVectorXf& answers);
+/// "3.1 to 4.7", for the first of the answers.
+std::string intervalText(const Encoding& encoding, const Answers& answers);
 
 /// One numbering of all a dataset's rows, so that the views can share a selection: training, test and then validation.
 class RealRows {

@@ -28,7 +28,7 @@ Pane stillOf(const Run& run, const Overview& overview, const ViewRequest& view, 
              const StopToken& stop)
 {
     Pane still{.snapshot = run.history().at(step)};
-    const Classifier context = classifierOf(run.model().model.prepare(still.snapshot->context, stop));
+    const Predict context = predictionOf(run.model().model.prepare(still.snapshot->context, stop));
     still.evaluation =
         std::make_shared<const Evaluation>(evaluate(context, run.data()->test.head(10'000), run.decision(), stop));
     if (view.wantsMap)
@@ -41,8 +41,8 @@ std::string scoresPhrase(const Scores& scores)
 {
     const std::string primary =
         std::isnan(scores.primary()) ? "" : fmt::format("{} {}, ", scores.primaryName(), decimalText(scores.primary()));
-    return primary +
-           (scores.isOfNumbers ? "RMSE " + numberText(scores.rmse, 4) : "accuracy " + decimalText(scores.accuracy));
+    return primary + (scores.isRegression() ? "RMSE " + numberText(scores.numbers().rmse, 4)
+                                            : "accuracy " + decimalText(scores.classes().accuracy));
 }
 
 std::vector<Frame> makeStills(const Workbench& bench, const ViewRequest& view, const std::vector<int>& steps,

@@ -21,7 +21,6 @@ struct Memento {
     int shownStep = 0;
     Origin origin = Origin::File;
     std::string savePath;
-    SplitRule rule;
 };
 
 class UndoStack {

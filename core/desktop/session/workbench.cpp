@@ -3,6 +3,7 @@
 #include "core/data/writing/export_paths.h"
 #include "core/desktop/session/analysis.h"
 #include "core/nn/tensors/gpus.h"
+#include "core/pipeline/pipeline.h"
 #include "core/pipeline/saving/run_file.h"
 
 namespace icd {
@@ -27,14 +28,11 @@ Workbench::Workbench(std::string device, std::function<void(const Note&)> notify
 
 void Workbench::open(const Opening& opening, const StopToken& stop)
 {
-    const bool isRestart = m_run && m_run->data()->table == opening.table;
-    const NamedModel named = freshModel(modelFor(opening.model, *opening.table));
-    auto started = std::make_unique<Run>(opening.table, named, opening.options, stop);
-    if (isRestart)
-        started->setDecision(m_run->decision());
-    replaceRun(std::move(started), opening.origin);
+    const Inputs inputs = readInputs(opening.request, opening.inputs, {}, {}, stop);
+    const bool isRestart = m_run && m_run->setup().inputs.table == inputs.table;
+    const NamedModel named = freshModel(modelFor(opening.request, inputs));
+    replaceRun(std::make_unique<Run>(startRun(opening.request, inputs, named, stop, m_run.get())), opening.origin);
     m_savePath = isRestart ? m_savePath : "";
-    m_rule = opening.options.rule;
 }
 
 void Workbench::openSaved(const std::string& path, const std::string& spareModel, bool insist)
@@ -52,13 +50,13 @@ void Workbench::openSaved(const std::string& path, const std::string& spareModel
     }
     replaceRun(std::make_unique<Run>(saved, *chosen), Origin::File);
     if (m_run->isFinished())
-        seek(m_run->bestStep());
+        seek(m_run->best().step);
     else
         show(m_run->history().last());
     // A recovered run is still unsaved work. It moves into this program's own recovery file.
     m_unsaved = isAbandoned(path);
     m_savePath = m_unsaved ? "" : path;
-    m_rule = {};
+
     if (!m_unsaved)
         return;
     try {
@@ -71,14 +69,7 @@ void Workbench::openSaved(const std::string& path, const std::string& spareModel
 
 Opening Workbench::opening() const
 {
-    if (!m_run)
-        return {};
-    RunOptions options = RunOptions::of(m_run->settings());
-    options.rule = m_rule;
-    options.rule.group = m_run->data()->group;
-    options.rule.order = m_run->data()->order;
-    options.rule.test = m_run->data()->ownTest ? m_rule.test : nullptr;
-    return {m_run->data()->table, m_run->model().name, options, m_origin};
+    return m_run ? Opening{m_run->request(), m_run->setup().inputs, m_origin} : Opening();
 }
 
 void Workbench::adjust(const Adjustment& adjustment)
@@ -92,6 +83,7 @@ void Workbench::adjust(const Adjustment& adjustment)
     m_undo.push(std::move(before));
     RunInfo info = *m_info;
     info.settings = m_run->settings();
+    info.request = m_run->request();
     m_info = std::make_shared<const RunInfo>(std::move(info));
     m_history = std::make_shared<const History>(m_run->history());
     show(atLast || wasFinished != m_run->isFinished() ? m_history->last() : m_history->at(m_shown->step));
@@ -116,7 +108,7 @@ void Workbench::save(const std::string& path)
 
 void Workbench::noteExport()
 {
-    if (run().isFinished() && m_origin == Origin::File && m_shown->step == m_run->bestStep())
+    if (run().isFinished() && m_origin == Origin::File && m_shown->step == m_run->best().step)
         markSafe();
 }
 
@@ -130,7 +122,7 @@ void Workbench::play()
 {
     if (!m_run)
         return;
-    const bool isAtEnd = m_shown == m_history->last() || m_shown->step == m_run->bestStep();
+    const bool isAtEnd = m_shown == m_history->last() || m_shown->step == m_run->best().step;
     if (m_run->isFinished() && isAtEnd)
         seek(0);
     m_playing = true;
@@ -237,7 +229,7 @@ double Workbench::work(const Interruptions& interruptions)
 
     const bool isReplay = m_shown != m_history->last();
     if (!isReplay && m_run->isFinished()) {
-        seek(m_run->bestStep());
+        seek(m_run->best().step);
         return 0;
     }
     const int from = m_shown->step;
@@ -258,7 +250,7 @@ Frame Workbench::frame() const
     m_observer.describe(frame);
     const Distiller& distiller = m_run->distiller();
     frame.phase = distiller.schedule().phase;
-    frame.bestStep = m_run->bestStep();
+    frame.bestStep = m_run->best().step;
     frame.finalStep = distiller.schedule().step + m_run->stepsLeft();
     frame.againstTheClock = m_run->isAgainstTheClock();
     if (frame.againstTheClock) // An estimate, which should not make the timeline tremble.
@@ -336,7 +328,7 @@ NamedModel Workbench::freshModel(const std::string& name)
 
 Memento Workbench::memento() const
 {
-    return {m_run->saved(), m_run->model(), m_shown->step, m_origin, m_savePath, m_rule};
+    return {m_run->saved(), m_run->model(), m_shown->step, m_origin, m_savePath};
 }
 
 void Workbench::replaceRun(std::unique_ptr<Run> run, Origin origin)
@@ -351,10 +343,13 @@ void Workbench::replaceRun(std::unique_ptr<Run> run, Origin origin)
 
 void Workbench::restore(const Memento& memento)
 {
-    install(std::make_unique<Run>(memento.run, movedTo(memento.model, device())), memento.origin);
+    SavedRun earlier = memento.run;
+    if (!earlier.teacher && earlier.data == m_run->data()) // It was fitted meanwhile.
+        earlier.teacher = m_run->teacher();
+    install(std::make_unique<Run>(earlier, movedTo(memento.model, device())), memento.origin);
     m_unsaved = m_origin == Origin::ByHand || (m_origin == Origin::File && m_history->last()->step > 0);
     m_savePath = memento.savePath;
-    m_rule = memento.rule;
+
     seek(memento.shownStep);
 }
 
@@ -364,9 +359,9 @@ void Workbench::install(std::unique_ptr<Run> run, Origin origin)
     const NamedModel& named = run->model();
     auto overview =
         m_info && m_info->data == data ? m_info->overview : std::make_shared<const Overview>(makeOverview(*data));
-    m_info = std::make_shared<const RunInfo>(RunInfo{data, std::move(overview), run->settings(), named.name,
-                                                     named.title, named.attribution(), named.model.info(),
-                                                     named.model.device(), run->notes(), m_deviceNotes});
+    m_info = std::make_shared<const RunInfo>(
+        RunInfo{data, std::move(overview), run->settings(), named.name, named.title, named.attribution(),
+                named.model.info(), named.model.device(), run->notes(), m_deviceNotes, run->request()});
     m_run = std::move(run);
     m_origin = origin;
     m_history = std::make_shared<const History>(m_run->history());
@@ -400,7 +395,7 @@ void Workbench::advance(const StopToken& stop)
         show(m_history->after(m_shown->step));
         return;
     }
-    m_run->prepare(stop);
+    prepare(*m_run, {.stop = stop});
     if (m_run->settings() != m_info->settings) { // It has chosen its size, and starts again from other points.
         install(std::move(m_run), m_origin);
         show(m_history->last());

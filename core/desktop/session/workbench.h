@@ -8,9 +8,8 @@ namespace icd {
 
 /// A table to distil, and how.
 struct Opening {
-    std::shared_ptr<const Table> table;
-    std::string model = automaticModel;
-    RunOptions options = {};
+    Request request = {};
+    Inputs inputs = {}; ///< Whatever the request names, and this lacks, is read on opening.
     Origin origin = Origin::File;
 };
 
@@ -25,7 +24,7 @@ public:
     void open(const Opening& opening, const StopToken& stop = {});
     /// Falls back on `spareModel` if the run's own is not on this computer, or uses it anyway if `insist` is set.
     void openSaved(const std::string& path, const std::string& spareModel, bool insist = false);
-    /// The open table with its present settings, ready to be changed and opened again. It has no table if none is open.
+    /// That of the open run, ready to be changed and opened again. It has no inputs if none is open.
     Opening opening() const;
     void adjust(const Adjustment& adjustment);
     /// `data` is what the decision was made for.
@@ -97,7 +96,6 @@ private:
     Origin m_origin = Origin::File;
     bool m_unsaved = false;
     std::string m_savePath;
-    SplitRule m_rule; ///< As the run was opened with, for its test file.
 
     bool m_playing = false;
     double m_speed = 60;

@@ -41,9 +41,11 @@ at::Tensor neighbourMeans(const at::Tensor& squares, const at::Tensor& labels)
 LearnerEnsemble::LearnerEnsemble(const DistillProblem& problem, const at::TensorOptions& options)
 {
     const LabelledRows& rows = problem.training;
-    if (!rows.isNumeric())
-        m_classShares = upload(toIndexTensor(rows.labels, at::kCPU).bincount({}, rows.classes) / rows.size(), options);
-    std::vector<int> numbers = LabelledRows::firstRows(rows.columns());
+    if (!rows.isRegression())
+        m_classShares =
+            upload(toIndexTensor(rows.labels.strata(), at::kCPU).bincount({}, rows.labels.strataCount()) / rows.size(),
+                   options);
+    std::vector<int> numbers = indices(rows.columns());
     std::vector<int> sources;
     std::vector<float> places;
     std::vector<float> spacings;

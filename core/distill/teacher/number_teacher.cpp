@@ -20,10 +20,10 @@ class LogScale {
 public:
     explicit LogScale(const LabelledRows& training)
     {
-        const Eigen::ArrayXf centred = training.valueColumn().array() - training.valueColumn().mean();
+        const Eigen::ArrayXf centred = training.labels.numberColumn().array() - training.labels.numberColumn().mean();
         const float spread = std::sqrt(centred.square().mean());
         m_skew = (centred / spread).cube().mean();
-        Eigen::VectorXf sorted = sign() * training.valueColumn();
+        Eigen::VectorXf sorted = sign() * training.labels.numberColumn();
         std::ranges::sort(sorted);
         m_least = sorted[0];
         m_margin = std::max(0.1F * (sorted[sorted.size() / 2] - m_least), 0.02F * spread);
@@ -33,8 +33,8 @@ public:
 
     LabelledRows of(LabelledRows rows) const
     {
-        for (float& value : rows.values)
-            value = std::log(std::max(0.0F, sign() * value - m_least) + m_margin);
+        rows.labels = rows.labels.withNumbers(rows.labels.numberColumn().unaryExpr(
+            [this](float value) { return std::log(std::max(0.0F, sign() * value - m_least) + m_margin); }));
         return rows;
     }
 
@@ -42,7 +42,7 @@ public:
     Eigen::VectorXf back(const Eigen::VectorXf& logs, const LabelledRows& training) const
     {
         const Eigen::ArrayXf heights = logs.array().min(logs.head(training.size()).maxCoeff() + 0.2F).exp();
-        const float due = sign() * training.valueColumn().mean() - m_least + m_margin;
+        const float due = sign() * training.labels.numberColumn().mean() - m_least + m_margin;
         return sign() * (heights * (due / heights.head(training.size()).mean()) + (m_least - m_margin));
     }
 
@@ -71,7 +71,7 @@ Eigen::VectorXf weighByErrors(const Matrix& errors, const Eigen::VectorXf& even)
 
 } // namespace
 
-TeacherAnswers fitNumberTeacher(const LabelledRows& training, const LabelledRows& validation,
+TeacherTargets fitNumberTeacher(const LabelledRows& training, const LabelledRows& validation,
                                 const std::vector<ColumnCurve>& curves, const Matrix& queries, std::uint64_t seed,
                                 const std::optional<TeacherPlan>& plan, const StopToken& stop)
 {
@@ -81,24 +81,26 @@ TeacherAnswers fitNumberTeacher(const LabelledRows& training, const LabelledRows
         return Matrix(all.middleRows(training.size(), validation.size()));
     };
 
-    TeacherAnswers taught;
+    TeacherTargets fitted;
     Matrix members = Matrix::Zero(rows.rows(), NumberMembers);
     Eigen::VectorXf even = Eigen::VectorXf::Zero(NumberMembers);
     const auto boost = [&](const LabelledRows& learnt, const LabelledRows& watched, int TeacherPlan::* rounds) {
         const BoostedTrees trees =
             fitHistogramBoosting(learnt, watched, seed, plan ? std::optional((*plan).*rounds) : std::nullopt, stop);
-        taught.plan.*rounds = trees.rounds;
-        return trees.rounds > 0 ? Eigen::VectorXf(trees.classify(rows, stop)) : Eigen::VectorXf::Zero(rows.rows());
+        fitted.plan.*rounds = trees.rounds;
+        return trees.rounds > 0 ? Eigen::VectorXf(trees.predict(rows, stop).numbers())
+                                : Eigen::VectorXf::Zero(rows.rows());
     };
     const Matrix places = alongCurves(rows, curves);
     const Matrix moments = extraTreesAnswers(training, rows, seed, stop);
-    members.col(Process) = gaussianProcessAnswers(places, training.valueColumn(), stop);
+    members.col(Process) = gaussianProcessAnswers(places, training.labels.numberColumn(), stop);
     members.col(Boosted) = boost(training, validation, &TeacherPlan::boostingRounds);
     members.col(Randomised) = moments.col(0);
-    even.head(3) << 1, taught.plan.boostingRounds > 0 ? 1 : 0, 1;
+    even.head(3) << 1, fitted.plan.boostingRounds > 0 ? 1 : 0, 1;
     if (const LogScale logs(training); plan ? plan->weightsInLogs[0] > 0 : logs.isCalledFor()) {
         const LabelledRows learnt = logs.of(training);
-        members.col(ProcessInLogs) = logs.back(gaussianProcessAnswers(places, learnt.valueColumn(), stop), training);
+        members.col(ProcessInLogs) =
+            logs.back(gaussianProcessAnswers(places, learnt.labels.numberColumn(), stop), training);
         members.col(BoostedInLogs) =
             logs.back(boost(learnt, logs.of(validation), &TeacherPlan::roundsInLogs), training);
         even.tail(2) << 1, even[Boosted];
@@ -108,27 +110,28 @@ TeacherAnswers fitNumberTeacher(const LabelledRows& training, const LabelledRows
     if (plan)
         weights << plan->weights[0], plan->weights[1], plan->weights[2], plan->weightsInLogs[0], plan->weightsInLogs[1];
     else
-        weights = weighByErrors(atValidation(members).colwise() - validation.valueColumn(), even / even.sum());
+        weights = weighByErrors(atValidation(members).colwise() - validation.labels.numberColumn(), even / even.sum());
     Matrix answers(rows.rows(), 2);
-    answers.col(0) =
-        (members * weights).cwiseMax(training.valueColumn().minCoeff()).cwiseMin(training.valueColumn().maxCoeff());
+    answers.col(0) = (members * weights)
+                         .cwiseMax(training.labels.numberColumn().minCoeff())
+                         .cwiseMin(training.labels.numberColumn().maxCoeff());
     for (const int member : {Process, Boosted, Randomised})
-        taught.validation.at(member) = score(atValidation(members.col(member)), validation);
-    taught.validation.back() = score(atValidation(answers.col(0)), validation);
-    taught.plan.weights = {weights[Process], weights[Boosted], weights[Randomised]};
-    taught.plan.weightsInLogs = {weights[ProcessInLogs], weights[BoostedInLogs]};
-    taught.plan.meanSquaredError = plan ? plan->meanSquaredError : static_cast<float>(taught.validation.back().loss);
+        fitted.validation.at(member) = score(Answers::ofNumbers(atValidation(members.col(member))), validation.labels);
+    fitted.validation.back() = score(Answers::ofNumbers(atValidation(answers.col(0))), validation.labels);
+    fitted.plan.weights = {weights[Process], weights[Boosted], weights[Randomised]};
+    fitted.plan.weightsInLogs = {weights[ProcessInLogs], weights[BoostedInLogs]};
+    fitted.plan.meanSquaredError = plan ? plan->meanSquaredError : static_cast<float>(fitted.validation.back().loss());
 
     // The extra trees' leaves say where the labels scatter more, and the validation rows say how much in all.
     const Eigen::ArrayXf scatter = (moments.col(1).array() - moments.col(0).array().square()).max(1e-8F);
-    answers.col(1) = taught.plan.meanSquaredError *
+    answers.col(1) = fitted.plan.meanSquaredError *
                      (commonVariance + (1 - commonVariance) * scatter / scatter.tail(queries.rows()).mean());
-    taught.atQueries = answers.bottomRows(queries.rows());
-    taught.atTraining = answers.topRows(training.size());
+    fitted.atQueries = answers.bottomRows(queries.rows());
+    fitted.atTraining = answers.topRows(training.size());
     const float ownShare = static_cast<float>(training.size()) / (static_cast<float>(training.size()) + ownLabelRows);
-    taught.atTraining.col(0) += ownShare * (training.valueColumn() - taught.atTraining.col(0));
-    taught.atTraining.col(1) *= 1 - ownShare * ownShare;
-    return taught;
+    fitted.atTraining.col(0) += ownShare * (training.labels.numberColumn() - fitted.atTraining.col(0));
+    fitted.atTraining.col(1) *= 1 - ownShare * ownShare;
+    return fitted;
 }
 
 } // namespace icd

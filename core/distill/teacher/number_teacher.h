@@ -5,7 +5,7 @@
 namespace icd {
 
 /// A mixture of a Gaussian process, boosted trees and extra trees. `queries` begin with the validation rows.
-TeacherAnswers fitNumberTeacher(const LabelledRows& training, const LabelledRows& validation,
+TeacherTargets fitNumberTeacher(const LabelledRows& training, const LabelledRows& validation,
                                 const std::vector<ColumnCurve>& curves, const Matrix& queries, std::uint64_t seed,
                                 const std::optional<TeacherPlan>& plan, const StopToken& stop);
 

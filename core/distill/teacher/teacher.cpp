@@ -41,35 +41,35 @@ std::array<float, 3> weighMembers(const std::array<Matrix, 3>& members, const st
     return {weights[0], weights[1], weights[2]};
 }
 
-TeacherAnswers fitClassTeacher(const LabelledRows& training, const LabelledRows& validation,
+TeacherTargets fitClassTeacher(const LabelledRows& training, const LabelledRows& validation,
                                const std::vector<ColumnCurve>& curves, const Matrix& queries, const Model& network,
                                std::uint64_t seed, const std::optional<TeacherPlan>& plan, const StopToken& stop)
 {
-    LabelledRows context = training.head(mostTeacherContext);
-    context.parameters.curves = curves;
+    const Context context(training.head(mostTeacherContext), {.curves = curves});
     const BoostedTrees boosted = fitHistogramBoosting(training, validation, seed,
                                                       plan ? std::optional(plan->boostingRounds) : std::nullopt, stop);
-    const std::array<Matrix, 3> members{network.prepare(context, stop).answers(queries, stop),
-                                        boosted.rounds > 0 ? boosted.classify(queries, stop)
-                                                           : Matrix::Zero(queries.rows(), training.classes),
+    const std::array<Matrix, 3> members{network.prepare(context, stop).answers(queries, stop).probabilities(),
+                                        boosted.rounds > 0 ? boosted.predict(queries, stop).probabilities()
+                                                           : Matrix::Zero(queries.rows(), training.labels.classCount()),
                                         extraTreesAnswers(training, queries, seed, stop)};
 
-    TeacherAnswers taught;
-    taught.plan =
-        plan.value_or(TeacherPlan{boosted.rounds, weighMembers(members, validation.labels, boosted.rounds > 0)});
-    Matrix& answers = taught.atQueries = Matrix::Zero(queries.rows(), training.classes);
+    TeacherTargets fitted;
+    fitted.plan = plan.value_or(
+        TeacherPlan{boosted.rounds, weighMembers(members, validation.labels.classes(), boosted.rounds > 0)});
+    Matrix& answers = fitted.atQueries = Matrix::Zero(queries.rows(), training.labels.classCount());
     for (std::size_t member = 0; member < members.size(); ++member) {
-        answers += taught.plan.weights.at(member) * members.at(member);
-        taught.validation.at(member) = score(members.at(member).topRows(validation.size()), validation.labels);
+        answers += fitted.plan.weights.at(member) * members.at(member);
+        fitted.validation.at(member) =
+            score(Answers::ofClasses(members.at(member).topRows(validation.size())), validation.labels);
     }
-    taught.validation.back() = score(answers.topRows(validation.size()), validation.labels);
+    fitted.validation.back() = score(Answers::ofClasses(answers.topRows(validation.size())), validation.labels);
 
     // At its own training rows, the network and the extra trees would only repeat their labels. The boosted trees stop
     // short of that where labels are noisy.
-    taught.atTraining = oneHot(training);
+    fitted.atTraining = training.labels.targets();
     if (boosted.rounds > 0)
-        taught.atTraining += taught.plan.weights[1] * (boosted.fitted - taught.atTraining);
-    return taught;
+        fitted.atTraining += fitted.plan.weights[1] * (boosted.fitted - fitted.atTraining);
+    return fitted;
 }
 
 } // namespace
@@ -88,29 +88,29 @@ Teacher fitTeacher(const DistillProblem& problem, const Model& network, std::uin
     if (synthetic.rows() > 0) { // Shuffled, so that the held-out rows are of both kinds.
         mixed.conservativeResize(mixupCount, Eigen::NoChange);
         mixed.bottomRows(synthetic.rows()) = synthetic;
-        std::vector<int> order = LabelledRows::firstRows(mixupCount);
+        std::vector<int> order = indices(mixupCount);
         Random(seed, Stream::Teacher, 3).shuffle(order);
         mixed = mixed(order, Eigen::indexing::all).eval();
     }
     Matrix queries(validation.size() + mixupCount, training.columns());
     queries << validation.features, mixed;
 
-    const TeacherAnswers taught =
-        training.isNumeric() ? fitNumberTeacher(training, validation, curves, queries, seed, plan, stop)
-                             : fitClassTeacher(training, validation, curves, queries, network, seed, plan, stop);
+    const TeacherTargets fitted =
+        training.isRegression() ? fitNumberTeacher(training, validation, curves, queries, seed, plan, stop)
+                                : fitClassTeacher(training, validation, curves, queries, network, seed, plan, stop);
 
     const int learntCount = mixupCount - heldOutRows;
     const LabelledRows& real = problem.training;
     Teacher teacher{{Matrix(real.size() + learntCount, real.columns()),
-                     Matrix::Zero(real.size() + learntCount, taught.atQueries.cols())},
-                    {mixed.bottomRows(heldOutRows), taught.atQueries.bottomRows(heldOutRows)},
-                    taught.plan,
-                    taught.validation};
+                     Matrix::Zero(real.size() + learntCount, fitted.atQueries.cols())},
+                    {mixed.bottomRows(heldOutRows), fitted.atQueries.bottomRows(heldOutRows)},
+                    fitted.plan,
+                    fitted.validation};
     teacher.learnt.rows << real.features, mixed.topRows(learntCount);
-    const Matrix labels = targetsOf(real); // For the rows of a long table that the teacher has not seen.
-    teacher.learnt.answers.topLeftCorner(labels.rows(), labels.cols()) = labels;
-    teacher.learnt.answers.topRows(training.size()) = taught.atTraining;
-    teacher.learnt.answers.bottomRows(learntCount) = taught.atQueries.middleRows(validation.size(), learntCount);
+    const Matrix labels = real.labels.targets(); // For the rows of a long table that the teacher has not seen.
+    teacher.learnt.targets.topLeftCorner(labels.rows(), labels.cols()) = labels;
+    teacher.learnt.targets.topRows(training.size()) = fitted.atTraining;
+    teacher.learnt.targets.bottomRows(learntCount) = fitted.atQueries.middleRows(validation.size(), learntCount);
     return teacher;
 }
 

@@ -7,11 +7,11 @@
 
 namespace icd {
 
-/// Rows, with the probabilities [rows, classes] that the points are to give there, or the number and the variance of
-/// the labels around it, [rows, 2].
-struct AnsweredRows {
+/// Rows with a teacher's soft targets: the probabilities [rows, classes] that the points are to give there, or the
+/// number and the variance of the labels around it, [rows, 2].
+struct SoftLabelledRows {
     Matrix rows;
-    Matrix answers;
+    Matrix targets;
 };
 
 /// What validation rows decide about a teacher.
@@ -26,16 +26,20 @@ struct TeacherPlan {
     float meanSquaredError = 0;
 };
 
-/// All that is kept of a teacher.
+/// Knowledge distillation's teacher, as a plain value: what it says at the rows that the points are to learn from.
 struct Teacher {
-    AnsweredRows learnt;  ///< The training rows, and then rows mixed between neighbours.
-    AnsweredRows heldOut; ///< More mixup rows, by which steps are judged.
+    SoftLabelledRows learnt;  ///< The training rows, and then mixup rows.
+    SoftLabelledRows heldOut; ///< More mixup rows, by which steps are judged.
     TeacherPlan plan;
     std::array<Scores, 4> validation; ///< Of each member, and then of their mixture.
+    int leastPoints = 0;              ///< Fewer could not hold what it knows, whatever trials on its targets suggest.
+
+    /// There was no time for one, so the points learn the labels alone.
+    bool isEmpty() const { return learnt.rows.rows() == 0; }
 };
 
 /// What a kind of teacher gives.
-struct TeacherAnswers {
+struct TeacherTargets {
     Matrix atTraining;
     Matrix atQueries;
     TeacherPlan plan;
@@ -43,11 +47,12 @@ struct TeacherAnswers {
 };
 
 /// Fits a teacher to the problem's training rows: `network` with them as its context, boosted trees and extra trees.
-/// With a `plan`, the validation rows decide nothing. It answers at any `standIns` too, without learning from them.
+/// With a `plan`, the validation rows decide nothing. It answers at any `synthetic` rows too, without learning from
+/// them.
 Teacher fitTeacher(const DistillProblem& problem, const Model& network, std::uint64_t seed,
                    const std::optional<TeacherPlan>& plan, const StopToken& stop, const Matrix& synthetic = {});
 
-/// For a problem whose rows are all synthetic rows: where to ask, with no answers yet.
+/// For a problem whose rows are all synthetic: where to ask, with no targets yet.
 Teacher unansweredTeacher(const DistillProblem& problem, std::uint64_t seed, const StopToken& stop);
 
 } // namespace icd

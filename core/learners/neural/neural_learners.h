@@ -17,12 +17,12 @@ struct NeuralProblem {
 
 /// Logistic or ridge regression, with a penalty of half the squared weights on the summed loss. It reads no validation
 /// rows.
-Classifier fitLinearModel(const NeuralProblem& problem);
-Classifier fitMlp(const NeuralProblem& problem);
+Predict fitLinearModel(const NeuralProblem& problem);
+Predict fitMlp(const NeuralProblem& problem);
 // These three predict only classes.
-Classifier fitTabNet(const NeuralProblem& problem);
-Classifier fitSaint(const NeuralProblem& problem);
-Classifier fitVime(const NeuralProblem& problem);
+Predict fitTabNet(const NeuralProblem& problem);
+Predict fitSaint(const NeuralProblem& problem);
+Predict fitVime(const NeuralProblem& problem);
 
 /// Each row's nearest point among those whose entries are at least 0 and sum to 1 (Martins and Astudillo, 2016).
 Matrix sparsemax(const Matrix& scores);

@@ -60,10 +60,10 @@ private:
 
 } // namespace
 
-Classifier fitSaint(const NeuralProblem& problem)
+Predict fitSaint(const NeuralProblem& problem)
 {
     Weights weights(problem.seed);
-    const Saint network(weights, problem.training.columns(), problem.training.classes);
+    const Saint network(weights, problem.training.columns(), problem.training.labels.classCount());
     const auto loss = [&](const at::Tensor& rows, const at::Tensor& labels) {
         return at::cross_entropy_loss(network(rows), labels);
     };

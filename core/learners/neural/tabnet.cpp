@@ -108,10 +108,10 @@ Matrix sparsemax(const Matrix& scores)
     return toMatrix(sparsemaxOf(toTensor(scores, at::kFloat)));
 }
 
-Classifier fitTabNet(const NeuralProblem& problem)
+Predict fitTabNet(const NeuralProblem& problem)
 {
     Weights weights(problem.seed);
-    const TabNet network(weights, problem.training.columns(), problem.training.classes);
+    const TabNet network(weights, problem.training.columns(), problem.training.labels.classCount());
     const auto loss = [&](const at::Tensor& rows, const at::Tensor& labels) {
         const auto [logits, entropy] = network(rows, true);
         return at::cross_entropy_loss(logits, labels) + sparsityWeight * entropy;

@@ -16,19 +16,14 @@ struct Trainee {
     double rate = 1e-3;
 };
 
-/// A logit for each class, or one number.
-inline int outputsFor(const LabelledRows& rows)
-{
-    return rows.isNumeric() ? 1 : rows.classes;
-}
-/// Of such outputs: the cross-entropy, or half the squared error.
+/// Of a logit for each class, or one number: the cross-entropy, or half the squared error.
 at::Tensor meanLoss(const at::Tensor& outputs, const at::Tensor& labels);
-Matrix answersOfOutputs(const at::Tensor& outputs);
+Answers answersOfOutputs(const at::Tensor& outputs);
 
 /// The indices of one epoch's batches, which are all of about the same size, so that none has a single row.
 Tensors epochOf(int rows, Weights& weights);
 
-/// Trains for up to 100 epochs, and keeps the one with the best validation AUC or R².
-Classifier train(const Trainee& trainee, Weights& weights, const NeuralProblem& problem);
+/// Trains for up to 100 epochs, with early stopping at the one with the best validation AUC or R².
+Predict train(const Trainee& trainee, Weights& weights, const NeuralProblem& problem);
 
 } // namespace icd

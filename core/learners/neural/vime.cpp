@@ -46,12 +46,12 @@ Linear pretrainEncoder(const at::Tensor& table, const NeuralProblem& problem)
 
 } // namespace
 
-Classifier fitVime(const NeuralProblem& problem)
+Predict fitVime(const NeuralProblem& problem)
 {
     const at::Tensor table = toTensor(problem.training.features, at::kFloat);
     const Linear encoder = pretrainEncoder(table, problem);
     Weights weights(problem.seed);
-    const ReluStack predictor(weights, {encoder.bias.numel(), 100, 100, problem.training.classes});
+    const ReluStack predictor(weights, {encoder.bias.numel(), 100, 100, problem.training.labels.classCount()});
     const auto logits = [encoder, predictor](const at::Tensor& rows) { return predictor(encoder(rows).relu()); };
     const auto loss = [&](const at::Tensor& rows, const at::Tensor& labels) {
         const at::Tensor copies = corrupted(rows.repeat({corruptedCopies, 1}), table, weights);

@@ -61,6 +61,10 @@ std::string findWeights(const CatalogueEntry& entry);
 /// `wish` itself, unless it is `automaticModel`: then mini for up to 2 features and 10 classes, and otherwise kernel.
 /// A numeric label has 0 classes, and gets kernel.
 std::string modelFor(const std::string& wish, std::int64_t features, std::int64_t classes);
+inline std::string modelFor(const std::string& wish, const LabelledRows& like)
+{
+    return modelFor(wish, like.columns(), like.labels.classCount());
+}
 
 /// Opens a catalogue name or a weight file. It never downloads.
 NamedModel openModel(const std::string& nameOrPath, Device device);

@@ -6,7 +6,6 @@
 #include "core/nn/tensors/interruption.h"
 
 #include <ATen/core/grad_mode.h>
-#include <set>
 
 namespace icd {
 namespace {
@@ -15,11 +14,28 @@ namespace {
 constexpr int knotsOfPlainRows = 8;
 constexpr int mostIntervalRows = 2000;
 
-LabelledRows withKnots(LabelledRows context)
+Context withKnots(Context context)
 {
-    if (context.isNumeric() && context.parameters.labelKnots.empty())
-        context.parameters.labelKnots = knotsAmong(context.values, knotsOfPlainRows);
+    if (context.isRegression() && context.parameters.labelKnots.empty())
+        context.parameters.labelKnots = knotsAmong(context.labels.numbers(), knotsOfPlainRows);
     return context;
+}
+
+/// Rising. None for a numeric label.
+std::vector<int> classesToAnswerFor(const Network& network, const Labels& labels)
+{
+    std::vector<int> classes = indices(labels.classCount());
+    if (!network.allowsForAbsentClasses())
+        std::erase_if(classes, [&](int label) { return std::ranges::count(labels.classes(), label) == 0; });
+    return classes;
+}
+
+Labels numberedAmong(const std::vector<int>& classes, const Labels& labels)
+{
+    std::vector<int> places = labels.classes();
+    for (int& label : places)
+        label = static_cast<int>(std::ranges::lower_bound(classes, label) - classes.begin());
+    return {std::move(places), static_cast<int>(classes.size())};
 }
 
 } // namespace
@@ -29,7 +45,7 @@ struct PreparedContext::State {
     ContextLayout layout;
     ContextMemory memory;
     std::vector<int> presentClasses; ///< Those that the network answers for, by its own numbers.
-    int classes = 0;
+    int classes = 0;                 ///< 0 for a numeric label.
     int columns = 0;
     std::vector<ColumnCurve> curves;
     // For a numeric label.
@@ -38,7 +54,7 @@ struct PreparedContext::State {
     float greatest = std::numeric_limits<float>::max();
 };
 
-Matrix PreparedContext::answers(const Matrix& queries, const StopToken& stop, double interval) const
+Answers PreparedContext::answers(const Matrix& queries, const StopToken& stop, double interval) const
 {
     const State& state = *m_state;
     if (queries.cols() != state.columns)
@@ -49,7 +65,7 @@ Matrix PreparedContext::answers(const Matrix& queries, const StopToken& stop, do
     const c10::InferenceMode inference;
     const Interruption interruption(stop);
     const at::TensorOptions options = state.network->options();
-    Matrix result(queries.rows(), state.layout.isNumeric() ? int{NumberAnswers} : state.classes);
+    Matrix result(queries.rows(), state.classes > 0 ? state.classes : int{NumberOutputs});
     MemoryBudget budget = MemoryBudget::forDevice(options.device());
     // Only one stage's activations are alive at a time; a sixteenth of the budget keeps them in the processor's cache.
     const std::int64_t rowBytes = 16 * MemoryBudget::bytesPerRowAndStage(*state.network, state.layout);
@@ -63,7 +79,7 @@ Matrix PreparedContext::answers(const Matrix& queries, const StopToken& stop, do
         result.middleRows(first, chunk.rows()) = chunk;
         first += chunk.rows();
     }
-    return result;
+    return {state.classes > 0 ? Task::Classification : Task::Regression, std::move(result)};
 }
 
 at::Tensor PreparedContext::answersAlongCurves(const at::Tensor& rows, double interval) const
@@ -71,7 +87,7 @@ at::Tensor PreparedContext::answersAlongCurves(const at::Tensor& rows, double in
     const State& state = *m_state;
     const at::Tensor logits = state.network->logits(state.memory, rows.unsqueeze(0), state.layout).squeeze(0);
     const at::Tensor outputs = state.layout.outputsOf(logits);
-    if (state.layout.isNumeric()) {
+    if (state.layout.isRegression()) {
         const auto [below, above] = reachOf(state.errorQuantiles, interval);
         const at::Tensor value = outputs.narrow(1, 0, 1).clamp(state.least, state.greatest);
         const at::Tensor spread = outputs.narrow(1, 1, 1);
@@ -83,6 +99,11 @@ at::Tensor PreparedContext::answersAlongCurves(const at::Tensor& rows, double in
         return shares;
     const at::Tensor present = toIndexTensor(state.presentClasses, rows.device());
     return at::linear(shares, at::eye(state.classes, rows.options()).index_select(1, present));
+}
+
+Predict predictionOf(const PreparedContext& context)
+{
+    return [context](const Matrix& rows, const StopToken& stop) { return context.answers(rows, stop); };
 }
 
 Model::Model(std::shared_ptr<const Network> network) : m_network(std::move(network)), m_info(m_network->info()) {}
@@ -112,23 +133,19 @@ void Model::checkFits(int rows, int columns, int classes) const
 
 void Model::checkFits(int points, const LabelledRows& like) const
 {
-    if (like.isNumeric() && !m_network->takesNumericLabels())
+    if (like.isRegression() && !m_network->takesNumericLabels())
         throw InputError("no-regression", "This model predicts only classes, and the label is a number",
                          {"choose the model kernel, or cut the label into classes with {}", {{Setting::Bins, "N"}}});
-    checkFits(points, like.columns(), like.classes);
+    checkFits(points, like.columns(), like.labels.classCount());
 }
 
-PreparedContext Model::prepare(const LabelledRows& context, const StopToken& stop) const
+PreparedContext Model::prepare(const Context& context, const StopToken& stop) const
 {
     checkFits(context.size(), context);
-    std::set<int> present(context.labels.begin(), context.labels.end());
-    for (int label = 0; m_network->allowsForAbsentClasses() && label < context.classes; ++label)
-        present.insert(label);
-    LabelledRows renumbered = withKnots(context);
-    renumbered.classes = static_cast<int>(present.size());
-    for (int& label : renumbered.labels)
-        label = static_cast<int>(std::distance(present.begin(), present.find(label)));
-    const std::vector<int> presentClasses(present.begin(), present.end());
+    const std::vector<int> presentClasses = classesToAnswerFor(*m_network, context.labels);
+    Context renumbered = withKnots(context);
+    if (!presentClasses.empty())
+        renumbered.labels = numberedAmong(presentClasses, context.labels);
     const ContextParameters& parameters = context.parameters;
     if (parameters.classOffsets.size() > 0)
         renumbered.parameters.classOffsets = parameters.classOffsets(Eigen::indexing::all, presentClasses);
@@ -142,60 +159,67 @@ PreparedContext Model::prepare(const LabelledRows& context, const StopToken& sto
             toTensor(alongCurves(renumbered.cells(), renumbered.cellCurves()), options).unsqueeze(0), layout, stop);
     });
     layout.constants.clear();
-    PreparedContext::State state{m_network,         layout,
-                                 std::move(memory), presentClasses,
-                                 context.classes,   context.columns(),
-                                 parameters.curves, parameters.errorQuantiles};
+    PreparedContext::State state{m_network,
+                                 layout,
+                                 std::move(memory),
+                                 presentClasses,
+                                 context.labels.classCount(),
+                                 context.columns(),
+                                 parameters.curves,
+                                 parameters.errorQuantiles};
     if (!parameters.labelKnots.empty()) // They span all the training rows, where a plain context's span only its own.
         std::tie(state.least, state.greatest) = std::pair(parameters.labelKnots.front(), parameters.labelKnots.back());
     return PreparedContext(std::make_shared<const PreparedContext::State>(std::move(state)));
 }
 
-Scores Model::score(const LabelledRows& context, const LabelledRows& rows, const StopToken& stop) const
+Scores Model::score(const Context& context, const LabelledRows& rows, const StopToken& stop) const
 {
-    return icd::score(prepare(context, stop).answers(rows.features, stop), rows);
+    return icd::score(prepare(context, stop).answers(rows.features, stop), rows.labels);
 }
 
-LabelledRows Model::withIntervals(LabelledRows context, const LabelledRows& heldOut, const StopToken& stop) const
+Context Model::withIntervals(Context context, const LabelledRows& heldOut, const StopToken& stop) const
 {
-    if (context.isNumeric()) {
+    if (context.isRegression()) {
         const LabelledRows rows = heldOut.head(mostIntervalRows);
-        context.parameters.errorQuantiles = errorQuantilesOf(prepare(context, stop).answers(rows.features, stop), rows);
+        context.parameters.errorQuantiles =
+            errorQuantilesOf(prepare(context, stop).answers(rows.features, stop), rows.labels);
     }
     return context;
 }
 
-LabelledRows Model::withOwnIntervals(LabelledRows context, const StopToken& stop) const
+Context Model::withOwnIntervals(Context context, const StopToken& stop) const
 {
     constexpr int folds = 4;
-    if (!context.isNumeric() || context.size() < folds)
+    if (!context.isRegression() || context.size() < folds)
         return context;
-    Matrix answers(context.size(), int{NumberAnswers});
+    Matrix answers(context.size(), int{NumberOutputs});
     std::vector<int> asked;
     for (int fold = 0; fold < folds && asked.size() < mostIntervalRows / 2; ++fold) {
         std::array<std::vector<int>, 2> parts;
         for (int row = 0; row < context.size(); ++row)
             parts.at(row % folds == fold ? 1 : 0).push_back(row);
-        answers(parts[1], Eigen::indexing::all) =
-            prepare(context.pick(parts[0]), stop).answers(context.features(parts[1], Eigen::indexing::all), stop);
+        answers(parts[1], Eigen::indexing::all) = prepare(context.select(parts[0]), stop)
+                                                      .answers(context.features(parts[1], Eigen::indexing::all), stop)
+                                                      .outputs();
         asked.insert(asked.end(), parts[1].begin(), parts[1].end());
     }
-    context.parameters.errorQuantiles = errorQuantilesOf(answers(asked, Eigen::indexing::all), context.pick(asked));
+    context.parameters.errorQuantiles =
+        errorQuantilesOf(Answers::ofNumbers(answers).pick(asked), context.labels.pick(asked));
     return context;
 }
 
-Matrix Model::gradient(const LabelledRows& context, const LabelledRows& queries, const StopToken& stop) const
+Matrix Model::gradient(const Context& context, const LabelledRows& queries, const StopToken& stop) const
 {
     checkFits(context.size(), context);
     const at::TensorOptions options = m_network->options();
     MemoryBudget budget = MemoryBudget::forDevice(options.device());
     const Target& target = targetOf(context);
-    const at::Tensor labels = target.labelsOf(queries).to(options.device());
+    const at::Tensor labels = target.labelsOf(queries.labels).to(options.device());
     const QueryBatch batch{toTensor(alongCurves(queries.features, context.parameters.curves), options),
-                           context.isNumeric() ? labels.unsqueeze(1) : labels,
+                           context.isRegression() ? labels.unsqueeze(1) : labels,
                            {},
                            &target};
-    const LabelledRows read = withKnots(context);
+    const Context read = withKnots(context);
     const at::Tensor points = toTensor(alongCurves(read.cells(), read.cellCurves()), options);
     return toMatrix(contextGradient(*m_network, points, m_network->layoutOf(read), batch, budget, stop).gradient)
         .leftCols(context.columns());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/context.h"
 #include "core/base/error.h"
 #include "core/base/metrics/prediction_intervals.h"
 #include "core/base/model_info.h"
@@ -21,11 +22,10 @@ inline constexpr int maxContextRows = 10'000;
 /// A context that the model has already read, so that each query costs only its own share.
 class PreparedContext {
 public:
-    /// Queries [m, columns] to probabilities [m, classes]. A class that the context lacks gets 0 from TabPFN's
-    /// architectures, and a little from kernel. For a numeric label they are NumberAnswers, whose intervals hold that
-    /// share of rows.
-    Matrix answers(const Matrix& queries, const StopToken& stop = {}, double interval = usualInterval) const;
-    /// The same for one chunk that has been along the curves, in Torch's operators alone.
+    /// For queries [m, columns]. A class that the context lacks gets 0 from TabPFN's architectures, and a little from
+    /// kernel. The intervals of a numeric label hold that share of rows.
+    Answers answers(const Matrix& queries, const StopToken& stop = {}, double interval = usualInterval) const;
+    /// Their outputs for one chunk that has been along the curves, in Torch's operators alone.
     at::Tensor answersAlongCurves(const at::Tensor& rows, double interval = usualInterval) const;
 
 private:
@@ -35,6 +35,8 @@ private:
 
     std::shared_ptr<const State> m_state;
 };
+
+Predict predictionOf(const PreparedContext& context);
 
 /// A frozen prior-fitted network on one device. Copies share the weights.
 class Model {
@@ -51,18 +53,18 @@ public:
     void checkFits(int points, const LabelledRows& like) const;
 
     /// NaN in the context, or later in a query, is a missing cell.
-    PreparedContext prepare(const LabelledRows& context, const StopToken& stop = {}) const;
+    PreparedContext prepare(const Context& context, const StopToken& stop = {}) const;
 
-    Scores score(const LabelledRows& context, const LabelledRows& rows, const StopToken& stop = {}) const;
+    Scores score(const Context& context, const LabelledRows& rows, const StopToken& stop = {}) const;
 
     /// The context, with its intervals fitted to rows that it has not seen. One of classes stays as it is.
-    LabelledRows withIntervals(LabelledRows context, const LabelledRows& heldOut, const StopToken& stop = {}) const;
+    Context withIntervals(Context context, const LabelledRows& heldOut, const StopToken& stop = {}) const;
     /// The same where there are no other rows: each quarter of its own is held out in turn.
-    LabelledRows withOwnIntervals(LabelledRows context, const StopToken& stop = {}) const;
+    Context withOwnIntervals(Context context, const StopToken& stop = {}) const;
 
     /// The gradient [n, columns] of the queries' mean loss with respect to the context's features, as they
     /// are after its curves.
-    Matrix gradient(const LabelledRows& context, const LabelledRows& queries, const StopToken& stop = {}) const;
+    Matrix gradient(const Context& context, const LabelledRows& queries, const StopToken& stop = {}) const;
 
 private:
     std::shared_ptr<const Network> m_network;

@@ -8,12 +8,12 @@ namespace icd {
 
 at::Tensor ContextLayout::outputsOf(const at::Tensor& logits) const
 {
-    if (isNumeric())
+    if (isRegression())
         return numbersFrom(logits, parameters.labelKnots, parameters.readout);
     return parameters.classOffsets.defined() ? logits + parameters.classOffsets : logits;
 }
 
-ContextLayout Network::layoutOf(const LabelledRows& context) const
+ContextLayout Network::layoutOf(const Context& context) const
 {
     std::vector<int> kept;
     std::vector<int> varying;
@@ -27,15 +27,15 @@ ContextLayout Network::layoutOf(const LabelledRows& context) const
         }
     }
     const at::Device device = options().device();
-    const int labelSum = std::reduce(context.labels.begin(), context.labels.end());
+    const int labelSum = std::reduce(context.labels.strata().begin(), context.labels.strata().end());
     const auto onDevice = [&](const Matrix& part) {
         return part.size() > 0 ? toTensor(part, options()) : at::Tensor();
     };
     const ContextParameters& parameters = context.parameters;
-    ContextLayout layout{.labels = toIndexTensor(context.labels, device).to(options()).unsqueeze(0),
+    ContextLayout layout{.labels = toIndexTensor(context.labels.strata(), device).to(options()).unsqueeze(0),
                          .columns = toIndexTensor(kept, device),
                          .varying = toIndexTensor(varying, device).to(options()),
-                         .classes = context.classes,
+                         .classes = context.labels.strataCount(),
                          .meanLabelCeiling = (labelSum + context.size() - 1) / context.size(),
                          .hasMissing = context.features.hasNaN(),
                          .parameters = {onDevice(parameters.classOffsets), onDevice(parameters.labelShifts),

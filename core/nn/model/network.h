@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/context.h"
 #include "core/base/error.h"
 #include "core/base/model_info.h"
 #include "core/nn/tensors/tensors.h"
@@ -31,7 +32,7 @@ struct ContextLayout {
 
     /// Then the classes are the label's knots, `labels` are all 0, and the points' last column is their place among
     /// the knots.
-    bool isNumeric() const { return parameters.labelKnots.defined(); }
+    bool isRegression() const { return parameters.labelKnots.defined(); }
 
     /// From logits [m, C] to what a Target takes: those with the class offsets added, or numbers and spreads.
     at::Tensor outputsOf(const at::Tensor& logits) const;
@@ -93,7 +94,7 @@ public:
         return {};
     }
 
-    ContextLayout layoutOf(const LabelledRows& context) const;
+    ContextLayout layoutOf(const Context& context) const;
     ContextMemory remember(const at::Tensor& points, const ContextLayout& layout, const StopToken& stop = {}) const;
 };
 

@@ -11,7 +11,7 @@ constexpr int candidatesPerPlace = 8;
 std::vector<int> spreadOrder(const Matrix& features, Random& random)
 {
     const auto rows = static_cast<int>(features.rows());
-    std::vector<int> order = LabelledRows::firstRows(rows);
+    std::vector<int> order = indices(rows);
     Eigen::VectorXf nearest = Eigen::VectorXf::Constant(rows, 1e9F);
     for (int place = 0; place < std::min(spreadRows, rows / 2); ++place) {
         for (int candidate = 0; candidate < candidatesPerPlace; ++candidate) {

@@ -16,19 +16,19 @@ public:
     /// The probability that each gave to wrong classes.
     at::Tensor difficulties(const at::Tensor& rowLosses) const override { return (-rowLosses).expm1_().neg_(); }
 
-    double totalLoss(const Matrix& answers, const Matrix& taught) const override
+    double totalLoss(const Answers& answers, const Matrix& targets) const override
     {
-        const Matrix logs = answers.array().max(1e-15F).log();
-        return -logs.cwiseProduct(taught).cast<double>().sum();
+        const Matrix logs = answers.probabilities().array().max(1e-15F).log();
+        return -logs.cwiseProduct(targets).cast<double>().sum();
     }
 
-    at::Tensor labelsOf(const LabelledRows& rows) const override { return toIndexTensor(rows.labels, at::kCPU); }
+    at::Tensor labelsOf(const Labels& labels) const override { return toIndexTensor(labels.classes(), at::kCPU); }
 
     /// By AUC, and by loss where that ties, as it soon does on easy data.
     bool isBetter(const Scores& candidate, const Scores& best) const override
     {
-        const double gain = candidate.auc - best.auc;
-        return std::abs(gain) > 1e-12 ? gain > 0 : candidate.loss < best.loss;
+        const double gain = candidate.classes().auc - best.classes().auc;
+        return std::abs(gain) > 1e-12 ? gain > 0 : candidate.loss() < best.loss();
     }
 };
 

@@ -95,20 +95,41 @@ void waitFor(Device device)
     at::zeros({}, floatsOn(device)).item();
 }
 
-void prepareComputeThread(int threads)
+void prepareComputeThread(std::optional<int> threads)
 {
     // Sharp attention is full of denormal numbers, which are slow. Torch's pool inherits this from its first caller.
     at::Context::setFlushDenormal(true);
     // A Python caller may have allowed a GPU its 10-bit products, in which sharp heads' distances would drown.
     thread_local const at::NoTF32Guard exactProducts;
     at::init_num_threads();
+    static const int oneForEachCore = at::get_num_threads(); // Torch forgets it once another number is set.
     if (threads > 0)
-        at::set_num_threads(threads);
+        at::set_num_threads(*threads);
+    else if (threads == 0 && at::get_num_threads() != oneForEachCore)
+        at::set_num_threads(oneForEachCore);
 
     // MKL's solver gives nonsense if OpenMP grants it fewer threads than it was told to use.
     const int granted = leadingNumber(environmentVariable("OMP_THREAD_LIMIT"), 0);
     if (granted > 0 && granted < at::get_num_threads())
         at::set_num_threads(granted);
+}
+
+BorrowedThread::BorrowedThread()
+    : m_flushedDenormals(flushesDenormals()), m_exactProducts(std::make_shared<at::NoTF32Guard>())
+{
+    at::Context::setFlushDenormal(true);
+}
+
+BorrowedThread::~BorrowedThread()
+{
+    at::Context::setFlushDenormal(m_flushedDenormals);
+}
+
+bool flushesDenormals()
+{
+    const volatile float least = std::numeric_limits<float>::min();
+    const volatile float half = least / 2;
+    return half == 0;
 }
 
 int computeThreads()

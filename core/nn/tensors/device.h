@@ -2,6 +2,9 @@
 
 #include "core/base/note.h"
 
+#include <memory>
+#include <optional>
+
 namespace icd {
 
 /// Torch's numbers for a device, for code that does not include Torch.
@@ -32,8 +35,24 @@ void waitFor(Device device);
 
 inline constexpr int maxThreads = 256;
 
-/// Sets Torch up for the calling thread, which should be the one that computes. 0 threads means one per core.
-void prepareComputeThread(int threads);
+/// Sets Torch up for the calling thread, which should be the one that computes. The number of threads is the whole
+/// process's: 0 is one for each core, and none leaves it as it is.
+void prepareComputeThread(std::optional<int> threads);
 int computeThreads();
+
+/// The arithmetic of a compute thread, for a while, on a thread that belongs to someone else.
+class BorrowedThread {
+public:
+    BorrowedThread();
+    BorrowedThread(const BorrowedThread&) = delete;
+    BorrowedThread& operator=(const BorrowedThread&) = delete;
+    ~BorrowedThread();
+
+private:
+    bool m_flushedDenormals;
+    std::shared_ptr<void> m_exactProducts;
+};
+
+bool flushesDenormals();
 
 } // namespace icd

@@ -13,8 +13,8 @@ constexpr std::size_t mostCellsPerPass = 1'000'000;
 /// Ways from a point to the row, a cell at a time.
 class Walks {
 public:
-    Walks(const Classifier& classify, const Eigen::RowVectorXf& row, RowEffects& sums)
-        : m_classify(classify), m_row(row), m_sums(sums)
+    Walks(const Predict& predict, const Eigen::RowVectorXf& row, RowEffects& sums)
+        : m_predict(predict), m_row(row), m_sums(sums)
     {
     }
 
@@ -38,7 +38,8 @@ public:
         if (m_changed.empty())
             return;
         const Eigen::VectorXf answers =
-            m_classify(Eigen::Map<const Matrix>(m_cells.data(), std::ssize(m_changed), m_row.size()), stop)
+            m_predict(Eigen::Map<const Matrix>(m_cells.data(), std::ssize(m_changed), m_row.size()), stop)
+                .outputs()
                 .col(m_sums.predicted);
         for (int query = 0; query < answers.size(); ++query) {
             if (m_changed[query] < 0)
@@ -51,7 +52,7 @@ public:
     }
 
 private:
-    const Classifier& m_classify;
+    const Predict& m_predict;
     const Eigen::RowVectorXf& m_row;
     RowEffects& m_sums;
     std::vector<float> m_cells; ///< Of the queries that have yet to be asked.
@@ -60,16 +61,16 @@ private:
 
 } // namespace
 
-RowEffects effectsAt(const Classifier& classify, const LabelledRows& points, const Decision& decision,
+RowEffects effectsAt(const Predict& predict, const LabelledRows& points, const Decision& decision,
                      const Eigen::RowVectorXf& row, const StopToken& stop)
 {
-    const Matrix own = classify(row, stop);
-    RowEffects found{own, points.isNumeric() ? int{PredictedValue} : decision.classesFor(own)[0], 0,
+    const Answers own = predict(row, stop);
+    RowEffects found{own, points.isRegression() ? int{PredictedValue} : decision.classesFor(own.probabilities())[0], 0,
                      Eigen::RowVectorXf::Zero(row.size())};
     const int count = 2 * std::clamp(queriesPerExplanation / 2 / static_cast<int>(row.size()), 5, 24);
-    std::vector<int> order = LabelledRows::firstRows(static_cast<int>(row.size()));
+    std::vector<int> order = indices(static_cast<int>(row.size()));
     Random random(0, Stream::Sample);
-    Walks walks(classify, row, found);
+    Walks walks(predict, row, found);
     for (int walk = 0; walk < count; ++walk) {
         // An order and its reverse cancel much of each other's error.
         if (walk % 2 == 0)
@@ -82,8 +83,8 @@ RowEffects effectsAt(const Classifier& classify, const LabelledRows& points, con
     walks.ask(stop);
     found.baseValue /= static_cast<float>(count);
     found.effects /= static_cast<float>(count);
-    if (points.isNumeric())
-        found.effects *= static_cast<float>(points.scale.unit);
+    if (points.isRegression())
+        found.effects *= static_cast<float>(points.labels.scale().unit);
     return found;
 }
 
@@ -94,15 +95,14 @@ void Importance::add(const RowEffects& row)
     ofColumns += (row.effects.cast<double>().cwiseAbs() - ofColumns) / static_cast<double>(rows);
 }
 
-std::vector<float> relianceAt(const Model& model, const LabelledRows& context, const Matrix& row, int predictedClass,
+std::vector<float> relianceAt(const Model& model, const Context& context, const Matrix& row, int predictedClass,
                               const StopToken& stop)
 {
-    constexpr float farValue =
-        100; // The gradient of the error from any other number is a multiple of the prediction's.
-    Eigen::VectorXf shares =
-        model.gradient(context, {row, {predictedClass}, context.classes, {}, {farValue}, context.scale}, stop)
-            .rowwise()
-            .norm();
+    // The gradient of the error from any other number is a multiple of the prediction's.
+    constexpr float farValue = 100;
+    const Labels label =
+        context.isRegression() ? Labels({farValue}, context.labels.scale()) : context.labels.ofStratum(predictedClass);
+    Eigen::VectorXf shares = model.gradient(context, {row, label}, stop).rowwise().norm();
     if (!(shares.sum() > 0))
         return {};
     shares /= shares.sum();
@@ -111,7 +111,7 @@ std::vector<float> relianceAt(const Model& model, const LabelledRows& context, c
 
 std::vector<int> largestOf(const std::vector<float>& values, std::size_t count)
 {
-    std::vector<int> order = LabelledRows::firstRows(static_cast<int>(values.size()));
+    std::vector<int> order = indices(static_cast<int>(values.size()));
     std::ranges::stable_sort(order, std::greater(), [&](int place) { return values[place]; });
     order.resize(std::min(count, order.size()));
     return order;

@@ -9,15 +9,18 @@
 namespace icd {
 
 struct RowEffects {
-    Eigen::RowVectorXf answers;
+    Answers answers;            ///< To the one row.
     int predicted = 0;          ///< The class, or for a numeric label PredictedValue.
     float baseValue = 0;        ///< The predicted class's probability when all cells are those of the context's points.
     Eigen::RowVectorXf effects; ///< What each column adds to that, in a numeric label's own units. Together they lead
                                 ///< to the row's own answer.
+
+    /// The number, or the probability of the class.
+    float explained() const { return answers.outputs()(0, predicted); }
 };
 
 /// Shapley values, estimated over the same few orders of the columns for every row.
-RowEffects effectsAt(const Classifier& classify, const LabelledRows& points, const Decision& decision,
+RowEffects effectsAt(const Predict& predict, const LabelledRows& points, const Decision& decision,
                      const Eigen::RowVectorXf& row, const StopToken& stop = {});
 
 /// Each column's mean absolute effect, over the rows so far.
@@ -30,7 +33,7 @@ struct Importance {
 
 /// How sharply the predicted number, or the probability of the predicted class, at `row` reacts to moving each point,
 /// as shares of the total. Empty if it does not react at all.
-std::vector<float> relianceAt(const Model& model, const LabelledRows& context, const Matrix& row, int predictedClass,
+std::vector<float> relianceAt(const Model& model, const Context& context, const Matrix& row, int predictedClass,
                               const StopToken& stop = {});
 
 /// The places of the `count` largest values, the largest first.

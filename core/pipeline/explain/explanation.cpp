@@ -7,8 +7,8 @@ namespace icd {
 
 ExplanationSummary explainFile(const PredictionJob& job, const ReportProgress& progress, const StopToken& stop)
 {
-    const LoadedContext loaded = loadContextOf(job, stop);
-    const FittedContext& context = loaded.context;
+    const Predictor predictor = predictorFor(job, stop);
+    const FittedContext& context = predictor.context();
     const Encoding& encoding = context.encoding;
     std::vector<OutputColumn> columns{
         {"prediction"}, {"probability", ValueKind::Number}, {"baseline", ValueKind::Number}};
@@ -19,20 +19,16 @@ ExplanationSummary explainFile(const PredictionJob& job, const ReportProgress& p
         columns.push_back({"effect_" + encoding.featureName(feature), ValueKind::Number});
     QueryStream queries(job, context, columns, stop);
 
-    const Predictor predictor(context, stop);
-    const Classifier classify = [&](const Matrix& rows, const StopToken& token) {
-        return predictor.answers(rows, token);
-    };
+    const Predict predict = [&](const Matrix& rows, const StopToken& token) { return predictor.answers(rows, token); };
     Importance importance;
-    for (double shareDone = 0; queries.nextBatch(); shareDone = queries.share()) {
-        const Matrix& rows = queries.rows().features;
+    for (double shareDone = 0; queries.next(); shareDone = queries.share()) {
+        const Matrix& rows = queries.features();
         for (int row = 0; row < rows.rows(); ++row) {
-            const RowEffects found = effectsAt(classify, context.points, context.decision, rows.row(row), stop);
+            const RowEffects found = effectsAt(predict, context.points, context.decision, rows.row(row), stop);
             std::vector<std::string> answer =
-                encoding.label
-                    ? std::vector{label.exactText(found.answers[PredictedValue]), label.exactText(found.baseValue)}
-                    : std::vector{encoding.classes[found.predicted], numberText(found.answers[found.predicted]),
-                                  numberText(found.baseValue)};
+                encoding.label ? std::vector{label.exactText(found.explained()), label.exactText(found.baseValue)}
+                               : std::vector{encoding.classes()[found.predicted], numberText(found.explained()),
+                                             numberText(found.baseValue)};
             std::ranges::transform(found.effects, std::back_inserter(answer), numberText<float>);
             queries.write(row, answer);
             importance.add(found);
@@ -42,7 +38,7 @@ ExplanationSummary explainFile(const PredictionJob& job, const ReportProgress& p
     }
     const Notes onQueries = queries.finish();
 
-    ExplanationSummary summary{importance.rows, {}, context.model.name, context.model.notes(), loaded.notes};
+    ExplanationSummary summary{importance.rows, {}, predictor.model().name, predictor.model().notes(), context.notes};
     for (int feature = 0; feature < context.points.columns() && importance.rows > 0; ++feature)
         summary.importance.emplace_back(encoding.featureName(feature), importance.ofColumns[feature]);
     std::ranges::stable_sort(summary.importance, std::greater(), &std::pair<std::string, double>::second);

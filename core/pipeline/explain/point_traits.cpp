@@ -10,8 +10,8 @@ namespace {
 
 std::vector<int> membersOf(const LabelledRows& rows, int label)
 {
-    std::vector<int> members = LabelledRows::firstRows(rows.size());
-    std::erase_if(members, [&](int row) { return rows.labels[row] != label; });
+    std::vector<int> members = indices(rows.size());
+    std::erase_if(members, [&](int row) { return rows.labels.stratum(row) != label; });
     return members;
 }
 
@@ -45,7 +45,7 @@ Oddness oddnessOfCategory(float value, const Eigen::VectorXf& others, const Feat
 std::vector<Trait> traitsOf(const LabelledRows& context, int point, const LabelledRows& rows, const Encoding& encoding,
                             std::size_t count)
 {
-    const Matrix own = rows.features(membersOf(rows, context.labels[point]), Eigen::indexing::all);
+    const Matrix own = rows.features(membersOf(rows, context.labels.stratum(point)), Eigen::indexing::all);
     if (own.rows() == 0)
         return {};
     std::vector<float> usual;
@@ -64,11 +64,11 @@ std::vector<Trait> traitsOf(const LabelledRows& context, int point, const Labell
     return traits;
 }
 
-std::vector<int> rowsPerPoint(const LabelledRows& context, const LabelledRows& rows, const StopToken& stop)
+std::vector<int> rowsPerPoint(const Context& context, const LabelledRows& rows, const StopToken& stop)
 {
     std::vector<int> counts(context.size());
     const std::vector<ColumnCurve>& curves = context.parameters.curves;
-    for (int label = 0; label < context.classes; ++label) {
+    for (int label = 0; label < context.labels.strataCount(); ++label) {
         const std::vector<int> points = membersOf(context, label);
         if (points.empty())
             continue;

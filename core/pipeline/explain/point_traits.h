@@ -17,6 +17,6 @@ std::vector<Trait> traitsOf(const LabelledRows& context, int point, const Labell
                             std::size_t count);
 
 /// For each point, how many of the rows of its class are nearer to it than to any other point of that class.
-std::vector<int> rowsPerPoint(const LabelledRows& context, const LabelledRows& rows, const StopToken& stop = {});
+std::vector<int> rowsPerPoint(const Context& context, const LabelledRows& rows, const StopToken& stop = {});
 
 } // namespace icd

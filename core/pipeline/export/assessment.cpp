@@ -34,33 +34,34 @@ Notes Assessment::warnings(const std::vector<std::string>& classes) const
     return notes;
 }
 
-Assessment assess(const Run& run, const LabelledRows& points, const StopToken& stop)
+Assessment assess(const Run& run, const Context& points, const StopToken& stop)
 {
     Assessment found;
     const Dataset& data = *run.data();
-    found.distilled = found.random = found.unrounded = Scores::none(points.isNumeric());
+    found.distilled = found.random = found.unrounded = Scores::none(points.task());
     found.distilledIntervals = found.randomIntervals = found.gainIntervals = {found.distilled, found.distilled};
-    found.hasLearnt = !(points == asExported(run.history().at(0)->context, data.encoding));
+
     try {
-        const auto answersOf = [&](const LabelledRows& context) {
+        const auto answersOf = [&](const Context& context) {
             return run.model().model.prepare(context, stop).answers(data.test.features, stop);
         };
-        const Matrix own = answersOf(points);
-        found.distilled = score(own, data.test);
-        if (!points.isNumeric())
-            found.confusion = confusion(own, data.test.labels);
+        const Answers own = answersOf(points);
+        found.distilled = score(own, data.test.labels);
+        if (!points.isRegression())
+            found.confusion = confusion(own.probabilities(), data.test.labels.classes());
         // Large contexts are dear to read, and their draws differ little.
-        const int draws = points.size() * (points.size() + 4.0 * points.columns() * points.classes) > 5e7 ? 1 : 5;
-        std::vector<Matrix> others(draws);
+        const int draws =
+            points.size() * (points.size() + 4.0 * points.columns() * points.labels.strataCount()) > 5e7 ? 1 : 5;
+        std::vector<Answers> others(draws);
         for (int draw = 0; draw < draws; ++draw)
             others[draw] = answersOf(run.randomRowsFor(points, draw, stop));
-        const PairedScores paired = comparePaired(own, others, data.test, stop);
+        const PairedScores paired = comparePaired(own, others, data.test.labels, stop);
         found.draws = draws;
         found.random = paired.others;
         found.distilledIntervals = paired.ownIntervals;
         found.randomIntervals = paired.othersIntervals;
         found.gainIntervals = paired.gainIntervals;
-        const LabelledRows& unrounded = run.distiller().bestUnrounded().context;
+        const Context& unrounded = run.distiller().bestUnrounded().context;
         found.unrounded = points == unrounded ? found.distilled : run.test(unrounded, stop);
         found.closeness = closenessOf(points.features, data, stop);
         found.isWhole = true;
@@ -72,7 +73,7 @@ Assessment assess(const Run& run, const LabelledRows& points, const StopToken& s
 
 Notes allNotes(const Run& run, const Assessment& assessment)
 {
-    Notes notes = assessment.warnings(run.data()->encoding.classes);
+    Notes notes = assessment.warnings(run.data()->encoding.classes());
     append(notes, run.notes());
     append(notes, run.model().notes());
     append(notes, run.closingNotes());

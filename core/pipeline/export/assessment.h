@@ -10,7 +10,7 @@ namespace icd {
 struct Assessment {
     Scores distilled;
     Scores random;    ///< Of equally many random training rows, over several draws.
-    Scores unrounded; ///< Of the best step before any category was settled or rounded.
+    Scores unrounded; ///< Of the best step before any category was rounded.
     Closeness closeness;
     int draws = 0;
     ScoreIntervals distilledIntervals;
@@ -30,7 +30,7 @@ struct Assessment {
 };
 
 /// A stop is no exception here, since the points should be written all the same.
-Assessment assess(const Run& run, const LabelledRows& points, const StopToken& stop = {});
+Assessment assess(const Run& run, const Context& points, const StopToken& stop = {});
 
 /// All that a user should read about a finished run, in one list.
 Notes allNotes(const Run& run, const Assessment& assessment);

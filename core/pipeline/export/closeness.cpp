@@ -98,16 +98,16 @@ Json toJson(const Closeness& closeness)
             {"share_nearer_to_training", closeness.shareNearerToTraining()}};
 }
 
-LabelledRows keptFromRealRows(LabelledRows points, const Dataset& data, std::uint64_t seed)
+Context keptFromRealRows(Context points, const Dataset& data, std::uint64_t seed)
 {
     const Matrix real = realRowsOf(data);
     const float margin = marginAmong(real);
     const std::vector<int> byRelevance = columnsByRelevance(data.training.head(20'000));
     Random random(seed, Stream::Escape);
-    std::vector<int> near = LabelledRows::firstRows(points.size());
+    std::vector<int> near = indices(points.size());
     for (int round = 0; round <= escapeRounds && !near.empty(); ++round) {
         // Each try starts from the point itself. Later ones go further, in more columns, and in more telling ones.
-        LabelledRows tried = points.pick(near);
+        Context tried(points.pick(near));
         const double length = std::min(longestEscape, margin * std::pow(escapeGrowth, round) / 2);
         const double reach = std::min(1.0, 0.3 + round / 30.0);
         for (auto row : tried.features.rowwise()) {

@@ -31,6 +31,6 @@ Json toJson(const Closeness& closeness);
 
 /// The points, each moved as little as chance finds, until it is as far from every real row as the median one of those
 /// is from its nearest other. Throws InputError if the table leaves no such room.
-LabelledRows keptFromRealRows(LabelledRows points, const Dataset& data, std::uint64_t seed);
+Context keptFromRealRows(Context points, const Dataset& data, std::uint64_t seed);
 
 } // namespace icd

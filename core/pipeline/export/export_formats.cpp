@@ -1,5 +1,6 @@
 #include "core/pipeline/export/export_formats.h"
 
+#include "core/base/hash.h"
 #include "core/data/encoding/queries.h"
 #include "core/data/reading/formats.h"
 #include "core/data/writing/csv_writer.h"

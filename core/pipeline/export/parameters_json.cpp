@@ -10,7 +10,7 @@ namespace {
 std::string keyOf(const LabelledRows& rows, int row)
 {
     Eigen::RowVectorXf cells(rows.columns() + 1);
-    cells << rows.features.row(row), static_cast<float>(rows.labels[row]);
+    cells << rows.features.row(row), static_cast<float>(rows.labels.stratum(row));
     cells.array() += 0.0F; // Turns -0 into 0.
     return sha256({reinterpret_cast<const char*>(cells.data()), cells.size() * sizeof(float)}).substr(0, 16);
 }
@@ -42,7 +42,7 @@ Matrix matrixFrom(const std::vector<std::vector<float>>& rows, int width)
     return matrix;
 }
 
-DetachedParameters DetachedParameters::of(const LabelledRows& context)
+DetachedParameters DetachedParameters::of(const Context& context)
 {
     DetachedParameters detached{context.parameters, {}};
     for (int row = 0; row < context.parameters.labelShifts.rows(); ++row)
@@ -50,7 +50,7 @@ DetachedParameters DetachedParameters::of(const LabelledRows& context)
     return detached;
 }
 
-int DetachedParameters::attachTo(LabelledRows& rows) const
+int DetachedParameters::attachTo(Context& rows) const
 {
     rows.parameters = parameters;
     if (rowKeys.empty())
@@ -58,7 +58,7 @@ int DetachedParameters::attachTo(LabelledRows& rows) const
     std::multimap<std::string, int> unclaimed;
     for (const std::string& key : rowKeys)
         unclaimed.emplace(key, unclaimed.size());
-    rows.parameters.labelShifts = Matrix::Zero(rows.size(), rows.classes);
+    rows.parameters.labelShifts = Matrix::Zero(rows.size(), rows.labels.strataCount());
     int unmatched = 0;
     for (int row = 0; row < rows.size(); ++row) {
         const auto [first, last] = unclaimed.equal_range(keyOf(rows, row));

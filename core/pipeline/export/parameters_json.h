@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/base/context.h"
 #include "core/base/json.h"
-#include "core/base/rows.h"
 
 namespace icd {
 
@@ -11,9 +11,9 @@ struct DetachedParameters {
     ContextParameters parameters;
     std::vector<std::string> rowKeys; ///< One for each row of label shifts.
 
-    static DetachedParameters of(const LabelledRows& context);
+    static DetachedParameters of(const Context& context);
     /// Gives `rows` these parameters. Returns how many of them are new or changed, and so keep their plain labels.
-    int attachTo(LabelledRows& rows) const;
+    int attachTo(Context& rows) const;
 };
 
 /// Row by row, with every digit.

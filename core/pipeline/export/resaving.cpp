@@ -24,7 +24,7 @@ Eigen::RowVectorXf roundingReach(const LabelledRows& rows, const Encoding& encod
 
 } // namespace
 
-Resaving matchToWritten(const LabelledRows& now, const LabelledRows& written, const Encoding& encoding)
+Resaving matchToWritten(const LabelledRows& now, const Context& written, const Encoding& encoding)
 {
     const Eigen::RowVectorXf reach = roundingReach(now, encoding);
     std::vector<int> origin(now.size(), written.size()); // That is, none.
@@ -36,7 +36,7 @@ Resaving matchToWritten(const LabelledRows& now, const LabelledRows& written, co
             std::pair nearest(std::numeric_limits<float>::infinity(), origin[row]);
             for (int other = 0; other < written.size() && origin[row] == written.size(); ++other) {
                 const auto gaps = (now.features.row(row) - written.features.row(other)).array().abs();
-                if (!isClaimed[other] && written.labels[other] == now.labels[row] &&
+                if (!isClaimed[other] && written.labels.stratum(other) == now.labels.stratum(row) &&
                     (gaps <= (exactly ? 0.0F : 1.0F) * reach.array()).all())
                     nearest = std::min(nearest, {gaps.sum(), other});
             }
@@ -48,11 +48,10 @@ Resaving matchToWritten(const LabelledRows& now, const LabelledRows& written, co
         }
     }
 
-    std::vector<int> order = LabelledRows::firstRows(now.size());
+    std::vector<int> order = indices(now.size());
     std::ranges::stable_sort(order, {}, [&](int row) { return origin[row]; });
-    Resaving found{now.pick(order), 4 * rounded > now.size() ? rounded : 0};
-    found.points.parameters = written.parameters;
-    found.points.parameters.labelShifts = Matrix::Zero(now.size(), now.classes);
+    Resaving found{Context(now.pick(order), written.parameters), 4 * rounded > now.size() ? rounded : 0};
+    found.points.parameters.labelShifts = Matrix::Zero(now.size(), now.labels.strataCount());
     for (int place = 0; place < now.size(); ++place) {
         const int source = origin[order[place]];
         if (source == written.size()) {

@@ -90,9 +90,9 @@ Encoding encodingFrom(const Json& json)
         const FeatureEncoding& label = encoding.label.emplace(featureFrom(json["numeric_label"], encoding));
         json.at("band_edges").get_to(encoding.classEdges);
         requireFit(!label.isCategorical() && label.column == encoding.labelColumn && !encoding.classEdges.empty());
-        encoding.classes = bandNames(encoding.classEdges);
+        encoding.strata = bandNames(encoding.classEdges);
     } else {
-        json.at("classes").get_to(encoding.classes);
+        json.at("classes").get_to(encoding.strata);
         encoding.classEdges = json.value("class_edges", std::vector<double>());
     }
     for (const Json& entry : json.at("features")) {
@@ -102,14 +102,14 @@ Encoding encodingFrom(const Json& json)
         requireFit(isFresh);
         encoding.features.push_back(std::move(feature));
     }
-    requireFit(!encoding.features.empty() && !encoding.classes.empty() &&
-               (encoding.classEdges.empty() || encoding.classEdges.size() + 1 == encoding.classes.size()));
+    requireFit(!encoding.features.empty() && !encoding.strata.empty() &&
+               (encoding.classEdges.empty() || encoding.classEdges.size() + 1 == encoding.strata.size()));
     return encoding;
 }
 
 Copula copulaFrom(const Json& json, const Encoding& encoding)
 {
-    const auto classes = static_cast<int>(encoding.classes.size());
+    const auto classes = static_cast<int>(encoding.strata.size());
     const auto columns = static_cast<int>(encoding.features.size());
     Copula copula{matrixFrom(json.at("shares"), classes), matrixFrom(json.at("quantiles"), columns),
                   matrixFrom(json.at("factors"), columns)};
@@ -133,7 +133,7 @@ std::string sideFileText(const SideFile& side, Json record)
         });
     record["version"] = encoding.label ? 3 : isNewer ? 2 : 1;
     if (!side.decision.isPlain())
-        record["decision"] = decisionToJson(side.decision, encoding.classes);
+        record["decision"] = decisionToJson(side.decision, encoding.strata);
     record["table_sha256"] = side.tableSha256;
     record["model"] = side.model.name;
     record["model_sha256"] = side.model.sha256;
@@ -143,7 +143,7 @@ std::string sideFileText(const SideFile& side, Json record)
     if (encoding.label)
         record["numeric_label"] = featureToJson(encoding, *encoding.label);
     else
-        record["classes"] = encoding.classes;
+        record["classes"] = encoding.strata;
     record["tuning"] = toJson(side.parameters);
     if (side.copula)
         record["outline"] = {{"shares", matrixToJson(side.copula->shares)},
@@ -173,9 +173,9 @@ SideFile parseSideFile(std::string_view text, const std::string& path)
                 {json.value("model", ""), json.value("model_sha256", "")},
                 json.value("table_sha256", ""),
                 parametersFrom(json.at("tuning"), static_cast<int>(encoding.features.size()),
-                               encoding.label ? 0 : static_cast<int>(encoding.classes.size())),
+                               static_cast<int>(encoding.classes().size())),
                 json.value("written_table", ""),
-                encoding.label ? Decision() : decisionFrom(json.value("decision", Json()), encoding.classes),
+                encoding.label ? Decision() : decisionFrom(json.value("decision", Json()), encoding.strata),
                 json.contains("outline") ? std::optional(copulaFrom(json["outline"], encoding)) : std::nullopt,
                 json.contains("source_rows") && json["source_rows"].is_number_integer()
                     ? json["source_rows"].get<std::int64_t>()

@@ -8,8 +8,6 @@
 
 namespace icd {
 
-inline constexpr std::int64_t maxSideFileBytes = 256 << 20;
-
 /// What `OUT.icd.json` says about how to use `OUT.csv`.
 struct SideFile {
     Encoding encoding;
@@ -23,7 +21,6 @@ struct SideFile {
     std::int64_t sourceRows = 0;
 };
 
-/// `record` holds what is only there for people to read, such as settings and scores.
 std::string sideFileText(const SideFile& side, Json record);
 
 /// Throws InputError for a file that is damaged, foreign or from a newer version. `path` is for messages.

@@ -1,5 +1,6 @@
 #include "core/pipeline/onnx/onnx_model.h"
 
+#include "core/base/json.h"
 #include "core/pipeline/export/closeness.h"
 #include "core/pipeline/onnx/cell_graph.h"
 #include "core/pipeline/onnx/tracing/network_graph.h"
@@ -34,17 +35,17 @@ onnx::Value decided(const onnx::Value& probabilities, const Decision& decision, 
 
 } // namespace
 
-std::string onnxModelOf(const FittedContext& context, const StopToken& stop)
+std::string onnxModelOf(const Predictor& predictor)
 {
+    const FittedContext& context = predictor.context();
     const Encoding& encoding = context.encoding;
-    const int classes = context.points.classes;
+    const int classes = context.points.labels.classCount();
     onnx::Texts inputs(encoding.features.size());
     std::ranges::transform(encoding.features, inputs.begin(),
                            [&](const FeatureEncoding& own) { return encoding.columns[own.column]; });
     onnx::Graph graph(inputs);
-    const onnx::Value answers =
-        onnx::answersOf(onnx::encodedInputs(graph, encoding, context.points.parameters.curves),
-                        context.model.model.prepare(context.points, stop), context.points.columns());
+    const onnx::Value answers = onnx::answersOf(onnx::encodedInputs(graph, encoding, context.points.parameters.curves),
+                                                predictor.prepared(), context.points.columns());
     if (encoding.label) {
         const onnx::Value numbers =
             answers.as(onnx::Type::Double).with("Mul", encoding.label->scale).with("Add", encoding.label->mean);
@@ -55,16 +56,16 @@ std::string onnxModelOf(const FittedContext& context, const StopToken& stop)
                 onnx::Type::Double, 0);
     } else {
         graph.output(
-            graph.constant(encoding.classes, {classes}).then("Gather", {decided(answers, context.decision, classes)}),
+            graph.constant(encoding.classes(), {classes}).then("Gather", {decided(answers, context.decision, classes)}),
             "prediction", onnx::Type::Text, 0);
         graph.output(answers, "probabilities", onnx::Type::Float, classes);
     }
     return graph.model({{"icd_version", onnxLayoutVersion},
                         {encoding.label ? "interval" : "classes",
-                         encoding.label ? numberText(usualInterval) : jsonText(encoding.classes)},
+                         encoding.label ? numberText(usualInterval) : jsonText(encoding.classes())},
                         {"label", encoding.columns[encoding.labelColumn]},
-                        {"model", context.model.title},
-                        {"attribution", context.model.attribution()},
+                        {"model", predictor.model().title},
+                        {"attribution", predictor.model().attribution()},
                         {"privacy", notAnonymised}});
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/data/interpreting/read_options.h"
-#include "core/pipeline/export/export.h"
+#include "core/pipeline/predict/predictor.h"
 
 namespace icd {
 
@@ -33,9 +33,10 @@ struct PredictionSummary {
     double interval = usualInterval;
 };
 
-ContextRows readContextRows(const PredictionJob& job, const StopToken& stop = {});
+/// An export, or else a plain table.
+FittedContext readContext(const PredictionJob& job, const StopToken& stop = {});
 /// With the job's decision. It refuses a job whose output would replace one of its inputs.
-LoadedContext loadContextOf(const PredictionJob& job, const StopToken& stop = {});
+Predictor predictorFor(const PredictionJob& job, const StopToken& stop = {});
 
 /// Streams the queries through the context, a batch at a time, and writes one row for each, in order.
 PredictionSummary predictFile(const PredictionJob& job, const ReportProgress& progress = {},

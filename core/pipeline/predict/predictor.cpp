@@ -1,22 +1,42 @@
 #include "core/pipeline/predict/predictor.h"
 
+#include "core/nn/architectures/foreign.h"
+
 namespace icd {
 
-FittedContext FittedContext::of(const Run& run, const Snapshot& snapshot)
+NamedModel suitedTo(NamedModel model, const Encoding& encoding)
 {
-    const Encoding& encoding = run.data()->encoding;
-    return {encoding, run.exported(snapshot), run.model(), run.decision()};
+    if (!model.model.info().isForeign())
+        return model;
+    std::vector<ForeignColumn> columns(encoding.features.size());
+    std::ranges::transform(encoding.features, columns.begin(), [](const FeatureEncoding& own) {
+        return ForeignColumn{own.mean, own.scale, static_cast<int>(own.categories.size()), own.missingCode};
+    });
+    model.model = inUnits(model.model, std::move(columns));
+    return model;
 }
 
-Predictor::Predictor(const FittedContext& context, const StopToken& stop)
-    : m_prepared(context.model.model.prepare(context.points, stop))
+Predictor::Predictor(FittedContext context, const NamedModel& model, const StopToken& stop)
+    : m_context(std::move(context)), m_model(suitedTo(model, m_context.encoding)),
+      m_prepared(m_model.model.prepare(m_context.points, stop))
 {
 }
 
-Matrix Predictor::answers(const Matrix& rows, const StopToken& stop, double interval) const
+Predictor Predictor::open(FittedContext context, const std::string& wish, Device device, const StopToken& stop)
 {
-    Matrix answers = m_prepared.answers(rows, stop, interval);
-    if (!answers.allFinite())
+    const NamedModel model = reopenModel(wish, context.model, device);
+    if (!context.model.sha256.empty() && context.model.sha256 != model.sha256)
+        context.notes.push_back(
+            {"other-weights",
+             fmt::format("The export was distilled with other weights than those of {}, and may serve them less well",
+                         model.title)});
+    return {std::move(context), model, stop};
+}
+
+Answers Predictor::answers(const Matrix& rows, const StopToken& stop, double interval) const
+{
+    Answers answers = m_prepared.answers(rows, stop, interval);
+    if (!answers.outputs().allFinite())
         throw InputError("not-finite", "The model's answers are not finite, as happens with extremely large numbers",
                          "rescale the context's columns");
     return answers;

@@ -1,31 +1,29 @@
 #pragma once
 
-#include "core/data/encoding/queries.h"
-#include "core/pipeline/run.h"
+#include "core/pipeline/export/fitted_context.h"
 
 namespace icd {
 
-/// What a run is for, and all that predicting needs.
-struct FittedContext {
-    Encoding encoding;
-    LabelledRows points; ///< Exactly as an export holds them.
-    NamedModel model;
-    Decision decision = {};
+/// The model itself, unless it is foreign: then it is told the encoding's units.
+NamedModel suitedTo(NamedModel model, const Encoding& encoding);
 
-    static FittedContext of(const Run& run, const Snapshot& snapshot);
-};
-
-/// A fitted context that its model has read, and that now answers queries a batch at a time.
+/// A fitted context that a model has read, and that now answers queries a batch at a time.
 class Predictor {
 public:
-    explicit Predictor(const FittedContext& context, const StopToken& stop = {});
+    Predictor(FittedContext context, const NamedModel& model, const StopToken& stop = {});
+    /// Opens the model too. `wish` is `automaticModel` for the context's own.
+    static Predictor open(FittedContext context, const std::string& wish, Device device, const StopToken& stop = {});
 
-    /// Encoded rows to what PreparedContext::answers gives.
-    Matrix answers(const Matrix& rows, const StopToken& stop = {}, double interval = usualInterval) const;
+    const FittedContext& context() const { return m_context; }
+    const NamedModel& model() const { return m_model; }
+    const PreparedContext& prepared() const { return m_prepared; }
 
-    static constexpr int rowsPerBatch = 20'000;
+    /// To encoded rows. Throws InputError unless they are finite.
+    Answers answers(const Matrix& rows, const StopToken& stop = {}, double interval = usualInterval) const;
 
 private:
+    FittedContext m_context;
+    NamedModel m_model;
     PreparedContext m_prepared;
 };
 

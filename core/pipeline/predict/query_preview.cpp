@@ -1,6 +1,8 @@
 #include "core/pipeline/predict/query_preview.h"
 
 #include "core/data/encoding/queries.h"
+
+#include "core/data/encoding/queries.h"
 #include "core/data/interpreting/categories.h"
 #include "core/data/interpreting/codes.h"
 #include "core/data/interpreting/numbers.h"
@@ -46,7 +48,7 @@ QueryPreview previewQueries(const PredictionJob& job, const StopToken& stop)
         const std::unique_ptr<Source> source = openSource({job.queries}, dialect, stop);
         preview.sheet = std::make_shared<const Sheet>(source->readBatch(previewedRows));
         preview.notes = source->notes();
-        const ContextRows context = readContextRows(job, stop);
+        const FittedContext context = readContext(job, stop);
         preview.identifiers = identifierColumns(*preview.sheet, context.encoding);
         QueryReader reader(context.encoding, job.reading.columns);
         reader.watchForDrift(context.points.features);

@@ -27,7 +27,7 @@ std::vector<int> columnsToKeep(const Sheet& sheet, const std::vector<std::string
     };
     for (const std::string& wish : wishes) {
         if (wish == "all") {
-            std::ranges::for_each(LabelledRows::firstRows(static_cast<int>(sheet.columns.size())), keep);
+            std::ranges::for_each(indices(static_cast<int>(sheet.columns.size())), keep);
         } else if (wish.empty() || sheet.findColumn(wish)) { // A name may have a comma in it.
             keep(sheet.column(wish));
         } else {
@@ -43,16 +43,15 @@ std::vector<int> columnsToKeep(const Sheet& sheet, const std::vector<std::string
 
 QueryStream::QueryStream(const PredictionJob& job, const FittedContext& context,
                          const std::vector<OutputColumn>& answers, const StopToken& stop)
-    : m_source(openSource({job.queries}, queryDialect(job), stop)), m_reader(context.encoding, job.reading.columns),
-      m_isStrict(job.isStrict), m_writesCsv(namesPlainCsv(job.out)),
-      m_batch(m_source->readBatch(Predictor::rowsPerBatch)), m_kept(columnsToKeep(m_batch, job.keep))
+    : QueryBatches(openSource({job.queries}, queryDialect(job), stop), context, job.reading.columns),
+      m_isStrict(job.isStrict), m_writesCsv(namesPlainCsv(job.out)), m_kept(columnsToKeep(cells(), job.keep))
 {
-    m_reader.watchForDrift(context.points.features);
+
     std::vector<OutputColumn> columns;
     for (const int kept : m_kept) {
-        const std::string& own = m_batch.columns[kept].name;
+        const std::string& own = cells().columns[kept].name;
         std::string name = own;
-        while (std::ranges::count(answers, name, &OutputColumn::name) > 0 || (name != own && m_batch.findColumn(name)))
+        while (std::ranges::count(answers, name, &OutputColumn::name) > 0 || (name != own && cells().findColumn(name)))
             name += " (query)";
         if (name != own)
             m_notes.push_back({"column-renamed",
@@ -65,20 +64,12 @@ QueryStream::QueryStream(const PredictionJob& job, const FittedContext& context,
     m_out.emplace(job.out, std::move(columns));
 }
 
-bool QueryStream::nextBatch()
-{
-    if (!std::exchange(m_isFirst, false))
-        m_batch = m_source->readBatch(Predictor::rowsPerBatch);
-    m_rows = m_reader.rows(m_batch); // Even with no rows, a column may be absent.
-    return m_batch.rows > 0;
-}
-
 void QueryStream::write(int row, const std::vector<std::string>& answer)
 {
-    std::vector<std::string> cells;
+    std::vector<std::string> line;
     for (const int kept : m_kept) {
-        const SheetColumn& column = m_batch.columns[kept];
-        const std::string& cell = cells.emplace_back(column.written[row]);
+        const SheetColumn& column = cells().columns[kept];
+        const std::string& cell = line.emplace_back(column.written[row]);
         if (m_writesCsv && !m_formulaKept && guarded(cell) != cell && !cell.starts_with('\''))
             m_formulaKept =
                 Note{"formula-kept",
@@ -86,14 +77,13 @@ void QueryStream::write(int row, const std::vector<std::string>& answer)
                                  inQuotes(column.name), inQuotes(cell)),
                      "for a spreadsheet, write an .xlsx file", column.name};
     }
-    cells.insert(cells.end(), answer.begin(), answer.end());
-    m_out->add(cells);
+    line.insert(line.end(), answer.begin(), answer.end());
+    m_out->add(line);
 }
 
 Notes QueryStream::finish()
 {
-    Notes notes = m_source->notes();
-    append(notes, m_reader.notes());
+    Notes notes = QueryBatches::notes();
     std::string drifts;
     for (const Note& note : notes)
         drifts += note.code == "drift" ? note.cause + ". " : "";

@@ -1,23 +1,16 @@
 #pragma once
 
-#include "core/data/encoding/queries.h"
-#include "core/data/interpreting/source.h"
 #include "core/data/writing/table_writer.h"
 #include "core/pipeline/predict/prediction.h"
+#include "core/pipeline/predict/query_batches.h"
 
 namespace icd {
 
 /// Takes a job's queries a batch at a time, and writes a row for each: the cells that are to be kept, then its answer.
-class QueryStream {
+class QueryStream : public QueryBatches {
 public:
     QueryStream(const PredictionJob& job, const FittedContext& context, const std::vector<OutputColumn>& answers,
                 const StopToken& stop);
-
-    /// False at the end.
-    bool nextBatch();
-    /// As QueryReader gives them.
-    const LabelledRows& rows() const { return m_rows; }
-    double share() const { return m_source->share(); }
 
     /// For each row of the batch in turn.
     void write(int row, const std::vector<std::string>& answer);
@@ -25,13 +18,9 @@ public:
     Notes finish();
 
 private:
-    std::unique_ptr<Source> m_source;
-    QueryReader m_reader;
     bool m_isStrict;
     bool m_writesCsv;
-    Sheet m_batch;
-    bool m_isFirst = true;
-    LabelledRows m_rows;
+
     std::vector<int> m_kept;
     std::optional<TableWriter> m_out;
     Notes m_notes;

@@ -48,6 +48,8 @@ public:
 
     /// A field that version 1 did not have.
     void laterField(const std::string& tag, const auto& value) { field(tag, value); }
+    /// Flags that only version 1 has in this place.
+    void retiredFlags(int /*count*/) {}
 
 private:
     template <PlainNumber T>
@@ -146,6 +148,7 @@ public:
         }
     }
 
+    void retiredFlags(int count) { take(m_hasTags ? 0 : count); }
     bool atEnd() const { return m_unread.empty(); }
 
 private:
@@ -240,5 +243,9 @@ private:
     bool m_hasTags;
     std::map<std::string_view, std::string_view> m_fields; ///< Of the struct that is being read.
 };
+
+/// A `describe` that stores a value in another form converts it back only when it is read.
+template <typename Archive>
+inline constexpr bool isReader = std::is_same_v<std::decay_t<Archive>, ArchiveReader>;
 
 } // namespace icd

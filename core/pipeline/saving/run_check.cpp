@@ -49,7 +49,7 @@ bool isCurve(const ColumnCurve& curve)
     return curve.from.size() == curve.to.size() && curve.from.size() != 1 && isRising(curve.from) && isRising(curve.to);
 }
 
-bool haveSameParts(const LabelledRows& first, const LabelledRows& second)
+bool haveSameParts(const Context& first, const Context& second)
 {
     return first.isKinOf(second) && first.parameters.labelKnots == second.parameters.labelKnots &&
            haveSameShape(first.parameters.readout, second.parameters.readout) &&
@@ -63,27 +63,28 @@ bool fitsPart(const LearnedValues& learned, const Matrix& part)
            haveSameShape(learned.meanSquare, part);
 }
 
-bool hasLabelsOf(const LabelledRows& rows, const LabelScale& scale)
+/// `kind` has no rows.
+bool hasLabelsOf(const LabelledRows& rows, const Labels& kind)
 {
-    return rows.scale.unit == scale.unit && rows.scale.edges == scale.edges &&
-           std::ssize(rows.values) == (rows.isNumeric() ? rows.size() : 0) && rows.valueColumn().allFinite();
+    return rows.labels.pick({}) == kind && areIndices(rows.labels.strata(), kind.strataCount()) &&
+           (!rows.isRegression() || rows.labels.numberColumn().allFinite());
 }
 
 bool fitsData(const Snapshot& snapshot, const Dataset& data)
 {
-    const LabelledRows& context = snapshot.context;
+    const Context& context = snapshot.context;
     return isStep(snapshot.step) && context.size() > 0 && context.size() <= maxContextRows &&
            context.features.rows() == context.size() && context.columns() == data.training.columns() &&
-           context.classes == data.training.classes && areIndices(context.labels, context.classes) &&
+
            context.features.allFinite() && std::ssize(snapshot.pinned) == context.size() &&
-           haveSameShape(snapshot.gradient, context.features) && hasLabelsOf(context, data.training.scale) &&
-           isConsistent(context.parameters, context.size(), context.columns(), context.namedClasses());
+           haveSameShape(snapshot.gradient, context.features) && hasLabelsOf(context, data.encoding.noLabels()) &&
+           isConsistent(context.parameters, context.size(), context.columns(), context.labels.classCount());
 }
 
 bool fitsBest(const OptimiserState& state, const Snapshot& best, const Dataset& data)
 {
     const Schedule& schedule = state.schedule;
-    const LabelledRows& context = state.current.context;
+    const Context& context = state.current.context;
     const Matrix& difficulty = state.objectiveMemory;
     return schedule.phase <= Phase::Finished && isStep(schedule.firstStep) && isStep(schedule.lastStep) &&
            isStep(schedule.annealingSteps) && isStep(state.adamUpdates) && schedule.step == state.current.step &&
@@ -95,26 +96,53 @@ bool fitsBest(const OptimiserState& state, const Snapshot& best, const Dataset& 
            (difficulty.size() == 0 || (difficulty.rows() == 1 && difficulty.allFinite()));
 }
 
-bool areRowsOf(const LabelledRows& rows, const Encoding& encoding, std::size_t classes)
+bool areRowsOf(const LabelledRows& rows, const Encoding& encoding)
 {
     return rows.size() > 0 && rows.features.rows() == rows.size() && rows.columns() == std::ssize(encoding.features) &&
-           std::cmp_equal(rows.classes, classes) && areIndices(rows.labels, classes);
+           hasLabelsOf(rows, encoding.noLabels());
 }
 
-bool isSound(const Parent& parent)
+bool isSound(const FittedContext& parent)
 {
     const Encoding& encoding = parent.encoding;
-    const LabelledRows& points = parent.points;
+    const Context& points = parent.points;
     const auto fitsColumns = [&](const FeatureEncoding& feature) {
         return isConsistent(feature, static_cast<int>(encoding.columns.size()));
     };
-    return hasLabelsOf(points, {}) && parent.rows > 0 && parent.rows <= mostSourceRows && points.columns() > 0 &&
-           areRowsOf(points, encoding, encoding.classes.size()) && points.features.allFinite() &&
+    return areIndices({encoding.labelColumn}, encoding.columns.size()) &&
+           parent.decision.fits(static_cast<int>(encoding.classes().size())) &&
+           (!parent.copula || parent.copula->fits(static_cast<int>(encoding.classes().size()), points.columns())) &&
+           parent.sourceRows > 0 && parent.sourceRows <= mostSourceRows && points.columns() > 0 &&
+           areRowsOf(points, encoding) && points.features.allFinite() &&
            std::ranges::all_of(encoding.features, fitsColumns) &&
-           isConsistent(points.parameters, points.size(), points.columns(), points.classes);
+           isConsistent(points.parameters, points.size(), points.columns(), points.labels.strataCount());
+}
+
+bool isSound(const Table& table)
+{
+    return std::ranges::all_of(table.columns, [&](const Column& column) { return fitsTable(column, table.rows); }) &&
+           areIndices({table.labelColumn}, table.columns.size()) && table.label().codes;
+}
+
+bool isSound(const Sheet& sheet)
+{
+    const auto fitsSheet = [&](const SheetColumn& column) {
+        return column.declared <= ValueKind::Time &&
+               (column.codes ? std::ssize(*column.codes) == sheet.rows &&
+                                   areIndices(*column.codes, column.spellings.size()) && !column.numbers
+                             : column.numbers && std::ssize(*column.numbers) == sheet.rows);
+    };
+    return sheet.rows > 0 && !sheet.columns.empty() && std::ranges::all_of(sheet.columns, fitsSheet);
 }
 
 } // namespace
+
+bool isConsistent(const Inputs& inputs)
+{
+    const auto isParent = [](const FittedContext& parent) { return isSound(parent); };
+    return (!inputs.table || isSound(*inputs.table)) && (!inputs.testRows || isSound(*inputs.testRows)) &&
+           (!inputs.parents || std::ranges::all_of(*inputs.parents, isParent));
+}
 
 bool isConsistent(const FeatureEncoding& feature, int columns)
 {
@@ -157,24 +185,22 @@ bool isConsistent(const Dataset& data)
     Encoding labelled = data.encoding;
     labelled.classEdges = table.classEdges;
     const auto arePlainRows = [&](const LabelledRows& rows) {
-        return areRowsOf(rows, data.encoding, table.classes().size()) && rows.parameters == ContextParameters() &&
-               hasLabelsOf(rows, labelled.labelScale());
+        labelled.strata = table.classes();
+        return areRowsOf(rows, labelled);
     };
     const auto fitsLabel = [&] {
         if (!labelled.label)
-            return !table.hasNumericLabel();
-        return table.hasNumericLabel() && fitsColumn(*labelled.label) && labelled.label->column == table.labelColumn &&
+            return !table.isRegression();
+        return table.isRegression() && fitsColumn(*labelled.label) && labelled.label->column == table.labelColumn &&
                labelled.leastLabel < labelled.greatestLabel && table.classEdges.size() + 1 == table.classes().size() &&
-               isRising(table.classEdges) && data.parents.empty() && !data.synthetic;
+               isRising(table.classEdges) && data.unseenRows == 0 && !data.synthetic;
     };
     const auto isPart = [&](const std::vector<int>& rows) { return !rows.empty() && areIndices(rows, table.rows); };
-    return std::ranges::all_of(table.columns, [&](const Column& column) { return fitsTable(column, table.rows); }) &&
-           areIndices({table.labelColumn}, table.columns.size()) && table.label().codes &&
-           table.classes().size() >= 2 && fitsLabel() && std::ranges::all_of(data.encoding.features, fitsColumn) &&
-           isPart(data.split.training) && isPart(data.split.validation) && areIndices(data.split.test, table.rows) &&
+    return isSound(table) && table.classes().size() >= 2 && fitsLabel() &&
+           std::ranges::all_of(data.encoding.features, fitsColumn) && isPart(data.split.training) &&
+           isPart(data.split.validation) && areIndices(data.split.test, table.rows) &&
            (data.ownTest ? arePlainRows(*data.ownTest) : isPart(data.split.test)) &&
-           (!data.synthetic || arePlainRows(*data.synthetic)) &&
-           std::ranges::all_of(data.parents, [](const Parent& parent) { return isSound(parent); });
+           (!data.synthetic || arePlainRows(*data.synthetic));
 }
 
 bool isConsistent(const SavedRun& run)
@@ -183,7 +209,7 @@ bool isConsistent(const SavedRun& run)
     const DistillerState& state = run.distiller;
     const std::vector<SnapshotPtr>& snapshots = run.history.snapshots();
     const auto isStride = [](int stride) { return stride >= 1 && stride <= largestStep / 10; };
-    return !snapshots.empty() && run.decision.fits(data.training.namedClasses()) &&
+    return !snapshots.empty() && run.decision.fits(data.training.labels.classCount()) &&
            std::ranges::all_of(snapshots,
                                [&](const SnapshotPtr& snapshot) { return snapshot && fitsData(*snapshot, data); }) &&
            std::ranges::is_sorted(snapshots, {}, &Snapshot::step) && isStride(run.history.snapshotStride()) &&

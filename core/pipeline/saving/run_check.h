@@ -10,6 +10,7 @@ namespace icd {
 /// Its table, its split and its features; the encoded rows are not needed.
 bool isConsistent(const Dataset& data);
 bool isConsistent(const SavedRun& run);
+bool isConsistent(const Inputs& inputs);
 bool isConsistent(const FeatureEncoding& feature, int columns);
 /// A numeric label has 0 classes.
 bool isConsistent(const ContextParameters& parameters, int points, int columns, int classes);

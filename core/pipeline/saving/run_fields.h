@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/pipeline/run.h"
+#include "core/pipeline/saving/archive.h"
 
 // What a run file holds. To store something new, add a laterField whose default is what older runs meant. The plain
 // fields are version 1's, and keep their order. No tag is ever given another meaning.
@@ -13,7 +14,7 @@ void describe(auto& archive, Choice& choice)
     archive.laterField("value", choice.value);
 }
 
-/// In version 1 a note was one sentence, which its reader takes apart.
+/// In version 1 a note was one sentence.
 void describe(auto& archive, Note& note)
 {
     archive.field("cause", note.cause);
@@ -73,22 +74,68 @@ void describe(auto& archive, FeatureEncoding& feature)
     archive.laterField("gap_value", feature.missingFill);
 }
 
-void describe(auto& archive, Parent& parent)
+void describe(auto& archive, Spelling& spelling)
+{
+    archive.laterField("text", spelling.text);
+    archive.laterField("first_line", spelling.firstLine);
+    archive.laterField("rows", spelling.rows);
+}
+
+void describe(auto& archive, SheetColumn& column)
+{
+    archive.laterField("name", column.name);
+    archive.laterField("spellings", column.spellings);
+    archive.laterField("codes", column.codes);
+    archive.laterField("numbers", column.numbers);
+    archive.laterField("declared", column.declared);
+    archive.laterField("declared_values", column.declaredValues);
+    archive.laterField("has_decimal_comma", column.hasDecimalComma);
+}
+
+void describe(auto& archive, Sheet& sheet)
+{
+    archive.laterField("name", sheet.name);
+    archive.laterField("rows", sheet.rows);
+    archive.laterField("columns", sheet.columns);
+    archive.laterField("decimal_mark", sheet.decimal.mark);
+    archive.laterField("decimal_is_forced", sheet.decimal.isForced);
+    archive.laterField("decimal_is_shown", sheet.decimal.isShown);
+    archive.laterField("is_sparse", sheet.isSparse);
+}
+
+void describe(auto& archive, Copula& copula)
+{
+    archive.laterField("shares", copula.shares);
+    archive.laterField("quantiles", copula.quantiles);
+    archive.laterField("factors", copula.factors);
+}
+
+/// A run's parent.
+void describe(auto& archive, FittedContext& parent)
 {
     Encoding& encoding = parent.encoding;
     archive.laterField("name", parent.name);
     archive.laterField("columns", encoding.columns);
     archive.laterField("label_column", encoding.labelColumn);
-    archive.laterField("classes", encoding.classes);
+    archive.laterField("classes", encoding.strata);
     archive.laterField("features", encoding.features);
     archive.laterField("points", parent.points);
-    archive.laterField("model", parent.model);
-    archive.laterField("model_sha256", parent.modelSha256);
-    archive.laterField("rows", parent.rows);
+    archive.laterField("model", parent.model.name);
+    archive.laterField("model_sha256", parent.model.sha256);
+    archive.laterField("rows", parent.sourceRows);
+    archive.laterField("copula", parent.copula);
+    archive.laterField("decision", parent.decision);
 }
 
-void describe(auto& archive, Dataset& data)
+/// A data set, without the rows that it encodes, and with the parents that it came from.
+struct StoredDataset {
+    Dataset data;
+    std::vector<FittedContext> parents;
+};
+
+void describe(auto& archive, StoredDataset& stored)
 {
+    Dataset& data = stored.data;
     archive.field("table", data.table);
     archive.field("training", data.split.training);
     archive.field("validation", data.split.validation);
@@ -99,28 +146,25 @@ void describe(auto& archive, Dataset& data)
     archive.laterField("order", data.order);
     archive.laterField("own_test", data.ownTest);
     archive.laterField("cross_fits", data.crossFits);
-    archive.laterField("forebears", data.parents);
+    archive.laterField("forebears", stored.parents);
     archive.laterField("stand_ins", data.synthetic);
     archive.laterField("numeric_label", data.encoding.label);
     archive.laterField("least_label", data.encoding.leastLabel);
     archive.laterField("greatest_label", data.encoding.greatestLabel);
 }
 
-void describe(auto& archive, Recipe& recipe)
+/// Versions 1 and 2 had a switch for each ingredient of the best recipe. The first tells which recipe it is.
+struct StoredRecipe {
+    bool isBest = false;
+    bool startsAtCentres = true;
+    bool portable = false;
+};
+
+void describe(auto& archive, StoredRecipe& recipe)
 {
-    archive.field("real_shares", recipe.realShares);
-    archive.field("anneals", recipe.anneals);
-    archive.field("quick_adam", recipe.quickAdam);
-    archive.field("seeks_hard_rows", recipe.seeksHardRows);
-    archive.field("evens_columns", recipe.evensColumns);
-    archive.field("learns_labels", recipe.learnsLabels);
-    archive.field("weighs_columns", recipe.weighsColumns);
-    archive.laterField("taught", recipe.taught);
+    archive.field("real_shares", recipe.isBest);
+    archive.retiredFlags(6);
     archive.laterField("starts_at_centres", recipe.startsAtCentres);
-    archive.laterField("relocates", recipe.relocates);
-    archive.laterField("real_cells", recipe.realCells);
-    archive.laterField("keeps_classes", recipe.keepsClasses);
-    archive.laterField("guards_against_leaks", recipe.guardsAgainstLeaks);
     archive.laterField("portable", recipe.portable);
 }
 
@@ -133,7 +177,13 @@ void describe(auto& archive, DistillSettings& settings)
     archive.field("batch", settings.batch);
     archive.field("patience", settings.patience);
     archive.field("minutes", settings.minutes);
-    archive.field("recipe", settings.recipe);
+    StoredRecipe recipe{settings.isBest(), !settings.randomStart, settings.portable};
+    archive.field("recipe", recipe);
+    if constexpr (isReader<decltype(archive)>) {
+        settings.recipe = recipe.isBest ? Recipe::Best : Recipe::Paper;
+        settings.randomStart = recipe.isBest && !recipe.startsAtCentres;
+        settings.portable = recipe.portable;
+    }
     archive.field("realistic", settings.realistic);
     archive.laterField("chooses_points", settings.choosesPoints);
     archive.laterField("chose_points", settings.chosePoints);
@@ -145,19 +195,32 @@ void describe(auto& archive, ColumnCurve& curve)
     archive.field("to", curve.to);
 }
 
-void describe(auto& archive, LabelledRows& context)
+/// Version 1 had only classes. A numeric label adds its values and its scale, and stores its bands in their place.
+void describe(auto& archive, LabelledRows& rows)
+{
+    std::vector<int> strata = rows.labels.strata();
+    int count = rows.labels.strataCount();
+    std::vector<float> values = rows.isRegression() ? rows.labels.numbers() : std::vector<float>();
+    LabelScale scale = rows.isRegression() ? rows.labels.scale() : LabelScale{0};
+    archive.field("features", rows.features);
+    archive.field("labels", strata);
+    archive.field("classes", count);
+
+    archive.laterField("values", values);
+    archive.laterField("label_unit", scale.unit);
+    archive.laterField("band_edges", scale.edges);
+    if constexpr (isReader<decltype(archive)>)
+        rows.labels = scale.unit > 0 ? Labels(std::move(values), std::move(scale)) : Labels(std::move(strata), count);
+}
+
+void describe(auto& archive, Context& context)
 {
     ContextParameters& parameters = context.parameters;
-    archive.field("features", context.features);
-    archive.field("labels", context.labels);
-    archive.field("classes", context.classes);
+    describe(archive, static_cast<LabelledRows&>(context));
     archive.field("curves", parameters.curves);
     archive.field("class_offsets", parameters.classOffsets);
     archive.field("label_shifts", parameters.labelShifts);
     archive.field("column_weights", parameters.columnWeights);
-    archive.laterField("values", context.values);
-    archive.laterField("label_unit", context.scale.unit);
-    archive.laterField("band_edges", context.scale.edges);
     archive.laterField("label_knots", parameters.labelKnots);
     archive.laterField("readout", parameters.readout);
     archive.laterField("error_quantiles", parameters.errorQuantiles);
@@ -165,15 +228,22 @@ void describe(auto& archive, LabelledRows& context)
 
 void describe(auto& archive, Scores& scores)
 {
-    archive.field("auc", scores.auc);
-    archive.field("f1", scores.f1);
-    archive.field("accuracy", scores.accuracy);
-    archive.field("loss", scores.loss);
-    archive.laterField("balanced_accuracy", scores.balancedAccuracy);
-    archive.laterField("r2", scores.r2);
-    archive.laterField("rmse", scores.rmse);
-    archive.laterField("mae", scores.mae);
-    archive.laterField("is_of_numbers", scores.isOfNumbers);
+    bool isRegression = scores.isRegression();
+    ClassScores classes = isRegression ? ClassScores() : scores.classes();
+    NumberScores numbers = isRegression ? scores.numbers() : NumberScores();
+    double loss = scores.loss();
+    archive.field("auc", classes.auc);
+    archive.field("f1", classes.f1);
+    archive.field("accuracy", classes.accuracy);
+    archive.field("loss", loss);
+    archive.laterField("balanced_accuracy", classes.balancedAccuracy);
+    archive.laterField("r2", numbers.r2);
+    archive.laterField("rmse", numbers.rmse);
+    archive.laterField("mae", numbers.mae);
+    archive.laterField("is_of_numbers", isRegression);
+    classes.logLoss = numbers.squaredError = loss;
+    if constexpr (isReader<decltype(archive)>)
+        scores = isRegression ? Scores(numbers) : Scores(classes);
 }
 
 void describe(auto& archive, CurvePoint& point)
@@ -243,12 +313,14 @@ void describe(auto& archive, Decision& decision)
 
 /// A SavedRun, with plain values where that has classes.
 struct StoredRun {
-    Dataset data;
+    StoredDataset data;
     SavedRun run;
     std::vector<SnapshotPtr> snapshots;
     std::vector<CurvePoint> curve;
     int snapshotStride = 0;
     int curveStride = 0;
+    std::string request = {};                  ///< As JSON. Versions 1 and 2 had none.
+    std::shared_ptr<const Table> newRows = {}; ///< Of an update, as they were before they met the parents'.
 };
 
 void describe(auto& archive, StoredRun& stored)
@@ -264,6 +336,9 @@ void describe(auto& archive, StoredRun& stored)
     archive.field("snapshot_stride", stored.snapshotStride);
     archive.field("curve_stride", stored.curveStride);
     archive.laterField("decision", stored.run.decision);
+    archive.laterField("request", stored.request);
+    archive.laterField("test_rows", stored.run.inputs.testRows);
+    archive.laterField("new_rows", stored.newRows);
 }
 
 } // namespace icd

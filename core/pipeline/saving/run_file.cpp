@@ -2,6 +2,7 @@
 
 #include "core/base/platform/files.h"
 #include "core/pipeline/saving/archive.h"
+#include "core/pipeline/saving/migration.h"
 #include "core/pipeline/saving/run_check.h"
 #include "core/pipeline/saving/run_fields.h"
 
@@ -11,38 +12,32 @@
 namespace icd {
 namespace {
 
-constexpr std::uint32_t runFormatVersion = 2;
+constexpr std::uint32_t runFormatVersion = 3;
 
 std::uint32_t extendChecksum(std::uint32_t checksum, std::string_view bytes)
 {
     return bytes.empty() ? checksum : crc32_z(checksum, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
 }
 
-/// From version 1's sentence, which may end in the flags that overrule it, as in "... (--numeric, --missing)."
-Note noteFromSentence(std::string text)
-{
-    if (text.ends_with('.'))
-        text.pop_back();
-    const std::size_t bracket = text.ends_with(')') ? text.rfind(" (--") : std::string::npos;
-    Note note{"from-version-1", text.substr(0, bracket)};
-    for (std::size_t flag = text.find("--", bracket); flag != std::string::npos; flag = text.find("--", flag + 2)) {
-        const auto setting = settingNamed(text.substr(flag + 2, text.find_first_of(",)", flag) - flag - 2));
-        if (!setting)
-            return {note.code, text};
-        note.remedy.choices.emplace_back(*setting);
-    }
-    return note;
-}
-
-/// Also drops the choices of a newer release, which this one could not name.
+/// Version 1's were sentences. The choices of a newer release are dropped, since this one could not name them.
 Notes upToDate(Notes notes, std::uint32_t version)
 {
     for (Note& note : notes) {
-        note = version == 1 ? noteFromSentence(note.cause) : note;
+        if (version == 1)
+            note = {"from-version-1", note.cause.substr(0, note.cause.size() - (note.cause.ends_with('.') ? 1 : 0))};
         if (std::ranges::any_of(note.remedy.choices, [](const Choice& choice) { return choice.setting > lastSetting; }))
             note.remedy = {};
     }
     return notes;
+}
+
+Request storedRequest(const std::string& text)
+{
+    try {
+        return requestFrom(parseJson(text));
+    } catch (const InputError&) {
+        throw BadContents("its request is damaged");
+    }
 }
 
 /// `bytes` are those after the magic.
@@ -63,22 +58,36 @@ SavedRun parseRun(std::string_view bytes)
     StoredRun stored;
     ArchiveReader archive(checked.substr(sizeof version), version > 1);
     archive(stored);
-    Dataset& data = stored.data;
-    requireFit(archive.atEnd() && isConsistent(data));
+    Dataset& data = stored.data.data;
+    Inputs& inputs = stored.run.inputs;
+    inputs.table = stored.newRows;
+    if (!stored.data.parents.empty())
+        inputs.parents = std::make_shared<const std::vector<FittedContext>>(stored.data.parents);
+    requireFit(archive.atEnd() && isConsistent(inputs));
+    for (const FittedContext& parent : stored.data.parents)
+        data.unseenRows += parent.sourceRows;
+    requireFit(isConsistent(data) && (inputs.parents || !data.synthetic));
     Table table = *data.table;
     table.notes = upToDate(table.notes, version);
     data.notes = upToDate(data.notes, version);
     data.encoding.columns = table.columnNames();
     data.encoding.labelColumn = table.labelColumn;
-    data.encoding.classes = table.classes();
+    data.encoding.strata = table.classes();
     data.encoding.classEdges = table.classEdges;
     data.table = std::make_shared<const Table>(std::move(table));
     data.encode();
+    if (!inputs.table && data.hasRealRows())
+        inputs.table = data.table;
     SavedRun run = std::move(stored.run);
     run.data = std::make_shared<const Dataset>(std::move(data));
     run.history =
         History(std::move(stored.snapshots), std::move(stored.curve), stored.snapshotStride, stored.curveStride);
     requireFit(isConsistent(run));
+    run.history.add(run.distiller.now.current, run.distiller.best(), run.data->encoding.roundsFeatures());
+    if (version < 3)
+        recoverRequest(run);
+    else
+        run.request = storedRequest(stored.request);
     return run;
 }
 
@@ -95,13 +104,17 @@ void writeRun(const SavedRun& run, OutputFile& file)
     ArchiveWriter archive(sink);
     const Dataset& data = *run.data;
     const History& history = run.history;
-    archive(runFormatVersion, StoredRun{{data.table, data.split, data.encoding, data.notes, data.group, data.order,
-                                         data.ownTest, data.crossFits, data.parents, data.synthetic},
-                                        run,
-                                        history.snapshots(),
-                                        history.curve(),
-                                        history.snapshotStride(),
-                                        history.curveStride()});
+    const Dataset unencoded{data.table, data.split,   data.encoding,  data.notes,      data.group,
+                            data.order, data.ownTest, data.crossFits, data.unseenRows, data.synthetic};
+    archive(runFormatVersion,
+            StoredRun{.data = {unencoded, run.inputs.parents ? *run.inputs.parents : std::vector<FittedContext>()},
+                      .run = run,
+                      .snapshots = history.snapshots(),
+                      .curve = history.curve(),
+                      .snapshotStride = history.snapshotStride(),
+                      .curveStride = history.curveStride(),
+                      .request = jsonText(toJson(run.request)),
+                      .newRows = run.inputs.table == data.table ? nullptr : run.inputs.table});
     const std::uint32_t ofAllBefore = checksum;
     archive(ofAllBefore);
 }

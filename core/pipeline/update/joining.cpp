@@ -113,11 +113,11 @@ Column joinedColumn(const std::vector<Table>& parts, const std::vector<const Col
 /// The label's cells become the names of the classes that they fall in.
 void cutLabel(Sheet& sheet, int column, const Encoding& earlier, const ColumnChoices& choices)
 {
-    std::vector<int> codes = QueryReader(earlier, choices).rows(sheet).labels;
-    std::ranges::replace(codes, -1, static_cast<int>(earlier.classes.size()));
-    SheetColumn cut{sheet.columns[column].name, std::vector<Spelling>(earlier.classes.size() + 1), {}, {}};
-    for (std::size_t label = 0; label < earlier.classes.size(); ++label)
-        cut.spellings[label].text = earlier.classes[label];
+    std::vector<int> codes = QueryReader(earlier, choices).rows(sheet).labels.classes();
+    std::ranges::replace(codes, -1, static_cast<int>(earlier.classes().size()));
+    SheetColumn cut{sheet.columns[column].name, std::vector<Spelling>(earlier.classes().size() + 1), {}, {}};
+    for (std::size_t label = 0; label < earlier.classes().size(); ++label)
+        cut.spellings[label].text = earlier.classes()[label];
     for (const int code : codes)
         ++cut.spellings[code].rows;
     cut.codes = std::make_shared<const std::vector<int>>(std::move(codes));

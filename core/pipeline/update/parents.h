@@ -1,28 +1,14 @@
 #pragma once
 
-#include "core/data/interpreting/sheet.h"
-#include "core/pipeline/export/export.h"
+#include "core/pipeline/export/fitted_context.h"
+#include "core/pipeline/request.h"
 
 namespace icd {
 
-/// Exports that are to teach a new run.
-class Parents {
-public:
-    /// Throws InputError unless each is an export, and no two are the same.
-    explicit Parents(const std::vector<std::string>& paths);
+/// The exports that are to teach a run. Throws InputError unless they can, and no two are the same.
+std::vector<FittedContext> readParents(const Request& request);
 
-    /// Starts an update with the rows of `fresh`, or without them a merge. The model is the first export's unless one
-    /// is given, and the decision is theirs if they agree.
-    Run startRun(const Sheet* fresh, const ColumnChoices& choices, const std::optional<NamedModel>& model,
-                 RunOptions options, Device device, const StopToken& stop) const;
-
-private:
-    std::vector<Parent> m_all;
-    std::vector<Decision> m_decisions;
-    Notes m_notes;
-};
-
-/// The share of a merge's held-out synthetic rows at which its points predict the class that the exports do together.
-double agreementOf(const Run& merge, const LabelledRows& points, const StopToken& stop = {});
+/// Empty if they differ in it, or in their classes from `encoding`.
+std::optional<Decision> sharedDecision(const std::vector<FittedContext>& parents, const Encoding& encoding);
 
 } // namespace icd

@@ -22,7 +22,7 @@ int drawClass(const Eigen::Ref<const Eigen::RowVectorXf>& shares, Random& random
     return label;
 }
 
-Copula copulaOf(const Parent& parent)
+Copula copulaOf(const FittedContext& parent)
 {
     if (parent.copula)
         return *parent.copula;
@@ -34,7 +34,7 @@ Copula copulaOf(const Parent& parent)
 }
 
 /// A curve's inner knots are real values, and many of them lie in a rare tail.
-float anyValueOf(const Parent& parent, int column, Random& random)
+float anyValueOf(const FittedContext& parent, int column, Random& random)
 {
     const FeatureEncoding& feature = parent.encoding.features[column];
     const std::vector<ColumnCurve>& curves = parent.points.parameters.curves;
@@ -45,9 +45,9 @@ float anyValueOf(const Parent& parent, int column, Random& random)
     return parent.points.features(random.below(parent.points.size()), column);
 }
 
-Matrix madeUpRows(const Parent& parent, int count, Random& random, const StopToken& stop)
+Matrix madeUpRows(const FittedContext& parent, int count, Random& random, const StopToken& stop)
 {
-    const LabelledRows& points = parent.points;
+    const Context& points = parent.points;
     const Copula copula = copulaOf(parent);
     const Matrix places = alongCurves(points.features, points.parameters.curves);
     const Eigen::MatrixXi neighbours = nearestAmong(places, places, mates + 1, stop);
@@ -81,10 +81,10 @@ void restoreMissing(Table& table, const LabelledRows& rows, const Encoding& enco
 }
 
 /// A side file does not list one-hot groups, but the points show them.
-Encoding withOneHotGroups(const Parent& parent, const StopToken& stop)
+Encoding withOneHotGroups(const FittedContext& parent, const StopToken& stop)
 {
     Encoding encoding = parent.encoding;
-    addCellRules(encoding, decodeRows(parent.points, encoding), LabelledRows::firstRows(parent.points.size()), stop);
+    addCellRules(encoding, decodeRows(parent.points, encoding), indices(parent.points.size()), stop);
     for (FeatureEncoding& feature : encoding.features)
         feature.levels.resize(feature.oneHotGroup >= 0 ? 2 : 0);
     return encoding;
@@ -92,20 +92,22 @@ Encoding withOneHotGroups(const Parent& parent, const StopToken& stop)
 
 } // namespace
 
-Table syntheticTableOf(const Parent& parent, const PreparedContext& answers, int count, std::uint64_t seed,
+Table syntheticTableOf(const FittedContext& parent, const PreparedContext& answers, int count, std::uint64_t seed,
                        const StopToken& stop)
 {
-    const LabelledRows& points = parent.points;
+    const Context& points = parent.points;
     Random random(seed, Stream::Synthetic, 1);
-    LabelledRows rows{madeUpRows(parent, count, random, stop), std::vector<int>(count), points.classes};
+    const int classes = points.labels.classCount();
+    Context rows({madeUpRows(parent, count, random, stop), {std::vector<int>(count), classes}});
     rows.features.topRows(points.size()) = points.features; // So that no class is lost.
     const Encoding encoding = withOneHotGroups(parent, stop);
     rows = asExported(rows, encoding);
-
-    const Matrix probabilities = answers.answers(rows.features, stop);
+    const Answers asked = answers.answers(rows.features, stop);
+    std::vector<int> drawn(count);
     for (int row = 0; row < count; ++row)
-        rows.labels[row] = drawClass(probabilities.row(row), random);
-    std::ranges::copy(points.labels, rows.labels.begin());
+        drawn[row] = drawClass(asked.probabilities().row(row), random);
+    std::ranges::copy(points.labels.classes(), drawn.begin());
+    rows.labels = {std::move(drawn), classes};
     Table table = decodeRows(rows, encoding);
     restoreMissing(table, rows, encoding);
     table.name = parent.name;

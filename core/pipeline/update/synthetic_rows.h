@@ -1,13 +1,13 @@
 #pragma once
 
 #include "core/nn/model/model.h"
-#include "core/pipeline/update/parent.h"
+#include "core/pipeline/export/fitted_context.h"
 
 namespace icd {
 
 /// A table such as the parent may have been made from: rows drawn from its copula or bred from its points, with only
 /// values that it shows, and with classes drawn from its `answers`.
-Table syntheticTableOf(const Parent& parent, const PreparedContext& answers, int count, std::uint64_t seed,
+Table syntheticTableOf(const FittedContext& parent, const PreparedContext& answers, int count, std::uint64_t seed,
                        const StopToken& stop);
 
 } // namespace icd

@@ -5,10 +5,13 @@
 #include "core/learners/histogram_boosting.h"
 #include "core/nn/catalogue/catalogue.h"
 #include "core/pipeline/update/joining.h"
+#include "core/pipeline/update/parents.h"
 #include "core/pipeline/update/synthetic_rows.h"
 
 namespace icd {
 namespace {
+
+using Parents = std::vector<FittedContext>;
 
 constexpr int syntheticRows = 16'000; // Over all parents.
 constexpr int syntheticCells = 4'000'000;
@@ -17,9 +20,9 @@ constexpr int mostLandmarks = 1000;
 constexpr float ownRowWeight = 12;
 constexpr float correctionWeight = 4; // Times the rows of the lesser side.
 
-PreparedContext answersOf(const Parent& parent, Device device, const StopToken& stop)
+PreparedContext answersOf(const FittedContext& parent, Device device, const StopToken& stop)
 {
-    return reopenModel(automaticModel, {parent.model, parent.modelSha256}, device).model.prepare(parent.points, stop);
+    return reopenModel(automaticModel, parent.model, device).model.prepare(parent.points, stop);
 }
 
 /// For each query, 1 if it is no further from the `known` rows than those are from each other, and fading beyond.
@@ -55,10 +58,10 @@ Table freshPartOf(Table joined, const Table& fresh)
 }
 
 /// Synthetic rows hardly have missing values, so the share of those is the parents' own.
-void inheritMissingShares(Encoding& encoding, const std::vector<Parent>& parents)
+void inheritMissingShares(Encoding& encoding, const Parents& parents)
 {
     for (FeatureEncoding& feature : encoding.features) {
-        for (const Parent& parent : parents) {
+        for (const FittedContext& parent : parents) {
             for (const FeatureEncoding& old : parent.encoding.features) {
                 if (parent.encoding.columns[old.column] == encoding.columns[feature.column])
                     feature.missingShare = std::max(feature.missingShare, old.missingShare);
@@ -68,17 +71,18 @@ void inheritMissingShares(Encoding& encoding, const std::vector<Parent>& parents
 }
 
 /// The parents' probabilities at `rows`, in the run's classes, each times its weight there, and summed.
-Matrix votesOfParents(const Matrix& rows, const Dataset& data, Device device, const StopToken& stop)
+Matrix votesOfParents(const Matrix& rows, const Parents& parents, const Dataset& data, Device device,
+                      const StopToken& stop)
 {
-    Matrix votes = Matrix::Zero(rows.rows(), data.training.classes);
-    for (const Parent& parent : data.parents) {
+    Matrix votes = Matrix::Zero(rows.rows(), data.training.labels.classCount());
+    for (const FittedContext& parent : parents) {
         const Matrix own = translated(rows, data.encoding, parent.encoding);
-        std::vector<int> order = LabelledRows::firstRows(parent.points.size());
+        std::vector<int> order = indices(parent.points.size());
         Random(0, Stream::Synthetic, 3).shuffle(order);
         const Eigen::ArrayXf weights =
-            parent.rows * familiarity(own, parent.points.features(order, Eigen::indexing::all), stop);
-        const Matrix answers = answersOf(parent, device, stop).answers(own, stop);
-        const std::vector<int> classes = placesAmong(data.encoding.classes, -1, parent.encoding.classes);
+            parent.sourceRows * familiarity(own, parent.points.features(order, Eigen::indexing::all), stop);
+        const Matrix answers = answersOf(parent, device, stop).answers(own, stop).probabilities();
+        const std::vector<int> classes = placesAmong(data.encoding.classes(), -1, parent.encoding.classes());
         for (int label = 0; label < answers.cols(); ++label) {
             requireFit(classes[label] >= 0);
             votes.col(classes[label]).array() += weights * answers.col(label).array();
@@ -95,31 +99,57 @@ Matrix asShares(Matrix votes)
 
 /// The parents' answers at `rows`, corrected by boosting on the new rows. That learns finer things than either
 /// could alone. Empty if they lack a class, or the table is too large.
-Matrix correctedAnswers(const Matrix& rows, const Matrix& inherited, const Dataset& data, std::optional<int>& rounds,
-                        Device device, const StopToken& stop)
+Matrix correctedAnswers(const Matrix& rows, const Matrix& inherited, const Parents& parents, const Dataset& data,
+                        std::optional<int>& rounds, Device device, const StopToken& stop)
 {
     constexpr float leastShare = 1e-5F;
     const LabelledRows training = data.training.head(60'000);
     const LabelledRows validation = data.validation.head(4000);
     if (inherited.colwise().maxCoeff().minCoeff() == 0)
         return {};
-    const Matrix earlier = asShares(votesOfParents(training.followedBy(validation).features, data, device, stop));
+    const Matrix earlier =
+        asShares(votesOfParents(training.followedBy(validation).features, parents, data, device, stop));
     const BoostedTrees trees =
         fitHistogramBoosting(training, validation, 0, rounds, stop, earlier.array().max(leastShare).log());
     rounds = trees.rounds;
-    return trees.rounds > 0 ? asShares(asShares(inherited).array().max(leastShare) * trees.classify(rows, stop).array())
+    return trees.rounds > 0 ? asShares(asShares(inherited).array().max(leastShare) *
+                                       trees.predict(rows, stop).probabilities().array())
                             : Matrix();
+}
+
+Dataset withParentsNotes(Dataset data, const Parents& parents)
+{
+    if (!sharedDecision(parents, data.encoding))
+        data.notes.push_back(
+            {"decision-dropped", "The classes or the decisions differ, so the result predicts the likeliest class"});
+    for (const FittedContext& parent : parents)
+        append(data.notes, parent.notes);
+    return data;
+}
+
+/// Of the new rows alone, but asked at the synthetic ones too.
+Teacher teacherOfNewRows(const RunSetup& setup, const Model& network, const std::optional<TeacherPlan>& plan,
+                         const StopToken& stop)
+{
+    const Dataset& data = *setup.data;
+    const DistillProblem all = setup.problem();
+    if (!data.synthetic)
+        return unansweredTeacher(all, setup.settings.seed, stop);
+    return fitTeacher({data.training, all.validation, all.categories, all.levels}, network, setup.settings.seed, plan,
+                      stop, data.synthetic->features);
 }
 
 } // namespace
 
-Dataset updatedDataset(const Table* fresh, std::vector<Parent> parents, std::uint64_t seed, const Model& model,
-                       DatasetOptions options, const StopToken& stop)
+Dataset updatedDataset(const Inputs& inputs, std::uint64_t seed, const Model& model, DatasetOptions options,
+                       const StopToken& stop)
 {
+    const Table* fresh = inputs.table.get();
+    const Parents& parents = *inputs.parents;
     std::vector<Table> parts;
     if (fresh != nullptr)
         parts.push_back(*fresh);
-    for (const Parent& parent : parents) {
+    for (const FittedContext& parent : parents) {
         const int share =
             std::min(syntheticRows / (fresh != nullptr ? 2 : 1), syntheticCells / parent.points.columns()) /
             static_cast<int>(parents.size());
@@ -150,9 +180,10 @@ Dataset updatedDataset(const Table* fresh, std::vector<Parent> parents, std::uin
     }
     Dataset data = makeDataset(std::make_shared<const Table>(joined), seed, model.info(), options, stop);
     inheritMissingShares(data.encoding, parents);
-    data.parents = std::move(parents);
+    for (const FittedContext& parent : parents)
+        data.unseenRows += parent.sourceRows;
     if (fresh == nullptr)
-        return data;
+        return withParentsNotes(std::move(data), parents);
 
     Random(seed, Stream::Synthetic, 2).shuffle(synthetic);
     data.synthetic = encodeRows(joined, data.encoding, synthetic);
@@ -161,30 +192,49 @@ Dataset updatedDataset(const Table* fresh, std::vector<Parent> parents, std::uin
     data.crossFits = false; // It would rank the categories anew, by the new rows alone.
     data.encode();
     append(data.notes, splitting);
-    return data;
+    return withParentsNotes(std::move(data), parents);
 }
 
-void addParents(Teacher& teacher, const Dataset& data, Device device, const StopToken& stop)
+Teacher updatedTeacher(const RunSetup& setup, const Model& network, const std::optional<TeacherPlan>& plan,
+                       const StopToken& stop)
 {
+    const Dataset& data = *setup.data;
+    const Parents& parents = *setup.inputs.parents;
+    const Device device = network.device();
+    Teacher teacher = teacherOfNewRows(setup, network, plan, stop);
+    for (const FittedContext& parent : parents)
+        teacher.leastPoints += parent.points.size();
+
     Matrix rows(teacher.learnt.rows.rows() + teacher.heldOut.rows.rows(), data.training.columns());
     rows << teacher.learnt.rows, teacher.heldOut.rows;
-    const Matrix inherited = votesOfParents(rows, data, device, stop);
+    const Matrix inherited = votesOfParents(rows, parents, data, device, stop);
     Matrix sum = inherited;
     if (data.hasRealRows()) {
         const Eigen::ArrayXf weights = data.table->rows * familiarity(rows, data.training.features, stop);
         Matrix own(rows.rows(), sum.cols());
-        own << teacher.learnt.answers, teacher.heldOut.answers;
+        own << teacher.learnt.targets, teacher.heldOut.targets;
         own.topRows(data.training.size()) *= ownRowWeight;
         sum.array() += own.array().colwise() * weights;
         // It needs both sides to know the place, so it counts as the lesser does.
-        const Matrix corrected = correctedAnswers(rows, inherited, data, teacher.plan.correctionRounds, device, stop);
+        const Matrix corrected =
+            correctedAnswers(rows, inherited, parents, data, teacher.plan.correctionRounds, device, stop);
         if (corrected.size() > 0)
             sum.array() +=
                 corrected.array().colwise() * (correctionWeight * weights.min(inherited.rowwise().sum().array()));
     }
     sum = asShares(std::move(sum));
-    teacher.learnt.answers = sum.topRows(teacher.learnt.rows.rows());
-    teacher.heldOut.answers = sum.bottomRows(teacher.heldOut.rows.rows());
+    teacher.learnt.targets = sum.topRows(teacher.learnt.rows.rows());
+    teacher.heldOut.targets = sum.bottomRows(teacher.heldOut.rows.rows());
+    return teacher;
+}
+
+double agreementOf(const Run& merge, const Context& points, const StopToken& stop)
+{
+    if (!merge.teacher())
+        return std::nan("");
+    const SoftLabelledRows& asked = merge.teacher()->heldOut;
+    const Labels together(predictedClasses(asked.targets), points.labels.classCount());
+    return merge.model().model.score(points, {asked.rows, together}, stop).classes().accuracy;
 }
 
 } // namespace icd

@@ -1,18 +1,21 @@
 #pragma once
 
-#include "core/data/encoding/dataset.h"
-#include "core/distill/teacher/teacher.h"
+#include "core/pipeline/run.h"
 
-// Runs that learn from earlier exports. An update has new rows besides, and a merge has none.
+// Runs that learn from earlier exports, their parents. An update has new rows besides, and a merge has none. Both come
+// down to a data set with synthetic rows and a teacher, from which the run goes on as any other does.
 
 namespace icd {
 
-/// `fresh` is null for a merge.
-Dataset updatedDataset(const Table* fresh, std::vector<Parent> parents, std::uint64_t seed, const Model& model,
-                       DatasetOptions options, const StopToken& stop);
+Dataset updatedDataset(const Inputs& inputs, std::uint64_t seed, const Model& model, DatasetOptions options,
+                       const StopToken& stop);
 
-/// Each answer becomes the mean of the teacher's own, the parents' and a correction of those, weighted by their rows.
+/// Each target is the mean of the new rows' teacher's, the parents' and a correction of those, weighted by their rows.
 /// One of them counts less where it has seen nothing nearby, so that sites with different rows each keep their say.
-void addParents(Teacher& teacher, const Dataset& data, Device device, const StopToken& stop);
+Teacher updatedTeacher(const RunSetup& setup, const Model& network, const std::optional<TeacherPlan>& plan,
+                       const StopToken& stop);
+
+/// The share of a merge's held-out synthetic rows at which its points predict the class that the exports do together.
+double agreementOf(const Run& merge, const Context& points, const StopToken& stop = {});
 
 } // namespace icd

@@ -11,8 +11,7 @@
 // Both functions block until they are done. They throw std::invalid_argument for a bad file or option, and
 // std::runtime_error for any other failure, with a sentence for the user. Texts are UTF-8.
 
-// The layouts in v1 never change, so that a program need not be compiled again. Anything new gets a v2 beside it.
-namespace icd::inline v1 {
+namespace icd {
 
 struct TestScores {
     double auc = 0; ///< One class against the rest, averaged over the classes. NaN where only one class is present.
@@ -69,4 +68,4 @@ struct PredictReport {
 
 PredictReport predict(const PredictRequest& request);
 
-} // namespace icd::inline v1
+} // namespace icd

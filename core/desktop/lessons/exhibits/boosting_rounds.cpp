@@ -30,16 +30,18 @@ std::string roundFinding(const Boosting& boosting, double unit = 1)
 }
 
 /// Its probabilities as they are now. It must outlive the result.
-Classifier classifierOf(const Boosting& boosting)
+Predict predictionOf(const Boosting& boosting)
 {
     return [&boosting](const Matrix& rows, const StopToken&) {
-        return boosting.predictionsOf(boosting.scores(rows, static_cast<int>(boosting.rounds().size())));
+        return Answers::ofClasses(
+            boosting.predictionsOf(boosting.scores(rows, static_cast<int>(boosting.rounds().size()))));
     };
 }
 
 Boosting boostingOfClasses(const Material& material, const Choices& choices)
 {
-    return {material.training().features, oneHot(material.training()), Loss::Log, weakSplitsOf(choices), weakLeafRows};
+    return {material.training().features, material.training().labels.targets(), Loss::Log, weakSplitsOf(choices),
+            weakLeafRows};
 }
 
 Reel boostCurve(Material& material, const Choices& choices)
@@ -86,13 +88,13 @@ Reel boostClasses(Material& material, const Choices& choices)
             boosting.addRound();
         const LabelledRows& rows = material.training();
         const Matrix residuals = boosting.residuals();
-        StagePicture picture = material.stageOf(counted(round, "tree"), classifierOf(boosting), true);
+        StagePicture picture = material.stageOf(counted(round, "tree"), predictionOf(boosting), true);
         constexpr int bins = 20;
         Series counts{{}, {Ink::Accent}, Series::Style::Bars, {}, {}, 0.9 / bins};
         for (int bin = 0; bin < bins; ++bin)
             counts.add((bin + 0.5) / bins, 0);
         for (int row = 0; row < rows.size(); ++row) {
-            const float missing = residuals(row, rows.labels[row]);
+            const float missing = residuals(row, rows.labels.classes()[row]);
             ++counts.y[std::clamp(static_cast<int>(missing * bins), 0, bins - 1)];
             if (missing > 0.15F && row < 400) // More rings would hide the rows.
                 picture.rowSketch.dots.push_back(
@@ -114,10 +116,10 @@ Reel raceXgboost(Material& material, const Choices& choices)
                         losses = lossChart("loss on test rows", {{"plain boosting"}, {"XGBoost", {Ink::Accent}}})](
                            int index) mutable {
         boosting.addRound();
-        const std::array both{classifierOf(boosting), xgboost.at(index)};
+        const std::array both{predictionOf(boosting), xgboost.at(index)};
         for (std::size_t side = 0; side < both.size(); ++side)
             losses.series[side].add(index + 1,
-                                    score(both.at(side)(material.test().features, {}), material.test().labels).loss);
+                                    score(both.at(side)(material.test().features, {}), material.test().labels).loss());
         return Slide{fmt::format("round {} of {}", index + 1, shownRounds),
                      fmt::format("On test rows the loss is {} for plain boosting, and {} for XGBoost.",
                                  decimalText(losses.series[0].y.back()), decimalText(losses.series[1].y.back())),

@@ -23,15 +23,15 @@ std::string verdictOn(double yours, double theirs, const std::optional<double>& 
 Reel challenge(Material& material, const Choices& choices)
 {
     const auto slide = [&](int) {
-        const LabelledRows& placed = choices.placed;
+        const Context& placed = choices.placed;
         const bool showsAnswer = choices.options[0] == 1;
-        const auto answer = [&]() -> const LabelledRows& {
-            return material.distilled(std::max(choices.mostPoints, material.training().classes));
+        const auto answer = [&]() -> const Context& {
+            return material.distilled(std::max(choices.mostPoints, material.training().labels.classCount()));
         };
         const double theirs = choices.goal ? 0 : material.accuracyOf(answer());
         const int left = choices.mostPoints - placed.size();
         Slide made{"", left == 0 ? "" : fmt::format(" {} left to place.", counted(left, "point")), {material.stage()}};
-        if (std::set(placed.labels.begin(), placed.labels.end()).size() > 1) {
+        if (std::set(placed.labels.classes().begin(), placed.labels.classes().end()).size() > 1) {
             made.stages[0] = material.stageOfContext("Yours", placed);
             made.finding.insert(0, verdictOn(material.accuracyOf(placed), theirs, choices.goal));
         } else {

@@ -107,8 +107,8 @@ Reel race(Material& material, const Choices& choices)
                         chart = Chart{"seconds of computing", "test accuracy", bothMethods()}](int index) mutable {
         for (int step = 0; step < raceStride && index > 0; ++step)
             racers.step();
-        const LabelledRows context = racers.icd->snapshot().context;
-        const std::array both{racers.classical.student(innerSteps), classifierOf(material.mini().prepare(context))};
+        const Context context = racers.icd->snapshot().context;
+        const std::array both{racers.classical.student(innerSteps), predictionOf(material.mini().prepare(context))};
         for (std::size_t side = 0; side < both.size(); ++side) {
             const std::vector<double>& times = racers.milliseconds.at(side);
             chart.series[side].add(std::reduce(times.begin(), times.end()) / 1000,

@@ -27,7 +27,7 @@ Reel drawRandomRows(Material& material, const Choices& /*choices*/)
     for (int draw = 1; draw <= randomDraws; ++draw)
         empty.categories.push_back(fmt::to_string(draw));
     const auto slide = [&material, chart = empty](int draw) mutable {
-        const LabelledRows context =
+        const Context context =
             material.startDistiller(DistillSettings().rate, material.seed() + draw).snapshot().context;
         chart.series[0].add(draw, material.accuracyOf(context));
         const auto [least, most] = std::ranges::minmax(chart.series[0].y);

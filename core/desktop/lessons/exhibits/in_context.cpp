@@ -13,7 +13,7 @@ struct ForwardPass {
     ForwardPass(const Material& material, LabelledRows rows, const Choices& choices)
         : context(std::move(rows)), query(choices.queryAmong(material.training())),
           attention(attentionIn(material.mini(), context, query.transpose())),
-          probabilities(material.mini().prepare(context).answers(query.transpose()))
+          probabilities(material.mini().prepare(context).answers(query.transpose()).probabilities())
     {
     }
 
@@ -32,7 +32,7 @@ struct ForwardPass {
     {
         int winner = 0;
         const float share = probabilities.maxCoeff(&winner);
-        return fmt::format("{} at {}%", inQuotes(encoding.classes[winner]), decimalText(100 * share, 0));
+        return fmt::format("{} at {}%", inQuotes(encoding.strata[winner]), decimalText(100 * share, 0));
     }
 
     /// The query, with a line to each point that is as thick as its weight.
@@ -49,7 +49,7 @@ struct ForwardPass {
         return picture;
     }
 
-    LabelledRows context;
+    Context context;
     Eigen::Vector2f query;
     AttentionWeights attention;
     Eigen::RowVectorXf probabilities;
@@ -92,8 +92,8 @@ Sketch networkDiagram(const ForwardPass& pass, int reached, float opacity)
     }
     for (int layers = 0; layers <= reached; ++layers) {
         for (int row = 0; row <= rows; ++row)
-            sketch.dots.push_back(
-                {tokenPlace(pass, row, layers), row < rows ? Ink::ofClass(pass.context.labels[row]) : Ink(), 6});
+            sketch.dots.push_back({tokenPlace(pass, row, layers),
+                                   row < rows ? Ink::ofClass(pass.context.labels.classes()[row]) : Ink(), 6});
     }
     return sketch;
 }
@@ -126,12 +126,12 @@ Reel showAttention(Material& material, const Choices& choices)
         const Matrix weights = pass.weights(choices.options[0], head == 0 ? std::nullopt : std::optional(head - 1));
         const Eigen::RowVectorXf shares = weights.bottomRows(1);
         const Eigen::VectorXf distances = (pass.context.features.rowwise() - pass.query.transpose()).rowwise().norm();
-        std::vector<int> order = LabelledRows::firstRows(pass.context.size());
+        std::vector<int> order = indices(pass.context.size());
         std::ranges::sort(order, {}, [&](int point) { return distances[point]; });
         Chart chart{"the points, nearest first", "attention"};
         for (const int point : order) {
             chart.series.push_back({{},
-                                    Ink::ofClass(pass.context.labels[point]),
+                                    Ink::ofClass(pass.context.labels.classes()[point]),
                                     Series::Style::Bars,
                                     {static_cast<double>(chart.series.size())},
                                     {shares[point]}});
@@ -184,11 +184,12 @@ Reel drawFromPrior(Material& material, const Choices& /*choices*/)
         for (int place = 0; place < 4; ++place) {
             const LabelledRows rows = tableFromPrior(200, std::max(2, place + 1), material.seed(), 4 * index + place);
             Encoding encoding{{"x", "y", "class"}, 2, {"A", "B", "C", "D"}, {}, {{.column = 0}, {.column = 1}}};
-            encoding.classes.resize(rows.classes);
+            encoding.strata.resize(rows.labels.classCount());
             StagePicture& picture = made.stages.emplace_back(stageOfRows(encoding, rows.head(0), rows));
             picture.isMadeUp = true;
-            picture.pane.map = std::make_shared<const DecisionMap>(mapOf(
-                classifierOf(material.mini().prepare(rows)), Plane::ofColumns(0, 1, 2), picture.region, liveMap, {}));
+            picture.pane.map =
+                std::make_shared<const DecisionMap>(mapOf(predictionOf(material.mini().prepare(Context(rows))),
+                                                          Plane::ofColumns(0, 1, 2), picture.region, liveMap, {}));
         }
         return made;
     };

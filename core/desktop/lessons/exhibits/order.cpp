@@ -128,19 +128,19 @@ Reel shuffleRows(Material& material, const Choices& choices)
 {
     const double strength = WithPositions ? choices.options[0] + 1 : 0;
     const auto slide = [&material, strength, first = std::array<Matrix, 2>()](int shuffle) mutable {
-        std::vector<int> order = LabelledRows::firstRows(Material::points);
+        std::vector<int> order = indices(Material::points);
         if (shuffle > 0)
             Random(material.seed(), Stream::Sample, shuffle).shuffle(order);
-        const LabelledRows context = material.distilled().pick(order);
+        const Context context = material.distilled().select(order);
         Slide made{fmt::format("shuffle {} of {}", shuffle, shuffles),
                    "No test row's probabilities have moved by more than"};
         for (int side = 0; side < (WithPositions ? 2 : 1); ++side) {
-            const Classifier classify = side == 0 ? classifierOf(material.mini().prepare(context))
-                                                  : withRowPositions(material.mini(), context, strength);
-            const Matrix answers = classify(material.test().features, {});
+            const Predict predict = side == 0 ? predictionOf(material.mini().prepare(context))
+                                              : withRowPositions(material.mini(), context, strength);
+            const Matrix answers = predict(material.test().features, {}).probabilities();
             if (shuffle == 0)
                 first.at(side) = answers;
-            made.stages.push_back(material.stageOf(side == 0 ? "No positions" : "With positions", classify, context));
+            made.stages.push_back(material.stageOf(side == 0 ? "No positions" : "With positions", predict, context));
             made.stages.back().numbersPoints = true;
             made.finding +=
                 fmt::format("{}{}.", side == 0 ? " " : " With positions, they have moved by up to ",

@@ -24,7 +24,7 @@ public:
     const LabelledRows& rows() const { return m_rows; }
 
     /// By a fixed plan, so that it knows nothing that the points alone do not.
-    Teacher teaching() const
+    Teacher ownTeacher() const
     {
         constexpr float third = 1.0F / 3;
         return fitTeacher({m_rows, m_rows}, openModel("kernel", Device::cpu()).model, m_material.seed(),
@@ -33,21 +33,18 @@ public:
 
     std::shared_ptr<Distiller> start(bool isTaught) const
     {
-        const DistillProblem problem{m_rows, m_rows};
-        const auto distiller =
-            std::make_shared<Distiller>(m_material.mini(), problem,
-                                        DistillSettings{.points = std::min(scarcePoints, m_rows.size()),
-                                                        .steps = scarceSteps,
-                                                        .rate = 0.03,
-                                                        .seed = m_material.seed(),
-                                                        .patience = 0,
-                                                        .recipe = {.taught = isTaught}});
-        if (isTaught)
-            distiller->learnFrom(problem, teaching());
-        return distiller;
+        const Teacher teacher = isTaught ? ownTeacher() : Teacher();
+        const DistillProblem problem{
+            .training = m_rows, .validation = m_rows, .teacher = isTaught ? &teacher : nullptr};
+        return std::make_shared<Distiller>(m_material.mini(), problem,
+                                           DistillSettings{.points = std::min(scarcePoints, m_rows.size()),
+                                                           .steps = scarceSteps,
+                                                           .rate = 0.03,
+                                                           .seed = m_material.seed(),
+                                                           .patience = 0});
     }
 
-    static LabelledRows pointsAt(Distiller& distiller, int step)
+    static Context pointsAt(Distiller& distiller, int step)
     {
         while (distiller.schedule().step < step && distiller.schedule().phase != Phase::Finished)
             distiller.step();
@@ -55,16 +52,16 @@ public:
     }
 
     /// Only the few rows are drawn, with the larger marks.
-    StagePicture stageOf(const std::string& title, const LabelledRows& points) const
+    StagePicture stageOf(const std::string& title, const Context& points) const
     {
         StagePicture picture = m_material.stageOfContext(title, points);
         picture.info = m_stage.info;
         return picture;
     }
 
-    double lossOf(const LabelledRows& points, bool isOnTestRows) const
+    double lossOf(const Context& points, bool isOnTestRows) const
     {
-        return m_material.mini().score(points, isOnTestRows ? m_material.test() : m_rows).loss;
+        return m_material.mini().score(points, isOnTestRows ? m_material.test() : m_rows).loss();
     }
 
 private:
@@ -80,7 +77,7 @@ Reel overfit(Material& material, const Choices& choices)
         "step", "loss", {{"these rows", {Ink::Faint}}, {"test rows", {Ink::Accent}}}, std::pair(0, scarceSteps)};
     const auto slide = [scarcity, distiller = scarcity->start(false), chart = empty](int index) mutable {
         const int step = index * scarceStride;
-        const LabelledRows points = Scarcity::pointsAt(*distiller, step);
+        const Context points = Scarcity::pointsAt(*distiller, step);
         for (const int side : {0, 1})
             chart.series[side].add(step, scarcity->lossOf(points, side == 1));
         const std::vector<double>& tested = chart.series[1].y;
@@ -100,10 +97,10 @@ Reel showTeacher(Material& material, const Choices& choices)
     const auto slide = [&](int) {
         const Scarcity scarcity(material, choices);
         const LabelledRows& real = scarcity.rows();
-        const AnsweredRows learnt = scarcity.teaching().learnt;
+        const SoftLabelledRows learnt = scarcity.ownTeacher().learnt;
         const Eigen::Index count = learnt.rows.rows() - real.size();
-        const Matrix answers = learnt.answers.bottomRows(count);
-        const LabelledRows madeUp{learnt.rows.bottomRows(count), predictedClasses(answers), real.classes};
+        const Matrix answers = learnt.targets.bottomRows(count);
+        const LabelledRows madeUp{learnt.rows.bottomRows(count), {predictedClasses(answers), real.labels.classCount()}};
         StagePicture picture = stageOfRows(material.encoding(), madeUp.head(Overview::mostTrainingRows), real);
         picture.region = material.region();
         picture.pane.title = "Small marks are made up";
@@ -133,7 +130,7 @@ Reel compareTeaching(Material& material, const Choices& choices)
         const int step = index * scarceStride;
         Slide made{fmt::format("step {} of {}", step, scarceSteps), {}};
         for (const int side : {0, 1}) {
-            const LabelledRows points = Scarcity::pointsAt(*both.at(side), step);
+            const Context points = Scarcity::pointsAt(*both.at(side), step);
             chart.series[side].add(step, scarcity->lossOf(points, true));
             made.stages.push_back(scarcity->stageOf(chart.series[side].name, points));
         }

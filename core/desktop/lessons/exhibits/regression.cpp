@@ -3,7 +3,7 @@
 #include "core/desktop/lessons/exhibit.h"
 #include "core/desktop/session/analysis.h"
 #include "core/nn/catalogue/catalogue.h"
-#include "core/pipeline/run.h"
+#include "core/pipeline/pipeline.h"
 
 namespace icd {
 namespace {
@@ -14,10 +14,12 @@ constexpr std::array curvePoints{3, 5, 8, 16};
 
 Reel distilCurve(Material& material, const Choices& choices)
 {
-    RunOptions options{.points = curvePoints.at(choices.options[0]), .steps = curveSteps, .seed = material.seed()};
-    options.recipe.taught = false; // So that the first slide comes at once.
-    const auto run = std::make_shared<Run>(std::make_shared<const Table>(makeExample("sine", {.rows = 1000})),
-                                           openModel("kernel", Device::cpu()), options);
+    const Request request{.points = curvePoints.at(choices.options[0]), .steps = curveSteps, .seed = material.seed()};
+    const NamedModel kernel = openModel("kernel", Device::cpu());
+    RunSetup setup =
+        startRun(request, {std::make_shared<const Table>(makeExample("sine", {.rows = 1000}))}, kernel).setup();
+    setup.teacher = std::make_shared<const Teacher>(); // None, so that the first slide comes at once.
+    const auto run = std::make_shared<Run>(setup, kernel);
     const StagePicture rows = stageOfRows(run->data()->encoding, run->data()->training, run->data()->test);
     const Chart empty{"step", "test R²", {{{}, {Ink::Accent}}}, std::pair(0, curveSteps)};
     const auto slide = [run, rows, chart = empty](int index) mutable {
@@ -27,8 +29,8 @@ Reel distilCurve(Material& material, const Choices& choices)
         const Overview& overview = *rows.info->overview;
         const SnapshotPtr snapshot = run->history().last();
         const Model& model = run->model().model;
-        const LabelledRows points = model.withIntervals(snapshot->context, run->data()->validation);
-        const Scores scores = run->test(points);
+        const Context points = model.withIntervals(snapshot->context, run->data()->validation);
+        const NumberScores scores = run->test(points).numbers();
         ViewRequest view;
         view.plane = Plane::ofColumns(0, 0, 1);
         view.region = rows.region;
@@ -37,7 +39,7 @@ Reel distilCurve(Material& material, const Choices& choices)
         picture.history = std::make_shared<const History>(run->history());
         picture.pane = {fmt::format("Step {} · test R² {}", step, decimalText(scores.r2)), snapshot,
                         std::make_shared<const DecisionMap>(
-                            mapOfView(classifierOf(model.prepare(points)), overview, view, {}, liveMap, {}))};
+                            mapOfView(predictionOf(model.prepare(points)), overview, view, {}, liveMap, {}))};
         chart.series[0].add(step, scores.r2);
         return Slide{fmt::format("step {} of {}", step, curveSteps),
                      fmt::format("R² started at {}, and is now {}. The band holds {}% of the test rows.",

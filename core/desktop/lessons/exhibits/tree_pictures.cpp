@@ -106,17 +106,17 @@ Sketch treeDiagram(const DecisionTree& tree, int splits, const Encoding& encodin
 
 CurveProblem::CurveProblem(const Material& material)
 {
-    std::vector<int> chosen = LabelledRows::firstRows(material.training().size());
-    std::erase_if(chosen, [&](int row) { return material.training().labels[row] != 0; });
+    std::vector<int> chosen = indices(material.training().size());
+    std::erase_if(chosen, [&](int row) { return material.training().labels.classes()[row] != 0; });
     const LabelledRows ofClass = material.training().pick(chosen);
-    chosen = LabelledRows::firstRows(ofClass.size());
+    chosen = indices(ofClass.size());
     std::erase_if(chosen, [&](int row) { return isUnderAnotherBand(ofClass.features, row); });
     chosen.resize(std::min<std::size_t>(chosen.size(), mostCurveRows));
     const LabelledRows picked = ofClass.pick(chosen);
     inputs = picked.features.col(0);
     targets = picked.features.col(1);
     Encoding encoding = material.encoding();
-    encoding.classes.resize(1);
+    encoding.strata.resize(1);
     rows = stageOfRows(encoding, picked, picked.head(0));
 }
 

@@ -15,12 +15,14 @@ TreeLimits limitsOf(const Choices& choices, int splits)
 
 DecisionTree treeOf(const LabelledRows& rows, const TreeLimits& limits)
 {
-    return {SortedColumns(rows.features), oneHot(rows), limits};
+    return {SortedColumns(rows.features), rows.labels.targets(), limits};
 }
 
-Classifier firstSplitsOf(const DecisionTree& tree, int splits)
+Predict firstSplitsOf(const DecisionTree& tree, int splits)
 {
-    return [&tree, splits](const Matrix& rows, const StopToken&) { return tree.predict(rows, splits); };
+    return [&tree, splits](const Matrix& rows, const StopToken&) {
+        return Answers::ofClasses(tree.predict(rows, splits));
+    };
 }
 
 Sketch::Line lineOf(const Cut& cut, const Region& within, bool isNewest)
@@ -48,7 +50,8 @@ StagePicture stageOfTree(const Material& material, const DecisionTree& tree, int
 std::array<std::vector<Cut>, 2> cutsOf(const LabelledRows& rows, const TreeLimits& limits)
 {
     const SortedColumns columns(rows.features);
-    return {candidateCuts(columns, 0, oneHot(rows), limits), candidateCuts(columns, 1, oneHot(rows), limits)};
+    return {candidateCuts(columns, 0, rows.labels.targets(), limits),
+            candidateCuts(columns, 1, rows.labels.targets(), limits)};
 }
 
 /// One for each column, along that axis of the stage and in its units.
@@ -80,7 +83,7 @@ LabelledRows rowsOfNode(const LabelledRows& rows, const DecisionTree& tree, int 
 {
     constexpr float far = std::numeric_limits<float>::infinity();
     const Region region = regionsOf(tree, {-far, far, -far, far})[node];
-    std::vector<int> inside = LabelledRows::firstRows(rows.size());
+    std::vector<int> inside = indices(rows.size());
     std::erase_if(inside, [&](int row) {
         const auto cells = rows.features.row(row);
         return cells[0] <= region.left || cells[0] > region.right || cells[1] <= region.bottom || cells[1] > region.top;
@@ -152,7 +155,8 @@ Reel overgrowTree(Material& material, const Choices& choices)
     chart.xRange = {0, std::max(1, tree.splits())};
     const auto slide = [&material, tree, chart](int splits) mutable {
         const LabelledRows& rows = material.training();
-        chart.series[0].add(splits, score(tree.predict(rows.features, splits), rows.labels).accuracy);
+        chart.series[0].add(
+            splits, score(Answers::ofClasses(tree.predict(rows.features, splits)), rows.labels).classes().accuracy);
         chart.series[1].add(splits, material.testAccuracy(firstSplitsOf(tree, splits)));
         return Slide{fmt::format("split {} of {}", splits, tree.splits()),
                      fmt::format("Accuracy is {} on the training rows, and {} on test rows.",

@@ -19,9 +19,9 @@ constexpr double hiddenGain = 4;
 struct ClassicalDistiller::Parts {
     Parts(const LabelledRows& training, const LabelledRows& first, const Settings& chosen)
         : settings(chosen), start(first), rows(toTensor(training.features, at::kFloat)),
-          labels(toIndexTensor(training.labels, at::kCPU)), pointLabels(toIndexTensor(first.labels, at::kCPU)),
-          untrainedWeights(chosen.seed),
-          untrained(untrainedWeights, {training.columns(), studentWidth, studentWidth, training.classes}),
+          labels(toIndexTensor(training.labels.classes(), at::kCPU)),
+          pointLabels(toIndexTensor(first.labels.classes(), at::kCPU)), untrainedWeights(chosen.seed),
+          untrained(untrainedWeights, {training.columns(), studentWidth, studentWidth, training.labels.classCount()}),
           outer(chosen.seed + 1), points(outer.learned(toTensor(first.features, at::kFloat))),
           logRate(outer.learned(at::full({}, std::log(firstInnerRate))))
     {
@@ -76,14 +76,14 @@ void ClassicalDistiller::step()
 
 LabelledRows ClassicalDistiller::points() const
 {
-    return {toMatrix(m_parts->points), m_parts->start.labels, m_parts->start.classes};
+    return {toMatrix(m_parts->points), m_parts->start.labels};
 }
 
-Classifier ClassicalDistiller::student(int innerSteps) const
+Predict ClassicalDistiller::student(int innerSteps) const
 {
     return [network = m_parts->trained(innerSteps, false)](const Matrix& rows, const StopToken&) {
         const at::NoGradGuard noGradients;
-        return toMatrix(network(toTensor(rows, at::kFloat)).softmax(-1));
+        return Answers::ofClasses(toMatrix(network(toTensor(rows, at::kFloat)).softmax(-1)));
     };
 }
 

@@ -23,7 +23,7 @@ public:
     void step();
     LabelledRows points() const;
     /// The MLP after that many steps of training on the points.
-    Classifier student(int innerSteps) const;
+    Predict student(int innerSteps) const;
 
 private:
     struct Parts;

@@ -6,7 +6,7 @@
 
 namespace icd {
 
-AttentionWeights attentionIn(const Model& model, const LabelledRows& context, const Matrix& queries)
+AttentionWeights attentionIn(const Model& model, const Context& context, const Matrix& queries)
 {
     const Network& network = model.network();
     AttentionWeights weights;
@@ -17,7 +17,7 @@ AttentionWeights attentionIn(const Model& model, const LabelledRows& context, co
     return weights;
 }
 
-Classifier withRowPositions(const Model& model, const LabelledRows& context, double strength)
+Predict withRowPositions(const Model& model, const Context& context, double strength)
 {
     const Network& network = model.network();
     const ContextLayout layout = network.layoutOf(context);
@@ -32,7 +32,7 @@ Classifier withRowPositions(const Model& model, const LabelledRows& context, dou
     }
     return [model, layout, memory](const Matrix& rows, const StopToken&) {
         const at::Tensor queries = toTensor(rows, model.network().options()).unsqueeze(0);
-        return toMatrix(model.network().logits(memory, queries, layout)[0].softmax(-1));
+        return Answers::ofClasses(toMatrix(model.network().logits(memory, queries, layout)[0].softmax(-1)));
     };
 }
 
@@ -41,7 +41,7 @@ LabelledRows tableFromPrior(int rows, int classes, std::uint64_t seed, int index
     Random random(seed, Stream::Sample, index);
     const SyntheticTable table = drawSmoothTable(random, rows, 2, classes);
     const Matrix labels = toMatrix(table.labels.unsqueeze(0));
-    return {toMatrix(unitColumns(table.features)), {labels.data(), labels.data() + rows}, classes};
+    return {toMatrix(unitColumns(table.features)), {std::vector<int>(labels.data(), labels.data() + rows), classes}};
 }
 
 } // namespace icd

@@ -135,7 +135,7 @@ Tensors ColumnReader::constantsOf(const ContextLayout& layout) const
     constants[TableSizes] = numbers({(std::log(rows) - 4) / 1.5, std::log(columns) - 2, std::log(layout.classes) - 1});
     constants[WarpWeights] = m_warp.factWeights(layout.labels.size(1));
     constants[OfRelevance + 1] = NeighbourRelevance::gainsFor(layout.labels, KernelDesign::relevanceRows);
-    if (!layout.isNumeric())
+    if (!layout.isRegression())
         setClasses(constants,
                    (layout.labels.unsqueeze(1) == at::arange(layout.classes, options).unsqueeze(1)).to(options));
     return constants;

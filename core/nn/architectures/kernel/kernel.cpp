@@ -108,13 +108,13 @@ private:
 
     static at::Tensor featuresOf(const at::Tensor& points, const ContextLayout& layout)
     {
-        return layout.isNumeric() ? points.narrow(2, 0, points.size(2) - 1) : points;
+        return layout.isRegression() ? points.narrow(2, 0, points.size(2) - 1) : points;
     }
 
     /// A numeric label moves with its point, so what follows from it is no constant.
     ContextLayout withLabelsOf(const at::Tensor& points, ContextLayout layout) const
     {
-        if (layout.isNumeric())
+        if (layout.isRegression())
             m_reader.setClasses(layout.constants, knotShares(points.select(2, -1), layout.classes));
         return layout;
     }

@@ -1,0 +1,64 @@
+#include "app/cli/resuming.h"
+
+#include "app/common/computing.h"
+#include "core/data/writing/export_paths.h"
+#include "core/pipeline/pipeline.h"
+#include "core/pipeline/saving/migration.h"
+#include "core/pipeline/saving/run_file.h"
+
+#include <set>
+
+namespace icd::cli {
+namespace {
+
+/// The run's request with what was guessed or chosen for it filled in.
+Request asResolved(const SavedRun& run, const Request& wished)
+{
+    Request request = run.request;
+    request.reading.columns.label = run.data->table->label().name;
+    request.reading.columns.task = run.data->encoding.task();
+    request.split.group = run.data->group;
+    request.split.order = run.data->order;
+    request.split.test = request.split.test == unknownTestPath ? wished.split.test : request.split.test;
+    request.points = run.settings.points;
+    request.batch = run.settings.batch;
+    request.patience = run.settings.patience;
+    request.free = request.free || !run.settings.isBest();
+    return request;
+}
+
+void refuseConflicts(const SavedRun& run, const Request& wished, const Arguments& arguments)
+{
+    static const std::set<std::string> changeable{"steps", "minutes", "rate", "model", "all_rows", "no_copies"};
+    const Json wishes = toJson(wished);
+    const Json given = toJson(run.request);
+    const Json resolved = toJson(asResolved(run, wished));
+    for (const auto& [key, wish] : wishes.items()) {
+        std::string flag = key;
+        std::ranges::replace(flag, '_', '-');
+        if (arguments.has(flag) && !changeable.contains(key) && wish != given[key] && wish != resolved[key])
+            throw usageError("A saved run keeps its own --" + flag, "leave that out, or start again from the table");
+    }
+}
+
+} // namespace
+
+Run resumeRun(const std::string& path, const Arguments& arguments, Device device)
+{
+    SavedRun saved = loadRun(path);
+    const Request wished = requestOf(arguments);
+    refuseConflicts(saved, wished, arguments);
+    for (const std::string& output : {arguments.text("out"), arguments.text("save")})
+        refuseToOverwriteSource(*saved.data->table, output);
+
+    saved.request.allRows = saved.request.allRows || wished.allRows;
+    saved.request.noCopies = saved.request.noCopies || wished.noCopies;
+    Run run(saved, reopenModel(wished.model, saved.model, device));
+    const DistillSettings& settings = saved.settings;
+    run.adjust({wished.rate.value_or(settings.rate), wished.steps.value_or(settings.steps),
+                wished.minutes.value_or(wished.steps ? 0 : settings.minutes)});
+    checkRoomForExport(run);
+    return run;
+}
+
+} // namespace icd::cli

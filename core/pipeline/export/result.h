@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/pipeline/export/assessment.h"
+#include "core/pipeline/export/export.h"
+
+namespace icd {
+
+/// An export, and what to tell the user about it.
+struct Result : Assessment {
+    FittedContext written; ///< With its files, and all the notes on its run.
+    int step = 0;
+};
+
+/// `asked` is the run's request, or a copy with another `noCopies`. A stop leaves the files whole, but not their
+/// scores.
+Result exportStep(const Run& run, const Snapshot& snapshot, const Request& asked, const StopToken& stop = {});
+/// Of a finished run on all rows. It has none held out, so the scores and intervals are those of the `earlier` run.
+Result exportAllRows(const Run& whole, const Run& earlier, const Assessment& scores, const StopToken& stop = {});
+
+/// `distilled`, `random` and `gain`, each with its intervals.
+Json testToJson(const Assessment& found, const std::vector<std::string>& classes);
+
+} // namespace icd

@@ -1,0 +1,42 @@
+#include "core/pipeline/inputs.h"
+
+#include "core/data/interpreting/interpret.h"
+#include "core/data/reading/formats.h"
+#include "core/pipeline/update/joining.h"
+#include "core/pipeline/update/parents.h"
+
+namespace icd {
+
+Inputs readInputs(const Request& request, Inputs known, const OpenSource& open, const ReportProgress& progress,
+                  const StopToken& stop)
+{
+    const ReadOptions& reading = request.reading;
+    if (request.split.test.empty())
+        known.testRows.reset();
+    else if (!known.testRows)
+        known.testRows = std::make_shared<const Sheet>(readSheet({request.split.test}, reading.dialect, {}, stop));
+
+    if (request.parents.empty() && (known.table || !request.source.empty()))
+        known.parents.reset();
+    else if (!known.parents)
+        known.parents = std::make_shared<const std::vector<FittedContext>>(readParents(request));
+
+    if (known.table || (known.parents && request.source.empty()))
+        return known;
+    Sheet sheet = (open ? open(reading.dialect) : openSource({request.source}, reading.dialect, stop))
+                      ->readAll(progress, stop, anyRows);
+    known.table = std::make_shared<const Table>(
+        known.parents ? interpretLike(std::move(sheet), reading.columns, known.parents->front().encoding)
+                      : interpret(sheet, reading.columns, stop));
+    return known;
+}
+
+std::string modelFor(const Request& request, const Inputs& inputs)
+{
+    if (inputs.parents)
+        return request.model == automaticModel ? inputs.parents->front().model.name : request.model;
+    const Table& table = *inputs.table;
+    return modelFor(request.model, table.countFeatures(), table.isRegression() ? 0 : std::ssize(table.classes()));
+}
+
+} // namespace icd

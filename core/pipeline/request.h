@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/base/json.h"
+#include "core/data/encoding/split.h"
+#include "core/distill/recipe.h"
+#include "core/nn/catalogue/catalogue.h"
+
+namespace icd {
+
+/// How the rows are to be split. Columns are given by name or position.
+struct SplitRequest {
+    std::string group = {};
+    std::string order = {};
+    std::string test = {};          ///< The path of the user's own test rows.
+    std::optional<Split> rows = {}; ///< The caller's own split of the source's rows, in place of the three above.
+    bool keepsRareClasses = false;  ///< A class with too few rows to split is learnt from, and not tested.
+    bool ignoresRepeats = false;    ///< Equal rows may be parted, as they are in some stored benchmark results.
+
+    bool operator==(const SplitRequest&) const = default;
+};
+
+/// All that was asked of a run, as it was given. Whatever is unset gets a value that suits the data, and stays unset
+/// here, so a copy with one field changed is the same problem in every other way.
+struct Request {
+    std::string source = {}; ///< A path, or the name of a table in memory. A merge has none.
+    ReadOptions reading = {};
+    SplitRequest split = {};
+    std::vector<std::string> parents = {}; ///< The paths of exports to bring up to date, or to merge.
+    std::string model = automaticModel;
+
+    std::optional<int> points = {};
+    std::optional<int> steps = {};
+    std::optional<int> batch = {};
+    std::optional<int> patience = {};
+    std::optional<double> rate = {};
+    std::uint64_t seed = 0;
+    std::optional<double> minutes = {}; ///< If this is unset and the steps are set, they alone limit the run.
+    Recipe recipe = Recipe::Best;
+    bool realistic = false;
+    bool portable = false;
+    bool free = false; ///< Numbers need not end on values that their columns have.
+    bool randomStart = false;
+
+    bool allRows = false;
+    bool noCopies = false;
+
+    /// For a change after which the recipe's own rate and limits suit better than those that were asked for.
+    void resetLimits()
+    {
+        steps = batch = patience = std::nullopt;
+        rate = minutes = std::nullopt;
+    }
+
+    bool operator==(const Request&) const = default;
+};
+
+/// One flat object with every field. Its keys are the command line's flags, with underscores.
+Json toJson(const Request& request);
+/// A key that is absent keeps its default, and an unknown one is skipped. Throws InputError for a wrong value.
+Request requestFrom(const Json& json);
+
+} // namespace icd

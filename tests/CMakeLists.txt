@@ -30,10 +30,10 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
 add_compile_definitions(ICD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
-# The fuzz targets are always compiled, so that they cannot fall behind the code.
-add_library(icd_fuzz_target OBJECT fuzz/fuzzer.cpp)
+# What is left out of `all` here is built by scripts/check-all, so that it cannot fall behind the code.
+add_library(icd_fuzz_target OBJECT EXCLUDE_FROM_ALL fuzz/fuzzer.cpp)
 target_link_libraries(icd_fuzz_target PUBLIC icd_tensor_checks icd_desktop ZLIB::ZLIB)
-add_library(icd_format_fuzz_target OBJECT fuzz/format_fuzzer.cpp)
+add_library(icd_format_fuzz_target OBJECT EXCLUDE_FROM_ALL fuzz/format_fuzzer.cpp)
 target_link_libraries(icd_format_fuzz_target PUBLIC icd_data PkgConfig::zip)
 if(ICD_FUZZ)
     add_executable(icd-fuzz-formats)
@@ -42,9 +42,6 @@ if(ICD_FUZZ)
     add_executable(icd-fuzz)
     target_link_libraries(icd-fuzz PRIVATE icd_fuzz_target)
     target_link_options(icd-fuzz PRIVATE -fsanitize=fuzzer)
-else()
-    target_compile_options(icd_fuzz_target PRIVATE -O0)
-    target_compile_options(icd_format_fuzz_target PRIVATE -O0)
 endif()
 
 add_executable(distil-csv ../examples/library/main.cpp)
@@ -74,15 +71,18 @@ add_library(icd_mock_driver SHARED devices/mock_driver.cpp)
 set_target_properties(icd_mock_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY mock-driver)
 add_dependencies(icd-tests icd_mock_driver)
 
-# scripts/check-gpu and tests/primitives/run build these on their own. Here they are only kept from falling behind.
-add_library(icd_primitives_check OBJECT primitives/main.cpp)
+# scripts/check-gpu and tests/primitives/run build these on their own.
+add_library(icd_primitives_check OBJECT EXCLUDE_FROM_ALL primitives/main.cpp)
 target_include_directories(icd_primitives_check PRIVATE "${PROJECT_SOURCE_DIR}")
-add_library(icd_gpu_check OBJECT gpu/main.cpp)
+add_library(icd_gpu_check OBJECT EXCLUDE_FROM_ALL gpu/main.cpp)
 target_link_libraries(icd_gpu_check PRIVATE icd_pipeline)
-target_compile_options(icd_gpu_check PRIVATE -O0)
 
-add_executable(icd-window-benchmark timing/window_benchmark.cpp)
+add_executable(icd-window-benchmark EXCLUDE_FROM_ALL timing/window_benchmark.cpp)
 target_link_libraries(icd-window-benchmark PRIVATE icd_widgets Qt6::Test)
 
-add_executable(icd-engine-benchmark timing/engine_benchmark.cpp)
+add_executable(icd-engine-benchmark EXCLUDE_FROM_ALL timing/engine_benchmark.cpp)
 target_link_libraries(icd-engine-benchmark PRIVATE icd_tensor_checks icd_desktop)
+
+add_custom_target(timing DEPENDS icd-engine-benchmark icd-window-benchmark)
+add_custom_target(extras)
+add_dependencies(extras timing icd_fuzz_target icd_format_fuzz_target icd_gpu_check icd_primitives_check)

@@ -15,6 +15,7 @@ void declare(CLI::App& parser, const Command& command)
     positionals.reserve(command.operands.size());
     for (const Operand& operand : command.operands) // With extra arguments, a name such as "[a,b]" would be a list.
         positionals.push_back(parser.add_option(operand.name)
+                                  ->description(operand.help)
                                   ->expected(1, operand.most)
                                   ->allow_extra_args(false)
                                   ->required(operand.isRequired)
@@ -49,11 +50,17 @@ void declare(CLI::App& parser, const Command& command)
 }
 
 /// As CLI11 takes them: the last first.
-std::vector<std::string> wordsToParse(std::vector<std::string> words, bool hasSubcommands)
+std::vector<std::string> wordsToParse(std::vector<std::string> words, const std::vector<Command>& subcommands)
 {
-    if (hasSubcommands && !words.empty() && words[0] == "help") {
-        words.erase(words.begin());
-        words.emplace_back("--help");
+    if (!subcommands.empty()) {
+        if (!words.empty() && words[0] == "help") {
+            words.erase(words.begin());
+            words.emplace_back("--help");
+        }
+        // CLI11 would only say that a subcommand is required.
+        if (!words.empty() && !words[0].starts_with('-') &&
+            std::ranges::count(subcommands, words[0], &Command::name) == 0)
+            throw usageError("There is no command " + inQuotes(words[0]), "\"icd help\" lists them");
     }
     std::vector<std::string> reversed;
     for (auto word = words.rbegin(); word != words.rend(); ++word) {
@@ -77,7 +84,7 @@ void parseAndRun(const Command& program, const std::vector<Command>& subcommands
     for (const Command& command : subcommands)
         declare(*parser.add_subcommand(command.name, command.summary), command);
     try {
-        parser.parse(wordsToParse(words, !subcommands.empty()));
+        parser.parse(wordsToParse(words, subcommands));
     } catch (const CLI::Success& helpOrVersion) {
         parser.exit(helpOrVersion);
     } catch (const CLI::ParseError& mistake) {

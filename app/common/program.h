@@ -9,6 +9,7 @@ namespace icd::cli {
 /// A word of a command that is no option.
 struct Operand {
     std::string name;
+    std::string help;
     bool isRequired = true;
     int most = 1; ///< How many words it takes.
 };

@@ -98,7 +98,7 @@ int main(int argc, char** argv)
     tuneAllocation();
     const Command explorer{"icd-explorer",
                            "Opens a table, a saved run or a lesson.",
-                           {{"FILE", false}},
+                           {{"FILE", "What to open. Default: an example.", false}},
                            explorerOptions(),
                            [&](const Arguments& arguments) { explore(arguments, argc, argv); }};
     return runProgram(explorer, {}, {argv + 1, argv + argc});

@@ -125,7 +125,8 @@ private slots:
         const QString out = scratch.qtPath("o.csv");
         const QString empty = QString::fromStdString(scratch.write("empty.csv", ""));
         const std::vector<std::pair<QStringList, std::string>> cases{
-            {{"distil"}, "distil"},
+            {{"distil"}, "no command \"distil\""},
+            {{"help", "table.csv"}, "no command \"table.csv\""},
             {{"distill", orchard()}, "--out is required"},
             {{"distill", "--out", out}, "DATA is required"},
             {{"distill", "absent.csv", "--out", out}, "Cannot open"},
@@ -178,10 +179,10 @@ private slots:
         QCOMPARE(report["note_details"][1]["column"], "firmness_n");
     }
 
-    void theEngineMeansTheTrainedModelByItsName()
+    void heldOutMeansTheTrainedModelByItsName()
     {
         const auto scoresOf = [](const QString& model) {
-            return run(program("icd-engine"), {"held-out", "--tasks=1", "--threads=1", "--model", model}).output;
+            return icd({"held-out", "--tasks=1", "--threads=1", "--model", model}).output;
         };
         QVERIFY(scoresOf("kernel").contains("AUC"));
         QCOMPARE(scoresOf("kernel"), scoresOf(ICD_SOURCE_DIR "/resources/kernel.ckpt"));

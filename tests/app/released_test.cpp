@@ -32,6 +32,7 @@ std::string lostFrom(const Json& released, const Json& current, const std::strin
 std::string upgraded(const std::string& command)
 {
     return QString::fromStdString(command)
+        .replace("icd-engine speed", "icd speed --json")
         .replace("icd-engine", "icd")
         .remove(" --architecture")
         .remove(" --reference-size")

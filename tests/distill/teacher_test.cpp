@@ -108,8 +108,7 @@ private slots:
     void aRunThatGainedNothingSaysSoFirst()
     {
         const Run run = runOf(example("orchard"), kernel(), {.points = 12, .steps = 0});
-        const Assessment found = assess(run, asExported(run.best().context, run.data()->encoding));
-        QCOMPARE(allNotes(run, found).front().code, "no-gain");
+        QCOMPARE(exportBestStep(run).written.notes.front().code, "no-gain");
     }
 };
 

@@ -74,9 +74,10 @@ private slots:
     {
         for (const Example& shape : examples()) {
             const LabelledRows rows = makeDataset(example(shape.name, 200), 0, kernel().model.info()).training;
+            const Labels strata(rows.labels.strata(), rows.labels.strataCount());
             for (const auto& [loss, splits] : {std::pair(Loss::Squared, 1), {Loss::Log, 1}, {Loss::Log, 15}}) {
                 Boosting boosting(rows.features,
-                                  loss == Loss::Log ? rows.labels.targets() : Matrix(rows.features.rightCols(1)), loss,
+                                  loss == Loss::Log ? strata.targets() : Matrix(rows.features.rightCols(1)), loss,
                                   splits, 1);
                 const double first = boosting.loss();
                 for (int round = 0; round < 40; ++round) {

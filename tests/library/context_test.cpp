@@ -67,7 +67,9 @@ private slots:
         icd({"distill", orchard(), "--out", scratch.qtPath("b.csv"), "--points=15", "--steps=20", "--device=cpu",
              "--threads=1"});
         COMPARE_TEXT(scratch.read("a.csv"), scratch.read("b.csv"));
-        COMPARE_TEXT(scratch.read("a.icd.json"), scratch.read("b.icd.json"));
+        Json side = parseJson(scratch.read("a.icd.json"));
+        side["request"]["source"] = orchard().toStdString();
+        COMPARE_TEXT(side.dump(), parseJson(scratch.read("b.icd.json")).dump());
 
         const v2::Predictions answers = context.predict(orchardColumns());
         QCOMPARE(answers.probabilities.size(), 3 * answers.classes.size());

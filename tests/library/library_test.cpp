@@ -18,8 +18,9 @@ private slots:
                                             .seed = 3,
                                             .device = "cpu",
                                             .threads = 1});
-        const Outcome outcome = icd({"distill", orchard(), "--out", scratch.qtPath("b.csv"), "--points=30",
-                                     "--steps=10", "--seed=3", "--device=cpu", "--threads=1", "--json"});
+        const Outcome outcome =
+            icd({"distill", orchard(), "--out", scratch.qtPath("b.csv"), "--points=30", "--steps=10", "--seed=3",
+                 "--task=classification", "--device=cpu", "--threads=1", "--json"});
         COMPARE_TEXT(scratch.read("a.csv"), scratch.read("b.csv"));
         COMPARE_TEXT(scratch.read("a.icd.json"), scratch.read("b.icd.json"));
         QCOMPARE(made.distilled.auc, QJsonDocument::fromJson(outcome.output)["test"]["distilled"]["auc"].toDouble());

@@ -122,7 +122,7 @@ def test_mistakes_are_named(fitted, tmp_path):
         fitted.predict(table.drop(columns="mass"))
     with pytest.warns(UserWarning, match="east"):
         fitted.predict(table[:1].assign(depot="east"))
-    with pytest.raises(ValueError, match="points cannot be 'many'"):
+    with pytest.raises(ValueError, match='points cannot be "many"'):
         icd.DistilledClassifier("many").fit(table, labels)
     with pytest.raises(OSError, match="absent.csv"):
         icd.load(tmp_path / "absent.csv")

@@ -68,7 +68,9 @@ def chromium():
         options.add_argument(flag)
     options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND")
     options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
-    with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as driver:
+    program = shutil.which("chromedriver")
+    assert program, "Install chromium-driver, as scripts/check-all does."  # Or Selenium would download one.
+    with webdriver.Chrome(options, webdriver.ChromeService(program)) as driver:
         yield driver
 
 

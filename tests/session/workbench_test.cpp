@@ -161,11 +161,18 @@ private slots:
         m_bench.emplace("cpu", [&](const Note& notice) { notices.push_back(notice); });
         const auto noticesOf = [&](const std::shared_ptr<const Table>& table, int points) {
             notices.clear();
-            // Only a run without a teacher can do so.
-            bench().open(
-                {{.model = "kernel", .points = points, .steps = 100, .rate = 0.03, .recipe = Recipe::Paper}, {table}});
-            while (!bench().run().isFinished())
-                bench().stepForward();
+            // Only a run without a teacher can do so. On noise, chance decides whether a late step is its best.
+            for (const std::uint64_t seed : {0, 1, 2, 3}) {
+                bench().open({{.model = "kernel",
+                               .points = points,
+                               .steps = 60,
+                               .rate = 0.1,
+                               .seed = seed,
+                               .recipe = Recipe::Paper},
+                              {table}});
+                while (!bench().run().isFinished())
+                    bench().stepForward();
+            }
             return joined(notices);
         };
         const LabelledRows noise = gaussianRows(300, 3, 2, 0);

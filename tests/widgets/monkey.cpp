@@ -1,6 +1,7 @@
 #include "tests/widgets/monkey.h"
 
 #include <QCheckBox>
+#include <QSettings>
 #include <QTabBar>
 
 namespace icd::test {
@@ -54,6 +55,7 @@ QString journalName(const QObject* object)
 Monkey::Monkey(std::uint64_t seed, const std::string& journal, QStringList replay)
     : m_seed(seed), m_random(seed, Stream::Sample), m_journal(journal), m_replay(std::move(replay))
 {
+    QSettings().clear(); // A replay must start from the layout that its run did.
     m_files.write("letters.csv", lettersCsv(3));
     m_files.write("line.csv", "x,class\n1,a\n2,a\n3,a\n4,a\n5,b\n6,b\n7,b\n8,b\n");
     m_files.write("own.md", "# T\nWords.\n## A\n<!-- challenge, points: 3 -->\n<!-- predict -->\n- [ ] $x$\n- [x] y\n");

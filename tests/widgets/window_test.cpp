@@ -77,7 +77,8 @@ private slots:
         user.clickAndRest("Realistic points");
         user.choose("Recipe", 1);
         user.rest();
-        QCOMPARE(user.frame().info->settings, (DistillSettings{16, 400, 0.01, 0, 128, 400, 0, Recipe::Paper, true}));
+        QCOMPARE(user.frame().info->settings,
+                 (DistillSettings{16, 400, 0.01, 0, 128, 400, 0, Recipe::Paper, true, false, true}));
         QCOMPARE(user.find<QDoubleSpinBox>("Minutes").text(), "no limit");
         user.press(Qt::Key_Z, Qt::ControlModifier);
         QCOMPARE(user.find<QComboBox>("Recipe").currentText(), "best");

@@ -18,7 +18,7 @@ if(ICD_PYTHON)
     foreach(name IN ITEMS estimator networks onnx page)
         add_test(NAME python/${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/python/run" -m pytest --quiet tests/python/test_${name}.py
             WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
-        set_tests_properties(python/${name} PROPERTIES COST 90 ENVIRONMENT "ICD_BUILD=${PROJECT_BINARY_DIR}")
+        set_tests_properties(python/${name} PROPERTIES LABELS slow COST 90 ENVIRONMENT "ICD_BUILD=${PROJECT_BINARY_DIR}")
     endforeach()
 endif()
 
@@ -63,7 +63,11 @@ endforeach()
 add_custom_target(icd-tests-moc DEPENDS ${moc_files})
 add_dependencies(icd-tests icd-tests-moc)
 target_include_directories(icd-tests PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/moc_autogen")
-set_tests_properties(widgets/monkey_test widgets/lesson_view_test widgets/window_test PROPERTIES COST 100) # The longest start first.
+set_tests_properties(app/command_line_test app/numbers_test run/regression_test run/saved_run_test widgets/lesson_view_test
+    widgets/monkey_test widgets/window_test PROPERTIES COST 100) # The longest start first.
+# Only `scripts/test --all` runs these: they are long, and what they cover seldom changes.
+set_tests_properties(learners/learners_test lessons/lessons_test pretrain/pretrain_test widgets/lesson_view_test
+    PROPERTIES LABELS slow)
 target_compile_options(icd-tests PRIVATE -O0) # They spend their time in the libraries, and compile twice as fast.
 target_link_libraries(icd-tests PRIVATE icd_library icd_fitted icd_tensor_checks icd_widgets PkgConfig::zip Qt6::Network Qt6::Test ZLIB::ZLIB)
 

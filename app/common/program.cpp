@@ -63,11 +63,12 @@ std::vector<std::string> wordsToParse(std::vector<std::string> words, const std:
             throw usageError("There is no command " + inQuotes(words[0]), "\"icd help\" lists them");
     }
     std::vector<std::string> reversed;
-    for (auto word = words.rbegin(); word != words.rend(); ++word) {
-        if (word->starts_with("--") && word->find('=') + 1 == word->size())
+    for (const std::string& word : words) {
+        reversed.push_back(word);
+        if (word.starts_with("--") && word.find('=') + 1 == word.size())
             reversed.emplace_back(); // The empty value of "--missing=", where CLI11 would take the next word.
-        reversed.push_back(*word);
     }
+    std::ranges::reverse(reversed);
     return reversed;
 }
 

@@ -44,7 +44,7 @@ double stepSeconds(const Model& model, const SpeedCase& size, const StopToken& s
     const DistillSettings settings{
         .points = size.points, .steps = maxSteps, .batch = size.queries, .patience = 0, .recipe = size.recipe};
     checkSettings(settings, {{}, {{}, size.classes}});
-    const LabelledRows training = gaussianRows(size.points + size.queries, size.features, size.classes, 0);
+    const Context training = gaussianRows(size.points + size.queries, size.features, size.classes, 0);
     // Every tenth step is validated, which the median leaves out.
     Distiller distiller(model, {training, training.head(size.classes)}, settings, stop);
 
@@ -69,7 +69,7 @@ Speed measureSpeed(const Model& model, const SpeedCase& size, const StopToken& s
 CaseOutputs outputsOfCase(const Model& model, const SpeedCase& size)
 {
     const Context context = gaussianRows(size.points, size.features, size.classes, 1);
-    const LabelledRows queries = gaussianRows(size.queries, size.features, size.classes, 2);
+    const Context queries = gaussianRows(size.queries, size.features, size.classes, 2);
     return {model.prepare(context).answers(queries.features).probabilities(), model.gradient(context, queries)};
 }
 

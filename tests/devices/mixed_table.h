@@ -26,7 +26,7 @@ public:
 private:
     static LabelledRows rowsOf(int count, int columns, std::uint64_t seed)
     {
-        LabelledRows rows = gaussianRows(count, columns, 3, seed);
+        LabelledRows rows = gaussianRows(count, columns, 3, seed).head(count);
         Random random(seed, Stream::Shapes);
         for (int row = 0; row < count; ++row) {
             auto cells = rows.features.row(row);

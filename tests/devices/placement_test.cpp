@@ -86,7 +86,7 @@ private slots:
 
     void aStepOfKernelIsFewOperatorsAndNoWait()
     {
-        const LabelledRows rows = gaussianRows(200, 20, 2, 0);
+        const Context rows = gaussianRows(200, 20, 2, 0);
         Distiller distiller(modelOn(mockGpu()), {rows, rows}, briefly(100));
         const Traffic plain = trafficOfNextStep(distiller);
         QCOMPARE_LE(plain.operators, 1180);

@@ -14,9 +14,9 @@ namespace icd::test {
 namespace {
 
 /// Pure noise, of which one row in `period` has class 1.
-LabelledRows lopsidedNoise(int rows, int period, std::uint64_t seed)
+Context lopsidedNoise(int rows, int period, std::uint64_t seed)
 {
-    LabelledRows noise = gaussianRows(rows, 3, 2, seed);
+    Context noise = gaussianRows(rows, 3, 2, seed);
     for (int row = 0; row < rows; ++row)
         setClass(noise, row, row % period == 0 ? 1 : 0);
     return noise;
@@ -89,7 +89,7 @@ private slots:
 
     void probabilitiesRespectTheRealSharesFromStepZero()
     {
-        const LabelledRows training = lopsidedNoise(5000, 50, 0);
+        const Context training = lopsidedNoise(5000, 50, 0);
         const auto rareShare = [&](const Model& model, Recipe recipe) {
             const Distiller distiller(model, {training, training.head(100)}, {.points = 400, .recipe = recipe});
             return model.prepare(distiller.best().context)
@@ -107,7 +107,7 @@ private slots:
     void everyClassGetsPointsAndLargeOnesMore()
     {
         const auto rarePoints = [](int period, int points) {
-            const LabelledRows training = lopsidedNoise(1000, period, 0);
+            const Context training = lopsidedNoise(1000, period, 0);
             return std::ranges::count(
                 startingContext({training, training}, {.points = points, .recipe = Recipe::Best}, 0).labels.classes(),
                 1);

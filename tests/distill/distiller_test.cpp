@@ -12,7 +12,7 @@ class DistillerTest : public QObject {
 private slots:
     void startsOnTrainingRowsWithTheRemainderFirst()
     {
-        const LabelledRows training = gaussianRows(90, 3, 3, 0);
+        const Context training = gaussianRows(90, 3, 3, 0);
         const Context start = startingContext({training, training}, {.points = 11}, 0);
         QCOMPARE(start.labels.strata(), (std::vector{0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2}));
         for (int point = 0; point < start.size(); ++point) {
@@ -24,7 +24,7 @@ private slots:
 
     void repeatedRowsAreToldApart()
     {
-        const LabelledRows training = gaussianRows(4, 2, 2, 0);
+        const Context training = gaussianRows(4, 2, 2, 0);
         const Context start = startingContext({training, training}, {.points = 20}, 0);
         QCOMPARE(std::set<float>(start.features.col(0).begin(), start.features.col(0).end()).size(), 20U);
     }
@@ -50,7 +50,7 @@ private slots:
 
     void takesAdamStepsAtTheConstantRate()
     {
-        const LabelledRows training = gaussianRows(50, 2, 2, 0); // Less than a batch, so every step sees all of it.
+        const Context training = gaussianRows(50, 2, 2, 0); // Less than a batch, so every step sees all of it.
         Distiller distiller(mini().model, {training, training}, {.points = 6});
         Context expected = distiller.snapshot().context;
         Eigen::ArrayXXf mean = Eigen::ArrayXXf::Zero(6, 2);

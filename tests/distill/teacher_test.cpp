@@ -12,9 +12,9 @@ namespace icd::test {
 namespace {
 
 /// Class 1 where the first two columns have the same sign, but for a `noise` share of the rows.
-LabelledRows quadrants(int count, double noise, std::uint64_t seed)
+Context quadrants(int count, double noise, std::uint64_t seed)
 {
-    LabelledRows rows = gaussianRows(count, 4, 2, seed);
+    Context rows = gaussianRows(count, 4, 2, seed);
     Random random(seed, Stream::Sample, 7);
     for (int row = 0; row < count; ++row)
         setClass(rows, row, (rows.features(row, 0) * rows.features(row, 1) > 0) != random.chance(noise) ? 1 : 0);
@@ -50,8 +50,8 @@ private slots:
 
     void bothKindsOfTreesFindAnInteraction()
     {
-        const LabelledRows training = quadrants(1500, 0.05, 0);
-        const LabelledRows fresh = quadrants(500, 0, 2);
+        const Context training = quadrants(1500, 0.05, 0);
+        const Context fresh = quadrants(500, 0, 2);
         const BoostedTrees boosted = fitHistogramBoosting(training, quadrants(300, 0.05, 1), 0, {}, {});
         QCOMPARE_GT(score(boosted.predict(fresh.features, {}), fresh.labels).classes().accuracy, 0.95);
         QCOMPARE_GT(scoreClasses(extraTreesAnswers(training, fresh.features, 0, {}), fresh.labels.classes()).accuracy,
@@ -60,7 +60,7 @@ private slots:
 
     void mixupRowsStayAmongTheRealOnesAndKeepTheirFlags()
     {
-        LabelledRows training = quadrants(300, 0.1, 0);
+        Context training = quadrants(300, 0.1, 0);
         training.features.col(3) = (training.features.col(3).array() > 0).cast<float>();
         const Teacher teacher = fitTeacher({training, training.head(50)}, kernel().model, 0, {}, {});
         const Matrix& rows = teacher.learnt.rows;

@@ -83,7 +83,7 @@ private slots:
 
     void principalComponentsFindTheLongAxis()
     {
-        LabelledRows rows = gaussianRows(500, 3, 2, 0);
+        Context rows = gaussianRows(500, 3, 2, 0);
         rows.features.col(2) = rows.features.col(0) * 3;
         const Plane plane = Plane::ofPrincipalComponents(rows.features);
         QCOMPARE_LT(largestDifference(plane.lift(Matrix{{std::sqrt(10.0F), 0.0F}}), Matrix{{1.0F, 0.0F, 3.0F}}), 0.1F);
@@ -106,7 +106,7 @@ private slots:
     void oneColumnTwiceGivesLanes()
     {
         const Plane line = Plane::ofColumns(1, 1, 2);
-        const LabelledRows rows = gaussianRows(30, 2, 3, 0);
+        const Context rows = gaussianRows(30, 2, 3, 0);
         const Matrix positions = line.project(rows);
         QVERIFY(line.isLine() && line.hidesColumns() && positions.col(0) == rows.features.col(1));
         for (int row = 0; row < rows.size(); ++row)

@@ -70,7 +70,7 @@ private slots:
 
     void treesCanBeStopped()
     {
-        const LabelledRows rows = gaussianRows(50, 2, 2, 0);
+        const Context rows = gaussianRows(50, 2, 2, 0);
         const StopToken soon([left = 3]() mutable { return left-- == 0; });
         QVERIFY_THROWS_EXCEPTION(Cancelled, fitTrees(TreeRecipe::Defaults, rows, rows, 0, soon));
     }
@@ -86,9 +86,9 @@ private slots:
 
     void aLearnerIsLeftOutWhereItDoesNotFit()
     {
-        const LabelledRows rows = gaussianRows(maxContextRows + 1, 1, 2, 0);
+        const Context rows = gaussianRows(maxContextRows + 1, 1, 2, 0);
         QVERIFY(!tryLearner(learnerNamed("whole-table"), {rows, rows, mini().model}, rows));
-        const LabelledRows wide = gaussianRows(10, 201, 2, 0);
+        const Context wide = gaussianRows(10, 201, 2, 0);
         QVERIFY(!tryLearner(learnerNamed("saint"), {wide, wide, mini().model}, wide));
     }
 

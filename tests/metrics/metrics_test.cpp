@@ -54,7 +54,7 @@ private slots:
 
     void findsTheTellingColumnAndPair()
     {
-        LabelledRows rows = gaussianRows(2000, 6, 2, 0);
+        Context rows = gaussianRows(2000, 6, 2, 0);
         for (int row = 0; row < rows.size(); ++row) {
             setClass(rows, row, rows.features(row, 1) * rows.features(row, 4) > 0 ? 1 : 0);
             rows.features(row, 3) += static_cast<float>(rows.labels.stratum(row));

@@ -57,7 +57,7 @@ private slots:
         for (const SpeedCase& size : {SpeedCase{2, 1, 1, 2}, {16, 128, 2, 2}, {49, 65, 14, 3}, {131, 207, 19, 7}}) {
             prepareComputeThread(1 + threads++ % 3);
             const Context context = gaussianRows(size.points, size.features, size.classes, 1);
-            const LabelledRows queries = gaussianRows(size.queries, size.features, size.classes, 2);
+            const Context queries = gaussianRows(size.queries, size.features, size.classes, 2);
             QCOMPARE_LT(
                 worstDeparture([&] { return model.prepare(context).answers(queries.features).probabilities(); }),
                 2e-5F);

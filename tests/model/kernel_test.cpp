@@ -32,7 +32,7 @@ private slots:
     void takesThreeHundredColumnsAndTwentySixClasses()
     {
         const Context context = separatedRows(520, 300, 26, 12, 1);
-        const LabelledRows queries = separatedRows(260, 300, 26, 12, 2);
+        const Context queries = separatedRows(260, 300, 26, 12, 2);
         QCOMPARE_GT(kernel().model.score(context, queries).classes().accuracy, 0.8);
         const Matrix gradient = kernel().model.gradient(context, queries);
         QCOMPARE_GT(gradient.leftCols(12).cwiseAbs().mean(), 2 * gradient.rightCols(288).cwiseAbs().mean());

@@ -28,7 +28,7 @@ private slots:
         QFETCH(const QString, weights);
         const std::string path = sourcePath(weights.toStdString());
         Context context = gaussianRows(8, 3, 3, 1);
-        LabelledRows queries = gaussianRows(6, 3, 3, 2);
+        Context queries = gaussianRows(6, 3, 3, 2);
         QCOMPARE_LT(gradientError(path, context, queries), 1e-6);
         context.features.col(1).setConstant(0.5F);
         QCOMPARE_LT(gradientError(path, context, queries), 1e-6);
@@ -73,7 +73,7 @@ private slots:
         const Model model = architectureOfRow();
         Context context = gaussianRows(20, 5, 3, 1);
         context.parameters = someParameters(context);
-        const LabelledRows queries = gaussianRows(100, 5, 3, 2);
+        const Context queries = gaussianRows(100, 5, 3, 2);
         const Matrix whole = gradientWithBudget(model, context, queries, 1 << 30, 1 << 30);
         for (const std::int64_t contextBytes : {0, 200'000, 1'000'000'000})
             QCOMPARE_LT(largestDifference(whole, gradientWithBudget(model, context, queries, 1, contextBytes)),
@@ -104,7 +104,7 @@ private slots:
     void runningOutOfMemoryGivesSmallerChunksOrAMessage()
     {
         const Context context = gaussianRows(10, 3, 2, 1);
-        const LabelledRows queries = gaussianRows(600, 3, 2, 2);
+        const Context queries = gaussianRows(600, 3, 2, 2);
         const Model cramped = withLittleMemory(mini().model, 150);
         QCOMPARE_LT(largestDifference(cramped.gradient(context, queries), mini().model.gradient(context, queries)),
                     1e-5F);

@@ -121,7 +121,7 @@ private slots:
 
     void theProcessFindsTheColumnThatMatters()
     {
-        const LabelledRows rows = gaussianRows(400, 6, 2, 0);
+        const Context rows = gaussianRows(400, 6, 2, 0);
         const Eigen::VectorXf truth = (2 * rows.features.col(3).array()).sin();
         const Eigen::VectorXf answers = gaussianProcessAnswers(rows.features, truth.head(300), {});
         QCOMPARE_LT((answers - truth).tail(100).squaredNorm() / 100, 0.01F);

@@ -175,7 +175,7 @@ private slots:
             }
             return joined(notices);
         };
-        const LabelledRows noise = gaussianRows(300, 3, 2, 0);
+        const Context noise = gaussianRows(300, 3, 2, 0);
         std::string text = "a,b,c,class\n";
         for (int row = 0; row < noise.size(); ++row)
             text += fmt::format("{},{},{},{}", noise.features(row, 0), noise.features(row, 1), noise.features(row, 2),

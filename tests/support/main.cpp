@@ -31,7 +31,7 @@ const NamedModel& kernel()
 std::string lettersCsv(int columns)
 {
     const Matrix centres = 4 * gaussianRows(26, columns, 26, 0).features;
-    const LabelledRows noise = gaussianRows(260, columns, 26, 1);
+    const Context noise = gaussianRows(260, columns, 26, 1);
     std::string text;
     for (int column = 0; column < columns; ++column)
         text += fmt::format("x{},", column);

@@ -20,7 +20,7 @@ std::string noiseWith(const std::string& header, int rows, const std::function<s
     return text;
 }
 
-Dataset guarded(const std::string& text, const SplitRule& rule = {})
+Dataset withoutLeaks(const std::string& text, const SplitRule& rule = {})
 {
     return makeDataset(std::make_shared<const Table>(tableOf(text)), 0, kernel().model.info(),
                        {.rule = rule, .guardsAgainstLeaks = true});
@@ -60,7 +60,7 @@ private slots:
     {
         const std::string once = noiseWith("class", 60, [](int row, Random&) { return yesOrNo(row % 2 == 0); });
         const std::string rows = once.substr(once.find('\n') + 1);
-        const Dataset data = guarded(once + rows + rows);
+        const Dataset data = withoutLeaks(once + rows + rows);
         QCOMPARE(straddling(data.split, [](int row) { return row % 60; }), 0);
         QCOMPARE(data.test.size(), 18);
         QCOMPARE(codesOf(data.notes), "repeated-rows ");
@@ -72,13 +72,13 @@ private slots:
         const std::string text = noiseWith("subject,class", 600, [](int row, Random&) {
             return fmt::format("s{},{}", row % 40, yesOrNo(row % 40 < 20));
         });
-        QCOMPARE(codesOf(guarded(text).notes), "looks-grouped ");
-        const Dataset data = guarded(text, {.group = "subject"});
+        QCOMPARE(codesOf(withoutLeaks(text).notes), "looks-grouped ");
+        const Dataset data = withoutLeaks(text, {.group = "subject"});
         QCOMPARE(straddling(data.split, [](int row) { return row % 40; }), 0);
         QCOMPARE(data.test.size(), 60);
         QCOMPARE(data.training.columns(), 3);
-        QVERIFY(refusal([&] { guarded(text, {.group = "class"}); }).find("by their label") != std::string::npos);
-        QVERIFY(refusal([&] { guarded(text, {.group = "nobody"}); }).find("nobody") != std::string::npos);
+        QVERIFY(refusal([&] { withoutLeaks(text, {.group = "class"}); }).find("by their label") != std::string::npos);
+        QVERIFY(refusal([&] { withoutLeaks(text, {.group = "nobody"}); }).find("nobody") != std::string::npos);
     }
 
     void theLatestRowsAreTheTestAndDriftIsSuspectedUntilThen()
@@ -86,8 +86,8 @@ private slots:
         const std::string text = noiseWith("day,class", 500, [](int row, Random& random) {
             return fmt::format("{}-01-01,{}", 2400 - row, yesOrNo(random.chance(row / 20 % 2 == 0 ? 0.9 : 0.1)));
         });
-        QCOMPARE(codesOf(guarded(text).notes), "looks-ordered ");
-        const Split split = guarded(text, {.order = "day"}).split;
+        QCOMPARE(codesOf(withoutLeaks(text).notes), "looks-ordered ");
+        const Split split = withoutLeaks(text, {.order = "day"}).split;
         QCOMPARE(std::ranges::max(split.test), 49);
         QCOMPARE(std::ranges::max(split.validation), 99);
         QCOMPARE(std::ranges::min(split.training), 100);
@@ -95,7 +95,7 @@ private slots:
 
     void theLabelInAnotherSpellingIsNamedAndNoiseIsNot()
     {
-        const Dataset data = guarded(noiseWith("flag,shop,class", 400, [](int row, Random& random) {
+        const Dataset data = withoutLeaks(noiseWith("flag,shop,class", 400, [](int row, Random& random) {
             return fmt::format("{},s{},{}", row % 3 == 0 ? "P" : "Q", random.below(30), yesOrNo(row % 3 == 0));
         }));
         QCOMPARE(codesOf(data.notes), "label-in-disguise ");
@@ -104,7 +104,7 @@ private slots:
 
     void rareCategoriesDoNotGiveTheirLabelsAway()
     {
-        const Dataset data = guarded(noiseWith("seller,class", 2000, [](int, Random& random) {
+        const Dataset data = withoutLeaks(noiseWith("seller,class", 2000, [](int, Random& random) {
             const int seller = random.below(400);
             return fmt::format("s{},{}", seller, yesOrNo(random.chance(0.5)));
         }));

@@ -63,8 +63,8 @@ void measureMaps(const NamedModel& model)
 void measureLength(const NamedModel& model)
 {
     for (const int rows : {10'000, 100'000, 1'000'000}) {
-        const LabelledRows training = gaussianRows(rows / 10 * 8, 20, 2, 0);
-        const LabelledRows validation = gaussianRows(rows / 10, 20, 2, 1);
+        const Context training = gaussianRows(rows / 10 * 8, 20, 2, 0);
+        const Context validation = gaussianRows(rows / 10, 20, 2, 1);
         Distiller distiller(model.model, {training, validation}, {.points = 1000, .batch = 1024, .patience = 0});
         constexpr int steps = 60;
         std::vector<double> timings;

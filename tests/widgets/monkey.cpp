@@ -194,7 +194,7 @@ void Monkey::triggerAction()
         return actions + QList<QAction*>(3, &m_user->find<QAction>("Play or pause")) +
                QList<QAction*>(3, &m_user->find<QAction>("Undo"));
     };
-    if (QAction* action = choose<QAction>(ready))
+    if (auto* action = choose<QAction>(ready))
         action->trigger();
 }
 
@@ -216,7 +216,7 @@ void Monkey::workControl()
     const auto top = [this]() -> QWidget& {
         return QApplication::activeModalWidget() != nullptr ? *QApplication::activeModalWidget() : m_user->window();
     };
-    QWidget* control = choose<QWidget>([&] {
+    auto* control = choose<QWidget>([&] {
         QList<QWidget*> controls = top().findChildren<QWidget*>();
         controls.removeIf(
             [](const QWidget* widget) { return !widget->isVisible() || !widget->isEnabled() || !canBeWorked(widget); });

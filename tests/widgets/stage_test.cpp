@@ -36,7 +36,7 @@ private slots:
         user.rest();
         QCOMPARE_LE((user.pixelOf(0) - target).manhattanLength(), 1);
 
-        const LabelledRows dropped = user.points();
+        const Context dropped = user.points();
         user.press(Qt::Key_Z, Qt::ControlModifier);
         QVERIFY(user.points() == start);
         user.press(Qt::Key_Y, Qt::ControlModifier);

@@ -195,7 +195,7 @@ private slots:
     {
         Driver user;
         user.clickAndRest("Play or pause");
-        const LabelledRows result = user.points();
+        const Context result = user.points();
         user.window().findChild<QAction*>("Devices")->trigger();
         Driver::waitFor([] { return dynamic_cast<DevicesDialog*>(QApplication::activeModalWidget()) != nullptr; });
         user.clickAndRest("Use it");
@@ -221,7 +221,7 @@ private slots:
         Driver user;
         user.press(Qt::Key_A);
         user.clickAndRest("Play or pause");
-        const LabelledRows result = user.points();
+        const Context result = user.points();
         QVERIFY(!user.window().close());
         user.answer(QMessageBox::Cancel);
         QVERIFY(user.window().isVisible());

@@ -89,7 +89,7 @@ Notes neverPredicted(const Eigen::MatrixXi& confusion, const std::vector<std::st
     }
     if (names.empty())
         return {};
-    return {{"never-predicted", "Classes that have labels rows, but are never predicted: " + listed(names, 20),
+    return {{"never-predicted", "Classes that have labelled rows, but are never predicted: " + listed(names, 20),
              "to find such rows, give that class a threshold or a higher cost"}};
 }
 

@@ -24,7 +24,7 @@ Fit inPlainContext(const LearningProblem& problem, const LabelledRows& rows, con
     return inContext(problem, problem.model.withIntervals(Context(rows), problem.validation, stop), stop);
 }
 
-LabelledRows randomRows(const LearningProblem& problem)
+Context randomRows(const LearningProblem& problem)
 {
     return randomContext(problem.training, problem.points, problem.seed);
 }

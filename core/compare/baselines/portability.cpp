@@ -26,8 +26,9 @@ Answers neighbourVotes(const LabelledRows& known, const Matrix& queries, const S
 }
 
 /// In the order of measurePortability's.
-std::vector<Scores> scoresAfterLearning(LabelledRows rows, const Run& run, const StopToken& stop)
+std::vector<Scores> scoresAfterLearning(const LabelledRows& given, const Run& run, const StopToken& stop)
 {
+    LabelledRows rows = given;
     LabelledRows test = run.data()->test.head(mostScoredRows);
     const std::vector<CategoryGrid> grids = run.setup().problem().categories;
     for (int column = 0; column < rows.columns(); ++column) {

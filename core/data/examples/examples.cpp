@@ -11,7 +11,7 @@ namespace icd {
 namespace {
 
 using std::numbers::pi;
-using Cells = std::vector<std::string>;
+using ExampleRow = std::vector<std::string>;
 
 /// What a shape needs to draw one row. Classes take turns by `row`, so their sizes are exact.
 struct Draw {
@@ -24,14 +24,14 @@ struct Draw {
         return numberText(std::round((value + spread * noise * random.normal()) * 1e4) / 1e4 + 0.0, 12);
     }
 
-    Cells point(double x, double y, double spread, int label) const
+    ExampleRow point(double x, double y, double spread, int label) const
     {
         return {blurred(x, spread), blurred(y, spread), className(label)};
     }
     static std::string className(int label) { return {static_cast<char>('A' + label)}; }
 };
 
-Cells moonAt(const Draw& draw, double lift)
+ExampleRow moonAt(const Draw& draw, double lift)
 {
     const double angle = draw.random.uniform(0, pi);
     const int label = draw.row % 2;
@@ -39,31 +39,31 @@ Cells moonAt(const Draw& draw, double lift)
                       : draw.point(1 - std::cos(angle), lift + 0.5 - std::sin(angle), 0.1, label);
 }
 
-Cells doubleMoons(const Draw& draw)
+ExampleRow doubleMoons(const Draw& draw)
 {
     return moonAt(draw, draw.row % 4 < 2 ? 0 : 2);
 }
 
-Cells moons(const Draw& draw)
+ExampleRow moons(const Draw& draw)
 {
     return moonAt(draw, 0);
 }
 
-Cells circles(const Draw& draw)
+ExampleRow circles(const Draw& draw)
 {
     const double angle = draw.random.uniform(0, 2 * pi);
     const double radius = draw.row % 2 == 0 ? 1 : 0.5;
     return draw.point(radius * std::cos(angle), radius * std::sin(angle), 0.08, draw.row % 2);
 }
 
-Cells spirals(const Draw& draw)
+ExampleRow spirals(const Draw& draw)
 {
     const double radius = std::sqrt(draw.random.uniform(0.01, 1));
     const double angle = 2.2 * pi * radius + pi * (draw.row % 2);
     return draw.point(radius * std::cos(angle), radius * std::sin(angle), 0.05, draw.row % 2);
 }
 
-Cells squares(const Draw& draw, int side)
+ExampleRow squares(const Draw& draw, int side)
 {
     const int square = draw.row % (side * side);
     const int column = square % side;
@@ -72,7 +72,7 @@ Cells squares(const Draw& draw, int side)
     return draw.point(x - side / 2.0, line + draw.random.uniform(0.08, 0.92) - side / 2.0, 0.05, (column + line) % 2);
 }
 
-Cells blobs(const Draw& draw)
+ExampleRow blobs(const Draw& draw)
 {
     const int label = draw.row % 10;
     const double angle = label * pi * (3 - std::sqrt(5.0)); // A sunflower's seeds are evenly spaced.
@@ -80,21 +80,21 @@ Cells blobs(const Draw& draw)
     return draw.point(radius * std::cos(angle), radius * std::sin(angle), 0.35, label);
 }
 
-Cells imbalanced(const Draw& draw)
+ExampleRow imbalanced(const Draw& draw)
 {
     if (draw.row % 20 == 0)
         return draw.point(2.1, 1.6, 0.3, 2);
     return draw.row % 20 < 4 ? draw.point(-2.2, 1.2, 0.45, 1) : draw.point(0, 0, 0.9, 0);
 }
 
-Cells bands(const Draw& draw)
+ExampleRow bands(const Draw& draw)
 {
     const int band = draw.row % 5;
     return {draw.blurred(band + draw.random.uniform(0.2, 0.8), 0.15), Draw::className(band % 3)};
 }
 
 /// An invented orchard: two hidden causes drive most columns and the grade, and one column is pure noise.
-Cells orchard(const Draw& draw)
+ExampleRow orchard(const Draw& draw)
 {
     const double ripeness = draw.random.normal();
     const double size = draw.random.normal();
@@ -119,14 +119,14 @@ Cells orchard(const Draw& draw)
 constexpr int signSide = 8;
 
 /// A ring, a cross, an angle or a pair of bars, of any size and slant and a little off centre, in 17 shades.
-Cells sign(const Draw& draw)
+ExampleRow sign(const Draw& draw)
 {
     const int label = draw.row % 4;
     const double size = draw.random.uniform(2, 3);
     const double slant = 0.25 * draw.random.normal();
     const double middleX = (signSide - 1) / 2.0 + 0.45 * draw.random.normal();
     const double middleY = (signSide - 1) / 2.0 + 0.45 * draw.random.normal();
-    Cells cells;
+    ExampleRow cells;
     for (int line = 0; line < signSide; ++line) {
         for (int column = 0; column < signSide; ++column) {
             const double x = std::abs((column - middleX) * std::cos(slant) + (line - middleY) * std::sin(slant));
@@ -143,22 +143,22 @@ Cells sign(const Draw& draw)
     return cells;
 }
 
-Cells signHeader()
+ExampleRow signHeader()
 {
-    Cells header;
+    ExampleRow header;
     for (int pixel = 1; pixel <= signSide * signSide; ++pixel)
         header.push_back(fmt::format("pixel{}", pixel));
     header.emplace_back("class");
     return header;
 }
 
-Cells sineWave(const Draw& draw)
+ExampleRow sineWave(const Draw& draw)
 {
     const double x = draw.random.uniform(0, 3 * pi);
     return {draw.blurred(x, 0), draw.blurred(std::sin(x), 0.1 + 0.015 * x)};
 }
 
-Cells hillAndHollow(const Draw& draw)
+ExampleRow hillAndHollow(const Draw& draw)
 {
     const double x = draw.random.uniform(-2, 2);
     const double y = draw.random.uniform(-2, 2);
@@ -169,7 +169,7 @@ Cells hillAndHollow(const Draw& draw)
             draw.blurred(300 + 200 * bump(-0.8, 0.6) - 120 * bump(0.9, -0.5) + 15 * x, 10)};
 }
 
-Cells flat(const Draw& draw)
+ExampleRow flat(const Draw& draw)
 {
     Random& random = draw.random;
     const int district = random.below(4);
@@ -193,8 +193,8 @@ Cells flat(const Draw& draw)
 
 struct Generator {
     Example example;
-    Cells (*drawRow)(const Draw&);
-    Cells header = {"x", "y", "class"};
+    ExampleRow (*drawRow)(const Draw&);
+    ExampleRow header = {"x", "y", "class"};
 };
 
 const std::vector<Generator>& generators()
@@ -243,7 +243,7 @@ Table makeExample(std::string_view name, const ExampleSettings& settings)
     const auto found =
         std::ranges::find(generators(), name, [](const Generator& generator) { return generator.example.name; });
     if (found == generators().end()) {
-        Cells names;
+        ExampleRow names;
         for (const Example& example : examples())
             names.emplace_back(example.name);
         throw InputError("unknown-example", fmt::format("There is no example called {}", inQuotes(name)),

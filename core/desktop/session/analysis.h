@@ -11,7 +11,7 @@ SnapshotPtr snapshotOf(Context context);
 /// All but the random rows' scores and the intervals.
 Evaluation evaluate(const Predict& predict, const LabelledRows& rows, const Decision& decision, const StopToken& stop);
 /// Redoes the parts that follow from a decision. `labels` may go on beyond the evaluated rows.
-void applyDecision(Evaluation& evaluation, const Labels& labels, const Decision& decision);
+void applyDecision(Evaluation& evaluation, const Labels& all, const Decision& decision);
 
 /// With everything that the plane hides at its mean.
 DecisionMap mapOf(const Predict& predict, const Plane& plane, const Region& region, const MapDetail& detail,

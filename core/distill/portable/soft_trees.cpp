@@ -6,7 +6,7 @@ namespace icd {
 namespace {
 
 // Chosen on validation rows.
-constexpr int candidateCuts = 128;
+constexpr int cutsTried = 128;
 constexpr double cutSoftness = 0.07; // Of a column's spread, for the gradient.
 constexpr double cutHardening = 7;
 constexpr double greed = 4; // A cut's weight is its gain to this power.
@@ -22,10 +22,10 @@ at::Tensor drawSides(const at::Tensor& rows, std::int64_t points, const at::Gene
 {
     const at::TensorOptions indices = rows.options().dtype(at::kLong);
     const auto anyOf = [&](std::int64_t count) {
-        return upload(at::randint(count, {1, candidateCuts}, random, at::kLong), indices);
+        return upload(at::randint(count, {1, cutsTried}, random, at::kLong), indices);
     };
-    const at::Tensor columns = at::randperm(rows.size(1), random, at::kLong).repeat(candidateCuts / rows.size(1) + 1);
-    const at::Tensor cells = rows.index_select(1, upload(columns.narrow(0, 0, candidateCuts), indices));
+    const at::Tensor columns = at::randperm(rows.size(1), random, at::kLong).repeat(cutsTried / rows.size(1) + 1);
+    const at::Tensor cells = rows.index_select(1, upload(columns.narrow(0, 0, cutsTried), indices));
     const at::Tensor own = cells.detach().narrow(0, 0, points);
     const auto [low, high] = own.aminmax(0, true);
     const at::Tensor between = (own.gather(0, anyOf(points)) + own.gather(0, anyOf(points))) / 2;

@@ -47,7 +47,7 @@ void recoverRequest(SavedRun& run)
 
     // What has its default is taken not to have been asked for.
     const auto askFor = [&](auto& wish, auto DistillSettings::* setting) {
-        RunSetup sized = run;
+        SavedRun sized = run;
         sized.request.points = settings.points;
         if (sized.requestedSettings().*setting != settings.*setting)
             wish = settings.*setting;

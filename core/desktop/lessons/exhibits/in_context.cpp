@@ -10,7 +10,7 @@ constexpr int priorSlides = 12;
 
 /// One query, and all the attention in its forward pass.
 struct ForwardPass {
-    ForwardPass(const Material& material, LabelledRows rows, const Choices& choices)
+    ForwardPass(const Material& material, Context rows, const Choices& choices)
         : context(std::move(rows)), query(choices.queryAmong(material.training())),
           attention(attentionIn(material.mini(), context, query.transpose())),
           probabilities(material.mini().prepare(context).answers(query.transpose()).probabilities())

@@ -66,7 +66,7 @@ public:
 
 private:
     const Material& m_material;
-    LabelledRows m_rows;
+    Context m_rows;
     StagePicture m_stage;
 };
 

@@ -127,6 +127,9 @@ bool benchmarkTable(const std::string& name, const std::string& path, std::vecto
                       training.labels.classCount(),
                       run->settings().points};
     table.guardsAgainstLeaks = run->data()->crossFits;
+    const bool hasBundles =
+        !request.split.group.empty() || std::ranges::count(run->data()->notes, "repeated-rows", &Note::code) > 0;
+    table.splitVersion = hasBundles && request.split.order.empty() ? 2 : 1;
     folder.add(table); // Any conflict with what is stored shows now, before the work.
     const auto take = [&](const Learner& learner, const std::optional<LearnerResult>& result) {
         table.learners[learner.name] = result;

@@ -107,6 +107,9 @@ private slots:
         };
         VERIFY_MENTIONS(add("tree"), "in one part of the split");
         Json older = Json::parse(out.read("tables/twice.json"));
+        older["tables"][0].erase("split_version");
+        out.write("tables/twice.json", older.dump());
+        VERIFY_MENTIONS(add("boosting"), "another version of the table, the split");
         older["tables"][0].erase("guards_against_leaks");
         out.write("tables/twice.json", older.dump());
         VERIFY_MENTIONS(add("boosting"), "across the split");

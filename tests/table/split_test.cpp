@@ -50,6 +50,37 @@ std::string yesOrNo(bool isYes)
     return isYes ? "yes" : "no";
 }
 
+/// 3,000 rows in groups of uneven size, with a rare class and two others. An `idle` share of them are all alike.
+Table unevenTable(double idle, int groups, std::uint64_t seed)
+{
+    Random random(seed, Stream::Sample);
+    std::string text = "a,b,site,day,class\n";
+    for (int row = 0; row < 3000; ++row) {
+        const bool isIdle = random.chance(idle);
+        const char* label = random.chance(isIdle ? 0.005 : 0.1) ? "rare" : random.chance(0.7) ? "most" : "some";
+        const int site = random.chance(0.3) ? 0 : random.below(groups);
+        text += isIdle ? "0,0,s0,0" : fmt::format("{},{},s{},{}", random.normal(), random.normal(), site, row);
+        text += fmt::format(",{}\n", label);
+    }
+    return tableOf(text, {.columns = {.label = "class"}});
+}
+
+/// The most by which a class's share of a part differs from its share of the table, as a factor of 1 or more.
+double worstShare(const Table& table, const Split& split)
+{
+    double worst = 1;
+    for (const std::vector<int>* part : {&split.training, &split.validation, &split.test}) {
+        std::vector<double> counts(table.classes().size());
+        for (const int row : *part)
+            ++counts[(*table.label().codes)[row]];
+        for (std::size_t label = 0; label < counts.size() && !part->empty(); ++label) {
+            const double factor = counts[label] / std::ssize(*part) / table.classSizes()[label] * table.rows;
+            worst = std::max({worst, factor, 1 / factor});
+        }
+    }
+    return worst;
+}
+
 } // namespace
 
 class SplitTest : public QObject {
@@ -65,6 +96,36 @@ private slots:
         QCOMPARE(data.test.size(), 18);
         QCOMPARE(codesOf(data.notes), "repeated-rows ");
         QCOMPARE_GT(straddling(splitRows(*data.table, 0), [](int row) { return row % 60; }), 10);
+    }
+
+    void everyPartHasTheTablesClassShares()
+    {
+        const SplitRule ownTest{.test = std::make_shared<const Sheet>()};
+        for (std::uint64_t seed = 0; seed < 12; ++seed) {
+            const double idle = std::array{0.0, 0.3, 0.5, 0.8}[seed % 4];
+            const Table table = unevenTable(idle, 60 + 20 * static_cast<int>(seed), seed);
+            for (const SplitRule& rule : {SplitRule(), ownTest, {.group = "site"}}) {
+                for (const bool keepsRepeats : {true, false}) {
+                    Notes notes;
+                    const Split split = splitRows(table, seed, rule, keepsRepeats, notes);
+                    QCOMPARE(split.training.size() + split.validation.size() + split.test.size(), 3000U);
+                    QVERIFY(split.validation.size() >= 60 && split.training.size() >= 2100);
+                    QVERIFY2(
+                        worstShare(table, split) < 1.5,
+                        fmt::format("{} with seed {}, {}, {}", worstShare(table, split), seed, rule.group, keepsRepeats)
+                            .c_str());
+                }
+            }
+        }
+    }
+
+    void aFewLargeGroupsAreStillSplit()
+    {
+        const std::string text = noiseWith("site,class", 300, [](int row, Random& random) {
+            return fmt::format("s{},{}", row % 3, yesOrNo(random.chance(0.5)));
+        });
+        const Split split = withoutLeaks(text, {.group = "site"}).split;
+        QVERIFY(split.training.size() == 100 && split.validation.size() == 100 && split.test.size() == 100);
     }
 
     void aGroupStaysInOnePartAndIsSuspectedUntilThen()

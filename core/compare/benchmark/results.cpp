@@ -25,6 +25,7 @@ Json tableToJson(const TableResult& table)
             {"classes", table.classes},
             {"points", table.points},
             {"guards_against_leaks", table.guardsAgainstLeaks},
+            {"split_version", table.splitVersion},
             {"learners", learners}};
 }
 
@@ -33,6 +34,7 @@ TableResult tableFrom(const Json& json)
     TableResult table{json.at("name"),          json.at("sha256"),   json.at("model"),   json.at("model_sha256"),
                       json.at("training_rows"), json.at("features"), json.at("classes"), json.at("points")};
     table.guardsAgainstLeaks = json.value("guards_against_leaks", false);
+    table.splitVersion = json.value("split_version", 1);
     requireFit(!table.name.empty() && table.name.find('/') == std::string::npos && table.trainingRows > 0);
     for (const auto& entry : json.at("learners").items()) {
         const Json& scores = entry.value();

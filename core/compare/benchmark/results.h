@@ -20,9 +20,10 @@ struct TableResult {
     /// Empty for a learner that could not take the table.
     std::map<std::string, std::optional<LearnerResult>> learners = {};
     bool guardsAgainstLeaks = false; ///< Equal rows stayed in one part. Later learners must share the split.
+    int splitVersion = 1; ///< 2 if repeats or groups were dealt by stratum, which version 1 did in another way.
 
-    /// Null if it has none.
     Task task() const { return classes == 0 ? Task::Regression : Task::Classification; }
+    /// Null if it has none.
     const LearnerResult* resultOf(const std::string& learner) const;
 };
 

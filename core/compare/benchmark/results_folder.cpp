@@ -36,7 +36,7 @@ void ResultsFolder::add(TableResult table) const
 {
     if (std::optional<TableResult> stored = find(table.name)) {
         if (stored->sha256 != table.sha256 || stored->modelSha256 != table.modelSha256 ||
-            stored->guardsAgainstLeaks != table.guardsAgainstLeaks)
+            stored->guardsAgainstLeaks != table.guardsAgainstLeaks || stored->splitVersion != table.splitVersion)
             throw InputError("results-conflict",
                              fmt::format("{} is from another version of the table, the split or the model",
                                          fileOf(table.name).string()),

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/random.h"
 #include "core/base/rows.h"
+#include "core/data/encoding/stratified_split.h"
 
 #include <set>
 
@@ -78,8 +79,9 @@ bool mustRepeat(const std::vector<const Column*>& features, int rows)
 }
 
 /// Deals out `firsts`, in their order: a tenth of their rows each to test and validation, and always some to training.
-void deal(const std::vector<int>& firsts, const std::vector<std::vector<int>>& members, bool wantsTest, Split& split)
+Split dealInOrder(const std::vector<int>& firsts, const std::vector<std::vector<int>>& members, bool wantsTest)
 {
+    Split split;
     std::size_t rows = 0;
     for (const int first : firsts)
         rows += members[first].size();
@@ -100,31 +102,22 @@ void deal(const std::vector<int>& firsts, const std::vector<std::vector<int>>& m
         }
         part->insert(part->end(), own.begin(), own.end());
     }
+    return split;
 }
 
-Split dealAtRandom(const Table& table, Bundles bundles, bool wantsTest, Random& random)
+/// Ten, or more where most rows are copies of a few: a held-out part takes at most a fifth of the others.
+double rowsPerHeldOutRow(Bundles repeated, int rows)
 {
-    const std::vector<std::vector<int>> members = bundles.members();
-    std::vector<std::vector<int>> strata(table.classes().size());
-    for (int row = 0; row < table.rows; ++row)
-        strata[(*table.label().codes)[row]].push_back(row);
-    std::vector<std::size_t> home(table.rows, strata.size()); // A bundle goes with the rarest stratum that it has.
-    for (std::size_t stratum = 0; stratum < strata.size(); ++stratum) {
-        for (const int row : strata[stratum]) {
-            std::size_t& own = home[bundles.firstOf(row)];
-            own = own == strata.size() || strata[stratum].size() < strata[own].size() ? stratum : own;
-        }
-    }
-    std::vector<std::vector<int>> firsts(strata.size() + 1);
-    for (int row = 0; row < table.rows; ++row)
-        firsts[home[row]].push_back(row);
-    firsts.pop_back();
-    Split split;
-    for (std::vector<int>& own : firsts) {
-        random.shuffle(own);
-        deal(own, members, wantsTest, split);
-    }
-    return split;
+    double movable = 0;
+    for (const std::vector<int>& own : repeated.members())
+        movable += std::ssize(own) <= 1 + rows / 10 ? static_cast<double>(own.size()) : 0;
+    return movable > 0 ? std::max(10.0, 5 * rows / movable) : 10;
+}
+
+Split dealAtRandom(const Table& table, Bundles bundles, double oneIn, bool wantsTest, Random& random)
+{
+    return splitStratified(bundles.members(), *table.label().codes, static_cast<int>(table.classes().size()), oneIn,
+                           wantsTest, random);
 }
 
 Split dealLatestFirst(const Column& order, Bundles bundles, bool wantsTest)
@@ -141,9 +134,7 @@ Split dealLatestFirst(const Column& order, Bundles bundles, bool wantsTest)
         starts[first] =
             valueAt(order, std::ranges::min(members[first], {}, [&](int row) { return valueAt(order, row); }));
     std::ranges::sort(firsts, std::greater(), [&](int first) { return std::pair(starts[first], first); });
-    Split split;
-    deal(firsts, members, wantsTest, split);
-    return split;
+    return dealInOrder(firsts, members, wantsTest);
 }
 
 Split shuffled(Split split, Random& random)
@@ -166,16 +157,16 @@ int findColumn(const Table& table, const std::string& nameOrPosition)
 Split splitRows(const Table& table, std::uint64_t seed)
 {
     Random random(seed, Stream::Split);
-    return shuffled(dealAtRandom(table, Bundles(table.rows), true, random), random);
+    return shuffled(dealAtRandom(table, Bundles(table.rows), 10, true, random), random);
 }
 
 Split splitRows(const Table& table, std::uint64_t seed, const SplitRule& rule, bool keepsRepeats, Notes& notes)
 {
-    const auto attempt = [&](Bundles bundles) {
+    const auto attempt = [&](Bundles bundles, double oneIn) {
         if (!rule.group.empty())
             bundles.joinEqual({&table.columns[findColumn(table, rule.group)]});
         Random random(seed, Stream::Split);
-        return shuffled(rule.order.empty() ? dealAtRandom(table, std::move(bundles), !rule.test, random)
+        return shuffled(rule.order.empty() ? dealAtRandom(table, std::move(bundles), oneIn, !rule.test, random)
                                            : dealLatestFirst(table.columns[findColumn(table, rule.order)],
                                                              std::move(bundles), !rule.test),
                         random);
@@ -191,7 +182,9 @@ Split splitRows(const Table& table, std::uint64_t seed, const SplitRule& rule, b
     }
     Bundles repeated(table.rows);
     const int repeats = mustRepeat(features, table.rows) ? 0 : repeated.joinEqual(features);
-    if (Split split = repeats > 0 && keepsRepeats ? attempt(repeated) : Split(); isWhole(split)) {
+    if (Split split =
+            repeats > 0 && keepsRepeats ? attempt(repeated, rowsPerHeldOutRow(repeated, table.rows)) : Split();
+        isWhole(split)) {
         notes.push_back(
             {"repeated-rows",
              fmt::format(
@@ -205,7 +198,7 @@ Split splitRows(const Table& table, std::uint64_t seed, const SplitRule& rule, b
              fmt::format(
                  "Found {} whose features repeat another's across the split, so the test scores may be optimistic",
                  counted(repeats, "row"))});
-    Split split = attempt(Bundles(table.rows));
+    Split split = attempt(Bundles(table.rows), 10);
     if (!isWhole(split) && rule.group.empty() && table.isRegression())
         throw InputError("too-few-rows", table.name + " has too few rows to keep some for validation and testing",
                          "use a table with more");

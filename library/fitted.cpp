@@ -71,7 +71,9 @@ v2::Predictions Fitted::predict(const OpenSource& open, const v2::Reading& wishe
     v2::Predictions answers;
     while (queries.next())
         addAnswers(answers, inAnyOrder(predictor, queries.features(), interval, stop), context());
-    answers.notes = publicNotes(queries.notes());
+    Notes notes = queries.notes();
+    append(notes, notesOnInterval(context().points.parameters.errorQuantiles, interval));
+    answers.notes = publicNotes(notes);
     return answers;
 }
 

@@ -166,7 +166,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         self.n_features_in_ = len(self._names)
         return self
 
-    def _answer(self, X: Table, interval: float = 0.9) -> tuple[Any, ...]:
+    def _answer(self, X: Table, interval: float | None = None) -> tuple[Any, ...]:
         if not hasattr(self, "context_"):  # The check itself would be a large part of one row's time.
             check_is_fitted(self, "context_")
         table = self._checked(X, least_rows=1)
@@ -177,8 +177,9 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         else:
             expectation = f"{type(self).__name__} is expecting {len(self._names)} features as input"
             raise ValueError(f"X has {table.shape[1]} features, but {expectation}.")
-        answers, notes = self._fitted.predict(columns_of(table, names), len(table), interval)
+        share = 0.9 if interval is None else interval
+        answers, notes = self._fitted.predict(columns_of(table, names), len(table), share)
         for code, text in notes:
-            if code != "gaps-filled":
+            if code != "gaps-filled" and (interval is not None or code != "interval-unsupported"):
                 warnings.warn(text, stacklevel=3)
         return answers

@@ -1,4 +1,5 @@
 #include "core/base/json.h"
+#include "core/base/random.h"
 #include "icd/context.h"
 #include "tests/app/programs.h"
 
@@ -29,6 +30,38 @@ private slots:
         QCOMPARE_GT(own["r2"].get<double>(), std::max(0.8, m_report["test"]["random"]["r2"].get<double>()));
         QVERIFY(own["mae"] > 50 && own["mae"] < 200 && !own.contains("auc"));
         VERIFY_MENTIONS(icd({"inspect", path("few.csv")}).output.toStdString(), "Its test R² was 0.");
+    }
+
+    void theVerdictSaysFirstWhetherTheMeanIsBeaten()
+    {
+        const auto firstLineFor = [&](int rows, double slope) {
+            Random random(0, Stream::Sample);
+            std::string text = "a,b,c,y\n";
+            for (int row = 0; row < rows; ++row) {
+                const double cell = random.normal();
+                text += fmt::format("{},{},{},{}\n", cell, random.normal(), random.normal(),
+                                    slope * cell + random.normal());
+            }
+            m_scratch.write("t.csv", text);
+            const QString output = icd({"distill", path("t.csv"), "--label=y", "--task=regression", "--points=6",
+                                        "--steps=10", "--out", path("o.csv")})
+                                       .output;
+            return output.section('\n', 0, 0).section(':', 0, 0).toStdString();
+        };
+        COMPARE_TEXT(firstLineFor(20, 0), "There are too few rows to tell whether these predict better than the mean.");
+        COMPARE_TEXT(firstLineFor(1000, 0), "These rows predict no better than the mean");
+        COMPARE_TEXT(firstLineFor(300, 4), "These rows predict better than the mean");
+    }
+
+    void anIntervalThatTooFewRowsSupportGetsANote()
+    {
+        const auto notesAt = [&](const QString& share) {
+            return jsonOf({"predict", path("few.csv"), path("rents.csv"), "--interval", share, "--out",
+                           path("p.csv")})["note_details"]
+                .dump();
+        };
+        VERIFY_MENTIONS(notesAt("0.99"), "interval-unsupported"); // There are 60 validation rows.
+        QVERIFY(notesAt("0.95").find("interval-unsupported") == std::string::npos);
     }
 
     void predictionsComeWithIntervals()

@@ -58,6 +58,19 @@ std::pair<float, float> reachOf(const std::vector<float>& quantiles, double shar
             std::max(0.0F, quantileAt(quantiles, (1 + share) / 2))};
 }
 
+Notes notesOnInterval(const std::vector<float>& quantiles, double share)
+{
+    const auto count = static_cast<double>(quantiles.size());
+    const double supported = (count - 1) / (count + 1);
+    if (quantiles.empty() || share <= supported + 1e-9)
+        return {};
+    return {{"interval-unsupported",
+             fmt::format("The intervals rest on {}, too few for more than {}%, so they may hold much less than {:g}%",
+                         counted(std::ssize(quantiles), "held-out error"), std::floor(100 * supported), 100 * share),
+             quantiles.size() < mostErrorQuantiles ? "ask for a smaller share, or distil more rows"
+                                                   : "ask for a smaller share"}};
+}
+
 Scores scoreAndFitIntervals(const Answers& answers, const Labels& labels, ContextParameters& parameters)
 {
     if (!answers.isRegression())

@@ -2,6 +2,7 @@
 
 #include "core/base/context_parameters.h"
 #include "core/base/metrics/metrics.h"
+#include "core/base/note.h"
 
 // Split conformal intervals. The network predicts a number and a spread, and held-out rows say how many spreads away
 // the truth tends to lie on either side.
@@ -18,6 +19,9 @@ std::vector<float> errorQuantilesOf(const Answers& answers, const Labels& labels
 
 /// The ends of the interval that holds `share` of the errors, in spreads. With no quantiles they are taken as logistic.
 std::pair<float, float> reachOf(const std::vector<float>& quantiles, double share);
+
+/// A note if such an interval would reach past the outer quantiles, where its share is a guess.
+Notes notesOnInterval(const std::vector<float>& quantiles, double share);
 
 /// Scores a context's answers to validation rows, and for a numeric label fits its intervals to them. Their coverage
 /// there is left undefined, since it could not be wrong.

@@ -1,33 +1,68 @@
 #include "core/pipeline/export/assessment.h"
 
 namespace icd {
+namespace {
+
+constexpr int leastTestRows = 10;
+constexpr int leastMinorityRows = 5; ///< Outside the largest class: an AUC rests on those.
+constexpr double slightGain = 0.1;   ///< In AUC or R². If the interval allows more, no gain has not been shown.
+
+bool areEnoughToTest(const Labels& labels)
+{
+    std::vector<int> sizes(labels.strataCount());
+    for (const int stratum : labels.strata())
+        ++sizes[stratum];
+    return labels.size() >= leastTestRows &&
+           (labels.task() == Task::Regression || labels.size() - std::ranges::max(sizes) >= leastMinorityRows);
+}
+
+std::string againstRandomRows(const Assessment& found)
+{
+    if (!found.hasLearnt)
+        return "This run gained nothing: these are real rows, unchanged";
+    const char* opening = found.verdict() == "better"  ? "Better than"
+                          : found.verdict() == "worse" ? "This run gained nothing: it is worse than"
+                                                       : "No clear difference from";
+    return fmt::format("{} as many random rows: {} differs by {} (95%: {} to {})", opening,
+                       found.distilled.primaryName(), decimalText(found.distilled.primary() - found.random.primary()),
+                       decimalText(found.gainIntervals.low.primary()), decimalText(found.gainIntervals.high.primary()));
+}
+
+} // namespace
 
 std::string Assessment::verdict() const
 {
-    return gainIntervals.low.primary() > 0    ? "better"
-           : gainIntervals.high.primary() < 0 ? "worse"
-                                              : "no clear difference";
+    return hasEnoughRows && gainIntervals.low.primary() > 0    ? "better"
+           : hasEnoughRows && gainIntervals.high.primary() < 0 ? "worse"
+                                                               : "no clear difference";
 }
 
 std::string Assessment::verdictText() const
 {
     if (!hasLearnt)
-        return "This run gained nothing: these are real rows, unchanged.";
-    if (std::isnan(gainIntervals.low.primary()))
+        return againstRandomRows(*this) + ".";
+    if (std::isnan(distilled.primary()) || (hasEnoughRows && std::isnan(gainIntervals.low.primary())))
         return "These rows could not be compared with random ones.";
-    const char* opening = verdict() == "better"  ? "Better than"
-                          : verdict() == "worse" ? "This run gained nothing: it is worse than"
-                                                 : "No clear difference from";
-    return fmt::format("{} as many random rows: {} differs by {} (95%: {} to {}).", opening, distilled.primaryName(),
-                       decimalText(distilled.primary() - random.primary()), decimalText(gainIntervals.low.primary()),
-                       decimalText(gainIntervals.high.primary()));
+    const auto [guess, chance] = distilled.isRegression() ? std::pair("the mean", 0.0) : std::pair("guessing", 0.5);
+    const std::string undecided =
+        fmt::format("There are too few rows to tell whether these predict better than {}", guess);
+    if (!hasEnoughRows)
+        return undecided + ".";
+    const double low = distilledIntervals.low.primary();
+    const double high = distilledIntervals.high.primary();
+    const std::string figures = fmt::format("{} is {} (95%: {} to {}).", distilled.primaryName(),
+                                            decimalText(distilled.primary()), decimalText(low), decimalText(high));
+    if (low > chance)
+        return fmt::format("These rows predict better than {}: {} {}.", guess, figures, againstRandomRows(*this));
+    return high < chance + slightGain ? fmt::format("These rows predict no better than {}: {}", guess, figures)
+                                      : fmt::format("{}: {}", undecided, figures);
 }
 
 Notes Assessment::warnings(const std::vector<std::string>& classes) const
 {
     Notes notes = neverPredicted(confusion, classes);
-    if (const std::string text = verdictText(); !hasLearnt || verdict() == "worse")
-        notes.insert(notes.begin(), {"no-gain", text.substr(0, text.size() - 1)});
+    if (!hasLearnt || verdict() == "worse")
+        notes.insert(notes.begin(), {"no-gain", againstRandomRows(*this)});
     if (isOfAllRows)
         notes.push_back(
             {"all-rows", "These points learnt from every row, so the scores come from the earlier run, on the split"});
@@ -40,6 +75,7 @@ Assessment assess(const Run& run, const Context& points, const StopToken& stop)
     const Dataset& data = *run.data();
     found.distilled = found.random = found.unrounded = Scores::none(points.task());
     found.distilledIntervals = found.randomIntervals = found.gainIntervals = {found.distilled, found.distilled};
+    found.hasEnoughRows = areEnoughToTest(data.test.labels);
 
     try {
         const auto answersOf = [&](const Context& context) {

@@ -17,13 +17,14 @@ struct Assessment {
     ScoreIntervals randomIntervals;
     ScoreIntervals gainIntervals;
     Eigen::MatrixXi confusion;
-    bool hasLearnt = true;    ///< False if the points are still the real rows that they started on.
-    bool isWhole = false;     ///< If it was stopped, whatever had not been measured is NaN or empty.
-    bool isOfAllRows = false; ///< The points then learnt from every row, and the scores are those of earlier ones.
+    bool hasLearnt = true;     ///< False if the points are still the real rows that they started on.
+    bool hasEnoughRows = true; ///< For the bootstrap, whose intervals from a handful of rows are far too narrow.
+    bool isWhole = false;      ///< If it was stopped, whatever had not been measured is NaN or empty.
+    bool isOfAllRows = false;  ///< The points then learnt from every row, and the scores are those of earlier ones.
 
     /// Against random rows, by AUC or R²: "better", "worse" or "no clear difference".
     std::string verdict() const;
-    /// A sentence that gives it with its interval, or says that nothing was learnt.
+    /// Whether the points beat guessing, and then random rows, with the intervals. Or why nothing can be said.
     std::string verdictText() const;
     /// What the scores say that a user must not miss.
     Notes warnings(const std::vector<std::string>& classes) const;

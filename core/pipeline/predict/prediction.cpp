@@ -126,6 +126,7 @@ PredictionSummary predictFile(const PredictionJob& job, const ReportProgress& pr
                               .attribution = predictor.model().notes(),
                               .notes = context.notes,
                               .interval = interval};
+    append(summary.notes, notesOnInterval(context.points.parameters.errorQuantiles, interval));
 
     QueryStream queries(job, context, answerColumns(context.encoding), stop);
 

@@ -8,10 +8,10 @@ namespace icd {
 namespace {
 
 /// The part of the head that has no weights. Its backward pass is written out, which halves its operators.
-class BoostingRound {
+class AdditiveRound {
 public:
     /// `read` is [B × C, A, n].
-    BoostingRound(const at::Tensor& read, const AdditiveHead::Bins& bins, int layer)
+    AdditiveRound(const at::Tensor& read, const AdditiveHead::Bins& bins, int layer)
         : m_bins(bins.all), m_significance(bins.significance), m_gains(bins.gains[layer]),
           m_ownShares(bins.ownShares[layer]), m_points(read.size(2)), m_columns(bins.columns)
     {
@@ -82,7 +82,7 @@ AdditiveHead::AdditiveHead(const Checkpoint& checkpoint, const std::string& pref
 
 AdditiveHead::Fit AdditiveHead::fit(const at::Tensor& read, const Bins& bins, int layer) const
 {
-    const auto boosting = std::make_shared<const BoostingRound>(read, bins, layer);
+    const auto boosting = std::make_shared<const AdditiveRound>(read, bins, layer);
     const Tensors results = fused::withBackward(
         boosting->results(), {read, bins.all, bins.significance, bins.gains[layer], bins.ownShares[layer]},
         [boosting](const Tensors& gradients) { return boosting->backward(gradients); });

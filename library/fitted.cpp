@@ -28,7 +28,7 @@ Answers inAnyOrder(const Predictor& predictor, const Matrix& rows, double interv
 
 void addAnswers(v2::Predictions& all, const Answers& answers, const FittedContext& context)
 {
-    if (!context.encoding.label) {
+    if (!context.encoding.isRegression()) {
         std::ranges::copy(context.decision.classesFor(answers.probabilities()), std::back_inserter(all.classes));
         std::copy_n(answers.probabilities().data(), answers.probabilities().size(),
                     std::back_inserter(all.probabilities));

@@ -76,7 +76,8 @@ void convert(const Arguments& arguments)
     else
         summary(out) << fmt::format("Wrote {}. It takes the {} by name, and gives a prediction and {}", out,
                                     counted(context.points.columns(), "feature"),
-                                    context.encoding.label ? "the ends of its 90% interval.\n" : "probabilities.\n");
+                                    context.encoding.isRegression() ? "the ends of its 90% interval.\n"
+                                                                    : "probabilities.\n");
     printNotes(notes);
 }
 

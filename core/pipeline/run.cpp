@@ -15,7 +15,7 @@ DistillProblem RunSetup::problem() const
     DistillProblem problem{data->synthetic ? *data->learningAndSynthetic : real, data->validation};
     problem.teacher = teacher && !teacher->isEmpty() ? teacher.get() : nullptr;
     std::vector<FeatureEncoding> cells = data->encoding.features;
-    if (data->encoding.label)
+    if (data->encoding.isRegression())
         cells.push_back(*data->encoding.label);
     for (int index = 0; index < std::ssize(cells); ++index) {
         const FeatureEncoding& feature = cells[index];

@@ -174,9 +174,9 @@ void ImportDialog::showClasses()
 {
     const std::shared_ptr<const Table> table = m_import.table;
     const std::vector<int> sizes = table ? table->classSizes() : std::vector<int>();
-    const bool isNumeric = table && table->isRegression();
-    const Look look = Look::current(isNumeric ? static_cast<int>(sizes.size()) : 0);
-    m_classes.setContents({isNumeric ? "label" : "class", "rows"},
+    const bool isRegression = table && table->isRegression();
+    const Look look = Look::current(isRegression ? static_cast<int>(sizes.size()) : 0);
+    m_classes.setContents({isRegression ? "label" : "class", "rows"},
                           std::min(previewRows, static_cast<int>(sizes.size())),
                           [table, sizes, look](int row, int column) -> TextTableModel::Cell {
                               if (column == 0)

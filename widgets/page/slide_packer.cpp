@@ -202,7 +202,7 @@ Json SlidePacker::packGround(const StagePicture& picture, bool showsRows)
     const Overview& overview = *picture.info->overview;
     Json packed{{"classes", encoding.strata},
                 {"title", legendTitle(*picture.info->data).toStdString()},
-                {"areBands", encoding.label.has_value()},
+                {"areBands", encoding.isRegression()},
                 {"isExact", !plane.hidesColumns()},
                 {"training", showsRows
                                  ? packMarks(overview.trainingOn(plane), overview.training.labels.strata(), {region})
@@ -217,7 +217,8 @@ Json SlidePacker::packGround(const StagePicture& picture, bool showsRows)
         if (!plane.isFlat())
             axis = {{"label", label.toStdString()}, {"ticks", Json::array()}};
         Json& colours = packed["colours"].emplace_back(Json::array());
-        const Look look = Look::ofTheme(direction == 1, encoding.label ? static_cast<int>(encoding.strata.size()) : 0);
+        const Look look =
+            Look::ofTheme(direction == 1, encoding.isRegression() ? static_cast<int>(encoding.strata.size()) : 0);
         for (int named = 0; named < std::ssize(encoding.strata); ++named)
             colours.push_back(look.classColour(named).name().toStdString());
     }

@@ -176,7 +176,7 @@ void DistributionsView::follow()
         return;
     if (std::exchange(m_dataset, info->data) != info->data) {
         m_class->clear();
-        m_class->addItem(m_dataset->encoding.label ? "All labels" : "All classes");
+        m_class->addItem(m_dataset->encoding.isRegression() ? "All labels" : "All classes");
         for (int label = 0; label < m_dataset->training.labels.strataCount(); ++label)
             m_class->addItem(classIcon(label, Look::of(m_dataset->encoding)),
                              qs(printable(m_dataset->encoding.strata[label])));

@@ -73,8 +73,9 @@ void PointPanel::follow()
     const std::shared_ptr<const Dataset> dataset = frame.info->data;
     const bool isReported = frame.point && frame.point->point == point;
     const std::vector<Neighbour> nearest = isReported ? frame.point->nearest : std::vector<Neighbour>();
-    m_title->setText(qs(fmt::format("Point {}{}{}", point + 1, dataset->encoding.label ? ", at " : ", of class ",
-                                    printable(labelText(dataset->encoding, snapshot->context, point), 20))));
+    m_title->setText(
+        qs(fmt::format("Point {}{}{}", point + 1, dataset->encoding.isRegression() ? ", at " : ", of class ",
+                       printable(labelText(dataset->encoding, snapshot->context, point), 20))));
     m_loss->setText(QString("Validation loss %1; without it %2")
                         .arg(isReported ? scoreText(frame.point->loss) : "…",
                              isReported ? scoreText(frame.point->lossWithout) : "…"));

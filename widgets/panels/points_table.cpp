@@ -74,28 +74,29 @@ void PointsTable::fill()
         headings << qs(encoding.featureName(feature));
     const std::vector<int> leantOn = m_explanation ? largestOf(m_explanation->reliance, 3) : std::vector<int>();
 
-    m_model.setContents(
-        headings, m_snapshot->context.size(),
-        [dataset, leantOn, snapshot = m_snapshot, distances = m_distances](int row,
-                                                                           int column) -> TextTableModel::Cell {
-            const int label = snapshot->context.labels.stratum(row);
-            if (column == NumberColumn)
-                return {qs(fmt::format("{}{}{}", std::ranges::count(leantOn, row) > 0 ? "leant on  " : "",
-                                       snapshot->pinned[row] ? "pinned  " : "", row + 1)),
-                        row};
-            if (column == ClassColumn)
-                return {qs(labelText(dataset->encoding, snapshot->context, row)),
-                        dataset->encoding.label ? std::optional<double>(snapshot->context.labels.numbers()[row])
-                                                : std::nullopt,
-                        classIcon(label, Look::of(dataset->encoding))};
-            if (column == DistanceColumn)
-                return {distances ? QString::number((*distances)[row], 'f', 3) : "…",
-                        distances ? (*distances)[row] : 0};
-            const FeatureEncoding& feature = dataset->encoding.features[column - LeadingColumns];
-            const float value = snapshot->context.features(row, column - LeadingColumns);
-            return {qs(feature.briefText(value)),
-                    feature.isCategorical() ? std::nullopt : std::optional<double>(value)};
-        });
+    m_model.setContents(headings, m_snapshot->context.size(),
+                        [dataset, leantOn, snapshot = m_snapshot,
+                         distances = m_distances](int row, int column) -> TextTableModel::Cell {
+                            const int label = snapshot->context.labels.stratum(row);
+                            if (column == NumberColumn)
+                                return {
+                                    qs(fmt::format("{}{}{}", std::ranges::count(leantOn, row) > 0 ? "leant on  " : "",
+                                                   snapshot->pinned[row] ? "pinned  " : "", row + 1)),
+                                    row};
+                            if (column == ClassColumn)
+                                return {qs(labelText(dataset->encoding, snapshot->context, row)),
+                                        dataset->encoding.isRegression()
+                                            ? std::optional<double>(snapshot->context.labels.numbers()[row])
+                                            : std::nullopt,
+                                        classIcon(label, Look::of(dataset->encoding))};
+                            if (column == DistanceColumn)
+                                return {distances ? QString::number((*distances)[row], 'f', 3) : "…",
+                                        distances ? (*distances)[row] : 0};
+                            const FeatureEncoding& feature = dataset->encoding.features[column - LeadingColumns];
+                            const float value = snapshot->context.features(row, column - LeadingColumns);
+                            return {qs(feature.briefText(value)),
+                                    feature.isCategorical() ? std::nullopt : std::optional<double>(value)};
+                        });
     if (m_sorted.sortColumn() != NumberColumn || m_sorted.sortOrder() != Qt::AscendingOrder)
         m_sorted.sort(m_sorted.sortColumn(), m_sorted.sortOrder());
 }

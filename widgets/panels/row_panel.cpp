@@ -165,7 +165,8 @@ void RowPanel::showPicture()
 
 void RowPanel::showEffects(const std::shared_ptr<const Dataset>& data)
 {
-    const float largest = std::max(data->encoding.label ? 1e-30F : 0.02F, m_explanation->effects.cwiseAbs().maxCoeff());
+    const float largest =
+        std::max(data->encoding.isRegression() ? 1e-30F : 0.02F, m_explanation->effects.cwiseAbs().maxCoeff());
     const auto cellAt = [this, data, largest, why = m_explanation, features = m_features,
                          changes = m_controller.view().whatIf](int line, int column) -> TextTableModel::Cell {
         const int feature = features[line];
@@ -174,8 +175,8 @@ void RowPanel::showEffects(const std::shared_ptr<const Dataset>& data)
         if (column == NameOfColumn)
             return {qs(data->encoding.featureName(feature))};
         if (column == EffectOfColumn)
-            return {.text = data->encoding.label ? (effect < 0 ? "−" : "+") + amountText(std::abs(effect))
-                                                 : signedText(100 * effect, 1),
+            return {.text = data->encoding.isRegression() ? (effect < 0 ? "−" : "+") + amountText(std::abs(effect))
+                                                          : signedText(100 * effect, 1),
                     .sortKey = effect,
                     .bar =
                         TextTableModel::Bar{0.5, 0.5 + effect / largest / 2, colourOfEffect(effect, why->predicted)}};

@@ -27,7 +27,7 @@ Answers answerTo(const Frame& frame, int row, int line)
 TextTableModel::Cell answerCell(const Frame& frame, const Answers& answer, int row, bool isPrediction)
 {
     const Encoding& encoding = frame.info->data->encoding;
-    if (encoding.label) {
+    if (encoding.isRegression()) {
         const float value = answer.numbers()[0];
         const double error =
             encoding.label->scale * (value - RealRows(*frame.info->data).pick({row}).labels.numbers()[0]);
@@ -148,7 +148,7 @@ void RowsView::listRows()
     m_listed = listsSelection && m_selection ? m_selection : std::make_shared<const std::vector<int>>(std::move(rows));
     m_count->setText(qs(counted(std::ssize(*m_listed), "row")));
 
-    QStringList headings{"row", "is", "predicted", encoding.label ? "error" : "probability"};
+    QStringList headings{"row", "is", "predicted", encoding.isRegression() ? "error" : "probability"};
     for (int feature = 0; feature < std::ssize(encoding.features); ++feature)
         headings << qs(encoding.featureName(feature));
     const auto cellAt = [frame, listsSelection, listed = m_listed,
@@ -187,7 +187,7 @@ void RowsView::listImportance()
             const float size = sizes[order[line]];
             if (column == 0)
                 return {qs(data->encoding.featureName(order[line]))};
-            return {.text = data->encoding.label ? amountText(size) : QString::number(100 * size, 'f', 1),
+            return {.text = data->encoding.isRegression() ? amountText(size) : QString::number(100 * size, 'f', 1),
                     .sortKey = size,
                     .bar = TextTableModel::Bar{0, size / std::max(1e-6F, sizes[order[0]]), paleAccent()}};
         });

@@ -90,7 +90,8 @@ void ViewBar::listPlanes()
     m_planes = m_overview->projections;
     if (!m_planes.empty())
         m_plane->addItems({"Principal components",
-                           encoding.label ? "Separating high from low" : "Separating the classes", "Neighbour map"});
+                           encoding.isRegression() ? "Separating high from low" : "Separating the classes",
+                           "Neighbour map"});
     for (const ColumnPair& pair : m_overview->tellingPairs) {
         m_planes.push_back(m_overview->planeOf(pair.first, pair.second));
         m_plane->addItem(qs(fmt::format("{} and {}", printable(encoding.featureName(pair.first), 20),

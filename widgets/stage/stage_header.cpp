@@ -20,7 +20,7 @@ std::vector<QRectF> drawLegend(QPainter& painter, const Scene& scene, QRectF leg
             left -= metrics.horizontalAdvance(qs(printable(name))) + 1.5 * line;
         return left;
     };
-    if (scene.info->data->encoding.label && spareWidth() < 0) // The two ends explain a scale of bands.
+    if (scene.info->data->encoding.isRegression() && spareWidth() < 0) // The two ends explain a scale of bands.
         std::fill(classes.begin() + 1, classes.end() - 1, std::string());
     const double spare = spareWidth();
     const QString title = legendTitle(*scene.info->data);
@@ -132,8 +132,8 @@ QString mapNote(const Scene& scene)
     if (map->checkedRows == 0)
         return kind;
     return kind + qs(fmt::format("{}{}% of {}",
-                                 scene.info->data->encoding.label ? ". It has the prediction's band for "
-                                                                  : ". It matches the prediction for ",
+                                 scene.info->data->encoding.isRegression() ? ". It has the prediction's band for "
+                                                                           : ". It matches the prediction for ",
                                  100 * map->agreeingRows / map->checkedRows, counted(map->checkedRows, "test row")));
 }
 

@@ -303,7 +303,7 @@ void StagePainter::drawAnswers()
     const RealRows rows(*m_scene.info->data);
     std::vector<int> order; // Each line's class, or -1.
     QStringList texts;
-    if (encoding.label) {
+    if (encoding.isRegression()) {
         order = {encoding.labelScale().bandOf(probe.answers.numbers()[0]), -1};
         texts << qs(encoding.predictedLabel().briefText(probe.answers.numbers()[0]))
               << qs("90%: " + intervalText(encoding, probe.answers));

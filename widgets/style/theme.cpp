@@ -89,7 +89,7 @@ Look Look::ofTheme(bool dark, int bands)
 
 Look Look::of(const Encoding& encoding)
 {
-    return current(encoding.label ? static_cast<int>(encoding.strata.size()) : 0);
+    return current(encoding.isRegression() ? static_cast<int>(encoding.strata.size()) : 0);
 }
 
 Look Look::current(int bands)

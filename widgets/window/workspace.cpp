@@ -53,9 +53,9 @@ Workspace::Workspace(RunController& controller, QWidget* settingsPanel)
     quality->addWidget(new ErrorsView(controller));
     m_tabs->addTab(quality, "Decisions");
     connect(&controller, &RunController::runChanged, quality, [this, quality, &controller] {
-        const bool isOfNumbers = controller.frame().info && controller.frame().info->data->training.isRegression();
-        quality->setCurrentIndex(isOfNumbers ? 1 : 0);
-        m_tabs->setTabText(m_tabs->indexOf(quality), isOfNumbers ? "Errors" : "Decisions");
+        const bool isRegression = controller.frame().info && controller.frame().info->data->training.isRegression();
+        quality->setCurrentIndex(isRegression ? 1 : 0);
+        m_tabs->setTabText(m_tabs->indexOf(quality), isRegression ? "Errors" : "Decisions");
     });
     describeControl(m_tabs->tabBar(), "Views", "Other views of the same points (V).");
     m_tabs->tabBar()->setFocusPolicy(Qt::TabFocus);

@@ -52,7 +52,7 @@ std::vector<FeatureEncoding*> oneHotGroupOf(std::span<FeatureEncoding* const> fl
 
 void addCellRules(Encoding& encoding, const Table& table, const std::vector<int>& rows, const StopToken& stop)
 {
-    if (encoding.label) {
+    if (encoding.isRegression()) {
         std::vector<int> usual = rows;
         std::erase_if(usual, [&](int row) {
             const double value = (*table.label().numbers)[row];

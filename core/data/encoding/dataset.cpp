@@ -74,14 +74,15 @@ LabelledRows readTestRows(const SplitRule& rule, const Encoding& encoding, Notes
     const std::size_t unknown = std::erase_if(known, [&](int row) { return all.labels.stratum(row) < 0; });
     if (known.empty())
         throw InputError("no-labelled-rows",
-                         sheet.name + (encoding.label ? " has no row with a number as its label"
-                                                      : " has no row with one of the table's classes"),
+                         sheet.name + (encoding.isRegression() ? " has no row with a number as its label"
+                                                               : " has no row with one of the table's classes"),
                          "choose other test rows");
     for (const Note& note : reader.notes())
         notes.push_back({note.code, "In the test rows: " + note.cause, note.remedy, note.column, note.line});
     if (unknown > 0)
-        notes.push_back({"unlabelled-rows", fmt::format("Left out {}{}", counted(static_cast<int>(unknown), "test row"),
-                                                        encoding.label ? " with no label" : " with no known class")});
+        notes.push_back(
+            {"unlabelled-rows", fmt::format("Left out {}{}", counted(static_cast<int>(unknown), "test row"),
+                                            encoding.isRegression() ? " with no label" : " with no known class")});
     Random(0, Stream::Split).shuffle(known);
     return all.pick(known);
 }
@@ -217,7 +218,7 @@ Dataset withAllRows(const Dataset& data, const ModelInfo& model, const StopToken
         fitFeatures(whole, model, stop);
         if (std::ranges::any_of(data.encoding.features,
                                 [](const FeatureEncoding& feature) { return !feature.levels.empty(); }) ||
-            (data.encoding.label && !data.encoding.label->levels.empty()))
+            (data.encoding.isRegression() && !data.encoding.label->levels.empty()))
             addCellRules(whole.encoding, *data.table, whole.split.training, stop);
         setInformativeMissingApart(whole.encoding, *data.table, data.split, whole.notes);
     }

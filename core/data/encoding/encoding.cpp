@@ -206,7 +206,7 @@ Encoding fitLabel(const Table& table, const std::vector<int>& rows, Notes& notes
         outliers += std::exchange(value, capped) == capped ? 0 : 1;
     }
     encoding.label = fittedTo(std::move(values), unfitted);
-    if (!encoding.label)
+    if (!encoding.isRegression())
         throw InputError("label-nearly-constant",
                          fmt::format("The label {} never varies in the training rows", inQuotes(column.name)),
                          "use a table with more rows, or another label", column.name);
@@ -257,7 +257,7 @@ Matrix encodeFeatures(const std::vector<Column>& columns, const Encoding& encodi
 LabelledRows encodeRows(const Table& table, const Encoding& encoding, const std::vector<int>& rows)
 {
     Matrix features = encodeFeatures(table.columns, encoding, rows);
-    if (!encoding.label)
+    if (!encoding.isRegression())
         return {std::move(features), Labels(*table.label().codes, static_cast<int>(encoding.strata.size())).pick(rows)};
     std::vector<float> values(rows.size());
     std::ranges::transform(rows, values.begin(),
@@ -267,7 +267,7 @@ LabelledRows encodeRows(const Table& table, const Encoding& encoding, const std:
 
 LabelledRows withoutOutliers(LabelledRows rows, const Encoding& encoding)
 {
-    if (encoding.label)
+    if (encoding.isRegression())
         rows.labels = rows.labels.withNumbers(rows.labels.numberColumn()
                                                   .cwiseMax(encoding.label->encode(encoding.leastLabel))
                                                   .cwiseMin(encoding.label->encode(encoding.greatestLabel)));
@@ -301,7 +301,7 @@ Table decodeRows(const LabelledRows& rows, const Encoding& encoding)
                                            .role = Role::Label,
                                            .codes = std::make_shared<const std::vector<int>>(rows.labels.strata()),
                                            .categories = encoding.strata};
-    if (encoding.label) {
+    if (encoding.isRegression()) {
         std::vector<double> values(rows.size());
         std::ranges::transform(rows.labels.numbers(), values.begin(),
                                [&](float value) { return encoding.label->cellValue(value); });

@@ -74,7 +74,7 @@ Labels QueryReader::labels(const Sheet& sheet)
     column = column ? column : sheet.findColumn(m_encoding.columns[m_encoding.labelColumn]);
     if (!column)
         return m_encoding.noLabels();
-    if (m_encoding.label)
+    if (m_encoding.isRegression())
         return {numbersOf(sheet.columns[*column], sheet.decimal, *m_encoding.label), m_encoding.labelScale()};
     return {classesOf(sheet.columns[*column], sheet.decimal), static_cast<int>(m_encoding.strata.size())};
 }
@@ -113,7 +113,7 @@ LabelledRows QueryReader::points(const Sheet& sheet)
     if (unknown == read.labels.strata().end())
         return read;
     const std::string row = fmt::format("Row {} of {}", unknown - read.labels.strata().begin() + 1, sheet.name);
-    if (m_encoding.label)
+    if (m_encoding.isRegression())
         throw InputError("unlabelled-point", row + " has no number as its label", "give it one, or remove it", label);
     throw InputError("unknown-class", row + " has a class that its side file does not list",
                      "use one of " + listed(m_encoding.strata, 10), label);

@@ -18,7 +18,7 @@ Painting::Painting(const Dataset& data) : Painting()
     const Table& table = *data.table;
     std::vector<FeatureEncoding> axes = data.encoding.features;
     m_isCurve = table.isRegression();
-    if (data.encoding.label)
+    if (data.encoding.isRegression())
         axes.push_back(*data.encoding.label);
     else
         m_label = table.label().name;
@@ -45,9 +45,9 @@ Painting::Painting(const Dataset& data) : Painting()
 bool Painting::canStartFrom(const Dataset& data)
 {
     const auto isNumber = [](const FeatureEncoding& feature) { return feature.kind == ValueKind::Number; };
-    return data.encoding.features.size() == (data.encoding.label ? 1 : 2) && isNumber(data.encoding.predictedLabel()) &&
-           std::ranges::all_of(data.encoding.features, isNumber) && data.table->rows <= maxDots &&
-           data.encoding.strata.size() <= maxClasses;
+    return data.encoding.features.size() == (data.encoding.isRegression() ? 1 : 2) &&
+           isNumber(data.encoding.predictedLabel()) && std::ranges::all_of(data.encoding.features, isNumber) &&
+           data.table->rows <= maxDots && data.encoding.strata.size() <= maxClasses;
 }
 
 void Painting::spray(const Dot& centre, double radius)

@@ -11,13 +11,13 @@ std::string classText(const Encoding& encoding, int label)
 
 std::string labelText(const Encoding& encoding, const LabelledRows& rows, int row)
 {
-    return encoding.label ? encoding.label->briefText(rows.labels.numbers()[row])
-                          : encoding.strata[rows.labels.stratum(row)];
+    return encoding.isRegression() ? encoding.label->briefText(rows.labels.numbers()[row])
+                                   : encoding.strata[rows.labels.stratum(row)];
 }
 
 std::string labelPhrase(const Encoding& encoding, const LabelledRows& rows, int row)
 {
-    return encoding.label ? labelText(encoding, rows, row) : classText(encoding, rows.labels.stratum(row));
+    return encoding.isRegression() ? labelText(encoding, rows, row) : classText(encoding, rows.labels.stratum(row));
 }
 
 std::string intervalText(const Encoding& encoding, const Answers& answers)

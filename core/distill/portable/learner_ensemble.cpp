@@ -79,10 +79,11 @@ at::Tensor LearnerEnsemble::rowLosses(const at::Tensor& points, const at::Tensor
                                       const at::Tensor& answers, std::uint64_t seed) const
 {
     const std::int64_t count = points.size(0);
-    const bool isNumeric = !m_classShares.defined();
+    const bool isRegression = !m_classShares.defined();
     const at::Tensor targets =
-        isNumeric ? points.slice(1, -1)
-                  : (labels.unsqueeze(1) == at::arange(m_classShares.size(0), labels.options())).to(points.options());
+        isRegression
+            ? points.slice(1, -1)
+            : (labels.unsqueeze(1) == at::arange(m_classShares.size(0), labels.options())).to(points.options());
     const at::Tensor rows = asRecipientsEncode(at::cat({points.narrow(1, 0, queries.size(1)), queries}), count);
     const at::Tensor products = stoppable(rows.mm(rows.narrow(0, 0, count).t()));
     const at::Tensor norms = rows.square().sum(1, true);
@@ -98,12 +99,12 @@ at::Tensor LearnerEnsemble::rowLosses(const at::Tensor& points, const at::Tensor
     const at::Tensor smooth = ridgeExcess(nearness, targets, kernelPenalty);
     const at::Tensor boosted = softBoosting(sides, targets);
     const std::array outputs =
-        isNumeric
+        isRegression
             ? std::array{linear + prior, near, smooth + prior, forest, boosted}
             : std::array{linearGain * linear + prior.log(), (near + 0.03).log(), kernelGain * smooth + prior.log(),
                          forestSharpness * (forest + 0.02).log() + (1 - forestSharpness) * prior.log(), boosted};
     const auto lossOf = [&](std::size_t member) {
-        return isNumeric
+        return isRegression
                    ? numberTarget().rowLosses(outputs.at(member), answers.view({queries.size(0), -1}).narrow(1, 0, 1))
                    : classTarget().rowLosses(outputs.at(member) + (m_classShares / prior).log(), answers);
     };

@@ -70,13 +70,13 @@ at::Tensor softBoosting(const at::Tensor& sides, const at::Tensor& labels)
     const std::int64_t points = labels.size(0);
     const at::Tensor own = sides.narrow(0, 0, points);
     const bool isBinary = labels.size(1) == 2; // Then XGBoost grows one tree where this has two.
-    const bool isNumeric = labels.size(1) == 1;
-    at::Tensor logits = (isNumeric ? labels.mean(0) : labels.mean(0).log()).expand({sides.size(0), -1});
+    const bool isRegression = labels.size(1) == 1;
+    at::Tensor logits = (isRegression ? labels.mean(0) : labels.mean(0).log()).expand({sides.size(0), -1});
     for (int round = 0; round < boostingRounds; ++round) {
         const at::Tensor scores = stoppable(logits).narrow(0, 0, points);
-        const at::Tensor shares = (isNumeric ? scores : scores.softmax(1)).t();
+        const at::Tensor shares = (isRegression ? scores : scores.softmax(1)).t();
         const at::Tensor slopes = labels.t() - shares;
-        const at::Tensor bends = isNumeric ? at::ones_like(shares) : shares * (1 - shares) * (isBinary ? 1 : 2);
+        const at::Tensor bends = isRegression ? at::ones_like(shares) : shares * (1 - shares) * (isBinary ? 1 : 2);
         const at::Tensor slopeAbove = slopes.mm(own); // [C, K]
         const at::Tensor slopeBelow = slopes.sum(1, true) - slopeAbove;
         const at::Tensor bendAbove = bends.mm(own);

@@ -13,7 +13,7 @@ ExplanationSummary explainFile(const PredictionJob& job, const ReportProgress& p
     std::vector<OutputColumn> columns{
         {"prediction"}, {"probability", ValueKind::Number}, {"baseline", ValueKind::Number}};
     const FeatureEncoding label = encoding.predictedLabel();
-    if (encoding.label)
+    if (encoding.isRegression())
         columns = {{"prediction", label.kind}, {"baseline", label.kind}};
     for (int feature = 0; feature < context.points.columns(); ++feature)
         columns.push_back({"effect_" + encoding.featureName(feature), ValueKind::Number});
@@ -26,9 +26,10 @@ ExplanationSummary explainFile(const PredictionJob& job, const ReportProgress& p
         for (int row = 0; row < rows.rows(); ++row) {
             const RowEffects found = effectsAt(predict, context.points, context.decision, rows.row(row), stop);
             std::vector<std::string> answer =
-                encoding.label ? std::vector{label.exactText(found.explained()), label.exactText(found.baseValue)}
-                               : std::vector{encoding.classes()[found.predicted], numberText(found.explained()),
-                                             numberText(found.baseValue)};
+                encoding.isRegression()
+                    ? std::vector{label.exactText(found.explained()), label.exactText(found.baseValue)}
+                    : std::vector{encoding.classes()[found.predicted], numberText(found.explained()),
+                                  numberText(found.baseValue)};
             std::ranges::transform(found.effects, std::back_inserter(answer), numberText<float>);
             queries.write(row, answer);
             importance.add(found);

@@ -48,7 +48,7 @@ ExportFiles inFormatOf(const std::string& path, const ExportFiles& files)
             if (isAsWritten && feature.kind == ValueKind::Number)
                 cells[feature.column] = sheet.columns[feature.column].cell(row);
         }
-        if (isAsWritten && encoding.label && encoding.label->kind == ValueKind::Number)
+        if (isAsWritten && encoding.isRegression() && encoding.label->kind == ValueKind::Number)
             cells[encoding.labelColumn] = sheet.columns[encoding.labelColumn].cell(row);
         formatter.add(cells);
     }

@@ -131,7 +131,7 @@ std::string sideFileText(const SideFile& side, Json record)
         !side.decision.isPlain() || std::ranges::any_of(encoding.features, [](const FeatureEncoding& own) {
             return own.missingFill || own.kind == ValueKind::Time;
         });
-    record["version"] = encoding.label ? 3 : isNewer ? 2 : 1;
+    record["version"] = encoding.isRegression() ? 3 : isNewer ? 2 : 1;
     if (!side.decision.isPlain())
         record["decision"] = decisionToJson(side.decision, encoding.strata);
     record["table_sha256"] = side.tableSha256;
@@ -140,7 +140,7 @@ std::string sideFileText(const SideFile& side, Json record)
     record["columns"] = encoding.columns;
     record["label"] = encoding.columns[encoding.labelColumn];
     record["task"] = taskName(encoding.task());
-    if (encoding.label)
+    if (encoding.isRegression())
         record["numeric_label"] = featureToJson(encoding, *encoding.label);
     else
         record["classes"] = encoding.strata;
@@ -153,7 +153,7 @@ std::string sideFileText(const SideFile& side, Json record)
     if (!side.writtenTable.empty())
         record["written_table"] = side.writtenTable;
     if (!encoding.classEdges.empty())
-        record[encoding.label ? "band_edges" : "class_edges"] = encoding.classEdges;
+        record[encoding.isRegression() ? "band_edges" : "class_edges"] = encoding.classEdges;
     return jsonText(record);
 }
 
@@ -175,7 +175,7 @@ SideFile parseSideFile(std::string_view text, const std::string& path)
                 parametersFrom(json.at("tuning"), static_cast<int>(encoding.features.size()),
                                static_cast<int>(encoding.classes().size())),
                 json.value("written_table", ""),
-                encoding.label ? Decision() : decisionFrom(json.value("decision", Json()), encoding.strata),
+                encoding.isRegression() ? Decision() : decisionFrom(json.value("decision", Json()), encoding.strata),
                 json.contains("outline") ? std::optional(copulaFrom(json["outline"], encoding)) : std::nullopt,
                 json.contains("source_rows") && json["source_rows"].is_number_integer()
                     ? json["source_rows"].get<std::int64_t>()

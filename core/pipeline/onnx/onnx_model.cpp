@@ -46,7 +46,7 @@ std::string onnxModelOf(const Predictor& predictor)
     onnx::Graph graph(inputs);
     const onnx::Value answers = onnx::answersOf(onnx::encodedInputs(graph, encoding, context.points.parameters.curves),
                                                 predictor.prepared(), context.points.columns());
-    if (encoding.label) {
+    if (encoding.isRegression()) {
         const onnx::Value numbers =
             answers.as(onnx::Type::Double).with("Mul", encoding.label->scale).with("Add", encoding.label->mean);
         for (const auto& [name, column] :
@@ -61,8 +61,8 @@ std::string onnxModelOf(const Predictor& predictor)
         graph.output(answers, "probabilities", onnx::Type::Float, classes);
     }
     return graph.model({{"icd_version", onnxLayoutVersion},
-                        {encoding.label ? "interval" : "classes",
-                         encoding.label ? numberText(usualInterval) : jsonText(encoding.classes())},
+                        {encoding.isRegression() ? "interval" : "classes",
+                         encoding.isRegression() ? numberText(usualInterval) : jsonText(encoding.classes())},
                         {"label", encoding.columns[encoding.labelColumn]},
                         {"model", predictor.model().title},
                         {"attribution", predictor.model().attribution()},

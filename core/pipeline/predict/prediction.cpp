@@ -66,7 +66,7 @@ std::vector<OutputColumn> answerColumns(const Encoding& encoding)
 
 void writeAnswers(const Answers& answers, const FittedContext& context, QueryStream& queries)
 {
-    if (context.encoding.label) {
+    if (context.encoding.isRegression()) {
         const FeatureEncoding label = context.encoding.predictedLabel();
         for (int row = 0; row < answers.size(); ++row)
             queries.write(row,
@@ -101,7 +101,7 @@ Predictor predictorFor(const PredictionJob& job, const StopToken& stop)
         throw InputError("usage",
                          fmt::format("{} was distilled for {}", job.context, taskName(context.encoding.task())),
                          {"leave out {}", {Setting::Task}});
-    if (job.interval && !context.encoding.label)
+    if (job.interval && !context.encoding.isRegression())
         throw InputError("usage", job.context + " predicts classes, which have no intervals",
                          {"for a plain table with a numeric label, give {}", {{Setting::Task, "regression"}}});
     if (job.threshold || job.costs)

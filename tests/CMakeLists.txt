@@ -66,8 +66,8 @@ target_include_directories(icd-tests PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/moc_au
 set_tests_properties(app/command_line_test app/numbers_test run/regression_test run/saved_run_test widgets/lesson_view_test
     widgets/monkey_test widgets/window_test PROPERTIES COST 100) # The longest start first.
 # Only `scripts/test --all` runs these: they are long, and what they cover seldom changes.
-set_tests_properties(learners/learners_test lessons/lessons_test pretrain/pretrain_test widgets/lesson_view_test
-    PROPERTIES LABELS slow)
+set_tests_properties(learners/learners_test lessons/lesson_file_test lessons/lessons_test pretrain/pretrain_test
+    widgets/lesson_view_test PROPERTIES LABELS slow)
 target_compile_options(icd-tests PRIVATE -O0) # They spend their time in the libraries, and compile twice as fast.
 target_link_libraries(icd-tests PRIVATE icd_library icd_fitted icd_tensor_checks icd_widgets PkgConfig::zip Qt6::Network Qt6::Test ZLIB::ZLIB)
 

@@ -105,19 +105,22 @@ Split dealInOrder(const std::vector<int>& firsts, const std::vector<std::vector<
     return split;
 }
 
-/// Ten, or more where most rows are copies of a few: a held-out part takes at most a fifth of the others.
-double rowsPerHeldOutRow(Bundles repeated, int rows)
+/// Ten, or more where most rows are in bundles of over `largest`: a held-out part takes at most a fifth of the others.
+double rowsPerHeldOutRow(const std::vector<std::vector<int>>& members, int largest)
 {
     double movable = 0;
-    for (const std::vector<int>& own : repeated.members())
-        movable += std::ssize(own) <= 1 + rows / 10 ? static_cast<double>(own.size()) : 0;
-    return movable > 0 ? std::max(10.0, 5 * rows / movable) : 10;
+    for (const std::vector<int>& own : members)
+        movable += std::ssize(own) <= largest ? static_cast<double>(own.size()) : 0;
+    return movable > 0 ? std::max(10.0, 5 * static_cast<double>(members.size()) / movable) : 10;
 }
 
-Split dealAtRandom(const Table& table, Bundles bundles, double oneIn, bool wantsTest, Random& random)
+Split dealAtRandom(const Table& table, Bundles bundles, const SplitRule& rule, Random& random)
 {
-    return splitStratified(bundles.members(), *table.label().codes, static_cast<int>(table.classes().size()), oneIn,
-                           wantsTest, random);
+    const std::vector<std::vector<int>> members = bundles.members();
+    // A large group is ordinary data, which may have to be held out. Many copies of one row would test nothing.
+    const int largest = (rule.group.empty() ? 1 : 4) * (1 + table.rows / 10);
+    return splitStratified(members, *table.label().codes, static_cast<int>(table.classes().size()),
+                           rowsPerHeldOutRow(members, largest), !rule.test, random);
 }
 
 Split dealLatestFirst(const Column& order, Bundles bundles, bool wantsTest)
@@ -157,16 +160,16 @@ int findColumn(const Table& table, const std::string& nameOrPosition)
 Split splitRows(const Table& table, std::uint64_t seed)
 {
     Random random(seed, Stream::Split);
-    return shuffled(dealAtRandom(table, Bundles(table.rows), 10, true, random), random);
+    return shuffled(dealAtRandom(table, Bundles(table.rows), {}, random), random);
 }
 
 Split splitRows(const Table& table, std::uint64_t seed, const SplitRule& rule, bool keepsRepeats, Notes& notes)
 {
-    const auto attempt = [&](Bundles bundles, double oneIn) {
+    const auto attempt = [&](Bundles bundles) {
         if (!rule.group.empty())
             bundles.joinEqual({&table.columns[findColumn(table, rule.group)]});
         Random random(seed, Stream::Split);
-        return shuffled(rule.order.empty() ? dealAtRandom(table, std::move(bundles), oneIn, !rule.test, random)
+        return shuffled(rule.order.empty() ? dealAtRandom(table, std::move(bundles), rule, random)
                                            : dealLatestFirst(table.columns[findColumn(table, rule.order)],
                                                              std::move(bundles), !rule.test),
                         random);
@@ -182,9 +185,7 @@ Split splitRows(const Table& table, std::uint64_t seed, const SplitRule& rule, b
     }
     Bundles repeated(table.rows);
     const int repeats = mustRepeat(features, table.rows) ? 0 : repeated.joinEqual(features);
-    if (Split split =
-            repeats > 0 && keepsRepeats ? attempt(repeated, rowsPerHeldOutRow(repeated, table.rows)) : Split();
-        isWhole(split)) {
+    if (Split split = repeats > 0 && keepsRepeats ? attempt(repeated) : Split(); isWhole(split)) {
         notes.push_back(
             {"repeated-rows",
              fmt::format(
@@ -198,7 +199,7 @@ Split splitRows(const Table& table, std::uint64_t seed, const SplitRule& rule, b
              fmt::format(
                  "Found {} whose features repeat another's across the split, so the test scores may be optimistic",
                  counted(repeats, "row"))});
-    Split split = attempt(Bundles(table.rows), 10);
+    Split split = attempt(Bundles(table.rows));
     if (!isWhole(split) && rule.group.empty() && table.isRegression())
         throw InputError("too-few-rows", table.name + " has too few rows to keep some for validation and testing",
                          "use a table with more");

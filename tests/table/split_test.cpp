@@ -65,17 +65,17 @@ Table unevenTable(double idle, int groups, std::uint64_t seed)
     return tableOf(text, {.columns = {.label = "class"}});
 }
 
-/// The most by which a class's share of a part differs from its share of the table, as a factor of 1 or more.
+/// The largest relative error of a class's rows in a part, beyond the row or two that rounding can cost.
 double worstShare(const Table& table, const Split& split)
 {
-    double worst = 1;
+    double worst = 0;
     for (const std::vector<int>* part : {&split.training, &split.validation, &split.test}) {
         std::vector<double> counts(table.classes().size());
         for (const int row : *part)
             ++counts[(*table.label().codes)[row]];
         for (std::size_t label = 0; label < counts.size() && !part->empty(); ++label) {
-            const double factor = counts[label] / std::ssize(*part) / table.classSizes()[label] * table.rows;
-            worst = std::max({worst, factor, 1 / factor});
+            const double fair = static_cast<double>(part->size()) * table.classSizes()[label] / table.rows;
+            worst = std::max(worst, (std::abs(counts[label] - fair) - 2) / fair);
         }
     }
     return worst;
@@ -111,7 +111,7 @@ private slots:
                     QCOMPARE(split.training.size() + split.validation.size() + split.test.size(), 3000U);
                     QVERIFY(split.validation.size() >= 60 && split.training.size() >= 2100);
                     QVERIFY2(
-                        worstShare(table, split) < 1.5,
+                        worstShare(table, split) < 0.25,
                         fmt::format("{} with seed {}, {}, {}", worstShare(table, split), seed, rule.group, keepsRepeats)
                             .c_str());
                 }

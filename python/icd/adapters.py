@@ -38,7 +38,13 @@ class _Adapter(ABC):
     def for_columns(self, is_category: list[bool]) -> Network:
         """Both packages put a frame's categories before its numbers."""
         order = sorted(range(len(is_category)), key=lambda place: not is_category[place])
-        return lambda rows, labels, queries: self(rows[:, order], labels, queries[:, order])
+
+        def network(rows: Tensor, labels: Tensor, queries: Tensor) -> Tensor:
+            # To them a missing category is an unknown one, unless some row lacks it too.
+            is_unknown = queries.isnan() & torch.tensor(is_category) & ~rows.isnan().any(0)
+            return self(rows[:, order], labels, queries.masked_fill(is_unknown, -1)[:, order])
+
+        return network
 
     @abstractmethod
     def __call__(self, rows: Tensor, labels: Tensor, queries: Tensor) -> Tensor: ...

@@ -101,6 +101,20 @@ def test_tabpfn(architecture, tmp_path):
     check_adapter(random_tabpfn(tmp_path / "random.ckpt", architecture), *plain_parcels(300))
 
 
+def test_a_missing_category_that_no_point_has_is_read_as_the_package_reads_it(tmp_path):
+    adapter = random_tabpfn(tmp_path / "random.ckpt", "tabpfn_v2_6")
+    table, labels = plain_parcels(300)
+    result = icd.DistilledClassifier(18, model=adapter, steps=0).fit(table, labels)
+    for seed in range(1, 9):
+        if result.context_["depot"].notna().all():
+            break
+        result.set_params(random_state=seed).fit(table, labels)
+    rows, queries = result.context_.drop(columns=labels.name), table[table["depot"].isna()]
+    assert rows["depot"].notna().all()
+    theirs = adapter.classifier().fit(rows, result.context_[labels.name]).predict_proba(queries)
+    assert np.abs(theirs - result.predict_proba(queries)).max() < 1e-4
+
+
 def test_mini_in_the_first_tabpfn(tmp_path):
     if not IS_FIRST_RELEASE:
         path = os.pathsep.join([os.environ["ICD_FIRST_TABPFN"], os.environ["PYTHONPATH"]])

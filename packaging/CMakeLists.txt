@@ -13,7 +13,7 @@ install(TARGETS icd_actions DESTINATION ${private_libraries})
 if(TARGET icd-parquet)
     set_target_properties(icd-parquet PROPERTIES INSTALL_RPATH "$ORIGIN")
     install(TARGETS icd-parquet DESTINATION ${private_libraries})
-    install(FILES "$<TARGET_PROPERTY:icd-parquet,LINK_LIBRARIES>" DESTINATION ${private_libraries})
+    install(FILES "$<FILTER:$<TARGET_PROPERTY:icd-parquet,LINK_LIBRARIES>,INCLUDE,^/>" DESTINATION ${private_libraries})
 endif()
 
 install(TARGETS icd_library EXPORT IcdExplorerConfig LIBRARY DESTINATION lib INCLUDES DESTINATION include)

@@ -1,5 +1,6 @@
 #include "app/cli/actions.h"
 #include "app/cli/commands/table_report.h"
+#include "app/common/terminal.h"
 #include "core/base/metrics/scores_json.h"
 #include "core/data/examples/examples.h"
 #include "core/data/writing/export_paths.h"
@@ -7,8 +8,8 @@
 #include "core/pipeline/export/decision_text.h"
 #include "core/pipeline/export/export.h"
 #include "core/pipeline/saving/run_file.h"
-
 #include "core/user_data/attempt.h"
+
 #include <iostream>
 
 namespace icd::cli {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/context_parameters.h"
 #include "core/distill/problem.h"
 #include "core/nn/tensors/tensors.h"
 

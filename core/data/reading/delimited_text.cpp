@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <deque>
 #include <future>
+#include <utility>
 
 namespace icd {
 namespace {

@@ -1,5 +1,7 @@
 #include "widgets/dialogs/export_dialog.h"
 
+#include "core/base/text.h"
+
 #include <QDialogButtonBox>
 
 namespace icd {

@@ -5,6 +5,7 @@
 #include "widgets/panels/activity_bar.h"
 #include "widgets/panels/message_bar.h"
 
+#include <QCheckBox>
 #include <QDialog>
 
 namespace icd {

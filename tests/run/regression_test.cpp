@@ -7,6 +7,8 @@
 #include "core/pipeline/saving/run_file.h"
 #include "tests/support/testing.h"
 
+#include <set>
+
 namespace icd::test {
 namespace {
 

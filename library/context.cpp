@@ -32,8 +32,7 @@ public:
             if (Matrix& shifts = edited.parameters.labelShifts; shifts.size() > 0) {
                 shifts.conservativeResizeLike(Matrix::Zero(edited.size(), shifts.cols()));
                 for (int point = 0; point < std::min(edited.size(), before.size()); ++point) {
-                    if (edited.size() < before.size() ||
-                        edited.labels.classes()[point] != before.labels.classes()[point])
+                    if (edited.size() < before.size() || edited.labels.stratum(point) != before.labels.stratum(point))
                         shifts.row(point).setZero();
                 }
             }

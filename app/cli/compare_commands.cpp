@@ -38,9 +38,10 @@ void compareWithProgress(Run& run, const std::vector<std::string>& names, const 
 {
     for (const std::string& name : names) {
         const Learner& learner = learnerNamed(name);
-        if (run.settings().choosesPoints) // Every learner that stands on a few rows is to have as many.
+        // Every learner that stands on a few rows is to have as many.
+        if (run.settings().choosesPoints && !run.settings().growsAndPrunes())
             prepare(run, TerminalMonitor(stop));
-        if (learner.kind == Learner::Kind::Distilled)
+        if (learner.kind == Learner::Kind::Distilled || run.settings().growsAndPrunes())
             proceed(run, TerminalMonitor(stop));
         const std::optional<LearnerResult> result =
             compareWith(learner, run, ProgressLine("Trying " + learner.title).ticking(stop));
@@ -125,7 +126,7 @@ bool benchmarkTable(const std::string& name, const std::string& path, std::vecto
                       training.size(),
                       training.columns(),
                       training.labels.classCount(),
-                      run->settings().points};
+                      run->points()};
     table.guardsAgainstLeaks = run->data()->crossFits;
     const bool hasBundles =
         !request.split.group.empty() || std::ranges::count(run->data()->notes, "repeated-rows", &Note::code) > 0;
@@ -133,7 +134,7 @@ bool benchmarkTable(const std::string& name, const std::string& path, std::vecto
     folder.add(table); // Any conflict with what is stored shows now, before the work.
     const auto take = [&](const Learner& learner, const std::optional<LearnerResult>& result) {
         table.learners[learner.name] = result;
-        table.points = run->settings().points;
+        table.points = run->points();
         folder.add(table);
         if (result)
             remarks() << fmt::format("{}, {}: {} {}\n", printable(name), learner.name, result->scores.primaryName(),
@@ -150,6 +151,7 @@ void compareLearners(const Arguments& arguments)
     const std::vector<std::string> names = learnersOf(arguments);
     Request request = requestOf(arguments);
     request.source = arguments.operands()[0];
+    request.allRows = false;
     const Device device = startComputing(arguments);
     const StopToken stop = catchInterrupts();
     Run run = startWithProgress(request, device, stop);
@@ -176,12 +178,12 @@ void compareLearners(const Arguments& arguments)
                    {"features", data.training.columns()},
                    {"classes", data.training.labels.classCount()},
                    {"task", taskName(data.encoding.task())},
-                   {"points", run.settings().points},
+                   {"points", run.points()},
                    {"model", run.model().name}},
                   run.notes());
     else
         std::cout << fmt::format("\nScores are on {} test rows. Contexts go to {}, and have {} points.\n",
-                                 data.test.size(), run.model().title, run.settings().points);
+                                 data.test.size(), run.model().title, run.points());
 }
 
 void benchmark(const Arguments& arguments)
@@ -195,7 +197,8 @@ void benchmark(const Arguments& arguments)
     if (areSameFile(out, arguments.operands()[0]))
         throw InputError("usage", "--out names the folder of tables, where scores.csv would be taken for one",
                          "choose another");
-    const Request request = requestOf(arguments);
+    Request request = requestOf(arguments);
+    request.allRows = false;
     const Device device = startComputing(arguments);
     Supplied supplied;
     if (request.model != automaticModel)

@@ -65,23 +65,23 @@ std::exception_ptr failureOf(const std::function<void()>& action)
 }
 
 /// Writes the best step so far, and reports on it. Returns whether it was scored in full.
-bool exportBest(const Run& run, const Arguments& arguments, const StopToken& stop, bool endedEarly)
+bool exportBest(const Run& run, const Arguments& arguments, const StopToken& stop)
 {
-    Service service;
     TerminalMonitor monitor(stop);
-    monitor.onExport = [&](const Result& each) { // Should a run on all rows be stopped, the first export stands.
-        monitor.clear();
-        writeExport(each.written.files, arguments.text("out"));
-        if (each.isOfAllRows)
-            return;
-        const Context& points = each.written.points;
-        service.transfer = measureTransfer(run, points, ProgressLine("Trying the export on XGBoost").ticking(stop));
-        if (run.settings().portable)
-            service.served =
-                measurePortability(run, points, ProgressLine("Trying the export on other learners").ticking(stop));
-    };
-    const Result made = endedEarly ? exportBestStep(run, monitor) : exportRun(run, monitor);
+    const Stopwatch watch;
+    const Result made = exportRun(run, monitor);
     monitor.clear();
+    writeExport(made.written.files, arguments.text("out"));
+    const Context points = testedPoints(run, run.best(), made);
+    const StopToken inTime([&] {
+        return stop.requested() ||
+               (run.settings().minutes > 0 && run.seconds() + watch.seconds() > 60 * run.settings().minutes + 1);
+    });
+    Service service;
+    service.transfer = measureTransfer(run, points, ProgressLine("Trying the export on XGBoost").ticking(inTime));
+    if (run.settings().portable)
+        service.served =
+            measurePortability(run, points, ProgressLine("Trying the export on other learners").ticking(stop));
     Notes notes = made.warnings(run.data()->encoding.classes());
     append(notes, run.closingNotes());
     notes.push_back(made.closeness.note());
@@ -118,7 +118,8 @@ void distill(const Arguments& arguments)
         TerminalMonitor monitor(stop);
         monitor.seesEveryStep = !runPath.empty() && device.isCpu();
         monitor.afterStep = [&](const Run& now) {
-            printNotes(autosave.saveIfDue(now));
+            if (&now == &run)
+                printNotes(autosave.saveIfDue(now));
             monitor.showStep(now);
             return true;
         };
@@ -127,8 +128,7 @@ void distill(const Arguments& arguments)
     const std::exception_ptr unsaved =
         runPath.empty() ? nullptr : failureOf([&] { printNotes(autosave.saveNow(run)); });
     bool isScored = false;
-    const std::exception_ptr unexported =
-        failureOf([&] { isScored = exportBest(run, arguments, stop, earlyEnd != nullptr); });
+    const std::exception_ptr unexported = failureOf([&] { isScored = exportBest(run, arguments, stop); });
 
     if (const std::string kept = unsaved || (unexported && runPath.empty()) ? autosave.leaveBehind(run) : "";
         !kept.empty())

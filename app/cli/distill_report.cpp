@@ -32,7 +32,9 @@ void printResult(const Run& run, const Result& made, const Service& service, con
     // The paper's recipe has no annealing of its own, so its steps are reported without ours.
     const bool anneals = run.settings().isBest();
     const Snapshot& unrounded = run.distiller().bestUnrounded();
-    const Snapshot& best = anneals || run.best().step != run.distiller().best().step ? run.best() : unrounded;
+    const Snapshot& best = run.best().twin ? (anneals ? run.distiller().best() : unrounded)
+                           : anneals || run.best().step != run.distiller().best().step ? run.best()
+                                                                                       : unrounded;
     const int steps = schedule.step - (anneals ? 0 : schedule.annealingSteps);
     if (arguments.has("json")) {
         Json test = testToJson(made, data.encoding.classes());
@@ -45,7 +47,7 @@ void printResult(const Run& run, const Result& made, const Service& service, con
                    {"features", data.training.columns()},
                    {"classes", data.training.labels.classCount()},
                    {"task", taskName(data.encoding.task())},
-                   {"points", best.context.size()},
+                   {"points", made.written.points.size()},
                    {"model", run.model().name},
                    {"device", deviceName(run.model().model.device())},
                    {"recipe", recipeName(run.settings().recipe)},
@@ -53,6 +55,7 @@ void printResult(const Run& run, const Result& made, const Service& service, con
                    {"best_step", best.step},
                    {"settling_steps", schedule.annealingSteps},
                    {"seconds", run.seconds()},
+                   {"all_rows", made.isOfAllRows},
                    {"cut_by_clock", schedule.hurried},
                    {"validation", Json{{"distilled", toJson(run.best().validation.value_or(Scores()))},
                                        {"unrounded", toJson(unrounded.validation.value_or(Scores()))}}},
@@ -64,16 +67,16 @@ void printResult(const Run& run, const Result& made, const Service& service, con
     summary(arguments.text("out"))
         << made.verdictText() << '\n'
         << fmt::format("Distilled {} rows into {} with {} on {}: step {} of {} was the best, in {}.\n\n",
-                       data.sourceRows(), best.context.size(), run.model().title,
+                       data.sourceRows(), made.written.points.size(), run.model().title,
                        deviceText(run.model().model.device(), arguments), best.step, steps, durationText(run.seconds()))
         << scoresHeading(data.training.task())
-        << scoresRow(made.isOfAllRows ? "the earlier run" : "the written file", made.distilled)
+        << scoresRow(made.isOfOthers ? "points like these" : "the written file", made.distilled)
         << intervalRows(made.distilledIntervals)
         << (schedule.annealingSteps > 0 && !anneals ? scoresRow("categories unrounded", made.unrounded) : "")
         << scoresRow("as many random rows", made.random) << intervalRows(made.randomIntervals) << "\n"
         << recallLine(made.confusion, data.encoding.classes())
         << (run.settings().portable ? portabilityTable(served) : transfer.sentence())
-        << fmt::format("\nScores are on {} test rows. Wrote {} and {}.\n", data.test.size(), arguments.text("out"),
+        << fmt::format("\n{} Wrote {} and {}.\n", made.basisText(), arguments.text("out"),
                        sideFilePath(arguments.text("out")));
 }
 

@@ -20,7 +20,7 @@ Request asResolved(const SavedRun& run, const Request& wished)
     request.split.group = run.data->group;
     request.split.order = run.data->order;
     request.split.test = request.split.test == unknownTestPath ? wished.split.test : request.split.test;
-    request.points = run.settings.points;
+    request.points = run.settings.growsAndPrunes() ? run.history.best().context.size() : run.settings.points;
     request.batch = run.settings.batch;
     request.patience = run.settings.patience;
     request.free = request.free || !run.settings.isBest();
@@ -51,7 +51,11 @@ Run resumeRun(const std::string& path, const Arguments& arguments, Device device
     for (const std::string& output : {arguments.text("out"), arguments.text("save")})
         refuseToOverwriteSource(*saved.data->table, output);
 
-    saved.request.allRows = saved.request.allRows || wished.allRows;
+    if (wished.allRows == false && saved.history.last()->twin)
+        throw usageError("This run has already learnt from every row",
+                         "leave out --hold-out, or start again from the table");
+    saved.request.allRows = wished.allRows ? wished.allRows : saved.request.allRows;
+    saved.settings.learnsAllRows = saved.canLearnAllRows();
     saved.request.noCopies = saved.request.noCopies || wished.noCopies;
     Run run(saved, reopenModel(wished.model, saved.model, device));
     const DistillSettings& settings = saved.settings;

@@ -12,6 +12,7 @@ const char* activityOf(Stage stage)
                                     "Fitting the teacher",
                                     "Choosing the size",
                                     "Taking the first step",
+                                    "Learning from every row",
                                     "Scoring the export"};
     return activities.at(static_cast<std::size_t>(stage));
 }
@@ -43,13 +44,22 @@ TerminalMonitor::TerminalMonitor(const StopToken& interrupt)
 void TerminalMonitor::showStep(const Run& run)
 {
     const Schedule& schedule = run.distiller().schedule();
+    if (m_stage == Stage::AllRows && m_line) { // It has no held-out score.
+        m_line->show(static_cast<double>(schedule.step - schedule.firstStep) /
+                         std::max(1, schedule.lastStep - schedule.firstStep),
+                     activityOf(m_stage), run.secondsLeft());
+        return;
+    }
     const Scores best = run.best().validation.value_or(Scores());
     if (m_line)
-        m_line->show(run.shareDone(),
-                     fmt::format("{} {} of {}{}, {} {}", schedule.phase == Phase::Annealing ? "Settling, step" : "Step",
-                                 schedule.step, run.isAgainstTheClock() ? "about " : "",
-                                 schedule.step + run.stepsLeft(), best.primaryName(), numberText(best.primary(), 4)),
-                     run.secondsLeft());
+        m_line->show(
+            run.shareDone(),
+            fmt::format(
+                "{} {} of {}{}, {} {}", schedule.phase == Phase::Annealing ? "Settling, step" : "Step", schedule.step,
+                run.isAgainstTheClock() || (run.settings().forVote && schedule.phase == Phase::Learning) ? "about "
+                                                                                                         : "",
+                schedule.step + run.stepsLeft(), best.primaryName(), numberText(best.primary(), 4)),
+            run.secondsLeft());
 }
 
 Run startWithProgress(const Request& request, Device device, const StopToken& stop, const Supplied& supplied)

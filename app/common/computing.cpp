@@ -13,6 +13,8 @@ Recipe recipeOf(const Arguments& arguments)
 
 Request requestOf(const Arguments& arguments)
 {
+    if (arguments.has("all-rows") && arguments.has("hold-out"))
+        throw usageError("--all-rows and --hold-out contradict each other", "give one of them");
     return {.reading = readOptionsOf(arguments),
             .split = {arguments.text("group"), arguments.text("order"), arguments.text("test")},
             .parents = arguments.has("from") ? std::vector{arguments.text("from")} : std::vector<std::string>(),
@@ -28,7 +30,8 @@ Request requestOf(const Arguments& arguments)
             .realistic = arguments.has("realistic"),
             .portable = arguments.has("portable"),
             .free = arguments.has("free"),
-            .allRows = arguments.has("all-rows"),
+            .allRows = arguments.has("all-rows") || arguments.has("hold-out") ? std::optional(arguments.has("all-rows"))
+                                                                              : std::nullopt,
             .noCopies = arguments.has("no-copies")};
 }
 

@@ -95,6 +95,8 @@ void explore(const Arguments& arguments, int& argc, char** argv)
 
 int main(int argc, char** argv)
 {
+    if (askThreadsToWaitPassively()) // OpenMP has read its settings already.
+        startAgain(argv);
     tuneAllocation();
     const Command explorer{"icd-explorer",
                            "Opens a table, a saved run or a lesson.",

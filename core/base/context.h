@@ -26,7 +26,7 @@ struct Context : LabelledRows {
     /// Whether learning could turn the one into the other.
     bool isKinOf(const Context& other) const
     {
-        return isRegression() ? size() == other.size() : labels == other.labels;
+        return isRegression() || parameters.areForVote() ? size() == other.size() : labels == other.labels;
     }
 
     bool operator==(const Context&) const = default;

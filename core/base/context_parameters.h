@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/matrix.h"
+#include "core/base/place_grid.h"
 
 #include <algorithm>
 #include <numeric>
@@ -42,7 +43,7 @@ inline Matrix alongCurves(Matrix rows, const std::vector<ColumnCurve>& curves)
 struct ContextParameters {
     std::vector<ColumnCurve> curves = {}; ///< Points and queries alike go along these before the model sees them.
     Matrix classOffsets = {};             ///< [1, classes]: added to the logits.
-    // Only kernel reads these two.
+    // As kernel reads these two. vote has its own layout, in core/nn/architectures/vote/vote.h.
     Matrix labelShifts = {};   ///< [points, classes]: added to each point's one-hot label.
     Matrix columnWeights = {}; ///< [heads, columns + classes]: the logs of factors on each head's distance scales.
     // Only a numeric label has these three. docs/regression.md gives the method.
@@ -50,7 +51,11 @@ struct ContextParameters {
     Matrix readout = {};                    ///< [readoutRows, knots]: how its logits become a number and a spread.
     std::vector<float> errorQuantiles = {}; ///< Rising: of held-out errors, in predicted spreads.
 
+    std::vector<PlaceGrid> grids = {}; ///< One for each column, if these are vote's parameters.
+
     static constexpr int readoutRows = 5;
+
+    bool areForVote() const { return !grids.empty(); }
 
     /// Takes a label to its place among the knots, from 0 on.
     ColumnCurve labelCurve() const
@@ -64,7 +69,8 @@ struct ContextParameters {
     {
         return a.curves == b.curves && areEqual(a.classOffsets, b.classOffsets) &&
                areEqual(a.labelShifts, b.labelShifts) && areEqual(a.columnWeights, b.columnWeights) &&
-               a.labelKnots == b.labelKnots && areEqual(a.readout, b.readout) && a.errorQuantiles == b.errorQuantiles;
+               a.labelKnots == b.labelKnots && areEqual(a.readout, b.readout) && a.errorQuantiles == b.errorQuantiles &&
+               a.grids == b.grids;
     }
 };
 

@@ -12,7 +12,7 @@ namespace icd {
 inline constexpr int mostFeatures = 2000;
 
 struct ModelInfo {
-    std::string architecture; ///< "tabpfn-v1", "tabpfn-v2" or "kernel". The built-in `mini` has the first.
+    std::string architecture; ///< "tabpfn-v1", as `mini` has, "tabpfn-v2", "kernel" or "vote".
     int maxFeatures = 0;
     int maxClasses = 0;
     std::int64_t weights = 0;
@@ -20,6 +20,8 @@ struct ModelInfo {
 
     /// A caller's function. It gets plain rows, as its own package would make them of an export.
     bool isForeign() const { return architecture == "foreign"; }
+    /// The one model with no weights of its own: all that it knows is in its context.
+    bool isVote() const { return architecture == "vote"; }
 };
 
 } // namespace icd

@@ -39,9 +39,10 @@ enum class Setting : std::uint8_t {
     Strict,
     NoCopies,
     Task,
+    HoldOut,
 };
 
-inline constexpr Setting lastSetting = Setting::Task;
+inline constexpr Setting lastSetting = Setting::HoldOut;
 
 /// As it is in JSON, such as "min-class-rows".
 std::string settingName(Setting setting);

@@ -23,14 +23,14 @@ void sweep(const Run& base, const SweepSettings& settings, const std::function<v
             request.points = points;
             request.steps = settings.steps;
             request.seed += offset;
+            request.allRows = false;
             last = restartRun(last ? *last : base, request, stop);
             Run& run = *last;
             proceed(run, {.stop = stop});
             const Context& best = run.best().context;
-            const auto validate = [&](const Context& context) {
-                return run.model().model.score(context, run.data()->validation, stop);
-            };
-            report({points, validate(best), validate(run.randomRowsFor(best)), run.test(best, stop)});
+            const LabelledRows& validation = run.data()->validation;
+            report({points, run.model().model.score(best, validation, stop),
+                    run.baselineModel().model.score(run.randomRowsFor(best), validation, stop), run.test(best, stop)});
         }
     }
 }

@@ -25,7 +25,8 @@ Batches::Batches(const Matrix& rows, const at::Tensor& labels, const Target& tar
                  labels,
                  {},
                  &target},
-      m_size(settings.batch), m_seed(settings.seed)
+      m_size(settings.batch * updatesPerStep(settings, static_cast<int>(rows.cols()))), m_seed(settings.seed),
+      m_forVote(settings.forVote)
 {
     if (settings.isBest() && rows.rows() > m_size)
         m_difficulty = at::full({rows.rows()}, unseenDifficulty, options);
@@ -63,9 +64,13 @@ Batch Batches::draw(int step) const
 
 void Batches::noteLosses(const Batch& batch, const at::Tensor& rowLosses)
 {
-    if (m_difficulty.defined())
-        m_difficulty.index_copy_(0, batch.rows,
-                                 m_training.target->difficulties(rowLosses).nan_to_num(unseenDifficulty));
+    if (!m_difficulty.defined())
+        return;
+    // vote comes so near its teacher that a loss is a squared error, whatever the task.
+    const at::Tensor difficulties =
+        m_forVote ? rowLosses.abs().sqrt_().clamp_max_(1) : m_training.target->difficulties(rowLosses);
+    // Of a row that was drawn twice, scatter keeps the last, whatever the threads.
+    m_difficulty.scatter_(0, batch.rows, difficulties.nan_to_num(unseenDifficulty));
 }
 
 Matrix Batches::difficulty() const

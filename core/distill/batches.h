@@ -37,6 +37,7 @@ private:
     QueryBatch m_training;
     int m_size;
     std::uint64_t m_seed;
+    bool m_forVote;
     at::Tensor m_difficulty; ///< [training rows]: the target's measure of each, when it was last drawn.
 };
 

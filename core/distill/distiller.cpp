@@ -4,7 +4,10 @@
 #include "core/base/text.h"
 #include "core/distill/optimiser.h"
 #include "core/distill/relocation.h"
+#include "core/distill/sizing.h"
 #include "core/distill/start.h"
+#include "core/distill/vote/vote_optimiser.h"
+#include "core/distill/vote/vote_start.h"
 
 namespace icd {
 namespace {
@@ -13,11 +16,23 @@ constexpr double overrunSeconds = 0.5; // A step that goes further than this pas
 
 // A held-out loss has fallen clearly if it has lost this share, and this many nats, or this much of R², besides.
 constexpr float clearShare = 0.005F;
+constexpr float clearShareOfGap = 0.1F; // For vote.
 constexpr float clearNats = 0.0005F;
 
 constexpr int relocationInterval = 20;
 constexpr int mostRelocatedPoints = 48; // Each is left out in turn.
 constexpr int relocationRows = 400;
+
+constexpr int growthRows = 8000;
+constexpr int pruningSteps = 4; // At once, twins that stand in for each other would both go.
+
+std::unique_ptr<Optimiser> optimiserFor(const Model& model, const DistillProblem& problem,
+                                        const DistillSettings& settings, const std::vector<ColumnCurve>& curves)
+{
+    if (settings.forVote)
+        return std::make_unique<VoteOptimiser>(model, problem, settings, curves);
+    return std::make_unique<Optimiser>(model, problem, settings, curves);
+}
 
 } // namespace
 
@@ -26,10 +41,15 @@ public:
     Loop(const Model& model, const DistillProblem& problem, const DistillSettings& settings, const Context& start)
         : m_model(model), m_settings(settings), m_hasCategories(!problem.categories.empty() || !problem.levels.empty()),
           m_validationPlan(planValidation(settings, problem.validation.size())),
-          m_validation(problem.validation.head(m_validationPlan.rows)), m_sample(problem.training.head(relocationRows)),
+          m_validation(problem.validation.head(m_validationPlan.rows)),
+          m_sample(problem.training.head(settings.growsAndPrunes() ? growthRows : relocationRows)),
           m_objective(objectiveFor(model, problem, settings, start.parameters.curves)),
-          m_optimiser(model, problem, settings, start.cellCurves()), m_hasTeacher(problem.teacher != nullptr)
+          m_optimiser(optimiserFor(model, problem, settings, start.cellCurves())),
+          m_hasTeacher(problem.teacher != nullptr), m_trainingRows(problem.training.size()),
+          m_mostPoints(mostVotePoints(problem.training))
     {
+        if (m_hasTeacher && settings.growsAndPrunes())
+            m_sampleTargets = problem.teacher->learnt.targets.topRows(m_sample.size());
     }
 
     void start(const Context& context, const StopToken& stop)
@@ -70,7 +90,13 @@ public:
     const Snapshot& best() const { return m_bestRounded ? *m_bestRounded : m_bestUnrounded; }
     const Snapshot& bestUnrounded() const { return m_bestUnrounded; }
 
-    int stepsLeft() const { return timetable().stepsLeft(m_schedule); }
+    int stepsLeft() const
+    {
+        const int most = timetable().stepsLeft(m_schedule);
+        if (!m_settings.forVote || m_schedule.phase != Phase::Learning || m_settings.patience == 0)
+            return most;
+        return std::min(most, (m_settings.growsAndPrunes() ? 4 : 2) * m_settings.patience + voteAnnealingSteps());
+    }
 
     Snapshot snapshot()
     {
@@ -105,6 +131,17 @@ public:
         m_beforeAnnealing.reset();
         m_schedule = timetable().startingAt(snapshot.step);
         load(snapshot.context);
+    }
+
+    void annealFrom(Snapshot snapshot, int steps, const StopToken& stop)
+    {
+        validate(snapshot, stop);
+        if (!m_settings.realistic || !snapshot.context.isKinOf(m_origin.context))
+            m_origin = snapshot;
+        restartFrom(snapshot, snapshot);
+        m_schedule.phase = Phase::Annealing;
+        m_schedule.lastStep = snapshot.step + steps;
+        m_schedule.onlyAnneals = true;
     }
 
     void adjust(const Adjustment& adjustment)
@@ -145,17 +182,18 @@ private:
     std::optional<Relocation> relocationAfter(const Snapshot& validated, const Schedule& reached,
                                               const StopToken& stop) const
     {
-        const bool isDue = m_settings.isBest() && !m_settings.portable && !m_settings.realistic &&
-                           reached.phase == Phase::Learning && reached.step % relocationInterval == 0 &&
-                           validated.context.size() <= mostRelocatedPoints && isDrawable(m_sample) &&
-                           !m_sample.isRegression();
+        const bool isDue = m_settings.isBest() && !m_settings.forVote && !m_settings.portable &&
+                           !m_settings.realistic && reached.phase == Phase::Learning &&
+                           reached.step % relocationInterval == 0 && validated.context.size() <= mostRelocatedPoints &&
+                           isDrawable(m_sample) && !m_sample.isRegression();
         return isDue ? findRelocation(m_model, validated, m_sample, stop) : std::nullopt;
     }
 
     /// Early stopping ends learning when these exceed the patience.
     int stepsWithoutGain(const Snapshot& validated)
     {
-        if (validated.heldOutLoss && *validated.heldOutLoss < (1 - clearShare) * m_schedule.gainLoss - clearNats) {
+        const float share = m_settings.forVote ? clearShareOfGap : clearShare;
+        if (validated.heldOutLoss && *validated.heldOutLoss < (1 - share) * m_schedule.gainLoss - clearNats) {
             m_schedule.gainLoss = *validated.heldOutLoss;
             m_schedule.gainStep = validated.step;
         }
@@ -163,15 +201,67 @@ private:
                std::max(validated.heldOutLoss ? m_schedule.gainStep : m_bestUnrounded.step, m_schedule.firstStep);
     }
 
+    float bestGap() const
+    {
+        const float price = m_settings.growsAndPrunes() ? priceOfPoints(m_bestUnrounded.context.size()) : 0;
+        return std::max(0.0F, m_bestUnrounded.heldOutLoss.value_or(0) - price);
+    }
+
+    /// More where the teacher is far off, and where the table is long.
+    int voteAnnealingSteps() const
+    {
+        const double gap = m_bestUnrounded.step > 0 ? bestGap() : 0;
+        return static_cast<int>(
+            std::clamp(400 * std::sqrt(gap) * std::pow(m_trainingRows / 3000.0, 0.25), 40.0, 400.0));
+    }
+
+    /// Whether learning goes on with another size.
+    bool triesAnotherSize(int points)
+    {
+        const bool searches = m_settings.growsAndPrunes() && m_hasTeacher && !m_origin.edited;
+        const std::optional<int> next =
+            searches && m_bestUnrounded.context.size() == points
+                ? sizeToTry(points, bestGap(), m_origin.context.size(), m_mostPoints, m_sample.leastPoints())
+                : std::nullopt;
+        if (next)
+            std::tie(m_schedule.duePoints, m_schedule.gainStep, m_schedule.gainLoss) =
+                std::tuple(*next, m_schedule.step, Schedule().gainLoss);
+        return next.has_value();
+    }
+
+    /// Doing it twice in a step changes nothing, so that the step can still be stopped.
+    void approachDueSize()
+    {
+        const int due = m_schedule.duePoints;
+        const int points = m_known.context.size();
+        const int stepsToGo = std::max(0, m_schedule.gainStep + pruningSteps - 1 - m_schedule.step);
+        const int kept = due + due * stepsToGo / pruningSteps;
+        if (due == 0 || m_schedule.phase != Phase::Learning || (points >= due && points <= kept) || !m_hasTeacher)
+            return;
+        const Context now = snapshot().context;
+        const Context resized =
+            points < due
+                ? grown(m_model, now, due, m_sample, m_sampleTargets, m_settings.seed)
+                : pruned(now, kept, dynamic_cast<const VoteOptimiser&>(*m_optimiser).importanceOfPoints(m_now));
+        m_known = {m_schedule.step,
+                   resized,
+                   std::vector<bool>(resized.size()),
+                   Matrix::Zero(resized.size(), resized.columns()),
+                   {},
+                   {}};
+        load(resized);
+    }
+
     bool takeStep(const Stopwatch& watch, const StopToken& stop)
     {
         const std::optional<double> annealingShare =
             m_schedule.phase == Phase::Annealing ? std::optional(timetable().annealingShare(m_schedule)) : std::nullopt;
         for (Snapshot* earlier : {&m_origin, &m_bestUnrounded}) { // Made before there was a teacher, or by hand.
-            if (m_hasTeacher && !earlier->heldOutLoss)
+            if (m_hasTeacher && !earlier->heldOutLoss && m_schedule.step >= m_settings.warmUpSteps)
                 validate(*earlier, stop);
         }
-        const Iterate next = m_optimiser.after(m_now, *m_objective, m_settings.rate, annealingShare, stop);
+        approachDueSize();
+        const Iterate next = m_optimiser->after(m_now, *m_objective, m_settings.rate, annealingShare, stop);
         const Schedule reached = timetable().after(m_schedule, watch.seconds());
         std::optional<Snapshot> validated;
         const bool mayBeTheLast = timetable().secondsLeft(reached) + overrunSeconds < 3 * watch.seconds();
@@ -185,7 +275,7 @@ private:
         m_now = next;
         m_restoredMemory.reset();
         if (move)
-            m_optimiser.movePoint(m_now, move->point, alongCurves(move->place, validated->context.parameters.curves));
+            m_optimiser->movePoint(m_now, move->point, alongCurves(move->place, validated->context.parameters.curves));
         m_objective->accept(next.rowLosses);
         m_schedule = timetable().after(m_schedule, watch.seconds());
         if (validated) {
@@ -200,7 +290,7 @@ private:
         OptimiserState state;
         state.schedule = m_schedule;
         state.current = m_known.step == m_schedule.step ? m_known : describe(m_now);
-        m_optimiser.save(m_now, state);
+        m_optimiser->save(m_now, state);
         state.objectiveMemory = m_restoredMemory ? *m_restoredMemory : m_objective->memory();
         return state;
     }
@@ -210,7 +300,7 @@ private:
         m_schedule = state.schedule;
         m_known = state.current;
         load(m_known.context);
-        m_optimiser.restore(m_now, state);
+        m_optimiser->restore(m_now, state);
         m_restoredMemory = state.objectiveMemory;
         m_objective->restore(state.objectiveMemory);
     }
@@ -218,14 +308,18 @@ private:
     /// Starts Adam afresh on `context`, with the pins of m_known.
     void load(const Context& context)
     {
-        // The layout comes from the best step, which a saved run holds too, so that resuming changes nothing.
-        m_optimiser.prepare(m_bestUnrounded.context, m_origin.context, m_known.pinned);
-        m_now = m_optimiser.startAt(context, m_schedule.step);
+        // The layout comes from the best step, which a saved run holds too, so that resuming changes nothing. That of
+        // vote
+        // follows from its size alone.
+        const Context& origin = m_origin.context.isKinOf(context) ? m_origin.context : context;
+        m_known.pinned.resize(context.size());
+        m_optimiser->prepare(m_settings.forVote ? context : m_bestUnrounded.context, origin, m_known.pinned);
+        m_now = m_optimiser->startAt(context, m_schedule.step);
     }
 
     Snapshot describe(const Iterate& iterate) const
     {
-        return m_optimiser.describe(iterate, m_known, m_schedule.phase == Phase::Annealing);
+        return m_optimiser->describe(iterate, m_known, m_schedule.phase == Phase::Annealing);
     }
 
     void throwIfDiverged(const Iterate& latest)
@@ -245,6 +339,8 @@ private:
     void judge(const Snapshot& validated)
     {
         const bool atLimit = timetable().endsPhase(m_schedule);
+        if (m_schedule.step <= m_settings.warmUpSteps && m_schedule.phase == Phase::Learning && !atLimit)
+            return;
         if (m_schedule.phase == Phase::Annealing) {
             if (!m_bestRounded)
                 m_bestRounded = bestExportableStep();
@@ -257,15 +353,23 @@ private:
         if (isBetter(validated, m_bestUnrounded))
             m_bestUnrounded = validated;
         const int withoutGain = stepsWithoutGain(validated);
-        if (!atLimit && (m_settings.patience == 0 || withoutGain < m_settings.patience))
+        if (!atLimit && (m_settings.patience == 0 || withoutGain < m_settings.patience ||
+                         triesAnotherSize(validated.context.size())))
             return;
-        const Schedule annealing = timetable().annealingAfter(m_schedule);
+        // A limit on the steps that ends learning is a wish for that many.
+        const bool choosesLength = m_settings.forVote && !atLimit;
+        const Schedule annealing =
+            timetable().annealingAfter(m_schedule, choosesLength ? std::optional(voteAnnealingSteps()) : std::nullopt);
         if (annealing.lastStep == annealing.step || (m_bestUnrounded.step == 0 && !m_settings.isBest())) {
             m_schedule.phase = Phase::Finished;
             return;
         }
         m_beforeAnnealing = optimiserState();
         m_schedule = annealing;
+        if (m_known.context.size() != m_bestUnrounded.context.size()) { // The last size that was tried did not pay.
+            m_known = m_bestUnrounded;
+            m_known.step = m_schedule.step;
+        }
         load(m_bestUnrounded.context);
     }
 
@@ -282,10 +386,13 @@ private:
     bool m_hasCategories;
     ValidationPlan m_validationPlan;
     LabelledRows m_validation;
-    LabelledRows m_sample; ///< Of the training rows.
+    LabelledRows m_sample;  ///< Of the training rows,
+    Matrix m_sampleTargets; ///< and the teacher's answers there, if the run may grow.
     std::unique_ptr<Objective> m_objective;
-    Optimiser m_optimiser;
+    std::unique_ptr<Optimiser> m_optimiser;
     bool m_hasTeacher;
+    int m_trainingRows;
+    int m_mostPoints;
     /// Until the next step. It may be that of an objective with a teacher, which this one lacks and must not lose.
     std::optional<Matrix> m_restoredMemory;
 
@@ -304,6 +411,9 @@ void checkProblem(const Model& model, const DistillProblem& problem, const Disti
 {
     checkSettings(settings, problem.training);
     model.checkFits(settings.points, problem.training);
+    if (settings.forVote != model.info().isVote())
+        throw InputError("wrong-model", "A run cannot change between vote and a frozen network",
+                         "start again from the table with that model");
 }
 
 } // namespace
@@ -315,6 +425,8 @@ Distiller::Distiller(const Model& model, const DistillProblem& problem, const Di
     Context start = startingContext(problem, settings, model.network().tunableHeads(), stop);
     if (settings.portable || model.info().isForeign()) // Whoever reads these has only their cells.
         start.parameters = {};
+    if (settings.forVote)
+        start = withVoteParameters(std::move(start), problem, settings.seed);
     m_loop = std::make_unique<Loop>(model, problem, settings, start);
     m_loop->start(start, stop);
 }
@@ -379,6 +491,11 @@ void Distiller::restore(const DistillerState& state)
 void Distiller::restartFrom(const Snapshot& snapshot, const Snapshot& best)
 {
     m_loop->restartFrom(snapshot, best);
+}
+
+void Distiller::annealFrom(const Snapshot& snapshot, int steps, const StopToken& stop)
+{
+    m_loop->annealFrom(snapshot, steps, stop);
 }
 
 void Distiller::adjust(const Adjustment& adjustment)

@@ -75,6 +75,8 @@ public:
     void restore(const DistillerState& state);
     /// Goes on learning from any points, with a fresh optimiser. `best` is the step to beat.
     void restartFrom(const Snapshot& snapshot, const Snapshot& best);
+    /// The same, but it only anneals, for so many steps. The problem need not be the one that the points come from.
+    void annealFrom(const Snapshot& snapshot, int steps, const StopToken& stop = {});
     /// Takes effect from the next step. More steps or minutes reopen a run that they had ended, undoing any annealing.
     void adjust(const Adjustment& adjustment);
 

@@ -64,7 +64,7 @@ void History::add(Snapshot snapshot, const Snapshot& bestSinceEdit, bool needsRo
     };
     const auto thinSnapshots = [&](bool keepEdits) {
         std::erase_if(m_snapshots, [&](const SnapshotPtr& other) {
-            return isSurplus(other->step, keepEdits && other->edited ? 1 : m_snapshotStride);
+            return isSurplus(other->step, keepEdits && (other->edited || other->twin) ? 1 : m_snapshotStride);
         });
     };
     const auto thinCurve = [&] {
@@ -86,6 +86,21 @@ void History::add(Snapshot snapshot, const Snapshot& bestSinceEdit, bool needsRo
         m_snapshotStride = wider(m_snapshotStride);
         thinSnapshots(false);
     }
+}
+
+void History::conclude(Snapshot snapshot)
+{
+    const auto best = std::make_shared<const Snapshot>(snapshot);
+    add(std::move(snapshot), *best);
+    m_best = best;
+}
+
+void History::reopen(const Snapshot& current, const Snapshot& bestSinceEdit, bool needsRounding)
+{
+    if (!m_snapshots.empty() && last()->twin)
+        m_best = m_best ? m_best : last();
+    else
+        add(current, bestSinceEdit, needsRounding);
 }
 
 const SnapshotPtr& History::at(int step) const

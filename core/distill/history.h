@@ -26,6 +26,10 @@ public:
     /// `snapshot` becomes the last, in place of any that are as late or later.
     /// `bestSinceEdit` is the distiller's. `needsRounding` says that an export could not hold unrounded cells.
     void add(Snapshot snapshot, const Snapshot& bestSinceEdit, bool needsRounding = false);
+    /// Adds a step that has learnt from every row, which is the result whatever came before it.
+    void conclude(Snapshot snapshot);
+    /// Finds the best step of a history that was read back. `current` is the distiller's, as is `bestSinceEdit`.
+    void reopen(const Snapshot& current, const Snapshot& bestSinceEdit, bool needsRounding);
     /// The run's result, for every front end: `bestSinceEdit`, unless a step from before an edit is better still.
     const Snapshot& best() const { return *m_best; }
 

@@ -3,6 +3,7 @@
 #include "core/base/random.h"
 #include "core/distill/batches.h"
 #include "core/distill/portable/learner_ensemble.h"
+#include "core/distill/sizing.h"
 #include "core/nn/tensors/differentiating.h"
 #include "core/nn/tensors/interruption.h"
 
@@ -22,8 +23,9 @@ public:
     Matrix memory() const override { return m_batches.difficulty(); }
     void restore(const Matrix& memory) override { m_batches.setDifficulty(memory); }
 
+    const QueryBatch& draw(int step) override { return (m_batch = m_batches.draw(step)).queries; }
+
 protected:
-    const QueryBatch& draw(int step) { return (m_batch = m_batches.draw(step)).queries; }
     const SoftLabelledRows& heldOut() const { return m_heldOut; }
 
 private:
@@ -33,7 +35,7 @@ private:
     SoftLabelledRows m_heldOut;
 };
 
-class ModelObjective final : public BatchObjective {
+class ModelObjective : public BatchObjective {
 public:
     ModelObjective(const Model& model, const Target& target, Batches batches, SoftLabelledRows heldOut)
         : BatchObjective(std::move(batches), std::move(heldOut)), m_model(model), m_target(target),
@@ -64,6 +66,27 @@ private:
     Model m_model;
     const Target& m_target;
     MemoryBudget m_budget;
+};
+
+/// Judged by its gap to the teacher alone. Its steps and sizes differ by less than validation rows could tell.
+class VoteObjective final : public ModelObjective {
+public:
+    VoteObjective(const Model& model, const Target& target, Batches batches, SoftLabelledRows heldOut, bool countsSize)
+        : ModelObjective(model, target, std::move(batches), std::move(heldOut)), m_countsSize(countsSize)
+    {
+    }
+
+    std::optional<float> heldOutLoss(const Context& points, const PreparedContext& context,
+                                     const Scores& /*validation*/, int /*rows*/, const StopToken& stop) const override
+    {
+        if (heldOut().rows.rows() == 0)
+            return {};
+        return gapToTeacher(context.answers(heldOut().rows, stop), heldOut().targets) +
+               (m_countsSize ? priceOfPoints(points.size()) : 0);
+    }
+
+private:
+    bool m_countsSize;
 };
 
 class EnsembleObjective final : public BatchObjective {
@@ -124,6 +147,9 @@ std::unique_ptr<Objective> objectiveFor(const Model& model, const DistillProblem
                                          : Batches(teacher->learnt.rows, toTensor(teacher->learnt.targets, options),
                                                    targetOf(problem.training), curves, settings, options);
     SoftLabelledRows heldOut = teacher == nullptr ? SoftLabelledRows() : teacher->heldOut;
+    if (settings.forVote)
+        return std::make_unique<VoteObjective>(model, targetOf(problem.training), std::move(batches),
+                                               std::move(heldOut), settings.growsAndPrunes());
     if (!settings.portable)
         return std::make_unique<ModelObjective>(model, targetOf(problem.training), std::move(batches),
                                                 std::move(heldOut));

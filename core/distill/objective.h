@@ -17,6 +17,9 @@ public:
     virtual ContextGradient gradient(int step, const at::Tensor& points, const ContextLayout& layout,
                                      const StopToken& stop) = 0;
 
+    /// The rows of a step, which `gradient` draws by itself.
+    virtual const QueryBatch& draw(int step) = 0;
+
     /// The step of the last gradient has been taken.
     virtual void accept(const at::Tensor& rowLosses) = 0;
 

@@ -217,13 +217,18 @@ Iterate Optimiser::after(const Iterate& now, Objective& objective, double rate, 
                descended(&Parts::readout)};
     if (next.labelShifts.defined())
         next.labelShifts = votingForOwnClass(unlessPinned(current.labelShifts, next.labelShifts));
-    const at::Tensor values = next.joined();
+    return stepFrom(now, numbers[StepNumber], next.joined(), adam, found);
+}
+
+Iterate Optimiser::stepFrom(const Iterate& now, const at::Tensor& stepNumber, const at::Tensor& values,
+                            const Adam& adam, const ContextGradient& found)
+{
     const at::Tensor wasGood = now.healthy & isFiniteNumber(found.loss + found.gradient.sum());
     return {.step = now.step + 1,
             .values = values,
             .adam = adam,
             .good = at::where(wasGood, now.values, now.good),
-            .goodStep = at::where(wasGood, numbers[StepNumber], now.goodStep),
+            .goodStep = at::where(wasGood, stepNumber, now.goodStep),
             .healthy = wasGood & isFiniteNumber(values.sum()),
             .loss = found.loss,
             .rowLosses = found.rowLosses,

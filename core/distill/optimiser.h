@@ -30,25 +30,26 @@ public:
     /// Here a numeric label is one more column, which `curves` cover too.
     Optimiser(const Model& model, const DistillProblem& problem, const DistillSettings& settings,
               const std::vector<ColumnCurve>& curves);
+    virtual ~Optimiser() = default;
 
     /// Fixes what stays the same from step to step. Realistic points stay close to those of `origin`.
-    void prepare(const Context& layoutSource, const Context& origin, const std::vector<bool>& pinned);
-    Iterate startAt(const Context& context, int step) const;
+    virtual void prepare(const Context& layoutSource, const Context& origin, const std::vector<bool>& pinned);
+    virtual Iterate startAt(const Context& context, int step) const;
 
-    /// `settlingShare` is empty while learning.
-    Iterate after(const Iterate& now, Objective& objective, double rate, std::optional<double> annealingShare,
-                  const StopToken& stop) const;
+    /// `annealingShare` is empty while learning.
+    virtual Iterate after(const Iterate& now, Objective& objective, double rate, std::optional<double> annealingShare,
+                          const StopToken& stop) const;
 
     /// Puts one point at `place` [1, columns], along the curves.
     void movePoint(Iterate& iterate, int point, const Matrix& place) const;
 
     /// What does not change is taken from `earlier`, which is any step since `prepare`.
-    Snapshot describe(const Iterate& iterate, const Snapshot& earlier, bool isRounded) const;
+    virtual Snapshot describe(const Iterate& iterate, const Snapshot& earlier, bool isRounded) const;
     /// These two carry the unrounded values and Adam's state.
     void save(const Iterate& iterate, OptimiserState& state) const;
     void restore(Iterate& iterate, const OptimiserState& state) const;
 
-private:
+protected:
     /// Views of an iterate's values, or of anything laid out as they are. A part that the run lacks is undefined.
     struct Parts {
         at::Tensor points, labelShifts, columnWeights, readout;
@@ -56,8 +57,21 @@ private:
         at::Tensor joined() const;
     };
 
-    void bindCells(const Context& origin);
     Parts partsOf(const at::Tensor& values) const;
+    /// What follows `now`, whose step is also given on the device.
+    static Iterate stepFrom(const Iterate& now, const at::Tensor& stepNumber, const at::Tensor& values,
+                            const Adam& adam, const ContextGradient& found);
+
+    const Model& model() const { return m_model; }
+    const at::TensorOptions& options() const { return m_options; }
+    const ContextLayout& layout() const { return m_layout; }
+    const StraightThroughRounding& rounding() const { return m_rounding; }
+    const at::Tensor& deadlines() const { return m_deadlines; }
+    /// The least and the greatest that each cell may be. Undefined if none is bounded.
+    std::pair<at::Tensor, at::Tensor> bounds() const { return {m_lowest, m_highest}; }
+
+private:
+    void bindCells(const Context& origin);
     at::Tensor joined(const Matrix& points, const Matrix& labelShifts, const Matrix& columnWeights,
                       const Matrix& readout) const;
 

@@ -21,7 +21,7 @@ struct CellLevels {
     int oneHotGroup = -1;      ///< Of the columns that share one, exactly one has its higher value.
 };
 
-/// All that a distiller sees. There is no place for test rows, so they can influence nothing.
+/// All that a distiller sees. There is no place for the test rows' labels, so they can influence nothing.
 struct DistillProblem {
     const LabelledRows& training;
     const LabelledRows& validation;
@@ -29,6 +29,21 @@ struct DistillProblem {
     std::vector<CellLevels> levels =
         {};                           ///< Empty if numbers are free. A numeric label is the column after the features.
     const Teacher* teacher = nullptr; ///< Without one, the points learn the training rows' own labels.
+    /// Training rows with the same entry share a fold. Empty if each is alone.
+    std::vector<int> bundles = {};
+    /// Features alone, of later rows that are to be learnt in the end. Curves and knots must reach them.
+    Matrix later = {};
+
+    /// The first training rows' cells in one column, and as large a share of the later ones.
+    std::vector<float> sampleOf(int column) const
+    {
+        const int count = std::min(20'000, training.size());
+        const auto own = training.features.col(column).head(count);
+        std::vector<float> cells(own.begin(), own.end());
+        for (Eigen::Index row = 0; row < later.rows() * count / training.size(); ++row)
+            cells.push_back(later(row, column));
+        return cells;
+    }
 };
 
 } // namespace icd

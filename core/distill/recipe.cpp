@@ -56,7 +56,7 @@ DistillSettings defaultSettings(const LabelledRows& training, int points, Recipe
     settings.recipe = recipe;
     if (recipe == Recipe::Paper)
         return settings;
-    settings.rate = 0.03;
+    settings.rate = bestRecipeRate;
     settings.minutes = 5;
     if (portable) {
         settings.batch = 256;
@@ -71,8 +71,36 @@ DistillSettings defaultSettings(const LabelledRows& training, int points, Recipe
     return settings;
 }
 
+int defaultVotePoints(const LabelledRows& training)
+{
+    if (isDrawable(training))
+        return defaultPoints(training);
+    return std::max(training.leastPoints(),
+                    std::min(std::max(100, 4 * training.labels.classCount()), training.size() / 2));
+}
+
+DistillSettings defaultVoteSettings(int points)
+{
+    return {.points = points,
+            .steps = 10'000,
+            .rate = bestRecipeRate,
+            .batch = points > 250 ? 256 : 128,
+            .patience = voteCycleSteps,
+            .recipe = Recipe::Best,
+            .forVote = true};
+}
+
+int updatesPerStep(const DistillSettings& settings, int columns)
+{
+    constexpr double mostWork = 4e8; // About half a second.
+    const double work = 1.0 * settings.batch * settings.points * (columns + 10);
+    return settings.forVote ? static_cast<int>(std::clamp(mostWork / work, 1.0, 20.0)) : 1;
+}
+
 ValidationPlan planValidation(const DistillSettings& settings, int availableRows)
 {
+    if (settings.forVote)
+        return {std::min(availableRows, 2000), voteCycleSteps};
     // A step costs about as much as predicting three times its rows. Fewer than 2,000 would choose steps by chance.
     const int rowsPerStep = std::max(1, 3 * (settings.points + settings.batch));
     const int rows = std::min(availableRows, std::clamp(rowsPerStep, 2000, 10'000));

@@ -24,13 +24,18 @@ struct DistillSettings {
     int patience = 200; ///< Early stopping, after this many steps with no better validation score. 0 never stops.
     double minutes = 0; ///< For all the steps. 0 is no limit.
     Recipe recipe = Recipe::Paper;
-    bool realistic = false;     ///< Points stay close to the real rows that they start on.
-    bool portable = false;      ///< The points are plain rows, trained through an ensemble of simple learners.
-    bool randomStart = false;   ///< The best recipe otherwise starts on the rows nearest to k-means centres.
-    bool choosesPoints = false; ///< `points` stands in until the first step, before which the run tries several sizes.
-    bool chosePoints = false;   ///< It has done so.
+    bool realistic = false;   ///< Points stay close to the real rows that they start on.
+    bool portable = false;    ///< The points are plain rows, trained through an ensemble of simple learners.
+    bool randomStart = false; ///< The best recipe otherwise starts on the rows nearest to k-means centres.
+    bool choosesPoints =
+        false;                ///< vote grows and prunes as it runs. For other models, `points` stands in until step 1.
+    bool chosePoints = false; ///< Another model's size has been chosen.
+    bool forVote = false;     ///< A step then holds many updates, of a batch each.
+    bool learnsAllRows = false; ///< Once these steps are done and scored, more follow on every row.
+    int warmUpSteps = 0;        ///< The first ones learn the labels, and need not wait for the teacher.
 
     bool isBest() const { return recipe == Recipe::Best; }
+    bool growsAndPrunes() const { return choosesPoints && forVote && !realistic; }
     bool operator==(const DistillSettings&) const = default;
 };
 
@@ -49,6 +54,9 @@ struct Adjustment {
     }
 };
 
+inline constexpr double bestRecipeRate = 0.03;
+/// vote's rate falls over each so many steps, at whose end it is validated.
+inline constexpr int voteCycleSteps = 10;
 inline constexpr int maxPortablePoints = 2000; ///< A step's cost grows with their cube.
 inline constexpr int maxSteps = 1'000'000;
 inline constexpr double maxMinutes = 100'000;
@@ -62,6 +70,11 @@ int defaultPoints(const LabelledRows& training);
 /// 100, or 10 per class if that is more, but at most half of the training rows.
 int defaultPortablePoints(const LabelledRows& training);
 DistillSettings defaultSettings(const LabelledRows& training, int points, Recipe recipe, bool portable = false);
+/// Where vote's search for a size starts: 100, or 4 per class if that is more, but at most half of the training rows.
+int defaultVotePoints(const LabelledRows& training);
+DistillSettings defaultVoteSettings(int points);
+/// For vote 20, or fewer where a step would then take seconds. Other models have 1.
+int updatesPerStep(const DistillSettings& settings, int columns);
 
 /// How much of the validation rows is scored, and how often, for that to take about a tenth of a run at most.
 struct ValidationPlan {

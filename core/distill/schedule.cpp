@@ -45,12 +45,13 @@ bool Timetable::endsPhase(const Schedule& schedule) const
            timeShare(schedule) >= 1;
 }
 
-Schedule Timetable::annealingAfter(Schedule learning) const
+Schedule Timetable::annealingAfter(Schedule learning, std::optional<int> wanted) const
 {
     const std::int64_t learned = learning.step - learning.firstStep;
     if (settings.isBest())
         learning.lastStep = static_cast<int>(std::clamp<std::int64_t>(
-            learning.lastStep, learning.step, learning.firstStep + (5 * learned + 1) / learningFifths));
+            learning.lastStep, learning.step,
+            wanted ? learning.step + *wanted : learning.firstStep + (5 * learned + 1) / learningFifths));
     else
         learning.lastStep = learning.step + (anneals() ? paperAnnealingSteps(learning.step) : 0);
     learning.phase = Phase::Annealing;
@@ -79,7 +80,9 @@ double Timetable::secondsLeft(const Schedule& schedule) const
 
 double Timetable::secondsForSteps(const Schedule& schedule) const
 {
-    return std::max(60 * settings.minutes - schedule.preparingSeconds, 20 * settings.minutes);
+    // The rest is for scoring, and for learning from every row.
+    const double own = 60 * settings.minutes * (settings.learnsAllRows ? 0.5 : settings.isBest() ? 0.9 : 1);
+    return std::max(own - schedule.preparingSeconds, own / 10);
 }
 
 double Timetable::timeShare(const Schedule& schedule) const
@@ -90,6 +93,8 @@ double Timetable::timeShare(const Schedule& schedule) const
     double forLearning = anneals() ? 0.5 : 1;
     if (settings.isBest())
         forLearning = learningFifths / 5.0;
+    if (schedule.onlyAnneals)
+        forLearning = 0;
     return schedule.phase == Phase::Annealing ? (used - forLearning) / (1 - forLearning) : used / forLearning;
 }
 

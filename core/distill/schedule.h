@@ -17,6 +17,8 @@ struct Schedule {
     double preparingSeconds = 0; ///< Spent on the teacher and on choosing a size, which leaves less for the steps.
     int gainStep = 0;            ///< The last step at which the held-out loss fell clearly,
     float gainLoss = std::numeric_limits<float>::infinity(); ///< and to what.
+    bool onlyAnneals = false;                                ///< Then that has all the time. No such run is saved.
+    int duePoints = 0; ///< The size that vote has been trying since `gainStep`, once it has left its first.
 };
 
 /// Shares a run's steps and minutes out between learning and annealing.
@@ -29,8 +31,9 @@ struct Timetable {
     Schedule after(Schedule schedule, double seconds) const;
     /// Whether the phase has used up its steps or its time.
     bool endsPhase(const Schedule& schedule) const;
-    /// The phase that follows if learning ends here. It has no steps if none does.
-    Schedule annealingAfter(Schedule learning) const;
+    /// The phase that follows if learning ends here. It has no steps if none does. Under the best recipe it has as many
+    /// as are `wanted`, or else half as many again as learning had, if the limit allows.
+    Schedule annealingAfter(Schedule learning, std::optional<int> wanted = {}) const;
     /// How far through annealing the next step is, from 0 to 1: by steps, or by the clock if that is further.
     double annealingShare(const Schedule& schedule) const;
     int stepsLeft(const Schedule& schedule) const;

@@ -1,58 +1,76 @@
 #include "core/distill/sizing.h"
 
-#include "core/base/stopwatch.h"
-#include "core/distill/distiller.h"
+#include "core/base/random.h"
+#include "core/nn/architectures/vote/vote.h"
 
 namespace icd {
 namespace {
 
-/// A trial of so many points takes longer than all before it. Only the largest size gets one, and not even that if the
-/// last growth gained twice its due.
-constexpr int dearPoints = 500;
+constexpr float wideGap = 0.025F; // From its first size, a run grows if its gap is wider, and else prunes.
+constexpr float priceOfHundred = 0.002F;
+constexpr double leastTeacherNats = 0.05; // Against less, any gap would look wide.
+constexpr double leastTeacherVariance = 1e-3;
+constexpr int mostPointCells = 48'000; // Points × (columns + 10), to which a step's time is proportional.
 
 } // namespace
 
-int sizeAfter(int points, int most)
+Eigen::ArrayXf divergencesFrom(const Matrix& targets, const Answers& answers)
 {
-    return 3 * points >= dearPoints ? most : std::min(most, 3 * points);
+    if (answers.isRegression())
+        return (answers.numbers() - targets.col(0)).array().square();
+    const Matrix ratios = (targets.array() + 1e-6F) / (answers.probabilities().array() + 1e-6F);
+    return (targets.array() * ratios.array().log()).rowwise().sum();
 }
 
-int choosePoints(const Model& model, const DistillProblem& problem, const DistillSettings& settings, double seconds,
-                 const StopToken& stop)
+float gapToTeacher(const Answers& answers, const Matrix& targets)
 {
-    constexpr int trialSteps = 80;
-    // Three times the points must take this share off the held-out loss, and this many nats besides.
-    constexpr float worthShare = 0.015F;
-    constexpr float worthNats = 0.002F;
+    const double own =
+        answers.isRegression()
+            ? 2 * std::max<double>(leastTeacherVariance, targets.col(1).mean())
+            : std::max<double>(leastTeacherNats, -(targets.array() * (targets.array() + 1e-9F).log()).sum() /
+                                                     static_cast<float>(targets.rows()));
+    return static_cast<float>(divergencesFrom(targets, answers).mean() / own);
+}
 
-    const int most = defaultPoints(problem.training);
-    const Stopwatch watch;
-    int chosen =
-        std::min(most, std::max({36, 4 * problem.training.labels.strataCount(), problem.teacher->leastPoints}));
-    float chosenLoss = std::numeric_limits<float>::infinity();
-    for (int points = chosen; chosen < most; points = sizeAfter(points, most)) {
-        DistillSettings brief = settings;
-        brief.points = points;
-        brief.steps = std::min(settings.steps, trialSteps);
-        brief.batch = std::min(settings.batch, 512);
-        brief.minutes = 0;
-        brief.patience = 0;
-        Distiller trial(model, problem, brief, stop);
+float priceOfPoints(int points)
+{
+    return priceOfHundred * static_cast<float>(points) / 100;
+}
 
-        while (trial.schedule().phase != Phase::Finished) {
-            if (watch.seconds() > seconds)
-                return chosen;
-            trial.step(stop);
-        }
-        const float heldOutLoss = trial.best().heldOutLoss.value_or(chosenLoss);
-        if (!(heldOutLoss < (1 - worthShare) * chosenLoss - worthNats))
-            break;
-        if (sizeAfter(points, most) >= dearPoints && points > chosen &&
-            heldOutLoss < (1 - 2 * worthShare) * chosenLoss - worthNats)
-            return most;
-        std::tie(chosen, chosenLoss) = std::pair(points, heldOutLoss);
-    }
-    return chosen;
+std::optional<int> sizeToTry(int points, float gap, int firstPoints, int mostPoints, int leastPoints)
+{
+    const bool isWide = gap > wideGap;
+    if (points > firstPoints || (points == firstPoints && isWide && 2 * points <= mostPoints))
+        return isWide && 2 * points <= mostPoints ? std::optional(2 * points) : std::nullopt;
+    return points / 2 >= std::max(4, leastPoints) ? std::optional(points / 2) : std::nullopt;
+}
+
+int mostVotePoints(const LabelledRows& training)
+{
+    return std::min(training.size() / 2, mostPointCells / (training.columns() + 10));
+}
+
+Context grown(const Model& model, const Context& context, int points, const LabelledRows& rows, const Matrix& targets,
+              std::uint64_t seed)
+{
+    // Weighted sampling without replacement, by exponential keys.
+    Random random(seed, Stream::Start, points);
+    Eigen::ArrayXf keys = divergencesFrom(targets, model.prepare(context).answers(rows.features)).max(1e-9F);
+    for (float& key : keys)
+        key = static_cast<float>(-std::log(1 - random.uniform())) / key;
+    std::vector<int> order = indices(rows.size());
+    std::ranges::stable_sort(order, {}, [&](int row) { return keys[row]; });
+    order.resize(points - context.size());
+    return withQuietPoints(context, rows.pick(order));
+}
+
+Context pruned(const Context& context, int points, const Eigen::ArrayXf& importance)
+{
+    std::vector<int> order = indices(context.size());
+    std::ranges::stable_sort(order, std::greater(), [&](int point) { return importance[point]; });
+    order.resize(points);
+    std::ranges::sort(order);
+    return context.select(order);
 }
 
 } // namespace icd

@@ -26,6 +26,19 @@ struct Snapshot {
     bool edited = false;    ///< Made by hand.
     std::optional<float> heldOutLoss =
         {}; ///< On validation rows and a teacher's held-out rows together, if there is a teacher.
+    /// Where `context` has learnt from every row: the points that it came from, which have not. All held-out scores are
+    /// theirs, and an edit changes both.
+    std::optional<Context> twin = {};
+
+    const Context& heldOutContext() const { return twin ? *twin : context; }
+    /// As a distiller knows it.
+    Snapshot withoutAllRows() const
+    {
+        Snapshot plain = *this;
+        plain.context = heldOutContext();
+        plain.twin.reset();
+        return plain;
+    }
 };
 
 /// On validation rows.

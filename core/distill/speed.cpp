@@ -41,8 +41,12 @@ Context gaussianRows(int rows, int columns, int classes, std::uint64_t seed)
 double stepSeconds(const Model& model, const SpeedCase& size, const StopToken& stop)
 {
     model.checkFits(size.points, size.features, size.classes);
-    const DistillSettings settings{
-        .points = size.points, .steps = maxSteps, .batch = size.queries, .patience = 0, .recipe = size.recipe};
+    const DistillSettings settings{.points = size.points,
+                                   .steps = maxSteps,
+                                   .batch = size.queries,
+                                   .patience = 0,
+                                   .recipe = model.info().isVote() ? Recipe::Best : size.recipe,
+                                   .forVote = model.info().isVote()};
     checkSettings(settings, {{}, {{}, size.classes}});
     const Context training = gaussianRows(size.points + size.queries, size.features, size.classes, 0);
     // Every tenth step is validated, which the median leaves out.

@@ -16,7 +16,6 @@ constexpr int mostCentres = 1000; // Of one class. More random rows than this co
 
 constexpr float rankShare = 0.7F; // Of a transformed column. The rest is its plain value, which keeps the tails apart.
 constexpr int curveSegments = 64;
-constexpr int curveRows = 20'000;
 
 Eigen::ArrayXd classShares(const LabelledRows& rows)
 {
@@ -121,9 +120,8 @@ std::vector<ColumnCurve> quantileTransforms(const DistillProblem& problem)
 {
     std::vector<ColumnCurve> curves(problem.training.columns());
     for (int column = 0; column < problem.training.columns(); ++column) {
-        const auto cells = problem.training.features.col(column).head(std::min(curveRows, problem.training.size()));
         if (std::ranges::count(problem.categories, column, &CategoryGrid::column) == 0)
-            curves[column] = quantileTransform({cells.begin(), cells.end()});
+            curves[column] = quantileTransform(problem.sampleOf(column));
     }
     return curves;
 }

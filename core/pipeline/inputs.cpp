@@ -7,6 +7,14 @@
 
 namespace icd {
 
+int Inputs::parentPoints() const
+{
+    int points = 0;
+    for (const FittedContext& parent : parents ? std::span(*parents) : std::span<const FittedContext>())
+        points += parent.points.size();
+    return points;
+}
+
 Inputs readInputs(const Request& request, Inputs known, const OpenSource& open, const ReportProgress& progress,
                   const StopToken& stop)
 {
@@ -36,6 +44,9 @@ std::string modelFor(const Request& request, const Inputs& inputs)
     if (inputs.parents)
         return request.model == automaticModel ? inputs.parents->front().model.name : request.model;
     const Table& table = *inputs.table;
+    if (request.model == automaticModel && request.recipe == Recipe::Best && !request.portable &&
+        table.countFeatures() > 2)
+        return voteModelName;
     return modelFor(request.model, table.countFeatures(), table.isRegression() ? 0 : std::ssize(table.classes()));
 }
 

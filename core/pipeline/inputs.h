@@ -15,6 +15,9 @@ struct Inputs {
     std::shared_ptr<const Sheet> testRows = {};
     std::shared_ptr<const std::vector<FittedContext>> parents = {};
 
+    /// Of all the parents together.
+    int parentPoints() const;
+
     bool operator==(const Inputs&) const = default;
 };
 

@@ -1,36 +1,13 @@
 #include "core/pipeline/pipeline.h"
 
 #include "core/base/stopwatch.h"
-#include "core/distill/sizing.h"
 #include "core/pipeline/predict/predictor.h"
+#include "core/pipeline/teaching.h"
 #include "core/pipeline/update/parents.h"
 #include "core/pipeline/update/update.h"
 
 namespace icd {
 namespace {
-
-constexpr double preparingShare = 1.0 / 3; // Of the time limit, for the teacher and again for choosing the size.
-constexpr const char* teacherModel = "kernel";
-
-void begin(const Monitor& monitor, Stage stage)
-{
-    if (monitor.onStage)
-        monitor.onStage(stage);
-}
-
-Result announced(const Monitor& monitor, Result result)
-{
-    if (monitor.onExport)
-        monitor.onExport(result);
-    return result;
-}
-
-double secondsToPrepare(const DistillSettings& settings)
-{
-    return settings.minutes > 0 ? preparingShare * 60 * settings.minutes : std::numeric_limits<double>::infinity();
-}
-
-// 1. The data set.
 
 DatasetOptions datasetOptionsOf(const Request& request, const Inputs& inputs)
 {
@@ -40,7 +17,8 @@ DatasetOptions datasetOptionsOf(const Request& request, const Inputs& inputs)
             .guardsAgainstLeaks = isBest && !request.split.ignoresRepeats,
             .realCells = isBest && !request.free,
             .evenIfDrawable = request.realistic,
-            .keepsRareClasses = request.split.keepsRareClasses};
+            .keepsRareClasses = request.split.keepsRareClasses,
+            .coversAllRows = request.wantsAllRows()};
 }
 
 RunSetup setupFor(const Request& request, const Inputs& inputs, const NamedModel& model, const StopToken& stop,
@@ -48,99 +26,22 @@ RunSetup setupFor(const Request& request, const Inputs& inputs, const NamedModel
 {
     const DatasetOptions options = datasetOptionsOf(request, inputs);
     if (earlier != nullptr && earlier->setup().inputs == inputs && earlier->request().seed == request.seed &&
-        earlier->model().sha256 == model.sha256 && datasetOptionsOf(earlier->request(), inputs) == options) {
+        earlier->model().name == model.name && earlier->model().sha256 == model.sha256 &&
+        datasetOptionsOf(earlier->request(), inputs) == options) {
         const bool hasTeacher = earlier->teacher() && !earlier->teacher()->isEmpty();
-        return {request, inputs, earlier->data(), {}, hasTeacher ? earlier->teacher() : nullptr};
+        return {request,
+                inputs,
+                earlier->data(),
+                {},
+                hasTeacher ? earlier->teacher() : nullptr,
+                {},
+                {},
+                earlier->setup().teacherScores};
     }
     return {request, inputs,
             std::make_shared<const Dataset>(
                 inputs.parents ? updatedDataset(inputs, request.seed, model.model, options, stop)
                                : makeDataset(inputs.table, request.seed, model.model.info(), options, stop))};
-}
-
-// 2. The teacher.
-
-Teacher teacherFor(const Run& run, const std::optional<TeacherPlan>& plan, const StopToken& stop)
-{
-    const Model network = openModel(teacherModel, run.model().model.device()).model;
-    return run.setup().inputs.parents ? updatedTeacher(run.setup(), network, plan, stop)
-                                      : fitTeacher(run.setup().problem(), network, run.settings().seed, plan, stop);
-}
-
-/// Empty if it takes more than its share of the time limit. What parents know is in their teacher alone, so that has
-/// none.
-Teacher teacherInTime(const Run& run, const std::optional<TeacherPlan>& plan, const StopToken& stop)
-{
-    const Stopwatch watch;
-    const auto isLate = [&] {
-        return !run.setup().inputs.parents && watch.seconds() > secondsToPrepare(run.settings());
-    };
-    try {
-        return teacherFor(run, plan, StopToken([&] { return stop.requested() || isLate(); }));
-    } catch (const Cancelled&) {
-        if (!isLate())
-            throw;
-        return {};
-    }
-}
-
-Run withTeacher(const Run& run, Teacher teacher)
-{
-    SavedRun taught = run.saved();
-    if (teacher.isEmpty() || taught.history.last()->step > 0)
-        taught.settings.choosesPoints = false;
-    taught.teacher = std::make_shared<const Teacher>(std::move(teacher));
-    return {taught, run.model()};
-}
-
-// 3. The size.
-
-Run withChosenSize(const Run& run, const StopToken& stop)
-{
-    RunSetup sized = run.setup();
-    const DistillProblem problem = sized.problem();
-    DistillSettings& settings = sized.settings;
-    settings.points = choosePoints(run.model().model, problem, settings, secondsToPrepare(settings), stop);
-    settings.choosesPoints = false;
-    settings.chosePoints = true;
-    if (!sized.request.batch)
-        settings.batch = defaultSettings(problem.training, settings.points, settings.recipe).batch;
-    return {sized, run.model(), stop};
-}
-
-void prepareBy(const std::optional<TeacherPlan>& plan, Run& run, const Monitor& monitor)
-{
-    if (!run.needsPreparing())
-        return;
-    const Stopwatch watch;
-    if (!run.teacher()) {
-        begin(monitor, Stage::Teacher);
-        run = withTeacher(run, teacherInTime(run, plan, monitor.stop));
-    }
-    const Stopwatch choosing;
-    if (run.settings().choosesPoints) {
-        begin(monitor, Stage::Size);
-        run = withChosenSize(run, monitor.stop);
-    }
-    run.notePreparation(watch.seconds(),
-                        run.teacher()->isEmpty() || choosing.seconds() > secondsToPrepare(run.settings()));
-}
-
-/// Prepared to learn from every row, for as many steps as `run` took and with its teacher's plan.
-Run runOnAllRows(const Run& run, const Monitor& monitor)
-{
-    const Schedule& schedule = run.distiller().schedule();
-    RunSetup setup = run.setup();
-    setup.data = std::make_shared<const Dataset>(withAllRows(*run.data(), run.model().model.info(), monitor.stop));
-    setup.teacher.reset();
-    setup.settings.steps = schedule.step - (setup.settings.isBest() ? 0 : schedule.annealingSteps);
-    setup.settings.patience = 0;
-    Run whole(setup, run.model(), monitor.stop);
-    if (whole.needsPreparing()) { // A run that was opened already finished has yet to meet its teacher.
-        const bool hasPlan = run.teacher() && !run.teacher()->isEmpty();
-        prepareBy(hasPlan ? run.teacher()->plan : teacherFor(run, {}, monitor.stop).plan, whole, monitor);
-    }
-    return whole;
 }
 
 } // namespace
@@ -150,20 +51,30 @@ Run startRun(const Request& request, Device device, const Monitor& monitor, cons
     std::optional<NamedModel> model = supplied.model;
     if (!model && request.model != automaticModel)
         model = openModel(request.model, device);
-    begin(monitor, Stage::Reading);
+    const Stopwatch watch;
+    monitor.begin(Stage::Reading);
     const Inputs inputs = readInputs(request, {}, supplied.source, monitor.onReading, monitor.stop);
-    begin(monitor, Stage::Dataset);
-    return startRun(request, inputs, model ? *model : openModel(modelFor(request, inputs), device), monitor.stop);
+    monitor.begin(Stage::Dataset);
+    Run run = startRun(request, inputs, model ? *model : openModel(modelFor(request, inputs), device), monitor.stop);
+    run.notePreparation(watch.seconds(), false);
+    return run;
 }
 
-Run startRun(const Request& request, const Inputs& inputs, const NamedModel& model, const StopToken& stop,
+Run startRun(const Request& request, const Inputs& inputs, const NamedModel& wished, const StopToken& stop,
              const Run* earlier)
 {
     if (request.recipe == Recipe::Paper && (request.portable || inputs.parents))
         throw InputError("usage", "The paper's recipe can neither make portable rows nor learn from an export",
                          "use the best one");
+    if (request.recipe == Recipe::Paper && wished.model.info().isVote() && request.model != automaticModel)
+        throw InputError("usage",
+                         "The paper's recipe learns only the cells of a frozen network's context, and vote is none",
+                         "use the best recipe, or another model");
+    const NamedModel model = request.recipe == Recipe::Paper || request.portable ? modelForPlainRows(wished) : wished;
     RunSetup setup = setupFor(request, inputs, model, stop, earlier);
-    setup.settings = setup.requestedSettings();
+    setup.settings = setup.requestedSettings(model.model.info().isVote());
+    if (setup.settings.warmUpSteps > 0) // Or the same request would take other first steps.
+        setup.teacher.reset();
     const Encoding& encoding = setup.data->encoding;
     if (earlier != nullptr && earlier->setup().inputs.table == inputs.table &&
         earlier->data()->encoding.strata == encoding.strata)
@@ -182,42 +93,38 @@ Run restartRun(const Run& earlier, const Request& request, const StopToken& stop
 
 void prepare(Run& run, const Monitor& monitor)
 {
-    prepareBy({}, run, monitor);
+    if (run.needsPreparing() && !run.teacher()) {
+        monitor.begin(Stage::Teacher);
+        run = withTeacher(run, teacherFor(run.setup(), run.model().model.device(), monitor.stop));
+    }
+    if (run.needsPreparing()) {
+        monitor.begin(Stage::Size);
+        run = withChosenSize(run, monitor.stop);
+    }
 }
-
-// 4. The distiller.
 
 void proceed(Run& run, const Monitor& monitor)
 {
-    prepare(run, monitor);
-    begin(monitor, Stage::Steps);
-    for (bool goesOn = true; goesOn && !run.isFinished(); goesOn = !monitor.afterStep || monitor.afterStep(run))
+    for (bool isFirst = true; !run.isFinished(); isFirst = false) {
+        const bool prepares = run.needsPreparing() && !run.isWarmingUp();
+        if (prepares)
+            prepare(run, monitor);
+        if (prepares || isFirst)
+            monitor.begin(Stage::Steps);
         run.step(monitor.stop, monitor.seesEveryStep);
-}
-
-// 5. The export.
-
-Result exportBestStep(const Run& run, const Monitor& monitor)
-{
-    begin(monitor, Stage::Export);
-    return announced(monitor, exportStep(run, run.best(), run.request(), monitor.stop));
+        if (monitor.afterStep && !monitor.afterStep(run))
+            return;
+    }
+    if (!run.needsConcluding())
+        return;
+    if (const std::optional<Conclusion> conclusion = learnAllRows(run.saved(), run.model(), monitor))
+        run.conclude(*conclusion);
 }
 
 Result exportRun(const Run& run, const Monitor& monitor)
 {
-    Result scored = exportBestStep(run, monitor);
-    if (!run.request().allRows || !run.isFinished() || !scored.isWhole)
-        return scored;
-
-    begin(monitor, Stage::Dataset);
-    if (monitor.stop.requested())
-        return scored;
-    Run whole = runOnAllRows(run, monitor);
-    proceed(whole, monitor);
-    if (!whole.isFinished())
-        return scored;
-    begin(monitor, Stage::Export);
-    return announced(monitor, exportAllRows(whole, run, scored, monitor.stop));
+    monitor.begin(Stage::Export);
+    return exportStep(run, run.best(), run.request(), monitor.stop);
 }
 
 void checkRoomForExport(const Run& run)

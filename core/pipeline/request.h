@@ -41,8 +41,10 @@ struct Request {
     bool free = false; ///< Numbers need not end on values that their columns have.
     bool randomStart = false;
 
-    bool allRows = false;
+    std::optional<bool> allRows = {}; ///< Whether the result learns from the held-out rows too. The best recipe's does.
     bool noCopies = false;
+
+    bool wantsAllRows() const { return allRows.value_or(recipe == Recipe::Best); }
 
     /// For a change after which the recipe's own rate and limits suit better than those that were asked for.
     void resetLimits()

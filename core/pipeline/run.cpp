@@ -1,19 +1,50 @@
 #include "core/pipeline/run.h"
 
 #include "core/base/stopwatch.h"
+#include "core/distill/sizing.h"
 
 namespace icd {
 namespace {
 
 constexpr double clearRiseInLoss = 0.01; // In nats.
 
+/// The teacher of a longer table takes more than a second.
+constexpr int leastWarmUpRows = 5000;
+// Learning from every row takes about so many steps, and its teacher so many times as long as the first.
+constexpr int concludingSteps = 80;
+constexpr double baggingCost = 4;
+
+void checkEdited(Context& context, const Dataset& data)
+{
+    if (context.isRegression()) {
+        if (context.size() < context.leastPoints())
+            throw InputError("too-few-points", "That would leave fewer than two points", "add another one first");
+        const auto known = data.training.labels.numberColumn();
+        const std::vector<float>& knots = context.parameters.labelKnots;
+        context.labels = context.labels.withNumbers(context.labels.numberColumn()
+                                                        .cwiseMax(knots.empty() ? known.minCoeff() : knots.front())
+                                                        .cwiseMin(knots.empty() ? known.maxCoeff() : knots.back()));
+    }
+    for (int label = 0; label < context.labels.classCount(); ++label) {
+        if (std::ranges::count(context.labels.strata(), label) == 0)
+            throw InputError(
+                "class-without-points",
+                fmt::format("That would leave the class {} with no point", inQuotes(data.encoding.strata[label])),
+                "add another one first");
+    }
+}
+
 } // namespace
 
 DistillProblem RunSetup::problem() const
 {
-    const LabelledRows& real = settings.realistic ? data->training : data->learning();
+    // vote reads a category as a name, so its place in the list gives nothing away.
+    const LabelledRows& real = settings.realistic || settings.forVote ? data->training : data->learning();
     DistillProblem problem{data->synthetic ? *data->learningAndSynthetic : real, data->validation};
     problem.teacher = teacher && !teacher->isEmpty() ? teacher.get() : nullptr;
+    if (settings.learnsAllRows && !data->order.empty()) {
+        problem.later = data->ownTest ? data->validation.features : data->validation.followedBy(data->test).features;
+    }
     std::vector<FeatureEncoding> cells = data->encoding.features;
     if (data->encoding.isRegression())
         cells.push_back(*data->encoding.label);
@@ -30,12 +61,21 @@ DistillProblem RunSetup::problem() const
     return problem;
 }
 
-DistillSettings RunSetup::requestedSettings() const
+bool RunSetup::canLearnAllRows() const
+{
+    return request.wantsAllRows() && data->hasRealRows();
+}
+
+DistillSettings RunSetup::requestedSettings(bool forVote) const
 {
     const LabelledRows& rows = data->learningAndSynthetic ? *data->learningAndSynthetic : data->training;
-    const int usualPoints = request.portable ? defaultPortablePoints(rows) : defaultPoints(rows);
+    const int usualPoints =
+        request.portable ? defaultPortablePoints(rows)
+        : forVote        ? std::max(defaultVotePoints(rows), std::min(inputs.parentPoints(), mostVotePoints(rows)))
+                         : defaultPoints(rows);
+    const int points = request.points.value_or(usualPoints);
     DistillSettings made =
-        defaultSettings(rows, request.points.value_or(usualPoints), request.recipe, request.portable);
+        forVote ? defaultVoteSettings(points) : defaultSettings(rows, points, request.recipe, request.portable);
     made.steps = request.steps.value_or(made.steps);
     made.batch = request.batch.value_or(made.batch);
     made.patience = request.patience.value_or(made.patience);
@@ -45,6 +85,9 @@ DistillSettings RunSetup::requestedSettings() const
     made.randomStart = request.randomStart;
     made.seed = request.seed;
     made.choosesPoints = !request.points && made.isBest() && !request.portable && !isDrawable(rows);
+    made.learnsAllRows = canLearnAllRows();
+    made.warmUpSteps =
+        forVote && !request.steps && !inputs.parents && rows.size() >= leastWarmUpRows ? voteCycleSteps : 0;
     return made;
 }
 
@@ -66,23 +109,24 @@ Run::Run(const SavedRun& saved, NamedModel model)
         m_setup.notes.push_back({"other-weights", fmt::format("This run was made with other weights than those of {}, "
                                                               "which gives its maps, test scores and further steps now",
                                                               m_model.title)});
-    record();
+    m_history.reopen(m_distiller.snapshot(), m_distiller.best(), data()->encoding.roundsFeatures());
 }
 
 bool Run::needsPreparing() const
 {
-    return settings().isBest() && !isFinished() && (!teacher() || settings().choosesPoints);
+    return settings().isBest() && !isFinished() &&
+           (!teacher() || (settings().choosesPoints && !settings().growsAndPrunes()));
 }
 
 void Run::notePreparation(double seconds, bool wasHurried)
 {
-    m_distiller.notePreparation(seconds, wasHurried);
+    m_distiller.notePreparation(m_distiller.schedule().preparingSeconds + seconds, wasHurried);
     m_seconds += seconds;
 }
 
 void Run::step(const StopToken& stop, bool watched)
 {
-    if (needsPreparing())
+    if (needsPreparing() && !isWarmingUp())
         throw std::logic_error("a run was stepped before it was prepared");
     const Stopwatch watch;
     try {
@@ -96,6 +140,37 @@ void Run::step(const StopToken& stop, bool watched)
     m_stepSeconds += (watch.seconds() - m_stepSeconds) / std::min(++m_timedSteps, 50);
 }
 
+bool Run::needsConcluding() const
+{
+    return settings().learnsAllRows && isFinished() && !m_history.last()->twin && m_history.last()->step > 0;
+}
+
+void Run::conclude(const Conclusion& conclusion)
+{
+    notePreparation(0, conclusion.wasHurried);
+    m_seconds += conclusion.seconds;
+    if (!conclusion.points) {
+        m_setup.settings.learnsAllRows = false;
+        return;
+    }
+    Snapshot whole = best().withoutAllRows();
+    whole.twin = std::exchange(whole.context, *conclusion.points);
+    whole.context.parameters.errorQuantiles = whole.twin->parameters.errorQuantiles;
+    whole.step = m_history.last()->step + 1;
+    whole.edited = false;
+    whole.pinned.resize(whole.context.size());
+    whole.gradient = Matrix::Zero(whole.context.size(), whole.context.columns());
+    m_history.conclude(std::move(whole));
+    if (conclusion.teacherScores)
+        m_setup.teacherScores = conclusion.teacherScores;
+}
+
+void Run::annealFrom(const Snapshot& snapshot, int steps, const StopToken& stop)
+{
+    m_distiller.annealFrom(snapshot, steps, stop);
+    forgetEarlierSteps();
+}
+
 void Run::resumeFrom(int step)
 {
     const SnapshotPtr start = m_history.at(step);
@@ -106,31 +181,19 @@ void Run::resumeFrom(int step)
         if (earlier->step <= start->step && (earlier->edited || (counts && isBetter(*earlier, *best))))
             best = earlier;
     }
-    m_distiller.restartFrom(*start, best->context.isKinOf(start->context) ? *best : *start);
+    m_distiller.restartFrom(start->withoutAllRows(),
+                            (best->context.isKinOf(start->context) ? best : start)->withoutAllRows());
     record();
 }
 
-void Run::edit(int step, Context context, std::vector<bool> pinned, const StopToken& stop)
+void Run::edit(int step, Context context, std::vector<bool> pinned, const StopToken& stop, std::optional<Context> twin)
 {
-    if (context.isRegression()) {
-        if (context.size() < context.leastPoints())
-            throw InputError("too-few-points", "That would leave fewer than two points", "add another one first");
-        const auto known = data()->training.labels.numberColumn();
-        context.labels = context.labels.withNumbers(
-            context.labels.numberColumn().cwiseMax(known.minCoeff()).cwiseMin(known.maxCoeff()));
-    }
-    for (int label = 0; label < context.labels.classCount(); ++label) {
-        if (std::ranges::count(context.labels.strata(), label) == 0)
-            throw InputError(
-                "class-without-points",
-                fmt::format("That would leave the class {} with no point", inQuotes(data()->encoding.strata[label])),
-                "add another one first");
-    }
+    checkEdited(context, *data());
     const Snapshot& base = *m_history.at(step);
     Snapshot edited;
     edited.step = base.step + (base.edited ? 0 : 1); // A run of edits is one step.
     edited.gradient = Matrix::Zero(context.size(), context.columns());
-    edited.context = std::move(context);
+    edited.context = twin.value_or(context);
     edited.pinned = std::move(pinned);
     edited.edited = true;
     const LabelledRows validation = data()->validation.head(planValidation(settings(), data()->validation.size()).rows);
@@ -139,8 +202,13 @@ void Run::edit(int step, Context context, std::vector<bool> pinned, const StopTo
                              validation.labels, edited.context.parameters);
 
     m_distiller.restartFrom(edited, edited);
-    m_setup.settings.choosesPoints = false; // Another size would start from other points.
-    record();
+    m_setup.settings.choosesPoints = settings().growsAndPrunes(); // A frozen network's other size would start anew.
+    if (twin) {
+        edited.twin = std::exchange(edited.context, std::move(context));
+        m_history.add(edited, edited, data()->encoding.roundsFeatures());
+    } else {
+        record();
+    }
 }
 
 void Run::forgetEarlierSteps()
@@ -151,16 +219,18 @@ void Run::forgetEarlierSteps()
 
 void Run::adjust(const Adjustment& adjustment)
 {
+    const bool wasFinished = isFinished();
     m_distiller.adjust(adjustment);
     Request& asked = m_setup.request;
     if (adjustment.rate != settings().rate)
         asked.rate = adjustment.rate;
     if (adjustment.steps != settings().steps)
         asked.steps = adjustment.steps;
-    if (adjustment.minutes != m_setup.requestedSettings().minutes) // Whose default follows the steps.
+    if (adjustment.minutes != m_setup.requestedSettings(settings().forVote).minutes) // Whose default follows the steps.
         asked.minutes = adjustment.minutes;
     m_setup.settings = adjustment.appliedTo(settings());
-    record();
+    if (wasFinished != isFinished() || !m_history.last()->twin)
+        record();
 }
 
 void Run::setDecision(const Decision& decision)
@@ -179,6 +249,16 @@ int Run::stepsLeft() const
     return static_cast<int>(std::min<double>(most, std::max(1.0, affordable)));
 }
 
+double Run::secondsLeft() const
+{
+    if (m_stepSeconds == 0)
+        return -1;
+    const bool concludes = settings().learnsAllRows && (!isFinished() || needsConcluding());
+    const double conclusion = concludingSteps * m_stepSeconds + baggingCost * m_distiller.schedule().preparingSeconds;
+    const double left = m_stepSeconds * stepsLeft() + (concludes ? conclusion : 0);
+    return settings().minutes > 0 ? std::clamp(60 * settings().minutes - m_seconds, 0.0, left) : left;
+}
+
 double Run::shareDone() const
 {
     const double done = m_distiller.schedule().step;
@@ -190,10 +270,17 @@ Scores Run::test(const Context& context, const StopToken& stop) const
     return m_model.model.score(context, data()->test, stop);
 }
 
+const NamedModel& Run::baselineModel() const
+{
+    if (!m_baselineModel)
+        m_baselineModel = modelForPlainRows(m_model);
+    return *m_baselineModel;
+}
+
 Context Run::randomRowsFor(const LabelledRows& context, int draw, const StopToken& stop) const
 {
-    return m_model.model.withIntervals(randomContext(data()->learning(), context.size(), settings().seed, draw),
-                                       data()->validation, stop);
+    return baselineModel().model.withIntervals(randomContext(data()->learning(), context.size(), settings().seed, draw),
+                                               data()->validation, stop);
 }
 
 SavedRun Run::saved() const
@@ -212,15 +299,17 @@ Notes Run::notes() const
 Notes Run::closingNotes() const
 {
     Notes notes;
-    if (settings().chosePoints)
-        notes.push_back(
-            {"points-chosen",
-             fmt::format("Chose {} points: the fewest that did as well as more in short trials on held-out rows",
-                         settings().points),
-             overruledBy({Setting::Points})});
+    if (settings().chosePoints || (settings().growsAndPrunes() && !m_distiller.state().origin.edited))
+        notes.push_back({"points-chosen",
+                         fmt::format("Chose {} points, by how near more and fewer came to the teacher", points()),
+                         overruledBy({Setting::Points})});
     if (teacher() && teacher()->isEmpty())
         notes.push_back({"no-teacher",
                          "There was no time to fit a teacher, so the points learnt from the labels alone",
+                         {"allow more {}", {Setting::Minutes}}});
+    if (m_setup.canLearnAllRows() && !settings().learnsAllRows)
+        notes.push_back({"not-all-rows",
+                         "There was no time to learn from the validation and test rows too",
                          {"allow more {}", {Setting::Minutes}}});
     if (m_distiller.schedule().hurried)
         notes.push_back({"cut-by-clock",

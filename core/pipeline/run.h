@@ -17,11 +17,14 @@ struct RunSetup {
         {};                 ///< Null until it is fitted. No file holds it, since it can be made again.
     Decision decision = {}; ///< For its exports. It changes nothing that the points learn.
     Notes notes = {};       ///< About opening it on this computer.
+    std::optional<Scores> teacherScores = {}; ///< On the test rows.
 
     /// It refers to this setup's rows and teacher.
     DistillProblem problem() const;
     /// The request's, or else those that suit the data.
-    DistillSettings requestedSettings() const;
+    DistillSettings requestedSettings(bool forVote) const;
+    /// Whether the request wants them, and the table has rows to add.
+    bool canLearnAllRows() const;
 };
 
 /// All of a run as a plain value: what a run file holds, and what undo goes back to.
@@ -30,6 +33,14 @@ struct SavedRun : RunSetup {
     History history = {};
     DistillerState distiller = {};
     double seconds = 0; ///< Spent on it so far.
+};
+
+/// What learning from every row has made of a finished run.
+struct Conclusion {
+    std::optional<Context> points;            ///< Empty if there was no time.
+    std::optional<Scores> teacherScores = {}; ///< Of its own teacher, if the user has test rows.
+    double seconds = 0;
+    bool wasHurried = false;
 };
 
 /// A setup and a model, with the distiller that works on them and the history that it leaves. pipeline.h makes and
@@ -42,16 +53,27 @@ public:
 
     /// Whether the teacher or the size is still to come.
     bool needsPreparing() const;
+    /// Whether the next step can do without them.
+    bool isWarmingUp() const { return m_distiller.schedule().step < settings().warmUpSteps; }
     /// Counts the time that those took against the limit.
     void notePreparation(double seconds, bool wasHurried);
     /// A step that is not `watched` enters the history only if it is validated, which spares a GPU the wait.
     void step(const StopToken& stop = {}, bool watched = true);
     bool isFinished() const { return m_distiller.schedule().phase == Phase::Finished; }
 
+    /// Whether its steps are done, but it has yet to learn from every row.
+    bool needsConcluding() const;
+    /// Those points become one more step, and the result.
+    void conclude(const Conclusion& conclusion);
+    /// Forgets its past, and anneals the points of any run of this encoding.
+    void annealFrom(const Snapshot& snapshot, int steps, const StopToken& stop);
+
     /// Drops what came after `step`, and goes on from there with a fresh optimiser.
     void resumeFrom(int step);
     /// Drops what came after `step`, and goes on from points that were changed by hand. They get a step of their own.
-    void edit(int step, Context context, std::vector<bool> pinned, const StopToken& stop = {});
+    /// A `twin` is as in a Snapshot.
+    void edit(int step, Context context, std::vector<bool> pinned, const StopToken& stop = {},
+              std::optional<Context> twin = {});
     /// So that no step from before the latest edit can be the result.
     void forgetEarlierSteps();
     void adjust(const Adjustment& adjustment);
@@ -59,9 +81,18 @@ public:
 
     /// The result so far.
     const Snapshot& best() const { return m_history.best(); }
+    /// The step's own points, unless they have learnt the test rows.
+    const Context& testable(const Snapshot& snapshot) const
+    {
+        return data()->ownTest ? snapshot.context : snapshot.heldOutContext();
+    }
+    /// The points that the run has, or has chosen.
+    int points() const { return settings().growsAndPrunes() ? best().context.size() : settings().points; }
     /// The test scores of any context.
     Scores test(const Context& context, const StopToken& stop = {}) const;
-    /// As many random training rows as `context` has points.
+    /// The one that reads rows which were not made for it, as a baseline's are.
+    const NamedModel& baselineModel() const;
+    /// As many random training rows as `context` has points, for that model.
     Context randomRowsFor(const LabelledRows& context, int draw = 0, const StopToken& stop = {}) const;
 
     /// At most, or as many as the clock is likely to allow.
@@ -71,7 +102,7 @@ public:
     /// Whether the time limit is likely to end the run before its steps do.
     bool isAgainstTheClock() const { return stepsLeft() < m_distiller.stepsLeft(); }
     /// Negative until a step has been timed.
-    double secondsLeft() const { return m_stepSeconds > 0 ? m_stepSeconds * stepsLeft() : -1; }
+    double secondsLeft() const;
     double stepSeconds() const { return m_stepSeconds; }
     double seconds() const { return m_seconds; }
 
@@ -96,6 +127,7 @@ private:
 
     RunSetup m_setup;
     NamedModel m_model;
+    mutable std::optional<NamedModel> m_baselineModel; ///< Opened when it is first needed.
     Distiller m_distiller;
     History m_history;
     double m_seconds = 0;

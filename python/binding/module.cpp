@@ -64,7 +64,8 @@ std::string asParameter(const Choice& choice)
                                                       {Setting::Minutes, "minutes"},
                                                       {Setting::Steps, "steps"},
                                                       {Setting::Points, "points"},
-                                                      {Setting::NoCopies, "no_copies"}};
+                                                      {Setting::NoCopies, "no_copies"},
+                                                      {Setting::HoldOut, "all_rows=False"}};
     return names.contains(choice.setting) ? names.at(choice.setting) : "the command line's " + asFlag(choice);
 }
 

@@ -29,7 +29,7 @@ class DistilledClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     realistic : keep every point close to a real row.
     portable : make plain rows for other learners.
     no_copies : keep every row away from the real ones. This is not anonymisation.
-    all_rows : once the score is known, distil again from the validation and test rows too.
+    all_rows : once the score is known, learn from the validation and test rows too. The best recipe's default.
     device : "auto", "cpu", "cuda", or a card such as "cuda:1".
     progress : show a bar. By default, only on a terminal or in a notebook.
     random_state : the seed of the split and the run.

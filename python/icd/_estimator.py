@@ -58,7 +58,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         realistic: bool = False,
         portable: bool = False,
         no_copies: bool = False,
-        all_rows: bool = False,
+        all_rows: bool | None = None,
         device: str = "auto",
         progress: bool | None = None,
         random_state: int | np.random.RandomState | None = 0,

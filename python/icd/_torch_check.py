@@ -1,5 +1,12 @@
 """Loads Torch's libraries for the engine to share, and refuses a release whose binary interface may differ."""
 
+import os
+
+# OpenMP reads these when Torch loads it. Its idle threads would otherwise spin on, and crawl on a busy computer.
+if "OMP_WAIT_POLICY" not in os.environ:
+    os.environ["OMP_WAIT_POLICY"] = "passive"
+    os.environ.setdefault("GOMP_SPINCOUNT", "3000")
+
 import torch
 
 from ._built import TORCH_VERSION

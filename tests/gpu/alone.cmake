@@ -6,7 +6,7 @@ target_include_directories(Eigen3::Eigen INTERFACE "${ICD_EIGEN}")
 include(core/nn/fused/primitives.cmake)
 icd_sources(sources core/distill core/learners core/nn tests/gpu)
 list(FILTER sources EXCLUDE REGEX "/(catalogue/|neural/|primitives.cpp$)")
-add_executable(icd-gpu-check ${sources} ${primitive_objects} core/base/context.cpp core/base/labels.cpp core/base/rows.cpp
+add_executable(icd-gpu-check ${sources} ${primitive_objects} core/base/context.cpp core/base/folds.cpp core/base/labels.cpp core/base/rows.cpp
     core/base/note.cpp core/base/text.cpp
     core/base/metrics/metrics.cpp core/base/metrics/prediction_intervals.cpp core/base/metrics/scores.cpp
     core/base/platform/nvidia.cpp core/base/platform/process.cpp)

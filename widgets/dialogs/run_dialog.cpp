@@ -5,7 +5,8 @@
 
 namespace icd {
 
-RunDialog::RunDialog(const RunInfo& info, QWidget* parent) : QDialog(parent)
+RunDialog::RunDialog(const RunInfo& info, QWidget* parent)
+    : QDialog(parent), m_learntAllRows(info.request.wantsAllRows())
 {
     setWindowTitle("More settings");
     const Dataset& data = *info.data;
@@ -38,6 +39,9 @@ RunDialog::RunDialog(const RunInfo& info, QWidget* parent) : QDialog(parent)
     m_testFile->setPlaceholderText(data.ownTest ? "The same as now" : "");
     QPushButton* browse = pushButton("&Browse…", "Choose the test file.");
     form->addRow(QString(), browse);
+
+    m_allRows = addSwitch("In the end, learn from e&very row",
+                          "Once they are scored, the points learn the validation and test rows too.", m_learntAllRows);
 
     form->addRow(headingLabel("Points"));
     const Request& request = info.request;
@@ -73,7 +77,8 @@ std::function<void(Opening&)> RunDialog::change() const
     return [group = m_group->currentData().toString().toStdString(),
             order = m_order->currentData().toString().toStdString(), ownTest = m_ownTest->isChecked(),
             path = m_testFile->text().toStdString(), isBest = m_free->isEnabled(),
-            randomStart = m_randomStart->isChecked(), free = m_free->isChecked()](Opening& opening) {
+            randomStart = m_randomStart->isChecked(), free = m_free->isChecked(),
+            flipsAllRows = m_allRows->isChecked() != m_learntAllRows](Opening& opening) {
         Request& request = opening.request;
         request.split.group = group;
         request.split.order = order;
@@ -83,6 +88,8 @@ std::function<void(Opening&)> RunDialog::change() const
         } else if (request.split.test.empty()) {
             throw InputError("usage", "There is no test file", "choose one, or test on the table's own rows");
         }
+        if (flipsAllRows)
+            request.allRows = !request.wantsAllRows();
         if (isBest) {
             request.randomStart = randomStart;
             request.free = free;

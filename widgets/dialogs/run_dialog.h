@@ -24,6 +24,8 @@ private:
     QLineEdit* m_testFile;
     QCheckBox* m_randomStart;
     QCheckBox* m_free;
+    QCheckBox* m_allRows;
+    bool m_learntAllRows;
 };
 
 } // namespace icd

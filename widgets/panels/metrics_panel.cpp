@@ -88,9 +88,10 @@ void MetricsPanel::follow(const Frame& frame)
     }
     if (frame.main.evaluation) {
         const int all = frame.info->data->test.size();
-        m_basis->setText(qs(fmt::format("{}, on {}{}", counted(frame.main.snapshot->context.size(), "point"),
-                                        evaluation.rows < all ? fmt::format("{} of ", evaluation.rows) : "",
-                                        counted(all, "test row"))));
+        m_basis->setText(qs(fmt::format(
+            "{}, on {}{}{}", counted(frame.main.snapshot->context.size(), "point"),
+            evaluation.rows < all ? fmt::format("{} of ", evaluation.rows) : "", counted(all, "test row"),
+            frame.main.snapshot->twin && !frame.info->data->ownTest ? ", before they learnt those too" : "")));
     }
 }
 

@@ -1,5 +1,7 @@
 #include "widgets/panels/point_panel.h"
 
+#include "core/nn/architectures/vote/vote.h"
+
 #include <QHeaderView>
 #include <QScrollBar>
 
@@ -9,8 +11,15 @@ namespace {
 /// Empty where labels are not learned.
 QString learnedLabelText(const Context& context, int point, const std::vector<std::string>& classes)
 {
-    if (context.parameters.labelShifts.size() == 0)
+    if (context.parameters.labelShifts.size() == 0 || context.isRegression())
         return {};
+    if (context.parameters.areForVote()) {
+        const Eigen::RowVectorXf logits =
+            plainVotes(context.labels).row(point) + context.parameters.labelShifts.row(point).head(std::ssize(classes));
+        const std::vector<int> order = largestOf({logits.begin(), logits.end()}, 2);
+        return qs(fmt::format("Votes for {}, by {} over {}", printable(classes[order[0]], 20),
+                              decimalText(logits[order[0]] - logits[order[1]], 2), printable(classes[order[1]], 20)));
+    }
     Eigen::RowVectorXf votes = context.parameters.labelShifts.row(point);
     votes[context.labels.stratum(point)] += 1;
     const std::vector<int> order = largestOf({votes.begin(), votes.end()}, 2);

@@ -31,7 +31,8 @@ std::string asControl(const Choice& choice)
                                                          {Setting::Points, "Points"},
                                                          {Setting::Sheet, "Sheet"},
                                                          {Setting::Quote, "Quotes"},
-                                                         {Setting::NoCopies, "Keep away from real rows"}};
+                                                         {Setting::NoCopies, "Keep away from real rows"},
+                                                         {Setting::HoldOut, "More settings"}};
     static const std::map<std::string, std::string> values{{"dmy", "Day first"}, {"mdy", "Month first"},
                                                            {"comma", "Comma"},   {"point", "Point"},
                                                            {"yes", "Yes"},       {"regression", "Regression"}};

@@ -30,12 +30,9 @@ QString summaryOf(const Result& made, const Transfer& transfer, const std::vecto
         warnings += " " + sentence(note);
     if (!decision.isPlain())
         warnings += " It predicts " + ruleText(decision, classes) + ".";
-    return qs(fmt::format("{} Wrote step {} to {}, with its side file. Read back, it scores {} {} on the test rows, "
-                          "and as many random rows score {}. {} {}{}",
-                          made.verdictText(), made.step, path, made.distilled.primaryName(),
-                          scoreText(made.distilled.primary()).toStdString(),
-                          scoreText(made.random.primary()).toStdString(), transfer.sentence(),
-                          windowText(made.closeness.note()).toStdString(), warnings));
+    return qs(fmt::format("{} Wrote step {} to {}, with its side file. {} {} {}{}", made.verdictText(), made.step, path,
+                          made.basisText(), transfer.sentence(), windowText(made.closeness.note()).toStdString(),
+                          warnings));
 }
 
 std::vector<Figure> figuresOf(const std::vector<Scene>& scenes, QSize size)
@@ -68,11 +65,12 @@ QString exportPortably(const Run& run, const ExportChoice& choice, const std::st
     };
     const Monitor monitor{.stop = stop, .afterStep = report};
     proceed(portable, monitor);
-    const Result made = exportBestStep(portable, monitor);
+    const Result made = exportRun(portable, monitor);
     stop.check();
     writeExport(made.written.files, path);
     return qs(fmt::format("Wrote {} to {}. {} ", counted(made.written.points.size(), "portable row"), path,
-                          portabilitySentence(measurePortability(portable, made.written.points, stop)))) +
+                          portabilitySentence(
+                              measurePortability(portable, testedPoints(portable, portable.best(), made), stop)))) +
            windowText(made.closeness.note());
 }
 
@@ -85,27 +83,27 @@ Exporter::Exporter(RunController& controller, const LessonPlayer& player) : m_co
 
 void Exporter::exportTable(const QString& path, const ExportChoice& choice)
 {
-    m_controller.session().start("Exporting",
-                                 [this, choice, out = path.toStdString()](Workbench& bench, const StopToken& stop,
-                                                                          const ReportProgress& progress) {
-                                     const Run& run = bench.run();
-                                     refuseToOverwriteSource(*run.data()->table, out);
-                                     checkExportPath(out, {});
-                                     QString message;
-                                     if (choice.portableRows) {
-                                         message = exportPortably(run, choice, out, stop, progress);
-                                     } else {
-                                         Request asked = run.request();
-                                         asked.noCopies = choice.noCopies;
-                                         const Result made = exportStep(run, *bench.shown(), asked, stop);
-                                         stop.check();
-                                         writeExport(made.written.files, out);
-                                         bench.noteExport();
-                                         message = summaryOf(made, measureTransfer(run, made.written.points, stop),
-                                                             run.data()->encoding.classes(), run.decision(), out);
-                                     }
-                                     return [this, message] { emit finished(message); };
-                                 });
+    m_controller.session().start("Exporting", [this, choice, out = path.toStdString()](Workbench& bench,
+                                                                                       const StopToken& stop,
+                                                                                       const ReportProgress& progress) {
+        const Run& run = bench.run();
+        refuseToOverwriteSource(*run.data()->table, out);
+        checkExportPath(out, {});
+        QString message;
+        if (choice.portableRows) {
+            message = exportPortably(run, choice, out, stop, progress);
+        } else {
+            Request asked = run.request();
+            asked.noCopies = choice.noCopies;
+            const Result made = exportStep(run, *bench.shown(), asked, stop);
+            stop.check();
+            writeExport(made.written.files, out);
+            bench.noteExport();
+            message = summaryOf(made, measureTransfer(run, testedPoints(run, *bench.shown(), made), stop),
+                                run.data()->encoding.classes(), run.decision(), out);
+        }
+        return [this, message] { emit finished(message); };
+    });
 }
 
 void Exporter::predict(const PredictionJob& wanted)

@@ -19,5 +19,6 @@ int main(int argc, char** argv)
         keepFreedMemory();
         printTableReport(readWithProgress(arguments.operands()[0], readOptionsOf(arguments)), arguments);
     };
+    askThreadsToWaitPassively();
     return runIcd({argv + 1, argv + argc}, run);
 }

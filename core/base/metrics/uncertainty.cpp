@@ -1,5 +1,6 @@
 #include "core/base/metrics/uncertainty.h"
 
+#include "core/base/folds.h"
 #include "core/base/random.h"
 #include "core/base/text.h"
 
@@ -30,7 +31,7 @@ ScoreIntervals intervalsOf(const std::vector<Scores>& resampled, const Scores& w
 } // namespace
 
 PairedScores comparePaired(const Answers& own, const std::vector<Answers>& others, const Labels& labels,
-                           const StopToken& stop)
+                           const StopToken& stop, const std::vector<int>& bundles)
 {
     std::vector<Scores> ofOthers(others.size());
     std::ranges::transform(others, ofOthers.begin(), [&](const Answers& other) { return score(other, labels); });
@@ -39,17 +40,19 @@ PairedScores comparePaired(const Answers& own, const std::vector<Answers>& other
     if (labels.size() == 0)
         return found;
 
-    const int all = labels.size();
-
+    const std::vector<std::vector<int>> members = rowsOfBundles(bundles, labels.size());
+    const auto all = static_cast<int>(members.size());
     const int size = std::min(
         all, std::max(200, own.isRegression() ? mostResampledNumbers
                                               : mostResampledProbabilities / static_cast<int>(own.outputs().cols())));
     Random random(0, Stream::Sample);
     std::array<std::vector<Scores>, 3> resampled; // Own, others and the gain.
-    std::vector<int> rows(size);
+    std::vector<int> rows;
     for (int resample = 0; resample < resamples; ++resample) {
         stop.check();
-        std::ranges::generate(rows, [&] { return random.below(all); });
+        rows.clear();
+        for (int draw = 0; draw < size; ++draw)
+            std::ranges::copy(members[random.below(all)], std::back_inserter(rows));
         const Labels drawn = labels.pick(rows);
         for (Scores& scores : ofOthers)
             scores = score(others[random.below(static_cast<int>(others.size()))].pick(rows), drawn);

@@ -20,9 +20,10 @@ struct PairedScores {
     ScoreIntervals gainIntervals; ///< Of `own` less `others`.
 };
 
-/// A paired bootstrap: the intervals come from resampling the rows, and with them the other predictions.
+/// A paired bootstrap: the intervals come from resampling the rows, and with them the other predictions. Rows with
+/// the same entry in `bundles` are drawn together.
 PairedScores comparePaired(const Answers& own, const std::vector<Answers>& others, const Labels& labels,
-                           const StopToken& stop = {});
+                           const StopToken& stop = {}, const std::vector<int>& bundles = {});
 
 /// Wilson's 95% interval of a share that was seen among so many rows.
 std::pair<double, double> intervalOfShare(double share, double rows);

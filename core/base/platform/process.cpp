@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <filesystem>
 #include <malloc.h>
 #include <memory>
 #include <sys/mman.h>
@@ -26,6 +27,20 @@ std::filesystem::path xdgFolder(const char* variable, const char* inHome)
 }
 
 } // namespace
+
+bool askThreadsToWaitPassively()
+{
+    if (std::getenv("OMP_WAIT_POLICY") != nullptr)
+        return false;
+    setenv("GOMP_SPINCOUNT", "3000", 0);
+    return setenv("OMP_WAIT_POLICY", "passive", 0) == 0;
+}
+
+void startAgain(char** arguments)
+{
+    std::error_code ignored;
+    execv(std::filesystem::canonical("/proc/self/exe", ignored).c_str(), arguments);
+}
 
 std::string environmentVariable(const char* name)
 {

@@ -11,6 +11,12 @@ namespace icd {
 
 /// Empty if it is not set.
 std::string environmentVariable(const char* name);
+
+/// Unless the user has chosen otherwise, has OpenMP's idle threads sleep after a brief spin, in programs that start
+/// from now on. Spinning on, they would crawl on a busy computer. Returns whether anything changed.
+bool askThreadsToWaitPassively();
+/// Replaces this process with the same program. It returns only if that fails.
+void startAgain(char** arguments);
 std::filesystem::path userCacheFolder();
 std::filesystem::path userDataFolder();
 

@@ -4,16 +4,16 @@ namespace icd {
 
 LearningProblem learningProblemOf(const Run& run, Context distilled)
 {
-    const int points = distilled.size() > 0 ? distilled.size() : run.settings().points;
-    return {run.data()->learning(), run.data()->validation,          run.model().model, points, run.settings().seed,
-            std::move(distilled),   run.setup().problem().categories};
+    const int points = distilled.size() > 0 ? distilled.size() : run.points();
+    return {run.data()->learning(), run.data()->validation, run.baselineModel().model,        points,
+            run.settings().seed,    std::move(distilled),   run.setup().problem().categories, run.model().model};
 }
 
 std::optional<LearnerResult> compareWith(const Learner& learner, const Run& run, const StopToken& stop)
 {
     const bool needsDistilled = learner.kind == Learner::Kind::Distilled;
     const LearningProblem problem =
-        learningProblemOf(run, needsDistilled ? asExported(run.best().context, run.data()->encoding) : Context());
+        learningProblemOf(run, needsDistilled ? asExported(run.testable(run.best()), run.data()->encoding) : Context());
     const std::optional<Trial> made = tryLearner(learner, problem, run.data()->test, stop);
     if (!made)
         return {};

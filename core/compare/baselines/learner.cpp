@@ -14,14 +14,10 @@ using Fit = std::optional<FittedLearner>;
 
 constexpr int mostSaintFeatures = 200; // Its time grows with their square.
 
-Fit inContext(const LearningProblem& problem, const Context& context, const StopToken& stop)
-{
-    return FittedLearner{predictionOf(problem.model.prepare(context, stop)), context};
-}
-
 Fit inPlainContext(const LearningProblem& problem, const LabelledRows& rows, const StopToken& stop)
 {
-    return inContext(problem, problem.model.withIntervals(Context(rows), problem.validation, stop), stop);
+    const Context context = problem.model.withIntervals(Context(rows), problem.validation, stop);
+    return FittedLearner{predictionOf(problem.model.prepare(context, stop)), context};
 }
 
 Context randomRows(const LearningProblem& problem)
@@ -51,7 +47,10 @@ std::span<const Learner> learners()
     using Stop = const StopToken&;
     static const std::vector<Learner> all{
         {"distilled", "distilled rows", Kind::Distilled,
-         [](Problem problem, Stop stop) { return inContext(problem, problem.distilled, stop); }},
+         [](Problem problem, Stop stop) {
+             const Model model = problem.distilledFor.value_or(problem.model);
+             return Fit(FittedLearner{predictionOf(model.prepare(problem.distilled, stop)), problem.distilled});
+         }},
         {"random", "random rows", Kind::RandomRows,
          [](Problem problem, Stop stop) { return inPlainContext(problem, randomRows(problem), stop); }},
         {"k-means", "k-means centres", Kind::Baseline,

@@ -13,11 +13,12 @@ namespace icd {
 struct LearningProblem {
     const LabelledRows& training;
     const LabelledRows& validation;
-    Model model;
+    Model model;    ///< For plain rows.
     int points = 0; ///< For those that stand on a few rows.
     std::uint64_t seed = 0;
     Context distilled = {}; ///< As exported. Only learners that say so need it.
     std::vector<CategoryGrid> categories = {};
+    std::optional<Model> distilledFor = {}; ///< If that is another model.
 };
 
 struct FittedLearner {

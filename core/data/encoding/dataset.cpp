@@ -37,12 +37,12 @@ void keepMostInformative(Dataset& data, int limit)
     features = std::move(kept);
 }
 
-void fitFeatures(Dataset& data, const ModelInfo& model, const StopToken& stop)
+void fitFeatures(Dataset& data, const ModelInfo& model, bool listsAll, const StopToken& stop)
 {
     Table table = *data.table;
     if (!data.group.empty()) // New groups are what the test rows stand for, and their names say nothing.
         table.columns[findColumn(table, data.group)].role = Role::Ignored;
-    data.encoding = fitEncoding(table, data.split.training, data.notes, stop);
+    data.encoding = fitEncoding(table, data.split.training, data.notes, stop, listsAll);
     if (data.encoding.features.empty())
         throw InputError("no-features", "Every feature of " + table.name + " is constant in the training rows",
                          "use a table with more rows");
@@ -182,9 +182,9 @@ Dataset makeDataset(std::shared_ptr<const Table> table, std::uint64_t seed, cons
                          table->label().name);
     data.split = options.given ? adoptSplit(*table, *options.given, seed)
                                : splitRows(*table, seed, rule, options.guardsAgainstLeaks, data.notes);
-    fitFeatures(data, model, stop);
+    fitFeatures(data, model, options.coversAllRows, stop);
     if (options.realCells && (options.evenIfDrawable || data.encoding.features.size() > 2))
-        addCellRules(data.encoding, *table, data.split.training, stop);
+        addCellRules(data.encoding, *table, options.coversAllRows ? indices(table->rows) : data.split.training, stop);
     if (model.isForeign())
         putCategoriesInOrder(data);
     else
@@ -198,32 +198,21 @@ Dataset makeDataset(std::shared_ptr<const Table> table, std::uint64_t seed, cons
     return data;
 }
 
-Dataset withAllRows(const Dataset& data, const ModelInfo& model, const StopToken& stop)
+Dataset withSplit(const Dataset& data, Split split)
 {
-    Dataset whole{data.table,
-                  {data.split.training, data.split.validation, {}},
-                  data.encoding,
-                  {},
-                  data.group,
-                  data.order,
-                  {},
-                  data.crossFits,
-                  data.unseenRows,
-                  data.synthetic};
+    Dataset other{data.table,     std::move(split), data.encoding, {}, data.group, data.order, data.ownTest,
+                  data.crossFits, data.unseenRows,  data.synthetic};
+    other.encode();
+    return other;
+}
+
+Dataset withAllRows(const Dataset& data)
+{
+    Split whole{data.split.training, data.split.validation, {}};
     for (const std::vector<int>* part : {&data.split.validation, &data.split.test})
-        whole.split.training.insert(whole.split.training.end(), part->begin(), part->end());
-    Random(0, Stream::Split).shuffle(whole.split.training);
-    // Synthetic rows are already encoded, and a foreign network is already told how.
-    if (data.unseenRows == 0 && !model.isForeign()) {
-        fitFeatures(whole, model, stop);
-        if (std::ranges::any_of(data.encoding.features,
-                                [](const FeatureEncoding& feature) { return !feature.levels.empty(); }) ||
-            (data.encoding.isRegression() && !data.encoding.label->levels.empty()))
-            addCellRules(whole.encoding, *data.table, whole.split.training, stop);
-        setInformativeMissingApart(whole.encoding, *data.table, data.split, whole.notes);
-    }
-    whole.encode();
-    return whole;
+        whole.training.insert(whole.training.end(), part->begin(), part->end());
+    Random(0, Stream::Split).shuffle(whole.training);
+    return withSplit(data, std::move(whole));
 }
 
 } // namespace icd

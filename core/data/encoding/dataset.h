@@ -46,6 +46,7 @@ struct DatasetOptions {
     bool realCells = false; ///< For more than two features, or if it is also `evenIfDrawable`.
     bool evenIfDrawable = false;
     bool keepsRareClasses = false; ///< A class with too few rows to split is learnt from, and not tested.
+    bool coversAllRows = false;    ///< Categories and levels that only held-out rows have are listed too.
 
     bool operator==(const DatasetOptions&) const = default;
 };
@@ -58,8 +59,9 @@ void checkDistillable(const Table& table, int maxClasses, int leastClassRows = m
 Dataset makeDataset(std::shared_ptr<const Table> table, std::uint64_t seed, const ModelInfo& model,
                     const DatasetOptions& options = {}, const StopToken& stop = {});
 
-/// The same table with every row among the training rows. Its validation rows are some of those, and it has no test
-/// rows.
-Dataset withAllRows(const Dataset& data, const ModelInfo& model, const StopToken& stop = {});
+/// The same table and encoding, split another way.
+Dataset withSplit(const Dataset& data, Split split);
+/// With every row of the table among the training rows, in random order. The validation rows are some of those.
+Dataset withAllRows(const Dataset& data);
 
 } // namespace icd

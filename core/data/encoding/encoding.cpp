@@ -14,13 +14,16 @@ namespace {
 
 /// The categories that occur in `rows`, by their positions. A model reads the codes as a quantity, so neighbours should
 /// behave alike.
-std::vector<int> orderCategories(const Table& table, const Column& column, const std::vector<int>& rows)
+std::vector<int> orderCategories(const Table& table, const Column& column, const std::vector<int>& rows, bool listsAll)
 {
+    std::vector<bool> isListed(column.categories.size());
+    for (const int row : listsAll ? indices(table.rows) : rows)
+        isListed[(*column.codes)[row]] = true;
     const CategoryShares shares(table, column, rows);
     const Eigen::VectorXd position = shares.positionsAlong(shares.direction());
     std::vector<int> order;
     for (int code = 0; code < position.size(); ++code) {
-        if (shares.sizes[code] > 0)
+        if (isListed[code])
             order.push_back(code);
     }
     std::ranges::stable_sort(order, {}, [&](int code) { return position[code]; });
@@ -76,13 +79,13 @@ std::pair<double, double> usualRangeOf(std::vector<double> values)
             std::ranges::upper_bound(values, high + outlyingRanges * (high - low))[-1]};
 }
 
-std::optional<FeatureEncoding> fitFeature(const Table& table, int index, const std::vector<int>& rows)
+std::optional<FeatureEncoding> fitFeature(const Table& table, int index, const std::vector<int>& rows, bool listsAll)
 {
     const Column& column = table.columns[index];
     FeatureEncoding feature{.column = index, .kind = column.kind, .notation = column.notation};
     feature.missingShare = static_cast<double>(column.missing) / table.rows;
     if (feature.isCategorical()) {
-        for (const int code : orderCategories(table, column, rows)) {
+        for (const int code : orderCategories(table, column, rows, listsAll)) {
             if (code == column.missingCode)
                 feature.missingCode = static_cast<int>(feature.categories.size());
             feature.categories.push_back(column.categories[code]);
@@ -221,7 +224,8 @@ Encoding fitLabel(const Table& table, const std::vector<int>& rows, Notes& notes
     return encoding;
 }
 
-Encoding fitEncoding(const Table& table, const std::vector<int>& rows, Notes& notes, const StopToken& stop)
+Encoding fitEncoding(const Table& table, const std::vector<int>& rows, Notes& notes, const StopToken& stop,
+                     bool listsAll)
 {
     Encoding encoding = fitLabel(table, rows, notes);
     std::vector<std::string> constant;
@@ -230,7 +234,7 @@ Encoding fitEncoding(const Table& table, const std::vector<int>& rows, Notes& no
         stop.check();
         if (column.role != Role::Numeric && column.role != Role::Categorical)
             continue;
-        if (std::optional<FeatureEncoding> feature = fitFeature(table, index, rows))
+        if (std::optional<FeatureEncoding> feature = fitFeature(table, index, rows, listsAll))
             encoding.features.push_back(std::move(*feature));
         else
             constant.push_back(column.name);

@@ -70,7 +70,9 @@ struct Encoding {
 Encoding fitLabel(const Table& table, const std::vector<int>& rows, Notes& notes);
 
 /// Learns from `rows` alone. It leaves out, with a note, the columns that are constant there.
-Encoding fitEncoding(const Table& table, const std::vector<int>& rows, Notes& notes, const StopToken& stop = {});
+/// If it `listsAll`, the categories of other rows get a place too, as if they told nothing.
+Encoding fitEncoding(const Table& table, const std::vector<int>& rows, Notes& notes, const StopToken& stop = {},
+                     bool listsAll = false);
 
 /// Training rows and queries both go through this. `columns` stand where those of the encoding's source did.
 Matrix encodeFeatures(const std::vector<Column>& columns, const Encoding& encoding, const std::vector<int>& rows);

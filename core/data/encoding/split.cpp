@@ -78,6 +78,17 @@ bool mustRepeat(const std::vector<const Column*>& features, int rows)
     return combinations < rows;
 }
 
+/// Returns how many rows are copies.
+int joinRepeats(Bundles& bundles, const Table& table)
+{
+    std::vector<const Column*> features;
+    for (const Column& column : table.columns) {
+        if (column.role == Role::Numeric || column.role == Role::Categorical)
+            features.push_back(&column);
+    }
+    return mustRepeat(features, table.rows) ? 0 : bundles.joinEqual(features);
+}
+
 /// Deals out `firsts`, in their order: a tenth of their rows each to test and validation, and always some to training.
 Split dealInOrder(const std::vector<int>& firsts, const std::vector<std::vector<int>>& members, bool wantsTest)
 {
@@ -178,13 +189,8 @@ Split splitRows(const Table& table, std::uint64_t seed, const SplitRule& rule, b
         return !split.validation.empty() && (rule.test || !split.test.empty());
     };
 
-    std::vector<const Column*> features;
-    for (const Column& column : table.columns) {
-        if (column.role == Role::Numeric || column.role == Role::Categorical)
-            features.push_back(&column);
-    }
     Bundles repeated(table.rows);
-    const int repeats = mustRepeat(features, table.rows) ? 0 : repeated.joinEqual(features);
+    const int repeats = joinRepeats(repeated, table);
     if (Split split = repeats > 0 && keepsRepeats ? attempt(repeated) : Split(); isWhole(split)) {
         notes.push_back(
             {"repeated-rows",
@@ -213,6 +219,17 @@ Split splitRows(const Table& table, std::uint64_t seed, const SplitRule& rule, b
             fmt::format("Column {} has too few groups, or too large ones, to split the rows by", inQuotes(rule.group)),
             "choose another", rule.group);
     return split;
+}
+
+std::vector<int> bundlesOf(const Table& table, const std::string& group, const std::vector<int>& rows)
+{
+    Bundles bundles(table.rows);
+    joinRepeats(bundles, table);
+    if (!group.empty())
+        bundles.joinEqual({&table.columns[findColumn(table, group)]});
+    std::vector<int> firsts(rows.size());
+    std::ranges::transform(rows, firsts.begin(), [&](int row) { return bundles.firstOf(row); });
+    return firsts;
 }
 
 Split adoptSplit(const Table& table, const Split& given, std::uint64_t seed)

@@ -28,6 +28,10 @@ Split splitRows(const Table& table, std::uint64_t seed);
 /// By the rule, and if it `keepsRepeats`, with all rows that have the same features in one part.
 Split splitRows(const Table& table, std::uint64_t seed, const SplitRule& rule, bool keepsRepeats, Notes& notes);
 
+/// For each of `rows`, a number that it shares with its copies, and with the rest of its `group` if that names a
+/// column.
+std::vector<int> bundlesOf(const Table& table, const std::string& group, const std::vector<int>& rows);
+
 /// By name, as a sheet finds it. Throws InputError if there is none.
 int findColumn(const Table& table, const std::string& nameOrPosition);
 

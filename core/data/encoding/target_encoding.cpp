@@ -3,6 +3,7 @@
 #include "core/base/random.h"
 
 #include <Eigen/Eigenvalues>
+#include <set>
 
 namespace icd {
 namespace {
@@ -49,8 +50,9 @@ std::optional<LabelledRows> crossFitted(const LabelledRows& encoded, const Table
         const Eigen::VectorXd direction = all.direction();
         const Eigen::VectorXd positions = all.positionsAlong(direction);
         std::vector<double> order;
+        const std::set<std::string_view> listed(feature.categories.begin(), feature.categories.end());
         for (int code = 0; code < positions.size(); ++code) {
-            if (all.sizes[code] > 0)
+            if (listed.contains(column.categories[code]))
                 order.push_back(positions[code]);
         }
         std::ranges::sort(order);

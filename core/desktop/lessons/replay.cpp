@@ -77,7 +77,7 @@ Reel reelOf(const Replay& replay, const std::vector<int>& steps)
         const Evaluation& evaluation = *picture.pane.evaluation;
         if (!randomScores.contains(context.size()))
             randomScores[context.size()] =
-                run->model().model.score(run->randomRowsFor(context), run->data()->test.head(evaluation.rows));
+                run->baselineModel().model.score(run->randomRowsFor(context), run->data()->test.head(evaluation.rows));
         return Slide{
             fmt::format("step {} of {}{}", steps[index], steps.back(), steps[index] == run->best().step ? " ★" : ""),
             fmt::format("On {}: {}. As many random rows: {}.", counted(evaluation.rows, "test row"),

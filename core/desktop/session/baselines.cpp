@@ -6,7 +6,7 @@ namespace icd {
 
 void Baselines::follow(const Run& run)
 {
-    const std::tuple now(run.data(), run.model().sha256, run.settings().points);
+    const std::tuple now(run.data(), run.model().sha256, run.points());
     if (std::exchange(m_trainedFor, now) != now) {
         m_trials.clear();
         m_scores.reset();

@@ -1,11 +1,16 @@
 #include "core/desktop/session/edits.h"
 
+#include <functional>
+
 namespace icd {
 namespace {
 
 /// What was measured of the old points says nothing about the new ones.
-Snapshot asEdit(Snapshot snapshot)
+Snapshot changed(Snapshot snapshot, const std::function<void(Context&)>& change)
 {
+    change(snapshot.context);
+    if (snapshot.twin)
+        change(*snapshot.twin);
     snapshot.gradient = Matrix::Zero(snapshot.context.size(), snapshot.context.columns());
     snapshot.loss.reset();
     snapshot.validation.reset();
@@ -17,46 +22,48 @@ Snapshot asEdit(Snapshot snapshot)
 
 Snapshot withPointMoved(Snapshot snapshot, int point, const Eigen::RowVectorXf& row)
 {
-    snapshot.context.features.row(point) = row;
-    return asEdit(std::move(snapshot));
+    // Only the cells that change, so that a twin keeps its others.
+    const Eigen::Array<bool, 1, Eigen::Dynamic> moves = row.array() != snapshot.context.features.row(point).array();
+    return changed(std::move(snapshot), [&](Context& context) {
+        context.features.row(point) = moves.select(row, context.features.row(point));
+    });
 }
 
 Snapshot withPointAdded(Snapshot snapshot, const Eigen::RowVectorXf& row, int label)
 {
-    snapshot.context = snapshot.context.with({row, snapshot.context.labels.ofStratum(label)});
     snapshot.pinned.push_back(false);
-    return asEdit(std::move(snapshot));
+    return changed(std::move(snapshot),
+                   [&](Context& context) { context = context.with({row, context.labels.ofStratum(label)}); });
 }
 
 Snapshot withPointRemoved(Snapshot snapshot, int point)
 {
-    snapshot.context = snapshot.context.without(point);
     snapshot.pinned.erase(snapshot.pinned.begin() + point);
-    return asEdit(std::move(snapshot));
+    return changed(std::move(snapshot), [&](Context& context) { context = context.without(point); });
 }
 
 Snapshot withPointRelabelled(Snapshot snapshot, int point, int label)
 {
-    Labels& labels = snapshot.context.labels;
-    labels.assign(point, labels.ofStratum(label));
-    if (Matrix& shifts = snapshot.context.parameters.labelShifts; shifts.size() > 0)
-        shifts.row(point).setZero();
-    return asEdit(std::move(snapshot));
+    return changed(std::move(snapshot), [&](Context& context) {
+        context.labels.assign(point, context.labels.ofStratum(label));
+        if (Matrix& shifts = context.parameters.labelShifts; shifts.size() > 0) // vote's masses stay.
+            shifts.row(point).head(context.labels.targetCount()).setZero();
+    });
 }
 
 Snapshot withPointRevalued(Snapshot snapshot, int point, float value)
 {
-    Context& context = snapshot.context;
-    const std::vector<float>& knots = context.parameters.labelKnots;
-    const float within = knots.empty() ? value : std::clamp(value, knots.front(), knots.back());
-    context.labels.assign(point, {{within}, context.labels.scale()});
-    return asEdit(std::move(snapshot));
+    return changed(std::move(snapshot), [&](Context& context) {
+        const std::vector<float>& knots = context.parameters.labelKnots;
+        const float within = knots.empty() ? value : std::clamp(value, knots.front(), knots.back());
+        context.labels.assign(point, {{within}, context.labels.scale()});
+    });
 }
 
 Snapshot withPinToggled(Snapshot snapshot, int point)
 {
     snapshot.pinned[point].flip();
-    return asEdit(std::move(snapshot));
+    return changed(std::move(snapshot), [](Context&) {});
 }
 
 } // namespace icd

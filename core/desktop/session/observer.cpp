@@ -116,7 +116,9 @@ bool Observer::fitBaseline(const Learner& learner, const StopToken& stop)
 void Observer::updateBaseline()
 {
     const SnapshotPtr& shown = m_main.pane.snapshot;
-    m_baseline.model = m_baselineModel ? m_baselineModel->model : m_run->model().model;
+    m_baseline.model = m_baselineModel                           ? m_baselineModel->model
+                       : m_view.baseline == Baseline::RandomRows ? m_run->baselineModel().model
+                                                                 : m_run->model().model;
     if (m_view.baseline == Baseline::RandomRows) {
         m_baseline.pane.title = "As many random rows";
         m_baseline.show(snapshotOf(m_run->randomRowsFor(shown->context)));
@@ -218,8 +220,8 @@ void Observer::perform(Chore chore, const Interruptions& interruptions)
         m_probe = std::make_shared<const Probe>(std::move(fuller));
         m_relianceIsFresh = true;
     } else {
-        m_report = std::make_shared<const PointReport>(
-            reportOnPoint(model, *m_run->data(), context, m_view.selected, interruptions.any));
+        m_report = std::make_shared<const PointReport>(reportOnPoint(
+            model, *m_run->data(), m_main.pane.snapshot->heldOutContext(), m_view.selected, interruptions.any));
         m_reportIsFresh = true;
     }
 }
@@ -273,12 +275,16 @@ void Observer::updateEvaluation(Subject& subject, Quality quality, const StopTok
 {
     const LabelledRows& test = m_run->data()->test;
     const LabelledRows rows = test.head(quality == Quality::Full ? fullTestRows : quickTestRows);
-    const Context& context = subject.pane.snapshot->context;
-    Evaluation evaluation = evaluate(subject.prediction(stop), rows, m_run->decision(), stop);
+    const Context& context = m_run->testable(*subject.pane.snapshot);
+    const bool isShown = &context == &subject.pane.snapshot->context;
+    Evaluation evaluation =
+        evaluate(isShown ? subject.prediction(stop) : predictionOf(subject.model.value().prepare(context, stop)), rows,
+                 m_run->decision(), stop);
     if (&subject == &m_main) {
         const std::pair key(context.size(), rows.size());
         if (!m_randomScores.contains(key))
-            m_randomScores[key] = m_run->model().model.score(m_run->randomRowsFor(context, 0, stop), rows, stop);
+            m_randomScores[key] =
+                m_run->baselineModel().model.score(m_run->randomRowsFor(context, 0, stop), rows, stop);
         evaluation.randomScores = m_randomScores[key];
     }
     subject.pane.evaluation = std::make_shared<const Evaluation>(std::move(evaluation));
@@ -288,8 +294,11 @@ void Observer::updateEvaluation(Subject& subject, Quality quality, const StopTok
 void Observer::addIntervals(const StopToken& stop)
 {
     Evaluation evaluation = *m_main.pane.evaluation;
+    const Dataset& data = *m_run->data();
+    const std::vector<int> bundles =
+        data.ownTest ? std::vector<int>() : bundlesOf(*data.table, data.group, data.split.test);
     evaluation.intervals =
-        comparePaired(evaluation.answers, {evaluation.answers}, m_run->data()->test.head(evaluation.rows).labels, stop)
+        comparePaired(evaluation.answers, {evaluation.answers}, data.test.head(evaluation.rows).labels, stop, bundles)
             .ownIntervals;
     m_main.pane.evaluation = std::make_shared<const Evaluation>(std::move(evaluation));
 }

@@ -7,8 +7,8 @@ namespace {
 /// A small run gains little from another thread, and the window, which is then drawing all the time, needs a core.
 int threadsFor(const Frame& frame, int cores)
 {
-    const bool isSmall =
-        frame.info && frame.info->modelLimits.weights < 1'000'000 && frame.info->settings.points <= 150;
+    const bool isSmall = frame.info && !frame.info->settings.forVote && frame.info->modelLimits.weights < 1'000'000 &&
+                         frame.info->settings.points <= 150;
     return isSmall ? std::max(1, cores - 1) : cores;
 }
 

@@ -29,8 +29,9 @@ Pane stillOf(const Run& run, const Overview& overview, const ViewRequest& view, 
 {
     Pane still{.snapshot = run.history().at(step)};
     const Predict context = predictionOf(run.model().model.prepare(still.snapshot->context, stop));
-    still.evaluation =
-        std::make_shared<const Evaluation>(evaluate(context, run.data()->test.head(10'000), run.decision(), stop));
+    still.evaluation = std::make_shared<const Evaluation>(
+        evaluate(predictionOf(run.model().model.prepare(run.testable(*still.snapshot), stop)),
+                 run.data()->test.head(10'000), run.decision(), stop));
     if (view.wantsMap)
         still.map =
             std::make_shared<const DecisionMap>(mapOfView(context, overview, view, run.decision(), detail, stop));

@@ -12,6 +12,8 @@ namespace {
 constexpr double noMoreWork = std::numeric_limits<double>::infinity();
 /// Even at full speed, a replay should be something to watch.
 constexpr double maxReplayedSnapshotsPerSecond = 240;
+constexpr double warmUpStepsPerSecond = 4; // At most, so that they last while the teacher is fitted.
+constexpr double errandPollSeconds = 0.02;
 
 NamedModel movedTo(const NamedModel& named, Device device)
 {
@@ -38,10 +40,12 @@ void Workbench::open(const Opening& opening, const StopToken& stop)
 void Workbench::openSaved(const std::string& path, const std::string& spareModel, bool insist)
 {
     const SavedRun saved = loadRun(path);
-    const std::string spare = modelFor(spareModel, saved.data->training);
+    const std::string spare = modelFor(spareModel == voteModelName ? automaticModel : spareModel, saved.data->training);
     std::optional<NamedModel> chosen;
     try {
-        chosen = reopenModel(insist ? spareModel : automaticModel, saved.model, device());
+        chosen =
+            reopenModel(insist && (spareModel == voteModelName) == saved.settings.forVote ? spareModel : automaticModel,
+                        saved.model, device());
     } catch (const InputError& absent) {
         chosen = freshModel(spare);
         m_notify({absent.note().code,
@@ -78,6 +82,7 @@ void Workbench::adjust(const Adjustment& adjustment)
         return;
     Memento before = memento();
     const bool wasFinished = m_run->isFinished();
+    m_concluding.reset();
     const bool atLast = m_shown == m_run->history().last();
     m_run->adjust(adjustment);
     m_undo.push(std::move(before));
@@ -124,7 +129,7 @@ void Workbench::play()
         return;
     const bool isAtEnd = m_shown == m_history->last() || m_shown->step == m_run->best().step;
     if (m_run->isFinished() && isAtEnd)
-        seek(0);
+        seek(m_run->needsConcluding() ? m_history->last()->step : 0);
     m_playing = true;
     m_nextStepAt = m_clock.seconds();
     m_sinceStep.restart();
@@ -146,7 +151,7 @@ void Workbench::stepBack()
 void Workbench::stepForward(const StopToken& stop)
 {
     m_playing = false;
-    if (m_run && !(m_run->isFinished() && m_shown == m_history->last()))
+    if (m_run && !(m_run->isFinished() && !m_run->needsConcluding() && m_shown == m_history->last()))
         advance(stop);
 }
 
@@ -175,7 +180,7 @@ void Workbench::commit(const std::shared_ptr<const Dataset>& data, const Snapsho
         return;
     show(m_history->at(edited.step)); // In place of any preview, should the edit be refused.
     Memento before = memento();
-    m_run->edit(edited.step, edited.context, edited.pinned, stop);
+    m_run->edit(edited.step, edited.context, edited.pinned, stop, edited.twin);
     m_undo.push(std::move(before));
     m_origin = m_origin == Origin::Example ? Origin::ByHand : m_origin;
     noteChange();
@@ -228,14 +233,18 @@ double Workbench::work(const Interruptions& interruptions)
         return m_nextStepAt - now;
 
     const bool isReplay = m_shown != m_history->last();
-    if (!isReplay && m_run->isFinished()) {
+    if (!isReplay && awaitsErrand())
+        return errandPollSeconds;
+    if (!isReplay && m_run->isFinished() && !m_run->needsConcluding()) {
         seek(m_run->best().step);
         return 0;
     }
     const int from = m_shown->step;
     advance(interruptions.urgent);
     const double interval =
-        std::max((m_shown->step - from) / m_speed, isReplay ? 1 / maxReplayedSnapshotsPerSecond : 0);
+        std::max((m_shown->step - from) /
+                     (m_teaching && !m_teaching->isDone() ? std::min(m_speed, warmUpStepsPerSecond) : m_speed),
+                 isReplay ? 1 / maxReplayedSnapshotsPerSecond : 0);
     m_nextStepAt = std::max(m_nextStepAt, now - 0.05) + interval; // Makes up for a chore, but not for a long stall.
     return 0;
 }
@@ -251,22 +260,24 @@ Frame Workbench::frame() const
     const Distiller& distiller = m_run->distiller();
     frame.phase = distiller.schedule().phase;
     frame.bestStep = m_run->best().step;
-    frame.finalStep = distiller.schedule().step + m_run->stepsLeft();
+    frame.finalStep = std::max(m_history->last()->step, distiller.schedule().step + m_run->stepsLeft());
     frame.againstTheClock = m_run->isAgainstTheClock();
     if (frame.againstTheClock) // An estimate, which should not make the timeline tremble.
         frame.finalStep = (frame.finalStep / 100 + 1) * 100;
     frame.seconds = m_run->seconds();
     frame.secondsLeft =
         m_run->secondsLeft() < 0 ? -1 : std::max(m_run->secondsLeft(), m_run->stepsLeft() * m_paceSeconds);
-    // Drawing slows the steps, but does not count towards the limit.
-    frame.secondsLeft =
-        std::min(frame.secondsLeft, std::max(0.0, Timetable{m_run->settings()}.secondsLeft(distiller.schedule())));
+    if (m_run->settings().minutes > 0) // Drawing slows the steps, but does not count towards the limit.
+        frame.secondsLeft =
+            std::min(frame.secondsLeft, std::max(0.0, 60 * m_run->settings().minutes - m_run->seconds()));
     frame.decision = m_run->decision();
     frame.playing = m_playing;
-    frame.isPreparing = m_playing && m_run->needsPreparing();
+    frame.isPreparing =
+        m_playing && (m_run->needsPreparing() || (m_run->needsConcluding() && m_shown == m_history->last()));
     if (frame.isPreparing)
-        frame.activity =
-            m_run->settings().choosesPoints ? "Fitting the teacher and choosing the size" : "Fitting the teacher";
+        frame.activity = m_run->isFinished() ? "Learning from every row"
+                         : m_run->teacher()  ? "Choosing the size"
+                                             : "Fitting the teacher";
     frame.canUndo = m_undo.canUndo();
     frame.canRedo = m_undo.canRedo();
     frame.unsaved = m_unsaved;
@@ -345,7 +356,7 @@ void Workbench::restore(const Memento& memento)
 {
     SavedRun earlier = memento.run;
     if (!earlier.teacher && earlier.data == m_run->data()) // It was fitted meanwhile.
-        earlier.teacher = m_run->teacher();
+        std::tie(earlier.teacher, earlier.teacherScores) = std::tie(m_run->teacher(), m_run->setup().teacherScores);
     install(std::make_unique<Run>(earlier, movedTo(memento.model, device())), memento.origin);
     m_unsaved = m_origin == Origin::ByHand || (m_origin == Origin::File && m_history->last()->step > 0);
     m_savePath = memento.savePath;
@@ -362,6 +373,8 @@ void Workbench::install(std::unique_ptr<Run> run, Origin origin)
     m_info = std::make_shared<const RunInfo>(
         RunInfo{data, std::move(overview), run->settings(), named.name, named.title, named.attribution(),
                 named.model.info(), named.model.device(), run->notes(), m_deviceNotes, run->request()});
+    m_teaching.reset();
+    m_concluding.reset();
     m_run = std::move(run);
     m_origin = origin;
     m_history = std::make_shared<const History>(m_run->history());
@@ -377,6 +390,7 @@ void Workbench::show(SnapshotPtr snapshot)
 
 void Workbench::noteChange()
 {
+    m_concluding.reset();
     m_history = std::make_shared<const History>(m_run->history());
     show(m_history->last());
     m_unsaved = m_origin != Origin::Example;
@@ -389,13 +403,37 @@ void Workbench::notify(const Notes& notes) const
     std::ranges::for_each(notes, m_notify);
 }
 
+bool Workbench::awaitsErrand()
+{
+    if (m_run->needsPreparing() && !m_run->teacher() && (!m_teaching || m_teaching->isTaken()))
+        m_teaching.emplace(
+            [setup = m_run->setup(), own = device()](const StopToken& stop) { return teacherFor(setup, own, stop); });
+    if (m_run->needsConcluding() && (!m_concluding || m_concluding->isTaken()))
+        m_concluding.emplace([saved = m_run->saved(), named = m_run->model()](const StopToken& stop) {
+            return learnAllRows(saved, named, {.stop = stop});
+        });
+    return m_concluding ? !m_concluding->isDone() : m_teaching && !m_run->isWarmingUp() && !m_teaching->isDone();
+}
+
 void Workbench::advance(const StopToken& stop)
 {
     if (m_shown != m_history->last()) {
         show(m_history->after(m_shown->step));
         return;
     }
-    prepare(*m_run, {.stop = stop});
+    awaitsErrand();
+    if (m_concluding) {
+        m_run->conclude(m_concluding->take(stop).value());
+        noteChange();
+        notify(m_run->closingNotes());
+        return;
+    }
+    if (m_teaching && !m_run->isWarmingUp()) {
+        *m_run = withTeacher(*m_run, m_teaching->take(stop));
+        m_teaching.reset();
+    }
+    if (!m_run->isWarmingUp())
+        prepare(*m_run, {.stop = stop});
     if (m_run->settings() != m_info->settings) { // It has chosen its size, and starts again from other points.
         install(std::move(m_run), m_origin);
         show(m_history->last());
@@ -408,7 +446,7 @@ void Workbench::advance(const StopToken& stop)
         throw;
     }
     noteChange();
-    if (m_run->isFinished())
+    if (m_run->isFinished() && !m_run->needsConcluding())
         notify(m_run->closingNotes());
     const double elapsed = m_sinceStep.seconds();
     m_sinceStep.restart();

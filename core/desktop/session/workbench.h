@@ -1,7 +1,9 @@
 #pragma once
 
+#include "core/desktop/session/errand.h"
 #include "core/desktop/session/observer.h"
 #include "core/desktop/session/undo_stack.h"
+#include "core/pipeline/teaching.h"
 #include "core/user_data/recovery.h"
 
 namespace icd {
@@ -13,7 +15,8 @@ struct Opening {
     Origin origin = Origin::File;
 };
 
-/// The state behind the window: a run, the moment on show, playback and undo. It has no thread of its own.
+/// The state behind the window: a run, the moment on show, playback and undo. Its only threads are errands, for the
+/// teacher and for learning from every row.
 ///
 /// A command that throws changes nothing. One that needs a run does nothing while there is none.
 class Workbench {
@@ -78,6 +81,8 @@ private:
     void noteChange();
     void notify(const Notes& notes) const;
     void markSafe();
+    /// Starts whatever the next step needs, and returns whether that step would have to wait for it.
+    bool awaitsErrand();
     void advance(const StopToken& stop);
 
     std::string m_deviceWish;
@@ -90,6 +95,8 @@ private:
     std::shared_ptr<const RunInfo> m_info;
     std::shared_ptr<const History> m_history;
     SnapshotPtr m_shown;
+    std::optional<Errand<FittedTeacher>> m_teaching;
+    std::optional<Errand<std::optional<Conclusion>>> m_concluding;
     Observer m_observer;
     UndoStack m_undo;
     Autosave m_autosave;

@@ -6,13 +6,26 @@
 #include "core/nn/tensors/tensors.h"
 
 #include <set>
+#include <unordered_map>
 
 namespace icd {
 namespace {
 
 constexpr int mixupNeighbours = 10;
-constexpr int neighbourPool = 6000; // Neighbours are sought within blocks of this many rows, so the cost is linear.
+constexpr int neighbourPool = 3000; // Neighbours are sought within blocks of this many rows, so the cost is linear.
 constexpr std::size_t mostDiscreteLevels = 12;
+constexpr double farShare = 0.35;    // Of the rows, take their other cells from any row at all,
+constexpr double farCellShare = 0.2; // and then only so many. They keep the points right between the clusters.
+
+/// A category of one row stands for those that have not been seen, which are encoded as 0.
+void forgetLoneCategories(Matrix& mixed, const Matrix& real, const CategoryGrid& grid)
+{
+    std::unordered_map<float, int> rows;
+    for (const float cell : real.col(grid.column))
+        ++rows[cell];
+    for (float& cell : mixed.col(grid.column))
+        cell = rows[cell] == 1 ? 0 : cell;
+}
 
 /// [rows, neighbours]: for each row, the places of those nearest to it.
 at::Tensor neighboursOf(const Matrix& places, const StopToken& stop)
@@ -54,12 +67,20 @@ Matrix mixupRows(const DistillProblem& problem, const Matrix& real, int count, s
     Matrix mixed(count, real.cols());
     for (int row = 0; row < count; ++row) {
         const int own = random.below(static_cast<int>(real.rows()));
-        const std::int64_t other = neighbours[own][random.below(static_cast<int>(nearest.size(1)))];
+        // The last rows, which are held out, are all near ones, as real rows would be.
+        const bool isFar = row < count - heldOutRows && random.chance(farShare);
+        const std::int64_t other = isFar ? random.below(static_cast<int>(real.rows()))
+                                         : neighbours[own][random.below(static_cast<int>(nearest.size(1)))];
         for (int column = 0; column < real.cols(); ++column) {
-            const auto share = static_cast<float>(random.uniform());
+            const auto share =
+                static_cast<float>(isFar ? static_cast<double>(random.chance(farCellShare)) : random.uniform());
             mixed(row, column) =
                 std::lerp(real(own, column), real(other, column), isDiscrete[column] ? std::round(share) : share);
         }
+    }
+    for (const CategoryGrid& grid : problem.categories) {
+        if (grid.count > fewCategories)
+            forgetLoneCategories(mixed, real, grid);
     }
     return mixed;
 }

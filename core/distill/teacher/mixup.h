@@ -5,9 +5,12 @@
 
 namespace icd {
 
+/// So many mixup rows, the last, judge the steps and are not learnt.
+inline constexpr int heldOutRows = 1000;
+
 /// Mixup among nearest neighbours (as in SMOTE): each is a real row with every number moved a random part of the way to
 /// a neighbour's, and every category or code taken from one of the two. Neighbours are judged after the quantile
-/// transforms.
+/// transforms. A third of the rows instead take a few whole cells from any other row.
 Matrix mixupRows(const DistillProblem& problem, const Matrix& real, int count, std::uint64_t seed,
                  const StopToken& stop);
 

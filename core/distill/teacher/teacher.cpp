@@ -1,128 +1,147 @@
 #include "core/distill/teacher/teacher.h"
 
+#include "core/base/folds.h"
 #include "core/base/random.h"
 #include "core/distill/start.h"
 #include "core/distill/teacher/mixup.h"
-#include "core/distill/teacher/number_teacher.h"
-#include "core/learners/decision_tree.h"
-#include "core/learners/extra_trees.h"
-#include "core/learners/histogram_boosting.h"
-#include "core/nn/tensors/tensors.h"
+#include "core/learners/ensemble/oblivious_boosting.h"
 
 namespace icd {
 namespace {
 
-constexpr int mostTeacherRows = 60'000;
-constexpr int mostTeacherContext = 4000;
-constexpr int mostWatchedRows = 4000;
-constexpr int heldOutRows = 1000;
-constexpr std::array<float, 3> usualWeights{0.5F, 0.25F, 0.25F};
-constexpr float usualWeightsRows = 100; // They count as much as this many validation rows.
+constexpr int mostTeacherRows = 100'000;
+constexpr int mostWatchedRows = 5000;
 
-/// The mixture that best explains the validation rows, which are the first of each member's, by
-/// expectation-maximisation.
-std::array<float, 3> weighMembers(const std::array<Matrix, 3>& members, const std::vector<int>& labels,
-                                  bool hasBoosting)
+constexpr float leastSpreadShare = 0.2F; // Of the mean error.
+
+Matrix stackedRows(const std::vector<Matrix>& parts)
 {
-    Eigen::Array3f usual(usualWeights[0], hasBoosting ? usualWeights[1] : 0, usualWeights[2]);
-    usual /= usual.sum();
-    Eigen::Array3f weights = usual;
-    for (int round = 0; round < 100; ++round) {
-        Eigen::Array3f credit = usualWeightsRows * usual;
-        for (int row = 0; row < std::ssize(labels); ++row) {
-            const Eigen::Array3f shares =
-                weights * (Eigen::Array3f(members[0](row, labels[row]), members[1](row, labels[row]),
-                                          members[2](row, labels[row])) +
-                           1e-9F);
-            credit += shares / shares.sum();
-        }
-        weights = credit / credit.sum();
+    Matrix all(0, parts[0].cols());
+    for (const Matrix& part : parts) {
+        all.conservativeResize(all.rows() + part.rows(), Eigen::NoChange);
+        if (part.rows() > 0)
+            all.bottomRows(part.rows()) = part;
     }
-    return {weights[0], weights[1], weights[2]};
+    return all;
 }
 
-TeacherTargets fitClassTeacher(const LabelledRows& training, const LabelledRows& validation,
-                               const std::vector<ColumnCurve>& curves, const Matrix& queries, const Model& network,
-                               std::uint64_t seed, const std::optional<TeacherPlan>& plan, const StopToken& stop)
+/// Fewer folds as the table grows, since a fit then varies less and costs more. Each still learns from most rows.
+void dealFolds(EnsembleProblem& ensemble, const std::vector<int>& bundles)
 {
-    const Context context(training.head(mostTeacherContext), {.curves = curves});
-    const BoostedTrees boosted = fitHistogramBoosting(training, validation, seed,
-                                                      plan ? std::optional(plan->boostingRounds) : std::nullopt, stop);
-    const std::array<Matrix, 3> members{network.prepare(context, stop).answers(queries, stop).probabilities(),
-                                        boosted.rounds > 0 ? boosted.predict(queries, stop).probabilities()
-                                                           : Matrix::Zero(queries.rows(), training.labels.classCount()),
-                                        extraTreesAnswers(training, queries, seed, stop)};
+    const int rows = ensemble.labels.size();
+    const auto [parts, folds] = rows <= 6000     ? std::pair(5, 5)
+                                : rows <= 16'000 ? std::pair(6, 4)
+                                : rows <= 50'000 ? std::pair(8, 3)
+                                                 : std::pair(12, 2);
+    const auto isUsed = [&](int fold) { return std::ranges::count(ensemble.foldOfRow, fold) > 0; };
+    ensemble.folds = std::min(folds, rows);
+    ensemble.foldOfRow = foldsOf(ensemble.labels, bundles, std::min(parts, rows));
+    if (!std::ranges::all_of(indices(ensemble.folds), isUsed)) // There are too few groups to keep them whole.
+        ensemble.foldOfRow = foldsOf(ensemble.labels, {}, std::min(parts, rows));
+    std::ranges::replace_if(ensemble.foldOfRow, [&](int fold) { return fold >= ensemble.folds; }, -1);
+}
 
-    TeacherTargets fitted;
-    fitted.plan = plan.value_or(
-        TeacherPlan{boosted.rounds, weighMembers(members, validation.labels.classes(), boosted.rounds > 0)});
-    Matrix& answers = fitted.atQueries = Matrix::Zero(queries.rows(), training.labels.classCount());
-    for (std::size_t member = 0; member < members.size(); ++member) {
-        answers += fitted.plan.weights.at(member) * members.at(member);
-        fitted.validation.at(member) =
-            score(Answers::ofClasses(members.at(member).topRows(validation.size())), validation.labels);
+/// Boosted trees learn where the out-of-fold errors are large.
+Eigen::VectorXf variancesAround(const EnsembleProblem& ensemble, const EnsembleOutputs& outputs, const StopToken& stop)
+{
+    const Labels labels = ensemble.labels.pick(outputs.watched);
+    const Eigen::ArrayXf errors = (labels.numberColumn() - outputs.outOfFold.col(0)).cwiseAbs();
+    const float usual = errors.mean() + 1e-6F;
+    Eigen::ArrayXf spreads = Eigen::ArrayXf::Ones(ensemble.rows.rows());
+    if (labels.size() >= 40) {
+        // With the prediction as one more column, since errors so often grow with it.
+        Matrix rows(ensemble.rows.rows(), ensemble.rows.cols() + 1);
+        rows << ensemble.rows, outputs.atRows;
+        Matrix watched = rows(outputs.watched, Eigen::indexing::all);
+        watched.rightCols(1) = outputs.outOfFold;
+        Fold fold{stackedRows({watched, rows}), ensemble.categories, {}, {}, ensemble.seed, 2};
+        fold.categories.push_back(0);
+        const Labels shares = labels.withNumbers((errors / usual).min(10));
+        const std::vector<int> all = indices(labels.size());
+        fold.learnt = shares.pick({all.begin(), all.end() - labels.size() / 4});
+        fold.watched = shares.pick({all.end() - labels.size() / 4, all.end()});
+        spreads = boostedOutputs(fold, stop).bottomRows(rows.rows()).col(0).array().max(leastSpreadShare);
     }
-    fitted.validation.back() = score(Answers::ofClasses(answers.topRows(validation.size())), validation.labels);
+    const Eigen::ArrayXf variances = spreads.square();
+    return variances * (errors.square().mean() / variances(outputs.watched).mean());
+}
 
-    // At its own training rows, the network and the extra trees would only repeat their labels. The boosted trees stop
-    // short of that where labels are noisy.
-    fitted.atTraining = training.labels.targets();
-    if (boosted.rounds > 0)
-        fitted.atTraining += fitted.plan.weights[1] * (boosted.fitted - fitted.atTraining);
-    return fitted;
+Matrix softTargetsOf(const EnsembleProblem& ensemble, const EnsembleOutputs& outputs, const StopToken& stop)
+{
+    const Matrix expected = expectedTargets(outputs.atRows, ensemble.labels.task());
+    if (expected.cols() > 1)
+        return expected;
+    Matrix targets(expected.rows(), 2);
+    if (ensemble.labels.task() == Task::Classification) {
+        targets << 1 - expected.array(), expected;
+        return targets;
+    }
+    const auto known = ensemble.labels.numberColumn();
+    targets << expected.cwiseMax(known.minCoeff()).cwiseMin(known.maxCoeff()), variancesAround(ensemble, outputs, stop);
+    return targets;
 }
 
 } // namespace
 
-Teacher fitTeacher(const DistillProblem& problem, const Model& network, std::uint64_t seed,
-                   const std::optional<TeacherPlan>& plan, const StopToken& stop, const Matrix& synthetic)
+EnsembleProblem ensembleProblemOf(const DistillProblem& problem, const Matrix& others, Effort effort,
+                                  std::uint64_t seed)
 {
-    const LabelledRows training = problem.training.head(mostTeacherRows);
-    const LabelledRows validation = problem.validation.head(mostWatchedRows);
-    const std::vector<ColumnCurve> curves = quantileTransforms(problem);
-    // Fewer for a long table, whose own rows teach more than mixed ones, and for a very wide one, whose rows are dear.
-    const int ownCount = std::min(std::max(5000, std::min(12 * training.size(), 16'000 - training.size())),
-                                  std::max(2 * heldOutRows, 4'000'000 / training.columns()));
-    Matrix mixed = mixupRows(problem, training.features, ownCount, seed, stop);
-    const int mixupCount = ownCount + static_cast<int>(synthetic.rows());
-    if (synthetic.rows() > 0) { // Shuffled, so that the held-out rows are of both kinds.
-        mixed.conservativeResize(mixupCount, Eigen::NoChange);
-        mixed.bottomRows(synthetic.rows()) = synthetic;
-        std::vector<int> order = indices(mixupCount);
-        Random(seed, Stream::Teacher, 3).shuffle(order);
-        mixed = mixed(order, Eigen::indexing::all).eval();
+    LabelledRows labelled = problem.training.head(mostTeacherRows);
+    EnsembleProblem ensemble{{}, std::vector<int>(labelled.columns()), {}, std::vector(labelled.size(), -1), 1, seed};
+    if (effort == Effort::Draft) {
+        labelled = labelled.followedBy(problem.validation.head(mostWatchedRows));
+        ensemble.foldOfRow.resize(labelled.size(), 0);
     }
-    Matrix queries(validation.size() + mixupCount, training.columns());
-    queries << validation.features, mixed;
+    ensemble.labels = labelled.labels;
+    if (effort == Effort::Bagged)
+        dealFolds(ensemble, problem.bundles);
+    ensemble.rows = alongCurves(stackedRows({labelled.features, others}), quantileTransforms(problem));
+    for (const CategoryGrid& grid : problem.categories) {
+        ensemble.categories[grid.column] = grid.count;
+        for (float& cell : ensemble.rows.col(grid.column)) {
+            const float place = (cell - grid.first) / grid.spacing;
+            const float code = std::clamp(std::round(place), 0.0F, static_cast<float>(grid.count - 1));
+            cell = cell == 0 && std::abs(place - code) > 0.01F ? -1 : code;
+        }
+    }
+    return ensemble;
+}
 
-    const TeacherTargets fitted =
-        training.isRegression() ? fitNumberTeacher(training, validation, curves, queries, seed, plan, stop)
-                                : fitClassTeacher(training, validation, curves, queries, network, seed, plan, stop);
-
-    const int learntCount = mixupCount - heldOutRows;
+Teacher fitTeacher(const DistillProblem& problem, const TeacherWishes& wishes, const StopToken& stop)
+{
     const LabelledRows& real = problem.training;
-    Teacher teacher{{Matrix(real.size() + learntCount, real.columns()),
-                     Matrix::Zero(real.size() + learntCount, fitted.atQueries.cols())},
-                    {mixed.bottomRows(heldOutRows), fitted.atQueries.bottomRows(heldOutRows)},
-                    fitted.plan,
-                    fitted.validation};
-    teacher.learnt.rows << real.features, mixed.topRows(learntCount);
-    const Matrix labels = real.labels.targets(); // For the rows of a long table that the teacher has not seen.
-    teacher.learnt.targets.topLeftCorner(labels.rows(), labels.cols()) = labels;
-    teacher.learnt.targets.topRows(training.size()) = fitted.atTraining;
-    teacher.learnt.targets.bottomRows(learntCount) = fitted.atQueries.middleRows(validation.size(), learntCount);
-    return teacher;
+    const int taught = std::min(real.size(), mostTeacherRows);
+    const bool isDraft = wishes.effort == Effort::Draft;
+    // Fewer for a very wide table, whose rows are dear.
+    const int ownCount =
+        std::max(3 * heldOutRows,
+                 std::min({isDraft ? 14'000 : 32'000, (isDraft ? 8 : 40) * taught, 3'000'000 / real.columns()}));
+    Matrix mixed = mixupRows(problem, real.features.topRows(taught), ownCount, wishes.seed, stop);
+    if (wishes.synthetic.rows() > 0) { // Shuffled, so that the held-out rows are of both kinds.
+        std::vector<int> order = indices(ownCount + static_cast<int>(wishes.synthetic.rows()));
+        Random(wishes.seed, Stream::Teacher, 3).shuffle(order);
+        mixed = stackedRows({mixed, wishes.synthetic})(order, Eigen::indexing::all);
+    }
+    const EnsembleProblem ensemble =
+        ensembleProblemOf(problem, stackedRows({mixed, wishes.asked}), wishes.effort, wishes.seed);
+    const Matrix targets = softTargetsOf(ensemble, fitEnsemble(ensemble, stop), stop);
+
+    Matrix ofReal = Matrix::Zero(real.size(), targets.cols()); // Past the teacher's rows, the labels serve.
+    ofReal.leftCols(real.labels.targetCount()) = real.labels.targets();
+    ofReal.topRows(taught) = targets.topRows(taught);
+    const Matrix ofMixed = targets.middleRows(ensemble.labels.size(), mixed.rows());
+    const Eigen::Index learnt = mixed.rows() - heldOutRows;
+    const Matrix atAsked = targets.bottomRows(wishes.asked.rows());
+    return {{stackedRows({real.features, mixed.topRows(learnt)}), stackedRows({ofReal, ofMixed.topRows(learnt)})},
+            {mixed.bottomRows(heldOutRows), ofMixed.bottomRows(heldOutRows)},
+            {real.task(), atAsked.leftCols(real.labels.targetCount())}};
 }
 
 Teacher unansweredTeacher(const DistillProblem& problem, std::uint64_t seed, const StopToken& stop)
 {
     const Matrix& own = problem.training.features;
     const Matrix mixed = mixupRows(problem, own, problem.training.size() + heldOutRows, seed, stop);
-    Teacher teacher;
-    teacher.learnt.rows.resize(2 * own.rows(), own.cols());
-    teacher.learnt.rows << own, mixed.topRows(own.rows());
-    teacher.heldOut.rows = mixed.bottomRows(heldOutRows);
-    return teacher;
+    return {{stackedRows({own, mixed.topRows(own.rows())}), {}}, {mixed.bottomRows(heldOutRows), {}}};
 }
 
 } // namespace icd

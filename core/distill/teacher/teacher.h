@@ -1,9 +1,8 @@
 #pragma once
 
 #include "core/distill/problem.h"
+#include "core/learners/ensemble/ensemble.h"
 #include "core/nn/model/model.h"
-
-#include <array>
 
 namespace icd {
 
@@ -14,45 +13,35 @@ struct SoftLabelledRows {
     Matrix targets;
 };
 
-/// What validation rows decide about a teacher.
-struct TeacherPlan {
-    int boostingRounds = 0;
-    std::array<float, 3> weights{};           ///< Of the network, the boosted trees and the extra trees.
-    std::optional<int> correctionRounds = {}; ///< Of the boosting on what an updated export gets wrong.
-    // For a numeric label, whose first member is a Gaussian process in place of the network.
-    int roundsInLogs = 0;
-    std::array<float, 2>
-        weightsInLogs{}; ///< Of the first two members, fitted again to the logarithm of a skewed label.
-    float meanSquaredError = 0;
-};
-
 /// Knowledge distillation's teacher, as a plain value: what it says at the rows that the points are to learn from.
 struct Teacher {
     SoftLabelledRows learnt;  ///< The training rows, and then mixup rows.
-    SoftLabelledRows heldOut; ///< More mixup rows, by which steps are judged.
-    TeacherPlan plan;
-    std::array<Scores, 4> validation; ///< Of each member, and then of their mixture.
-    int leastPoints = 0;              ///< Fewer could not hold what it knows, whatever trials on its targets suggest.
+    SoftLabelledRows heldOut; ///< Other such rows, by which steps are judged.
+    Answers atAsked = {};
 
     /// There was no time for one, so the points learn the labels alone.
     bool isEmpty() const { return learnt.rows.rows() == 0; }
 };
 
-/// What a kind of teacher gives.
-struct TeacherTargets {
-    Matrix atTraining;
-    Matrix atQueries;
-    TeacherPlan plan;
-    std::array<Scores, 4> validation;
+enum class Effort : std::uint8_t {
+    Draft,  ///< One fit of each member, which the validation rows stop and weigh.
+    Bagged, ///< One for each of several folds of the training rows. The validation rows play no part.
 };
 
-/// Fits a teacher to the problem's training rows: `network` with them as its context, boosted trees and extra trees.
-/// With a `plan`, the validation rows decide nothing. It answers at any `synthetic` rows too, without learning from
-/// them.
-Teacher fitTeacher(const DistillProblem& problem, const Model& network, std::uint64_t seed,
-                   const std::optional<TeacherPlan>& plan, const StopToken& stop, const Matrix& synthetic = {});
+struct TeacherWishes {
+    Effort effort = Effort::Bagged;
+    std::uint64_t seed = 0;
+    Matrix synthetic = {}; ///< Rows that the points are to learn too, but the teacher is not.
+    Matrix asked = {};     ///< Rows that neither learns.
+};
+
+Teacher fitTeacher(const DistillProblem& problem, const TeacherWishes& wishes, const StopToken& stop);
 
 /// For a problem whose rows are all synthetic: where to ask, with no targets yet.
 Teacher unansweredTeacher(const DistillProblem& problem, std::uint64_t seed, const StopToken& stop);
+
+/// The problem's training rows, for a draft its validation rows, and then `others`, as an ensemble takes them.
+EnsembleProblem ensembleProblemOf(const DistillProblem& problem, const Matrix& others, Effort effort,
+                                  std::uint64_t seed);
 
 } // namespace icd

@@ -4,6 +4,7 @@
 #include "core/base/platform/process.h"
 #include "core/base/text.h"
 #include "core/nn/architectures/loading.h"
+#include "core/nn/architectures/vote/vote.h"
 #include "core/nn/catalogue/built_in_files.h"
 
 #include <algorithm>
@@ -77,12 +78,16 @@ NamedModel openFile(const std::filesystem::path& file, Device device)
 std::span<const CatalogueEntry> catalogue()
 {
     static const std::vector<CatalogueEntry> entries{
+        {"vote", "vote (built in)",
+         "One layer of attention, with nothing pretrained: a prediction is the points' weighted vote. The quickest and "
+         "most accurate way to distil a real table, with up to 2,000 features and 250 classes. It is not TabPFN.",
+         "Apache-2.0", "vote"},
         {"mini", "mini (built in)",
          "A small network with TabPFN v1's architecture, which this project trained on synthetic tables. Quick enough "
          "to animate. Up to 100 features and 10 classes. It is not the published TabPFN.",
          "Apache-2.0", "mini.ckpt"},
         {"kernel", "kernel (built in)",
-         "This project's own design, which weighs the columns and attends by distance. The stronger built-in model on "
+         "This project's own design, which weighs the columns and attends by distance. The stronger frozen model on "
          "real tables, with up to 2,000 features and 250 classes. It is not TabPFN.",
          "Apache-2.0", "kernel.ckpt"},
         {"tabpfn-v1", "TabPFN v1", "The model of the ICD paper. Up to 100 features and 10 classes.",
@@ -133,9 +138,16 @@ std::string modelFor(const std::string& wish, std::int64_t features, std::int64_
     return features <= 2 && classes > 0 && classes <= 10 ? "mini" : "kernel";
 }
 
+NamedModel modelForPlainRows(const NamedModel& model)
+{
+    return model.model.info().isVote() ? openModel("kernel", model.model.device()) : model;
+}
+
 NamedModel openModel(const std::string& nameOrPath, Device device)
 {
     if (const CatalogueEntry* entry = findEntry(nameOrPath)) {
+        if (entry->name == voteModelName)
+            return {voteModel(device), entry->name, entry->title, {}};
         return entry->isBuiltIn()
                    ? openBuiltIn(*std::ranges::find(builtInFiles(), entry->fileName, &BuiltInFile::path), device)
                    : openPublished(*entry, device);

@@ -10,6 +10,8 @@ namespace icd {
 /// In place of a model's name, asks for the built-in one that suits the table.
 inline constexpr const char* automaticModel = "auto";
 
+inline constexpr const char* voteModelName = "vote";
+
 /// Before the name of a model that only Python can run.
 inline constexpr const char* foreignModelPrefix = "python:";
 
@@ -58,13 +60,16 @@ std::string cachePath(const CatalogueEntry& entry);
 /// and never for a built-in model.
 std::string findWeights(const CatalogueEntry& entry);
 
-/// `wish` itself, unless it is `automaticModel`: then mini for up to 2 features and 10 classes, and otherwise kernel.
-/// A numeric label has 0 classes, and gets kernel.
+/// `wish` itself, unless it is `automaticModel`: then the frozen network that suits, which is mini for up to 2
+/// features and 10 classes, and otherwise kernel. A numeric label has 0 classes, and gets kernel.
 std::string modelFor(const std::string& wish, std::int64_t features, std::int64_t classes);
 inline std::string modelFor(const std::string& wish, const LabelledRows& like)
 {
     return modelFor(wish, like.columns(), like.labels.classCount());
 }
+
+/// The same, but for vote, which has learnt nothing about rows that were not made for it. kernel then stands in.
+NamedModel modelForPlainRows(const NamedModel& model);
 
 /// Opens a catalogue name or a weight file. It never downloads.
 NamedModel openModel(const std::string& nameOrPath, Device device);

@@ -143,10 +143,11 @@ PreparedContext Model::prepare(const Context& context, const StopToken& stop) co
 {
     checkFits(context.size(), context);
     const std::vector<int> presentClasses = classesToAnswerFor(*m_network, context.labels);
-    Context renumbered = withKnots(context);
+    const Context adopted = m_network->adopted(context);
+    Context renumbered = withKnots(adopted);
     if (!presentClasses.empty())
         renumbered.labels = numberedAmong(presentClasses, context.labels);
-    const ContextParameters& parameters = context.parameters;
+    const ContextParameters& parameters = adopted.parameters;
     if (parameters.classOffsets.size() > 0)
         renumbered.parameters.classOffsets = parameters.classOffsets(Eigen::indexing::all, presentClasses);
 
@@ -219,7 +220,7 @@ Matrix Model::gradient(const Context& context, const LabelledRows& queries, cons
                            context.isRegression() ? labels.unsqueeze(1) : labels,
                            {},
                            &target};
-    const Context read = withKnots(context);
+    const Context read = withKnots(m_network->adopted(context));
     const at::Tensor points = toTensor(alongCurves(read.cells(), read.cellCurves()), options);
     return toMatrix(contextGradient(*m_network, points, m_network->layoutOf(read), batch, budget, stop).gradient)
         .leftCols(context.columns());

@@ -8,9 +8,18 @@ namespace icd {
 
 at::Tensor ContextLayout::outputsOf(const at::Tensor& logits) const
 {
+    if (isRegression() && !grids.empty())
+        return at::cat({logits.narrow(1, 0, 1), (logits.narrow(1, 1, 1).clamp(-8, 8) - 1).exp()}, 1);
     if (isRegression())
         return numbersFrom(logits, parameters.labelKnots, parameters.readout);
     return parameters.classOffsets.defined() ? logits + parameters.classOffsets : logits;
+}
+
+Context Network::adopted(Context context) const
+{
+    if (context.parameters.areForVote())
+        context.parameters = {.curves = context.parameters.curves};
+    return context;
 }
 
 ContextLayout Network::layoutOf(const Context& context) const
@@ -39,7 +48,8 @@ ContextLayout Network::layoutOf(const Context& context) const
                          .meanLabelCeiling = (labelSum + context.size() - 1) / context.size(),
                          .hasMissing = context.features.hasNaN(),
                          .parameters = {onDevice(parameters.classOffsets), onDevice(parameters.labelShifts),
-                                        onDevice(parameters.columnWeights)}};
+                                        onDevice(parameters.columnWeights)},
+                         .grids = parameters.grids};
     if (!parameters.labelKnots.empty()) {
         layout.labels.zero_();
         layout.classes = static_cast<int>(parameters.labelKnots.size());

@@ -28,7 +28,8 @@ struct ContextLayout {
     int meanLabelCeiling = 0;
     bool hasMissing = false;
     ParameterTensors parameters = {};
-    Tensors constants = {}; ///< From Network::constantsOf.
+    std::vector<PlaceGrid> grids = {}; ///< Only vote has them.
+    Tensors constants = {};            ///< From Network::constantsOf.
 
     /// Then the classes are the label's knots, `labels` are all 0, and the points' last column is their place among
     /// the knots.
@@ -65,6 +66,8 @@ public:
     /// How many rows of column weights it takes. With none, it ignores label shifts too.
     virtual int tunableHeads() const { return 0; }
     virtual int stages() const = 0;
+    /// The context with parameters that this network can read. Those of vote mean nothing to the others.
+    virtual Context adopted(Context context) const;
 
     /// Roughly how many numbers one row leaves behind in one stage for the backward pass.
     virtual std::int64_t activationsPerRow(const ContextLayout& layout) const = 0;

@@ -4,8 +4,6 @@
 namespace icd {
 namespace {
 
-constexpr double spreadWeight = 0.1; // Against the number's squared error, which R² is made of.
-
 class Numbers final : public Target {
 public:
     at::Tensor rowLosses(const at::Tensor& outputs, const at::Tensor& labels) const override

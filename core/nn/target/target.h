@@ -26,6 +26,8 @@ public:
     virtual bool isBetter(const Scores& candidate, const Scores& best) const = 0;
 };
 
+inline constexpr float spreadWeight = 0.1F; ///< Against the number's squared error, which R² is made of.
+
 const Target& classTarget();
 /// Its outputs are [m, 2], a number and a spread. A teacher's targets are a number and the variance around it. With
 /// targets [m, 1], the number alone counts.

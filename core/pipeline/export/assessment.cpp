@@ -1,5 +1,7 @@
 #include "core/pipeline/export/assessment.h"
 
+#include "core/base/folds.h"
+
 namespace icd {
 namespace {
 
@@ -7,12 +9,12 @@ constexpr int leastTestRows = 10;
 constexpr int leastMinorityRows = 5; ///< Outside the largest class: an AUC rests on those.
 constexpr double slightGain = 0.1;   ///< In AUC or R². If the interval allows more, no gain has not been shown.
 
-bool areEnoughToTest(const Labels& labels)
+bool areEnoughToTest(const Labels& labels, const std::vector<int>& bundles)
 {
     std::vector<int> sizes(labels.strataCount());
     for (const int stratum : labels.strata())
         ++sizes[stratum];
-    return labels.size() >= leastTestRows &&
+    return std::ssize(rowsOfBundles(bundles, labels.size())) >= leastTestRows &&
            (labels.task() == Task::Regression || labels.size() - std::ranges::max(sizes) >= leastMinorityRows);
 }
 
@@ -28,6 +30,16 @@ std::string againstRandomRows(const Assessment& found)
                        decimalText(found.gainIntervals.low.primary()), decimalText(found.gainIntervals.high.primary()));
 }
 
+std::string againstTeacher(const Assessment& found)
+{
+    if (!found.teacher || std::isnan(found.teacher->primary()))
+        return "";
+    const double lack = found.teacher->primary() - found.distilled.primary();
+    return fmt::format(" That is {} the teacher, which needs the whole table and has {}.",
+                       lack < 0.0005 ? "as good as" : decimalText(lack) + " below",
+                       decimalText(found.teacher->primary()));
+}
+
 } // namespace
 
 std::string Assessment::verdict() const
@@ -41,8 +53,8 @@ std::string Assessment::verdictText() const
 {
     if (!hasLearnt)
         return againstRandomRows(*this) + ".";
-    if (std::isnan(distilled.primary()) || (hasEnoughRows && std::isnan(gainIntervals.low.primary())))
-        return "These rows could not be compared with random ones.";
+    if (std::isnan(distilled.primary()) || (hasEnoughRows && std::isnan(distilledIntervals.low.primary())))
+        return "These rows could not be scored.";
     const auto [guess, chance] = distilled.isRegression() ? std::pair("the mean", 0.0) : std::pair("guessing", 0.5);
     const std::string undecided =
         fmt::format("There are too few rows to tell whether these predict better than {}", guess);
@@ -53,9 +65,19 @@ std::string Assessment::verdictText() const
     const std::string figures = fmt::format("{} is {} (95%: {} to {}).", distilled.primaryName(),
                                             decimalText(distilled.primary()), decimalText(low), decimalText(high));
     if (low > chance)
-        return fmt::format("These rows predict better than {}: {} {}.", guess, figures, againstRandomRows(*this));
+        return fmt::format("These rows predict better than {}: {}{}{}", guess, figures, againstTeacher(*this),
+                           draws > 0 ? " " + againstRandomRows(*this) + "." : "");
     return high < chance + slightGain ? fmt::format("These rows predict no better than {}: {}", guess, figures)
                                       : fmt::format("{}: {}", undecided, figures);
+}
+
+std::string Assessment::basisText() const
+{
+    if (folds > 0)
+        return fmt::format("Scores are cross-validated: {} briefer runs each held out a part of {}.", folds,
+                           counted(scoredRows, "row"));
+    return fmt::format("Scores are on {}{}.", counted(scoredRows, "test row"),
+                       isOfOthers ? ", from before the points learnt those too" : "");
 }
 
 Notes Assessment::warnings(const std::vector<std::string>& classes) const
@@ -63,48 +85,38 @@ Notes Assessment::warnings(const std::vector<std::string>& classes) const
     Notes notes = neverPredicted(confusion, classes);
     if (!hasLearnt || verdict() == "worse")
         notes.insert(notes.begin(), {"no-gain", againstRandomRows(*this)});
-    if (isOfAllRows)
-        notes.push_back(
-            {"all-rows", "These points learnt from every row, so the scores come from the earlier run, on the split"});
+    if (isOfOthers)
+        notes.push_back({"all-rows",
+                         "These points learnt from every row, so the scores are those of points that did not",
+                         {"{} keeps the scored rows out", {Setting::HoldOut}}});
     return notes;
 }
 
-Assessment assess(const Run& run, const Context& points, const StopToken& stop)
+Assessment unmeasured(Task task)
 {
     Assessment found;
-    const Dataset& data = *run.data();
-    found.distilled = found.random = found.unrounded = Scores::none(points.task());
+    found.distilled = found.random = found.unrounded = Scores::none(task);
     found.distilledIntervals = found.randomIntervals = found.gainIntervals = {found.distilled, found.distilled};
-    found.hasEnoughRows = areEnoughToTest(data.test.labels);
+    return found;
+}
 
-    try {
-        const auto answersOf = [&](const Context& context) {
-            return run.model().model.prepare(context, stop).answers(data.test.features, stop);
-        };
-        const Answers own = answersOf(points);
-        found.distilled = score(own, data.test.labels);
-        if (!points.isRegression())
-            found.confusion = confusion(own.probabilities(), data.test.labels.classes());
-        // Large contexts are dear to read, and their draws differ little.
-        const int draws =
-            points.size() * (points.size() + 4.0 * points.columns() * points.labels.strataCount()) > 5e7 ? 1 : 5;
-        std::vector<Answers> others(draws);
-        for (int draw = 0; draw < draws; ++draw)
-            others[draw] = answersOf(run.randomRowsFor(points, draw, stop));
-        const PairedScores paired = comparePaired(own, others, data.test.labels, stop);
-        found.draws = draws;
-        found.random = paired.others;
-        found.distilledIntervals = paired.ownIntervals;
-        found.randomIntervals = paired.othersIntervals;
-        found.gainIntervals = paired.gainIntervals;
-        const Context& unrounded = run.distiller().bestUnrounded().context;
-        found.unrounded = points == unrounded ? found.distilled : run.test(unrounded, stop);
-        found.closeness = closenessOf(points.features, data, stop);
-        found.isWhole = true;
-        return found;
-    } catch (const Cancelled&) {
-        return found;
-    }
+void assess(Assessment& found, const HeldOutAnswers& answers, const StopToken& stop)
+{
+    const Labels& labels = answers.labels;
+    found.hasEnoughRows = areEnoughToTest(labels, answers.bundles);
+    found.scoredRows = labels.size();
+    found.folds = answers.folds;
+    found.teacher = answers.teacher;
+    found.distilled = score(answers.own, labels);
+    if (!answers.own.isRegression())
+        found.confusion = confusion(answers.own.probabilities(), labels.classes());
+    const PairedScores paired = comparePaired(
+        answers.own, answers.random.empty() ? std::vector{answers.own} : answers.random, labels, stop, answers.bundles);
+    found.distilledIntervals = paired.ownIntervals;
+    found.draws = static_cast<int>(answers.random.size());
+    if (found.draws > 0)
+        std::tie(found.random, found.randomIntervals, found.gainIntervals) =
+            std::tie(paired.others, paired.othersIntervals, paired.gainIntervals);
 }
 
 Notes allNotes(const Run& run, const Assessment& assessment)

@@ -58,7 +58,7 @@ int DetachedParameters::attachTo(Context& rows) const
     std::multimap<std::string, int> unclaimed;
     for (const std::string& key : rowKeys)
         unclaimed.emplace(key, unclaimed.size());
-    rows.parameters.labelShifts = Matrix::Zero(rows.size(), rows.labels.strataCount());
+    rows.parameters.labelShifts = Matrix::Zero(rows.size(), parameters.labelShifts.cols());
     int unmatched = 0;
     for (int row = 0; row < rows.size(); ++row) {
         const auto [first, last] = unclaimed.equal_range(keyOf(rows, row));
@@ -87,6 +87,12 @@ Json toJson(const DetachedParameters& detached)
         json.update({{"label_knots", numbersToJson(parameters.labelKnots)},
                      {"readout", matrixToJson(parameters.readout)},
                      {"error_quantiles", numbersToJson(parameters.errorQuantiles)}});
+    for (const PlaceGrid& grid : parameters.grids)
+        json["grids"].push_back({{"knots", grid.knots},
+                                 {"first", roundedTo(grid.first, 9)},
+                                 {"spacing", roundedTo(grid.spacing, 9)},
+                                 {"is_category", grid.isCategory},
+                                 {"places_unknown", grid.placesUnknown}});
     return json;
 }
 
@@ -102,10 +108,15 @@ DetachedParameters parametersFrom(const Json& json, int columns, int classes)
     parameters.errorQuantiles = json.value("error_quantiles", std::vector<float>());
     const auto knots = static_cast<int>(parameters.labelKnots.size());
     parameters.readout = matrixFrom(json.value("readout", Json::array()), knots);
-    parameters.columnWeights = matrixFrom(json.at("column_weights"), columns + classes + knots);
-    parameters.labelShifts = matrixFrom(json.at("label_shifts"), classes);
+    for (const Json& grid : json.value("grids", Json::array()))
+        parameters.grids.push_back({grid.at("knots"), grid.at("first"), grid.at("spacing"), grid.at("is_category"),
+                                    grid.at("places_unknown")});
+    const bool isVote = parameters.areForVote();
+    parameters.columnWeights = matrixFrom(json.at("column_weights"), isVote ? voteHeads : columns + classes + knots);
+    parameters.labelShifts =
+        matrixFrom(json.at("label_shifts"), isVote ? (classes > 0 ? classes : 2) + voteHeads : classes);
     const auto points = static_cast<int>(detached.rowKeys.size());
-    requireFit(parameters.labelShifts.rows() == points && (classes > 0 || points == 0) &&
+    requireFit(parameters.labelShifts.rows() == points && (isVote || classes > 0 || points == 0) &&
                isConsistent(parameters, points, columns, classes));
     return detached;
 }

@@ -51,7 +51,7 @@ Resaving matchToWritten(const LabelledRows& now, const Context& written, const E
     std::vector<int> order = indices(now.size());
     std::ranges::stable_sort(order, {}, [&](int row) { return origin[row]; });
     Resaving found{Context(now.pick(order), written.parameters), 4 * rounded > now.size() ? rounded : 0};
-    found.points.parameters.labelShifts = Matrix::Zero(now.size(), now.labels.strataCount());
+    found.points.parameters.labelShifts = Matrix::Zero(now.size(), written.parameters.labelShifts.cols());
     for (int place = 0; place < now.size(); ++place) {
         const int source = origin[order[place]];
         if (source == written.size()) {

@@ -2,6 +2,7 @@
 
 #include "core/base/metrics/scores_json.h"
 #include "core/base/random.h"
+#include "core/base/stopwatch.h"
 
 namespace icd {
 namespace {
@@ -19,7 +20,7 @@ Json recordOf(const Run& run, const Result& made, const Request& asked)
               {"realistic", settings.realistic},
               {"portable", settings.portable},
               {"no_copies", asked.noCopies},
-              {"points", settings.points},
+              {"points", run.points()},
               {"steps", settings.steps},
               {"minutes", settings.minutes},
               {"rate", settings.rate},
@@ -37,11 +38,13 @@ Json recordOf(const Run& run, const Result& made, const Request& asked)
 }
 
 /// In the order, and at the distance from real rows, at which they are to be written.
-Context pointsToWrite(const Run& run, Context points, const Request& asked)
+Context pointsToWrite(const Run& run, Context points, const Request& asked, bool isHeldOut = true)
 {
     const std::uint64_t seed = run.settings().seed;
     if (asked.noCopies)
-        points = run.model().model.withIntervals(keptFromRealRows(points, *run.data(), seed), run.data()->validation);
+        points = keptFromRealRows(points, *run.data(), seed);
+    if (asked.noCopies && isHeldOut) // Else its validation rows would make the intervals too narrow.
+        points = run.model().model.withIntervals(points, run.data()->validation);
     if (!run.settings().portable)
         return points;
     std::vector<int> order = indices(points.size()); // Learners that split or batch their rows expect no order.
@@ -49,9 +52,39 @@ Context pointsToWrite(const Run& run, Context points, const Request& asked)
     return points.select(order);
 }
 
-Result resultOf(const Run& run, const Context& points, int step, const Assessment& assessment, const Request& asked)
+/// As `exportStep` says. It may give the points better intervals.
+void measure(Assessment& found, Context& points, const Run& run, const Dataset& learnt, const Snapshot& snapshot,
+             const Request& asked, const StopToken& stop)
 {
-    const Dataset& data = *run.data();
+    const Stopwatch watch;
+    const auto isLate = [&] {
+        return run.settings().minutes > 0 && run.seconds() + watch.seconds() > 60 * run.settings().minutes;
+    };
+    const auto asWritten = [&](const Run& own, const Context& context) {
+        return asExported(pointsToWrite(own, context, asked), own.data()->encoding);
+    };
+    const Context tested =
+        found.isOfOthers ? asWritten(run, snapshot.heldOutContext()) : asExported(points, learnt.encoding);
+    // Other runs say nothing about points that were changed by hand.
+    const bool isAutomatic = snapshot.twin && !snapshot.edited && !run.distiller().state().origin.edited;
+    std::optional<HeldOutAnswers> answers =
+        isAutomatic ? crossValidated(run, points.size(), asWritten, isLate, stop) : std::nullopt;
+    if (!answers)
+        answers = answersAtTestRows(run, tested, isLate, stop);
+    if (points.isRegression() && found.isOfOthers)
+        points.parameters.errorQuantiles = tested.parameters.errorQuantiles;
+    if (!answers->errorQuantiles.empty())
+        points.parameters.errorQuantiles = answers->errorQuantiles;
+    assess(found, *answers, stop);
+    const Context& unrounded = run.distiller().bestUnrounded().context;
+    found.unrounded = tested == unrounded && found.folds == 0 ? found.distilled : run.test(unrounded, stop);
+    found.closeness = closenessOf(asExported(points, learnt.encoding).features, learnt, stop);
+    found.isWhole = true;
+}
+
+Result resultOf(const Run& run, const Dataset& data, const Context& points, int step, const Assessment& assessment,
+                const Request& asked)
+{
     Result made{assessment,
                 {.encoding = data.encoding,
                  .points = asExported(points, data.encoding),
@@ -70,27 +103,29 @@ Result resultOf(const Run& run, const Context& points, int step, const Assessmen
 Result exportStep(const Run& run, const Snapshot& snapshot, const Request& asked, const StopToken& stop)
 {
     const Encoding& encoding = run.data()->encoding;
-    const Context points = pointsToWrite(run, snapshot.context, asked);
-    Assessment found = assess(run, asExported(points, encoding), stop);
+    Context points = pointsToWrite(run, snapshot.context, asked, !snapshot.twin);
+    const auto learnt = snapshot.twin ? std::make_shared<const Dataset>(withAllRows(*run.data())) : run.data();
+    Assessment found = unmeasured(points.task());
+    found.isOfAllRows = snapshot.twin.has_value();
+    found.isOfOthers = snapshot.twin && !run.data()->ownTest;
+    try {
+        measure(found, points, run, *learnt, snapshot, asked, stop);
+    } catch (const Cancelled&) {
+        found.isWhole = false; // The points should be written all the same.
+    }
     const Snapshot& first = *run.history().at(0);
     const bool areStartingRows =
         first.step == 0 && asExported(snapshot.context, encoding) == asExported(first.context, encoding);
     found.hasLearnt = !areStartingRows || run.data()->unseenRows > 0 ||
                       (asked.noCopies && points.features != snapshot.context.features);
-    return resultOf(run, points, snapshot.step, found, asked);
+    return resultOf(run, *learnt, points, snapshot.step, found, asked);
 }
 
-Result exportAllRows(const Run& whole, const Run& earlier, const Assessment& scores, const StopToken& stop)
+Context testedPoints(const Run& run, const Snapshot& snapshot, const Result& made)
 {
-    Context points = pointsToWrite(whole, whole.best().context, whole.request());
-    if (const std::vector<float>& errors = earlier.best().context.parameters.errorQuantiles; !errors.empty())
-        points.parameters.errorQuantiles = errors;
-    Assessment kept = scores;
-    kept.isOfAllRows = true;
-    kept.closeness = closenessOf(asExported(points, whole.data()->encoding).features, *whole.data(), stop);
-    Result made = resultOf(whole, points, whole.best().step, kept, whole.request());
-    made.written.notes = allNotes(earlier, kept);
-    return made;
+    return made.isOfOthers
+               ? asExported(pointsToWrite(run, snapshot.heldOutContext(), run.request()), run.data()->encoding)
+               : made.written.points;
 }
 
 Json testToJson(const Assessment& found, const std::vector<std::string>& classes)
@@ -100,6 +135,9 @@ Json testToJson(const Assessment& found, const std::vector<std::string>& classes
     if (!found.distilled.isRegression())
         test["distilled"]["recall"] = recallsToJson(found.confusion, classes);
     test["random"]["intervals"] = toJson(found.randomIntervals);
+    test["teacher"] = found.teacher ? toJson(*found.teacher) : Json();
+    test["rows"] = found.scoredRows;
+    test["folds"] = found.folds;
     test["random"]["draws"] = found.draws;
     test["gain"] = {{"intervals", toJson(found.gainIntervals)},
                     {"verdict", found.draws > 0 ? Json(found.verdict()) : Json()}};

@@ -14,10 +14,11 @@ struct Result : Assessment {
 /// `asked` is the run's request, or a copy with another `noCopies`. A stop leaves the files whole, but not their
 /// scores.
 Result exportStep(const Run& run, const Snapshot& snapshot, const Request& asked, const StopToken& stop = {});
-/// Of a finished run on all rows. It has none held out, so the scores and intervals are those of the `earlier` run.
-Result exportAllRows(const Run& whole, const Run& earlier, const Assessment& scores, const StopToken& stop = {});
 
-/// `distilled`, `random` and `gain`, each with its intervals.
+/// What other learners are to be tried on: the written points, unless those have learnt the test rows.
+Context testedPoints(const Run& run, const Snapshot& snapshot, const Result& made);
+
+/// `distilled`, `random` and `gain`, each with its intervals, and `teacher`, `rows` and `folds`.
 Json testToJson(const Assessment& found, const std::vector<std::string>& classes);
 
 } // namespace icd

@@ -8,7 +8,7 @@ namespace icd {
 namespace {
 
 constexpr const char* sideFormatName = "icd-export";
-constexpr int sideFormatVersion = 3;
+constexpr int sideFormatVersion = 4;
 constexpr std::array<std::string_view, 5> kindNames{"number", "date", "datetime", "category", "time"};
 constexpr std::array<std::string_view, 2> dateOrderNames{"dmy", "mdy"};
 
@@ -131,7 +131,7 @@ std::string sideFileText(const SideFile& side, Json record)
         !side.decision.isPlain() || std::ranges::any_of(encoding.features, [](const FeatureEncoding& own) {
             return own.missingFill || own.kind == ValueKind::Time;
         });
-    record["version"] = encoding.isRegression() ? 3 : isNewer ? 2 : 1;
+    record["version"] = side.parameters.parameters.areForVote() ? 4 : encoding.isRegression() ? 3 : isNewer ? 2 : 1;
     if (!side.decision.isPlain())
         record["decision"] = decisionToJson(side.decision, encoding.strata);
     record["table_sha256"] = side.tableSha256;

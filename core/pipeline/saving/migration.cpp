@@ -39,7 +39,8 @@ void recoverRequest(SavedRun& run)
         .realistic = settings.realistic,
         .portable = settings.portable,
         .free = settings.isBest() && wouldHaveLevels && std::ranges::none_of(data.encoding.features, hasLevels),
-        .randomStart = settings.randomStart};
+        .randomStart = settings.randomStart,
+        .allRows = false};
     for (const FittedContext& parent : run.inputs.parents ? *run.inputs.parents : std::vector<FittedContext>())
         request.parents.push_back(parent.name);
     if (data.ownTest)
@@ -49,7 +50,7 @@ void recoverRequest(SavedRun& run)
     const auto askFor = [&](auto& wish, auto DistillSettings::* setting) {
         SavedRun sized = run;
         sized.request.points = settings.points;
-        if (sized.requestedSettings().*setting != settings.*setting)
+        if (sized.requestedSettings(false).*setting != settings.*setting)
             wish = settings.*setting;
     };
     askFor(request.steps, &DistillSettings::steps);

@@ -51,6 +51,9 @@ bool isCurve(const ColumnCurve& curve)
 
 bool haveSameParts(const Context& first, const Context& second)
 {
+    // vote's parts follow from its size, which changes.
+    if (first.parameters.areForVote() || second.parameters.areForVote())
+        return first.parameters.grids == second.parameters.grids;
     return first.isKinOf(second) && first.parameters.labelKnots == second.parameters.labelKnots &&
            haveSameShape(first.parameters.readout, second.parameters.readout) &&
            haveSameShape(first.parameters.labelShifts, second.parameters.labelShifts) &&
@@ -70,15 +73,20 @@ bool hasLabelsOf(const LabelledRows& rows, const Labels& kind)
            (!rows.isRegression() || rows.labels.numberColumn().allFinite());
 }
 
+bool fitsData(const Context& context, const Dataset& data)
+{
+    return context.size() > 0 && context.size() <= maxContextRows && context.features.rows() == context.size() &&
+           context.columns() == data.training.columns() && context.features.allFinite() &&
+           hasLabelsOf(context, data.encoding.noLabels()) &&
+           isConsistent(context.parameters, context.size(), context.columns(), context.labels.classCount());
+}
+
 bool fitsData(const Snapshot& snapshot, const Dataset& data)
 {
     const Context& context = snapshot.context;
-    return isStep(snapshot.step) && context.size() > 0 && context.size() <= maxContextRows &&
-           context.features.rows() == context.size() && context.columns() == data.training.columns() &&
-
-           context.features.allFinite() && std::ssize(snapshot.pinned) == context.size() &&
-           haveSameShape(snapshot.gradient, context.features) && hasLabelsOf(context, data.encoding.noLabels()) &&
-           isConsistent(context.parameters, context.size(), context.columns(), context.labels.classCount());
+    return isStep(snapshot.step) && fitsData(context, data) && std::ssize(snapshot.pinned) == context.size() &&
+           haveSameShape(snapshot.gradient, context.features) &&
+           (!snapshot.twin || (fitsData(*snapshot.twin, data) && snapshot.twin->size() == context.size()));
 }
 
 bool fitsBest(const OptimiserState& state, const Snapshot& best, const Dataset& data)
@@ -89,8 +97,10 @@ bool fitsBest(const OptimiserState& state, const Snapshot& best, const Dataset& 
     return schedule.phase <= Phase::Finished && isStep(schedule.firstStep) && isStep(schedule.lastStep) &&
            isStep(schedule.annealingSteps) && isStep(state.adamUpdates) && schedule.step == state.current.step &&
            fitsData(state.current, data) && haveSameParts(context, best.context) && schedule.seconds >= 0 &&
-           schedule.preparingSeconds >= 0 && isStep(schedule.gainStep) && fitsPart(state.points, context.cells()) &&
-           fitsPart(state.readout, context.parameters.readout) &&
+           schedule.preparingSeconds >= 0 && isStep(schedule.gainStep) && schedule.duePoints >= 0 &&
+           schedule.duePoints <=
+               std::min(maxContextRows, data.training.size() + (data.synthetic ? data.synthetic->size() : 0)) &&
+           fitsPart(state.points, context.cells()) && fitsPart(state.readout, context.parameters.readout) &&
            fitsPart(state.labelShifts, context.parameters.labelShifts) &&
            fitsPart(state.columnWeights, context.parameters.columnWeights) &&
            (difficulty.size() == 0 || (difficulty.rows() == 1 && difficulty.allFinite()));
@@ -116,6 +126,25 @@ bool isSound(const FittedContext& parent)
            areRowsOf(points, encoding) && points.features.allFinite() &&
            std::ranges::all_of(encoding.features, fitsColumns) &&
            isConsistent(points.parameters, points.size(), points.columns(), points.labels.strataCount());
+}
+
+/// Unlike a frozen network's, none of its parts may be left out.
+bool suitsVote(const ContextParameters& parameters, int points, int columns, int classes)
+{
+    std::int64_t rows = columns + 1;
+    for (const PlaceGrid& grid : parameters.grids) {
+        if (grid.knots < (grid.placesUnknown ? 3 : 2) || !std::isfinite(grid.first) || !std::isnormal(grid.spacing) ||
+            grid.spacing < 0)
+            return false;
+        rows += grid.knots;
+    }
+    const auto has = [](const Matrix& part, Eigen::Index height, int width) {
+        return part.rows() == height && part.cols() == width && part.allFinite();
+    };
+    return std::ssize(parameters.grids) == columns && has(parameters.columnWeights, rows, voteHeads) &&
+           has(parameters.labelShifts, points, (classes > 0 ? classes : 2) + voteHeads) &&
+           parameters.readout.size() == 0 &&
+           (classes > 0 ? has(parameters.classOffsets, 1, classes) : parameters.labelKnots.size() == 2);
 }
 
 bool isSound(const Table& table)
@@ -169,8 +198,10 @@ bool isConsistent(const ContextParameters& parameters, int points, int columns, 
     return suitsLabel && fits(parameters.readout, ContextParameters::readoutRows, knots) &&
            (parameters.curves.empty() || std::ssize(parameters.curves) == columns) &&
            std::ranges::all_of(parameters.curves, isCurve) && fits(parameters.classOffsets, 1, classes) &&
-           fits(parameters.labelShifts, points, classes) &&
-           fits(parameters.columnWeights, parameters.columnWeights.rows(), columns + classes + knots);
+           (parameters.areForVote()
+                ? suitsVote(parameters, points, columns, classes)
+                : fits(parameters.labelShifts, points, classes) &&
+                      fits(parameters.columnWeights, parameters.columnWeights.rows(), columns + classes + knots));
 }
 
 bool isConsistent(const Dataset& data)
@@ -209,9 +240,16 @@ bool isConsistent(const SavedRun& run)
     const DistillerState& state = run.distiller;
     const std::vector<SnapshotPtr>& snapshots = run.history.snapshots();
     const auto isStride = [](int stride) { return stride >= 1 && stride <= largestStep / 10; };
-    return !snapshots.empty() && run.decision.fits(data.training.labels.classCount()) &&
+    const auto suitsModel = [&](const Context& context) {
+        return context.parameters.grids == state.origin.context.parameters.grids;
+    };
+    return !snapshots.empty() && run.settings.forVote == state.origin.context.parameters.areForVote() &&
+           run.decision.fits(data.training.labels.classCount()) &&
            std::ranges::all_of(snapshots,
-                               [&](const SnapshotPtr& snapshot) { return snapshot && fitsData(*snapshot, data); }) &&
+                               [&](const SnapshotPtr& snapshot) {
+                                   return snapshot && fitsData(*snapshot, data) &&
+                                          suitsModel(snapshot->heldOutContext());
+                               }) &&
            std::ranges::is_sorted(snapshots, {}, &Snapshot::step) && isStride(run.history.snapshotStride()) &&
            isStride(run.history.curveStride()) && fitsData(state.bestUnrounded, data) && fitsData(state.origin, data) &&
            haveSameParts(state.origin.context, state.bestUnrounded.context) &&

@@ -187,6 +187,18 @@ void describe(auto& archive, DistillSettings& settings)
     archive.field("realistic", settings.realistic);
     archive.laterField("chooses_points", settings.choosesPoints);
     archive.laterField("chose_points", settings.chosePoints);
+    archive.laterField("for_vote", settings.forVote);
+    archive.laterField("learns_all_rows", settings.learnsAllRows);
+    archive.laterField("warm_up_steps", settings.warmUpSteps);
+}
+
+void describe(auto& archive, PlaceGrid& grid)
+{
+    archive.field("knots", grid.knots);
+    archive.field("first", grid.first);
+    archive.field("spacing", grid.spacing);
+    archive.field("is_category", grid.isCategory);
+    archive.field("places_unknown", grid.placesUnknown);
 }
 
 void describe(auto& archive, ColumnCurve& curve)
@@ -224,6 +236,7 @@ void describe(auto& archive, Context& context)
     archive.laterField("label_knots", parameters.labelKnots);
     archive.laterField("readout", parameters.readout);
     archive.laterField("error_quantiles", parameters.errorQuantiles);
+    archive.laterField("grids", parameters.grids);
 }
 
 void describe(auto& archive, Scores& scores)
@@ -264,6 +277,7 @@ void describe(auto& archive, Snapshot& snapshot)
     archive.field("settled", snapshot.isRounded);
     archive.field("edited", snapshot.edited);
     archive.laterField("misfit", snapshot.heldOutLoss);
+    archive.laterField("twin", snapshot.twin);
 }
 
 void describe(auto& archive, LearnedValues& learned)
@@ -293,6 +307,7 @@ void describe(auto& archive, OptimiserState& state)
     archive.laterField("gain_step", schedule.gainStep);
     archive.laterField("gain_misfit", schedule.gainLoss);
     archive.laterField("readout", state.readout);
+    archive.laterField("due_points", schedule.duePoints);
 }
 
 void describe(auto& archive, DistillerState& state)
@@ -339,6 +354,7 @@ void describe(auto& archive, StoredRun& stored)
     archive.laterField("request", stored.request);
     archive.laterField("test_rows", stored.run.inputs.testRows);
     archive.laterField("new_rows", stored.newRows);
+    archive.laterField("teacher_scores", stored.run.teacherScores);
 }
 
 } // namespace icd

@@ -83,7 +83,7 @@ SavedRun parseRun(std::string_view bytes)
     run.history =
         History(std::move(stored.snapshots), std::move(stored.curve), stored.snapshotStride, stored.curveStride);
     requireFit(isConsistent(run));
-    run.history.add(run.distiller.now.current, run.distiller.best(), run.data->encoding.roundsFeatures());
+    run.history.reopen(run.distiller.now.current, run.distiller.best(), run.data->encoding.roundsFeatures());
     if (version < 3)
         recoverRequest(run);
     else

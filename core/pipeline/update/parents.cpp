@@ -7,7 +7,7 @@ namespace icd {
 
 std::vector<FittedContext> readParents(const Request& request)
 {
-    if (request.source.empty() && (request.parents.size() < 2 || request.noCopies || request.allRows))
+    if (request.source.empty() && (request.parents.size() < 2 || request.noCopies || request.allRows.value_or(false)))
         throw InputError("usage",
                          "A merge takes two or more exports, and has no real rows to keep away from or to learn from");
     std::vector<FittedContext> parents;

@@ -2,7 +2,7 @@
 
 #include "core/base/neighbours.h"
 #include "core/base/random.h"
-#include "core/learners/histogram_boosting.h"
+#include "core/learners/ensemble/oblivious_boosting.h"
 #include "core/nn/catalogue/catalogue.h"
 #include "core/pipeline/update/joining.h"
 #include "core/pipeline/update/parents.h"
@@ -98,23 +98,28 @@ Matrix asShares(Matrix votes)
 }
 
 /// The parents' answers at `rows`, corrected by boosting on the new rows. That learns finer things than either
-/// could alone. Empty if they lack a class, or the table is too large.
-Matrix correctedAnswers(const Matrix& rows, const Matrix& inherited, const Parents& parents, const Dataset& data,
-                        std::optional<int>& rounds, Device device, const StopToken& stop)
+/// could alone. Empty if they lack a class.
+Matrix correctedAnswers(const Matrix& rows, const Matrix& inherited, const RunSetup& setup, Device device,
+                        const StopToken& stop)
 {
     constexpr float leastShare = 1e-5F;
-    const LabelledRows training = data.training.head(60'000);
-    const LabelledRows validation = data.validation.head(4000);
     if (inherited.colwise().maxCoeff().minCoeff() == 0)
         return {};
-    const Matrix earlier =
-        asShares(votesOfParents(training.followedBy(validation).features, parents, data, device, stop));
-    const BoostedTrees trees =
-        fitHistogramBoosting(training, validation, 0, rounds, stop, earlier.array().max(leastShare).log());
-    rounds = trees.rounds;
-    return trees.rounds > 0 ? asShares(asShares(inherited).array().max(leastShare) *
-                                       trees.predict(rows, stop).probabilities().array())
-                            : Matrix();
+    const Dataset& data = *setup.data;
+    const DistillProblem all = setup.problem();
+    const EnsembleProblem ensemble =
+        ensembleProblemOf({data.training, data.validation, all.categories}, rows, Effort::Bagged, 0);
+    const auto [fold, places] = foldOf(ensemble, 0);
+    Matrix earlier(fold.size(), inherited.cols());
+    earlier << votesOfParents(data.training.features.topRows(ensemble.labels.size()), *setup.inputs.parents, data,
+                              device, stop),
+        inherited;
+    Matrix logits = asShares(earlier(places, Eigen::indexing::all)).array().max(leastShare).log();
+    if (fold.outputs() == 1)
+        logits = Matrix(logits.col(1) - logits.col(0));
+    const Matrix corrected =
+        expectedTargets(boostedOutputs(fold, stop, logits).bottomRows(rows.rows()), Task::Classification);
+    return corrected.cols() > 1 ? corrected : (Matrix(rows.rows(), 2) << 1 - corrected.array(), corrected).finished();
 }
 
 Dataset withParentsNotes(Dataset data, const Parents& parents)
@@ -128,15 +133,15 @@ Dataset withParentsNotes(Dataset data, const Parents& parents)
 }
 
 /// Of the new rows alone, but asked at the synthetic ones too.
-Teacher teacherOfNewRows(const RunSetup& setup, const Model& network, const std::optional<TeacherPlan>& plan,
-                         const StopToken& stop)
+Teacher teacherOfNewRows(const RunSetup& setup, TeacherWishes wishes, const StopToken& stop)
 {
     const Dataset& data = *setup.data;
     const DistillProblem all = setup.problem();
     if (!data.synthetic)
         return unansweredTeacher(all, setup.settings.seed, stop);
-    return fitTeacher({data.training, all.validation, all.categories, all.levels}, network, setup.settings.seed, plan,
-                      stop, data.synthetic->features);
+    wishes.synthetic = data.synthetic->features;
+    wishes.asked = {}; // Alone it is only part of the teacher, whose score it would understate.
+    return fitTeacher({data.training, all.validation, all.categories, all.levels}, wishes, stop);
 }
 
 } // namespace
@@ -195,15 +200,11 @@ Dataset updatedDataset(const Inputs& inputs, std::uint64_t seed, const Model& mo
     return withParentsNotes(std::move(data), parents);
 }
 
-Teacher updatedTeacher(const RunSetup& setup, const Model& network, const std::optional<TeacherPlan>& plan,
-                       const StopToken& stop)
+Teacher updatedTeacher(const RunSetup& setup, TeacherWishes wishes, Device device, const StopToken& stop)
 {
     const Dataset& data = *setup.data;
     const Parents& parents = *setup.inputs.parents;
-    const Device device = network.device();
-    Teacher teacher = teacherOfNewRows(setup, network, plan, stop);
-    for (const FittedContext& parent : parents)
-        teacher.leastPoints += parent.points.size();
+    Teacher teacher = teacherOfNewRows(setup, std::move(wishes), stop);
 
     Matrix rows(teacher.learnt.rows.rows() + teacher.heldOut.rows.rows(), data.training.columns());
     rows << teacher.learnt.rows, teacher.heldOut.rows;
@@ -216,8 +217,7 @@ Teacher updatedTeacher(const RunSetup& setup, const Model& network, const std::o
         own.topRows(data.training.size()) *= ownRowWeight;
         sum.array() += own.array().colwise() * weights;
         // It needs both sides to know the place, so it counts as the lesser does.
-        const Matrix corrected =
-            correctedAnswers(rows, inherited, parents, data, teacher.plan.correctionRounds, device, stop);
+        const Matrix corrected = correctedAnswers(rows, inherited, setup, device, stop);
         if (corrected.size() > 0)
             sum.array() +=
                 corrected.array().colwise() * (correctionWeight * weights.min(inherited.rowwise().sum().array()));

@@ -12,8 +12,7 @@ Dataset updatedDataset(const Inputs& inputs, std::uint64_t seed, const Model& mo
 
 /// Each target is the mean of the new rows' teacher's, the parents' and a correction of those, weighted by their rows.
 /// One of them counts less where it has seen nothing nearby, so that sites with different rows each keep their say.
-Teacher updatedTeacher(const RunSetup& setup, const Model& network, const std::optional<TeacherPlan>& plan,
-                       const StopToken& stop);
+Teacher updatedTeacher(const RunSetup& setup, TeacherWishes wishes, Device device, const StopToken& stop);
 
 /// The share of a merge's held-out synthetic rows at which its points predict the class that the exports do together.
 double agreementOf(const Run& merge, const Context& points, const StopToken& stop = {});

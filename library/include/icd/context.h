@@ -105,7 +105,8 @@ struct Options {
     std::string recipe = "best";
     bool realistic = false;
     bool free = false;
-    bool allRows = false; ///< `progress` then sees a second run, on every row.
+    /// Whether the points end by learning from every row, as the best recipe's do. `progress` sees those steps too.
+    std::optional<bool> allRows = {};
     bool portable = false;
     bool noCopies = false;
     std::vector<std::string> from = {}; ///< The paths of exports to bring up to date, or to merge.

@@ -23,13 +23,8 @@ public:
 
     const LabelledRows& rows() const { return m_rows; }
 
-    /// By a fixed plan, so that it knows nothing that the points alone do not.
-    Teacher ownTeacher() const
-    {
-        constexpr float third = 1.0F / 3;
-        return fitTeacher({m_rows, m_rows}, openModel("kernel", Device::cpu()).model, m_material.seed(),
-                          TeacherPlan{20, {third, third, third}}, {});
-    }
+    /// Its folds stop and weigh it, so that it knows nothing that the points alone do not.
+    Teacher ownTeacher() const { return fitTeacher({m_rows, m_rows}, {Effort::Bagged, m_material.seed()}, {}); }
 
     std::shared_ptr<Distiller> start(bool isTaught) const
     {

@@ -211,8 +211,8 @@ private:
     int voteAnnealingSteps() const
     {
         const double gap = m_bestUnrounded.step > 0 ? bestGap() : 0;
-        return static_cast<int>(
-            std::clamp(400 * std::sqrt(gap) * std::pow(m_trainingRows / 3000.0, 0.25), 40.0, 400.0));
+        const double steps = std::clamp(400 * std::sqrt(gap) * std::pow(m_trainingRows / 3000.0, 0.25), 50.0, 400.0);
+        return static_cast<int>(m_settings.learnsAllRows ? 0.6 * steps : steps); // More are to follow.
     }
 
     /// Whether learning goes on with another size.

@@ -14,6 +14,9 @@ struct CategoryGrid {
     float spacing = 1;
 };
 
+/// Where a learner wants a column for each category, one with more keeps its ordered codes.
+inline constexpr int mostOneHotColumns = 1000;
+
 /// The values that a numeric column's cells are to end on.
 struct CellLevels {
     int column = 0;

@@ -154,8 +154,8 @@ void Run::conclude(const Conclusion& conclusion)
         return;
     }
     Snapshot whole = best().withoutAllRows();
-    whole.twin = std::exchange(whole.context, *conclusion.points);
-    whole.context.parameters.errorQuantiles = whole.twin->parameters.errorQuantiles;
+    whole.twin = whole.context;
+    whole.context = withIntervalsOfTwin(*conclusion.points, *whole.twin);
     whole.step = m_history.last()->step + 1;
     whole.edited = false;
     whole.pinned.resize(whole.context.size());
@@ -163,6 +163,15 @@ void Run::conclude(const Conclusion& conclusion)
     m_history.conclude(std::move(whole));
     if (conclusion.teacherScores)
         m_setup.teacherScores = conclusion.teacherScores;
+}
+
+Context Run::withIntervalsOfTwin(const Context& points, const Context& twin) const
+{
+    if (!points.isRegression())
+        return points;
+    const Matrix rows = data()->validation.head(2000).features;
+    return m_model.model.withIntervalsLike(points, rows, m_model.model.prepare(twin).answers(rows),
+                                           twin.parameters.errorQuantiles);
 }
 
 void Run::annealFrom(const Snapshot& snapshot, int steps, const StopToken& stop)
@@ -204,7 +213,8 @@ void Run::edit(int step, Context context, std::vector<bool> pinned, const StopTo
     m_distiller.restartFrom(edited, edited);
     m_setup.settings.choosesPoints = settings().growsAndPrunes(); // A frozen network's other size would start anew.
     if (twin) {
-        edited.twin = std::exchange(edited.context, std::move(context));
+        edited.twin = edited.context;
+        edited.context = withIntervalsOfTwin(context, *edited.twin);
         m_history.add(edited, edited, data()->encoding.roundsFeatures());
     } else {
         record();

@@ -86,6 +86,8 @@ public:
     {
         return data()->ownTest ? snapshot.context : snapshot.heldOutContext();
     }
+    /// Points that have learnt every row, with intervals as wide as their twin's held-out errors call for.
+    Context withIntervalsOfTwin(const Context& points, const Context& twin) const;
     /// The points that the run has, or has chosen.
     int points() const { return settings().growsAndPrunes() ? best().context.size() : settings().points; }
     /// The test scores of any context.

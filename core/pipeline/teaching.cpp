@@ -65,7 +65,7 @@ Run runOnAllRows(SavedRun whole, const NamedModel& model, const StopToken& stop)
     }
     // vote's steps are so quick that the last ones can be the most.
     const int annealed = std::max(schedule.annealingSteps, std::min(schedule.step, voteCycleSteps));
-    const int steps = settings.forVote ? std::min(2 * annealed, annealed + 50) : (annealed + 1) / 2;
+    const int steps = settings.forVote ? std::min(3 * annealed, annealed + 60) : (annealed + 1) / 2;
     settings.steps = start.step + steps;
     whole.distiller.origin.context.parameters.labelKnots = start.context.parameters.labelKnots;
     Run run(whole, model);

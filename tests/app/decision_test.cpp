@@ -35,7 +35,7 @@ private slots:
         m_files.write("patients.csv", patients(400));
         Run run = runOf(std::make_shared<const Table>(tableOf(patients(400))), kernel(), {.points = 30, .steps = 40});
         proceed(run);
-        writeExport(exportBestStep(run).written.files, m_files.path("plain.csv"));
+        writeExport(exportRun(run).written.files, m_files.path("plain.csv"));
         run.setDecision({.costs = Matrix{{0.0F, 1.0F}, {8.0F, 0.0F}}});
         saveRun(run.saved(), m_files.path("costly.icdrun"));
     }

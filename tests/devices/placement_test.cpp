@@ -133,6 +133,26 @@ private slots:
         }
     }
 
+    void voteLearnsAsOnTheCpu()
+    {
+        for (const char* name : {"orchard", "rents"}) {
+            const Request options{.points = 9, .steps = 20, .batch = 32, .patience = 0};
+            RunSetup setup = runOf(example(name, 150), vote(), options).setup();
+            setup.teacher = std::make_shared<const Teacher>();
+            Run here(setup, vote());
+            Run there(setup, openModel(voteModelName, mockGpu()));
+            for (Run* run : {&here, &there})
+                stepOnce(*run);
+            const auto answersOf = [&](const Run& run) {
+                return vote().model.prepare(run.history().last()->context).answers(setup.data->test.features).outputs();
+            };
+            QCOMPARE_LT(largestDifference(answersOf(here), answersOf(there)), 0.05F);
+            takeTraffic();
+            there.step({}, false);
+            QCOMPARE(takeTraffic().waits, 0);
+        }
+    }
+
     void aTaughtRunResumesOnEitherDevice()
     {
         const Scratch scratch;

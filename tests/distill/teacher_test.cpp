@@ -1,10 +1,12 @@
+#include "core/base/folds.h"
 #include "core/base/random.h"
-#include "core/distill/sizing.h"
 #include "core/distill/speed.h"
 #include "core/distill/teacher/teacher.h"
-#include "core/learners/decision_tree.h"
-#include "core/learners/extra_trees.h"
-#include "core/learners/histogram_boosting.h"
+#include "core/learners/ensemble/category_statistics.h"
+#include "core/learners/ensemble/embedding_network.h"
+#include "core/learners/ensemble/extra_trees.h"
+#include "core/learners/ensemble/oblivious_boosting.h"
+#include "core/learners/ensemble/stacking.h"
 #include "core/pipeline/export/assessment.h"
 #include "tests/support/testing.h"
 
@@ -41,28 +43,77 @@ class TeacherTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void onlyTheLargestOfTheDearSizesIsTried()
-    {
-        QCOMPARE(sizeAfter(36, 1000), 108);
-        QCOMPARE(sizeAfter(108, 200), 200);
-        QCOMPARE(sizeAfter(324, 1000), 1000); // Not 972 first.
-    }
-
-    void bothKindsOfTreesFindAnInteraction()
+    void eachMemberFindsAnInteraction()
     {
         const Context training = quadrants(1500, 0.05, 0);
+        const Context watched = quadrants(300, 0.05, 1);
         const Context fresh = quadrants(500, 0, 2);
-        const BoostedTrees boosted = fitHistogramBoosting(training, quadrants(300, 0.05, 1), 0, {}, {});
-        QCOMPARE_GT(score(boosted.predict(fresh.features, {}), fresh.labels).classes().accuracy, 0.95);
-        QCOMPARE_GT(scoreClasses(extraTreesAnswers(training, fresh.features, 0, {}), fresh.labels.classes()).accuracy,
-                    0.9);
+        const Fold fold{training.followedBy(watched).followedBy(fresh).features, std::vector<int>(4), training.labels,
+                        watched.labels};
+        const auto accuracyOf = [&](const Matrix& outputs, float middle) {
+            return ((outputs.bottomRows(500).array() > middle) == (outputTargets(fresh.labels).array() > 0))
+                .cast<double>()
+                .mean();
+        };
+        QCOMPARE_GT(accuracyOf(boostedOutputs(fold, {}), 0), 0.95);
+        QCOMPARE_GT(accuracyOf(perceptronOutputs(fold, {}), 0), 0.95);
+        QCOMPARE_GT(accuracyOf(extraTreesMeans(fold, {}), 0.5F), 0.9);
+    }
+
+    void aCategorysStatisticNeverHoldsItsOwnRowsLabel()
+    {
+        Random random(0, Stream::Sample);
+        Matrix codes(400, 1);
+        std::vector<int> labels(400);
+        for (int row = 0; row < 400; ++row)
+            std::tie(codes(row), labels[row]) = std::pair(static_cast<float>(row % 200), random.below(2));
+        const auto statisticOfRow = [&](int row) {
+            return withCategoriesAsNumbers({codes, {200}, {labels, 2}, {}}, CategoryUse::Splits)(row, 0);
+        };
+        int movedByOthers = 0;
+        for (int row = 0; row < 20; ++row) {
+            const std::array before{statisticOfRow(row), statisticOfRow(row + 200)};
+            labels[row] = 1 - labels[row];
+            QCOMPARE_LT(std::abs(statisticOfRow(row) - before[0]), 0.05F);
+            movedByOthers += std::abs(statisticOfRow(row + 200) - before[1]) > 1 ? 1 : 0;
+        }
+        QCOMPARE_GT(movedByOthers, 3);
+    }
+
+    void aStackIgnoresAMemberThatIsNoise()
+    {
+        const Context rows = quadrants(2000, 0.1, 0);
+        const Matrix telling = rows.features.col(0).cwiseProduct(rows.features.col(1)).cwiseSign();
+        const Stack stack = fitStack({telling, rows.features.col(2)}, rows.labels);
+        QCOMPARE_LT(std::abs(stack.weights[0] - std::log(9.0F)), 0.4F);
+        QCOMPARE_LT(stack.weights[1], 0.15F);
+    }
+
+    void foldsKeepGroupsWholeAndClassesEven()
+    {
+        for (int seed = 0; seed < 20; ++seed) {
+            Random random(seed, Stream::Sample);
+            std::vector<int> classes(600);
+            std::vector<int> groups(600);
+            for (int row = 0; row < 600; ++row)
+                std::tie(classes[row], groups[row]) =
+                    std::pair(random.chance(0.1) ? 1 : 0, row < 150 ? -1 : random.below(200));
+            const std::vector<int> folds = foldsOf({classes, 2}, groups, 5);
+            std::map<int, int> foldOfGroup{{-1, -1}}; // Too large for any.
+            Eigen::ArrayXi rare = Eigen::ArrayXi::Zero(6);
+            for (int row = 0; row < 600; ++row) {
+                QCOMPARE(foldOfGroup.try_emplace(groups[row], folds[row]).first->second, folds[row]);
+                rare[folds[row] + 1] += classes[row];
+            }
+            QCOMPARE_LE(rare.tail(5).maxCoeff() - rare.tail(5).minCoeff(), 2);
+        }
     }
 
     void mixupRowsStayAmongTheRealOnesAndKeepTheirFlags()
     {
         Context training = quadrants(300, 0.1, 0);
         training.features.col(3) = (training.features.col(3).array() > 0).cast<float>();
-        const Teacher teacher = fitTeacher({training, training.head(50)}, kernel().model, 0, {}, {});
+        const Teacher teacher = fitTeacher({training, training.head(50)}, {Effort::Draft}, {});
         const Matrix& rows = teacher.learnt.rows;
         QCOMPARE_GT(rows.rows(), 3000);
         QVERIFY((rows.col(3).array() == 0 || rows.col(3).array() == 1).all());
@@ -108,7 +159,7 @@ private slots:
     void aRunThatGainedNothingSaysSoFirst()
     {
         const Run run = runOf(example("orchard"), kernel(), {.points = 12, .steps = 0});
-        QCOMPARE(exportBestStep(run).written.notes.front().code, "no-gain");
+        QCOMPARE(exportRun(run).written.notes.front().code, "no-gain");
     }
 };
 

@@ -58,7 +58,7 @@ void fuzzRun(const std::string& bytes)
             fuzzedModel());
     if (!run.isFinished())
         proceed(run, {.afterStep = [](const Run&) { return false; }});
-    exportBestStep(run);
+    exportRun(run);
 }
 
 void fuzzJson(const std::string& bytes)

@@ -10,6 +10,7 @@
 #include "core/nn/tensors/allocation.h"
 #include "core/nn/tensors/gpus.h"
 
+#include "core/nn/architectures/vote/vote.h"
 #include "tests/devices/mixed_table.h"
 
 #include <iostream>
@@ -18,11 +19,13 @@
 namespace icd::test {
 namespace {
 
-constexpr std::array checkedModels{"kernel", "mini", "tiny-v1", "tiny-v2"};
+constexpr std::array checkedModels{"vote", "kernel", "mini", "tiny-v1", "tiny-v2"};
 
 Model checkedModel(const std::string& name, Device device)
 {
 
+    if (name == "vote")
+        return voteModel(device);
     return loadModel(name.starts_with("tiny-") ? fmt::format("tests/parity/fixtures/{}.ckpt", name.substr(5))
                                                : fmt::format("resources/{}.ckpt", name),
                      device);
@@ -50,16 +53,17 @@ Finding agreement(const std::string& name, Device device)
                               numberText(worst.probabilities, 2), numberText(worst.gradient, 2))};
 }
 
-Finding distilling(bool isPortable, Device device)
+Finding distilling(const std::string& name, bool isPortable, Device device)
 {
     const MixedTable table(10'000, 20);
-    const Model model = checkedModel("kernel", device);
+    const Model model = checkedModel(name, device);
     const Stopwatch watch;
-    DistillSettings settings = defaultSettings(table.training, 100, Recipe::Best);
+    DistillSettings settings =
+        model.info().isVote() ? defaultVoteSettings(100) : defaultSettings(table.training, 100, Recipe::Best);
     settings.portable = isPortable;
     settings.steps = isPortable ? 50 : 300;
     DistillProblem problem = table.problem();
-    const Teacher teacher = fitTeacher(problem, model, 0, {}, {});
+    const Teacher teacher = fitTeacher(problem, {Effort::Draft}, {});
     problem.teacher = &teacher;
     Distiller distiller(model, problem, settings);
     stepToTheEnd(distiller);
@@ -108,8 +112,10 @@ bool runChecks()
     };
     for (const char* name : checkedModels)
         check(fmt::format("`{}` agrees with the CPU", name), [&] { return agreement(name, device); });
-    check("10,000 generated rows to 100 points", [&] { return distilling(false, device); });
-    check("The same to portable rows", [&] { return distilling(true, device); });
+    for (const char* name : {"vote", "kernel"})
+        check(fmt::format("10,000 generated rows to 100 points of `{}`", name),
+              [&] { return distilling(name, false, device); });
+    check("The same to portable rows", [&] { return distilling("kernel", true, device); });
     for (const char* architecture : {"kernel", "mini"})
         check(fmt::format("Pretraining `{}`", architecture), [&] { return pretraining(architecture, device); });
     return allPass && (!device.isCpu() || nvidiaCards().empty());

@@ -100,7 +100,7 @@ private slots:
         for (const char* name : {"random", "xgboost-on-random", "distilled", "xgboost-on-distilled"})
             aucs[name] = compareWith(learnerNamed(name), run).value().scores.classes().auc;
 
-        const Result made = exportBestStep(run);
+        const Result made = exportRun(run);
         const Transfer transfer = measureTransfer(run, made.written.points);
         QCOMPARE(aucs["distilled"], made.distilled.classes().auc);
         QCOMPARE(aucs["random"], run.test(run.randomRowsFor(made.written.points)).classes().auc);

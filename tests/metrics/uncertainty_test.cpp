@@ -32,6 +32,22 @@ class UncertaintyTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void copiesInOneBundleDoNotNarrowAnInterval()
+    {
+        const auto widthWith = [](int copies, bool areBundled) {
+            std::vector<int> rows;
+            for (int copy = 0; copy < copies; ++copy)
+                std::ranges::copy(indices(60), std::back_inserter(rows));
+            const Answers answers = noisyAnswers(60, 1, 0).pick(rows);
+            const ScoreIntervals found = comparePaired(answers, {answers}, Labels(alternating(60), 2).pick(rows), {},
+                                                       areBundled ? rows : std::vector<int>())
+                                             .ownIntervals;
+            return found.high.primary() - found.low.primary();
+        };
+        QCOMPARE_LT(std::abs(widthWith(9, true) - widthWith(1, false)), 1e-9);
+        QCOMPARE_LT(widthWith(9, false), widthWith(1, false) / 2);
+    }
+
     void intervalsHoldTheTruthAboutAsOftenAsTheySay()
     {
         const double truth = 0.5 * std::erfc(-0.5);

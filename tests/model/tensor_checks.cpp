@@ -2,6 +2,8 @@
 
 #include "core/distill/batches.h"
 #include "core/nn/architectures/registry.h"
+#include "core/nn/architectures/vote/vote.h"
+#include "core/nn/architectures/vote/vote_attention.h"
 #include "core/nn/model/context_gradient.h"
 #include "core/nn/pretrain/curriculum.h"
 
@@ -99,6 +101,21 @@ Matrix gradientWithBudget(const Model& model, const Context& context, const Labe
     return toMatrix(flattened(contextGradient(network, toTensor(context.features, network.options()),
                                               network.layoutOf(context), batchOf(queries, network.options()), budget))
                         .unsqueeze(0));
+}
+
+Matrix voteLossesAndGradient(const Context& context, const Matrix& rows, const Matrix& targets)
+{
+    const at::TensorOptions host = floatsOn(Device::cpu());
+    const ContextLayout layout = voteModel(Device::cpu()).network().layoutOf(context);
+    const VoteTensors values{toTensor(context.features, host), layout.parameters.labelShifts,
+                             layout.parameters.columnWeights};
+    const VoteTensors slopes{at::zeros_like(values.cells), at::zeros_like(values.ofPoints),
+                             at::zeros_like(values.weights)};
+    const QueryBatch batch{toTensor(rows, host), toTensor(targets, host), at::linspace(0.5, 2, rows.rows()),
+                           &targetOf(context)};
+    const at::Tensor losses = voteGradient(layout, values, batch, slopes) / rows.rows();
+    return toMatrix(
+        at::cat({losses, slopes.cells.flatten(), slopes.ofPoints.flatten(), slopes.weights.flatten()}).unsqueeze(0));
 }
 
 Matrix meanDraws(const Matrix& difficulty, int batch, int steps)

@@ -13,6 +13,9 @@ double gradientError(const std::string& weights, const Context& context, const L
 Matrix gradientWithBudget(const Model& model, const Context& context, const LabelledRows& queries,
                           std::int64_t chunkBytes, std::int64_t contextBytes);
 
+/// Of vote's mean loss, by the current path, in one row: the rows' losses, and the gradient in all of the context.
+Matrix voteLossesAndGradient(const Context& context, const Matrix& rows, const Matrix& targets);
+
 /// [2, rows]: how often each row of this difficulty is drawn, and with how much weight in all. Even draws give 1.
 Matrix meanDraws(const Matrix& difficulty, int batch, int steps);
 

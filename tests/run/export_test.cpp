@@ -33,7 +33,7 @@ private slots:
     {
         Run run = runOf(awkwardTable(), mini(), {.points = 12, .steps = 30});
         proceed(run);
-        const Result made = exportBestStep(run);
+        const Result made = exportRun(run);
         QVERIFY(made.written.files.csv.starts_with("id,class,mass,'=colour,day\n,"));
         QVERIFY(made.written.files.csv.find(",=") == std::string::npos);
         const Table written = tableOf(made.written.files.csv);
@@ -48,7 +48,7 @@ private slots:
     {
         const Run run = runOf(awkwardTable(), mini(), {.points = 6, .steps = 0});
         QVERIFY(run.isFinished());
-        const Result made = exportBestStep(run);
+        const Result made = exportRun(run);
         const std::string source = csvText(*run.data()->table);
         for (const QString& line : QString::fromStdString(made.written.files.csv).split('\n').mid(1))
             VERIFY_MENTIONS(source, line.toStdString());
@@ -105,7 +105,7 @@ private slots:
     {
         const Run run = runOf(example("orchard"), kernel(), {.points = 6, .steps = 0});
         const QJsonObject intact =
-            QJsonDocument::fromJson(QByteArray::fromStdString(exportBestStep(run).written.files.sideFile)).object();
+            QJsonDocument::fromJson(QByteArray::fromStdString(exportRun(run).written.files.sideFile)).object();
         const auto whyRefused = [&](const QString& part, const QJsonValue& value) {
             QJsonObject side = intact;
             QJsonObject parameters = side["tuning"].toObject();
@@ -126,7 +126,7 @@ private slots:
     {
         const Scratch scratch;
         const Run run = runOf(awkwardTable(), mini(), {.points = 20, .steps = 0});
-        writeExport(exportBestStep(run).written.files, scratch.path("out.csv"));
+        writeExport(exportRun(run).written.files, scratch.path("out.csv"));
         const auto predict = [&](const std::string& queries) {
             const PredictionSummary summary =
                 predictFile({scratch.path("out.csv"), scratch.write("q.csv", queries), scratch.path("p.csv")});
@@ -182,7 +182,7 @@ private slots:
         const Run run = runOf(example("moons"), mini(), {.steps = 0});
         scratch.write("out.csv", "older");
         std::filesystem::create_directory(scratch.path("out.icd.json"));
-        VERIFY_MENTIONS(refusal([&] { writeExport(exportBestStep(run).written.files, scratch.path("out.csv")); }),
+        VERIFY_MENTIONS(refusal([&] { writeExport(exportRun(run).written.files, scratch.path("out.csv")); }),
                         "Cannot write");
         COMPARE_TEXT(scratch.read("out.csv"), "older");
     }
@@ -242,7 +242,7 @@ private slots:
         const Run run = runOf(example("orchard"), kernel(), {.points = 9, .steps = 0});
         const Result made = exportStep(run, run.best(), run.request(), StopToken([] { return true; }));
         QVERIFY(!made.isWhole && std::isnan(made.distilled.classes().auc));
-        COMPARE_TEXT(made.written.files.csv, exportBestStep(run).written.files.csv);
+        COMPARE_TEXT(made.written.files.csv, exportRun(run).written.files.csv);
         QCOMPARE(parseSideFile(made.written.files.sideFile, "s.json").parameters.rowKeys.size(), 9U);
     }
 

@@ -1,7 +1,7 @@
 #include "core/base/json.h"
 #include "core/data/table/bands.h"
 #include "core/distill/speed.h"
-#include "core/distill/teacher/gaussian_process.h"
+#include "core/learners/ensemble/gaussian_process.h"
 #include "core/nn/model/number_readout.h"
 #include "core/pipeline/export/export.h"
 #include "core/pipeline/saving/run_file.h"
@@ -125,14 +125,15 @@ private slots:
     {
         const Context rows = gaussianRows(400, 6, 2, 0);
         const Eigen::VectorXf truth = (2 * rows.features.col(3).array()).sin();
-        const Eigen::VectorXf answers = gaussianProcessAnswers(rows.features, truth.head(300), {});
+        const Eigen::VectorXf answers =
+            processMeans(fitProcessShape(rows.features, truth.head(300), 0, {}), rows.features, truth.head(300), {});
         QCOMPARE_LT((answers - truth).tail(100).squaredNorm() / 100, 0.01F);
     }
 
     void eightPointsLearnTheWaveAndItsNoise()
     {
         const Run run = finishedRun(example("sine", 6000), {});
-        const Result made = exportBestStep(run);
+        const Result made = exportRun(run);
         QCOMPARE(made.written.points.size(), 8);
         QCOMPARE_GT(made.distilled.numbers().r2, 0.91); // The noise leaves about 0.93.
         COMPARE_TEXT(made.verdict(), "better");
@@ -165,7 +166,7 @@ private slots:
         };
         const auto table = std::make_shared<const Table>(dosesTable(500, dose));
         const Run run = finishedRun(table, {.points = 16, .steps = 80});
-        const Result made = exportBestStep(run);
+        const Result made = exportRun(run);
         QCOMPARE_GT(made.distilled.numbers().r2, 0.9);
         const Table written = decodeRows(parseExport(made.written.files, "few.csv").points, run.data()->encoding);
         for (const double value : *written.label().numbers)
@@ -191,7 +192,7 @@ private slots:
     {
         const Scratch scratch;
         const Run run = finishedRun(example("rents"), {.points = 12, .steps = 30});
-        const Result made = exportBestStep(run);
+        const Result made = exportRun(run);
         for (const char* name : {"few.csv", "few.xlsx", "few.csv.gz"}) {
             writeExport(made.written.files, scratch.path(name));
             QVERIFY2(readExport(scratch.path(name)).points == made.written.points, name);
@@ -221,17 +222,7 @@ private slots:
         Run resumed(loadRun(scratch.path("half.icdrun")), kernel());
         for (Run* each : {&run, &resumed})
             proceed(*each);
-        COMPARE_TEXT(exportBestStep(resumed).written.files.sideFile, exportBestStep(run).written.files.sideFile);
-    }
-
-    void aRunOnAllRowsKeepsTheHeldOutIntervals()
-    {
-        const Run run = finishedRun(example("rents", 200), {.points = 10, .steps = 20, .allRows = true});
-        const std::vector<float>& heldOut = run.best().context.parameters.errorQuantiles;
-        QCOMPARE(std::ssize(heldOut), run.data()->validation.size());
-        const Result made = exportRun(run);
-        QVERIFY(made.isOfAllRows);
-        QCOMPARE(made.written.points.parameters.errorQuantiles, heldOut);
+        COMPARE_TEXT(exportRun(resumed).written.files.sideFile, exportRun(run).written.files.sideFile);
     }
 
     void realisticLabelsStayNearTheirRows()

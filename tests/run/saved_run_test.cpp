@@ -61,7 +61,7 @@ private slots:
             Run second(loadRun(scratch.path("r.icdrun")), model);
             proceed(second);
             QVERIFY(second.history().last()->context == steady.history().last()->context);
-            COMPARE_TEXT(exportBestStep(second).written.files.sideFile, exportBestStep(steady).written.files.sideFile);
+            COMPARE_TEXT(exportRun(second).written.files.sideFile, exportRun(steady).written.files.sideFile);
         }
     }
 
@@ -101,7 +101,7 @@ private slots:
         const ContextParameters& parameters = run.best().context.parameters;
         QVERIFY(parameters.curves.size() == 9 && parameters.labelShifts.rows() == 9 &&
                 parameters.columnWeights.rows() == 20);
-        COMPARE_TEXT(exportBestStep(run).written.files.csv, readFile(sourcePath("tests/run/fixtures/v1.csv"), 1 << 20));
+        COMPARE_TEXT(exportRun(run).written.files.csv, readFile(sourcePath("tests/run/fixtures/v1.csv"), 1 << 20));
 
         const double loss = run.test(run.best().context).loss();
         run.adjust({saved.settings.rate, 60});
@@ -114,7 +114,7 @@ private slots:
     {
         const SavedRun saved = loadRun(sourcePath("tests/run/fixtures/v2-update.icdrun"));
         const Run run(saved, mini());
-        COMPARE_TEXT(exportBestStep(run).written.files.csv,
+        COMPARE_TEXT(exportRun(run).written.files.csv,
                      readFile(sourcePath("tests/run/fixtures/v2-update.csv"), 1 << 20));
         QVERIFY(run.request().points == 8 && run.request().steps == 10 && !run.request().minutes &&
                 !run.request().rate);
@@ -136,7 +136,7 @@ private slots:
     {
         const std::string fixtures = sourcePath("tests/run/fixtures/");
         const Run run(loadRun(fixtures + "v2-numbers.icdrun"), kernel());
-        COMPARE_TEXT(exportBestStep(run).written.files.csv, readFile(fixtures + "v3.csv", 1 << 20));
+        COMPARE_TEXT(exportRun(run).written.files.csv, readFile(fixtures + "v3.csv", 1 << 20));
         QVERIFY(run.request().free && run.best().validation->numbers().rmse > 0);
 
         const Scratch scratch;

@@ -41,7 +41,7 @@ Request briefly(const std::string& source = {}, const std::vector<std::string>& 
 Result finishedExport(Run run)
 {
     proceed(run);
-    return exportBestStep(run);
+    return exportRun(run);
 }
 
 double accuracyOf(const FittedContext& written, const Site& site)

@@ -68,6 +68,10 @@ inline std::string sourcePath(const std::string& relative)
 
 const NamedModel& mini();
 const NamedModel& kernel();
+inline NamedModel vote()
+{
+    return openModel(voteModelName, Device::cpu());
+}
 
 /// `mini`, `kernel`, and small TabPFN v1 and v2 networks with random weights.
 void addRowPerArchitecture();
@@ -78,9 +82,11 @@ inline std::shared_ptr<const Table> example(std::string_view name, int rows = 40
     return std::make_shared<const Table>(makeExample(name, {.rows = rows}));
 }
 
-inline Run runOf(std::shared_ptr<const Table> table, const NamedModel& model, const Request& request = {},
+/// Unless it is asked to, it does not learn from every row in the end, so its best step is the distiller's.
+inline Run runOf(std::shared_ptr<const Table> table, const NamedModel& model, Request request = {},
                  const StopToken& stop = {})
 {
+    request.allRows = request.allRows.value_or(false);
     return startRun(request, readInputs(request, {std::move(table)}), model, stop);
 }
 

@@ -22,6 +22,19 @@ class ColumnsTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void thousandsOfCodesAreCategoriesButThousandsOfNamesAreNot()
+    {
+        std::string text = "part,maker,size,class\n";
+        for (int row = 0; row < 6000; ++row) {
+            const int own = row * 7 % 1500;
+            const auto letter = [&](int place) { return static_cast<char>('a' + own / place % 26); };
+            text +=
+                fmt::format("P-{},Works {}{}{},{},{}\n", own, letter(1), letter(26), letter(676), row % 13, row % 2);
+        }
+        const Table table = tableOf(text);
+        QVERIFY(table.columns[0].role == Role::Categorical && table.columns[1].role == Role::Ignored);
+    }
+
     void readsNumbersAsPeopleWriteThem()
     {
         const std::map<std::string, double> numbers{{"+3", 3},

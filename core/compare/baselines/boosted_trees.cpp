@@ -144,6 +144,8 @@ Matrix withColumnPerCategory(const Matrix& rows, const std::vector<CategoryGrid>
 {
     Matrix wide = rows;
     for (const CategoryGrid& grid : grids) {
+        if (grid.count > mostOneHotColumns)
+            continue;
         const Eigen::Index first = wide.cols();
         wide.conservativeResizeLike(Matrix::Zero(rows.rows(), first + grid.count));
         for (Eigen::Index row = 0; row < rows.rows(); ++row)

@@ -12,6 +12,14 @@ namespace icd {
 namespace {
 
 constexpr int maxCategories = 1000;
+constexpr int maxCodes = 20'000;
+
+/// Such as a part number or a postcode, and unlike a name, an address or a sentence.
+bool isCode(const std::string& text)
+{
+    const auto isDigit = [](char letter) { return letter >= '0' && letter <= '9'; };
+    return text.size() <= 16 && std::ranges::any_of(text, isDigit) && text.find('@') == std::string::npos;
+}
 
 /// Higher is likelier. Names count most, then the places where people put a label.
 int labelMerit(const Sheet& sheet, int index)
@@ -82,7 +90,8 @@ std::string reasonToIgnore(const Column& column)
         return "is constant";
     if ((distinct > 20 && 2 * distinct > known) || (distinct >= 6 && distinct == rows))
         return "looks like an identifier or free text";
-    return distinct > maxCategories ? fmt::format("has more than {} different texts", maxCategories) : "";
+    const int most = std::ranges::count_if(column.categories, isCode) > distinct * 9 / 10 ? maxCodes : maxCategories;
+    return distinct > most ? fmt::format("has more than {} different texts", most) : "";
 }
 
 bool isNamedAsLabel(const std::string& name)

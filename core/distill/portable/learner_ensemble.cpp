@@ -50,6 +50,8 @@ LearnerEnsemble::LearnerEnsemble(const DistillProblem& problem, const at::Tensor
     std::vector<float> places;
     std::vector<float> spacings;
     for (const CategoryGrid& grid : problem.categories) {
+        if (grid.count > mostOneHotColumns)
+            continue;
         std::erase(numbers, grid.column);
         for (int code = 0; code < grid.count; ++code) {
             sources.push_back(grid.column);

@@ -12,6 +12,7 @@ namespace {
 constexpr int mostTeacherRows = 100'000;
 constexpr int mostWatchedRows = 5000;
 
+constexpr float ownLabelShare = 0.15F;   // Of a real row's target. Bagging smooths away some detail that is real.
 constexpr float leastSpreadShare = 0.2F; // Of the mean error.
 
 Matrix stackedRows(const std::vector<Matrix>& parts)
@@ -88,7 +89,7 @@ EnsembleProblem ensembleProblemOf(const DistillProblem& problem, const Matrix& o
 {
     LabelledRows labelled = problem.training.head(mostTeacherRows);
     EnsembleProblem ensemble{{}, std::vector<int>(labelled.columns()), {}, std::vector(labelled.size(), -1), 1, seed};
-    if (effort == Effort::Draft) {
+    if (effort != Effort::Bagged) {
         labelled = labelled.followedBy(problem.validation.head(mostWatchedRows));
         ensemble.foldOfRow.resize(labelled.size(), 0);
     }
@@ -111,11 +112,9 @@ Teacher fitTeacher(const DistillProblem& problem, const TeacherWishes& wishes, c
 {
     const LabelledRows& real = problem.training;
     const int taught = std::min(real.size(), mostTeacherRows);
-    const bool isDraft = wishes.effort == Effort::Draft;
+    const int wanted = wishes.effort == Effort::Bagged ? 32'000 : wishes.effort == Effort::Draft ? 16'000 : 4000;
     // Fewer for a very wide table, whose rows are dear.
-    const int ownCount =
-        std::max(3 * heldOutRows,
-                 std::min({isDraft ? 14'000 : 32'000, (isDraft ? 8 : 40) * taught, 3'000'000 / real.columns()}));
+    const int ownCount = std::max(3 * heldOutRows, std::min({wanted, 40 * taught, 3'000'000 / real.columns()}));
     Matrix mixed = mixupRows(problem, real.features.topRows(taught), ownCount, wishes.seed, stop);
     if (wishes.synthetic.rows() > 0) { // Shuffled, so that the held-out rows are of both kinds.
         std::vector<int> order = indices(ownCount + static_cast<int>(wishes.synthetic.rows()));
@@ -128,13 +127,16 @@ Teacher fitTeacher(const DistillProblem& problem, const TeacherWishes& wishes, c
 
     Matrix ofReal = Matrix::Zero(real.size(), targets.cols()); // Past the teacher's rows, the labels serve.
     ofReal.leftCols(real.labels.targetCount()) = real.labels.targets();
+    const Eigen::Index width = real.labels.targetCount();
+    const Matrix pulls = ownLabelShare * (ofReal.topLeftCorner(taught, width) - targets.topLeftCorner(taught, width));
     ofReal.topRows(taught) = targets.topRows(taught);
+    ofReal.topLeftCorner(taught, width) += pulls;
     const Matrix ofMixed = targets.middleRows(ensemble.labels.size(), mixed.rows());
     const Eigen::Index learnt = mixed.rows() - heldOutRows;
     const Matrix atAsked = targets.bottomRows(wishes.asked.rows());
     return {{stackedRows({real.features, mixed.topRows(learnt)}), stackedRows({ofReal, ofMixed.topRows(learnt)})},
             {mixed.bottomRows(heldOutRows), ofMixed.bottomRows(heldOutRows)},
-            {real.task(), atAsked.leftCols(real.labels.targetCount())}};
+            {real.task(), atAsked.leftCols(width)}};
 }
 
 Teacher unansweredTeacher(const DistillProblem& problem, std::uint64_t seed, const StopToken& stop)

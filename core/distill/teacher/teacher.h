@@ -24,6 +24,7 @@ struct Teacher {
 };
 
 enum class Effort : std::uint8_t {
+    Sketch, ///< A draft that answers at few mixup rows.
     Draft,  ///< One fit of each member, which the validation rows stop and weigh.
     Bagged, ///< One for each of several folds of the training rows. The validation rows play no part.
 };

@@ -16,6 +16,7 @@ constexpr float bendRate = 0.3F;
 constexpr float rareRows = 10; // A category of so few learns its place more slowly, lest it learn its rows by heart.
 constexpr float voteDecay = 0.01F;
 constexpr float bendDecay = 0.02F;
+constexpr float rareDecay = 0.5F;
 constexpr double voteBeta1 = 0.95;
 constexpr double voteBeta2 = 0.99;
 constexpr double warmUpUpdates = 10;
@@ -116,9 +117,14 @@ void VoteOptimiser::prepare(const Context& layoutSource, const Context& origin, 
     const Parts decays = partsOf(m_decays);
     decays.labelShifts.slice(1, 0, -voteHeads).fill_(voteDecay);
     std::int64_t start = layoutSource.columns() + 1;
-    for (const PlaceGrid& grid : layoutSource.parameters.grids)
-        decays.columnWeights.narrow(0, std::exchange(start, start + grid.knots), grid.knots)
-            .fill_(grid.isCategory ? 0 : bendDecay);
+    for (const PlaceGrid& grid : layoutSource.parameters.grids) {
+        const at::Tensor own = decays.columnWeights.narrow(0, start, grid.knots);
+        if (grid.isCategory) // The rarer, the lower its rate.
+            own.copy_(rareDecay * (1 - partsOf(m_rates).columnWeights.narrow(0, start, grid.knots).square()));
+        else
+            own.fill_(bendDecay);
+        start += grid.knots;
+    }
     m_decays.mul_(m_rates);
     m_roundings = at::where(toTensor(m_isFine, options()) > 0, 0.85, 0.15 + 0.7 * deadlines());
 }
@@ -191,7 +197,7 @@ Iterate VoteOptimiser::after(const Iterate& now, Objective& objective, double ra
         points.clamp_(lowest, highest);
         travelled += stride;
     }
-    values.addcmul_(values.clone(), m_decays, -std::min(travelled, 10.0));
+    values.mul_((m_decays * -travelled).exp_());
 
     const at::Tensor all = at::cat(losses);
     const at::Tensor rowLosses = at::zeros({count}, options()).scatter_(0, order, all);

@@ -135,7 +135,8 @@ ProcessShape fitProcessShape(const Matrix& rows, const Matrix& targets, std::uin
         const at::Tensor gradient = covariance.gradient(known.index_select(0, batch), standard.index_select(0, batch));
         if (!gradient.defined())
             break;
-        const double priorWeight = 0.3 * static_cast<double>(count) / static_cast<double>(known.size(0));
+        // The shape has seen every fold, so without a firm prior a short table's out-of-fold errors would flatter it.
+        const double priorWeight = 12 * static_cast<double>(count) / static_cast<double>(known.size(0));
         adam = adam.after(gradient + priorWeight * (logs - start));
         logs = logs - likelihoodRate * std::min(1.0, 2.0 * (steps - step) / steps) * adam.direction();
     }

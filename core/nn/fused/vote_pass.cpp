@@ -130,7 +130,7 @@ private:
         bool placesUnknown;
     };
 
-    PerHead rise(const KnotPlace& place) const
+    [[gnu::always_inline]] PerHead rise(const KnotPlace& place) const
     {
         return headsAt(m_context.weights.data(), place.row + 1) - headsAt(m_context.weights.data(), place.row);
     }

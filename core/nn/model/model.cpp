@@ -188,6 +188,19 @@ Context Model::withIntervals(Context context, const LabelledRows& heldOut, const
     return context;
 }
 
+Context Model::withIntervalsLike(Context context, const Matrix& rows, const Answers& other,
+                                 std::vector<float> quantiles, const StopToken& stop) const
+{
+    const auto usualSpread = [](const Answers& answers) {
+        return std::exp(answers.numbers(PredictedSpread).array().log().mean());
+    };
+    const float factor = usualSpread(other) / usualSpread(prepare(context, stop).answers(rows, stop));
+    for (float& quantile : quantiles)
+        quantile *= std::isnormal(factor) ? factor : 1;
+    context.parameters.errorQuantiles = std::move(quantiles);
+    return context;
+}
+
 Context Model::withOwnIntervals(Context context, const StopToken& stop) const
 {
     constexpr int folds = 4;

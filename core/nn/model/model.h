@@ -59,7 +59,13 @@ public:
 
     /// The context, with its intervals fitted to rows that it has not seen. One of classes stays as it is.
     Context withIntervals(Context context, const LabelledRows& heldOut, const StopToken& stop = {}) const;
-    /// The same where there are no other rows: each quarter of its own is held out in turn.
+    /// The context, with intervals that are on average as wide at `rows` as those of `other` answers to such rows are
+    /// with
+    /// their error `quantiles`. It is for a context that has learnt every row, and so has no errors of its own to go
+    /// by.
+    Context withIntervalsLike(Context context, const Matrix& rows, const Answers& other, std::vector<float> quantiles,
+                              const StopToken& stop = {}) const;
+    /// As `withIntervals`, where there are no other rows: each quarter of its own is held out in turn.
     Context withOwnIntervals(Context context, const StopToken& stop = {}) const;
 
     /// The gradient [n, columns] of the queries' mean loss with respect to the context's features, as they

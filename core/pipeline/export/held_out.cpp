@@ -3,7 +3,6 @@
 #include "core/base/folds.h"
 #include "core/base/random.h"
 #include "core/nn/tensors/turns.h"
-#include "core/pipeline/teaching.h"
 
 namespace icd {
 namespace {
@@ -68,9 +67,10 @@ Run runOfFold(const Run& run, const Split& split, int points, const StopToken& s
     settings.steps = std::min(settings.steps, foldSteps);
     settings.minutes = 0;
     settings.patience = 0;
-    settings.learnsAllRows = true; // It never does, but this asks for a draft of a teacher.
+
     settings.choosesPoints = false;
-    setup.teacher = teacherFor(setup, run.model().model.device(), stop).teacher;
+    setup.teacher = std::make_shared<const Teacher>(
+        fitTeacher(setup.problem(), {Effort::Sketch, settings.seed, {}, setup.data->test.features}, stop));
     Run brief(setup, run.model(), stop);
     while (!brief.isFinished())
         brief.step(stop, false);
@@ -91,7 +91,7 @@ HeldOutAnswers answersAtTestRows(const Run& run, const Context& written, const s
     // Large contexts are dear to read, and their draws differ little.
     const bool isLarge =
         written.size() * (written.size() + data.test.size() + 4.0 * written.columns() * written.labels.strataCount()) >
-        1e6;
+        3e6;
     for (int draw = 0; draw < (isLarge ? 1 : randomRowDraws) && !(isLate() && (draw > 0 || isLarge)); ++draw)
         found.random.push_back(randomRowsAnswers(run, written, draw, stop));
     return found;
@@ -136,8 +136,7 @@ std::optional<HeldOutAnswers> crossValidated(const Run& run, int points, const A
     std::ranges::transform(random, std::back_inserter(found.random), joinedAnswers);
     found.teacher = score(joinedAnswers(teacher), found.labels);
     found.folds = scoringFolds;
-    if (found.own.isRegression())
-        found.errorQuantiles = errorQuantilesOf(found.own, found.labels);
+
     return found;
 }
 

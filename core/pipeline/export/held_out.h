@@ -11,8 +11,7 @@ struct HeldOutAnswers {
     Answers own = {};
     std::vector<Answers> random = {}; ///< Of as many random training rows, for each draw.
     std::optional<Scores> teacher = {};
-    int folds = 0;                          ///< 0 for the run's test rows.
-    std::vector<float> errorQuantiles = {}; ///< Over all the folds, for a numeric label.
+    int folds = 0; ///< 0 for the run's test rows.
 };
 
 /// Takes a run's points to those that an export would hold.

@@ -71,10 +71,11 @@ void measure(Assessment& found, Context& points, const Run& run, const Dataset& 
         isAutomatic ? crossValidated(run, points.size(), asWritten, isLate, stop) : std::nullopt;
     if (!answers)
         answers = answersAtTestRows(run, tested, isLate, stop);
-    if (points.isRegression() && found.isOfOthers)
-        points.parameters.errorQuantiles = tested.parameters.errorQuantiles;
-    if (!answers->errorQuantiles.empty())
-        points.parameters.errorQuantiles = answers->errorQuantiles;
+    if (points.isRegression() && answers->folds > 0)
+        points = run.model().model.withIntervalsLike(points, learnt.training.features, answers->own,
+                                                     errorQuantilesOf(answers->own, answers->labels), stop);
+    else if (snapshot.twin && asked.noCopies)
+        points = run.withIntervalsOfTwin(points, pointsToWrite(run, *snapshot.twin, asked));
     assess(found, *answers, stop);
     const Context& unrounded = run.distiller().bestUnrounded().context;
     found.unrounded = tested == unrounded && found.folds == 0 ? found.distilled : run.test(unrounded, stop);

@@ -45,9 +45,7 @@ void TerminalMonitor::showStep(const Run& run)
 {
     const Schedule& schedule = run.distiller().schedule();
     if (m_stage == Stage::AllRows && m_line) { // It has no held-out score.
-        m_line->show(static_cast<double>(schedule.step - schedule.firstStep) /
-                         std::max(1, schedule.lastStep - schedule.firstStep),
-                     activityOf(m_stage), run.secondsLeft());
+        m_line->show(run.shareDone(), activityOf(m_stage), run.secondsLeft());
         return;
     }
     const Scores best = run.best().validation.value_or(Scores());

@@ -30,8 +30,8 @@ Option jsonOption()
 Option modelOption()
 {
     return {"model",
-            "mini, kernel, tabpfn-v1, tabpfn-v2, or the path of a weight file. Default: auto, which is mini for up to "
-            "two features and otherwise kernel.",
+            "vote, mini, kernel, tabpfn-v1, tabpfn-v2, or the path of a weight file. Default: auto, which distils with "
+            "vote, or for up to two features with mini.",
             "M"};
 }
 

@@ -63,7 +63,10 @@ DistillProblem RunSetup::problem() const
 
 bool RunSetup::canLearnAllRows() const
 {
-    return request.wantsAllRows() && data->hasRealRows();
+    // A run on the stage is a demonstration, and ends on the points that were watched, unless its latest rows would be
+    // lost.
+    const bool isDemonstration = isDrawable(data->training) && data->order.empty() && !request.allRows;
+    return request.wantsAllRows() && !isDemonstration && data->hasRealRows();
 }
 
 DistillSettings RunSetup::requestedSettings(bool forVote) const
@@ -271,8 +274,13 @@ double Run::secondsLeft() const
 
 double Run::shareDone() const
 {
-    const double done = m_distiller.schedule().step;
-    return isFinished() ? 1 : done / (done + stepsLeft());
+    constexpr double beforeAllRows = 0.5;
+    const Schedule& schedule = m_distiller.schedule();
+    const double done = schedule.step - (schedule.onlyAnneals ? schedule.firstStep : 0);
+    const double share = isFinished() ? 1 : done / (done + stepsLeft());
+    if (schedule.onlyAnneals)
+        return std::lerp(beforeAllRows, 1, share);
+    return settings().learnsAllRows && !m_history.last()->twin ? beforeAllRows * share : share;
 }
 
 Scores Run::test(const Context& context, const StopToken& stop) const

@@ -22,9 +22,9 @@ class DistilledClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
 
     Parameters
     ----------
-    points : how many rows to distil to. By default, the fewest that do as well as more.
+    points : how many rows to distil to. By default, the run grows and prunes them to suit the table.
     model : "auto", a model's name, the path of a weight file, or a `Network` such as those of `icd.adapters`.
-    steps, minutes : limits. By default a run ends when it stops gaining, or after five minutes.
+    steps, minutes : limits. By default a run ends when it stops gaining, and a frozen network's within five minutes.
     recipe : "best" or "paper".
     realistic : keep every point close to a real row.
     portable : make plain rows for other learners.

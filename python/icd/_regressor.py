@@ -10,10 +10,10 @@ from ._estimator import Estimator, Table
 
 
 class DistilledRegressor(RegressorMixin, Estimator):  # type: ignore[misc]
-    """Distils a table into a few rows, and predicts a number with those as the context of a frozen network.
+    """Distils a table into a few rows, and predicts a number with those as its context.
 
-    The parameters and attributes are those of `DistilledClassifier`, but for `classes_`. Only the model kernel
-    predicts numbers.
+    The parameters and attributes are those of `DistilledClassifier`, but for `classes_`. The models vote and kernel
+    predict numbers.
     """
 
     def fit(self, X: Table, y: ArrayLike) -> Self:

@@ -76,7 +76,7 @@ private slots:
         QVERIFY(result["test"]["xgboost_on_distilled"]["auc"].isNull());
         const QJsonDocument predicted = QJsonDocument::fromJson(
             icd({"predict", scratch.qtPath("o.csv"), table, "--out", scratch.qtPath("p.csv"), "--json"}).output);
-        QCOMPARE(predicted["model"], "kernel");
+        QCOMPARE(predicted["model"], "vote");
         QCOMPARE_GT(predicted["scores"]["accuracy"].toDouble(), 0.9);
         const Outcome limited = run("env", {"OMP_THREAD_LIMIT=1", program("icd"), "predict", scratch.qtPath("o.csv"),
                                             table, "--out", scratch.qtPath("p.csv"), "--threads", "2", "--json"});

@@ -90,7 +90,7 @@ private slots:
             copies.at(seed).start(program("icd"), shortRun(orchard(), scratch.qtPath("a.csv"), seed)
                                                       << "--save" << scratch.qtPath("r.icdrun"));
         QVERIFY(endsWell(copies[0]) && endsWell(copies[1]));
-        QCOMPARE(loadRun(scratch.path("r.icdrun")).history.last()->step, 40);
+        QCOMPARE(loadRun(scratch.path("r.icdrun")).distiller.now.schedule.step, 40);
         QVERIFY(QDir(scratch.qtPath("")).entryList({".*"}, QDir::Files | QDir::Hidden).isEmpty());
         QCOMPARE(icd({"predict", scratch.qtPath("a.csv"), orchard(), "--threads=1", "--out", scratch.qtPath("p.csv")})
                      .status,

@@ -115,7 +115,7 @@ private slots:
         QCOMPARE(saved["run"]["points"], 8);
         QCOMPARE(saved["run"]["finished"], true);
         VERIFY_MENTIONS(icd({"inspect", at("o.csv")}).output.toStdString(),
-                        "An export of 8 points for kernel, distilled from 90");
+                        "An export of 8 points for vote, distilled from 90");
     }
 
     void anExportWithADamagedSideFileIsStillInspected()

@@ -40,9 +40,9 @@ private slots:
     void aSaveThatFailsDoesNotCostTheExport()
     {
         const Scratch scratch;
-        const Outcome outcome =
-            run("prlimit", QStringList{"--fsize=100000", program("icd")} +
-                               briefly(orchard(), scratch.qtPath("o.csv"), {"--save", scratch.qtPath("r.icdrun")}));
+        const Outcome outcome = run("prlimit", QStringList{"--fsize=100000", program("icd")} +
+                                                   briefly(orchard(), scratch.qtPath("o.csv"),
+                                                           {"--model=kernel", "--save", scratch.qtPath("r.icdrun")}));
         QCOMPARE(outcome.status, 1);
         VERIFY_MENTIONS(outcome.errors, "r.icdrun (File too large)");
         QCOMPARE(tableOf(scratch.read("o.csv")).rows, 9);

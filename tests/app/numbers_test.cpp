@@ -48,7 +48,8 @@ private slots:
                                        .output;
             return output.section('\n', 0, 0).section(':', 0, 0).toStdString();
         };
-        COMPARE_TEXT(firstLineFor(20, 0), "There are too few rows to tell whether these predict better than the mean.");
+        VERIFY_MENTIONS(firstLineFor(20, 0),
+                        "There are too few rows to tell whether these predict better than the mean");
         COMPARE_TEXT(firstLineFor(1000, 0), "These rows predict no better than the mean");
         COMPARE_TEXT(firstLineFor(300, 4), "These rows predict better than the mean");
     }
@@ -60,8 +61,8 @@ private slots:
                            path("p.csv")})["note_details"]
                 .dump();
         };
-        VERIFY_MENTIONS(notesAt("0.99"), "interval-unsupported"); // There are 60 validation rows.
-        QVERIFY(notesAt("0.95").find("interval-unsupported") == std::string::npos);
+        VERIFY_MENTIONS(notesAt("0.995"), "interval-unsupported"); // 199 quantiles are kept.
+        QVERIFY(notesAt("0.99").find("interval-unsupported") == std::string::npos);
     }
 
     void predictionsComeWithIntervals()

@@ -84,15 +84,15 @@ private slots:
         QCOMPARE(scratch.read("p.csv"), before);
     }
 
-    void allRowsWritesOtherPointsUnderTheEarlierScore()
+    void theExportLearnsFromEveryRowUnlessSomeAreToBeHeldOut()
     {
         const Scratch scratch;
-        const Json split = distilOrders(scratch, {});
+        const Json split = distilOrders(scratch, {"--hold-out"});
         const std::string ofSplit = scratch.read("out.csv");
-        const Json whole = distilOrders(scratch, {"--all-rows"});
-        QCOMPARE(whole["test"]["distilled"].dump(), split["test"]["distilled"].dump());
+        QVERIFY(!split["all_rows"].get<bool>() && split["test"]["folds"] == 0);
+        const Json usual = distilOrders(scratch, {});
         QVERIFY(scratch.read("out.csv") != ofSplit);
-        QVERIFY(whole["notes"].dump().find("earlier run") != std::string::npos);
+        VERIFY_MENTIONS(usual["note_details"].dump(), "all-rows");
         QVERIFY(Json::parse(scratch.read("out.icd.json"))["all_rows"].get<bool>());
     }
 

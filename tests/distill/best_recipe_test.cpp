@@ -65,7 +65,7 @@ private slots:
         QCOMPARE(stepsOfPhases({{.steps = 400, .recipe = best}}, 1), std::tuple(160, 240, false));
         QCOMPARE(stepsOfPhases({{.steps = 7, .recipe = best}}, 1), std::tuple(3, 4, false));
         QCOMPARE(stepsOfPhases({{.steps = 400, .minutes = 9, .recipe = best}}, 1), std::tuple(160, 240, false));
-        QCOMPARE(stepsOfPhases({{.steps = 400, .minutes = 1, .recipe = best}}, 0.5), std::tuple(48, 72, true));
+        QCOMPARE(stepsOfPhases({{.steps = 400, .minutes = 1, .recipe = best}}, 0.5), std::tuple(44, 64, true));
         QCOMPARE(stepsOfPhases({{.steps = 400}}, 1), std::tuple(400, 0, false));
         QCOMPARE(stepsOfPhases({{.steps = 400}, true}, 1), std::tuple(400, 400, false));
         QCOMPARE(stepsOfPhases({{.steps = 400, .minutes = 1}}, 1), std::tuple(60, 0, true));

@@ -24,7 +24,7 @@ private slots:
         COMPARE_TEXT(scratch.read("a.csv"), scratch.read("b.csv"));
         COMPARE_TEXT(scratch.read("a.icd.json"), scratch.read("b.icd.json"));
         QCOMPARE(made.distilled.auc, QJsonDocument::fromJson(outcome.output)["test"]["distilled"]["auc"].toDouble());
-        QVERIFY(made.points == 30 && made.model == "kernel");
+        QVERIFY(made.points == 30 && made.model == "vote");
         VERIFY_MENTIONS(joined(made.notes), "not anonymised");
 
         const PredictReport answers = predict({.context = scratch.path("a.csv"),
@@ -48,6 +48,13 @@ private slots:
         request.progress = [&](double share) { return shares.emplace_back(share) <= 1; };
         distill(request);
         QVERIFY(shares.size() == 10 && std::ranges::is_sorted(shares) && shares.back() == 1);
+        std::vector<double> withAllRows;
+        distill({.table = sourcePath("examples/orchard.csv"),
+                 .out = request.out,
+                 .points = 6,
+                 .steps = 5,
+                 .progress = [&](double share) { return withAllRows.emplace_back(share) <= 1; }});
+        QVERIFY(withAllRows.size() > 5 && std::ranges::is_sorted(withAllRows) && withAllRows.back() == 1);
 
         request.out = scratch.path("b.csv");
         request.progress = [&](double share) { return shares.emplace_back(share) < 0; };

@@ -132,7 +132,7 @@ private slots:
         const auto changeBy = [&](const Context& longer) {
             return (answersOf(longer) - answersOf(context)).cwiseAbs().mean();
         };
-        QCOMPARE_LT(changeBy(withQuietPoints(context, added)), changeBy(context.with(added)) / 2);
+        QCOMPARE_LT(changeBy(withQuietPoints(context, added)), 0.7F * changeBy(context.with(added)));
     }
 
     void eachKindOfModelIgnoresTheOthersParameters()

@@ -254,7 +254,7 @@ private slots:
         };
         VERIFY_MENTIONS(whyRefused(intact.left(300)), "damaged");
         VERIFY_MENTIONS(whyRefused(QString(intact).replace("\"scale\"", "\"size\"")), "damaged");
-        VERIFY_MENTIONS(whyRefused(QString(intact).replace("\"version\": 1", "\"version\": 4")), "newer ICD Explorer");
+        VERIFY_MENTIONS(whyRefused(QString(intact).replace("\"version\": 1", "\"version\": 5")), "newer ICD Explorer");
     }
 };
 

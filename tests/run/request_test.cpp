@@ -175,7 +175,8 @@ private slots:
         run.adjust({0.1, 10, 0});
         saveRun(run.saved(), m_files.path("asked.icdrun"));
         QVERIFY(run.settings().chosePoints);
-        QVERIFY(loadRun(m_files.path("asked.icdrun")).request == (Request{.steps = 10, .rate = 0.1, .noCopies = true}));
+        QVERIFY(loadRun(m_files.path("asked.icdrun")).request ==
+                (Request{.steps = 10, .rate = 0.1, .allRows = false, .noCopies = true}));
 
         const auto resumed = [&](const QStringList& words) {
             return icd(QStringList{"distill", m_files.qtPath("asked.icdrun"), "--out", m_files.qtPath("asked.csv")} +

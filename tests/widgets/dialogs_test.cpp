@@ -144,7 +144,7 @@ private slots:
             user.rest();
             return user.frame().info->modelName;
         };
-        COMPARE_TEXT(modelAfterOpening("orchard"), "kernel");
+        COMPARE_TEXT(modelAfterOpening("orchard"), "vote");
         COMPARE_TEXT(modelAfterOpening("moons"), "mini");
         user.click("Model");
         user.clickAndRest("kernel (built in)");

@@ -44,7 +44,7 @@ QPoint pixelOfRow(Driver& user, int row)
 
 Matrix answersTo(Driver& user, const Matrix& rows)
 {
-    return kernel().model.prepare(user.points()).answers(rows).probabilities();
+    return vote().model.prepare(user.points()).answers(rows).probabilities();
 }
 
 } // namespace

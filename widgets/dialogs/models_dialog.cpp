@@ -10,7 +10,7 @@ namespace icd {
 
 ModelsDialog::ModelsDialog(std::span<const CatalogueEntry> entries, QWidget* parent)
     : QDialog(parent), m_message(new MessageBar), m_activity(new ActivityBar), m_progressTimer(new QTimer(this)),
-      m_automatic(described(new QCheckBox("Choose &automatically: mini for up to two features, and otherwise kernel"),
+      m_automatic(described(new QCheckBox("Choose &automatically: mini for up to two features, and otherwise vote"),
                             "Choose automatically", "Let each table that you open decide between the built-in models."))
 {
     setWindowTitle("Models");

@@ -6,7 +6,7 @@
 namespace icd {
 
 RunDialog::RunDialog(const RunInfo& info, QWidget* parent)
-    : QDialog(parent), m_learntAllRows(info.request.wantsAllRows())
+    : QDialog(parent), m_learntAllRows(info.settings.learnsAllRows)
 {
     setWindowTitle("More settings");
     const Dataset& data = *info.data;
@@ -77,8 +77,8 @@ std::function<void(Opening&)> RunDialog::change() const
     return [group = m_group->currentData().toString().toStdString(),
             order = m_order->currentData().toString().toStdString(), ownTest = m_ownTest->isChecked(),
             path = m_testFile->text().toStdString(), isBest = m_free->isEnabled(),
-            randomStart = m_randomStart->isChecked(), free = m_free->isChecked(),
-            flipsAllRows = m_allRows->isChecked() != m_learntAllRows](Opening& opening) {
+            randomStart = m_randomStart->isChecked(), free = m_free->isChecked(), allRows = m_allRows->isChecked(),
+            learntAllRows = m_learntAllRows](Opening& opening) {
         Request& request = opening.request;
         request.split.group = group;
         request.split.order = order;
@@ -88,8 +88,8 @@ std::function<void(Opening&)> RunDialog::change() const
         } else if (request.split.test.empty()) {
             throw InputError("usage", "There is no test file", "choose one, or test on the table's own rows");
         }
-        if (flipsAllRows)
-            request.allRows = !request.wantsAllRows();
+        if (allRows != learntAllRows)
+            request.allRows = allRows;
         if (isBest) {
             request.randomStart = randomStart;
             request.free = free;

@@ -324,7 +324,7 @@ void Document::openMade(const std::function<Table()>& make, bool isExample)
             protectWork([this, isExample, table] {
                 Request request = takeRequest(table->name);
                 request.randomStart = isExample; // From centres it would be solved at once, with nothing left to watch.
-                request.allRows = false; // Made-up rows are there to be watched and edited, and there are always more.
+
                 m_controller.open({request, {table}, isExample ? Origin::Example : Origin::ByHand});
             });
         };

@@ -228,6 +228,12 @@ Encoding fitEncoding(const Table& table, const std::vector<int>& rows, Notes& no
                      bool listsAll)
 {
     Encoding encoding = fitLabel(table, rows, notes);
+    if (listsAll &&
+        encoding.isRegression()) { // Later rows may go beyond the training rows' labels, and be no outliers.
+        const auto [least, greatest] = usualRangeOf(*table.label().numbers);
+        encoding.leastLabel = std::min(encoding.leastLabel, least);
+        encoding.greatestLabel = std::max(encoding.greatestLabel, greatest);
+    }
     std::vector<std::string> constant;
     for (int index = 0; index < std::ssize(table.columns); ++index) {
         const Column& column = table.columns[index];

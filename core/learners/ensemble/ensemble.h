@@ -26,7 +26,7 @@ struct EnsembleOutputs {
 };
 
 /// Boosted trees, a perceptron, extra trees and a Gaussian process, each fitted on every fold, and stacked by their
-/// out-of-fold outputs. The folds share Torch's threads, and the result does not depend on how many those are.
+/// out-of-fold outputs. The folds share Torch's threads.
 EnsembleOutputs fitEnsemble(const EnsembleProblem& problem, const StopToken& stop);
 
 } // namespace icd

@@ -107,6 +107,8 @@ bool benchmarkTable(const std::string& name, const std::string& path, std::vecto
     if (names.empty())
         return true;
     request.source = path;
+    if (stored && !supplied.model && findEntry(stored->model) != nullptr) // It may be an earlier release's choice.
+        request.model = stored->model;
     request.split.ignoresRepeats = stored && !stored->guardsAgainstLeaks;
     std::optional<Run> run;
     try {

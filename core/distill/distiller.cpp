@@ -48,8 +48,10 @@ public:
           m_hasTeacher(problem.teacher != nullptr), m_trainingRows(problem.training.size()),
           m_mostPoints(mostVotePoints(problem.training))
     {
-        if (m_hasTeacher && settings.growsAndPrunes())
-            m_sampleTargets = problem.teacher->learnt.targets.topRows(m_sample.size());
+        if (!m_hasTeacher || !settings.growsAndPrunes())
+            return;
+        m_sample.features = problem.teacher->learnt.rows.topRows(m_sample.size()); // An update's are not the problem's.
+        m_sampleTargets = problem.teacher->learnt.targets.topRows(m_sample.size());
     }
 
     void start(const Context& context, const StopToken& stop)

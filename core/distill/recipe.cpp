@@ -84,7 +84,7 @@ DistillSettings defaultVoteSettings(int points)
     return {.points = points,
             .steps = 10'000,
             .rate = bestRecipeRate,
-            .batch = points > 250 ? 256 : 128,
+            .batch = 128,
             .patience = voteCycleSteps,
             .recipe = Recipe::Best,
             .forVote = true};
@@ -92,7 +92,7 @@ DistillSettings defaultVoteSettings(int points)
 
 int updatesPerStep(const DistillSettings& settings, int columns)
 {
-    constexpr double mostWork = 4e8; // About half a second.
+    constexpr double mostWork = 1e8; // About a seventh of a second.
     const double work = 1.0 * settings.batch * settings.points * (columns + 10);
     return settings.forVote ? static_cast<int>(std::clamp(mostWork / work, 1.0, 20.0)) : 1;
 }

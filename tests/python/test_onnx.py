@@ -81,7 +81,7 @@ def test_dates_as_the_source_wrote_them(written, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "model", ["mini", *(ROOT / f"tests/parity/fixtures/{name}.ckpt" for name in ["v1", "v2"])], ids=str
+    "model", ["kernel", "mini", *(ROOT / f"tests/parity/fixtures/{name}.ckpt" for name in ["v1", "v2"])], ids=str
 )
 def test_every_architecture(model, tmp_path):
     table, labels = parcels(200)

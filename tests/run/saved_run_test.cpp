@@ -152,6 +152,24 @@ private slots:
         }
     }
 
+    void anExportOfVotePredictsWhatItDid()
+    {
+        const Scratch scratch;
+        const std::string fixtures = sourcePath("tests/run/fixtures/");
+        predictFile({fixtures + "v4.csv", fixtures + "v3-queries.csv", scratch.path("p.csv")});
+        const auto numbersOf = [](const std::string& path) {
+            const Sheet sheet = readSheet({path});
+            return Matrix::NullaryExpr(sheet.rows, 3,
+                                       [&](Eigen::Index row, Eigen::Index column) {
+                                           return std::log(
+                                               std::stof(sheet.columns[column].cell(static_cast<int>(row))));
+                                       })
+                .eval();
+        };
+        QCOMPARE_LT(largestDifference(numbersOf(scratch.path("p.csv")), numbersOf(fixtures + "v4-predictions.csv")),
+                    1e-4F);
+    }
+
     void aNewFieldNeedsNoNewVersion()
     {
         const auto bytesOf = [](const auto& value) {

@@ -86,10 +86,7 @@ void Workbench::adjust(const Adjustment& adjustment)
     const bool atLast = m_shown == m_run->history().last();
     m_run->adjust(adjustment);
     m_undo.push(std::move(before));
-    RunInfo info = *m_info;
-    info.settings = m_run->settings();
-    info.request = m_run->request();
-    m_info = std::make_shared<const RunInfo>(std::move(info));
+    showSettings();
     m_history = std::make_shared<const History>(m_run->history());
     show(atLast || wasFinished != m_run->isFinished() ? m_history->last() : m_history->at(m_shown->step));
 }
@@ -377,6 +374,8 @@ void Workbench::install(std::unique_ptr<Run> run, Origin origin)
     m_concluding.reset();
     m_run = std::move(run);
     m_origin = origin;
+    if (m_info->settings.points != m_run->points())
+        showSettings();
     m_history = std::make_shared<const History>(m_run->history());
     m_paceSeconds = 0;
     m_observer.watch(*m_run, *m_info->overview);
@@ -388,9 +387,20 @@ void Workbench::show(SnapshotPtr snapshot)
     m_observer.show(m_shown);
 }
 
+void Workbench::showSettings()
+{
+    RunInfo info = *m_info;
+    info.settings = m_run->settings();
+    info.settings.points = m_run->points();
+    info.request = m_run->request();
+    m_info = std::make_shared<const RunInfo>(std::move(info));
+}
+
 void Workbench::noteChange()
 {
     m_concluding.reset();
+    if (m_run->isFinished() && m_info->settings.points != m_run->points())
+        showSettings();
     m_history = std::make_shared<const History>(m_run->history());
     show(m_history->last());
     m_unsaved = m_origin != Origin::Example;
@@ -432,9 +442,8 @@ void Workbench::advance(const StopToken& stop)
         *m_run = withTeacher(*m_run, m_teaching->take(stop));
         m_teaching.reset();
     }
-    if (!m_run->isWarmingUp())
-        prepare(*m_run, {.stop = stop});
-    if (m_run->settings() != m_info->settings) { // It has chosen its size, and starts again from other points.
+    if (m_run->needsPreparing() && !m_run->isWarmingUp()) {
+        prepare(*m_run, {.stop = stop}); // It has chosen its size, and starts again from other points.
         install(std::move(m_run), m_origin);
         show(m_history->last());
         return;

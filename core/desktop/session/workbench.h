@@ -78,6 +78,8 @@ private:
     void restore(const Memento& memento);
     void install(std::unique_ptr<Run> run, Origin origin);
     void show(SnapshotPtr snapshot);
+    /// With the points that the run has chosen so far.
+    void showSettings();
     void noteChange();
     void notify(const Notes& notes) const;
     void markSafe();

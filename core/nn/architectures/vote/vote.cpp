@@ -14,7 +14,10 @@ class Vote final : public Network {
 public:
     explicit Vote(Device device) : m_options(floatsOn(device)) {}
 
-    ModelInfo info() const override { return {"vote", mostFeatures, mostClasses, 0, {}}; }
+    ModelInfo info() const override
+    {
+        return {"vote", mostFeatures, mostClasses, 0, "none, since nothing is pretrained"};
+    }
     at::TensorOptions options() const override { return m_options; }
     bool readsEmptyColumns() const override { return false; }
     bool allowsForAbsentClasses() const override { return true; }

@@ -205,7 +205,8 @@ void Run::edit(int step, Context context, std::vector<bool> pinned, const StopTo
     Snapshot edited;
     edited.step = base.step + (base.edited ? 0 : 1); // A run of edits is one step.
     edited.gradient = Matrix::Zero(context.size(), context.columns());
-    edited.context = twin.value_or(context);
+    const bool hasTwin = twin.has_value();
+    edited.context = std::move(twin).value_or(context);
     edited.pinned = std::move(pinned);
     edited.edited = true;
     const LabelledRows validation = data()->validation.head(planValidation(settings(), data()->validation.size()).rows);
@@ -215,7 +216,7 @@ void Run::edit(int step, Context context, std::vector<bool> pinned, const StopTo
 
     m_distiller.restartFrom(edited, edited);
     m_setup.settings.choosesPoints = settings().growsAndPrunes(); // A frozen network's other size would start anew.
-    if (twin) {
+    if (hasTwin) {
         edited.twin = edited.context;
         edited.context = withIntervalsOfTwin(context, *edited.twin);
         m_history.add(edited, edited, data()->encoding.roundsFeatures());

@@ -175,8 +175,8 @@ private slots:
         bench.open({{.points = 9, .steps = 10}, {example("orchard", 150)}});
         bench.setSpeed(1e6);
         const auto settle = [&] {
-            for (double idle = 0; std::isfinite(idle); idle = bench.work())
-                std::this_thread::sleep_for(std::chrono::duration<double>(idle));
+            while (std::isfinite(bench.work()))
+                std::this_thread::sleep_for(std::chrono::milliseconds(1));
             return bench.frame().main.evaluation->scores.loss();
         };
         bench.play();

@@ -210,7 +210,14 @@ void Observer::perform(Chore chore, const Interruptions& interruptions)
     } else if (chore == Probabilities) {
         probe(interruptions.urgent);
     } else if (chore == Explanation) {
-        m_inspector.explainRow(scope(interruptions.urgent), interruptions.urgent);
+        // A test row is set against its label, and listed among the mistakes, by points that have not learnt it.
+        const Context& tested = m_run->testable(*m_main.pane.snapshot);
+        if (&tested != &context && RealRows(*m_run->data()).testRowOf(m_view.row) >= 0)
+            m_inspector.explainRow(
+                {*m_run, *m_overview, m_view, tested, predictionOf(model.prepare(tested, interruptions.urgent))},
+                interruptions.urgent);
+        else
+            m_inspector.explainRow(scope(interruptions.urgent), interruptions.urgent);
     } else if (chore == Cards) {
         m_inspector.makeCards(scope(interruptions.urgent), interruptions.urgent);
     } else if (chore == Reliance) {

@@ -148,7 +148,7 @@ void Workbench::stepBack()
 void Workbench::stepForward(const StopToken& stop)
 {
     m_playing = false;
-    if (m_run && !(m_run->isFinished() && !m_run->needsConcluding() && m_shown == m_history->last()))
+    if (m_run && (!m_run->isFinished() || m_run->needsConcluding() || m_shown != m_history->last()))
         advance(stop);
 }
 

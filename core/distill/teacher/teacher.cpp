@@ -69,7 +69,7 @@ Eigen::VectorXf variancesAround(const EnsembleProblem& ensemble, const EnsembleO
 
 Matrix softTargetsOf(const EnsembleProblem& ensemble, const EnsembleOutputs& outputs, const StopToken& stop)
 {
-    const Matrix expected = expectedTargets(outputs.atRows, ensemble.labels.task());
+    Matrix expected = expectedTargets(outputs.atRows, ensemble.labels.task());
     if (expected.cols() > 1)
         return expected;
     Matrix targets(expected.rows(), 2);

@@ -92,7 +92,7 @@ HeldOutAnswers answersAtTestRows(const Run& run, const Context& written, const s
     const bool isLarge =
         written.size() * (written.size() + data.test.size() + 4.0 * written.columns() * written.labels.strataCount()) >
         3e6;
-    for (int draw = 0; draw < (isLarge ? 1 : randomRowDraws) && !(isLate() && (draw > 0 || isLarge)); ++draw)
+    for (int draw = 0; draw < (isLarge ? 1 : randomRowDraws) && (!isLate() || (draw == 0 && !isLarge)); ++draw)
         found.random.push_back(randomRowsAnswers(run, written, draw, stop));
     return found;
 }

@@ -4,6 +4,8 @@
 #include "core/nn/fused/bridge.h"
 #include "core/nn/model/number_readout.h"
 
+#include <numbers>
+
 namespace icd {
 namespace {
 
@@ -39,7 +41,7 @@ public:
         if (context.isRegression())
             parameters.labelKnots = knotsAmong(context.labels.numbers(), 2);
         else
-            parameters.columnWeights.row(columns).setConstant(std::log(2.0F));
+            parameters.columnWeights.row(columns).setConstant(std::numbers::ln2_v<float>);
         return context;
     }
 

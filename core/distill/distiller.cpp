@@ -428,7 +428,7 @@ Distiller::Distiller(const Model& model, const DistillProblem& problem, const Di
     if (settings.portable || model.info().isForeign()) // Whoever reads these has only their cells.
         start.parameters = {};
     if (settings.forVote)
-        start = withVoteParameters(std::move(start), problem, settings.seed);
+        start = withVoteParameters(std::move(start), problem, settings);
     m_loop = std::make_unique<Loop>(model, problem, settings, start);
     m_loop->start(start, stop);
 }

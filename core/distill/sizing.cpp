@@ -1,6 +1,7 @@
 #include "core/distill/sizing.h"
 
 #include "core/base/random.h"
+#include "core/distill/vote/vote_start.h"
 #include "core/nn/architectures/vote/vote.h"
 
 namespace icd {
@@ -61,7 +62,9 @@ Context grown(const Model& model, const Context& context, int points, const Labe
     std::vector<int> order = indices(rows.size());
     std::ranges::stable_sort(order, {}, [&](int row) { return keys[row]; });
     order.resize(points - context.size());
-    return withQuietPoints(context, rows.pick(order));
+    LabelledRows added = rows.pick(order);
+    mixIdentifyingCells(added.features, rows.features, context.parameters.grids, random);
+    return withQuietPoints(context, added);
 }
 
 Context pruned(const Context& context, int points, const Eigen::ArrayXf& importance)

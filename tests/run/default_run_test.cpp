@@ -141,6 +141,17 @@ private slots:
         QCOMPARE_LT(run.test(made.written.points).numbers().rmse, 0.5);
     }
 
+    void aTableOfCodesGivesNoCopiesOfItsRows()
+    {
+        Random random(0, Stream::Sample);
+        std::string text = "a,b,c,d,class\n";
+        for (int row = 0; row < 300; ++row)
+            text += fmt::format("a{},b{},c{},d{},k{}\n", row % 30, random.below(30), random.below(30), random.below(30),
+                                row % 2);
+        const Run run = runOf(std::make_shared<const Table>(tableOf(text)), vote(), {.points = 20, .steps = 0});
+        QCOMPARE(exportRun(run).closeness.copies, 0);
+    }
+
     void theUsersTestRowsAreScoredButNeverLearnt()
     {
         const Scratch scratch;

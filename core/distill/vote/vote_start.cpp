@@ -1,6 +1,5 @@
 #include "core/distill/vote/vote_start.h"
 
-#include "core/base/random.h"
 #include "core/nn/architectures/vote/vote.h"
 
 namespace icd {
@@ -74,6 +73,19 @@ struct KnotMeans {
 
 } // namespace
 
+void mixIdentifyingCells(Matrix& points, const Matrix& rows, const std::vector<PlaceGrid>& grids, Random& random)
+{
+    constexpr int identifyingCategories = 100;
+    const auto isFixed = [](const PlaceGrid& grid) { return grid.isCategory && grid.knots > fewCategories; };
+    const bool areMostFixed = 2 * std::ranges::count_if(grids, isFixed) > std::ssize(grids);
+    for (int column = 0; column < points.cols(); ++column) {
+        if (!isFixed(grids[column]) || (!areMostFixed && grids[column].knots <= identifyingCategories))
+            continue;
+        for (float& cell : points.col(column))
+            cell = rows(random.below(static_cast<int>(rows.rows())), column);
+    }
+}
+
 int nearestKnot(const PlaceGrid& grid, float cell)
 {
     if (grid.placesUnknown && cell == 0)
@@ -82,7 +94,7 @@ int nearestKnot(const PlaceGrid& grid, float cell)
     return static_cast<int>(std::lround(std::clamp((cell - grid.first) / grid.spacing, 0.0F, last)));
 }
 
-Context withVoteParameters(Context points, const DistillProblem& problem, std::uint64_t seed)
+Context withVoteParameters(Context points, const DistillProblem& problem, const DistillSettings& settings)
 {
     const int columns = points.columns();
     const LabelledRows sample = problem.training.head(30'000);
@@ -101,7 +113,7 @@ Context withVoteParameters(Context points, const DistillProblem& problem, std::u
         knots += parameters.grids.back().knots;
     }
 
-    Random random(seed, Stream::Start, 1);
+    Random random(settings.seed, Stream::Start, 1);
     Matrix& weights = parameters.columnWeights = Matrix::Zero(columns + 1 + knots, voteHeads);
     Eigen::VectorXf relevance(columns);
     for (int column = 0, start = columns + 1; column < columns; start += parameters.grids[column++].knots) {
@@ -119,6 +131,8 @@ Context withVoteParameters(Context points, const DistillProblem& problem, std::u
     for (float& weight : weights.topRows(columns).reshaped())
         weight += weightNoise * static_cast<float>(random.normal());
 
+    if (!settings.realistic)
+        mixIdentifyingCells(points.features, sample.features, parameters.grids, random);
     parameters.labelShifts = Matrix::Zero(points.size(), plainVotes(points.labels).cols() + voteHeads);
     parameters.readout = {};
     if (points.isRegression())

@@ -48,8 +48,7 @@ private slots:
                                        .output;
             return output.section('\n', 0, 0).section(':', 0, 0).toStdString();
         };
-        VERIFY_MENTIONS(firstLineFor(20, 0),
-                        "There are too few rows to tell whether these predict better than the mean");
+        COMPARE_TEXT(firstLineFor(20, 0), "There are too few rows to tell whether these predict better than the mean.");
         COMPARE_TEXT(firstLineFor(1000, 0), "These rows predict no better than the mean");
         COMPARE_TEXT(firstLineFor(300, 4), "These rows predict better than the mean");
     }

@@ -6,15 +6,18 @@ namespace icd {
 namespace {
 
 constexpr int leastTestRows = 10;
-constexpr int leastMinorityRows = 5; ///< Outside the largest class: an AUC rests on those.
-constexpr double slightGain = 0.1;   ///< In AUC or R². If the interval allows more, no gain has not been shown.
+constexpr int leastCrossValidatedRows = 30; ///< The folds share what they learn from, so their rows tell less.
+constexpr int leastMinorityRows = 5;        ///< Outside the largest class: an AUC rests on those.
+constexpr double slightGain = 0.1;          ///< In AUC or R². If the interval allows more, no gain has not been shown.
 
-bool areEnoughToTest(const Labels& labels, const std::vector<int>& bundles)
+bool areEnoughToTest(const HeldOutAnswers& answers)
 {
+    const Labels& labels = answers.labels;
     std::vector<int> sizes(labels.strataCount());
     for (const int stratum : labels.strata())
         ++sizes[stratum];
-    return std::ssize(rowsOfBundles(bundles, labels.size())) >= leastTestRows &&
+    return std::ssize(rowsOfBundles(answers.bundles, labels.size())) >=
+               (answers.folds > 0 ? leastCrossValidatedRows : leastTestRows) &&
            (labels.task() == Task::Regression || labels.size() - std::ranges::max(sizes) >= leastMinorityRows);
 }
 
@@ -103,7 +106,7 @@ Assessment unmeasured(Task task)
 void assess(Assessment& found, const HeldOutAnswers& answers, const StopToken& stop)
 {
     const Labels& labels = answers.labels;
-    found.hasEnoughRows = areEnoughToTest(labels, answers.bundles);
+    found.hasEnoughRows = areEnoughToTest(answers);
     found.scoredRows = labels.size();
     found.folds = answers.folds;
     found.teacher = answers.teacher;

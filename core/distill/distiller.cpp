@@ -310,9 +310,8 @@ private:
     /// Starts Adam afresh on `context`, with the pins of m_known.
     void load(const Context& context)
     {
-        // The layout comes from the best step, which a saved run holds too, so that resuming changes nothing. That of
-        // vote
-        // follows from its size alone.
+        // The layout comes from the best step, which a saved run holds too, so that resuming changes nothing.
+        // For vote it follows from the size alone.
         const Context& origin = m_origin.context.isKinOf(context) ? m_origin.context : context;
         m_known.pinned.resize(context.size());
         m_optimiser->prepare(m_settings.forVote ? context : m_bestUnrounded.context, origin, m_known.pinned);

@@ -3,6 +3,7 @@
 #include "core/data/encoding/queries.h"
 #include "core/data/reading/formats.h"
 #include "core/nn/tensors/allocation.h"
+#include "core/pipeline/export/parameters_json.h"
 #include "library/boundary.h"
 #include "library/fitted.h"
 
@@ -26,16 +27,8 @@ public:
         asPublic([&] {
             const Context& before = m_run.history().last()->context;
             Context edited(
-                QueryReader(m_run.data()->encoding).points(sourceOf(points, "the points")->readAll({}, {}, anyRows)),
-                before.parameters);
-            // A learned label stays only with a point that is still in its place and class.
-            if (Matrix& shifts = edited.parameters.labelShifts; shifts.size() > 0) {
-                shifts.conservativeResizeLike(Matrix::Zero(edited.size(), shifts.cols()));
-                for (int point = 0; point < std::min(edited.size(), before.size()); ++point) {
-                    if (edited.size() < before.size() || edited.labels.stratum(point) != before.labels.stratum(point))
-                        shifts.row(point).setZero();
-                }
-            }
+                QueryReader(m_run.data()->encoding).points(sourceOf(points, "the points")->readAll({}, {}, anyRows)));
+            DetachedParameters::of(asExported(before, m_run.data()->encoding)).attachTo(edited, true);
             m_run.edit(number(), edited, std::vector<bool>(edited.size()));
             m_run.forgetEarlierSteps(); // A program's edit may be a rule that the result must keep.
         });
@@ -137,7 +130,7 @@ v2::Predictions v2::Context::predictFile(const std::string& path, const Reading&
 
 v2::Columns v2::Context::points() const
 {
-    return publicColumns(m_state->context().points, m_state->context().encoding);
+    return m_state->points();
 }
 
 const std::vector<std::string>& v2::Context::classes() const

@@ -119,7 +119,8 @@ Request requestOf(const v2::Options& options, const std::string& source)
                     .portable = options.portable,
                     .free = options.free,
                     .allRows = options.allRows,
-                    .noCopies = options.noCopies};
+                    .noCopies = options.noCopies,
+                    .minGroup = options.minGroup};
     if (options.split)
         request.split.rows = {options.split->training, options.split->validation, options.split->test};
     return request;

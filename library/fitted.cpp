@@ -77,6 +77,14 @@ v2::Predictions Fitted::predict(const OpenSource& open, const v2::Reading& wishe
     return answers;
 }
 
+v2::Columns Fitted::points() const
+{
+    v2::Columns columns = publicColumns(context().points, context().encoding);
+    if (!context().weights.empty())
+        columns.push_back({weightColumnName, context().weights});
+    return columns;
+}
+
 Notes Fitted::notes() const
 {
     Notes all = context().notes;

@@ -19,6 +19,8 @@ struct Fitted {
     static Fitted of(FittedContext context, Device device, const std::optional<NamedModel>& model = {});
 
     const FittedContext& context() const { return predictor.context(); }
+    /// Portable rows that were made here end in their weights.
+    v2::Columns points() const;
     Notes notes() const;
     /// On any thread.
     v2::Predictions predict(const OpenSource& open, const v2::Reading& wishes, double interval,

@@ -184,8 +184,9 @@ void compareLearners(const Arguments& arguments)
                    {"model", run.model().name}},
                   run.notes());
     else
-        std::cout << fmt::format("\nScores are on {} test rows. Contexts go to {}, and have {} points.\n",
-                                 data.test.size(), run.model().title, run.points());
+        std::cout << fmt::format("\nScores are on {} test rows. Contexts have {} points. The distilled one goes to {}, "
+                                 "and the others to {}.\n",
+                                 data.test.size(), run.points(), run.model().title, run.baselineModel().title);
 }
 
 void benchmark(const Arguments& arguments)

@@ -84,7 +84,7 @@ bool exportBest(const Run& run, const Arguments& arguments, const StopToken& sto
             measurePortability(run, points, ProgressLine("Trying the export on other learners").ticking(stop));
     Notes notes = made.warnings(run.data()->encoding.classes());
     append(notes, run.closingNotes());
-    notes.push_back(made.closeness.note());
+    notes.push_back(made.audit.note());
     if (!made.isWhole)
         notes.push_back(
             {"not-scored", "Scoring was stopped too", "icd predict scores the export on any labelled rows"});

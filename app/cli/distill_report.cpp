@@ -22,6 +22,17 @@ std::string portabilityTable(const std::vector<ServedLearner>& served)
     return table;
 }
 
+std::string largestGroups(const std::vector<PointSummary>& summaries)
+{
+    std::vector<int> order = indices(static_cast<int>(summaries.size()));
+    std::ranges::stable_sort(order, std::greater(), [&](int point) { return summaries[point].rows; });
+    order.resize(std::min<std::size_t>(5, order.size()));
+    std::string text;
+    for (const int point : order)
+        text += fmt::format("  {:>3}  {}.\n", point + 1, summaries[point].text());
+    return text.empty() ? "" : "The points with the largest groups:\n" + text + "\n";
+}
+
 } // namespace
 
 void printResult(const Run& run, const Result& made, const Service& service, const Arguments& arguments)
@@ -60,6 +71,8 @@ void printResult(const Run& run, const Result& made, const Service& service, con
                    {"validation", Json{{"distilled", toJson(run.best().validation.value_or(Scores()))},
                                        {"unrounded", toJson(unrounded.validation.value_or(Scores()))}}},
                    {"closeness", toJson(made.closeness)},
+                   {"audit", toJson(made.audit)},
+                   {"point_summaries", toJson(made.summaries, data.encoding)},
                    {"test", test}},
                   made.written.notes);
         return;
@@ -69,7 +82,7 @@ void printResult(const Run& run, const Result& made, const Service& service, con
         << fmt::format("Distilled {} rows into {} with {} on {}: step {} of {} was the best, in {}.\n\n",
                        data.sourceRows(), made.written.points.size(), run.model().title,
                        deviceText(run.model().model.device(), arguments), best.step, steps, durationText(run.seconds()))
-        << scoresHeading(data.training.task())
+        << largestGroups(made.summaries) << scoresHeading(data.training.task())
         << scoresRow(made.isOfOthers ? "points like these" : "the written file", made.distilled)
         << intervalRows(made.distilledIntervals)
         << (schedule.annealingSteps > 0 && !anneals ? scoresRow("categories unrounded", made.unrounded) : "")

@@ -44,7 +44,7 @@ void merge(const Arguments& arguments)
             counted(points.size(), "point"), decimalText(100 * agreement, 1), out, sideFilePath(out));
     printNotes(run.model().notes());
     printNotes(run.closingNotes());
-    printNotes({made.closeness.note()});
+    printNotes({made.audit.note()});
 }
 
 void convert(const Arguments& arguments)

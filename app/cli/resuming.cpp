@@ -22,6 +22,7 @@ Request asResolved(const SavedRun& run, const Request& wished)
     request.split.test = request.split.test == unknownTestPath ? wished.split.test : request.split.test;
     request.points = run.settings.growsAndPrunes() ? run.history.best().context.size() : run.settings.points;
     request.batch = run.settings.batch;
+    request.minGroup = run.data->minGroup;
     request.patience = run.settings.patience;
     request.free = request.free || !run.settings.isBest();
     return request;

@@ -7,6 +7,7 @@
 #include "core/data/writing/table_writer.h"
 #include "core/pipeline/export/decision_text.h"
 #include "core/pipeline/export/export.h"
+#include "core/pipeline/export/later_audit.h"
 #include "core/pipeline/saving/run_file.h"
 #include "core/user_data/attempt.h"
 
@@ -83,7 +84,8 @@ void inspectExport(const std::string& path, const Arguments& arguments)
                                                        : std::ranges::count_if(*column.numbers, isMissing));
     }
     // Whoever gives a reading option asks how the file would be read as a table.
-    if (std::ranges::any_of(readingOptions(), [&](const Option& option) { return arguments.has(option.name); }))
+    if (!arguments.has("against") &&
+        std::ranges::any_of(readingOptions(), [&](const Option& option) { return arguments.has(option.name); }))
         table = readWithProgress(path, readOptionsOf(arguments));
 
     const Json side = parseJson(rows.files.sideFile);
@@ -91,6 +93,10 @@ void inspectExport(const std::string& path, const Arguments& arguments)
     for (const char* key :
          {"version", "model", "request", "settings", "step", "source_rows", "test", "closeness", "decision"})
         described[key] = side.value(key, Json());
+    const Audit audit = arguments.has("against") ? auditAgainst(rows, arguments.text("against"), arguments.text("test"),
+                                                                readOptionsOf(arguments), catchInterrupts())
+                                                 : auditIn(side);
+    described["audit"] = toJson(audit);
     const auto numberAt = [&](const std::string& place) {
         const Json::json_pointer pointer(place);
         return side.contains(pointer) && side[pointer].is_number() ? side[pointer].get<double>() : std::nan("");
@@ -107,7 +113,9 @@ void inspectExport(const std::string& path, const Arguments& arguments)
                                decimalText(numberAt(fmt::format("/test/random/{}", kind.metrics().front().key))));
     if (!rows.decision.isPlain())
         preface += ". It predicts " + ruleText(rows.decision, encoding.classes());
-    printTableReport(table, arguments, {{"export", described}}, preface + ".\n");
+    printTableReport(table, arguments, {{"export", described}},
+                     preface + ".\n" + sentence(audit.note()) +
+                         (audit.minGroup == 0 && !arguments.has("against") ? " --against TABLE measures it.\n" : "\n"));
 }
 
 } // namespace

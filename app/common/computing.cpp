@@ -32,7 +32,8 @@ Request requestOf(const Arguments& arguments)
             .free = arguments.has("free"),
             .allRows = arguments.has("all-rows") || arguments.has("hold-out") ? std::optional(arguments.has("all-rows"))
                                                                               : std::nullopt,
-            .noCopies = arguments.has("no-copies")};
+            .noCopies = arguments.has("no-copies"),
+            .minGroup = arguments.number("min-group", 1, largestMinGroup)};
 }
 
 Device startComputing(const Arguments& arguments)

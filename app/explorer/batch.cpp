@@ -155,11 +155,14 @@ void makePictures(MainWindow& window, const QString& file, const Arguments& argu
         wait.untilSaved();
     }
     if (arguments.has("page")) {
-        const PageRows rows = arguments.has("no-rows") ? PageRows::LeftOut : PageRows::Included;
+        const PageRows rows = arguments.has("no-rows") ? PageRows::LeftOut
+                              : arguments.has("real-rows")
+                                  ? PageRows::Included
+                                  : usualRowsOf(*window.exporter().pageSubject(), *controller.frame().info);
         window.exporter().savePage(pathFor("page"), rows);
         wait.untilSaved();
         remarks() << realRowsSentence(*window.exporter().pageSubject(), *controller.frame().info, rows)
-                  << (rows == PageRows::Included ? " --no-rows leaves them out.\n" : "\n");
+                  << (rows == PageRows::Included ? " --no-rows leaves them out.\n" : " --real-rows puts them in.\n");
     }
 }
 

@@ -27,7 +27,8 @@ OptionList explorerOptions()
                          seedOption(),
                          {"theme", "light or dark.", "NAME", {"light", "dark"}},
                          {"lesson", "Open that built-in lesson, on the table.", "N"},
-                         {"no-rows", "Leave the real rows out of the page."}};
+                         {"real-rows", "Put your table's rows in the page."},
+                         {"no-rows", "Leave even an example's rows out of the page."}};
     return own + pictureOptions() + computeOptions() + readingOptions();
 }
 
@@ -50,8 +51,10 @@ void explore(const Arguments& arguments, int& argc, char** argv)
     const QString file = arguments.operands().empty() ? QString() : QString::fromStdString(arguments.operands()[0]);
     const bool isBatch =
         std::ranges::any_of(pictureOptions(), [&](const Option& option) { return arguments.has(option.name); });
-    if (arguments.has("no-rows") && !arguments.has("page"))
-        throw InputError("usage", "--no-rows is only for a web page", "give --page OUT.html too");
+    for (const std::string option : {"no-rows", "real-rows"}) {
+        if (arguments.has(option) && !arguments.has("page"))
+            throw InputError("usage", "--" + option + " is only for a web page", "give --page OUT.html too");
+    }
     const std::optional<int> lesson = chosenLesson(arguments);
     if (lesson && isLessonFile(file.toStdString()))
         throw InputError("usage", "The explorer opens one lesson at a time", "leave out --lesson");

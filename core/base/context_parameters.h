@@ -46,12 +46,14 @@ struct ContextParameters {
     // As kernel reads these two. vote has its own layout, in core/nn/architectures/vote/vote.h.
     Matrix labelShifts = {};   ///< [points, classes]: added to each point's one-hot label.
     Matrix columnWeights = {}; ///< [heads, columns + classes]: the logs of factors on each head's distance scales.
-    // Only a numeric label has these three. docs/regression.md gives the method.
+    // Only a numeric label has these. docs/regression.md gives the method.
     std::vector<float> labelKnots = {};     ///< Rising: the values that the network's classes stand for.
     Matrix readout = {};                    ///< [readoutRows, knots]: how its logits become a number and a spread.
     std::vector<float> errorQuantiles = {}; ///< Rising: of held-out errors, in predicted spreads.
 
     std::vector<PlaceGrid> grids = {}; ///< One for each column, if these are vote's parameters.
+
+    std::vector<float> labelRange = {}; ///< The least and the greatest answer, if those are not the outer knots.
 
     static constexpr int readoutRows = 5;
 
@@ -70,7 +72,7 @@ struct ContextParameters {
         return a.curves == b.curves && areEqual(a.classOffsets, b.classOffsets) &&
                areEqual(a.labelShifts, b.labelShifts) && areEqual(a.columnWeights, b.columnWeights) &&
                a.labelKnots == b.labelKnots && areEqual(a.readout, b.readout) && a.errorQuantiles == b.errorQuantiles &&
-               a.grids == b.grids;
+               a.grids == b.grids && a.labelRange == b.labelRange;
     }
 };
 

@@ -40,9 +40,10 @@ enum class Setting : std::uint8_t {
     NoCopies,
     Task,
     HoldOut,
+    MinGroup,
 };
 
-inline constexpr Setting lastSetting = Setting::HoldOut;
+inline constexpr Setting lastSetting = Setting::MinGroup;
 
 /// As it is in JSON, such as "min-class-rows".
 std::string settingName(Setting setting);

@@ -2,12 +2,14 @@
 
 #include "core/base/stopwatch.h"
 #include "core/base/text.h"
+#include "core/distill/groups/grouping.h"
 #include "core/distill/optimiser.h"
 #include "core/distill/relocation.h"
 #include "core/distill/sizing.h"
 #include "core/distill/start.h"
 #include "core/distill/vote/vote_optimiser.h"
 #include "core/distill/vote/vote_start.h"
+#include "core/nn/architectures/vote/vote.h"
 
 namespace icd {
 namespace {
@@ -46,8 +48,10 @@ public:
           m_objective(objectiveFor(model, problem, settings, start.parameters.curves)),
           m_optimiser(optimiserFor(model, problem, settings, start.cellCurves())),
           m_hasTeacher(problem.teacher != nullptr), m_trainingRows(problem.training.size()),
-          m_mostPoints(mostVotePoints(problem.training))
+          m_mostPoints(mostVotePoints(problem))
     {
+        if (settings.isGrouped || problem.group.size > 1)
+            m_grouping.emplace(model, problem, settings);
         if (!m_hasTeacher || !settings.growsAndPrunes())
             return;
         m_sample.features = problem.teacher->learnt.rows.topRows(m_sample.size()); // An update's are not the problem's.
@@ -58,6 +62,8 @@ public:
     {
         Snapshot first;
         first.context = context;
+        for (int round = 0; m_grouping && round < (m_settings.isGrouped ? 2 : 1); ++round)
+            first.context = m_grouping->withoutRealRows(first.context, 0, stop);
         first.pinned.assign(context.size(), false);
         first.gradient = Matrix::Zero(context.size(), context.columns());
         validate(first, stop);
@@ -138,8 +144,7 @@ public:
     void annealFrom(Snapshot snapshot, int steps, const StopToken& stop)
     {
         validate(snapshot, stop);
-        if (!m_settings.realistic || !snapshot.context.isKinOf(m_origin.context))
-            m_origin = snapshot;
+        m_origin = snapshot;
         restartFrom(snapshot, snapshot);
         m_schedule.phase = Phase::Annealing;
         m_schedule.lastStep = snapshot.step + steps;
@@ -184,10 +189,10 @@ private:
     std::optional<Relocation> relocationAfter(const Snapshot& validated, const Schedule& reached,
                                               const StopToken& stop) const
     {
-        const bool isDue = m_settings.isBest() && !m_settings.forVote && !m_settings.portable &&
-                           !m_settings.realistic && reached.phase == Phase::Learning &&
-                           reached.step % relocationInterval == 0 && validated.context.size() <= mostRelocatedPoints &&
-                           isDrawable(m_sample) && !m_sample.isRegression();
+        const bool isDue = m_settings.isBest() && !m_settings.forVote && !m_settings.isGrouped &&
+                           reached.phase == Phase::Learning && reached.step % relocationInterval == 0 &&
+                           validated.context.size() <= mostRelocatedPoints && isDrawable(m_sample) &&
+                           !m_sample.isRegression();
         return isDue ? findRelocation(m_model, validated, m_sample, stop) : std::nullopt;
     }
 
@@ -241,10 +246,35 @@ private:
         if (due == 0 || m_schedule.phase != Phase::Learning || (points >= due && points <= kept) || !m_hasTeacher)
             return;
         const Context now = snapshot().context;
-        const Context resized =
-            points < due
-                ? grown(m_model, now, due, m_sample, m_sampleTargets, m_settings.seed)
-                : pruned(now, kept, dynamic_cast<const VoteOptimiser&>(*m_optimiser).importanceOfPoints(m_now));
+        if (points > due) {
+            resize(pruned(now, kept, dynamic_cast<const VoteOptimiser&>(*m_optimiser).importanceOfPoints(m_now)));
+            return;
+        }
+        const Context longer = grown(m_model, now, due, m_sample, m_sampleTargets, m_settings.seed);
+        std::vector<int> added = indices(due);
+        added.erase(added.begin(), added.begin() + points);
+        resize(m_grouping ? withQuietPoints(now, m_grouping->withoutRealRows(longer, points, {}).pick(added)) : longer);
+    }
+
+    /// Doing it again changes nothing here either.
+    void regroup(const StopToken& stop)
+    {
+        if (!m_settings.isGrouped || !m_bounds.isEmpty())
+            return;
+        Context context = m_optimiser->describe(m_now, m_known, false).context;
+        const int points = context.size();
+        const bool isAnnealing = m_schedule.phase == Phase::Annealing;
+        if (isAnnealing && m_schedule.step == m_schedule.firstStep && m_settings.growsAndPrunes() && !m_origin.edited)
+            context = m_grouping->withoutTwins(context, stop);
+        const CellBounds bounds = m_grouping->regroup(context, m_known.pinned, isAnnealing, stop);
+        if (context.size() < points)
+            resize(context);
+        m_optimiser->movePoints(m_now, 0, alongCurves(context.cells(), context.cellCurves()));
+        m_optimiser->confine(m_bounds = bounds);
+    }
+
+    void resize(const Context& resized)
+    {
         m_known = {m_schedule.step,
                    resized,
                    std::vector<bool>(resized.size()),
@@ -263,6 +293,7 @@ private:
                 validate(*earlier, stop);
         }
         approachDueSize();
+        regroup(stop);
         const Iterate next = m_optimiser->after(m_now, *m_objective, m_settings.rate, annealingShare, stop);
         const Schedule reached = timetable().after(m_schedule, watch.seconds());
         std::optional<Snapshot> validated;
@@ -277,9 +308,11 @@ private:
         m_now = next;
         m_restoredMemory.reset();
         if (move)
-            m_optimiser->movePoint(m_now, move->point, alongCurves(move->place, validated->context.parameters.curves));
+            m_optimiser->movePoints(m_now, move->point, alongCurves(move->place, validated->context.parameters.curves));
         m_objective->accept(next.rowLosses);
         m_schedule = timetable().after(m_schedule, watch.seconds());
+        if (m_grouping && m_grouping->isDueAfter(m_schedule.step, annealingShare.value_or(0)))
+            m_bounds = {};
         if (validated) {
             m_known = *validated;
             judge(m_known);
@@ -294,6 +327,7 @@ private:
         state.current = m_known.step == m_schedule.step ? m_known : describe(m_now);
         m_optimiser->save(m_now, state);
         state.objectiveMemory = m_restoredMemory ? *m_restoredMemory : m_objective->memory();
+        state.bounds = m_bounds;
         return state;
     }
 
@@ -303,6 +337,7 @@ private:
         m_known = state.current;
         load(m_known.context);
         m_optimiser->restore(m_now, state);
+        m_optimiser->confine(m_bounds = state.bounds);
         m_restoredMemory = state.objectiveMemory;
         m_objective->restore(state.objectiveMemory);
     }
@@ -312,9 +347,9 @@ private:
     {
         // The layout comes from the best step, which a saved run holds too, so that resuming changes nothing.
         // For vote it follows from the size alone.
-        const Context& origin = m_origin.context.isKinOf(context) ? m_origin.context : context;
+        m_bounds = {};
         m_known.pinned.resize(context.size());
-        m_optimiser->prepare(m_settings.forVote ? context : m_bestUnrounded.context, origin, m_known.pinned);
+        m_optimiser->prepare(m_settings.forVote ? context : m_bestUnrounded.context, m_known.pinned);
         m_now = m_optimiser->startAt(context, m_schedule.step);
     }
 
@@ -377,7 +412,7 @@ private:
     /// The best earlier step that an export can hold as it is.
     std::optional<Snapshot> bestExportableStep() const
     {
-        if (!m_hasCategories || m_settings.realistic || m_bestUnrounded.isRounded)
+        if ((!m_hasCategories && !m_settings.isGrouped) || m_bestUnrounded.isRounded)
             return m_bestUnrounded;
         return m_settings.isBest() && m_origin.step == 0 ? std::optional(m_origin) : std::nullopt;
     }
@@ -394,11 +429,13 @@ private:
     bool m_hasTeacher;
     int m_trainingRows;
     int m_mostPoints;
+    std::optional<Grouping> m_grouping;
     /// Until the next step. It may be that of an objective with a teacher, which this one lacks and must not lose.
     std::optional<Matrix> m_restoredMemory;
 
     Schedule m_schedule;
     Iterate m_now;
+    CellBounds m_bounds;
     Snapshot m_known; ///< The last step that was read back from the device.
     std::optional<OptimiserState> m_beforeAnnealing;
     Snapshot m_origin;
@@ -425,7 +462,7 @@ Distiller::Distiller(const Model& model, const DistillProblem& problem, const Di
     checkProblem(model, problem, settings);
     Context start = startingContext(problem, settings, model.network().tunableHeads(), stop);
     if (settings.portable || model.info().isForeign()) // Whoever reads these has only their cells.
-        start.parameters = {};
+        start.parameters = {.labelRange = start.parameters.labelRange};
     if (settings.forVote)
         start = withVoteParameters(std::move(start), problem, settings);
     m_loop = std::make_unique<Loop>(model, problem, settings, start);

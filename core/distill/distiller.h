@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/distill/groups/cell_bounds.h"
 #include "core/distill/schedule.h"
 #include "core/distill/teacher/teacher.h"
 #include "core/nn/model/model.h"
@@ -22,6 +23,7 @@ struct OptimiserState {
     LearnedValues readout;
     int adamUpdates = 0;
     Matrix objectiveMemory;
+    CellBounds bounds; ///< Along the curves. Empty if the points have no groups, or are due for new ones.
 };
 
 /// Enough to go on exactly as if the distiller had never stopped.

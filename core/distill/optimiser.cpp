@@ -10,9 +10,6 @@ constexpr double quickBeta2 = 0.95;
 
 constexpr double leastLead = 0.2; // Of the vote for a point's own class, where a plain label's is 1.
 
-/// A trust region: how far a realistic point may move in each numeric column, in standard deviations.
-constexpr float trustRadius = 0.25F;
-
 /// The numbers that change from step to step. They reach a GPU in one upload.
 enum Hyperparameter : std::uint8_t { AdamGain, AdamEpsilon, PointRate, ParameterRate, AnnealedShare, StepNumber };
 
@@ -42,17 +39,19 @@ Iterate Iterate::lastGood() const
 Optimiser::Optimiser(const Model& model, const DistillProblem& problem, const DistillSettings& settings,
                      const std::vector<ColumnCurve>& curves)
     : m_model(model), m_options(model.network().options()), m_recipe(settings.recipe), m_seed(settings.seed),
-      m_rounding(problem, curves, m_options), m_categories(problem.categories), m_levels(problem.levels),
-      m_isRealistic(settings.realistic)
+      m_rounding(problem, curves, m_options), m_categories(problem.categories), m_levels(problem.levels)
 {
-    if (settings.realistic || problem.training.isRegression()) {
-        const Matrix cells = problem.training.cells();
-        m_range.resize(2, cells.cols());
-        m_range << cells.colwise().minCoeff(), cells.colwise().maxCoeff();
+    if (!settings.forVote && !problem.training.isRegression())
+        return;
+    const Matrix range = alongCurves(problem.cellRange(), curves);
+    m_range = {range.topRows(1), range.bottomRows(1)};
+    if (!settings.forVote) { // Only the label is bound.
+        m_range.lowest.leftCols(problem.training.columns()).setConstant(-std::numeric_limits<float>::infinity());
+        m_range.highest.leftCols(problem.training.columns()).setConstant(std::numeric_limits<float>::infinity());
     }
 }
 
-void Optimiser::prepare(const Context& layoutSource, const Context& origin, const std::vector<bool>& pinned)
+void Optimiser::prepare(const Context& layoutSource, const std::vector<bool>& pinned)
 {
     m_layout = m_model.network().layoutOf(layoutSource);
     m_pointsShape = {layoutSource.size(), layoutSource.cellColumns()};
@@ -61,46 +60,15 @@ void Optimiser::prepare(const Context& layoutSource, const Context& origin, cons
                    : toIndexTensor({pinned.begin(), pinned.end()}, m_options.device()).unsqueeze(1) > 0;
     m_isOwnClass = m_layout.labels.t() == at::arange(m_layout.classes, m_options);
     m_ownClass = m_isOwnClass.to(m_options);
-    m_deadlines = m_rounding.drawDeadlines(origin.size(), m_seed);
-    if (m_range.size() > 0)
-        bindCells(origin);
+    m_deadlines = m_rounding.drawDeadlines(layoutSource.size(), m_seed);
+    confine({});
 }
 
-void Optimiser::bindCells(const Context& origin)
+void Optimiser::confine(const CellBounds& bounds)
 {
-    if (!m_isRealistic) { // Only the label is bound.
-        Matrix limits = alongCurves(m_range, origin.cellCurves());
-        limits.row(0).head(origin.columns()).setConstant(-std::numeric_limits<float>::infinity());
-        limits.row(1).head(origin.columns()).setConstant(std::numeric_limits<float>::infinity());
-        m_lowest = toTensor(limits.topRows(1), m_options);
-        m_highest = toTensor(limits.bottomRows(1), m_options);
-        return;
-    }
-    const Matrix start = origin.cells();
-    const auto bound = [&](float reach) {
-        const auto cells = start.array();
-        // A point that was dragged out of the range by hand may stay where it was put.
-        Matrix limits = (cells + reach)
-                            .max(cells.min(m_range.row(0).replicate(origin.size(), 1).array()))
-                            .min(cells.max(m_range.row(1).replicate(origin.size(), 1).array()));
-        for (const CategoryGrid& grid : m_categories)
-            limits.col(grid.column) = start.col(grid.column);
-        // To the farthest level within reach, so that rounding stays there too.
-        for (const CellLevels& own : m_levels) {
-            for (int point = 0; point < origin.size(); ++point) {
-                float& limit = limits(point, own.column);
-                const float slack = limit + std::copysign(1e-5F, reach);
-                const auto place =
-                    std::ranges::lower_bound(own.values, slack) - own.values.begin() - (reach > 0 ? 1 : 0);
-                limit = own.oneHotGroup >= 0
-                            ? start(point, own.column)
-                            : own.values[std::clamp<std::ptrdiff_t>(place, 0, std::ssize(own.values) - 1)];
-            }
-        }
-        return toTensor(alongCurves(limits, origin.cellCurves()), m_options);
-    };
-    m_lowest = bound(-trustRadius);
-    m_highest = bound(trustRadius);
+    const CellBounds& own = bounds.isEmpty() ? m_range : bounds;
+    m_lowest = own.isEmpty() ? at::Tensor() : toTensor(own.lowest, m_options);
+    m_highest = own.isEmpty() ? at::Tensor() : toTensor(own.highest, m_options);
 }
 
 at::Tensor Optimiser::Parts::joined() const
@@ -175,10 +143,10 @@ void Optimiser::restore(Iterate& iterate, const OptimiserState& state) const
         adamFor(m_recipe, restored(&LearnedValues::mean), restored(&LearnedValues::meanSquare), state.adamUpdates);
 }
 
-void Optimiser::movePoint(Iterate& iterate, int point, const Matrix& place) const
+void Optimiser::movePoints(Iterate& iterate, int first, const Matrix& places) const
 {
     iterate.values = iterate.values.clone();
-    partsOf(iterate.values).points[point] = toTensor(place, m_options)[0];
+    partsOf(iterate.values).points.narrow(0, first, places.rows()).copy_(toTensor(places, m_options));
 }
 
 Iterate Optimiser::after(const Iterate& now, Objective& objective, double rate, std::optional<double> annealingShare,

@@ -32,16 +32,19 @@ public:
               const std::vector<ColumnCurve>& curves);
     virtual ~Optimiser() = default;
 
-    /// Fixes what stays the same from step to step. Realistic points stay close to those of `origin`.
-    virtual void prepare(const Context& layoutSource, const Context& origin, const std::vector<bool>& pinned);
+    /// Fixes what stays the same from step to step.
+    virtual void prepare(const Context& layoutSource, const std::vector<bool>& pinned);
+
+    /// From now on, cells stay within `bounds`, unless those are empty. These are along the curves.
+    void confine(const CellBounds& bounds);
     virtual Iterate startAt(const Context& context, int step) const;
 
     /// `annealingShare` is empty while learning.
     virtual Iterate after(const Iterate& now, Objective& objective, double rate, std::optional<double> annealingShare,
                           const StopToken& stop) const;
 
-    /// Puts one point at `place` [1, columns], along the curves.
-    void movePoint(Iterate& iterate, int point, const Matrix& place) const;
+    /// Puts points at `places` [count, cells], along the curves, from `first` on.
+    void movePoints(Iterate& iterate, int first, const Matrix& places) const;
 
     /// What does not change is taken from `earlier`, which is any step since `prepare`.
     virtual Snapshot describe(const Iterate& iterate, const Snapshot& earlier, bool isRounded) const;
@@ -67,11 +70,10 @@ protected:
     const ContextLayout& layout() const { return m_layout; }
     const StraightThroughRounding& rounding() const { return m_rounding; }
     const at::Tensor& deadlines() const { return m_deadlines; }
-    /// The least and the greatest that each cell may be. Undefined if none is bounded.
+    /// The least and the greatest that each cell may be.
     std::pair<at::Tensor, at::Tensor> bounds() const { return {m_lowest, m_highest}; }
 
 private:
-    void bindCells(const Context& origin);
     at::Tensor joined(const Matrix& points, const Matrix& labelShifts, const Matrix& columnWeights,
                       const Matrix& readout) const;
 
@@ -86,8 +88,8 @@ private:
     StraightThroughRounding m_rounding;
     std::vector<CategoryGrid> m_categories;
     std::vector<CellLevels> m_levels;
-    Matrix m_range; ///< [2, columns]: the training rows' least and greatest values. Empty if no cell is bounded.
-    bool m_isRealistic;
+    CellBounds
+        m_range; ///< [1, cells], along the curves: where cells stay that have no group. Empty if none is bounded.
 
     ContextLayout m_layout;
     std::array<std::int64_t, 2> m_pointsShape{};
@@ -95,7 +97,7 @@ private:
     at::Tensor m_ownClass;   ///< [n, classes], one-hot,
     at::Tensor m_isOwnClass; ///< and as flags.
     at::Tensor m_deadlines;  ///< [n, columns]
-    at::Tensor m_lowest;     ///< [n, columns], for realistic points and for a numeric label.
+    at::Tensor m_lowest;     ///< [n, cells] or [1, cells]. Undefined if no cell is bounded.
     at::Tensor m_highest;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/min_group.h"
 #include "core/nn/target/target.h"
 
 namespace icd {
@@ -36,6 +37,30 @@ struct DistillProblem {
     std::vector<int> bundles = {};
     /// Features alone, of later rows that are to be learnt in the end. Curves and knots must reach them.
     Matrix later = {};
+
+    MinGroup group = {}; ///< Of the training rows.
+    /// For each cell, the numbers that stand for groups, of which knots and limits are made. Empty if any may be.
+    std::vector<std::vector<float>> landmarks = {};
+    std::vector<float> labelRange = {};
+    const LabelledRows* realRows = nullptr; ///< The training rows as they are, where those are cross-fitted.
+
+    std::span<const float> landmarksOf(int column) const
+    {
+        return landmarks.empty() ? std::span<const float>() : landmarks[column];
+    }
+
+    /// [2, cells]: the least and the greatest that a point may have.
+    Matrix cellRange() const
+    {
+        const Matrix cells = training.cells();
+        Matrix range(2, cells.cols());
+        range << cells.colwise().minCoeff(), cells.colwise().maxCoeff();
+        for (int column = 0; column < cells.cols(); ++column) {
+            if (const std::span<const float> own = landmarksOf(column); !own.empty())
+                range.col(column) << own.front(), own.back();
+        }
+        return range;
+    }
 
     /// The first training rows' cells in one column, and as large a share of the later ones.
     std::vector<float> sampleOf(int column) const

@@ -71,12 +71,17 @@ DistillSettings defaultSettings(const LabelledRows& training, int points, Recipe
     return settings;
 }
 
-int defaultVotePoints(const LabelledRows& training)
+int mostGroups(const DistillProblem& problem)
 {
-    if (isDrawable(training))
-        return defaultPoints(training);
-    return std::max(training.leastPoints(),
-                    std::min(std::max(100, 4 * training.labels.classCount()), training.size() / 2));
+    const auto subjects = static_cast<int>(problem.group.onePerSubject(indices(problem.training.size())).size());
+    return std::max(problem.training.leastPoints(), subjects / (2 * problem.group.size + 2));
+}
+
+int defaultVotePoints(const DistillProblem& problem)
+{
+    const LabelledRows& training = problem.training;
+    return isDrawable(training) ? defaultPoints(training)
+                                : std::min(std::max(100, 4 * training.labels.classCount()), mostGroups(problem));
 }
 
 DistillSettings defaultVoteSettings(int points)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/context.h"
+#include "core/distill/problem.h"
 
 #include <cstdint>
 #include <string>
@@ -24,7 +25,7 @@ struct DistillSettings {
     int patience = 200; ///< Early stopping, after this many steps with no better validation score. 0 never stops.
     double minutes = 0; ///< For all the steps. 0 is no limit.
     Recipe recipe = Recipe::Paper;
-    bool realistic = false;   ///< Points stay close to the real rows that they start on.
+    bool isGrouped = false;   ///< Each point stays a typical member of a group of real rows.
     bool portable = false;    ///< The points are plain rows, trained through an ensemble of simple learners.
     bool randomStart = false; ///< The best recipe otherwise starts on the rows nearest to k-means centres.
     bool choosesPoints =
@@ -35,7 +36,7 @@ struct DistillSettings {
     int warmUpSteps = 0;        ///< The first ones learn the labels, and need not wait for the teacher.
 
     bool isBest() const { return recipe == Recipe::Best; }
-    bool growsAndPrunes() const { return choosesPoints && forVote && !realistic; }
+    bool growsAndPrunes() const { return choosesPoints && forVote; }
     bool operator==(const DistillSettings&) const = default;
 };
 
@@ -58,6 +59,8 @@ inline constexpr double bestRecipeRate = 0.03;
 /// vote's rate falls over each so many steps, at whose end it is validated.
 inline constexpr int voteCycleSteps = 10;
 inline constexpr int maxPortablePoints = 2000; ///< A step's cost grows with their cube.
+/// Up to so many rows, a model that learnt their detail would show which they were.
+inline constexpr int shortTableRows = 2000;
 inline constexpr int maxSteps = 1'000'000;
 inline constexpr double maxMinutes = 100'000;
 
@@ -70,8 +73,11 @@ int defaultPoints(const LabelledRows& training);
 /// 100, or 10 per class if that is more, but at most half of the training rows.
 int defaultPortablePoints(const LabelledRows& training);
 DistillSettings defaultSettings(const LabelledRows& training, int points, Recipe recipe, bool portable = false);
-/// Where vote's search for a size starts: 100, or 4 per class if that is more, but at most half of the training rows.
-int defaultVotePoints(const LabelledRows& training);
+/// The most points that a run chooses by itself, so that each has enough rows to stand for.
+int mostGroups(const DistillProblem& problem);
+
+/// Where vote's search for a size starts: 100, or 4 per class if that is more, but at most `mostGroups`.
+int defaultVotePoints(const DistillProblem& problem);
 DistillSettings defaultVoteSettings(int points);
 /// For vote 20, or fewer where a step would then take seconds. Other models have 1.
 int updatesPerStep(const DistillSettings& settings, int columns);

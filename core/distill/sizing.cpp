@@ -46,9 +46,9 @@ std::optional<int> sizeToTry(int points, float gap, int firstPoints, int mostPoi
     return points / 2 >= std::max(4, leastPoints) ? std::optional(points / 2) : std::nullopt;
 }
 
-int mostVotePoints(const LabelledRows& training)
+int mostVotePoints(const DistillProblem& problem)
 {
-    return std::min(training.size() / 2, mostPointCells / (training.columns() + 10));
+    return std::min(mostGroups(problem), mostPointCells / (problem.training.columns() + 10));
 }
 
 Context grown(const Model& model, const Context& context, int points, const LabelledRows& rows, const Matrix& targets,
@@ -62,9 +62,7 @@ Context grown(const Model& model, const Context& context, int points, const Labe
     std::vector<int> order = indices(rows.size());
     std::ranges::stable_sort(order, {}, [&](int row) { return keys[row]; });
     order.resize(points - context.size());
-    LabelledRows added = rows.pick(order);
-    mixIdentifyingCells(added.features, rows.features, context.parameters.grids, random);
-    return withQuietPoints(context, added);
+    return withQuietPoints(context, rows.pick(order));
 }
 
 Context pruned(const Context& context, int points, const Eigen::ArrayXf& importance)

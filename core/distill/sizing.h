@@ -19,7 +19,7 @@ float priceOfPoints(int points);
 
 /// What to try after `points`, which has done best so far and has that gap. Empty if the search is over.
 std::optional<int> sizeToTry(int points, float gap, int firstPoints, int mostPoints, int leastPoints);
-int mostVotePoints(const LabelledRows& training);
+int mostVotePoints(const DistillProblem& problem);
 
 /// Adds points on some of `rows`, each drawn by how far the context is from the teacher's `targets` there.
 Context grown(const Model& model, const Context& context, int points, const LabelledRows& rows, const Matrix& targets,

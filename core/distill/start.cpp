@@ -16,6 +16,7 @@ constexpr int mostCentres = 1000; // Of one class. More random rows than this co
 
 constexpr float rankShare = 0.7F; // Of a transformed column. The rest is its plain value, which keeps the tails apart.
 constexpr int curveSegments = 64;
+constexpr float outlierReach = 1000; // In standard deviations.
 
 Eigen::ArrayXd classShares(const LabelledRows& rows)
 {
@@ -99,8 +100,12 @@ LabelledRows drawPoints(const LabelledRows& training, const Eigen::ArrayXi& coun
 Context numericStart(const DistillProblem& problem, const DistillSettings& settings, int tunableHeads,
                      const std::vector<ColumnCurve>& curves, const StopToken& stop)
 {
-    const Context shape(problem.training.head(0),
-                        {.curves = curves, .labelKnots = knotsAmong(problem.training.labels.numbers(), labelKnots)});
+    const std::span<const float> landmarks = problem.landmarksOf(problem.training.columns());
+    const std::vector<float> labels =
+        landmarks.empty() ? problem.training.labels.numbers() : std::vector(landmarks.begin(), landmarks.end());
+    const Context shape(
+        problem.training.head(0),
+        {.curves = curves, .labelKnots = knotsAmong(labels, labelKnots), .labelRange = problem.labelRange});
     const auto knots = std::ssize(shape.parameters.labelKnots);
     const LabelledRows drawn =
         drawPoints(problem.training, Eigen::ArrayXi::Constant(1, settings.points), settings, shape.cellCurves(), stop);
@@ -121,12 +126,12 @@ std::vector<ColumnCurve> quantileTransforms(const DistillProblem& problem)
     std::vector<ColumnCurve> curves(problem.training.columns());
     for (int column = 0; column < problem.training.columns(); ++column) {
         if (std::ranges::count(problem.categories, column, &CategoryGrid::column) == 0)
-            curves[column] = quantileTransform(problem.sampleOf(column));
+            curves[column] = quantileTransform(problem.sampleOf(column), problem.landmarksOf(column));
     }
     return curves;
 }
 
-ColumnCurve quantileTransform(std::vector<float> cells)
+ColumnCurve quantileTransform(std::vector<float> cells, std::span<const float> landmarks)
 {
     // A value that k rows share gets the room of √k, or a column of mostly zeros would have none left for the rest.
     std::ranges::sort(cells);
@@ -138,6 +143,17 @@ ColumnCurve quantileTransform(std::vector<float> cells)
         places.emplace_back(*first, length + room / 2);
         length += room;
         first = last;
+    }
+    if (!landmarks.empty()) {
+        std::vector<std::pair<float, double>> rounded;
+        for (const float landmark : landmarks) {
+            const auto above = std::ranges::lower_bound(places, landmark, {}, &std::pair<float, double>::first);
+            const double after = above == places.end() ? length : above->second;
+            const double before = above == places.begin() ? 0 : above[-1].second;
+            rounded.emplace_back(landmark,
+                                 above != places.end() && above->first == landmark ? after : (before + after) / 2);
+        }
+        places = std::move(rounded);
     }
     if (places.size() < 3)
         return {};
@@ -151,15 +167,22 @@ ColumnCurve quantileTransform(std::vector<float> cells)
             curve.to.push_back(level);
         }
     };
-    addKnot(cells.front() - 1, places.front().second);
+    addKnot(places.front().first - 1, places.front().second);
     double lastKnot = -length;
     for (const auto& [value, place] : places) {
-        if (place - lastKnot >= length / curveSegments || value == cells.back()) {
+        if (place - lastKnot >= length / curveSegments || value == places.back().first) {
             addKnot(value, place);
             lastKnot = place;
         }
     }
-    addKnot(cells.back() + 1, places.back().second);
+    addKnot(places.back().first + 1, places.back().second);
+    if (landmarks.empty())
+        return curve;
+    // The scale knows nothing of outliers, so the curve levels off before they drown every other column.
+    curve.from.insert(curve.from.begin(), curve.from.front() - outlierReach);
+    curve.to.insert(curve.to.begin(), curve.to.front() - 1);
+    curve.from.push_back(curve.from.back() + outlierReach);
+    curve.to.push_back(curve.to.back() + 1);
     return curve;
 }
 

@@ -14,7 +14,7 @@ Context startingContext(const DistillProblem& problem, const DistillSettings& se
 std::vector<ColumnCurve> quantileTransforms(const DistillProblem& problem);
 
 /// A partial quantile transform: it takes a standardised column most of the way to its ranks. Empty for fewer than
-/// three values.
-ColumnCurve quantileTransform(std::vector<float> cells);
+/// three values. Its knots are among any `landmarks`.
+ColumnCurve quantileTransform(std::vector<float> cells, std::span<const float> landmarks = {});
 
 } // namespace icd

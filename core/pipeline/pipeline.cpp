@@ -16,9 +16,10 @@ DatasetOptions datasetOptionsOf(const Request& request, const Inputs& inputs)
             .given = request.split.rows,
             .guardsAgainstLeaks = isBest && !request.split.ignoresRepeats,
             .realCells = isBest && !request.free,
-            .evenIfDrawable = request.realistic,
+            .evenIfDrawable = request.realistic || request.portable,
             .keepsRareClasses = request.split.keepsRareClasses,
-            .coversAllRows = request.wantsAllRows()};
+            .coversAllRows = request.wantsAllRows(),
+            .minGroup = isBest || request.smallestGroup() > 1 ? std::optional(request.smallestGroup()) : std::nullopt};
 }
 
 RunSetup setupFor(const Request& request, const Inputs& inputs, const NamedModel& model, const StopToken& stop,
@@ -26,8 +27,8 @@ RunSetup setupFor(const Request& request, const Inputs& inputs, const NamedModel
 {
     const DatasetOptions options = datasetOptionsOf(request, inputs);
     if (earlier != nullptr && earlier->setup().inputs == inputs && earlier->request().seed == request.seed &&
-        earlier->model().name == model.name && earlier->model().sha256 == model.sha256 &&
-        datasetOptionsOf(earlier->request(), inputs) == options) {
+        earlier->data()->minGroup == request.smallestGroup() && earlier->model().name == model.name &&
+        earlier->model().sha256 == model.sha256 && datasetOptionsOf(earlier->request(), inputs) == options) {
         const bool hasTeacher = earlier->teacher() && !earlier->teacher()->isEmpty();
         return {request,
                 inputs,
@@ -63,6 +64,8 @@ Run startRun(const Request& request, Device device, const Monitor& monitor, cons
 Run startRun(const Request& request, const Inputs& inputs, const NamedModel& wished, const StopToken& stop,
              const Run* earlier)
 {
+    if (request.smallestGroup() < 1 || request.smallestGroup() > largestMinGroup)
+        throw InputError("usage", fmt::format("The smallest group must be from 1 to {}", largestMinGroup));
     if (request.recipe == Recipe::Paper && (request.portable || inputs.parents))
         throw InputError("usage", "The paper's recipe can neither make portable rows nor learn from an export",
                          "use the best one");
@@ -105,6 +108,13 @@ void prepare(Run& run, const Monitor& monitor)
 
 void proceed(Run& run, const Monitor& monitor)
 {
+    // vote's steps keep only one core busy, so the others go ahead with the last teacher.
+    std::optional<Errand<WholeTable>> whole;
+    const DistillSettings& settings = run.settings();
+    if (computeThreads() > 1 && settings.forVote && settings.learnsAllRows && settings.minutes == 0 &&
+        !run.isFinished() && !run.setup().inputs.parents)
+        whole.emplace(
+            [setup = run.setup()](const StopToken& stop) { return wholeTableOf(setup, 0, Device::cpu(), stop); });
     for (bool isFirst = true; !run.isFinished(); isFirst = false) {
         const bool prepares = run.needsPreparing() && !run.isWarmingUp();
         if (prepares)
@@ -117,7 +127,8 @@ void proceed(Run& run, const Monitor& monitor)
     }
     if (!run.needsConcluding())
         return;
-    if (const std::optional<Conclusion> conclusion = learnAllRows(run.saved(), run.model(), monitor))
+    if (const std::optional<Conclusion> conclusion =
+            learnAllRows(run.saved(), run.model(), monitor, whole ? &*whole : nullptr))
         run.conclude(*conclusion);
 }
 

@@ -56,6 +56,7 @@ void forEachField(Request& request, const auto& field)
     field("random_start", request.randomStart);
     field("all_rows", request.allRows);
     field("no_copies", request.noCopies);
+    field("min_group", request.minGroup);
 }
 
 struct FieldCodec {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/json.h"
+#include "core/base/min_group.h"
 #include "core/data/encoding/split.h"
 #include "core/distill/recipe.h"
 #include "core/nn/catalogue/catalogue.h"
@@ -36,13 +37,17 @@ struct Request {
     std::uint64_t seed = 0;
     std::optional<double> minutes = {}; ///< If this is unset and the steps are set, they alone limit the run.
     Recipe recipe = Recipe::Best;
-    bool realistic = false;
+    bool realistic = false; ///< Points are groups even on a stage, or under the paper's recipe.
     bool portable = false;
-    bool free = false; ///< Numbers need not end on values that their columns have.
+    bool free = false; ///< Points need be no groups, nor their numbers round.
     bool randomStart = false;
 
     std::optional<bool> allRows = {}; ///< Whether the result learns from the held-out rows too. The best recipe's does.
     bool noCopies = false;
+    std::optional<int> minGroup = {};
+
+    /// The paper's recipe starts on real rows, and is left as it is unless this is asked for.
+    int smallestGroup() const { return minGroup.value_or(recipe == Recipe::Best || realistic ? usualMinGroup : 1); }
 
     bool wantsAllRows() const { return allRows.value_or(recipe == Recipe::Best); }
 

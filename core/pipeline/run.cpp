@@ -1,6 +1,8 @@
 #include "core/pipeline/run.h"
 
 #include "core/base/stopwatch.h"
+#include "core/data/encoding/landmarks.h"
+#include "core/data/interpreting/interpret.h"
 #include "core/distill/sizing.h"
 
 namespace icd {
@@ -39,8 +41,10 @@ void checkEdited(Context& context, const Dataset& data)
 DistillProblem RunSetup::problem() const
 {
     // vote reads a category as a name, so its place in the list gives nothing away.
-    const LabelledRows& real = settings.realistic || settings.forVote ? data->training : data->learning();
-    DistillProblem problem{data->synthetic ? *data->learningAndSynthetic : real, data->validation};
+    const bool crossFits = !settings.forVote && data->crossFittedTraining && !data->veiledTraining;
+    DistillProblem problem{crossFits ? data->learning() : data->teachable(), data->validation};
+    problem.realRows = &data->teachable();
+    problem.group = data->groupOfTraining;
     problem.teacher = teacher && !teacher->isEmpty() ? teacher.get() : nullptr;
     if (settings.learnsAllRows && !data->order.empty()) {
         problem.later = data->ownTest ? data->validation.features : data->validation.followedBy(data->test).features;
@@ -50,10 +54,18 @@ DistillProblem RunSetup::problem() const
         cells.push_back(*data->encoding.label);
     for (int index = 0; index < std::ssize(cells); ++index) {
         const FeatureEncoding& feature = cells[index];
-        std::vector<float> levels(feature.levels.size());
-        std::ranges::transform(feature.levels, levels.begin(), [&](double level) { return feature.encode(level); });
-        if (levels.size() > 1)
-            problem.levels.push_back({index, std::move(levels), feature.oneHotGroup});
+        const auto encoded = [&](const std::vector<double>& values) {
+            std::vector<float> found(values.size());
+            std::ranges::transform(values, found.begin(), [&](double value) { return feature.encode(value); });
+            return found;
+        };
+        problem.landmarks.push_back(encoded(feature.landmarks));
+        if (feature.levels.size() > 1)
+            problem.levels.push_back({index, encoded(feature.levels), feature.oneHotGroup});
+        if (feature.column == data->encoding.labelColumn && !feature.landmarks.empty()) {
+            const auto [least, greatest] = plausibleRangeOf(data->table->label(), feature.landmarks);
+            problem.labelRange = encoded({least, greatest});
+        }
         if (feature.isCategorical())
             problem.categories.push_back({index, static_cast<int>(feature.categories.size()), feature.encode(0),
                                           static_cast<float>(1 / feature.scale)});
@@ -63,20 +75,23 @@ DistillProblem RunSetup::problem() const
 
 bool RunSetup::canLearnAllRows() const
 {
-    // A run on the stage is a demonstration, and ends on the points that were watched, unless its latest rows would be
-    // lost.
-    const bool isDemonstration = isDrawable(data->training) && data->order.empty() && !request.allRows;
-    return request.wantsAllRows() && !isDemonstration && data->hasRealRows();
+    return request.wantsAllRows() && data->hasRealRows();
 }
 
 DistillSettings RunSetup::requestedSettings(bool forVote) const
 {
-    const LabelledRows& rows = data->learningAndSynthetic ? *data->learningAndSynthetic : data->training;
+    const DistillProblem posed = problem();
+    const LabelledRows& rows = posed.training;
+    const bool isGrouped = request.realistic ||
+                           (request.recipe == Recipe::Best && !request.free && (request.portable || !isDrawable(rows)));
+    const int plainPoints = request.portable ? defaultPortablePoints(rows) : defaultPoints(rows);
     const int usualPoints =
-        request.portable ? defaultPortablePoints(rows)
-        : forVote        ? std::max(defaultVotePoints(rows), std::min(inputs.parentPoints(), mostVotePoints(rows)))
-                         : defaultPoints(rows);
-    const int points = request.points.value_or(usualPoints);
+        forVote     ? std::max(defaultVotePoints(posed), std::min(inputs.parentPoints(), mostVotePoints(posed)))
+        : isGrouped ? std::min(plainPoints, mostGroups(posed))
+                    : plainPoints;
+    const bool choosesPoints =
+        !request.points && request.recipe == Recipe::Best && !request.portable && !isDrawable(rows);
+    const int points = request.points.value_or(choosesPoints && !forVote ? defaultVotePoints(posed) : usualPoints);
     DistillSettings made =
         forVote ? defaultVoteSettings(points) : defaultSettings(rows, points, request.recipe, request.portable);
     made.steps = request.steps.value_or(made.steps);
@@ -84,13 +99,13 @@ DistillSettings RunSetup::requestedSettings(bool forVote) const
     made.patience = request.patience.value_or(made.patience);
     made.rate = request.rate.value_or(made.rate);
     made.minutes = request.minutes.value_or(request.steps ? 0 : made.minutes);
-    made.realistic = request.realistic;
+    made.isGrouped = isGrouped;
     made.randomStart = request.randomStart;
     made.seed = request.seed;
-    made.choosesPoints = !request.points && made.isBest() && !request.portable && !isDrawable(rows);
+    made.choosesPoints = choosesPoints;
     made.learnsAllRows = canLearnAllRows();
     made.warmUpSteps =
-        forVote && !request.steps && !inputs.parents && rows.size() >= leastWarmUpRows ? voteCycleSteps : 0;
+        made.isBest() && !request.steps && !inputs.parents && rows.size() >= leastWarmUpRows ? voteCycleSteps : 0;
     return made;
 }
 
@@ -310,6 +325,11 @@ SavedRun Run::saved() const
 Notes Run::notes() const
 {
     Notes notes = data()->table->notes;
+    std::erase_if(notes, [&](const Note& note) {
+        return note.code == missingNumbersCode && std::ranges::any_of(data()->notes, [&](const Note& later) {
+                   return later.code == "gaps-set-apart" && later.column == note.column;
+               });
+    });
     append(notes, data()->notes);
     append(notes, m_setup.notes);
     return notes;

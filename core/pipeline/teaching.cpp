@@ -59,15 +59,12 @@ Run runOnAllRows(SavedRun whole, const NamedModel& model, const StopToken& stop)
         settings.steps = schedule.step - schedule.annealingSteps;
         return {static_cast<const RunSetup&>(whole), model, stop};
     }
-    if (std::vector<float>& knots = start.context.parameters.labelKnots; !knots.empty()) {
-        knots.front() = std::min(knots.front(), whole.data->training.labels.numberColumn().minCoeff());
-        knots.back() = std::max(knots.back(), whole.data->training.labels.numberColumn().maxCoeff());
-    }
+
     // vote's steps are so quick that the last ones can be the most.
     const int annealed = std::max(schedule.annealingSteps, std::min(schedule.step, voteCycleSteps));
     const int steps = settings.forVote ? std::min(3 * annealed, annealed + 60) : (annealed + 1) / 2;
     settings.steps = start.step + steps;
-    whole.distiller.origin.context.parameters.labelKnots = start.context.parameters.labelKnots;
+
     Run run(whole, model);
     run.annealFrom(start, steps, stop);
     return run;
@@ -85,7 +82,8 @@ FittedTeacher teacherFor(const RunSetup& setup, Device device, const StopToken& 
 Run withTeacher(const Run& run, const FittedTeacher& fitted)
 {
     SavedRun taught = run.saved();
-    if (!taught.settings.growsAndPrunes() && (fitted.teacher->isEmpty() || taught.history.last()->step > 0))
+    if (!taught.settings.growsAndPrunes() &&
+        (fitted.teacher->isEmpty() || taught.history.last()->step > taught.settings.warmUpSteps))
         taught.settings.choosesPoints = false;
     taught.teacher = fitted.teacher;
     taught.teacherScores = testScoresOf(*fitted.teacher, *taught.data);
@@ -99,8 +97,9 @@ Run withChosenSize(const Run& run, const StopToken& stop)
     const Stopwatch watch;
     RunSetup sized = run.setup();
     const DistillProblem problem = sized.problem();
-    DistillSettings search = defaultVoteSettings(defaultVotePoints(problem.training));
+    DistillSettings search = defaultVoteSettings(defaultVotePoints(problem));
     search.choosesPoints = true;
+    search.isGrouped = sized.settings.isGrouped;
     search.seed = sized.settings.seed;
     search.minutes = sizeShare * sized.settings.minutes;
     Distiller trial(openModel(voteModelName, run.model().model.device()).model, problem, search, stop);
@@ -110,17 +109,28 @@ Run withChosenSize(const Run& run, const StopToken& stop)
     DistillSettings& settings = sized.settings;
     const int wanted = std::max({trial.bestUnrounded().context.size(), leastFrozenPoints,
                                  4 * problem.training.labels.strataCount(), sized.inputs.parentPoints()});
-    settings.points = std::min(wanted, defaultPoints(problem.training));
+    settings.points = std::min({wanted, defaultPoints(problem.training), mostGroups(problem)});
     settings.choosesPoints = false;
     settings.chosePoints = true;
+    settings.warmUpSteps = 0;
     if (!sized.request.batch && !settings.forVote)
         settings.batch = defaultSettings(problem.training, settings.points, settings.recipe).batch;
     Run chosen(sized, run.model(), stop);
+
     chosen.notePreparation(run.seconds() + watch.seconds(), trial.schedule().hurried);
     return chosen;
 }
 
-std::optional<Conclusion> learnAllRows(const SavedRun& run, const NamedModel& model, const Monitor& monitor)
+WholeTable wholeTableOf(RunSetup setup, double seconds, Device device, const StopToken& stop)
+{
+    setup.data = std::make_shared<const Dataset>(withAllRows(*setup.data));
+    setup.settings.learnsAllRows = false;
+    return {setup.data,
+            setup.settings.isBest() ? teacherWithin(seconds, setup, Effort::Bagged, device, stop).teacher : nullptr};
+}
+
+std::optional<Conclusion> learnAllRows(const SavedRun& run, const NamedModel& model, const Monitor& monitor,
+                                       Errand<WholeTable>* begun)
 {
     monitor.begin(Stage::AllRows);
     const Stopwatch watch;
@@ -129,14 +139,15 @@ std::optional<Conclusion> learnAllRows(const SavedRun& run, const NamedModel& mo
         return (1 - scoringShare) * 60 * run.settings.minutes - run.seconds - watch.seconds();
     };
     SavedRun whole = run;
-    whole.data = std::make_shared<const Dataset>(withAllRows(*run.data));
+    const WholeTable table = begun != nullptr
+                                 ? begun->take(monitor.stop)
+                                 : wholeTableOf(run, 0.7 * secondsLeft(), model.model.device(), monitor.stop);
+    whole.data = table.data;
+    whole.teacher = table.teacher;
     DistillSettings& settings = whole.settings;
     settings.learnsAllRows = settings.choosesPoints = false;
     settings.warmUpSteps = 0;
-    if (settings.isBest()) {
-        whole.teacher =
-            teacherWithin(0.7 * secondsLeft(), whole, Effort::Bagged, model.model.device(), monitor.stop).teacher;
-    }
+
     if ((isLimited && secondsLeft() <= 0) || (settings.isBest() && whole.teacher->isEmpty()))
         return Conclusion{{}, {}, watch.seconds(), true};
 

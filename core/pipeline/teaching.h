@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/pipeline/errand.h"
 #include "core/pipeline/monitor.h"
 
 // What comes before a run's steps and after them. These take a run as a value, so another thread may do them.
@@ -18,8 +19,17 @@ Run withTeacher(const Run& run, const FittedTeacher& fitted);
 /// For a frozen network: at step 0 again, with as many points as vote finds that it needs.
 Run withChosenSize(const Run& run, const StopToken& stop);
 
-/// Fits a bagged teacher to every row of a finished run's table, and anneals its points again towards that. Empty if
-/// the monitor leaves it.
-std::optional<Conclusion> learnAllRows(const SavedRun& run, const NamedModel& model, const Monitor& monitor);
+/// Every row of a table as training rows, with a bagged teacher. That is empty if it took over `seconds` of a time
+/// limit.
+struct WholeTable {
+    std::shared_ptr<const Dataset> data;
+    std::shared_ptr<const Teacher> teacher;
+};
+WholeTable wholeTableOf(RunSetup setup, double seconds, Device device, const StopToken& stop);
+
+/// Anneals a finished run's points again, towards that teacher, which may have been `begun` already. Empty if the
+/// monitor leaves it.
+std::optional<Conclusion> learnAllRows(const SavedRun& run, const NamedModel& model, const Monitor& monitor,
+                                       Errand<WholeTable>* begun = nullptr);
 
 } // namespace icd

@@ -65,7 +65,8 @@ std::string asParameter(const Choice& choice)
                                                       {Setting::Steps, "steps"},
                                                       {Setting::Points, "points"},
                                                       {Setting::NoCopies, "no_copies"},
-                                                      {Setting::HoldOut, "all_rows=False"}};
+                                                      {Setting::HoldOut, "all_rows=False"},
+                                                      {Setting::MinGroup, "min_group=1"}};
     return names.contains(choice.setting) ? names.at(choice.setting) : "the command line's " + asFlag(choice);
 }
 
@@ -172,8 +173,7 @@ void define(py::module_& module)
     py::class_<Estimated>(module, "Fitted")
         .def("predict", predict)
         .def("save", save)
-        .def("points",
-             [](const Estimated& own) { return listOf(publicColumns(own.context().points, own.context().encoding)); })
+        .def("points", [](const Estimated& own) { return listOf(own.points()); })
         .def("notes", notesOf)
         .def("files", [](const Estimated& own) {
             return py::make_tuple(py::bytes(own.context().files.csv), py::bytes(own.context().files.sideFile));

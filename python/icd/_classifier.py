@@ -26,10 +26,11 @@ class DistilledClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     model : "auto", a model's name, the path of a weight file, or a `Network` such as those of `icd.adapters`.
     steps, minutes : limits. By default a run ends when it stops gaining, and a frozen network's within five minutes.
     recipe : "best" or "paper".
-    realistic : keep every point close to a real row.
+    realistic : keep points typical of groups of rows even for one or two features, or in the paper's recipe.
     portable : make plain rows for other learners.
     no_copies : keep every row away from the real ones. This is not anonymisation.
     all_rows : once the score is known, learn from the validation and test rows too. The best recipe's default.
+    min_group : write nothing that fewer rows or subjects share. By default 5; 1 suits public data.
     device : "auto", "cpu", "cuda", or a card such as "cuda:1".
     progress : show a bar. By default, only on a terminal or in a notebook.
     random_state : the seed of the split and the run.
@@ -40,7 +41,9 @@ class DistilledClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     context_ : the distilled frame, in the table's units. Its last column is the label.
     scores_ : on test rows, of these points and of as many random rows, as in the side file's `test`.
     closeness_ : how near the points are to real rows, as in the side file.
-    notes_ : every guess and every change that was made.
+    audit_ : what the export discloses, as in the side file.
+    sample_weight_ : how much each portable row counts, or None.
+    notes_ : every guess and every change that was made. A pickle leaves them out.
     """
 
     classes_: NDArray[Any]

@@ -29,6 +29,7 @@ Path = str | os.PathLike[str]
 Table = pd.DataFrame | ArrayLike
 
 _PICKLE_VERSION = 1
+_WEIGHTS = "sample_weight"
 
 
 def engine_name(value: object) -> str:
@@ -45,6 +46,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     context_: pd.DataFrame
     scores_: dict[str, Any]
     closeness_: dict[str, Any] | None
+    audit_: dict[str, Any] | None
+    sample_weight_: NDArray[np.float64] | None
     notes_: list[str]
 
     def __init__(
@@ -59,6 +62,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         portable: bool = False,
         no_copies: bool = False,
         all_rows: bool | None = None,
+        min_group: int | None = None,
         device: str = "auto",
         progress: bool | None = None,
         random_state: int | np.random.RandomState | None = 0,
@@ -72,6 +76,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         self.portable = portable
         self.no_copies = no_copies
         self.all_rows = all_rows
+        self.min_group = min_group
         self.device = device
         self.progress = progress
         self.random_state = random_state
@@ -91,6 +96,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         state = dict(super().__getstate__())
         if "_fitted" in state:
             state["_fitted"] = (_PICKLE_VERSION, *self._fitted.files())
+            state["notes_"] = []  # They quote cells.
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -153,9 +159,12 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         side: dict[str, Any] = json.loads(fitted.files()[1])
         self._fitted = fitted
         self.context_ = frame_of(fitted.points(), side, originals)
+        is_weighted = _WEIGHTS in self.context_ and _WEIGHTS not in side["columns"]
+        self.sample_weight_ = self.context_.pop(_WEIGHTS).to_numpy() if is_weighted else None
         self.context_[side["label"]] = self.context_.pop(side["label"])
         self.scores_ = side.get("test", {})
         self.closeness_ = side.get("closeness")
+        self.audit_ = side.get("audit")
         self.notes_ = fitted.notes()
         return side
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 # A name, a kind, and doubles or strings. Dates are in days since 1970, and a gap is NaN or "".
 Column = tuple[str, Literal["number", "date", "text"], Any]
 
+_POOL = "(other)"
 _EPOCH = np.datetime64(0, "s")
 _DAY = np.timedelta64(86_400, "s")
 
@@ -56,6 +57,13 @@ def originals_of(table: pd.DataFrame, names: list[str]) -> dict[str, pd.Index]:
     return dict(found)
 
 
+def _among(known: pd.Index, listed: list[str]) -> pd.Index:
+    values = [value for value in known if str(value) in listed]
+    if _POOL in listed and _POOL not in values:
+        values.append(_POOL)
+    return pd.CategoricalIndex(values, categories=values, ordered=known.ordered)
+
+
 def frame_of(columns: list[Column], side: dict[str, Any], originals: dict[str, pd.Index]) -> pd.DataFrame:
     """`side` is the export's side file."""
     features = {feature["name"]: feature for feature in [*side["features"], side.get("numeric_label")] if feature}
@@ -70,6 +78,8 @@ def frame_of(columns: list[Column], side: dict[str, Any], originals: dict[str, p
         else:
             texts = pd.Series(cells)
             known = originals.get(name)
+            if known is not None:  # Its dtype must not list the categories that were pooled.
+                known = _among(known, feature.get("categories", []))
             values = texts if known is None else texts.map({str(value): value for value in known})
             values = values.mask(texts == "")
             frame[name] = values if known is None else values.astype(known.dtype)

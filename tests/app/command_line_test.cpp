@@ -60,8 +60,7 @@ private slots:
         QCOMPARE(counted["cut_by_clock"], false);
         const QJsonDocument side = QJsonDocument::fromJson(QByteArray::fromStdString(scratch.read("o.icd.json")));
         QCOMPARE(side["settings"]["realistic"], true);
-        for (const auto& distance : side["nearest_real_distance"].toArray())
-            QCOMPARE_LT(distance.toDouble(), 0.25 * std::sqrt(7) + 1e-3); // Seven numeric columns.
+        QCOMPARE_GE(counted["point_summaries"][0]["rows"].toInt(), 5);
     }
 
     void manyColumnsAndClassesGoThroughWhole()
@@ -254,7 +253,7 @@ private slots:
         QVERIFY2(outcome.status == 0, outcome.errors.c_str());
         QCOMPARE(QImage(scratch.qtPath("w.png")).size(), QSize(1280, 720));
         QVERIFY(scratch.read("f.pdf").starts_with("%PDF") && scratch.read("a.gif").starts_with("GIF89a"));
-        VERIFY_MENTIONS(scratch.read("s.svg"), "step 8");
+        VERIFY_MENTIONS(scratch.read("s.svg"), "step 9"); // The last learns from every row.
         QCOMPARE(run("env", noDisplay + QStringList{"absent.csv", "--screenshot", scratch.qtPath("w.png")}).status, 2);
         VERIFY_MENTIONS(run("env", noDisplay).errors, "no display");
     }

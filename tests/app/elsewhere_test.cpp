@@ -66,7 +66,7 @@ private slots:
         scratch.write("survey.csv", source);
         const QStringList command{"distill", scratch.qtPath("survey.csv"), "--points", "40", "--steps", "30",
                                   "--out",   scratch.qtPath("few.csv")};
-        const Json plain = resultOf(command);
+        const Json plain = resultOf(command + QStringList{"--min-group", "1"});
         const int copies = copiesIn(scratch.read("few.csv"), source);
         QVERIFY(copies > 0);
         QCOMPARE(plain["closeness"]["copy_share"].get<double>(), copies / 40.0);

@@ -74,14 +74,14 @@ private slots:
         QCOMPARE(test["gain"]["verdict"].get<std::string>(), "better");
         QCOMPARE(test["random"]["draws"].get<int>(), 5);
 
-        const std::string before = scratch.read("p.csv");
         QStringList rows = rowsOf(scratch.read("out.csv"));
         for (QString& row : rows)
-            row = QString::number(row.section(',', 0, 0).toDouble(), 'f', 1) + "," + row.section(',', 1);
+            row = QString::number(row.section(',', 0, 0).toDouble(), 'f', 4) + "," + row.section(',', 1);
         rows.sort();
         scratch.write("out.csv", "price,calls,urgent,region,oak,elm,fir,class\r\n" + rows.join("\r\n").toStdString());
-        QVERIFY(predictOwnTest(scratch)["note_details"].dump().find("rounding-undone") != std::string::npos);
-        QCOMPARE(scratch.read("p.csv"), before);
+        const Json resaved = predictOwnTest(scratch);
+        QVERIFY(resaved["note_details"].dump().find("rows-changed") == std::string::npos);
+        QCOMPARE_LT(std::abs(resaved["scores"]["log_loss"].get<double>() - scores["log_loss"].get<double>()), 1e-5);
     }
 
     void theExportLearnsFromEveryRowUnlessSomeAreToBeHeldOut()

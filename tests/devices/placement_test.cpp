@@ -97,14 +97,15 @@ private slots:
         QCOMPARE_GT(takeTraffic().waits, 0); // That one was validated.
     }
 
-    void portableAndRealisticStepsNeverWait()
+    void portableAndGroupedStepsWaitOnlyToRegroup()
     {
         const MixedTable table(120, 6);
         for (const bool isPortable : {false, true}) {
             DistillSettings settings = briefly(10);
             settings.portable = isPortable;
-            settings.realistic = !isPortable;
+            settings.isGrouped = !isPortable;
             Distiller distiller(modelOn(mockGpu()), table.problem(), settings);
+            trafficOfNextStep(distiller);
             QCOMPARE(trafficOfNextStep(distiller).waits, 0);
             stepToTheEnd(distiller);
             QVERIFY(distiller.snapshot().isRounded);

@@ -205,23 +205,6 @@ private slots:
         QVERIFY(last.parameters.labelShifts.row(0) == shifts.row(0) && !last.parameters.labelShifts.row(1).isZero());
     }
 
-    void realisticPointsStayByTheirRows()
-    {
-        for (Recipe recipe : {Recipe::Best, Recipe::Paper}) {
-            Run run = runOf(example("orchard"), kernel(),
-                            {.points = 30, .steps = 60, .rate = 0.1, .recipe = recipe, .realistic = true});
-            proceed(run);
-            const Matrix& training = run.data()->training.features;
-            const Matrix& points = run.history().last()->context.features;
-            const Matrix moves = (points - run.history().at(0)->context.features).cwiseAbs();
-            QCOMPARE_LT(moves.leftCols(7).maxCoeff(), 0.2501F);
-            QCOMPARE_GT(moves.leftCols(7).maxCoeff(), 0.24F);
-            QCOMPARE_LT(moves.rightCols(2).maxCoeff(), 1e-5F);
-            QCOMPARE_LT((points.colwise().maxCoeff() - training.colwise().maxCoeff()).maxCoeff(), 1e-4F);
-            QCOMPARE_GT((points.colwise().minCoeff() - training.colwise().minCoeff()).minCoeff(), -1e-4F);
-        }
-    }
-
     void aStepThatOverrunsTheClockIsAbandoned()
     {
         Run run = runOf(example("orchard"), kernel(), {.points = 12, .minutes = 1e-9});

@@ -2,7 +2,7 @@
 #include "core/base/random.h"
 #include "core/desktop/session/analysis.h"
 #include "core/pipeline/explain/effects.h"
-#include "core/pipeline/explain/point_traits.h"
+#include "core/pipeline/explain/point_summaries.h"
 #include "tests/support/testing.h"
 
 namespace icd::test {
@@ -65,22 +65,6 @@ private slots:
             const RowEffects found = effectsAt(bent, {normalRows(30, columns, 1), {}}, {}, normalRows(1, columns, 2));
             QCOMPARE_LT(std::abs(found.baseValue + found.effects.sum() - found.explained()), 1e-4F);
         }
-    }
-
-    void aPointStandsForTheNearestRowsOfItsOwnClass()
-    {
-        const Context points({Matrix{{0.0F}, {10.0F}, {1.0F}}, {{0, 0, 1}, 2}});
-        const LabelledRows rows{Matrix{{1.0F}, {4.0F}, {6.0F}, {10.0F}}, {{0, 0, 0, 1}, 2}};
-        QCOMPARE(rowsPerPoint(points, rows), (std::vector{2, 1, 1}));
-    }
-
-    void aPointsFirstTraitIsWhereItWasChanged()
-    {
-        const Dataset data = makeDataset(example("orchard"), 0, kernel().model.info());
-        Context points(data.training.head(1));
-        points.features(0, 6) = 9;
-        const Trait first = traitsOf(points, 0, data.training, data.encoding, 3).at(0);
-        QVERIFY(first.column == 6 && std::abs(first.usual) < 0.5F);
     }
 
     void picturesAreFoundOnlyWhereThereAreSome()

@@ -103,6 +103,7 @@ private slots:
         const v2::Columns table{{"x", std::vector<double>{500, 600, 1, 2, 3, 4, 700, 800}},
                                 {"class", std::vector<std::string>{"", "", "a", "a", "b", "b", "a", "b"}}};
         v2::Options options{.points = 4, .steps = 0, .split = v2::Split{{0, 2, 3, 4, 5}, {6, 7}, {}}};
+        options.minGroup = 1;
         const v2::Context context = v2::Context::fit(table, options);
         std::vector<double> cells = std::get<std::vector<double>>(context.points()[0].cells);
         std::ranges::sort(cells);

@@ -47,7 +47,7 @@ private slots:
             .table = sourcePath("examples/blobs.csv"), .out = scratch.path("a.csv"), .steps = 10, .threads = 1};
         request.progress = [&](double share) { return shares.emplace_back(share) <= 1; };
         distill(request);
-        QVERIFY(shares.size() == 10 && std::ranges::is_sorted(shares) && shares.back() == 1);
+        QVERIFY(shares.size() >= 10 && std::ranges::is_sorted(shares) && shares.back() == 1);
         std::vector<double> withAllRows;
         distill({.table = sourcePath("examples/orchard.csv"),
                  .out = request.out,
@@ -57,9 +57,10 @@ private slots:
         QVERIFY(withAllRows.size() > 5 && std::ranges::is_sorted(withAllRows) && withAllRows.back() == 1);
 
         request.out = scratch.path("b.csv");
+        shares.clear();
         request.progress = [&](double share) { return shares.emplace_back(share) < 0; };
         const int points = distill(request).points;
-        QCOMPARE(shares.size(), 11);
+        QCOMPARE(shares.size(), 1);
         QCOMPARE(std::ranges::count(scratch.read("b.csv"), '\n'), points + 1);
     }
 

@@ -55,7 +55,7 @@ def folder(tmp_path_factory):
     table.to_csv(folder / "sides.csv", index=False)
     (folder / "dot.png").write_bytes(base64.b64decode(PIXEL))
     (folder / "lesson.md").write_text(LESSON)
-    said = export(folder / "sides.csv", "--label", "side", "--steps", 30, "--page", folder / "run.html")
+    said = export(folder / "sides.csv", "--label", "side", "--steps", 30, "--page", folder / "run.html", "--real-rows")
     assert "240 training rows and 30 test rows of sides.csv" in said
     export(folder / "lesson.md", "--page", folder / "lesson.html")
     return folder
@@ -197,7 +197,7 @@ def test_it_prints_every_card_and_no_answer(reader):
 
 
 def test_real_rows_can_be_left_out(reader, folder):
-    export(folder / "sides.csv", "--label", "side", "--steps", 30, "--page", folder / "bare-run.html", "--no-rows")
+    export(folder / "sides.csv", "--label", "side", "--steps", 30, "--page", folder / "bare-run.html")
     export(folder / "lesson.md", "--page", folder / "bare-lesson.html", "--no-rows")
 
     def traces(name):

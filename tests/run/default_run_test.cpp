@@ -71,7 +71,8 @@ private slots:
         const Scratch scratch;
         Run run = runOf(tableBy(600, slopedClass), vote());
         const auto saveWhilePruning = [&](const Run& now) {
-            if (now.history().last()->context.size() > 60 && now.history().last()->context.size() < 100)
+            if (now.history().last()->context.size() > 25 &&
+                now.history().last()->context.size() < now.history().at(0)->context.size())
                 saveRun(now.saved(), scratch.path("half.icdrun"));
             return true;
         };

@@ -44,15 +44,16 @@ private slots:
         QVERIFY(std::ranges::min(*written.columns[2].numbers) > 500 && written.columns[4].kind == ValueKind::Date);
     }
 
-    void stepZeroIsRealRows()
+    void thePapersStepZeroIsRealRows()
     {
-        const Run run = runOf(awkwardTable(), mini(), {.points = 6, .steps = 0});
+        const Run run = runOf(awkwardTable(), mini(), {.points = 6, .steps = 0, .recipe = Recipe::Paper});
         QVERIFY(run.isFinished());
         const Result made = exportRun(run);
         const std::string source = csvText(*run.data()->table);
         for (const QString& line : QString::fromStdString(made.written.files.csv).split('\n').mid(1))
             VERIFY_MENTIONS(source, line.toStdString());
-        VERIFY_MENTIONS(made.closeness.note().cause, "Exact copies of a real row: 6 of 6 (100%)");
+        QCOMPARE(made.closeness.copies, 6);
+        QCOMPARE(made.audit.smallestGroup, 1);
     }
 
     void theReportedScoreIsThatOfTheWrittenFile()

@@ -41,7 +41,8 @@ Request everyFieldChanged()
             .free = true,
             .randomStart = true,
             .allRows = true,
-            .noCopies = true};
+            .noCopies = true,
+            .minGroup = 3};
 }
 
 void finish(Workbench& bench)
@@ -69,7 +70,8 @@ class RequestTest : public QObject {
                                .split = {.test = gone.path("test.csv")},
                                .parents = {gone.path("parent.csv")},
                                .points = 8,
-                               .steps = 10},
+                               .steps = 10,
+                               .allRows = false},
                               Device::cpu());
         proceed(update);
         saveRun(update.saved(), m_files.path("update.icdrun"));
@@ -126,7 +128,7 @@ private slots:
     void afterABadEditEveryFrontEndHasOneBestStep()
     {
         Workbench bench("cpu", [](const Note&) {});
-        bench.open({{.steps = 30}, {example("moons")}});
+        bench.open({{.steps = 30, .allRows = false}, {example("moons")}});
         finish(bench);
         const int star = bench.frame().bestStep;
         Snapshot spoilt = withPinToggled(*bench.shown(), 0);

@@ -168,6 +168,15 @@ private slots:
         };
         QCOMPARE_LT(largestDifference(numbersOf(scratch.path("p.csv")), numbersOf(fixtures + "v4-predictions.csv")),
                     1e-4F);
+
+        // Its side file still holds a copy of the rows, by which they are known in any order.
+        QStringList rows =
+            QString::fromStdString(readFile(fixtures + "v4.csv", 1 << 20)).split('\n', Qt::SkipEmptyParts);
+        std::reverse(rows.begin() + 1, rows.end());
+        scratch.write("v4.icd.json", readFile(fixtures + "v4.icd.json", 1 << 20));
+        predictFile({scratch.write("v4.csv", rows.join('\n').toStdString()), fixtures + "v3-queries.csv",
+                     scratch.path("q.csv")});
+        QCOMPARE_LT(largestDifference(numbersOf(scratch.path("p.csv")), numbersOf(scratch.path("q.csv"))), 1e-4F);
     }
 
     void aNewFieldNeedsNoNewVersion()

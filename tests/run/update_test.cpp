@@ -139,7 +139,7 @@ private slots:
         }
         exported("cut.csv", old, {.columns = {.label = "price", .quantileClasses = 2}}, {.points = 8, .steps = 0});
         const Table table = *updateOf("cut.csv", dearer).data()->table;
-        QCOMPARE(table.classEdges, std::vector{29.5});
+        QCOMPARE(table.classEdges, std::vector{30.0});
         QCOMPARE(table.classSizes(), (std::vector{10, 50}));
     }
 
@@ -153,7 +153,9 @@ private slots:
             rows.features.row(row) << common, -common - 0.3F * static_cast<float>(random.normal()),
                 static_cast<float>(rows.labels.stratum(row));
         }
-        const Copula copula = Copula::of(rows);
+        Encoding plain;
+        plain.features.resize(3);
+        const Copula copula = Copula::of(rows, plain, 1);
         QVERIFY(copula.fits(2, 3) && copula.shares(1) == 0.25F);
         Matrix drawn(2000, 3);
         for (auto row : drawn.rowwise())
@@ -162,7 +164,7 @@ private slots:
         QVERIFY(std::abs(drawn.col(0).squaredNorm() / 2000 - 1) < 0.15 &&
                 drawn.col(0).dot(drawn.col(1)) / 2000 < -0.85);
         // A class of nine rows gives away one cell of each column.
-        const Matrix few = Copula::of(rows.head(36)).quantiles.bottomRows(32);
+        const Matrix few = Copula::of(rows.head(36), plain, 1).quantiles.bottomRows(32);
         QCOMPARE(few.col(0).minCoeff(), few.col(0).maxCoeff());
     }
 

@@ -16,7 +16,7 @@ private slots:
     void init()
     {
         m_bench.emplace("cpu", [](const Note&) {});
-        bench().open({{.steps = 30}, {example("moons")}});
+        bench().open({{.steps = 30, .allRows = false, .minGroup = 1}, {example("moons")}}); // As the gallery does.
         bench().setSpeed(1e6);
     }
 

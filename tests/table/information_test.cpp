@@ -31,7 +31,7 @@ class InformationTest : public QObject {
     static Encoding storedEncoding(const std::string& csv, const ReadOptions& options = {})
     {
         const Dataset data = makeDataset(std::make_shared<const Table>(tableOf(csv, options)), 0, kernel().model.info(),
-                                         {.realCells = true});
+                                         {.realCells = true, .minGroup = 1});
         return parseSideFile(sideFileText({data.encoding, {}, {}}, Json::object()), "side").encoding;
     }
 

@@ -99,7 +99,7 @@ def of_portable(icd, training, test):
             "1",
         ]
         subprocess.run(command, cwd=folder, check=True, capture_output=True)
-        return of_rows(pd.read_csv(f"{folder}/few.csv", dtype={"class": str}), test)
+        return of_rows(pd.read_csv(f"{folder}/few.csv", dtype={"class": str}).drop(columns="sample_weight"), test)
 
 
 def measures(icd, path):

@@ -115,7 +115,7 @@ private slots:
         showView(user, "Points");
         int counted = 0;
         for (const PointCard& card : *user.frame().cards)
-            counted += card.selectedRows;
+            counted += card.summary.askedRows;
         QCOMPARE(counted, selected());
 
         showView(user, "Decisions");
@@ -157,13 +157,13 @@ private slots:
         const Dataset& data = *user.frame().info->data;
         int standing = 0;
         for (const PointCard& card : *user.frame().cards)
-            standing += card.standsFor;
+            standing += card.summary.rows;
         QCOMPARE(standing, data.training.size());
         clickItem(user, "Point cards", 0);
         const int point = user.controller().view().selected;
         QCOMPARE(user.frame().cards->at(point).need.value(),
                  user.frame().point->lossWithout - user.frame().point->loss);
-        QCOMPARE(user.frame().cards->at(point).nearest[0].distance, 0.0F);
+        QCOMPARE_GT(user.frame().cards->at(point).nearest[0].distance, 0.0F); // It is nobody's row.
 
         const auto picture = [&] { return user.find<QListView>("Point cards").viewport()->grab().toImage(); };
         const QImage start = picture();

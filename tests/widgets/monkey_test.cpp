@@ -39,13 +39,13 @@ private slots:
     {
         const Scratch scratch;
         const std::string journal =
-            "trigger Settings\nwork Realistic points\ntrigger Undo\nresize\nwork Realistic points\n";
+            "trigger Settings\nwork Points are groups\ntrigger Undo\nresize\nwork Points are groups\n";
         {
             Monkey monkey(3, scratch.path("journal.txt"), linesOf(journal));
             for (const bool isRealistic : {false, true, false, false, true}) {
                 monkey.act();
                 monkey.user().rest();
-                QCOMPARE(monkey.user().frame().info->settings.realistic, isRealistic);
+                QCOMPARE(monkey.user().frame().info->settings.isGrouped, isRealistic);
             }
         }
         COMPARE_TEXT(scratch.read("journal.txt"), journal);

@@ -74,7 +74,7 @@ private slots:
     {
         Driver user;
         user.press(Qt::Key_S);
-        user.clickAndRest("Realistic points");
+        user.clickAndRest("Points are groups");
         user.choose("Recipe", 1);
         user.rest();
         QCOMPARE(user.frame().info->settings,
@@ -82,7 +82,7 @@ private slots:
         QCOMPARE(user.find<QDoubleSpinBox>("Minutes").text(), "no limit");
         user.press(Qt::Key_Z, Qt::ControlModifier);
         QCOMPARE(user.find<QComboBox>("Recipe").currentText(), "best");
-        QVERIFY(user.find<QCheckBox>("Realistic points").isChecked());
+        QVERIFY(user.find<QCheckBox>("Points are groups").isChecked());
     }
 
     void switchingDataAndClosingInMidRunAreSafe()

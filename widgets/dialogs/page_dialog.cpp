@@ -32,6 +32,7 @@ PageDialog::PageDialog(const Lesson& lesson, const RunInfo& open, QWidget* paren
     connect(m_leavesOut, &QCheckBox::toggled, contents,
             [=](bool leavesOut) { contents->setText(leavesOut ? without : with); });
     contents->setText(with);
+    m_leavesOut->setChecked(usualRowsOf(lesson, open) == PageRows::LeftOut);
     resize(30 * fontMetrics().height(), 13 * fontMetrics().height());
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);

@@ -50,12 +50,10 @@ RunDialog::RunDialog(const RunInfo& info, QWidget* parent)
         addSwitch("Start from &random rows",
                   "Instead of from cluster centres. They then have further to go, which is better to watch.",
                   request.randomStart || !isBest);
-    m_free = addSwitch(
-        "Fr&ee numbers",
-        "Let numbers take any value, instead of only those that their columns have. In two dimensions they always may.",
-        request.free || !isBest);
-    for (QCheckBox* box : {m_randomStart, m_free})
-        box->setEnabled(isBest);
+    m_randomStart->setEnabled(isBest);
+    m_minGroup =
+        addField(form, "&Smallest group", spinBox(1, largestMinGroup, request.smallestGroup()),
+                 "No export holds what fewer rows or subjects share. 1 suits public data with many rare codes.");
 
     auto* buttons = new QDialogButtonBox;
     buttons->addButton(pushButton("Start again", "Start the run again with these settings."),
@@ -76,8 +74,8 @@ std::function<void(Opening&)> RunDialog::change() const
 {
     return [group = m_group->currentData().toString().toStdString(),
             order = m_order->currentData().toString().toStdString(), ownTest = m_ownTest->isChecked(),
-            path = m_testFile->text().toStdString(), isBest = m_free->isEnabled(),
-            randomStart = m_randomStart->isChecked(), free = m_free->isChecked(), allRows = m_allRows->isChecked(),
+            path = m_testFile->text().toStdString(), isBest = m_randomStart->isEnabled(),
+            randomStart = m_randomStart->isChecked(), minGroup = m_minGroup->value(), allRows = m_allRows->isChecked(),
             learntAllRows = m_learntAllRows](Opening& opening) {
         Request& request = opening.request;
         request.split.group = group;
@@ -90,10 +88,10 @@ std::function<void(Opening&)> RunDialog::change() const
         }
         if (allRows != learntAllRows)
             request.allRows = allRows;
-        if (isBest) {
+        if (isBest)
             request.randomStart = randomStart;
-            request.free = free;
-        }
+        if (minGroup != request.smallestGroup())
+            request.minGroup = minGroup;
     };
 }
 

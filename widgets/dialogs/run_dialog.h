@@ -23,7 +23,7 @@ private:
     QCheckBox* m_ownTest;
     QLineEdit* m_testFile;
     QCheckBox* m_randomStart;
-    QCheckBox* m_free;
+    QSpinBox* m_minGroup;
     QCheckBox* m_allRows;
     bool m_learntAllRows;
 };

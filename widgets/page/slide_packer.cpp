@@ -180,7 +180,7 @@ Json SlidePacker::packStage(const StagePicture& picture)
                 {"isNumbered", picture.numbersPoints},
                 {"moves", moves},
                 {"showsPushes", picture.showsGradients}};
-    if (picture.pane.map)
+    if (picture.pane.map && (showsRows || picture.pane.map->presence.empty())) // Else it is drawn around the rows.
         packed["map"] = pooled(packMap(*picture.pane.map, grid));
     if (moves && snapshot.gradient.cols() == points.columns() && snapshot.gradient.allFinite())
         packed["pushes"] = packPushes(snapshot, scene.plane, picture.region);

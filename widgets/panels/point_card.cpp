@@ -19,7 +19,7 @@ QString titleOf(const Frame& frame, const LabelledRows& points, int point)
 
 QString standingOf(const PointCard* card)
 {
-    return card == nullptr ? "…" : qs("stands for " + counted(card->standsFor, "row"));
+    return card == nullptr ? "…" : qs("stands for " + counted(card->summary.rows, "row"));
 }
 
 QString needOf(const PointCard* card)
@@ -34,7 +34,8 @@ QString linkOf(const Frame& frame, const PointCard* card, int point)
     const std::vector<float>& reliance = frame.explanation ? frame.explanation->reliance : none;
     if (std::ranges::count(largestOf(reliance, 3), point) > 0)
         return QString("leant on, %1%").arg(qRound(100 * reliance[point]));
-    return card != nullptr && card->selectedRows > 0 ? QString("%1 selected").arg(card->selectedRows) : QString();
+    return card != nullptr && card->summary.askedRows > 0 ? QString("%1 selected").arg(card->summary.askedRows)
+                                                          : QString();
 }
 
 } // namespace
@@ -61,7 +62,7 @@ CardPainter::CardPainter(QPainter& painter, const Frame& frame, const LabelledRo
 QSize CardPainter::leastSize(const QFontMetrics& metrics, int pictureWidth)
 {
     const int line = metrics.height() + 1;
-    return {(pictureWidth > 0 ? 15 : 22) * line, (pictureWidth > 0 ? 8 : 3 + PointCard::traitCount) * line + 18};
+    return {(pictureWidth > 0 ? 15 : 22) * line, (pictureWidth > 0 ? 8 : 4 + PointCard::traitCount) * line + 18};
 }
 
 void CardPainter::draw(const QRect& cell, int point, bool isSelected)
@@ -88,16 +89,16 @@ void CardPainter::draw(const QRect& cell, int point, bool isSelected)
     MarkPainter(m_painter, Mark::Point, 0.28 * m_line, look)
         .draw({inside.left() + 0.3 * m_line, line(0).center().y()}, label);
     drawText(line(0), corner, m_pictureWidth > 0 ? look.accent : look.ink, Qt::AlignRight);
-    drawText(line(1), m_pictureWidth > 0 ? standingOf(card) : needOf(card), look.faint);
-    if (m_pictureWidth > 0)
-        drawText(line(2), needOf(card), look.faint);
-    else
-        drawText(line(1), link, look.accent, Qt::AlignRight);
+    drawText(line(1), m_pictureWidth > 0 || card == nullptr ? standingOf(card) : qs(card->summary.outcomeText),
+             m_pictureWidth > 0 ? look.faint : look.ink);
+    drawText(line(2), needOf(card), look.faint);
+    if (m_pictureWidth == 0)
+        drawText(line(2), link, look.accent, Qt::AlignRight);
     const PointCard pending;
     if (m_pictureWidth > 0)
         drawPictures(inside.adjusted(0, 3 * m_line + 3, 0, 0), point, card != nullptr ? *card : pending);
     else if (card != nullptr)
-        drawValues(inside.adjusted(0, 2 * m_line + 2, 0, 0), point, *card);
+        drawValues(inside.adjusted(0, 3 * m_line + 2, 0, 0), point, *card);
     const QRectF title = line(0).adjusted(m_line, 0, -widthOf(corner), 0);
     QFont bold = m_painter.font();
     bold.setBold(true);
@@ -127,11 +128,12 @@ void CardPainter::drawValues(const QRectF& area, int point, const PointCard& car
     };
     const auto nearest = static_cast<int>(std::min<std::size_t>(shownRows, card.nearest.size()));
     put(0, 1, "point", look.faint);
-    put(0, 2, m_points.isRegression() ? "its band" : "its class", look.faint);
+    put(0, 2, "table", look.faint);
     for (int rank = 0; rank < nearest; ++rank)
         put(0, 3 + rank, fmt::format("#{}", rows.number(card.nearest[rank].row)), look.faint);
-    for (int line = 1; line <= std::ssize(card.traits); ++line) {
-        const Trait& trait = card.traits[line - 1];
+    for (int line = 1; line <= std::min<std::ptrdiff_t>(PointCard::traitCount, std::ssize(card.summary.traits));
+         ++line) {
+        const Trait& trait = card.summary.traits[line - 1];
         const FeatureEncoding& feature = m_data.encoding.features[trait.column];
         put(line, 0, m_data.encoding.featureName(trait.column), look.faint);
         put(line, 1, feature.briefText(m_points.features(point, trait.column)), look.ink);
@@ -160,16 +162,9 @@ void CardPainter::drawPictures(const QRectF& area, int point, const PointCard& c
 
 QString cardText(const Frame& frame, const LabelledRows& points, int point)
 {
-    const Dataset& data = *frame.info->data;
     const PointCard* card = cardOf(frame, points, point);
-    QStringList lines{titleOf(frame, points, point), standingOf(card), needOf(card), linkOf(frame, card, point)};
-    for (const Trait& trait : card != nullptr ? card->traits : std::vector<Trait>()) {
-        const FeatureEncoding& feature = data.encoding.features[trait.column];
-        lines << qs(fmt::format("{} is {}{}{}", printable(data.encoding.featureName(trait.column)),
-                                printable(feature.briefText(points.features(point, trait.column))),
-                                points.isRegression() ? ", where its band has " : ", where its class has ",
-                                printable(feature.briefText(trait.usual))));
-    }
+    QStringList lines{titleOf(frame, points, point), card == nullptr ? "…" : qs(card->summary.text()), needOf(card),
+                      linkOf(frame, card, point)};
     lines.removeAll(QString());
     return lines.join('\n');
 }

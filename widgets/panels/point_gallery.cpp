@@ -17,11 +17,12 @@ double sortKeyOf(const Frame& frame, int point, int order)
         return 0;
     const PointCard& card = (*frame.cards)[point];
     if (order == MostRowsFirst)
-        return card.standsFor;
+        return card.summary.rows;
     if (order == MostNeededFirst)
         return card.need.value_or(-std::numeric_limits<double>::infinity());
     const bool isLeantOn = frame.explanation && point < std::ssize(frame.explanation->reliance);
-    return (card.selectedRows > 1 ? card.selectedRows : 0) + (isLeantOn ? frame.explanation->reliance[point] : 0);
+    return (card.summary.askedRows > 1 ? card.summary.askedRows : 0) +
+           (isLeantOn ? frame.explanation->reliance[point] : 0);
 }
 
 } // namespace
@@ -59,8 +60,8 @@ PointGallery::PointGallery(RunController& controller)
       m_pictureWidth(described(spinBox(0, 0, 0), "Picture width",
                                "Read the numeric columns as the pixels of a picture of this width, line by line.")),
       m_list(described(tileView(), "Point cards",
-                       "A point stands for the training rows of its class to which it is the nearest. Its card has the "
-                       "columns in which it differs most from its class, beside its nearest real rows."))
+                       "A point stands for the rows that are most like it. Its card has their real outcome, and the "
+                       "columns that matter most, beside the whole table and its nearest real rows."))
 {
     m_list->setModel(&m_model);
     m_list->setItemDelegate(new Delegate(*this));

@@ -67,9 +67,9 @@ SettingsPanel::SettingsPanel(RunController& controller, const QList<QAction*>& l
     m_minutes->setKeyboardTracking(false);
     m_seed = addField(form, "See&d", spinBox(0, std::numeric_limits<int>::max(), 0),
                       "Decides the split, the starting rows and the batches. A change starts the run again.");
-    m_realistic = described(new QCheckBox("Realistic points"), "Realistic points",
-                            "Keep every point close to a real row, so that people can read it as one. It costs a "
-                            "little accuracy. A change starts the run again.");
+    m_realistic = described(new QCheckBox("Points are groups"), "Points are groups",
+                            "Keep every point typical of a group of real rows, so that people can read it. Otherwise "
+                            "they roam. A change starts the run again.");
     form->addRow(m_realistic);
     QPushButton* more = pushButton("More…", "Choose how the rows are split, and where the points start and may go.");
     form->addRow(more);
@@ -112,7 +112,10 @@ SettingsPanel::SettingsPanel(RunController& controller, const QList<QAction*>& l
         follow();
     });
     connect(m_realistic, &QCheckBox::clicked, this, [this](bool realistic) {
-        emit restartRequested([realistic](Opening& opening) { opening.request.realistic = realistic; });
+        emit restartRequested([realistic](Opening& opening) {
+            opening.request.realistic = realistic;
+            opening.request.free = !realistic;
+        });
         follow();
     });
     connect(m_minutes, &QDoubleSpinBox::valueChanged, this, &SettingsPanel::adjust);
@@ -144,7 +147,7 @@ void SettingsPanel::follow()
                               QSignalBlocker(m_seed)};
     m_recipe->setCurrentText(qs(recipeName(settings.recipe)));
     m_minutes->setValue(settings.minutes);
-    m_realistic->setChecked(settings.realistic);
+    m_realistic->setChecked(settings.isGrouped);
     m_points->setMinimum(classes);
     m_points->setSingleStep(classes);
     m_points->setValue(settings.points);

@@ -32,7 +32,8 @@ std::string asControl(const Choice& choice)
                                                          {Setting::Sheet, "Sheet"},
                                                          {Setting::Quote, "Quotes"},
                                                          {Setting::NoCopies, "Keep away from real rows"},
-                                                         {Setting::HoldOut, "More settings"}};
+                                                         {Setting::HoldOut, "More settings"},
+                                                         {Setting::MinGroup, "More… → Smallest group"}};
     static const std::map<std::string, std::string> values{{"dmy", "Day first"}, {"mdy", "Month first"},
                                                            {"comma", "Comma"},   {"point", "Point"},
                                                            {"yes", "Yes"},       {"regression", "Regression"}};

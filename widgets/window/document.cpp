@@ -97,9 +97,10 @@ void Document::openDirectly(const QString& path, const ReadOptions& options)
         openExample(examples()[0].name);
         openLesson(path);
     } else if (path.endsWith(".json")) {
-        m_controller.open({{.source = std::string(examples()[0].name), .model = model()},
-                           {std::make_shared<const Table>(makeExample(examples()[0].name))},
-                           Origin::Example});
+        m_controller.open(
+            {{.source = std::string(examples()[0].name), .model = model(), .allRows = false, .minGroup = 1},
+             {std::make_shared<const Table>(makeExample(examples()[0].name))},
+             Origin::Example});
         openResults(path);
     } else if (isRunFile(path.toStdString())) {
         openRun(path);
@@ -324,6 +325,11 @@ void Document::openMade(const std::function<Table()>& make, bool isExample)
             protectWork([this, isExample, table] {
                 Request request = takeRequest(table->name);
                 request.randomStart = isExample; // From centres it would be solved at once, with nothing left to watch.
+                // A demonstration is about no one, and ends on the points that were watched.
+                if (isExample || table->countFeatures() <= 2)
+                    request.allRows = request.allRows.value_or(false);
+                if (isExample && table->countFeatures() <= 2)
+                    request.minGroup = request.minGroup.value_or(1);
 
                 m_controller.open({request, {table}, isExample ? Origin::Example : Origin::ByHand});
             });

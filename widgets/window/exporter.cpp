@@ -31,7 +31,7 @@ QString summaryOf(const Result& made, const Transfer& transfer, const std::vecto
     if (!decision.isPlain())
         warnings += " It predicts " + ruleText(decision, classes) + ".";
     return qs(fmt::format("{} Wrote step {} to {}, with its side file. {} {} {}{}", made.verdictText(), made.step, path,
-                          made.basisText(), transfer.sentence(), windowText(made.closeness.note()).toStdString(),
+                          made.basisText(), transfer.sentence(), windowText(made.audit.note()).toStdString(),
                           warnings));
 }
 
@@ -71,7 +71,7 @@ QString exportPortably(const Run& run, const ExportChoice& choice, const std::st
     return qs(fmt::format("Wrote {} to {}. {} ", counted(made.written.points.size(), "portable row"), path,
                           portabilitySentence(
                               measurePortability(portable, testedPoints(portable, portable.best(), made), stop)))) +
-           windowText(made.closeness.note());
+           windowText(made.audit.note());
 }
 
 } // namespace

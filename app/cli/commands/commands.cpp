@@ -66,8 +66,8 @@ std::vector<Command> commandsOfIcd()
 
     OptionList merging{distilling.front()};
     std::ranges::copy_if(distilling + distillationOptions(), std::back_inserter(merging), [](const Option& option) {
-        return std::set<std::string>{"portable", "points", "steps", "minutes", "seed", "model", "json"}.contains(
-            option.name);
+        return std::set<std::string>{"portable", "min-group", "points", "steps", "minutes", "seed", "model", "json"}
+            .contains(option.name);
     });
     const OptionList benchmarking{output("Where to keep the results. What is there already is not done again.", "DIR"),
                                   {"part", "Take only the Kth of N shares of the tables.", "K/N"},
@@ -121,7 +121,10 @@ std::vector<Command> commandsOfIcd()
             {"inspect",
              "Show how a table is read, or describe an export, a saved run or an attempt at a challenge.",
              {{"DATA", "The file, or - for standard input."}},
-             OptionList{jsonOption()} + readingOptions()},
+             OptionList{{"against", "Audit an export against the table that it was made from.", "TABLE"},
+                        {"test", "With --against: rows that the export never learnt.", "FILE"},
+                        jsonOption()} +
+                 readingOptions()},
             {"example",
              "List the gallery's tables, or write the one that is named.",
              {{"NAME", "The table to write.", false}},
@@ -154,12 +157,15 @@ std::vector<Command> commandsOfIcd()
 OptionList distillationOptions()
 {
     return {
-        {"points", "How many rows to distil to, over all classes. Default: the fewest that do as well as more.", "N"},
-        {"steps", "At most this many steps. 0 exports the starting rows.", "N"},
-        {"minutes", "At most this long; 0 is no limit. Default: 5 for the best recipe, unless --steps is given.", "M"},
+        {"points", "How many rows to distil to, over all classes. Default: as many as the table repays.", "N"},
+        {"steps", "At most this many steps. 0 exports the starting points.", "N"},
+        {"minutes",
+         "At most this long; 0 is no limit. Default: 5 for a frozen network's best recipe, unless --steps is given.",
+         "M"},
         recipeOption(),
-        {"realistic", "Keep every point close to a real row, so that people can read it as one."},
-        {"free", "Let numbers take any value, instead of only those that their columns have."},
+        {"realistic", "Keep points typical of groups of rows even for one or two features, or in the paper's recipe."},
+        {"free", "Let points roam, instead of keeping each typical of a group of rows."},
+        {"min-group", "Write nothing that fewer rows or subjects share. Default: 5. 1 suits public data.", "N"},
         {"group", "Keep the rows that share this column's value in one part of the split.", "NAME"},
         {"order", "Test on the rows with this column's latest dates or highest numbers.", "NAME"},
         {"test", "Test on this file's rows, and none of the table's.", "FILE"},

@@ -52,6 +52,27 @@ std::vector<float> errorQuantilesOf(const Answers& answers, const Labels& labels
     return quantiles;
 }
 
+std::vector<float> pooledQuantiles(const std::vector<float>& quantiles, int count)
+{
+    const Eigen::Map<const Eigen::ArrayXf> own(quantiles.data(), std::ssize(quantiles));
+    const Eigen::Index width = std::min<Eigen::Index>(count, (own.size() - 1) / 2);
+    if (width < 2)
+        return quantiles;
+    std::vector<float> pooled = quantiles;
+    const Eigen::Index last = own.size() - 1;
+    for (Eigen::Index place = width; place <= last - width; ++place)
+        pooled[place] = own.segment(place - width / 2, width / 2 * 2 + 1).mean();
+    // The expected order statistics of an exponential tail that has the same mean.
+    const float above = std::max(0.0F, own.tail(width).mean() - pooled[last - width]);
+    const float below = std::max(0.0F, pooled[width] - own.head(width).mean());
+    for (Eigen::Index rank = width; rank > 0; --rank) {
+        pooled[last + 1 - rank] = pooled[last - rank] + above / static_cast<float>(rank);
+        pooled[rank - 1] = pooled[rank] - below / static_cast<float>(rank);
+    }
+    std::ranges::sort(pooled); // Rounding can swap two that are equal.
+    return pooled;
+}
+
 std::pair<float, float> reachOf(const std::vector<float>& quantiles, double share)
 {
     return {std::min(0.0F, quantileAt(quantiles, (1 - share) / 2)),

@@ -17,6 +17,9 @@ double checkedInterval(double share);
 /// Rising, and evenly spaced in probability: of k, the ith has i / (k + 1) of the errors below it.
 std::vector<float> errorQuantilesOf(const Answers& answers, const Labels& labels);
 
+/// The same, smoothed so that each comes from `count` of them, and none is one row's error.
+std::vector<float> pooledQuantiles(const std::vector<float>& quantiles, int count);
+
 /// The ends of the interval that holds `share` of the errors, in spreads. With no quantiles they are taken as logistic.
 std::pair<float, float> reachOf(const std::vector<float>& quantiles, double share);
 

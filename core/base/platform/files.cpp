@@ -6,6 +6,7 @@
 #include <cstring>
 #include <fcntl.h>
 #include <random>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace icd {
@@ -63,6 +64,12 @@ OutputFile::~OutputFile()
     unlink(m_draft.c_str());
 }
 
+void OutputFile::keepPrivate()
+{
+    m_isPrivate = true;
+    fchmod(fileno(m_file.get()), S_IRUSR | S_IWUSR); // Some drives have no permissions to set.
+}
+
 void OutputFile::write(std::string_view bytes)
 {
     require<Error>(bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), m_file.get()) == bytes.size());
@@ -94,7 +101,7 @@ void OutputFile::commit()
     require<Error>(!m_isNameless ||
                    linkat(AT_FDCWD, nameless.c_str(), AT_FDCWD, m_draft.c_str(), AT_SYMLINK_FOLLOW) == 0);
     std::error_code ignored;
-    if (const fs::file_status older = fs::status(m_target, ignored); fs::exists(older))
+    if (const fs::file_status older = fs::status(m_target, ignored); fs::exists(older) && !m_isPrivate)
         fs::permissions(m_draft, older.permissions(), ignored);
     require<Error>(std::rename(m_draft.c_str(), m_target.c_str()) == 0);
 }

@@ -21,6 +21,8 @@ public:
     OutputFile& operator=(const OutputFile&) = delete;
     ~OutputFile();
 
+    /// Only its owner may read it, whoever could read an older one.
+    void keepPrivate();
     void write(std::string_view bytes);
     /// Finds a full disk without replacing anything yet.
     void flush();
@@ -35,6 +37,7 @@ private:
     std::string m_path;
     std::filesystem::path m_target; ///< Where the path leads, through any links.
     std::filesystem::path m_draft;
+    bool m_isPrivate = false;
     bool m_isNameless = false; ///< The draft gets its name only when it is whole, so a kill leaves nothing behind.
     std::unique_ptr<std::FILE, int (*)(std::FILE*)> m_file{nullptr, std::fclose};
 };

@@ -6,25 +6,6 @@
 namespace icd {
 namespace {
 
-constexpr std::size_t mostLevels = 2048;
-
-std::vector<double> levelsOf(const Column& column, const std::vector<int>& rows)
-{
-    std::vector<double> values;
-    for (const int row : rows) {
-        if (const double value = (*column.numbers)[row]; !std::isnan(value))
-            values.push_back(value);
-    }
-    std::ranges::sort(values);
-    values.erase(std::ranges::unique(values).begin(), values.end());
-    if (values.size() <= mostLevels)
-        return values;
-    std::vector<double> thinned(mostLevels);
-    for (std::size_t level = 0; level < mostLevels; ++level)
-        thinned[level] = values[level * (values.size() - 1) / (mostLevels - 1)];
-    return thinned;
-}
-
 /// The first flag, with those after it that are free and never 1 in the same row. Empty if they leave a row out.
 std::vector<FeatureEncoding*> oneHotGroupOf(std::span<FeatureEncoding* const> flags, const Table& table,
                                             const std::vector<int>& rows)
@@ -52,19 +33,12 @@ std::vector<FeatureEncoding*> oneHotGroupOf(std::span<FeatureEncoding* const> fl
 
 void addCellRules(Encoding& encoding, const Table& table, const std::vector<int>& rows, const StopToken& stop)
 {
-    if (encoding.isRegression()) {
-        std::vector<int> usual = rows;
-        std::erase_if(usual, [&](int row) {
-            const double value = (*table.label().numbers)[row];
-            return value < encoding.leastLabel || value > encoding.greatestLabel;
-        });
-        encoding.label->levels = levelsOf(table.label(), usual);
-    }
+    if (encoding.isRegression())
+        encoding.label->levels = encoding.label->landmarks;
     std::vector<FeatureEncoding*> flags;
     for (FeatureEncoding& feature : encoding.features) {
         stop.check();
-        if (!feature.isCategorical())
-            feature.levels = levelsOf(table.columns[feature.column], rows);
+        feature.levels = feature.landmarks;
         if (feature.levels == std::vector<double>{0, 1} && table.columns[feature.column].missing == 0)
             flags.push_back(&feature);
     }

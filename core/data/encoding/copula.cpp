@@ -9,7 +9,7 @@ namespace {
 constexpr int mostCopulaCells = 2'000'000;
 constexpr int mostCopulaRows = 8000;
 constexpr int mostStoredQuantiles = 100'000; // Over all classes and columns.
-constexpr int rowsPerQuantile = 5;
+
 constexpr int mostFactors = 24;
 
 /// The leading factors of the correlations of `scores` [rows, columns], by subspace iteration.
@@ -28,9 +28,24 @@ Matrix factorsOf(Eigen::MatrixXf scores)
     return (basis * solved.eigenvectors() * solved.eigenvalues().cwiseMax(0).cwiseSqrt().asDiagonal()).transpose();
 }
 
+/// What is written for `cell`, which is among a class's `sorted` ones.
+float quantileFor(float cell, const Eigen::VectorXf& sorted, const FeatureEncoding& feature, int minGroup)
+{
+    const auto sharers = [&](float value) { return std::ssize(std::ranges::equal_range(sorted, value)); };
+    if (feature.isCategorical() && sharers(cell) < minGroup) {
+        const float commonest = *std::ranges::max_element(sorted, {}, sharers);
+        return sharers(commonest) < minGroup ? 0 : commonest;
+    }
+    if (feature.landmarks.empty() || (cell == 0 && feature.missingShare > 0))
+        return cell;
+    const double value = feature.decode(cell);
+    return feature.encode(
+        std::ranges::min(feature.landmarks, {}, [&](double landmark) { return std::abs(landmark - value); }));
+}
+
 } // namespace
 
-Copula Copula::of(const LabelledRows& rows)
+Copula Copula::of(const LabelledRows& rows, const Encoding& encoding, int minGroup)
 {
     const LabelledRows sample = rows.head(std::min(mostCopulaRows, mostCopulaCells / rows.columns()));
     const Eigen::Index levels = std::clamp(mostStoredQuantiles / (rows.labels.classCount() * rows.columns()), 2, 32);
@@ -40,14 +55,15 @@ Copula Copula::of(const LabelledRows& rows)
         std::vector<int> own = indices(sample.size());
         std::erase_if(own, [&](int row) { return sample.labels.classes()[row] != label; });
         const Eigen::Index count = std::ssize(own);
-        const Eigen::Index different = std::clamp<Eigen::Index>(count / rowsPerQuantile, 1, levels);
+        const Eigen::Index different = std::clamp<Eigen::Index>(count / std::max(minGroup, usualMinGroup), 1, levels);
         copula.shares(label) = static_cast<float>(count) / static_cast<float>(sample.size());
         for (int column = 0; column < rows.columns() && count > 0; ++column) {
             Eigen::VectorXf cells = sample.features(own, column);
             std::ranges::sort(cells);
             for (Eigen::Index level = 0; level < levels; ++level)
                 copula.quantiles(label * levels + level, column) =
-                    cells[(2 * (level * different / levels) + 1) * count / (2 * different)];
+                    quantileFor(cells[(2 * (level * different / levels) + 1) * count / (2 * different)], cells,
+                                encoding.features[column], minGroup);
             for (const int row : own) {
                 const auto [first, last] = std::ranges::equal_range(cells, sample.features(row, column));
                 ranks(row, column) =

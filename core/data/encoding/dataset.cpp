@@ -8,8 +8,11 @@
 #include "core/data/encoding/queries.h"
 #include "core/data/encoding/target_encoding.h"
 #include "core/data/interpreting/interpret.h"
+#include "core/data/interpreting/people.h"
 
 #include <algorithm>
+#include <set>
+#include <unordered_map>
 
 namespace icd {
 namespace {
@@ -37,12 +40,19 @@ void keepMostInformative(Dataset& data, int limit)
     features = std::move(kept);
 }
 
-void fitFeatures(Dataset& data, const ModelInfo& model, bool listsAll, const StopToken& stop)
+void fitFeatures(Dataset& data, const ModelInfo& model, const EncodingBasis& basis, const StopToken& stop)
 {
     Table table = *data.table;
     if (!data.group.empty()) // New groups are what the test rows stand for, and their names say nothing.
         table.columns[findColumn(table, data.group)].role = Role::Ignored;
-    data.encoding = fitEncoding(table, data.split.training, data.notes, stop, listsAll);
+    data.encoding = fitEncoding(table, basis, data.notes, stop);
+    if (data.encoding.features.empty() && data.minGroup > 1)
+        throw InputError(
+            "no-features",
+            fmt::format(
+                "No feature of {} varies among groups of {}, so nothing can be learnt without disclosing someone",
+                table.name, data.minGroup),
+            {"use a table with more rows, or for public data {}", {{Setting::MinGroup, "1"}}});
     if (data.encoding.features.empty())
         throw InputError("no-features", "Every feature of " + table.name + " is constant in the training rows",
                          "use a table with more rows");
@@ -54,12 +64,22 @@ void fitFeatures(Dataset& data, const ModelInfo& model, bool listsAll, const Sto
 void putCategoriesInOrder(Dataset& data)
 {
     for (FeatureEncoding& feature : data.encoding.features) {
-        const Column& column = data.table->columns[feature.column];
         if (!feature.isCategorical())
             continue;
-        feature.categories = column.categories;
-        feature.missingCode = column.missingCode;
-        feature.mean = static_cast<double>(column.categories.size() - 1) / 2;
+        const std::vector<std::string> listed = feature.categories;
+        const std::vector<std::string>& all = data.table->columns[feature.column].categories;
+        const std::set<std::string> isListed(listed.begin(), listed.end());
+        feature.categories.clear();
+        std::ranges::copy_if(all, std::back_inserter(feature.categories),
+                             [&](const std::string& name) { return data.minGroup == 1 || isListed.contains(name); });
+        if (feature.pooledCode >= 0 && std::ranges::count(all, pooledCategoryName) == 0)
+            feature.categories.emplace_back(pooledCategoryName);
+        for (int* code : {&feature.missingCode, &feature.pooledCode}) {
+            if (*code >= 0)
+                *code =
+                    static_cast<int>(std::ranges::find(feature.categories, listed[*code]) - feature.categories.begin());
+        }
+        feature.mean = static_cast<double>(feature.categories.size() - 1) / 2;
     }
 }
 
@@ -85,6 +105,26 @@ LabelledRows readTestRows(const SplitRule& rule, const Encoding& encoding, Notes
                                             encoding.isRegression() ? " with no label" : " with no known class")});
     Random(0, Stream::Split).shuffle(known);
     return all.pick(known);
+}
+
+void veilRareClasses(Dataset& data, const EncodingBasis& basis)
+{
+    const Table& table = *data.table;
+    std::vector<std::vector<int>> members(data.encoding.classes().size());
+    for (std::size_t place = 0; place < basis.listedRows.size() && !members.empty(); ++place)
+        members[(*table.label().codes)[basis.listedRows[place]]].push_back(basis.listedRows[place]);
+    std::vector<std::string> names;
+    for (int label = 0; label < std::ssize(members) && data.minGroup > 1; ++label) {
+        if (basis.group->isMetBy(members[label]))
+            continue;
+        data.veiledClasses.push_back(label);
+        names.push_back(table.classes()[label]);
+    }
+    if (!names.empty())
+        data.notes.push_back({"classes-veiled",
+                              fmt::format("Only the frequency is learnt of a class that fewer than {} share: {}",
+                                          data.minGroup, listed(names)),
+                              overruledBy({{Setting::MinGroup, "1"}})});
 }
 
 void requireEveryClassInTraining(const Dataset& data)
@@ -140,21 +180,65 @@ void Dataset::encode()
     validation = withoutOutliers(encodeRows(*table, encoding, split.validation), encoding);
     test = ownTest ? *ownTest : encodeRows(*table, encoding, split.test);
     crossFittedTraining = crossFits ? crossFitted(training, *table, encoding, split.training) : std::nullopt;
-    if (synthetic)
-        learningAndSynthetic = learning().followedBy(*synthetic);
+
+    groupOfTraining = minGroupOf(*table, subject, minGroup).among(split.training);
+    std::vector<int> lenders = indices(training.size());
+    const auto isVeiled = [&](int row) { return std::ranges::count(veiledClasses, training.labels.stratum(row)) > 0; };
+    if (!std::ranges::all_of(lenders, isVeiled))
+        std::erase_if(lenders, isVeiled);
+    Random random(0, Stream::Split, 3);
+    veiledTraining = veiledClasses.empty() ? std::nullopt : std::optional(training);
+    for (int row = 0; row < training.size() && veiledTraining; ++row) {
+        if (isVeiled(row))
+            veiledTraining->features.row(row) =
+                training.features.row(lenders[random.below(static_cast<int>(lenders.size()))]);
+    }
+    if (!synthetic)
+        return;
+    learningAndSynthetic = veiledTraining.value_or(training).followedBy(*synthetic);
+    for (int row = 0; row < synthetic->size() && !subject.empty(); ++row)
+        groupOfTraining.subjects.push_back(table->rows + row);
 }
 
 Copula Dataset::copula() const
 {
+    const LabelledRows real = veiledTraining.value_or(training).pick(
+        groupOfTraining.onePerSubject(indices(std::min(100'000, training.size()))));
     if (!synthetic)
-        return Copula::of(training);
+        return Copula::of(real, encoding, minGroup);
     const double realShare = table->rows / static_cast<double>(sourceRows());
-    const double rows = std::min(training.size() / realShare, synthetic->size() / (1 - realShare));
-    const LabelledRows both = training.head(static_cast<int>(std::ceil(rows * realShare)))
+    const double rows = std::min(real.size() / realShare, synthetic->size() / (1 - realShare));
+    const LabelledRows both = real.head(static_cast<int>(std::ceil(rows * realShare)))
                                   .followedBy(synthetic->head(static_cast<int>(std::ceil(rows * (1 - realShare)))));
     std::vector<int> order = indices(both.size());
     Random(0, Stream::Synthetic).shuffle(order);
-    return Copula::of(both.pick(order));
+    return Copula::of(both.pick(order), encoding, minGroup);
+}
+
+MinGroup minGroupOf(const Table& table, const std::string& subject, int size)
+{
+    if (subject.empty())
+        return {size};
+    const Column& column = table.columns[findColumn(table, subject)];
+    MinGroup group{size, indices(table.rows)};
+    std::unordered_map<double, int> firstRows;
+    for (int row = 0; row < table.rows; ++row) {
+        const double value = column.codes ? (*column.codes)[row] : (*column.numbers)[row];
+        if (!std::isnan(value) && (!column.codes || value != column.missingCode))
+            group.subjects[row] = firstRows.try_emplace(value, row).first->second;
+    }
+    return group;
+}
+
+std::string subjectOf(const Table& table, const std::string& group, int minGroup)
+{
+    if (minGroup == 1)
+        return "";
+    // So few groups are sites or batches, and a group of them would be most of the table.
+    if (!group.empty() && minGroupOf(table, group, 2 * minGroup).isMetBy(indices(table.rows)))
+        return group;
+    const int column = subjectColumnOf(table);
+    return column < 0 ? "" : table.columns[column].name;
 }
 
 void checkDistillable(const Table& table, int maxClasses, int leastClassRows)
@@ -182,13 +266,19 @@ Dataset makeDataset(std::shared_ptr<const Table> table, std::uint64_t seed, cons
                          table->label().name);
     data.split = options.given ? adoptSplit(*table, *options.given, seed)
                                : splitRows(*table, seed, rule, options.guardsAgainstLeaks, data.notes);
-    fitFeatures(data, model, options.coversAllRows, stop);
+    data.minGroup = options.minGroup.value_or(1);
+    data.subject = subjectOf(*table, data.group, data.minGroup);
+    const MinGroup group = minGroupOf(*table, data.subject, data.minGroup);
+    const EncodingBasis basis{data.split.training, options.coversAllRows ? indices(table->rows) : data.split.training,
+                              options.minGroup ? std::optional(group) : std::nullopt};
+    fitFeatures(data, model, basis, stop);
+    veilRareClasses(data, basis);
     if (options.realCells && (options.evenIfDrawable || data.encoding.features.size() > 2))
-        addCellRules(data.encoding, *table, options.coversAllRows ? indices(table->rows) : data.split.training, stop);
+        addCellRules(data.encoding, *table, basis.listedRows, stop);
     if (model.isForeign())
         putCategoriesInOrder(data);
     else
-        setInformativeMissingApart(data.encoding, *table, data.split, data.notes);
+        setInformativeMissingApart(data.encoding, *table, data.split, group, data.notes);
     if (rule.test)
         data.ownTest = readTestRows(rule, data.encoding, data.notes);
     data.encode();
@@ -200,8 +290,10 @@ Dataset makeDataset(std::shared_ptr<const Table> table, std::uint64_t seed, cons
 
 Dataset withSplit(const Dataset& data, Split split)
 {
-    Dataset other{data.table,     std::move(split), data.encoding, {}, data.group, data.order, data.ownTest,
-                  data.crossFits, data.unseenRows,  data.synthetic};
+    Dataset other{data.table,        std::move(split), data.encoding, {},
+                  data.group,        data.order,       data.ownTest,  data.crossFits,
+                  data.unseenRows,   data.synthetic,   data.minGroup, data.subject,
+                  data.veiledClasses};
     other.encode();
     return other;
 }

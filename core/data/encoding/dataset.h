@@ -21,16 +21,30 @@ struct Dataset {
     /// Those, beside the table's. There are none here if the whole table is synthetic.
     std::optional<LabelledRows> synthetic = {};
 
+    int minGroup = 1;
+    std::string subject = {};            ///< The column that tells whose each row is, if they are counted so.
+    std::vector<int> veiledClasses = {}; ///< Those of fewer than a group.
+
     LabelledRows training = {};
     LabelledRows validation = {};
     LabelledRows test = {};
     std::optional<LabelledRows> crossFittedTraining = {};
     std::optional<LabelledRows> learningAndSynthetic = {};
 
-    /// Fills these five from the fields above them.
+    /// If there are veiled classes: the training rows, with other rows' features in place of theirs.
+    std::optional<LabelledRows> veiledTraining = {};
+    MinGroup groupOfTraining = {}; ///< For the rows of `teachable`.
+
+    /// Fills these seven from the fields above them.
     void encode();
     /// The training rows as any learner should see them.
     const LabelledRows& learning() const { return crossFittedTraining ? *crossFittedTraining : training; }
+
+    /// The rows that points may learn and stand for, with their real cells. Synthetic ones come last.
+    const LabelledRows& teachable() const
+    {
+        return learningAndSynthetic ? *learningAndSynthetic : veiledTraining ? *veiledTraining : training;
+    }
 
     bool hasRealRows() const { return unseenRows == 0 || synthetic; }
     /// The real rows that a distillation stands for.
@@ -48,8 +62,16 @@ struct DatasetOptions {
     bool keepsRareClasses = false; ///< A class with too few rows to split is learnt from, and not tested.
     bool coversAllRows = false;    ///< Categories and levels that only held-out rows have are listed too.
 
+    std::optional<int> minGroup = {}; ///< Without one, there are no landmarks.
+
     bool operator==(const DatasetOptions&) const = default;
 };
+
+/// For the rows of a table. A row with a gap in the `subject` column, if that names one, is a subject by itself.
+MinGroup minGroupOf(const Table& table, const std::string& subject, int size);
+
+/// The column by which subjects are counted: the `group`, or else one that names people. Empty to count rows.
+std::string subjectOf(const Table& table, const std::string& group, int minGroup);
 
 /// Throws InputError if the table cannot be distilled with a model that takes `maxClasses` classes.
 void checkDistillable(const Table& table, int maxClasses, int leastClassRows = minRowsPerClass);

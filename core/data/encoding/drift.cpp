@@ -15,8 +15,9 @@ DriftWatch::DriftWatch(const Encoding& encoding, const Matrix& points)
 {
     for (int index = 0; index < points.cols(); ++index) {
         const FeatureEncoding& feature = encoding.features[index];
-        Watched& column = m_columns.emplace_back(
-            Watched{encoding.featureName(index), feature.kind, feature.missingShare, feature.mean, feature.scale});
+        Watched& column =
+            m_columns.emplace_back(Watched{encoding.featureName(index), feature.kind, feature.missingShare,
+                                           feature.mean, feature.scale, feature.pooledShare});
         std::vector<double> values;
         for (const float cell : points.col(index)) {
             if (!std::isnan(cell))
@@ -58,7 +59,8 @@ void DriftWatch::addCounts(int feature, std::int64_t cells, std::int64_t gaps, s
 
 std::string DriftWatch::Watched::complaint() const
 {
-    if (cells - gaps >= leastWatchedRows / 2 && 2 * unknown > cells - gaps)
+    if (cells - gaps >= leastWatchedRows / 2 &&
+        static_cast<double>(unknown) > (0.5 + pooledShare) * static_cast<double>(cells - gaps))
         return fmt::format("has mostly values that the context does not know ({} of {})", unknown, cells - gaps);
     if (cells >= leastWatchedRows && gaps == cells && std::pow(usualMissingShare, cells) < 0.001)
         return "is empty in every row";

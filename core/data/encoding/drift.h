@@ -23,6 +23,7 @@ private:
         double usualMissingShare = 0;
         double mean = 0;
         double spread = 0; ///< A standard deviation, or 0 if it is not known.
+        double pooledShare = 0;
         double middle = 0; ///< The width of the points' middle half.
 
         std::int64_t cells = 0, gaps = 0, unknown = 0, numbers = 0, far = 0;

@@ -1,8 +1,11 @@
 #include "core/data/encoding/encoding.h"
 
 #include "core/base/error.h"
+#include "core/base/parallel.h"
 #include "core/data/encoding/cell_rules.h"
+#include "core/data/encoding/landmarks.h"
 #include "core/data/encoding/target_encoding.h"
+#include "core/data/table/round_numbers.h"
 
 #include <algorithm>
 #include <map>
@@ -12,22 +15,46 @@
 namespace icd {
 namespace {
 
-/// The categories that occur in `rows`, by their positions. A model reads the codes as a quantity, so neighbours should
-/// behave alike.
-std::vector<int> orderCategories(const Table& table, const Column& column, const std::vector<int>& rows, bool listsAll)
+/// Lists the categories that a group shares, and pools the others if together they make one. A model may read the codes
+/// as a quantity, so neighbours should behave alike.
+void listCategories(FeatureEncoding& feature, const Table& table, const EncodingBasis& basis)
 {
-    std::vector<bool> isListed(column.categories.size());
-    for (const int row : listsAll ? indices(table.rows) : rows)
-        isListed[(*column.codes)[row]] = true;
-    const CategoryShares shares(table, column, rows);
-    const Eigen::VectorXd position = shares.positionsAlong(shares.direction());
-    std::vector<int> order;
-    for (int code = 0; code < position.size(); ++code) {
-        if (isListed[code])
-            order.push_back(code);
+    Column column = table.columns[feature.column];
+    const MinGroup group = basis.group.value_or(MinGroup());
+    std::vector<std::vector<int>> members(column.categories.size());
+    for (const int row : basis.listedRows)
+        members[(*column.codes)[row]].push_back(row);
+    // An update's synthetic rows bring their export's pool along.
+    const auto pool =
+        static_cast<int>(std::ranges::find(column.categories, pooledCategoryName) - column.categories.begin());
+    if (pool == std::ssize(members)) {
+        column.categories.emplace_back(pooledCategoryName);
+        members.emplace_back();
     }
+    std::vector<int> codes = *column.codes;
+    for (int code = 0; code < std::ssize(members); ++code) {
+        if (code != pool && !group.isMetBy(members[code]))
+            std::ranges::copy(std::exchange(members[code], {}), std::back_inserter(members[pool]));
+    }
+    for (int& code : codes)
+        code = members[code].empty() ? pool : code;
+    column.codes = std::make_shared<const std::vector<int>>(std::move(codes));
+
+    const CategoryShares shares(table, column, basis.rows);
+    const Eigen::VectorXd position = shares.positionsAlong(shares.direction());
+    std::vector<int> order = indices(static_cast<int>(members.size()));
+    std::erase_if(order, [&](int code) { return !group.isMetBy(members[code]); });
     std::ranges::stable_sort(order, {}, [&](int code) { return position[code]; });
-    return order;
+    for (const int code : order) {
+        const auto place = static_cast<int>(feature.categories.size());
+        feature.missingCode = code == column.missingCode ? place : feature.missingCode;
+        if (code == pool && basis.group) {
+            feature.pooledCode = place;
+            feature.pooledShare =
+                roundedTo(static_cast<double>(members[pool].size()) / static_cast<double>(basis.listedRows.size()), 2);
+        }
+        feature.categories.push_back(column.categories[code]);
+    }
 }
 
 /// Before standardising. NaN for a missing value, or a category that the encoding lacks.
@@ -41,13 +68,14 @@ std::vector<double> valuesOf(const Column& column, const FeatureEncoding& featur
     std::map<std::string_view, double> placeOfName;
     for (const std::string& name : feature.categories)
         placeOfName.emplace(name, placeOfName.size());
+    const double unlisted = feature.pooledCode >= 0 ? feature.pooledCode : std::nan("");
     std::vector<double> placeOfCode;
     placeOfCode.reserve(column.categories.size());
     for (const std::string& name : column.categories)
-        placeOfCode.push_back(placeOfName.try_emplace(name, std::nan("")).first->second);
+        placeOfCode.push_back(placeOfName.try_emplace(name, unlisted).first->second);
     std::ranges::transform(rows, values.begin(), [&](int row) {
         const int code = (*column.codes)[row];
-        return code < 0 ? std::nan("") : placeOfCode[code];
+        return code < 0 ? unlisted : placeOfCode[code];
     });
     return values;
 }
@@ -56,13 +84,23 @@ std::vector<double> valuesOf(const Column& column, const FeatureEncoding& featur
 std::optional<FeatureEncoding> fittedTo(std::vector<double> values, FeatureEncoding feature)
 {
     std::erase_if(values, [](double value) { return std::isnan(value); });
+    const std::vector<double>& landmarks = feature.landmarks;
+    for (std::size_t row = 0; row < values.size() && !landmarks.empty();
+         ++row) // Or the scale would give an outlier away.
+        values[row] = std::clamp(values[row], landmarks.front(), landmarks.back());
     const Eigen::Map<const Eigen::VectorXd> known(values.data(), std::ssize(values));
     if (values.empty() || known.minCoeff() == known.maxCoeff())
         return {};
     const auto count = static_cast<double>(values.size());
     feature.mean = (known / count).sum();
     feature.scale = ((known.array() - feature.mean) / std::sqrt(count)).matrix().stableNorm();
-    return std::isnormal(feature.scale) ? std::optional(feature) : std::nullopt;
+    if (!std::isnormal(feature.scale))
+        return {};
+    if (landmarks.size() > 2) { // All their digits would let whoever knows the other rows work out the last.
+        feature.mean = roundestIn(feature.mean - feature.scale / 1000, feature.mean + feature.scale / 1000);
+        feature.scale = roundedTo(feature.scale, 3);
+    }
+    return feature;
 }
 
 /// The least and the greatest of `values` that lie within four times the range of nearly all others. Repeats count
@@ -79,19 +117,16 @@ std::pair<double, double> usualRangeOf(std::vector<double> values)
             std::ranges::upper_bound(values, high + outlyingRanges * (high - low))[-1]};
 }
 
-std::optional<FeatureEncoding> fitFeature(const Table& table, int index, const std::vector<int>& rows, bool listsAll)
+std::optional<FeatureEncoding> fitFeature(const Table& table, int index, const EncodingBasis& basis)
 {
     const Column& column = table.columns[index];
     FeatureEncoding feature{.column = index, .kind = column.kind, .notation = column.notation};
     feature.missingShare = static_cast<double>(column.missing) / table.rows;
-    if (feature.isCategorical()) {
-        for (const int code : orderCategories(table, column, rows, listsAll)) {
-            if (code == column.missingCode)
-                feature.missingCode = static_cast<int>(feature.categories.size());
-            feature.categories.push_back(column.categories[code]);
-        }
-    }
-    return fittedTo(valuesOf(column, feature, rows), feature);
+    if (feature.isCategorical())
+        listCategories(feature, table, basis);
+    else if (basis.group && (feature.landmarks = landmarksOf(column, basis.listedRows, *basis.group)).size() < 2)
+        return {};
+    return fittedTo(valuesOf(column, feature, basis.rows), feature);
 }
 
 /// `roundedTo`, but many times as fast wherever a power of ten is an exact double.
@@ -194,15 +229,29 @@ FeatureEncoding Encoding::predictedLabel() const
     return {.column = own.column, .kind = own.kind, .mean = own.mean, .scale = own.scale};
 }
 
-Encoding fitLabel(const Table& table, const std::vector<int>& rows, Notes& notes)
+Encoding fitLabel(const Table& table, const EncodingBasis& basis, Notes& notes)
 {
     Encoding encoding{table.columnNames(), table.labelColumn, table.classes(), table.classEdges, {}};
     if (!table.isRegression())
         return encoding;
     const Column& column = table.label();
-    const FeatureEncoding unfitted{.column = table.labelColumn, .kind = column.kind, .notation = column.notation};
-    std::vector<double> values = valuesOf(column, unfitted, rows);
+    FeatureEncoding unfitted{.column = table.labelColumn, .kind = column.kind, .notation = column.notation};
+    std::vector<double> values = valuesOf(column, unfitted, basis.rows);
+    // Later rows may go beyond the training rows' labels, and be no outliers.
+    const auto [least, greatest] = usualRangeOf(valuesOf(column, unfitted, basis.listedRows));
     std::tie(encoding.leastLabel, encoding.greatestLabel) = usualRangeOf(values);
+    encoding.leastLabel = std::min(encoding.leastLabel, least);
+    encoding.greatestLabel = std::max(encoding.greatestLabel, greatest);
+    std::vector<int> usualRows = basis.listedRows;
+    std::erase_if(usualRows, [&](int row) {
+        return (*column.numbers)[row] < encoding.leastLabel || (*column.numbers)[row] > encoding.greatestLabel;
+    });
+    if (basis.group && (unfitted.landmarks = landmarksOf(column, usualRows, *basis.group)).size() < 2)
+        throw InputError("label-nearly-constant",
+                         fmt::format("The label {} varies in too few rows to be learnt without disclosing them",
+                                     inQuotes(column.name)),
+                         {"use a table with more rows, or for public data {}", {{Setting::MinGroup, "1"}}},
+                         column.name);
     int outliers = 0;
     for (double& value : values) {
         const double capped = std::clamp(value, encoding.leastLabel, encoding.greatestLabel);
@@ -224,30 +273,37 @@ Encoding fitLabel(const Table& table, const std::vector<int>& rows, Notes& notes
     return encoding;
 }
 
-Encoding fitEncoding(const Table& table, const std::vector<int>& rows, Notes& notes, const StopToken& stop,
-                     bool listsAll)
+Encoding fitEncoding(const Table& table, const EncodingBasis& basis, Notes& notes, const StopToken& stop)
 {
-    Encoding encoding = fitLabel(table, rows, notes);
-    if (listsAll &&
-        encoding.isRegression()) { // Later rows may go beyond the training rows' labels, and be no outliers.
-        const auto [least, greatest] = usualRangeOf(*table.label().numbers);
-        encoding.leastLabel = std::min(encoding.leastLabel, least);
-        encoding.greatestLabel = std::max(encoding.greatestLabel, greatest);
-    }
+    Encoding encoding = fitLabel(table, basis, notes);
     std::vector<std::string> constant;
-    for (int index = 0; index < std::ssize(table.columns); ++index) {
-        const Column& column = table.columns[index];
-        stop.check();
-        if (column.role != Role::Numeric && column.role != Role::Categorical)
-            continue;
-        if (std::optional<FeatureEncoding> feature = fitFeature(table, index, rows, listsAll))
-            encoding.features.push_back(std::move(*feature));
-        else
-            constant.push_back(column.name);
-    }
+    std::vector<std::string> pooled;
+    const auto fit = [&](int index) {
+        const Role role = table.columns[index].role;
+        return role == Role::Numeric || role == Role::Categorical ? fitFeature(table, index, basis) : std::nullopt;
+    };
+    forEachColumn(static_cast<int>(table.columns.size()), table.rows, fit,
+                  [&](int index, std::optional<FeatureEncoding> feature) {
+                      const Column& column = table.columns[index];
+                      stop.check();
+                      if (feature && feature->isCategorical() && basis.group && basis.group->size > 1 &&
+                          feature->categories.size() < column.categories.size() + (feature->pooledCode >= 0 ? 1 : 0))
+                          pooled.push_back(column.name);
+                      if (feature)
+                          encoding.features.push_back(std::move(*feature));
+                      else if (column.role == Role::Numeric || column.role == Role::Categorical)
+                          constant.push_back(column.name);
+                  });
+    const int least = basis.group.value_or(MinGroup()).size;
     if (!constant.empty())
-        notes.push_back({"constant-columns",
-                         fmt::format("Constant or empty in the training rows, and so ignored: {}", listed(constant))});
+        notes.push_back(
+            {"constant-columns", fmt::format("Constant or empty in the training rows{}, and so ignored: {}",
+                                             least > 1 ? ", but for too few to disclose" : "", listed(constant))});
+    if (!pooled.empty())
+        notes.push_back(
+            {"categories-pooled",
+             fmt::format("Categories that fewer than {} share are pooled, and not named, in {}", least, listed(pooled)),
+             overruledBy({{Setting::MinGroup, "1"}})});
     return encoding;
 }
 

@@ -1,16 +1,19 @@
 #pragma once
 
 #include "core/base/context.h"
+#include "core/base/min_group.h"
 #include "core/base/stop_token.h"
 #include "core/data/table/table.h"
 
 namespace icd {
 
+inline constexpr const char* pooledCategoryName = "(other)";
+
 /// Far beyond any value that a model tells apart, and small enough to be squared as a float.
 inline constexpr double largestInput = 1e15;
 
 /// How one column becomes a model's input: (value - mean) / scale, where a category's value is its place in the list.
-/// A missing number, and a category that is not listed, become 0.
+/// A missing number becomes 0, and so does a category that is not listed, unless there is a pool for those.
 struct FeatureEncoding {
     int column = 0; ///< In the source.
     ValueKind kind = ValueKind::Number;
@@ -19,13 +22,17 @@ struct FeatureEncoding {
     std::vector<std::string> categories = {};
     int missingCode = -1;
     bool keepsMissing = false; ///< A missing number stays NaN, for the model to deal with. Never so in a run.
-    /// Rising: values that the training rows have, which are all that a number is then decoded to. Empty if it is free.
+    /// Rising: all that a number is decoded to. Empty if it is free, and else the landmarks.
     std::vector<double> levels = {};
     int oneHotGroup = -1; ///< Among the 0/1 features that share one, exactly one is 1.
     Notation notation = {};
     double missingShare = 0; ///< Of the training rows.
     std::optional<double> missingFill =
         {}; ///< What a missing value stands as, if not the mean. It is among any levels.
+
+    int pooledCode = -1; ///< The category that stands for all that are not listed.
+    double pooledShare = 0;
+    std::vector<double> landmarks = {}; ///< As landmarks.h has them. Only a run knows them.
 
     bool isCategorical() const { return kind == ValueKind::Category; }
     float encode(double value) const;
@@ -66,13 +73,19 @@ struct Encoding {
     const std::string& featureName(int feature) const { return columns[features[feature].column]; }
 };
 
-/// With no features yet. A numeric label is fitted to `rows`.
-Encoding fitLabel(const Table& table, const std::vector<int>& rows, Notes& notes);
+/// What an encoding is fitted to.
+struct EncodingBasis {
+    std::vector<int> rows;
+    /// These rows' categories and landmarks are listed: the same ones, or all that are to be learnt in the end.
+    std::vector<int> listedRows = rows;
+    std::optional<MinGroup> group = {}; ///< Without one, nothing is pooled and there are no landmarks.
+};
 
-/// Learns from `rows` alone. It leaves out, with a note, the columns that are constant there.
-/// If it `listsAll`, the categories of other rows get a place too, as if they told nothing.
-Encoding fitEncoding(const Table& table, const std::vector<int>& rows, Notes& notes, const StopToken& stop = {},
-                     bool listsAll = false);
+/// With no features yet.
+Encoding fitLabel(const Table& table, const EncodingBasis& basis, Notes& notes);
+
+/// It leaves out, with a note, the columns that are constant in the rows, or in all but a few.
+Encoding fitEncoding(const Table& table, const EncodingBasis& basis, Notes& notes, const StopToken& stop = {});
 
 /// Training rows and queries both go through this. `columns` stand where those of the encoding's source did.
 Matrix encodeFeatures(const std::vector<Column>& columns, const Encoding& encoding, const std::vector<int>& rows);

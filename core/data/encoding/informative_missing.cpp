@@ -23,14 +23,15 @@ Eigen::ArrayXd sharesOf(const Eigen::ArrayXd& counts)
     return counts / counts.sum();
 }
 
-std::optional<double> placeForMissing(const FeatureEncoding& feature, const Table& table, const Split& split)
+std::optional<double> placeForMissing(const FeatureEncoding& feature, const Table& table, const Split& split,
+                                      const MinGroup& group)
 {
     const std::vector<double>& cells = *table.columns[feature.column].numbers;
     std::vector<int> gaps;
     std::vector<int> known;
     for (const int row : split.training)
         (std::isnan(cells[row]) ? gaps : known).push_back(row);
-    if (gaps.size() < 10 || known.size() < 10)
+    if (gaps.size() < 10 || known.size() < 10 || !group.isMetBy(gaps))
         return {};
     const std::size_t third = known.size() / 3;
     const auto distance = [&](int row) { return std::abs(cells[row] - feature.mean); };
@@ -66,19 +67,21 @@ std::optional<double> placeForMissing(const FeatureEncoding& feature, const Tabl
 
 } // namespace
 
-void setInformativeMissingApart(Encoding& encoding, const Table& table, const Split& split, Notes& notes)
+void setInformativeMissingApart(Encoding& encoding, const Table& table, const Split& split, const MinGroup& group,
+                                Notes& notes)
 {
     for (FeatureEncoding& feature : encoding.features) {
         if (feature.levels.empty() || table.columns[feature.column].missing == 0)
             continue;
-        feature.missingFill = placeForMissing(feature, table, split);
+        feature.missingFill = placeForMissing(feature, table, split, group);
         if (!feature.missingFill)
             continue;
         feature.levels.insert(std::ranges::lower_bound(feature.levels, *feature.missingFill), *feature.missingFill);
+        feature.landmarks = feature.levels;
         const std::string& name = encoding.columns[feature.column];
         notes.push_back({"gaps-set-apart",
                          fmt::format("Being missing in column {} tells something about the label, so the model sees "
-                                     "those cells apart instead",
+                                     "those cells apart",
                                      inQuotes(name)),
                          {},
                          name});

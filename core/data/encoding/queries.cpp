@@ -193,7 +193,8 @@ std::vector<int> QueryReader::categories(const SheetColumn& cells, int feature)
             0) {
             matches[code] = missingCode;
         } else if (matches[code] < 0 && !isMissingMarker(spelling.text)) {
-            countUnknown(cells.name, spelling, spelling.rows);
+            if (feature < 0 || own.pooledCode < 0) // A pool cannot tell a rare category from a new one.
+                countUnknown(cells.name, spelling, spelling.rows);
             unknown += spelling.rows;
             continue;
         }

@@ -68,7 +68,7 @@ std::optional<LabelledRows> crossFitted(const LabelledRows& encoded, const Table
                 const auto last = std::ranges::upper_bound(order, blind[code] + 0.02) - order.begin();
                 const auto drawn =
                     std::min(first + random.below(static_cast<int>(last - first) + 1), std::ssize(order) - 1);
-                if (all.sizes[code] < rareCategoryRows)
+                if (all.sizes[code] < rareCategoryRows && listed.contains(column.categories[code]))
                     fitted->features(place, index) = feature.encode(static_cast<double>(drawn));
             }
         }

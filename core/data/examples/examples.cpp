@@ -253,7 +253,10 @@ Table makeExample(std::string_view name, const ExampleSettings& settings)
     const Sheet sheet = makeSheet(std::string(found->example.title), found->header, settings.rows,
                                   [&](int row) { return found->drawRow({random, row, settings.noise}); });
     const std::string& label = found->header.back();
-    return interpret(sheet, {.label = label, .task = label == "class" ? Task::Classification : Task::Regression});
+    Table table =
+        interpret(sheet, {.label = label, .task = label == "class" ? Task::Classification : Task::Regression});
+    table.isMadeUp = true;
+    return table;
 }
 
 } // namespace icd

@@ -18,7 +18,14 @@ bool areWhole(const std::vector<double>& numbers)
     return std::ranges::all_of(numbers, [](double value) { return std::isnan(value) || value == std::floor(value); });
 }
 
-/// In small letters with single spaces: "customer no" for CustomerNo and for CUSTOMER_NO.
+bool isNamedAsPostcode(const std::string& name)
+{
+    thread_local Pattern pattern(R"(\b(zip[0-9]?|zipcode|post ?code|postal|plz|postleitzahl|fips|pin ?code)\b)");
+    return pattern.isFoundIn(wordsOfName(name));
+}
+
+} // namespace
+
 std::string wordsOfName(const std::string& name)
 {
     std::string words;
@@ -35,20 +42,14 @@ std::string wordsOfName(const std::string& name)
     return asciiLower(words.substr(0, words.find_last_not_of(' ') + 1));
 }
 
-bool isNamedAsPostcode(const std::string& name)
-{
-    thread_local Pattern pattern(R"(\b(zip[0-9]?|zipcode|post ?code|postal|plz|postleitzahl|fips|pin ?code)\b)");
-    return pattern.isFoundIn(wordsOfName(name));
-}
-
 bool isNamedAsPerson(const std::string& name)
 {
-    thread_local Pattern pattern("^(subject|patient|participant|speaker|customer|client|user|person|respondent|student|"
-                                 "member|employee|animal|session) ?(id|no|nr|num|number|code|key|#)?$");
+    thread_local Pattern pattern(
+        "^(subject|patient|participant|speaker|customer|client|user|person|respondent|student|"
+        "member|employee|animal|session|pupil|applicant|borrower|passenger|player|donor|guest|resident|tenant|"
+        "paciente|paziente|cliente|kunde|pacjent) ?(id|no|nr|num|number|code|key|name|#)?$");
     return pattern.isFoundIn(wordsOfName(name));
 }
-
-} // namespace
 
 bool isPaddedCode(std::string_view cell)
 {

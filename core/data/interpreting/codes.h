@@ -18,6 +18,12 @@ bool holdsCodes(const SheetColumn& cells, const Column& numbers);
 /// Whether whole numbers tell rows or people apart, and so say nothing about new ones.
 bool holdsIdentifiers(const Column& numbers);
 
+/// In small letters with single spaces: "customer no" for CustomerNo and for CUSTOMER_NO.
+std::string wordsOfName(const std::string& name);
+
+/// Such as "patient" or "CustomerNo".
+bool isNamedAsPerson(const std::string& name);
+
 /// Such as "id", "user_id" or "TicketID".
 bool isNamedAsIdentifier(const std::string& name);
 /// Such as "patient" or "user_id".

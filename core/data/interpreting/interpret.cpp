@@ -9,6 +9,7 @@
 #include "core/data/interpreting/role_guess.h"
 #include "core/data/interpreting/words.h"
 #include "core/data/table/bands.h"
+#include "core/data/table/round_numbers.h"
 
 #include <algorithm>
 
@@ -177,7 +178,15 @@ private:
         std::ranges::sort(sorted);
         std::vector<double>& edges = m_table.classEdges;
         for (int cut = 1; cut < m_choices.quantileClasses && !sorted.empty(); ++cut) {
-            const double edge = sorted[(sorted.size() * cut - 1) / m_choices.quantileClasses];
+            // A round number among the nearest rows, since the classes are named after it.
+            const auto place = static_cast<std::ptrdiff_t>((sorted.size() * cut - 1) / m_choices.quantileClasses);
+            const std::ptrdiff_t leeway =
+                std::min<std::ptrdiff_t>(2, std::ssize(sorted) / m_choices.quantileClasses / 20);
+            const auto next = std::upper_bound(sorted.begin(), sorted.end() - 1, sorted[place]);
+            const double low = sorted[std::max<std::ptrdiff_t>(0, next - sorted.begin() - 1 - leeway)];
+            const double high = std::max(*next, sorted[std::min(place + 1 + leeway, std::ssize(sorted) - 1)]);
+            const double edge = roundestIn(std::max(low, sorted[std::max<std::ptrdiff_t>(0, place - leeway)]),
+                                           std::nextafter(high, low), measured.kind);
             if (edge < sorted.back() && (edges.empty() || edge > edges.back())) // Ties can leave fewer classes.
                 edges.push_back(edge);
         }

@@ -2,6 +2,7 @@
 
 #include "core/data/interpreting/codes.h"
 #include "core/data/interpreting/numbers.h"
+#include "core/data/interpreting/people.h"
 #include "core/data/interpreting/unicode.h"
 #include "core/data/interpreting/words.h"
 
@@ -83,6 +84,8 @@ std::string reasonToIgnore(const Column& column)
     const int known = rows - column.missing;
     if (known == 0)
         return "is empty";
+    if (column.name == weightColumnName && column.numbers)
+        return "weighs the rows";
     if (column.numbers)
         return reasonToIgnoreNumbers(column);
     const auto distinct = static_cast<int>(column.categories.size());
@@ -90,6 +93,8 @@ std::string reasonToIgnore(const Column& column)
         return "is constant";
     if ((distinct > 20 && 2 * distinct > known) || (distinct >= 6 && distinct == rows))
         return "looks like an identifier or free text";
+    if (namesPeople(column))
+        return "names people";
     const int most = std::ranges::count_if(column.categories, isCode) > distinct * 9 / 10 ? maxCodes : maxCategories;
     return distinct > most ? fmt::format("has more than {} different texts", most) : "";
 }

@@ -1,6 +1,7 @@
 #include "core/data/table/bands.h"
 
 #include "core/base/text.h"
+#include "core/data/table/round_numbers.h"
 
 #include <algorithm>
 #include <cmath>
@@ -10,18 +11,6 @@ namespace {
 
 constexpr std::size_t mostBands = 8;
 constexpr std::size_t leastBandRows = 10;
-
-/// The number of fewest digits from `low` up to, but without, `high`.
-double roundestBetween(double low, double high)
-{
-    if (low <= 0 && high > 0)
-        return 0;
-    for (int digits = 1; digits < 16; ++digits) {
-        if (const double rounded = roundedTo(low / 2 + high / 2, digits); rounded >= low && rounded < high)
-            return rounded;
-    }
-    return low;
-}
 
 } // namespace
 
@@ -35,10 +24,12 @@ std::vector<double> bandEdgesOf(std::vector<double> values)
     for (auto left = static_cast<std::ptrdiff_t>(std::clamp<std::size_t>(values.size() / leastBandRows, 2, mostBands));
          left > 1 && first != values.end() && *first < values.back(); --left) {
         const std::ptrdiff_t share = (values.end() - first) / left;
+        const std::ptrdiff_t leeway = std::max<std::ptrdiff_t>(2, share / 8); // So that no edge is one row's value.
         const auto top = std::lower_bound(first, values.end(), values.back()) - 1;
-        const double low = *std::min(top, first + std::max<std::ptrdiff_t>(0, share - share / 8 - 1));
-        const double high = std::max(first[share + share / 8], *std::upper_bound(first, values.end(), low));
-        first = std::upper_bound(first, values.end(), edges.emplace_back(roundestBetween(low, high)));
+        const double low = *std::min(top, first + std::max<std::ptrdiff_t>(0, share - leeway - 1));
+        const double high = std::max(first[std::min(share + leeway, values.end() - first - 1)],
+                                     *std::upper_bound(first, values.end(), low));
+        first = std::upper_bound(first, values.end(), edges.emplace_back(roundestIn(low, std::nextafter(high, low))));
     }
     return edges;
 }

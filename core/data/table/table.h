@@ -12,6 +12,9 @@ namespace icd {
 /// One each for training, validation and testing.
 inline constexpr int minRowsPerClass = 3;
 
+/// In which portable rows say how much each counts.
+inline constexpr const char* weightColumnName = "sample_weight";
+
 enum class Role : std::uint8_t { Numeric, Categorical, Label, Ignored };
 /// Dates count days since 1970, and a Time counts them since midnight.
 enum class ValueKind : std::uint8_t { Number, Date, DateAndTime, Category, Time };
@@ -59,6 +62,7 @@ struct Table {
     std::string path = {}; ///< Absolute, if it was read from a file.
     /// If rows of the source were left out: -1 for each of those, and for the others their place here. Not saved.
     std::vector<int> rowOfSource = {};
+    bool isMadeUp = false; ///< An example or a painting, whose rows are about no one.
 
     const Column& label() const { return columns[labelColumn]; }
     /// Such a label has its numbers, and also codes and categories, which are its bands.

@@ -1,5 +1,6 @@
 #include "core/desktop/geometry/plane.h"
 
+#include "core/base/min_group.h"
 #include "core/desktop/geometry/neighbour_map.h"
 #include "core/desktop/geometry/projections.h"
 
@@ -15,13 +16,18 @@ std::pair<float, float> rangeOf(const Eigen::VectorXf& values)
     if (sorted.empty())
         return {-1, 1};
     std::ranges::sort(sorted);
-    const float bulkLow = sorted[sorted.size() / 100];
-    const float bulkHigh = sorted[sorted.size() - 1 - sorted.size() / 100];
-    const float reach = bulkHigh > bulkLow ? (bulkHigh - bulkLow) / 2 : std::numeric_limits<float>::max();
-    const float low = std::max(sorted.front(), bulkLow - reach);
-    const float high = std::min(sorted.back(), bulkHigh + reach);
-    const float margin = high > low ? 0.1F * (high - low) : 1;
-    return {low - margin, high + margin};
+    // A page shows these ends, so they lie on a coarse grid that no single row sets.
+    const std::size_t outer =
+        std::max(sorted.size() / 100, std::min<std::size_t>(usualMinGroup - 1, sorted.size() / 20));
+    float low = sorted[outer];
+    float high = sorted[sorted.size() - 1 - outer];
+    if (!(high > low))
+        std::tie(low, high) = std::pair(low - 1, high + 1);
+    const float width = high - low;
+    const float step = std::exp2(std::floor(std::log2(width / 8)));
+    low = std::max(sorted.front(), low - width / 2);
+    high = std::min(sorted.back(), high + width / 2);
+    return {step * (std::ceil(low / step) - 1.5F), step * (std::floor(high / step) + 1.5F)};
 }
 
 } // namespace

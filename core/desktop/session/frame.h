@@ -8,7 +8,7 @@
 #include "core/desktop/session/overview.h"
 #include "core/desktop/session/real_rows.h"
 #include "core/pipeline/explain/effects.h"
-#include "core/pipeline/explain/point_traits.h"
+#include "core/pipeline/explain/point_summaries.h"
 #include "core/pipeline/run.h"
 
 #include <map>
@@ -67,10 +67,8 @@ struct RowExplanation : RowEffects {
 struct PointCard {
     static constexpr int traitCount = 3;
 
-    int standsFor = 0;    ///< Training rows.
-    int selectedRows = 0; ///< Of any part, that it stands for.
-    // These are filled in only for the cards in view.
-    std::vector<Trait> traits = {};
+    PointSummary summary = {}; ///< Its asked rows are the selected ones.
+                               // These are filled in only for the cards in view.
     std::vector<Neighbour> nearest = {};
     std::optional<double> need = {}; ///< By how much the validation loss rises without it.
 };

@@ -6,18 +6,9 @@ namespace icd {
 namespace {
 
 constexpr int mostCountedRows = 20'000;
+constexpr int mostFrozenCountedRows = 4000;
 constexpr int importanceRows = 100;
 constexpr int mostAnsweredSelection = 2000;
-
-/// From a sample, scaled up to `all` rows.
-std::vector<int> estimatedCounts(const Context& context, const LabelledRows& sample, std::int64_t all,
-                                 const StopToken& stop)
-{
-    std::vector<int> counts = rowsPerPoint(context, sample, stop);
-    for (int& count : counts)
-        count = static_cast<int>(count * all / std::max(1, sample.size()));
-    return counts;
-}
 
 } // namespace
 
@@ -68,20 +59,24 @@ void Inspector::makeCards(const Scope& scope, const StopToken& stop)
     std::vector<PointCard> cards = m_countsAreFresh ? *m_cards : std::vector<PointCard>(context.size());
     if (!m_countsAreFresh) {
         const std::vector<int> selection = scope.view.selection ? *scope.view.selection : std::vector<int>();
-        const std::vector<int> all =
-            estimatedCounts(context, data.training.head(mostCountedRows), data.training.size(), stop);
-        const std::vector<int> selected =
-            estimatedCounts(context, RealRows(data).pick(selection, mostCountedRows), std::ssize(selection), stop);
-        for (int point = 0; point < context.size(); ++point)
-            cards[point] = {.standsFor = all[point],
-                            .selectedRows = selected[point],
-                            .need = m_loss ? (*m_cards)[point].need : std::nullopt};
+        const int most = scope.run.settings().forVote ? mostCountedRows : mostFrozenCountedRows;
+        const Matrix asked = RealRows(data).pick(selection, most).features;
+        // As an export counts them.
+        const bool countsAll = scope.run.settings().learnsAllRows && data.table->rows <= most;
+        const std::vector<PointSummary> summaries =
+            summariesOf(scope.run, countsAll ? std::make_shared<const Dataset>(withAllRows(data)) : scope.run.data(),
+                        context, most, stop, asked);
+        for (int point = 0; point < context.size(); ++point) {
+            cards[point] = {.summary = summaries[point], .need = m_loss ? (*m_cards)[point].need : std::nullopt};
+            int& selected = cards[point].summary.askedRows;
+            selected = static_cast<int>(selected * std::ssize(selection) / std::max<Eigen::Index>(1, asked.rows()));
+        }
     }
     for (const int point : scope.view.cardsInView) {
         stop.check();
         if (point >= context.size() || !cards[point].nearest.empty())
             continue;
-        cards[point].traits = traitsOf(context, point, scope.overview.training, data.encoding, PointCard::traitCount);
+
         cards[point].nearest = nearestRows(context.features.row(point), data.training.features, 3);
     }
     m_cards = std::make_shared<const std::vector<PointCard>>(std::move(cards));

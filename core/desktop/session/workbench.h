@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/desktop/session/errand.h"
 #include "core/desktop/session/observer.h"
 #include "core/desktop/session/undo_stack.h"
+#include "core/pipeline/errand.h"
 #include "core/pipeline/teaching.h"
 #include "core/user_data/recovery.h"
 

@@ -1,6 +1,7 @@
 #include "core/distill/teacher/mixup.h"
 
 #include "core/base/random.h"
+#include "core/distill/recipe.h"
 #include "core/distill/start.h"
 #include "core/nn/tensors/device.h"
 #include "core/nn/tensors/tensors.h"
@@ -65,15 +66,17 @@ Matrix mixupRows(const DistillProblem& problem, const Matrix& real, int count, s
     const auto neighbours = nearest.accessor<std::int64_t, 2>();
     Random random(seed, Stream::Teacher, 2);
     Matrix mixed(count, real.cols());
+    // Further from a short table's rows, the teacher's answers tell less about which they were.
+    const double boldness = real.rows() <= shortTableRows && !problem.training.isRegression() ? 2 : 1;
     for (int row = 0; row < count; ++row) {
         const int own = random.below(static_cast<int>(real.rows()));
         // The last rows, which are held out, are all near ones, as real rows would be.
-        const bool isFar = row < count - heldOutRows && random.chance(farShare);
+        const bool isFar = row < count - heldOutRows && random.chance(boldness * farShare);
         const std::int64_t other = isFar ? random.below(static_cast<int>(real.rows()))
                                          : neighbours[own][random.below(static_cast<int>(nearest.size(1)))];
         for (int column = 0; column < real.cols(); ++column) {
-            const auto share =
-                static_cast<float>(isFar ? static_cast<double>(random.chance(farCellShare)) : random.uniform());
+            const auto share = static_cast<float>(isFar ? static_cast<double>(random.chance(boldness * farCellShare))
+                                                        : random.uniform());
             mixed(row, column) =
                 std::lerp(real(own, column), real(other, column), isDiscrete[column] ? std::round(share) : share);
         }

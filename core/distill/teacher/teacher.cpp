@@ -2,6 +2,8 @@
 
 #include "core/base/folds.h"
 #include "core/base/random.h"
+#include "core/distill/groups/groups.h"
+#include "core/distill/recipe.h"
 #include "core/distill/start.h"
 #include "core/distill/teacher/mixup.h"
 #include "core/learners/ensemble/oblivious_boosting.h"
@@ -69,7 +71,10 @@ Eigen::VectorXf variancesAround(const EnsembleProblem& ensemble, const EnsembleO
 
 Matrix softTargetsOf(const EnsembleProblem& ensemble, const EnsembleOutputs& outputs, const StopToken& stop)
 {
-    Matrix expected = expectedTargets(outputs.atRows, ensemble.labels.task());
+    Matrix all = outputs.atRows;
+    if (ensemble.labels.size() <= shortTableRows) // No row is then taught by what its own label did.
+        all(outputs.watched, Eigen::indexing::all) = outputs.outOfFold;
+    Matrix expected = expectedTargets(all, ensemble.labels.task());
     if (expected.cols() > 1)
         return expected;
     Matrix targets(expected.rows(), 2);
@@ -99,11 +104,8 @@ EnsembleProblem ensembleProblemOf(const DistillProblem& problem, const Matrix& o
     ensemble.rows = alongCurves(stackedRows({labelled.features, others}), quantileTransforms(problem));
     for (const CategoryGrid& grid : problem.categories) {
         ensemble.categories[grid.column] = grid.count;
-        for (float& cell : ensemble.rows.col(grid.column)) {
-            const float place = (cell - grid.first) / grid.spacing;
-            const float code = std::clamp(std::round(place), 0.0F, static_cast<float>(grid.count - 1));
-            cell = cell == 0 && std::abs(place - code) > 0.01F ? -1 : code;
-        }
+        for (float& cell : ensemble.rows.col(grid.column))
+            cell = static_cast<float>(codeOn(grid, cell));
     }
     return ensemble;
 }
@@ -128,7 +130,8 @@ Teacher fitTeacher(const DistillProblem& problem, const TeacherWishes& wishes, c
     Matrix ofReal = Matrix::Zero(real.size(), targets.cols()); // Past the teacher's rows, the labels serve.
     ofReal.leftCols(real.labels.targetCount()) = real.labels.targets();
     const Eigen::Index width = real.labels.targetCount();
-    const Matrix pulls = ownLabelShare * (ofReal.topLeftCorner(taught, width) - targets.topLeftCorner(taught, width));
+    const Matrix pulls = (taught > shortTableRows ? ownLabelShare : 0) *
+                         (ofReal.topLeftCorner(taught, width) - targets.topLeftCorner(taught, width));
     ofReal.topRows(taught) = targets.topRows(taught);
     ofReal.topLeftCorner(taught, width) += pulls;
     const Matrix ofMixed = targets.middleRows(ensemble.labels.size(), mixed.rows());

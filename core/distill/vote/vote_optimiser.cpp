@@ -68,10 +68,7 @@ VoteOptimiser::VoteOptimiser(const Model& model, const DistillProblem& problem, 
           problem.categories.empty() ? 0 : std::min(100'000, problem.training.size()))),
       m_epsilon(at::full({}, 1e-20, options())), m_isFine(Eigen::RowVectorXf::Zero(problem.training.cellColumns()))
 {
-    const Matrix cells = problem.training.cells();
-    Matrix range(2, cells.cols());
-    range << cells.colwise().minCoeff(), cells.colwise().maxCoeff();
-    m_limits = toTensor(alongCurves(range, curves), options()).unbind();
+
     for (const CellLevels& own : problem.levels) {
         m_isFine[own.column] = std::ssize(own.values) > fewCategories ? 1 : 0;
         if (own.column == problem.training.columns())
@@ -109,9 +106,9 @@ Optimiser::Parts VoteOptimiser::ratesFor(const Context& context, const std::vect
     return {toTensor(ofCells, options()), toTensor(ofPoints, options()), toTensor(ofWeights, options()), {}};
 }
 
-void VoteOptimiser::prepare(const Context& layoutSource, const Context& origin, const std::vector<bool>& pinned)
+void VoteOptimiser::prepare(const Context& layoutSource, const std::vector<bool>& pinned)
 {
-    Optimiser::prepare(layoutSource, origin, pinned);
+    Optimiser::prepare(layoutSource, pinned);
     m_rates = ratesFor(layoutSource, pinned).joined();
     m_decays = at::zeros_like(m_rates);
     const Parts decays = partsOf(m_decays);
@@ -164,9 +161,8 @@ Iterate VoteOptimiser::after(const Iterate& now, Objective& objective, double ra
     }
     // A point that was dragged out of the range by hand may stay where it was put.
     const auto [least, greatest] = bounds();
-    const bool isTethered = least.defined() && least.size(0) > 1;
-    const at::Tensor lowest = at::minimum(points, isTethered ? least : m_limits[0]);
-    const at::Tensor highest = at::maximum(points, isTethered ? greatest : m_limits[1]);
+    const at::Tensor lowest = at::minimum(points, least);
+    const at::Tensor highest = at::maximum(points, greatest);
 
     const auto tensorsOf = [&](const at::Tensor& all) {
         const Parts parts = partsOf(all);

@@ -12,7 +12,7 @@ public:
     VoteOptimiser(const Model& model, const DistillProblem& problem, const DistillSettings& settings,
                   const std::vector<ColumnCurve>& curves);
 
-    void prepare(const Context& layoutSource, const Context& origin, const std::vector<bool>& pinned) override;
+    void prepare(const Context& layoutSource, const std::vector<bool>& pinned) override;
     Iterate startAt(const Context& context, int step) const override;
     Iterate after(const Iterate& now, Objective& objective, double rate, std::optional<double> annealingShare,
                   const StopToken& stop) const override;
@@ -28,8 +28,8 @@ private:
 
     int m_batch;
     int m_updates;
-    Matrix m_sample;  ///< The first training rows, if they have categories.
-    Tensors m_limits; ///< The least and the greatest cells of the training rows, along the curves.
+    Matrix m_sample; ///< The first training rows, if they have categories.
+
     at::Tensor m_epsilon;
     Eigen::RowVectorXf m_isFine; ///< [cells]: 1 for a number with many levels, which loses little by rounding.
     std::vector<float> m_labelLevels;

@@ -6,7 +6,8 @@ namespace icd {
 namespace {
 
 // Chosen on validation rows.
-constexpr int mostBendSegments = 64;
+constexpr int mostBendSegments = 256;
+
 constexpr int mostBendKnots = 4000; // Over all columns of a wide table.
 constexpr float bendReach = 3;      // In standard deviations.
 constexpr int relevanceSegments = 8;
@@ -14,6 +15,12 @@ constexpr float startingSharpness = 3; // The length of a head's weights.
 constexpr float weightNoise = 0.6F;
 constexpr float placeNoise = 0.5F;
 constexpr float placeShare = 0.7F;
+
+/// A short table would be learnt by heart through many, and a long one repays them.
+int bendSegmentsFor(int rows)
+{
+    return std::min(rows / 50, std::max(64, rows / 140));
+}
 
 PlaceGrid gridOfCategories(const CategoryGrid& categories)
 {
@@ -73,19 +80,6 @@ struct KnotMeans {
 
 } // namespace
 
-void mixIdentifyingCells(Matrix& points, const Matrix& rows, const std::vector<PlaceGrid>& grids, Random& random)
-{
-    constexpr int identifyingCategories = 100;
-    const auto isFixed = [](const PlaceGrid& grid) { return grid.isCategory && grid.knots > fewCategories; };
-    const bool areMostFixed = 2 * std::ranges::count_if(grids, isFixed) > std::ssize(grids);
-    for (int column = 0; column < points.cols(); ++column) {
-        if (!isFixed(grids[column]) || (!areMostFixed && grids[column].knots <= identifyingCategories))
-            continue;
-        for (float& cell : points.col(column))
-            cell = rows(random.below(static_cast<int>(rows.rows())), column);
-    }
-}
-
 int nearestKnot(const PlaceGrid& grid, float cell)
 {
     if (grid.placesUnknown && cell == 0)
@@ -106,10 +100,14 @@ Context withVoteParameters(Context points, const DistillProblem& problem, const 
     int knots = 0;
     for (int column = 0; column < columns; ++column) {
         const auto categories = std::ranges::find(problem.categories, column, &CategoryGrid::column);
-        parameters.grids.push_back(categories != problem.categories.end()
-                                       ? gridOfCategories(*categories)
-                                       : gridOfNumbers(problem.sampleOf(column), parameters.curves[column],
-                                                       std::clamp(mostBendKnots / columns, 4, mostBendSegments)));
+        parameters.grids.push_back(
+            categories != problem.categories.end()
+                ? gridOfCategories(*categories)
+                : gridOfNumbers(problem.landmarksOf(column).empty() ? problem.sampleOf(column)
+                                                                    : problem.landmarks[column],
+                                parameters.curves[column],
+                                std::clamp(std::min(mostBendKnots / columns, bendSegmentsFor(problem.training.size())),
+                                           6, mostBendSegments)));
         knots += parameters.grids.back().knots;
     }
 
@@ -131,8 +129,6 @@ Context withVoteParameters(Context points, const DistillProblem& problem, const 
     for (float& weight : weights.topRows(columns).reshaped())
         weight += weightNoise * static_cast<float>(random.normal());
 
-    if (!settings.realistic)
-        mixIdentifyingCells(points.features, sample.features, parameters.grids, random);
     parameters.labelShifts = Matrix::Zero(points.size(), plainVotes(points.labels).cols() + voteHeads);
     parameters.readout = {};
     if (points.isRegression())

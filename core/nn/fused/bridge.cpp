@@ -2,9 +2,13 @@
 
 #include "core/nn/fused/path.h"
 
+#include <ATen/Parallel.h>
 #include <ATen/TensorIterator.h>
 #include <c10/util/ScopeExit.h>
 #include <torch/csrc/autograd/custom_function.h>
+
+// NOLINTNEXTLINE(readability-identifier-naming): MKL's name. It is null where Torch is built without MKL.
+extern "C" [[gnu::weak]] int MKL_Set_Num_Threads_Local(int threads);
 
 namespace icd::fused {
 namespace {
@@ -80,7 +84,14 @@ void inParallel(int count, const std::function<void(int job)>& work)
     Interruption* callers = Interruption::current();
     const auto run = [&](char** data, const std::int64_t* /*strides*/, std::int64_t size, std::int64_t /*rows*/) {
         Interruption* own = std::exchange(Interruption::current(), callers);
-        const auto giveBack = c10::make_scope_exit([&] { Interruption::current() = own; });
+        // OpenMP grants a job no further threads, and MKL's solvers give nonsense if they count on some.
+        at::get_num_threads(); // On a new thread this sets MKL's, so it must come first.
+        const int mklThreads = MKL_Set_Num_Threads_Local != nullptr ? MKL_Set_Num_Threads_Local(1) : 0;
+        const auto giveBack = c10::make_scope_exit([&] {
+            Interruption::current() = own;
+            if (MKL_Set_Num_Threads_Local != nullptr)
+                MKL_Set_Num_Threads_Local(mklThreads);
+        });
         for (std::int64_t offset = 0; offset < size; ++offset) {
             Interruption::check();
             work(static_cast<int>(data[0] - start + offset));

@@ -170,6 +170,8 @@ PreparedContext Model::prepare(const Context& context, const StopToken& stop) co
                                  parameters.errorQuantiles};
     if (!parameters.labelKnots.empty()) // They span all the training rows, where a plain context's span only its own.
         std::tie(state.least, state.greatest) = std::pair(parameters.labelKnots.front(), parameters.labelKnots.back());
+    if (!parameters.labelRange.empty())
+        std::tie(state.least, state.greatest) = std::pair(parameters.labelRange.front(), parameters.labelRange.back());
     return PreparedContext(std::make_shared<const PreparedContext::State>(std::move(state)));
 }
 

@@ -24,7 +24,7 @@ bool areEnoughToTest(const HeldOutAnswers& answers)
 std::string againstRandomRows(const Assessment& found)
 {
     if (!found.hasLearnt)
-        return "This run gained nothing: these are real rows, unchanged";
+        return "This run gained nothing: these are the starting points, unchanged";
     const char* opening = found.verdict() == "better"  ? "Better than"
                           : found.verdict() == "worse" ? "This run gained nothing: it is worse than"
                                                        : "No clear difference from";
@@ -110,6 +110,7 @@ void assess(Assessment& found, const HeldOutAnswers& answers, const StopToken& s
     found.scoredRows = labels.size();
     found.folds = answers.folds;
     found.teacher = answers.teacher;
+    found.audit.noteAttack(answers.attack);
     found.distilled = score(answers.own, labels);
     if (!answers.own.isRegression())
         found.confusion = confusion(answers.own.probabilities(), labels.classes());
@@ -128,7 +129,7 @@ Notes allNotes(const Run& run, const Assessment& assessment)
     append(notes, run.notes());
     append(notes, run.model().notes());
     append(notes, run.closingNotes());
-    notes.push_back(assessment.closeness.note());
+    notes.push_back(assessment.audit.note());
     return notes;
 }
 

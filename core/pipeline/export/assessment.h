@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/metrics/uncertainty.h"
+#include "core/pipeline/export/audit.h"
 #include "core/pipeline/export/closeness.h"
 #include "core/pipeline/export/held_out.h"
 
@@ -13,6 +14,7 @@ struct Assessment {
     Scores unrounded; ///< Of the best step before any category was rounded.
     std::optional<Scores> teacher;
     Closeness closeness;
+    Audit audit;
     int scoredRows = 0;
     int folds = 0; ///< If the scores are cross-validated.
     int draws = 0;
@@ -20,7 +22,7 @@ struct Assessment {
     ScoreIntervals randomIntervals;
     ScoreIntervals gainIntervals;
     Eigen::MatrixXi confusion;
-    bool hasLearnt = true;     ///< False if the points are still the real rows that they started on.
+    bool hasLearnt = true;     ///< False if the points are still where they started.
     bool hasEnoughRows = true; ///< For the bootstrap, whose intervals from a handful of rows are far too narrow.
     bool isWhole = false;      ///< If it was stopped, whatever had not been measured is NaN or empty.
     bool isOfAllRows = false;  ///< The points have learnt from every row of the table.

@@ -46,22 +46,6 @@ double Closeness::shareNearerToTraining() const
     return nearer / static_cast<double>(toHeldOut.size());
 }
 
-Note Closeness::note() const
-{
-    if (toTraining.empty())
-        return {"not-anonymised", fmt::format("{} How close was not measured", notAnonymised)};
-    const auto median = [](const std::vector<float>& distances) { return numberText(medianOf(distances), 2); };
-    std::string text = fmt::format("{} Exact copies of a real row: {} of {} ({}%). Distance to the nearest training "
-                                   "row, in standard deviations: least {}, median {}",
-                                   notAnonymised, copies, toTraining.size(),
-                                   numberText(100.0 * copies / static_cast<double>(toTraining.size()), 3),
-                                   numberText(std::ranges::min(toTraining), 2), median(toTraining));
-    if (!toHeldOut.empty())
-        text += fmt::format(". The median is {} to the nearest of {}, and {} to as many training rows",
-                            median(toHeldOut), counted(comparedRows, "held-out row"), median(toSomeTraining));
-    return {"not-anonymised", text, copies > 0 ? Remedy("{} keeps them apart", {Setting::NoCopies}) : Remedy()};
-}
-
 Closeness closenessOf(const Matrix& points, const Dataset& data, const StopToken& stop)
 {
     if (!data.hasRealRows())
@@ -80,12 +64,17 @@ Closeness closenessOf(const Matrix& points, const Dataset& data, const StopToken
     return found;
 }
 
+double writtenDistance(float distance)
+{
+    return std::ceil(10.0 * distance) / 10;
+}
+
 Json toJson(const Closeness& closeness)
 {
     const auto summary = [](const std::vector<float>& distances) {
         return distances.empty() ? Json()
-                                 : Json{{"least", roundedTo(std::ranges::min(distances), 5)},
-                                        {"median", roundedTo(medianOf(distances), 5)}};
+                                 : Json{{"least", writtenDistance(std::ranges::min(distances))},
+                                        {"median", writtenDistance(medianOf(distances))}};
     };
     if (closeness.toTraining.empty())
         return {};

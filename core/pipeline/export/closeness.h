@@ -7,9 +7,6 @@
 
 namespace icd {
 
-inline constexpr const char* notAnonymised =
-    "An export is not anonymised: its points start as real rows, and may stay close to them.";
-
 /// Each list has, for each point, the distance to its nearest row of that kind. It is empty if there are none.
 struct Closeness {
     std::vector<float> toTraining;
@@ -22,10 +19,12 @@ struct Closeness {
     /// Of the points, those that are nearer to `toSomeTraining` than `toHeldOut`. Rows that owe nothing to single
     /// training rows have a half.
     double shareNearerToTraining() const;
-    Note note() const;
 };
 
 Closeness closenessOf(const Matrix& points, const Dataset& data, const StopToken& stop = {});
+/// Rounded up to a tenth, since exact distances from a few points would place the row.
+double writtenDistance(float distance);
+
 /// Null if nothing was measured.
 Json toJson(const Closeness& closeness);
 

@@ -19,7 +19,7 @@ void attachParameters(Context& points, const SideFile& side, Notes& notes)
 {
     int unmatched = 0;
     if (side.writtenTable.empty() || side.parameters.rowKeys.empty() || points.size() > maxContextRows) {
-        unmatched = side.parameters.attachTo(points);
+        unmatched = side.parameters.attachTo(points, side.minGroup > 0);
     } else {
         Context written(
             QueryReader(side.encoding).points(readSheet({"the side file's copy", side.writtenTable}, exportDialect())));
@@ -60,23 +60,28 @@ FittedContext contextOf(const ExportFiles& files, const TableFile& table)
     const StoredModel model{modelFor(side.model.name, points), side.model.sha256};
     return {side.encoding, std::move(points), model,
             side.decision, side.copula,       side.sourceRows,
-            name,          std::move(notes),  asCsv(files, sheet, isAsWritten)};
+            name,          std::move(notes),  asCsv(files, sheet, isAsWritten),
+            side.minGroup};
 }
 
 } // namespace
 
-ExportFiles filesOf(const FittedContext& context, const Table& cells, Json record)
+ExportFiles filesOf(const FittedContext& context, Table cells, Json record)
 {
+    if (!context.weights.empty())
+        cells.columns.push_back({.name = weightColumnName,
+                                 .kind = ValueKind::Number,
+                                 .numbers = std::make_shared<const std::vector<double>>(context.weights)});
     const std::string csv = csvText(cells);
-    const bool needsCopy = context.points.parameters.labelShifts.size() > 0 && std::ssize(csv) < maxSideFileBytes / 2;
     return {csv, sideFileText({.encoding = context.encoding,
                                .model = context.model,
                                .tableSha256 = sha256(csv),
                                .parameters = DetachedParameters::of(context.points),
-                               .writtenTable = needsCopy ? csv : "",
+
                                .decision = context.decision,
                                .copula = context.copula,
-                               .sourceRows = context.sourceRows},
+                               .sourceRows = context.sourceRows,
+                               .minGroup = context.minGroup},
                               std::move(record))};
 }
 

@@ -8,7 +8,7 @@
 namespace icd {
 
 /// `cells` are its points, decoded. `record` holds what is only there for people to read, such as settings and scores.
-ExportFiles filesOf(const FittedContext& context, const Table& cells, Json record);
+ExportFiles filesOf(const FittedContext& context, Table cells, Json record);
 /// In the format that the name asks for. Neither older file is replaced until both new ones are written.
 void writeExport(const ExportFiles& files, const std::string& csvPath);
 

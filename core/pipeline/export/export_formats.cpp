@@ -39,6 +39,9 @@ ExportFiles inFormatOf(const std::string& path, const ExportFiles& files)
     std::vector<OutputColumn> columns(table.columns.size());
     std::ranges::transform(table.columns, columns.begin(),
                            [](const Column& column) { return OutputColumn{column.name, column.kind}; });
+    const bool isWeighted = sheet.columns.size() > columns.size() && sheet.columns.back().name == weightColumnName;
+    if (isWeighted)
+        columns.push_back({weightColumnName, ValueKind::Number});
     std::string bytes;
     TableFormatter formatter(path, columns, [&](std::string_view piece) { bytes += piece; });
     for (int row = 0; row < table.rows; ++row) {
@@ -50,6 +53,8 @@ ExportFiles inFormatOf(const std::string& path, const ExportFiles& files)
         }
         if (isAsWritten && encoding.isRegression() && encoding.label->kind == ValueKind::Number)
             cells[encoding.labelColumn] = sheet.columns[encoding.labelColumn].cell(row);
+        if (isWeighted)
+            cells.push_back(sheet.columns.back().cell(row));
         formatter.add(cells);
     }
     formatter.finish();

@@ -24,9 +24,11 @@ struct FittedContext {
     std::optional<Copula> copula = {}; ///< Of the rows that it stands for,
     std::int64_t sourceRows = 0;       ///< and how many those are.
 
-    std::string name = {};  ///< Of where it was read from, for messages.
-    Notes notes = {};       ///< About making or reading it.
-    ExportFiles files = {}; ///< Empty for a plain table.
+    std::string name = {};            ///< Of where it was read from, for messages.
+    Notes notes = {};                 ///< About making or reading it.
+    ExportFiles files = {};           ///< Empty for a plain table.
+    int minGroup = 0;                 ///< As in its side file.
+    std::vector<double> weights = {}; ///< Of portable rows, which have just been made.
 };
 
 } // namespace icd

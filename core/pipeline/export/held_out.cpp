@@ -83,11 +83,13 @@ HeldOutAnswers answersAtTestRows(const Run& run, const Context& written, const s
                                  const StopToken& stop)
 {
     const Dataset& data = *run.data();
+    const PreparedContext prepared = run.model().model.prepare(written, stop);
     HeldOutAnswers found{data.test.labels,
                          data.ownTest ? std::vector<int>() : bundlesOf(*data.table, data.group, data.split.test),
-                         run.model().model.prepare(written, stop).answers(data.test.features, stop),
+                         prepared.answers(data.test.features, stop),
                          {},
                          run.setup().teacherScores};
+    found.attack.add(prepared, written, data.training, data.test, stop);
     // Large contexts are dear to read, and their draws differ little.
     const bool isLarge =
         written.size() * (written.size() + data.test.size() + 4.0 * written.columns() * written.labels.strataCount()) >
@@ -111,6 +113,7 @@ std::optional<HeldOutAnswers> crossValidated(const Run& run, int points, const A
     std::vector<Answers> own(scoringFolds);
     std::vector<Answers> teacher(scoringFolds);
     std::vector random(foldDraws, own);
+    std::vector<MembershipAttack> attacks(scoringFolds);
     std::vector<StoppableJob> jobs;
     std::vector<int> rows;
     for (int fold = 0; fold < scoringFolds; ++fold) {
@@ -118,7 +121,9 @@ std::optional<HeldOutAnswers> crossValidated(const Run& run, int points, const A
         jobs.emplace_back([&, fold](const StopToken& token) {
             const Run brief = runOfFold(run, splits[fold], points, token);
             const Context written = asWritten(brief, brief.best().context);
-            own[fold] = run.model().model.prepare(written, token).answers(brief.data()->test.features, token);
+            const PreparedContext prepared = run.model().model.prepare(written, token);
+            own[fold] = prepared.answers(brief.data()->test.features, token);
+            attacks[fold].add(prepared, written, brief.data()->training, brief.data()->test, token);
             teacher[fold] = brief.teacher()->atAsked;
             for (int draw = 0; draw < foldDraws; ++draw)
                 random[draw][fold] = randomRowsAnswers(brief, written, draw, token);
@@ -136,6 +141,8 @@ std::optional<HeldOutAnswers> crossValidated(const Run& run, int points, const A
     std::ranges::transform(random, std::back_inserter(found.random), joinedAnswers);
     found.teacher = score(joinedAnswers(teacher), found.labels);
     found.folds = scoringFolds;
+    for (const MembershipAttack& attack : attacks)
+        found.attack.add(attack);
 
     return found;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/pipeline/export/audit.h"
 #include "core/pipeline/run.h"
 
 namespace icd {
@@ -12,6 +13,7 @@ struct HeldOutAnswers {
     std::vector<Answers> random = {}; ///< Of as many random training rows, for each draw.
     std::optional<Scores> teacher = {};
     int folds = 0; ///< 0 for the run's test rows.
+    MembershipAttack attack = {};
 };
 
 /// Takes a run's points to those that an export would hold.

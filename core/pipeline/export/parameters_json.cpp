@@ -50,7 +50,7 @@ DetachedParameters DetachedParameters::of(const Context& context)
     return detached;
 }
 
-int DetachedParameters::attachTo(Context& rows) const
+int DetachedParameters::attachTo(Context& rows, bool goesByPlace) const
 {
     rows.parameters = parameters;
     if (rowKeys.empty())
@@ -59,17 +59,21 @@ int DetachedParameters::attachTo(Context& rows) const
     for (const std::string& key : rowKeys)
         unclaimed.emplace(key, unclaimed.size());
     rows.parameters.labelShifts = Matrix::Zero(rows.size(), parameters.labelShifts.cols());
-    int unmatched = 0;
+    std::vector<int> unmatched;
     for (int row = 0; row < rows.size(); ++row) {
         const auto [first, last] = unclaimed.equal_range(keyOf(rows, row));
         if (first == last) {
-            ++unmatched;
+            unmatched.push_back(row);
             continue;
         }
         rows.parameters.labelShifts.row(row) = parameters.labelShifts.row(first->second);
         unclaimed.erase(first);
     }
-    return unmatched;
+    for (const auto& [key, place] : unclaimed) {
+        if (goesByPlace && rows.size() == std::ssize(rowKeys) && std::erase(unmatched, place) > 0)
+            rows.parameters.labelShifts.row(place) = parameters.labelShifts.row(place);
+    }
+    return static_cast<int>(unmatched.size());
 }
 
 Json toJson(const DetachedParameters& detached)
@@ -87,6 +91,8 @@ Json toJson(const DetachedParameters& detached)
         json.update({{"label_knots", numbersToJson(parameters.labelKnots)},
                      {"readout", matrixToJson(parameters.readout)},
                      {"error_quantiles", numbersToJson(parameters.errorQuantiles)}});
+    if (!parameters.labelRange.empty())
+        json["label_range"] = numbersToJson(parameters.labelRange);
     for (const PlaceGrid& grid : parameters.grids)
         json["grids"].push_back({{"knots", grid.knots},
                                  {"first", roundedTo(grid.first, 9)},
@@ -106,6 +112,7 @@ DetachedParameters parametersFrom(const Json& json, int columns, int classes)
         parameters.curves.push_back({curve.at("from"), curve.at("to")});
     parameters.labelKnots = json.value("label_knots", std::vector<float>());
     parameters.errorQuantiles = json.value("error_quantiles", std::vector<float>());
+    parameters.labelRange = json.value("label_range", std::vector<float>());
     const auto knots = static_cast<int>(parameters.labelKnots.size());
     parameters.readout = matrixFrom(json.value("readout", Json::array()), knots);
     for (const Json& grid : json.value("grids", Json::array()))

@@ -13,7 +13,8 @@ struct DetachedParameters {
 
     static DetachedParameters of(const Context& context);
     /// Gives `rows` these parameters. Returns how many of them are new or changed, and so keep their plain labels.
-    int attachTo(Context& rows) const;
+    /// If it `goesByPlace` too, a row that has changed where it stands keeps what was learnt for it.
+    int attachTo(Context& rows, bool goesByPlace = false) const;
 };
 
 /// Row by row, with every digit.

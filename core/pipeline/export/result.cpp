@@ -1,5 +1,6 @@
 #include "core/pipeline/export/result.h"
 
+#include "core/base/metrics/prediction_intervals.h"
 #include "core/base/metrics/scores_json.h"
 #include "core/base/random.h"
 #include "core/base/stopwatch.h"
@@ -12,12 +13,12 @@ Json recordOf(const Run& run, const Result& made, const Request& asked)
     const DistillSettings& settings = run.settings();
     Json distances = Json::array();
     for (const float distance : made.closeness.toTraining)
-        distances.push_back(std::round(distance * 1e4) / 1e4);
+        distances.push_back(writtenDistance(distance));
     return {{"program_version", ICD_VERSION},
             {"request", toJson(asked)},
             {"settings",
              {{"recipe", recipeName(settings.recipe)},
-              {"realistic", settings.realistic},
+              {"realistic", settings.isGrouped},
               {"portable", settings.portable},
               {"no_copies", asked.noCopies},
               {"points", run.points()},
@@ -34,6 +35,7 @@ Json recordOf(const Run& run, const Result& made, const Request& asked)
             {"all_rows", made.isOfAllRows},
             {"nearest_real_distance", distances},
             {"closeness", toJson(made.closeness)},
+            {"audit", toJson(made.audit)},
             {"privacy", notAnonymised}};
 }
 
@@ -83,9 +85,39 @@ void measure(Assessment& found, Context& points, const Run& run, const Dataset& 
     found.isWhole = true;
 }
 
-Result resultOf(const Run& run, const Dataset& data, const Context& points, int step, const Assessment& assessment,
-                const Request& asked)
+/// By their groups' sizes, but so that the classes have their real shares. The mean is 1.
+std::vector<double> weightsOf(const Labels& points, const std::vector<PointSummary>& summaries, const Labels& real)
 {
+    Eigen::ArrayXd weights = Eigen::ArrayXd::Ones(points.size());
+    for (int point = 0; point < std::ssize(summaries); ++point)
+        weights[point] = static_cast<double>(summaries[point].rows);
+    if (points.task() == Task::Classification) {
+        const Eigen::ArrayXd held = (points.targets().cast<double>().transpose() * weights.matrix()).array();
+        const Eigen::ArrayXd wanted = real.targets().cast<double>().colwise().sum().transpose();
+        weights *= (wanted / held)(points.classes());
+    }
+    weights = (weights / weights.mean()).unaryExpr([](double weight) { return roundedTo(weight, 3); });
+    return {weights.begin(), weights.end()};
+}
+
+/// Says what the points stand for, and audits the files as they are read back.
+void describe(Result& made, const Run& run, const std::shared_ptr<const Dataset>& learnt, const StopToken& stop)
+{
+    const bool areGroups = run.settings().isGrouped;
+    made.summaries = summariesOf(run, learnt, made.written.points, run.settings().forVote ? 200'000 : 20'000, stop);
+    if (learnt->unseenRows == 0) // Or the rows that its values stand for are not at hand.
+        made.audit.examine(parseExport(made.written.files, "the export"), *learnt->table, areGroups, stop);
+    else
+        made.audit.noteGroup(learnt->minGroup, "what earlier exports held");
+    if (areGroups)
+        made.audit.noteGroup(std::ranges::min(made.summaries, {}, &PointSummary::subjects).subjects, "a point's group");
+}
+
+Result resultOf(const Run& run, const std::shared_ptr<const Dataset>& learnt, Context points, int step,
+                const Assessment& assessment, const Request& asked, const StopToken& stop)
+{
+    const Dataset& data = *learnt;
+    points.parameters.errorQuantiles = pooledQuantiles(points.parameters.errorQuantiles, data.minGroup);
     Result made{assessment,
                 {.encoding = data.encoding,
                  .points = asExported(points, data.encoding),
@@ -93,9 +125,22 @@ Result resultOf(const Run& run, const Dataset& data, const Context& points, int 
                  .decision = run.decision(),
                  .copula = data.encoding.isRegression() ? std::nullopt : std::optional(data.copula()),
                  .sourceRows = data.sourceRows(),
-                 .notes = allNotes(run, assessment)},
+                 .minGroup = data.minGroup},
                 step};
-    made.written.files = filesOf(made.written, decodeRows(points, data.encoding), recordOf(run, made, asked));
+    made.audit.minGroup = data.minGroup;
+    made.audit.subject = data.subject;
+    const Table cells = decodeRows(points, data.encoding);
+    made.written.files = filesOf(made.written, cells, {});
+    try {
+        describe(made, run, learnt, stop);
+    } catch (const Cancelled&) {
+        made.audit.smallestGroup.reset();
+        made.isWhole = false;
+    }
+    if (run.settings().portable && std::ranges::count(data.encoding.columns, weightColumnName) == 0)
+        made.written.weights = weightsOf(points.labels, made.summaries, data.teachable().labels);
+    made.written.notes = allNotes(run, made);
+    made.written.files = filesOf(made.written, cells, recordOf(run, made, asked));
     return made;
 }
 
@@ -119,7 +164,7 @@ Result exportStep(const Run& run, const Snapshot& snapshot, const Request& asked
         first.step == 0 && asExported(snapshot.context, encoding) == asExported(first.context, encoding);
     found.hasLearnt = !areStartingRows || run.data()->unseenRows > 0 ||
                       (asked.noCopies && points.features != snapshot.context.features);
-    return resultOf(run, *learnt, points, snapshot.step, found, asked);
+    return resultOf(run, learnt, points, snapshot.step, found, asked, stop);
 }
 
 Context testedPoints(const Run& run, const Snapshot& snapshot, const Result& made)

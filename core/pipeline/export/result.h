@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/pipeline/explain/point_summaries.h"
 #include "core/pipeline/export/assessment.h"
 #include "core/pipeline/export/export.h"
 
@@ -9,6 +10,7 @@ namespace icd {
 struct Result : Assessment {
     FittedContext written; ///< With its files, and all the notes on its run.
     int step = 0;
+    std::vector<PointSummary> summaries = {}; ///< Of the written points, unless it was stopped.
 };
 
 /// `asked` is the run's request, or a copy with another `noCopies`. A stop leaves the files whole, but not their

@@ -58,13 +58,15 @@ Json featureToJson(const Encoding& encoding, const FeatureEncoding& feature)
               {"mean", feature.mean},
               {"scale", feature.scale},
               {"reading", notationToJson(feature.notation)},
-              {"gap_share", feature.missingShare}};
+              {"gap_share", roundedTo(feature.missingShare, 2)}};
     if (feature.missingFill)
         json["gap_value"] = *feature.missingFill;
     if (feature.isCategorical())
         json["categories"] = feature.categories;
     if (feature.missingCode >= 0)
         json["missing"] = feature.categories[feature.missingCode];
+    if (feature.pooledCode >= 0)
+        json.update({{"pooled", feature.categories[feature.pooledCode]}, {"pooled_share", feature.pooledShare}});
     return json;
 }
 
@@ -74,6 +76,8 @@ FeatureEncoding featureFrom(const Json& entry, const Encoding& encoding)
                             static_cast<ValueKind>(positionOf(kindNames, entry.at("kind"))), entry.at("mean"),
                             entry.at("scale"), entry.value("categories", std::vector<std::string>())};
     feature.missingCode = entry.contains("missing") ? positionOf(feature.categories, entry["missing"]) : -1;
+    feature.pooledCode = entry.contains("pooled") ? positionOf(feature.categories, entry["pooled"]) : -1;
+    feature.pooledShare = entry.value("pooled_share", 0.0);
     feature.notation = notationFrom(entry.value("reading", Json::object()));
     feature.missingShare = entry.value("gap_share", feature.missingCode >= 0 ? 0.5 : 0.0);
     if (entry.contains("gap_value"))
@@ -131,7 +135,13 @@ std::string sideFileText(const SideFile& side, Json record)
         !side.decision.isPlain() || std::ranges::any_of(encoding.features, [](const FeatureEncoding& own) {
             return own.missingFill || own.kind == ValueKind::Time;
         });
-    record["version"] = side.parameters.parameters.areForVote() ? 4 : encoding.isRegression() ? 3 : isNewer ? 2 : 1;
+    const ContextParameters& parameters = side.parameters.parameters;
+    const bool isPooled =
+        std::ranges::any_of(encoding.features, [](const FeatureEncoding& own) { return own.pooledCode >= 0; });
+    record["version"] = parameters.areForVote() || isPooled || !parameters.labelRange.empty() ? 4
+                        : encoding.isRegression()                                             ? 3
+                        : isNewer                                                             ? 2
+                                                                                              : 1;
     if (!side.decision.isPlain())
         record["decision"] = decisionToJson(side.decision, encoding.strata);
     record["table_sha256"] = side.tableSha256;
@@ -150,8 +160,7 @@ std::string sideFileText(const SideFile& side, Json record)
                              {"quantiles", matrixToJson(side.copula->quantiles)},
                              {"factors", matrixToJson(side.copula->factors)}};
     record["source_rows"] = side.sourceRows;
-    if (!side.writtenTable.empty())
-        record["written_table"] = side.writtenTable;
+    record["min_group"] = side.minGroup;
     if (!encoding.classEdges.empty())
         record[encoding.isRegression() ? "band_edges" : "class_edges"] = encoding.classEdges;
     return jsonText(record);
@@ -179,7 +188,8 @@ SideFile parseSideFile(std::string_view text, const std::string& path)
                 json.contains("outline") ? std::optional(copulaFrom(json["outline"], encoding)) : std::nullopt,
                 json.contains("source_rows") && json["source_rows"].is_number_integer()
                     ? json["source_rows"].get<std::int64_t>()
-                    : 0};
+                    : 0,
+                json.value("min_group", 0)};
     } catch (const Json::exception&) {
         throw InputError(damaged);
     } catch (const BadContents&) {

@@ -14,11 +14,12 @@ struct SideFile {
     StoredModel model;
     std::string tableSha256; ///< Of the CSV as it was written.
     DetachedParameters parameters = {};
-    std::string writtenTable = {}; ///< A copy of the CSV, where rows have learned labels to be found again for.
+    std::string writtenTable = {}; ///< Releases up to 1.1.0 kept a copy of the CSV, in which changed rows are found.
     Decision decision = {};
     // For an update or a merge.
     std::optional<Copula> copula = {};
     std::int64_t sourceRows = 0;
+    int minGroup = 0; ///< 0 if it was written before there was such a rule.
 };
 
 std::string sideFileText(const SideFile& side, Json record);

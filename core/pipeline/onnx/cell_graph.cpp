@@ -8,7 +8,7 @@
 namespace icd::onnx {
 namespace {
 
-Value lookedUp(const Value& texts, const std::map<std::string, float>& table)
+Value lookedUp(const Value& texts, const std::map<std::string, float>& table, float otherwise = 0)
 {
     Texts keys;
     std::vector<float> values;
@@ -16,7 +16,8 @@ Value lookedUp(const Value& texts, const std::map<std::string, float>& table)
         keys.push_back(key);
         values.push_back(value);
     }
-    return texts.then("LabelEncoder", {}, {{"keys_strings", keys}, {"values_floats", values}, {"default_float", 0.0F}});
+    return texts.then("LabelEncoder", {},
+                      {{"keys_strings", keys}, {"values_floats", values}, {"default_float", otherwise}});
 }
 
 Texts missingSpellingsOf(const FeatureEncoding& feature)
@@ -55,7 +56,7 @@ Value encodedCategories(const Value& texts, const FeatureEncoding& feature)
     }
     for (int code = 0; code < std::ssize(feature.categories); ++code)
         table[feature.categories[code]] = feature.encode(code);
-    return lookedUp(texts, table);
+    return lookedUp(texts, table, feature.pooledCode < 0 ? 0 : feature.encode(feature.pooledCode));
 }
 
 /// As FeatureEncoding::encode does it.

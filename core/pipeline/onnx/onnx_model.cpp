@@ -1,7 +1,7 @@
 #include "core/pipeline/onnx/onnx_model.h"
 
 #include "core/base/json.h"
-#include "core/pipeline/export/closeness.h"
+#include "core/pipeline/export/audit.h"
 #include "core/pipeline/onnx/cell_graph.h"
 #include "core/pipeline/onnx/tracing/network_graph.h"
 

@@ -33,7 +33,7 @@ FittedContext readPlainTable(const PredictionJob& job, const StopToken& stop)
     if (std::ssize(guessed.classes()) > mostClasses)
         choices.task = job.reading.columns.task;
     for (const Column& column : guessed.columns) {
-        if (column.role == Role::Ignored && column.numbers)
+        if (column.role == Role::Ignored && column.numbers && column.name != weightColumnName)
             choices.roles.try_emplace(column.name, Role::Numeric);
     }
     for (const Note& note : guessed.notes) {
@@ -55,9 +55,9 @@ FittedContext readPlainTable(const PredictionJob& job, const StopToken& stop)
     const std::vector<int> rows = indices(table.rows);
     Encoding encoding;
     if (std::ranges::count(table.columns, Role::Categorical, &Column::role) > 0) {
-        encoding = fitEncoding(table, rows, notes);
+        encoding = fitEncoding(table, {rows}, notes);
     } else {
-        encoding = fitLabel(table, rows, notes);
+        encoding = fitLabel(table, {rows}, notes);
         std::erase_if(notes, [](const Note& note) { return note.code == missingNumbersCode; });
         for (int index = 0; index < std::ssize(table.columns); ++index) {
             if (table.columns[index].role == Role::Numeric)

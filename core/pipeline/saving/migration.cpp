@@ -25,7 +25,7 @@ void recoverRequest(SavedRun& run)
     const Dataset& data = *run.data;
     const DistillSettings& settings = run.settings;
     const auto hasLevels = [](const FeatureEncoding& feature) { return !feature.levels.empty(); };
-    const bool wouldHaveLevels = (settings.realistic || data.training.columns() > 2) &&
+    const bool wouldHaveLevels = (settings.isGrouped || data.training.columns() > 2) &&
                                  !std::ranges::all_of(data.encoding.features, &FeatureEncoding::isCategorical);
     Request& request = run.request = {
         .source = !run.inputs.table          ? ""
@@ -36,7 +36,7 @@ void recoverRequest(SavedRun& run)
         .points = settings.choosesPoints || settings.chosePoints ? std::nullopt : std::optional(settings.points),
         .seed = settings.seed,
         .recipe = settings.recipe,
-        .realistic = settings.realistic,
+        .realistic = settings.isGrouped,
         .portable = settings.portable,
         .free = settings.isBest() && wouldHaveLevels && std::ranges::none_of(data.encoding.features, hasLevels),
         .randomStart = settings.randomStart,

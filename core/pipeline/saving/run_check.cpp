@@ -100,7 +100,9 @@ bool fitsBest(const OptimiserState& state, const Snapshot& best, const Dataset& 
            schedule.preparingSeconds >= 0 && isStep(schedule.gainStep) && schedule.duePoints >= 0 &&
            schedule.duePoints <=
                std::min(maxContextRows, data.training.size() + (data.synthetic ? data.synthetic->size() : 0)) &&
-           fitsPart(state.points, context.cells()) && fitsPart(state.readout, context.parameters.readout) &&
+           fitsPart(state.points, context.cells()) && haveSameShape(state.bounds.lowest, state.bounds.highest) &&
+           (state.bounds.isEmpty() || haveSameShape(state.bounds.lowest, state.points.values)) &&
+           fitsPart(state.readout, context.parameters.readout) &&
            fitsPart(state.labelShifts, context.parameters.labelShifts) &&
            fitsPart(state.columnWeights, context.parameters.columnWeights) &&
            (difficulty.size() == 0 || (difficulty.rows() == 1 && difficulty.allFinite()));
@@ -178,6 +180,7 @@ bool isConsistent(const FeatureEncoding& feature, int columns)
     return feature.column >= 0 && feature.column < columns && std::isfinite(feature.mean) &&
            std::isfinite(feature.scale) && feature.scale > 0 && feature.isCategorical() != feature.categories.empty() &&
            feature.missingCode < std::ssize(feature.categories) && isRising(feature.levels) &&
+           isRising(feature.landmarks) && feature.pooledCode < std::ssize(feature.categories) &&
            (feature.levels.empty() || !feature.isCategorical()) &&
            (feature.oneHotGroup < 0 || feature.levels.size() == 2) && isSound(feature.notation) &&
            std::isfinite(feature.missingFill.value_or(0)) && (!feature.missingFill || !feature.isCategorical());
@@ -195,7 +198,9 @@ bool isConsistent(const ContextParameters& parameters, int points, int columns, 
                                               std::ranges::all_of(parameters.errorQuantiles,
                                                                   [](float error) { return std::isfinite(error); }) &&
                                               (knots > 0 || parameters.columnWeights.size() == 0);
-    return suitsLabel && fits(parameters.readout, ContextParameters::readoutRows, knots) &&
+    return suitsLabel &&
+           (parameters.labelRange.empty() || (parameters.labelRange.size() == 2 && isRising(parameters.labelRange))) &&
+           fits(parameters.readout, ContextParameters::readoutRows, knots) &&
            (parameters.curves.empty() || std::ssize(parameters.curves) == columns) &&
            std::ranges::all_of(parameters.curves, isCurve) && fits(parameters.classOffsets, 1, classes) &&
            (parameters.areForVote()
@@ -227,8 +232,8 @@ bool isConsistent(const Dataset& data)
                isRising(table.classEdges) && data.unseenRows == 0 && !data.synthetic;
     };
     const auto isPart = [&](const std::vector<int>& rows) { return !rows.empty() && areIndices(rows, table.rows); };
-    return isSound(table) && table.classes().size() >= 2 && fitsLabel() &&
-           std::ranges::all_of(data.encoding.features, fitsColumn) && isPart(data.split.training) &&
+    return isSound(table) && table.classes().size() >= 2 && data.minGroup >= 1 && data.minGroup <= largestMinGroup &&
+           fitsLabel() && std::ranges::all_of(data.encoding.features, fitsColumn) && isPart(data.split.training) &&
            isPart(data.split.validation) && areIndices(data.split.test, table.rows) &&
            (data.ownTest ? arePlainRows(*data.ownTest) : isPart(data.split.test)) &&
            (!data.synthetic || arePlainRows(*data.synthetic));

@@ -57,6 +57,7 @@ void describe(auto& archive, Table& table)
     archive.field("class_edges", table.classEdges);
     archive.field("notes", table.notes);
     archive.laterField("path", table.path);
+    archive.laterField("is_made_up", table.isMadeUp);
 }
 
 void describe(auto& archive, FeatureEncoding& feature)
@@ -72,6 +73,9 @@ void describe(auto& archive, FeatureEncoding& feature)
     archive.laterField("notation", feature.notation);
     archive.laterField("gap_share", feature.missingShare);
     archive.laterField("gap_value", feature.missingFill);
+    archive.laterField("pooled_code", feature.pooledCode);
+    archive.laterField("pooled_share", feature.pooledShare);
+    archive.laterField("landmarks", feature.landmarks);
 }
 
 void describe(auto& archive, Spelling& spelling)
@@ -125,6 +129,7 @@ void describe(auto& archive, FittedContext& parent)
     archive.laterField("rows", parent.sourceRows);
     archive.laterField("copula", parent.copula);
     archive.laterField("decision", parent.decision);
+    archive.laterField("min_group", parent.minGroup);
 }
 
 /// A data set, without the rows that it encodes, and with the parents that it came from.
@@ -151,6 +156,9 @@ void describe(auto& archive, StoredDataset& stored)
     archive.laterField("numeric_label", data.encoding.label);
     archive.laterField("least_label", data.encoding.leastLabel);
     archive.laterField("greatest_label", data.encoding.greatestLabel);
+    archive.laterField("min_group", data.minGroup);
+    archive.laterField("subject", data.subject);
+    archive.laterField("veiled_classes", data.veiledClasses);
 }
 
 /// Versions 1 and 2 had a switch for each ingredient of the best recipe. The first tells which recipe it is.
@@ -184,7 +192,7 @@ void describe(auto& archive, DistillSettings& settings)
         settings.randomStart = recipe.isBest && !recipe.startsAtCentres;
         settings.portable = recipe.portable;
     }
-    archive.field("realistic", settings.realistic);
+    archive.field("realistic", settings.isGrouped);
     archive.laterField("chooses_points", settings.choosesPoints);
     archive.laterField("chose_points", settings.chosePoints);
     archive.laterField("for_vote", settings.forVote);
@@ -237,6 +245,7 @@ void describe(auto& archive, Context& context)
     archive.laterField("readout", parameters.readout);
     archive.laterField("error_quantiles", parameters.errorQuantiles);
     archive.laterField("grids", parameters.grids);
+    archive.laterField("label_range", parameters.labelRange);
 }
 
 void describe(auto& archive, Scores& scores)
@@ -308,6 +317,8 @@ void describe(auto& archive, OptimiserState& state)
     archive.laterField("gain_misfit", schedule.gainLoss);
     archive.laterField("readout", state.readout);
     archive.laterField("due_points", schedule.duePoints);
+    archive.laterField("lowest_cells", state.bounds.lowest);
+    archive.laterField("highest_cells", state.bounds.highest);
 }
 
 void describe(auto& archive, DistillerState& state)

@@ -95,6 +95,7 @@ SavedRun parseRun(std::string_view bytes)
 
 void writeRun(const SavedRun& run, OutputFile& file)
 {
+    file.keepPrivate(); // It holds the table.
     std::uint32_t checksum = 0;
     const auto sink = [&](std::string_view bytes) {
         checksum = extendChecksum(checksum, bytes);
@@ -104,8 +105,9 @@ void writeRun(const SavedRun& run, OutputFile& file)
     ArchiveWriter archive(sink);
     const Dataset& data = *run.data;
     const History& history = run.history;
-    const Dataset unencoded{data.table, data.split,   data.encoding,  data.notes,      data.group,
-                            data.order, data.ownTest, data.crossFits, data.unseenRows, data.synthetic};
+    const Dataset unencoded{data.table,    data.split,   data.encoding,     data.notes,      data.group,
+                            data.order,    data.ownTest, data.crossFits,    data.unseenRows, data.synthetic,
+                            data.minGroup, data.subject, data.veiledClasses};
     archive(runFormatVersion,
             StoredRun{.data = {unencoded, run.inputs.parents ? *run.inputs.parents : std::vector<FittedContext>()},
                       .run = run,

@@ -161,11 +161,12 @@ Table interpretLike(Sheet sheet, ColumnChoices choices, const Encoding& earlier)
     choices.roles = std::move(roles);
     choices.label = earlier.columns[earlier.labelColumn];
     choices.quantileClasses = 0;
-    choices.task = Task::Classification;
-    if (!earlier.classEdges.empty())
+    choices.task = earlier.task();
+    if (!earlier.isRegression() && !earlier.classEdges.empty())
         cutLabel(sheet, label, earlier, choices);
     Table table = interpret(sheet, choices);
-    table.classEdges = earlier.classEdges;
+    if (!earlier.isRegression())
+        table.classEdges = earlier.classEdges;
     std::erase_if(table.notes, [](const Note& note) { return note.code == "rare-classes"; });
     return table;
 }
@@ -207,6 +208,7 @@ Matrix translated(const Matrix& rows, const Encoding& from, const Encoding& to)
         std::vector<int> places = placesAmong(wanted->categories, wanted->missingCode, given.categories);
         if (given.missingCode >= 0)
             places[given.missingCode] = wanted->missingCode;
+        std::ranges::replace(places, -1, wanted->pooledCode);
         std::ranges::transform(rows.col(source), result.col(wanted - to.features.begin()).begin(), [&](float cell) {
             if (!given.isCategorical())
                 return wanted->encode(

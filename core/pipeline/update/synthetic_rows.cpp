@@ -3,6 +3,9 @@
 #include "core/base/neighbours.h"
 #include "core/base/random.h"
 #include "core/data/encoding/cell_rules.h"
+#include "core/data/encoding/landmarks.h"
+#include "core/data/interpreting/people.h"
+#include "core/data/table/round_numbers.h"
 
 namespace icd {
 namespace {
@@ -26,7 +29,7 @@ Copula copulaOf(const FittedContext& parent)
 {
     if (parent.copula)
         return *parent.copula;
-    Copula copula = Copula::of(parent.points);
+    Copula copula = Copula::of(parent.points, parent.encoding, 1);
     if (const Matrix& offsets = parent.points.parameters.classOffsets; offsets.size() > 0)
         copula.shares.array() *= offsets.array().min(20).max(-20).exp();
     copula.shares /= copula.shares.sum();
@@ -84,16 +87,58 @@ void restoreMissing(Table& table, const LabelledRows& rows, const Encoding& enco
 Encoding withOneHotGroups(const FittedContext& parent, const StopToken& stop)
 {
     Encoding encoding = parent.encoding;
-    addCellRules(encoding, decodeRows(parent.points, encoding), indices(parent.points.size()), stop);
+    const Table points = decodeRows(parent.points, encoding);
+    for (FeatureEncoding& feature : encoding.features) {
+        if (!feature.isCategorical())
+            feature.landmarks = landmarksOf(points.columns[feature.column], indices(points.rows), {});
+    }
+    addCellRules(encoding, points, indices(points.rows), stop);
     for (FeatureEncoding& feature : encoding.features)
         feature.levels.resize(feature.oneHotGroup >= 0 ? 2 : 0);
     return encoding;
 }
 
+/// An export that was made under a weaker rule has single rows' values, which would pass for common ones among many
+/// synthetic rows. So its numbers are rounded, and it keeps only the categories that a group is sure to have had.
+void protect(Table& table, const FittedContext& parent, int minGroup)
+{
+    const Copula copula = copulaOf(parent);
+    for (int index = 0; index < parent.points.columns(); ++index) {
+        const FeatureEncoding& feature = parent.encoding.features[index];
+        Column& column = table.columns[feature.column];
+        if (column.numbers) {
+            std::vector<double> numbers = *column.numbers;
+            for (double& number : numbers)
+                number = std::isnan(number)
+                             ? number
+                             : roundestIn(number - feature.scale / 20, number + feature.scale / 20, feature.kind);
+            column.numbers = std::make_shared<const std::vector<double>>(std::move(numbers));
+            continue;
+        }
+        // Two quantiles with one value have all the rows between them.
+        std::vector<double> rows(feature.categories.size());
+        const Eigen::Index levels = copula.quantiles.rows() / copula.shares.cols();
+        for (Eigen::Index level = 1; level < copula.quantiles.rows(); ++level) {
+            const double classRows = copula.shares(level / levels) * static_cast<double>(parent.sourceRows);
+            if (level % levels > 0 && classRows >= static_cast<double>(2 * minGroup) &&
+                copula.quantiles(level, index) == copula.quantiles(level - 1, index))
+                rows[std::lround(feature.cellValue(copula.quantiles(level, index)))] +=
+                    classRows / static_cast<double>(levels);
+        }
+        const bool arePeople = namesPeople(column);
+        const auto pool =
+            static_cast<int>(std::ranges::find(column.categories, pooledCategoryName) - column.categories.begin());
+        column.categories.resize(std::max<std::size_t>(pool + 1, column.categories.size()), pooledCategoryName);
+        std::vector<int> codes = *column.codes;
+        std::ranges::replace_if(codes, [&](int code) { return arePeople || rows[code] < 2 * minGroup; }, pool);
+        column.codes = std::make_shared<const std::vector<int>>(std::move(codes));
+    }
+}
+
 } // namespace
 
-Table syntheticTableOf(const FittedContext& parent, const PreparedContext& answers, int count, std::uint64_t seed,
-                       const StopToken& stop)
+Table syntheticTableOf(const FittedContext& parent, const PreparedContext& answers, int count, int minGroup,
+                       std::uint64_t seed, const StopToken& stop)
 {
     const Context& points = parent.points;
     Random random(seed, Stream::Synthetic, 1);
@@ -110,6 +155,8 @@ Table syntheticTableOf(const FittedContext& parent, const PreparedContext& answe
     rows.labels = {std::move(drawn), classes};
     Table table = decodeRows(rows, encoding);
     restoreMissing(table, rows, encoding);
+    if (minGroup > std::max(1, parent.minGroup))
+        protect(table, parent, minGroup);
     table.name = parent.name;
     return table;
 }

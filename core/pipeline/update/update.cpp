@@ -107,11 +107,11 @@ Matrix correctedAnswers(const Matrix& rows, const Matrix& inherited, const RunSe
         return {};
     const Dataset& data = *setup.data;
     const DistillProblem all = setup.problem();
-    const EnsembleProblem ensemble =
-        ensembleProblemOf({data.training, data.validation, all.categories}, rows, Effort::Bagged, 0);
+    const EnsembleProblem ensemble = ensembleProblemOf(
+        {data.veiledTraining.value_or(data.training), data.validation, all.categories}, rows, Effort::Bagged, 0);
     const auto [fold, places] = foldOf(ensemble, 0);
     Matrix earlier(fold.size(), inherited.cols());
-    earlier << votesOfParents(data.training.features.topRows(ensemble.labels.size()), *setup.inputs.parents, data,
+    earlier << votesOfParents(data.teachable().features.topRows(ensemble.labels.size()), *setup.inputs.parents, data,
                               device, stop),
         inherited;
     Matrix logits = asShares(earlier(places, Eigen::indexing::all)).array().max(leastShare).log();
@@ -141,7 +141,8 @@ Teacher teacherOfNewRows(const RunSetup& setup, TeacherWishes wishes, const Stop
         return unansweredTeacher(all, setup.settings.seed, stop);
     wishes.synthetic = data.synthetic->features;
     wishes.asked = {}; // Alone it is only part of the teacher, whose score it would understate.
-    return fitTeacher({data.training, all.validation, all.categories, all.levels}, wishes, stop);
+    return fitTeacher({data.veiledTraining.value_or(data.training), all.validation, all.categories, all.levels}, wishes,
+                      stop);
 }
 
 } // namespace
@@ -159,7 +160,8 @@ Dataset updatedDataset(const Inputs& inputs, std::uint64_t seed, const Model& mo
             std::min(syntheticRows / (fresh != nullptr ? 2 : 1), syntheticCells / parent.points.columns()) /
             static_cast<int>(parents.size());
         parts.push_back(syntheticTableOf(parent, answersOf(parent, model.device(), stop),
-                                         std::max(share, 2 * parent.points.size()), seed + parts.size(), stop));
+                                         std::max(share, 2 * parent.points.size()), options.minGroup.value_or(1),
+                                         seed + parts.size(), stop));
     }
     Table joined = joinedTables(parts, seed);
     joined.rowOfSource.clear();

@@ -118,6 +118,7 @@ struct Options {
     Machine machine = {};
     /// Called after each step, on another thread. Returning false ends the run at its best step so far.
     std::function<bool(Step&)> progress = {};
+    std::optional<int> minGroup = {}; ///< Nothing is written that fewer rows or subjects share.
 };
 
 struct Predictions {

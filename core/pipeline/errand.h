@@ -8,7 +8,7 @@
 
 namespace icd {
 
-/// Work on a run's values, done on a thread of its own so that the worker stays free to step and draw. Destroying it
+/// Work on a run's values, done on a thread of its own so that the caller stays free to step and draw. Destroying it
 /// stops it, and waits for that.
 template <typename Value>
 class Errand {

@@ -61,7 +61,7 @@ def _among(known: pd.Index, listed: list[str]) -> pd.Index:
     values = [value for value in known if str(value) in listed]
     if _POOL in listed and _POOL not in values:
         values.append(_POOL)
-    return pd.CategoricalIndex(values, categories=values, ordered=known.ordered)
+    return pd.CategoricalIndex(values, categories=values, ordered=getattr(known, "ordered", False))
 
 
 def frame_of(columns: list[Column], side: dict[str, Any], originals: dict[str, pd.Index]) -> pd.DataFrame:

@@ -67,7 +67,7 @@ v2::Predictions Fitted::predict(const OpenSource& open, const v2::Reading& wishe
     const BorrowedThread borrowed;
     checkedInterval(interval);
     const ReadOptions reading = readOptionsOf(wishes);
-    QueryBatches queries(open(reading.dialect), context(), reading.columns);
+    QueryBatches queries(open(context().dialectOfQueries(reading.dialect)), context(), reading.columns);
     v2::Predictions answers;
     while (queries.next())
         addAnswers(answers, inAnyOrder(predictor, queries.features(), interval, stop), context());

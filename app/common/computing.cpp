@@ -16,7 +16,10 @@ Request requestOf(const Arguments& arguments)
     if (arguments.has("all-rows") && arguments.has("hold-out"))
         throw usageError("--all-rows and --hold-out contradict each other", "give one of them");
     return {.reading = readOptionsOf(arguments),
-            .split = {arguments.text("group"), arguments.text("order"), arguments.text("test")},
+            .split = {.group = arguments.text("group"),
+                      .order = arguments.text("order"),
+                      .test = arguments.text("test"),
+                      .isRandom = arguments.has("random-split")},
             .parents = arguments.has("from") ? std::vector{arguments.text("from")} : std::vector<std::string>(),
             .model = arguments.text("model", automaticModel),
             .points = arguments.number("points", 2, maxContextRows),

@@ -27,9 +27,12 @@ std::string scoreCell(Task task, std::string_view text)
 
 int reportFailure(const std::exception& error, bool asJson)
 {
+    const auto* own = dynamic_cast<const Error*>(&error);
+    const Notes causes = own != nullptr ? own->causes() : Notes();
+    printNotes(causes);
     std::cerr << sentence(noteOf(error)) << '\n';
     if (asJson && !hasPrintedJson)
-        printJson({{"error", toJson(noteOf(error))}});
+        printJson({{"error", toJson(noteOf(error))}}, causes);
     if (dynamic_cast<const Cancelled*>(&error) != nullptr)
         return 130;
     return dynamic_cast<const InputError*>(&error) != nullptr ? 2 : 1;
@@ -105,9 +108,11 @@ std::string recallLine(const Eigen::MatrixXi& confusion, const std::vector<std::
 {
     const std::vector<double> shares = recalls(confusion);
     std::string line;
-    for (std::size_t label = 0; label < shares.size(); ++label)
-        line += fmt::format("{}{} {}", line.empty() ? "Recall: " : ", ", printable(classes[label], 20),
-                            decimalText(shares[label], 2));
+    for (std::size_t label = 0; label < shares.size(); ++label) {
+        if (!std::isnan(shares[label]))
+            line += fmt::format("{}{} {}", line.empty() ? "Recall: " : ", ", printable(classes[label], 20),
+                                decimalText(shares[label], 2));
+    }
     return line.empty() ? line : line + ".\n";
 }
 

@@ -4,6 +4,7 @@
 #include "app/common/terminal.h"
 #include "core/base/platform/files.h"
 #include "core/base/platform/process.h"
+#include "core/data/interpreting/interpret.h"
 #include "core/pipeline/saving/run_file.h"
 
 #include <QCoreApplication>
@@ -77,9 +78,9 @@ void openInput(Document& document, const QString& file, const Arguments& argumen
         document.openDirectly(file, {});
     } else { // Here, so that a problem ends the program instead of opening a dialog.
         const ReadOptions reading = readOptionsOf(arguments);
-        document.openTable({.source = TableFile{path},
-                            .options = reading,
-                            .table = std::make_shared<const Table>(readTable({path}, reading))});
+        const auto table = std::make_shared<const Table>(readTable({path}, reading));
+        requireClearLabel(*table);
+        document.openTable({.source = TableFile{path}, .options = reading, .table = table});
     }
 }
 

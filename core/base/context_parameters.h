@@ -39,6 +39,9 @@ inline Matrix alongCurves(Matrix rows, const std::vector<ColumnCurve>& curves)
     return rows;
 }
 
+/// The rows of `extrapolation`: a column's edges, and what each step beyond them adds to the number and to its doubt.
+enum ExtrapolationRow : std::uint8_t { LowEdge, HighEdge, TrendSlope, DoubtSlope, ExtrapolationRows };
+
 /// How a model is to read a context, beyond its cells and labels. The best recipe makes it; any part may be empty.
 struct ContextParameters {
     std::vector<ColumnCurve> curves = {}; ///< Points and queries alike go along these before the model sees them.
@@ -55,8 +58,14 @@ struct ContextParameters {
 
     std::vector<float> labelRange = {}; ///< The least and the greatest answer, if those are not the outer knots.
 
+    /// Zero, a mean and a scale, if the network predicts a standardised logarithm of the label's height above that
+    /// zero.
+    std::vector<float> logLink = {};
+    Matrix extrapolation = {}; ///< [ExtrapolationRows, columns]
+
     static constexpr int readoutRows = 5;
 
+    bool bendsAnswers() const { return !logLink.empty() || extrapolation.size() > 0; }
     bool areForVote() const { return !grids.empty(); }
 
     /// Takes a label to its place among the knots, from 0 on.
@@ -72,7 +81,8 @@ struct ContextParameters {
         return a.curves == b.curves && areEqual(a.classOffsets, b.classOffsets) &&
                areEqual(a.labelShifts, b.labelShifts) && areEqual(a.columnWeights, b.columnWeights) &&
                a.labelKnots == b.labelKnots && areEqual(a.readout, b.readout) && a.errorQuantiles == b.errorQuantiles &&
-               a.grids == b.grids && a.labelRange == b.labelRange;
+               a.grids == b.grids && a.labelRange == b.labelRange && a.logLink == b.logLink &&
+               areEqual(a.extrapolation, b.extrapolation);
     }
 };
 

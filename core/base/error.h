@@ -19,8 +19,13 @@ public:
 
     const Note& note() const { return m_note; }
 
+    /// What was guessed while reading, before it came to this.
+    const Notes& causes() const { return m_causes; }
+    void addCauses(const Notes& notes) { appendNew(m_causes, notes); }
+
 private:
     Note m_note;
+    Notes m_causes;
 };
 
 /// A failure that is caused by what the user gave: a file, a name or an option.
@@ -39,6 +44,18 @@ inline void requireFit(bool condition)
 {
     if (!condition)
         throw BadContents("its contents do not fit together");
+}
+
+/// Gives any refusal by `action` the `notes` as they are then.
+template <typename Action>
+auto explainedBy(const Notes& notes, const Action& action)
+{
+    try {
+        return action();
+    } catch (InputError& refusal) {
+        refusal.addCauses(notes);
+        throw;
+    }
 }
 
 /// For the user, about any exception.

@@ -41,9 +41,10 @@ enum class Setting : std::uint8_t {
     Task,
     HoldOut,
     MinGroup,
+    RandomSplit,
 };
 
-inline constexpr Setting lastSetting = Setting::MinGroup;
+inline constexpr Setting lastSetting = Setting::RandomSplit;
 
 /// As it is in JSON, such as "min-class-rows".
 std::string settingName(Setting setting);

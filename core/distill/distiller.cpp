@@ -250,10 +250,11 @@ private:
             resize(pruned(now, kept, dynamic_cast<const VoteOptimiser&>(*m_optimiser).importanceOfPoints(m_now)));
             return;
         }
-        const Context longer = grown(m_model, now, due, m_sample, m_sampleTargets, m_settings.seed);
+        const Context longer = grown(m_model, unlinked(now), due, m_sample, m_sampleTargets, m_settings.seed);
         std::vector<int> added = indices(due);
         added.erase(added.begin(), added.begin() + points);
-        resize(m_grouping ? withQuietPoints(now, m_grouping->withoutRealRows(longer, points, {}).pick(added)) : longer);
+        resize(
+            withQuietPoints(now, (m_grouping ? m_grouping->withoutRealRows(longer, points, {}) : longer).pick(added)));
     }
 
     /// Doing it again changes nothing here either.
@@ -462,7 +463,7 @@ Distiller::Distiller(const Model& model, const DistillProblem& problem, const Di
     checkProblem(model, problem, settings);
     Context start = startingContext(problem, settings, model.network().tunableHeads(), stop);
     if (settings.portable || model.info().isForeign()) // Whoever reads these has only their cells.
-        start.parameters = {.labelRange = start.parameters.labelRange};
+        start.parameters = {.labelRange = start.parameters.labelRange, .extrapolation = start.parameters.extrapolation};
     if (settings.forVote)
         start = withVoteParameters(std::move(start), problem, settings);
     m_loop = std::make_unique<Loop>(model, problem, settings, start);

@@ -62,6 +62,9 @@ public:
         return static_cast<float>(total / static_cast<double>(rows + heldOut().rows.rows()));
     }
 
+protected:
+    const Model& model() const { return m_model; }
+
 private:
     Model m_model;
     const Target& m_target;
@@ -81,7 +84,9 @@ public:
     {
         if (heldOut().rows.rows() == 0)
             return {};
-        return gapToTeacher(context.answers(heldOut().rows, stop), heldOut().targets) +
+        const PreparedContext asTrained =
+            points.parameters.bendsAnswers() ? model().prepare(unlinked(points), stop) : context;
+        return gapToTeacher(asTrained.answers(heldOut().rows, stop), heldOut().targets) +
                (m_countsSize ? priceOfPoints(points.size()) : 0);
     }
 
@@ -143,9 +148,11 @@ std::unique_ptr<Objective> objectiveFor(const Model& model, const DistillProblem
 {
     const at::TensorOptions options = model.network().options();
     const Teacher* teacher = problem.teacher;
-    Batches batches = teacher == nullptr ? Batches(problem.training, curves, settings, options)
-                                         : Batches(teacher->learnt.rows, toTensor(teacher->learnt.targets, options),
-                                                   targetOf(problem.training), curves, settings, options);
+    Batches batches = teacher == nullptr
+                          ? Batches({problem.training.features, inLogs(problem.training.labels, problem.logLink)},
+                                    curves, settings, options)
+                          : Batches(teacher->learnt.rows, toTensor(teacher->learnt.targets, options),
+                                    targetOf(problem.training), curves, settings, options);
     SoftLabelledRows heldOut = teacher == nullptr ? SoftLabelledRows() : teacher->heldOut;
     if (settings.forVote)
         return std::make_unique<VoteObjective>(model, targetOf(problem.training), std::move(batches),

@@ -1,7 +1,10 @@
 #pragma once
 
 #include "core/base/min_group.h"
+#include "core/base/number_link.h"
 #include "core/nn/target/target.h"
+
+#include <functional>
 
 namespace icd {
 
@@ -42,11 +45,34 @@ struct DistillProblem {
     /// For each cell, the numbers that stand for groups, of which knots and limits are made. Empty if any may be.
     std::vector<std::vector<float>> landmarks = {};
     std::vector<float> labelRange = {};
+    std::vector<float> logLink = {}; ///< The teacher's targets are then in its logarithms.
+    std::vector<int> dateColumns = {};
+    /// Columns that are written as one, a date and its parts, and what takes rows to the nearest that can be.
+    std::vector<int> tiedColumns = {};
+    std::function<Matrix(const Matrix&)> tie = {};
     const LabelledRows* realRows = nullptr; ///< The training rows as they are, where those are cross-fitted.
 
     std::span<const float> landmarksOf(int column) const
     {
         return landmarks.empty() ? std::span<const float>() : landmarks[column];
+    }
+
+    /// For a numeric label that has landmarks. The edges are the outermost of those that the training rows reach.
+    Matrix extrapolation() const
+    {
+        if (labelRange.empty())
+            return {};
+        Matrix edges(2, training.columns());
+        edges << training.features.colwise().minCoeff(), training.features.colwise().maxCoeff();
+        for (int column = 0; column < edges.cols(); ++column) {
+            const std::span<const float> own = landmarksOf(column);
+            if (own.empty())
+                edges.col(column) << -1e15F, 1e15F;
+            else
+                edges.col(column) << *std::lower_bound(own.begin(), own.end() - 1, edges(0, column)),
+                    std::upper_bound(own.begin() + 1, own.end(), edges(1, column))[-1];
+        }
+        return extrapolationFor(training, edges.colwise().minCoeff().replicate(2, 1).cwiseMax(edges), dateColumns);
     }
 
     /// [2, cells]: the least and the greatest that a point may have.

@@ -103,9 +103,11 @@ Context numericStart(const DistillProblem& problem, const DistillSettings& setti
     const std::span<const float> landmarks = problem.landmarksOf(problem.training.columns());
     const std::vector<float> labels =
         landmarks.empty() ? problem.training.labels.numbers() : std::vector(landmarks.begin(), landmarks.end());
-    const Context shape(
-        problem.training.head(0),
-        {.curves = curves, .labelKnots = knotsAmong(labels, labelKnots), .labelRange = problem.labelRange});
+    const Context shape(problem.training.head(0), {.curves = curves,
+                                                   .labelKnots = knotsAmong(labels, labelKnots),
+                                                   .labelRange = problem.labelRange,
+                                                   .logLink = problem.logLink,
+                                                   .extrapolation = problem.extrapolation()});
     const auto knots = std::ssize(shape.parameters.labelKnots);
     const LabelledRows drawn =
         drawPoints(problem.training, Eigen::ArrayXi::Constant(1, settings.points), settings, shape.cellCurves(), stop);

@@ -31,11 +31,17 @@ Inputs readInputs(const Request& request, Inputs known, const OpenSource& open, 
 
     if (known.table || (known.parents && request.source.empty()))
         return known;
-    Sheet sheet = (open ? open(reading.dialect) : openSource({request.source}, reading.dialect, stop))
-                      ->readAll(progress, stop, anyRows);
+    const Dialect dialect = known.parents ? known.parents->front().dialectOfQueries(reading.dialect) : reading.dialect;
+    Sheet sheet =
+        (open ? open(dialect) : openSource({request.source}, dialect, stop))->readAll(progress, stop, anyRows);
+    if (known.parents)
+        refuseRowsLearntBefore(sheet, known.parents->front());
     known.table = std::make_shared<const Table>(
         known.parents ? interpretLike(std::move(sheet), reading.columns, known.parents->front().encoding)
                       : interpret(sheet, reading.columns, stop));
+    requireClearLabel(*known.table);
+    if (known.parents)
+        requireSameUnits(*known.table, known.parents->front());
     return known;
 }
 

@@ -19,7 +19,9 @@ DatasetOptions datasetOptionsOf(const Request& request, const Inputs& inputs)
             .evenIfDrawable = request.realistic || request.portable,
             .keepsRareClasses = request.split.keepsRareClasses,
             .coversAllRows = request.wantsAllRows(),
-            .minGroup = isBest || request.smallestGroup() > 1 ? std::optional(request.smallestGroup()) : std::nullopt};
+            .minGroup = isBest || request.smallestGroup() > 1 ? std::optional(request.smallestGroup()) : std::nullopt,
+            .findsStructure = isBest && !request.split.isRandom && !inputs.parents,
+            .readsDateParts = isBest && !request.portable};
 }
 
 RunSetup setupFor(const Request& request, const Inputs& inputs, const NamedModel& model, const StopToken& stop,
@@ -56,7 +58,9 @@ Run startRun(const Request& request, Device device, const Monitor& monitor, cons
     monitor.begin(Stage::Reading);
     const Inputs inputs = readInputs(request, {}, supplied.source, monitor.onReading, monitor.stop);
     monitor.begin(Stage::Dataset);
-    Run run = startRun(request, inputs, model ? *model : openModel(modelFor(request, inputs), device), monitor.stop);
+    const NamedModel named = model ? *model : openModel(modelFor(request, inputs), device);
+    Run run = explainedBy(inputs.table ? inputs.table->notes : Notes(),
+                          [&] { return startRun(request, inputs, named, monitor.stop); });
     run.notePreparation(watch.seconds(), false);
     return run;
 }

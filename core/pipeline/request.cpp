@@ -40,6 +40,7 @@ void forEachField(Request& request, const auto& field)
     field("split", request.split.rows);
     field("keep_rare_classes", request.split.keepsRareClasses);
     field("ignore_repeats", request.split.ignoresRepeats);
+    field("random_split", request.split.isRandom);
     field("from", request.parents);
     field("model", request.model);
     field("points", request.points);

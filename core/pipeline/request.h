@@ -17,6 +17,8 @@ struct SplitRequest {
     bool keepsRareClasses = false;  ///< A class with too few rows to split is learnt from, and not tested.
     bool ignoresRepeats = false;    ///< Equal rows may be parted, as they are in some stored benchmark results.
 
+    bool isRandom = false; ///< Even where the rows seem to be grouped, or in time order.
+
     bool operator==(const SplitRequest&) const = default;
 };
 

@@ -63,13 +63,25 @@ DistillProblem RunSetup::problem() const
         if (feature.levels.size() > 1)
             problem.levels.push_back({index, encoded(feature.levels), feature.oneHotGroup});
         if (feature.column == data->encoding.labelColumn && !feature.landmarks.empty()) {
-            const auto [least, greatest] = plausibleRangeOf(data->table->label(), feature.landmarks);
-            problem.labelRange = encoded({least, greatest});
+            problem.labelRange = encoded(boundsOf(data->table->label(), feature.landmarks));
+            if (settings.forVote && std::ranges::min(*data->table->label().numbers) > 0)
+                problem.logLink = logLinkFor(Labels(encoded(feature.landmarks), {}), feature.encode(0));
         }
+        const bool isDate = feature.kind == ValueKind::Date || feature.kind == ValueKind::DateAndTime;
+        if (isDate)
+            problem.dateColumns.push_back(index);
+        if (index < data->training.columns() && (isDate || feature.part != DatePart::Whole) &&
+            data->encoding.isTied(index))
+            problem.tiedColumns.push_back(index);
         if (feature.isCategorical())
             problem.categories.push_back({index, static_cast<int>(feature.categories.size()), feature.encode(0),
                                           static_cast<float>(1 / feature.scale)});
     }
+    if (!problem.tiedColumns.empty())
+        problem.tie = [own = data](const Matrix& rows) {
+            return asExported(Context({rows, own->training.labels.pick(std::vector(rows.rows(), 0))}), own->encoding)
+                .features;
+        };
     return problem;
 }
 

@@ -64,6 +64,7 @@ Run runOnAllRows(SavedRun whole, const NamedModel& model, const StopToken& stop)
     const int annealed = std::max(schedule.annealingSteps, std::min(schedule.step, voteCycleSteps));
     const int steps = settings.forVote ? std::min(3 * annealed, annealed + 60) : (annealed + 1) / 2;
     settings.steps = start.step + steps;
+    start.context.parameters.extrapolation = whole.problem().extrapolation();
 
     Run run(whole, model);
     run.annealFrom(start, steps, stop);

@@ -79,6 +79,19 @@ std::vector<std::string> notesOf(const Estimated& fitted)
     return sentences(notes, asParameter);
 }
 
+/// What a caller must know to read the scores.
+std::vector<std::string> warningsOf(const Estimated& fitted)
+{
+    std::vector<std::string> texts;
+    if (fitted.assessment.withoutLeaks)
+        texts.push_back(fitted.assessment.verdictText());
+    for (const Note& note : fitted.notes()) {
+        if (note.code.starts_with("split-by-") || note.code.starts_with("looks-") || note.code == "classes-veiled")
+            texts.push_back(note.cause + ".");
+    }
+    return texts;
+}
+
 Request frameRequest(const std::string& json)
 {
     Request request = requestFrom(parseJson(json));
@@ -175,6 +188,7 @@ void define(py::module_& module)
         .def("save", save)
         .def("points", [](const Estimated& own) { return listOf(own.points()); })
         .def("notes", notesOf)
+        .def("warnings", warningsOf)
         .def("files", [](const Estimated& own) {
             return py::make_tuple(py::bytes(own.context().files.csv), py::bytes(own.context().files.sideFile));
         });

@@ -111,6 +111,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         return Bridge(self.model) if callable(self.model) else None
 
     def _checked(self, X: Table, least_rows: int) -> pd.DataFrame | NDArray[Any]:
+        if hasattr(X, "get_columns"):  # A Polars frame, whose own conversion would need Arrow.
+            X = pd.DataFrame({column.name: column.to_numpy() for column in X.get_columns()})
         if isinstance(X, pd.DataFrame) and len(X) >= least_rows and X.shape[1] > 0:
             return X
         array: NDArray[Any] = check_array(
@@ -137,6 +139,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         # A column without a name can be no identifier, and no code.
         numeric = [] if hasattr(self, "feature_names_in_") else [name for name, kind, _ in columns if kind == "number"]
         fitted = self._distil([*columns, label], {"label": label[0], "numeric": numeric} | options)
+        for text in fitted.warnings():
+            warnings.warn(text, stacklevel=3)
         return self._adopt(fitted, originals_of(table, self._names) if isinstance(table, pd.DataFrame) else {})
 
     def _distil(self, columns: list[Column], options: dict[str, Any]) -> _engine.Fitted:

@@ -66,7 +66,7 @@ def _among(known: pd.Index, listed: list[str]) -> pd.Index:
 
 def frame_of(columns: list[Column], side: dict[str, Any], originals: dict[str, pd.Index]) -> pd.DataFrame:
     """`side` is the export's side file."""
-    features = {feature["name"]: feature for feature in [*side["features"], side.get("numeric_label")] if feature}
+    features = {feature["name"]: feature for feature in [*side["features"][::-1], side.get("numeric_label")] if feature}
     frame: dict[str, Any] = {}
     for name, kind, cells in columns:
         feature = features.get(name, {})

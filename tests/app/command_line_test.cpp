@@ -142,7 +142,9 @@ private slots:
         for (const auto& [arguments, cause] : cases) {
             const Outcome outcome = icd(arguments);
             VERIFY_MENTIONS(outcome.errors, cause);
-            QVERIFY2(outcome.status == 2 && outcome.output.isEmpty() && std::ranges::count(outcome.errors, '\n') == 1,
+            const QString errors = QString::fromStdString(outcome.errors);
+            QVERIFY2(outcome.status == 2 && outcome.output.isEmpty() &&
+                         errors.count('\n') == 1 + errors.count("Note: "),
                      outcome.errors.c_str());
         }
         QVERIFY(!QFile::exists(out));

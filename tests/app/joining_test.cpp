@@ -36,13 +36,13 @@ private slots:
         COMPARE_TEXT(made.output.toStdString() + made.errors, "");
     }
 
-    void keptCellsAreCopiedExactly()
+    void keptCellsAreCopiedButNoFormulaIsLive()
     {
         const std::string queries = "id,a,b,day,prediction\n007,1.50,2,10 Jan 2024,\" x, \"\"y\"\" \"\n=1+1,NA,3,,\n";
         const Outcome some = predict(queries, {"--out", "-", "--keep", "prediction,id"});
         QVERIFY(some.output.startsWith("prediction (query),id,prediction,p_high,p_low\n\" x, \"\"y\"\" \",007,"));
-        QVERIFY(some.output.contains("\n,=1+1,"));
-        VERIFY_MENTIONS(some.errors, "would run \"=1+1\"");
+        QVERIFY(some.output.contains("\n,'=1+1,"));
+
         QVERIFY(predict(queries, {"--out", "-", "--keep", "all"}).output.contains("\n007,1.50,2,10 Jan 2024,"));
         QCOMPARE(predict(queries, {"--out", "-", "--keep", "absent"}).status, 2);
         QCOMPARE(predict(queries, {"--out", at("p.xlsx"), "--keep", "id"}).status, 0);

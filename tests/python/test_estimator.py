@@ -8,6 +8,7 @@ import time
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from conftest import ROOT, command, parcels, predicted_by_command
 from sklearn.datasets import make_classification
@@ -114,6 +115,19 @@ def test_updating_and_merging(fitted, tmp_path):
     merged = icd.merge([tmp_path / "a.csv", tmp_path / "b.csv"], points=30, steps=40)
     test = parcels(600, seed=1)
     assert min(updated.score(*test), merged.score(*test)) > fitted.score(*test) - 0.04
+
+
+def test_polars_frames_are_matched_by_name():
+    X, y = make_classification(200, 4, random_state=0)
+    frame = pl.DataFrame(X, schema=list("abcd"))
+    model = icd.DistilledClassifier(12, steps=5).fit(frame, y)
+    assert np.array_equal(model.predict_proba(frame.select(list("dcba"))), model.predict_proba(frame))
+
+
+def test_a_leak_is_warned_of():
+    table, labels = parcels(300)
+    with pytest.warns(UserWarning, match="gives the label away"):
+        icd.DistilledClassifier(12, steps=5).fit(table.assign(stamp=[f"is {label}" for label in labels]), labels)
 
 
 def test_mistakes_are_named(fitted, tmp_path):

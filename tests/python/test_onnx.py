@@ -70,6 +70,16 @@ def test_categories_dates_and_gaps(fitted, tmp_path):
         answers_of(session, tmp_path / "queries.csv")
 
 
+def test_parts_of_dates_and_no_rows(tmp_path):
+    table, _ = parcels(900)
+    sent = pd.Series(pd.date_range("2021-01-01", periods=900, freq="23h"))
+    arrival = np.where((sent.dt.weekday > 4) | (sent.dt.hour > 17) | (sent.dt.month > 9), "late", "early")
+    session = check_agreement(*distilled(table.assign(sent=sent, arrival=arrival), tmp_path))
+    features = json.loads((tmp_path / "few.icd.json").read_text())["features"]
+    assert {feature.get("part") for feature in features} == {None, "hour", "weekday", "month"}
+    assert len(answers_of(session, tmp_path / "all.csv", 0)[0]) == 0
+
+
 @pytest.mark.parametrize(
     "written", ["%d/%m/%Y", "%m-%d-%y %H:%M", "%d.%m.%Y %H:%M:%S", "%Y-%m-%dT%H:%M:%S.250Z", "%H:%M"]
 )

@@ -94,10 +94,10 @@ private slots:
             return fmt::format("{:.3f}", std::sin(25 * cells[0] * cells[1]));
         });
         RunSetup setup = runOf(table, vote()).setup();
-        setup.settings.points = 4;
+        setup.settings.points = 10;
         Run run(setup, vote());
-        proceed(run, {.afterStep = [](const Run& now) { return now.points() < 16; }});
-        QCOMPARE_GE(run.points(), 16);
+        proceed(run, {.afterStep = [](const Run& now) { return now.points() < 40; }});
+        QCOMPARE_GE(run.points(), 40);
     }
 
     void aSmallTableIsCrossValidatedAndItsExportReadsBack()

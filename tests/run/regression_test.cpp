@@ -177,7 +177,7 @@ private slots:
     void aMistypedLabelSpoilsNothing()
     {
         const auto table = std::make_shared<const Table>(
-            dosesTable(500, [](double x, double noise, int row) { return row % 100 == 7 ? 9999 : x + 0.05 * noise; }));
+            dosesTable(500, [](double x, double noise, int row) { return row % 100 == 7 ? 8765 : x + 0.05 * noise; }));
         const Run run = finishedRun(table, {.points = 16, .steps = 80});
         QVERIFY(hasNote(run.notes(), "label-outliers"));
         const Matrix answers = testAnswers(run, run.best().context);

@@ -25,7 +25,7 @@ Request everyFieldChanged()
                          4,
                          5,
                          Task::Regression}},
-            .split = {"subject", "day", "test.csv", Split{{0, 1}, {2}, {3}}, true, true},
+            .split = {"subject", "day", "test.csv", Split{{0, 1}, {2}, {3}}, true, true, true},
             .parents = {"old.csv"},
             .model = "mini",
             .points = 7,

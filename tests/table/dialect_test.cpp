@@ -135,7 +135,9 @@ private slots:
         std::string text = "x,class\n";
         while (text.size() < 1'200'000)
             text += "1.5,plain\n";
-        COMPARE_TEXT(tableOf(text + "2,ni\xf1o\n").classes()[0], "niño");
+        COMPARE_TEXT(
+            tableOf(text + "2,el ni\xf1o peque\xf1o est\xe1 en la habitaci\xf3n con su mam\xe1\n").classes()[0],
+            "el niño pequeño está en la habitación con su mamá");
         COMPARE_TEXT(tableOf(text + "2,niño\n").classes()[0], "niño");
     }
 
@@ -177,7 +179,8 @@ private slots:
 
     void aPointThatCouldGroupThousandsGetsANote()
     {
-        const std::string rows = "rent;class\n995;a\n1.005;b\n870;a\n2.310;b\n";
+        COMPARE_TEXT(tableOf("rent;class\n995;a\n1.005;b\n870;a\n2.310;b\n").columns[0].cell(1), "1005");
+        const std::string rows = "rent;class\n3.995;a\n1.005;b\n4.870;a\n2.310;b\n";
         VERIFY_MENTIONS(joined(tableOf(rows).notes), "if the point groups thousands, give --decimal comma");
         QCOMPARE(joined(tableOf(rows + "1.5;a\n").notes).find("thousands"), std::string::npos);
         QCOMPARE((*tableOf(rows, {{.decimalMark = ','}}).columns[0].numbers)[1], 1005);

@@ -188,8 +188,8 @@ private slots:
             return [factor](int row) { return fmt::to_string(factor * (20 + row * 7 % 41 / 4.0)); };
         };
         const CellOf colours = [](int row) { return std::array{"red", "green", "blue"}.at(row % 3); };
-        COMPARE_TEXT(driftOf(scaled(1), scaled(1)) + driftOf(colours, colours) + driftOf(scaled(1), scaled(1000), 3),
-                     "");
+        COMPARE_TEXT(driftOf(scaled(1), scaled(1)) + driftOf(colours, colours), "");
+        VERIFY_MENTIONS(driftOf(scaled(1), scaled(1000), 3), "3 values far outside");
         for (const double factor : {1000.0, 2.54, 0.001})
             VERIFY_MENTIONS(driftOf(scaled(1), scaled(factor)), "column \"x\" runs from");
         VERIFY_MENTIONS(driftOf(scaled(1), [](int) { return ""; }), "is empty in every row");

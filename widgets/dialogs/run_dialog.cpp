@@ -80,6 +80,7 @@ std::function<void(Opening&)> RunDialog::change() const
         Request& request = opening.request;
         request.split.group = group;
         request.split.order = order;
+        request.split.isRandom = group.empty() && order.empty();
         if (!ownTest || !path.empty()) {
             request.split.test = ownTest ? path : "";
             opening.inputs.testRows.reset();

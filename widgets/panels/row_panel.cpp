@@ -132,7 +132,7 @@ void RowPanel::showPrediction(const Dataset& data)
         isChanged ? fmt::format(" ({} before)", percentText(why.unchanged.probabilities()(0, why.predicted)))
         : why.predicted == rows.label(why.row) ? ""
                                                : ": a mistake")));
-    showBaseValue(percentText(why.baseValue));
+    showBaseValue(percentText(why.baseValue) + " for " + classText(data.encoding, why.effectsOn));
 }
 
 void RowPanel::showPicture()
@@ -148,7 +148,7 @@ void RowPanel::showPicture()
     const float largest = std::max(1e-6F, m_explanation->effects.cwiseAbs().maxCoeff());
     for (int pixel = 0; pixel < pixels.count(); ++pixel) {
         const float effect = pixels.featureAt(pixel) < 0 ? 0 : m_explanation->effects[pixels.featureAt(pixel)];
-        QColor colour = colourOfEffect(effect, m_explanation->predicted);
+        QColor colour = colourOfEffect(effect, m_explanation->effectsOn);
         colour.setAlphaF(std::fmin(1.0F, std::abs(effect) / largest));
         effects.setPixelColor(pixel % width, pixel / width, colour);
     }
@@ -179,7 +179,7 @@ void RowPanel::showEffects(const std::shared_ptr<const Dataset>& data)
                                                           : signedText(100 * effect, 1),
                     .sortKey = effect,
                     .bar =
-                        TextTableModel::Bar{0.5, 0.5 + effect / largest / 2, colourOfEffect(effect, why->predicted)}};
+                        TextTableModel::Bar{0.5, 0.5 + effect / largest / 2, colourOfEffect(effect, why->effectsOn)}};
         const bool isChanged = changes.contains(feature);
         QStringList choices;
         for (const std::string& name : encoding.categories)
@@ -217,14 +217,21 @@ bool RowPanel::suppose(const std::shared_ptr<const Dataset>& data, int feature, 
         return false;
     // The text is read as a query's cell would be.
     Encoding one = data->encoding;
-    one.features = {data->encoding.features[feature]};
+    std::erase_if(one.features,
+                  [&](const FeatureEncoding& own) { return own.column != data->encoding.features[feature].column; });
     QueryReader reader(one);
     try {
-        const float value = reader.features(makeSheet("the value", {one.featureName(0)}, 1,
-                                                      [&](int) { return std::vector{text.toStdString()}; }))(0, 0);
+        const Matrix values = reader.features(
+            makeSheet("the value", {one.featureName(0)}, 1, [&](int) { return std::vector{text.toStdString()}; }));
         if (std::ranges::count(reader.notes(), "unknown-cells", &Note::code) > 0)
             return false;
-        m_controller.changeView([&](ViewRequest& view) { view.whatIf[feature] = value; });
+        const std::vector<FeatureEncoding>& all = data->encoding.features;
+        const auto first =
+            static_cast<int>(std::ranges::find(all, all[feature].column, &FeatureEncoding::column) - all.begin());
+        m_controller.changeView([&](ViewRequest& view) {
+            for (int part = 0; part < values.cols(); ++part) // A date's change with it.
+                view.whatIf[first + part] = values(part);
+        });
         return true;
     } catch (const InputError&) {
         return false;

@@ -33,6 +33,7 @@ std::string asControl(const Choice& choice)
                                                          {Setting::Quote, "Quotes"},
                                                          {Setting::NoCopies, "Keep away from real rows"},
                                                          {Setting::HoldOut, "More settings"},
+                                                         {Setting::RandomSplit, "More… → No column"},
                                                          {Setting::MinGroup, "More… → Smallest group"}};
     static const std::map<std::string, std::string> values{{"dmy", "Day first"}, {"mdy", "Month first"},
                                                            {"comma", "Comma"},   {"point", "Point"},

@@ -11,7 +11,7 @@ OptionList predictionOptions()
     const OptionList own{
         {"keep", "Copy these columns of the queries into the result: names joined by commas, or all.", "COLUMNS"},
         {"strict", "Refuse queries that are unlike the training rows, instead of only saying so."},
-        {"threshold", "Predict CLASS wherever its probability is at least P. Of two, a bare P is the second's.",
+        {"threshold", "Predict CLASS wherever its probability is at least P. Of two, a bare P is the rarer's.",
          "CLASS=P"},
         {"costs",
          "Predict the class of least expected cost. List TRUE=COST or TRUE:PREDICTED=COST; other mistakes cost 1.",
@@ -168,6 +168,7 @@ OptionList distillationOptions()
         {"min-group", "Write nothing that fewer rows or subjects share. Default: 5. 1 suits public data.", "N"},
         {"group", "Keep the rows that share this column's value in one part of the split.", "NAME"},
         {"order", "Test on the rows with this column's latest dates or highest numbers.", "NAME"},
+        {"random-split", "Split at random, even where the rows seem to be grouped or in time order."},
         {"test", "Test on this file's rows, and none of the table's.", "FILE"},
         {"rate", "Adam's learning rate. Default: 0.03, or 0.01 for the paper's recipe.", "R"},
         {"batch", "Training rows per step. Default: about as many as points, up to 1024.", "N"},

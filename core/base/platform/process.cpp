@@ -11,11 +11,15 @@
 namespace icd {
 namespace {
 
+constexpr unsigned graceSeconds = 10;
+
 std::atomic<bool> interrupted = false;
 
 void noteInterrupt(int number)
 {
     interrupted = true;
+    if (number == SIGTERM) // Whatever does not notice is ended by SIGALRM. No file is ever left half written.
+        alarm(graceSeconds);
     if (number != SIGHUP) // A closing terminal and its shell each send one.
         std::signal(number, SIG_DFL);
 }

@@ -36,10 +36,14 @@ void addCellRules(Encoding& encoding, const Table& table, const std::vector<int>
     if (encoding.isRegression())
         encoding.label->levels = encoding.label->landmarks;
     std::vector<FeatureEncoding*> flags;
-    for (FeatureEncoding& feature : encoding.features) {
+    for (int index = 0; index < std::ssize(encoding.features); ++index) {
+        FeatureEncoding& feature = encoding.features[index];
         stop.check();
-        feature.levels = feature.landmarks;
-        if (feature.levels == std::vector<double>{0, 1} && table.columns[feature.column].missing == 0)
+        if (feature.part != DatePart::Whole || feature.kind == ValueKind::Number ||
+            !encoding.isTied(index)) // Such a date must be free to meet its parts.
+            feature.levels = feature.landmarks;
+        if (feature.levels == std::vector<double>{0, 1} && feature.part == DatePart::Whole &&
+            table.columns[feature.column].missing == 0)
             flags.push_back(&feature);
     }
     for (int first = 0; first < std::ssize(flags); ++first) {

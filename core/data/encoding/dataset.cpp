@@ -37,6 +37,9 @@ void keepMostInformative(Dataset& data, int limit)
                                       "about the label are used: {}",
                                       features.size(), limit, listed(names, names.size())),
                           {"{} lets you choose", {Setting::Ignore}}});
+    std::erase_if(kept, [&, all = kept](const FeatureEncoding& own) {
+        return std::ranges::find(all, own.column, &FeatureEncoding::column)->part != DatePart::Whole;
+    });
     features = std::move(kept);
 }
 
@@ -135,6 +138,36 @@ void requireEveryClassInTraining(const Dataset& data)
                              fmt::format("The split leaves the class {} with no training row",
                                          inQuotes(data.encoding.strata[label])),
                              "split the rows another way, or leave that class out");
+    }
+}
+
+/// Empty if the rows have neither groups nor an order, or cannot be split by those.
+std::optional<Dataset> splitByStructure(const Dataset& data, const Notes& leaks, std::uint64_t seed,
+                                        const ModelInfo& model, DatasetOptions options, const StopToken& stop)
+{
+    const auto columnOf = [&](const char* code) {
+        const auto found = std::ranges::find(leaks, code, &Note::code);
+        return found == leaks.end() ? "" : found->column;
+    };
+    const std::string subject = subjectOf(*data.table, "", usualMinGroup);
+    options.rule.group = subject.empty() ? columnOf("looks-grouped") : subject;
+    options.rule.order = options.rule.group.empty() ? columnOf("looks-ordered") : "";
+    const bool isGrouped = !options.rule.group.empty();
+    if (!isGrouped && options.rule.order.empty())
+        return {};
+    try {
+        Dataset honest = makeDataset(data.table, seed, model, options, stop);
+        const std::string& column = isGrouped ? honest.group : honest.order;
+        honest.notes.push_back(
+            {isGrouped ? "split-by-group" : "split-by-time",
+             fmt::format("Column {} {}", inQuotes(column),
+                         isGrouped
+                             ? "groups the rows, so it is no feature, and the scores are on groups that were held out"
+                             : "orders the rows in time, so the scores are on the latest ones"),
+             overruledBy({Setting::RandomSplit}), column});
+        return honest;
+    } catch (const InputError&) {
+        return {};
     }
 }
 
@@ -270,7 +303,8 @@ Dataset makeDataset(std::shared_ptr<const Table> table, std::uint64_t seed, cons
     data.subject = subjectOf(*table, data.group, data.minGroup);
     const MinGroup group = minGroupOf(*table, data.subject, data.minGroup);
     const EncodingBasis basis{data.split.training, options.coversAllRows ? indices(table->rows) : data.split.training,
-                              options.minGroup ? std::optional(group) : std::nullopt};
+                              options.minGroup ? std::optional(group) : std::nullopt,
+                              options.readsDateParts && !model.isForeign()};
     fitFeatures(data, model, basis, stop);
     veilRareClasses(data, basis);
     if (options.realCells && (options.evenIfDrawable || data.encoding.features.size() > 2))
@@ -283,8 +317,14 @@ Dataset makeDataset(std::shared_ptr<const Table> table, std::uint64_t seed, cons
         data.ownTest = readTestRows(rule, data.encoding, data.notes);
     data.encode();
     requireEveryClassInTraining(data);
-    if (!options.given)
-        append(data.notes, findLeaks(data, stop));
+    if (options.given)
+        return data;
+    const Notes leaks = findLeaks(data, stop);
+    if (options.findsStructure && rule.group.empty() && rule.order.empty() && !rule.test) {
+        if (std::optional<Dataset> honest = splitByStructure(data, leaks, seed, model, options, stop))
+            return std::move(*honest);
+    }
+    append(data.notes, leaks);
     return data;
 }
 

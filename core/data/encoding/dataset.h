@@ -64,6 +64,9 @@ struct DatasetOptions {
 
     std::optional<int> minGroup = {}; ///< Without one, there are no landmarks.
 
+    bool findsStructure = false; ///< With no rule, rows that seem to be grouped or in time order are split so.
+    bool readsDateParts = false;
+
     bool operator==(const DatasetOptions&) const = default;
 };
 

@@ -6,7 +6,8 @@ namespace icd {
 namespace {
 
 constexpr int leastWatchedRows = 10; // Fewer can be odd by chance.
-constexpr double farSpreads = 3;     // By Chebyshev's inequality, at most a ninth of any column lies beyond.
+constexpr double mostLaterDays = 30 * 365;
+constexpr double farSpreads = 3; // By Chebyshev's inequality, at most a ninth of any column lies beyond.
 
 } // namespace
 
@@ -18,6 +19,10 @@ DriftWatch::DriftWatch(const Encoding& encoding, const Matrix& points)
         Watched& column =
             m_columns.emplace_back(Watched{encoding.featureName(index), feature.kind, feature.missingShare,
                                            feature.mean, feature.scale, feature.pooledShare});
+        if (feature.kind == ValueKind::Number && feature.part == DatePart::Whole)
+            column.plausible = !feature.plausible.empty() ? feature.plausible
+                                                          : std::vector{feature.mean - 200 * feature.scale,
+                                                                        feature.mean + 200 * feature.scale};
         std::vector<double> values;
         for (const float cell : points.col(index)) {
             if (!std::isnan(cell))
@@ -29,6 +34,7 @@ DriftWatch::DriftWatch(const Encoding& encoding, const Matrix& points)
             const Eigen::Map<const Eigen::ArrayXd> known(values.data(), std::ssize(values));
             column.mean = values.empty() ? 0 : known.mean();
             column.spread = values.size() < 20 ? 0 : std::sqrt((known - column.mean).square().mean());
+            column.plausible.clear();
             column.usualMissingShare = 1 - static_cast<double>(values.size()) / static_cast<double>(points.rows());
         }
     }
@@ -40,6 +46,9 @@ void DriftWatch::addNumbers(int feature, const std::vector<double>& values)
     for (const double value : values) {
         if (std::isnan(value) || column.spread == 0)
             continue;
+        if (!column.plausible.empty() && (value < column.plausible[0] || value > column.plausible[1]) &&
+            column.strays++ == 0)
+            column.firstStray = value;
         const double spreads = std::clamp((value - column.mean) / column.spread, -10.0, 10.0);
         ++column.numbers;
         column.sum += spreads;
@@ -65,14 +74,24 @@ std::string DriftWatch::Watched::complaint() const
     if (cells >= leastWatchedRows && gaps == cells && std::pow(usualMissingShare, cells) < 0.001)
         return "is empty in every row";
     const auto count = static_cast<double>(numbers);
-    if (numbers < leastWatchedRows)
-        return {};
+    // The training rows too may have had one in a few hundred.
+    const std::string ofStrays =
+        200 * strays < numbers || strays == 0
+            ? ""
+            : fmt::format("has {} far outside the training rows', which were around {} ± {}, such as {}",
+                          counted(strays, "value"), numberText(mean, 3), numberText(spread, 2),
+                          numberText(firstStray, 6));
+    // Queries rightly come later than the training rows.
+    const bool areLater = (kind == ValueKind::Date || kind == ValueKind::DateAndTime) && sum > 0 &&
+                          high - mean < std::max(10 * spread, mostLaterDays);
+    if (numbers < leastWatchedRows || areLater)
+        return ofStrays;
     const bool isFar =
         static_cast<double>(far) > 0.2 * count + std::sqrt(count) || std::abs(sum) > 2 * count + 3 * std::sqrt(count);
     // A day's queries rightly span little time.
     const bool isNarrow = kind == ValueKind::Number && high > low && high - low < 0.05 * middle;
     if (!isFar && !isNarrow)
-        return {};
+        return ofStrays;
     return fmt::format(
         "runs from {} to {}, where the training rows were around {}{}", quantityText(low, kind, 3),
         quantityText(high, kind, 3), quantityText(mean, kind, 3),
@@ -82,6 +101,11 @@ std::string DriftWatch::Watched::complaint() const
 Notes DriftWatch::notes() const
 {
     Notes notes;
+    if (m_blankRows > 0)
+        notes.push_back(
+            {"drift",
+             fmt::format("The queries have {} in which every feature is blank or unknown", counted(m_blankRows, "row")),
+             "fill those in, or leave them out"});
     for (const Watched& column : m_columns) {
         if (const std::string complaint = column.complaint(); !complaint.empty())
             notes.push_back({"drift", fmt::format("In the queries, column {} {}", inQuotes(column.name), complaint),

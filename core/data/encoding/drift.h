@@ -4,7 +4,8 @@
 
 namespace icd {
 
-/// Compares queries with the rows that a context was made from, and finds what cannot be chance: other units, an empty
+/// Compares queries with the rows that a context was made from, and finds what cannot be chance: other units, an
+/// impossible value, a blank row, an empty
 /// column, or mostly unknown categories or labels.
 class DriftWatch {
 public:
@@ -13,6 +14,8 @@ public:
     void addNumbers(int feature, const std::vector<double>& values);
     /// `feature` is -1 for the label. `unknown` cells are not among the `missing`.
     void addCounts(int feature, std::int64_t cells, std::int64_t gaps, std::int64_t unknown);
+    void addBlankRows(int rows) { m_blankRows += rows; }
+
     /// One for each column that has drifted, with the code "drift".
     Notes notes() const;
 
@@ -31,10 +34,15 @@ private:
         double low = std::numeric_limits<double>::infinity();
         double high = -std::numeric_limits<double>::infinity();
 
+        std::vector<double> plausible = {};
+        std::int64_t strays = 0; ///< Numbers beyond that.
+        double firstStray = 0;
+
         std::string complaint() const;
     };
 
     std::vector<Watched> m_columns; ///< The label, and then the features.
+    std::int64_t m_blankRows = 0;
 };
 
 } // namespace icd

@@ -62,7 +62,8 @@ std::vector<double> valuesOf(const Column& column, const FeatureEncoding& featur
 {
     std::vector<double> values(rows.size());
     if (!feature.isCategorical()) {
-        std::ranges::transform(rows, values.begin(), [&](int row) { return (*column.numbers)[row]; });
+        std::ranges::transform(rows, values.begin(),
+                               [&](int row) { return partOf((*column.numbers)[row], feature.part); });
         return values;
     }
     std::map<std::string_view, double> placeOfName;
@@ -103,18 +104,21 @@ std::optional<FeatureEncoding> fittedTo(std::vector<double> values, FeatureEncod
     return feature;
 }
 
-/// The least and the greatest of `values` that lie within four times the range of nearly all others. Repeats count
-/// once, or a label of mostly zeros would have only outliers.
+/// The least and the greatest of `values` but for a few that a wide gap parts from all others, as a slip of the pen
+/// would. A heavy tail has no such gap. Repeats count once, or a label of mostly zeros would have only outliers.
 std::pair<double, double> usualRangeOf(std::vector<double> values)
 {
-    constexpr double outlyingRanges = 4;
+    constexpr double outlyingRanges = 8;
     std::ranges::sort(values);
     values.erase(std::ranges::unique(values).begin(), values.end());
     const std::size_t outer = values.size() < 10 ? 0 : std::max<std::size_t>(1, values.size() / 50);
-    const double low = values[outer];
-    const double high = values[values.size() - 1 - outer];
-    return {*std::ranges::lower_bound(values, low - outlyingRanges * (high - low)),
-            std::ranges::upper_bound(values, high + outlyingRanges * (high - low))[-1]};
+    std::size_t low = outer;
+    std::size_t high = values.size() - 1 - outer;
+    while (high + 1 < values.size() && values[high + 1] - values[high] <= outlyingRanges * (values[high] - values[low]))
+        ++high;
+    while (low > 0 && values[low] - values[low - 1] <= outlyingRanges * (values[high] - values[low]))
+        --low;
+    return {values[low], values[high]};
 }
 
 std::optional<FeatureEncoding> fitFeature(const Table& table, int index, const EncodingBasis& basis)
@@ -126,7 +130,54 @@ std::optional<FeatureEncoding> fitFeature(const Table& table, int index, const E
         listCategories(feature, table, basis);
     else if (basis.group && (feature.landmarks = landmarksOf(column, basis.listedRows, *basis.group)).size() < 2)
         return {};
+    if (!feature.landmarks.empty() && feature.kind == ValueKind::Number)
+        feature.plausible = plausibleRangeOf(column, feature.landmarks);
     return fittedTo(valuesOf(column, feature, basis.rows), feature);
+}
+
+void addDateParts(Encoding& encoding, const Table& table, const EncodingBasis& basis, Notes& notes)
+{
+    const FeatureEncoding whole = encoding.features.back();
+    const Column& dates = table.columns[whole.column];
+    if (!basis.readsDateParts || (whole.kind != ValueKind::Date && whole.kind != ValueKind::DateAndTime))
+        return;
+    std::vector<std::string> names;
+    for (const DatePart part : tellingPartsOf(dates, table, basis.rows)) {
+        FeatureEncoding feature{.column = whole.column, .missingShare = whole.missingShare, .part = part};
+        const Column values{
+            .name = dates.name,
+            .kind = ValueKind::Number,
+            .numbers = std::make_shared<const std::vector<double>>(valuesOf(dates, feature, indices(table.rows)))};
+        feature.landmarks = landmarksOf(values, basis.listedRows, basis.group.value_or(MinGroup()));
+        if (const auto fitted = fittedTo(valuesOf(dates, feature, basis.rows), feature);
+            fitted && feature.landmarks.size() > 1) {
+            encoding.features.push_back(*fitted);
+            names.emplace_back(datePartNames.at(static_cast<std::size_t>(part)));
+        }
+    }
+    if (!names.empty())
+        notes.push_back(
+            {"date-parts",
+             fmt::format("The model also sees these parts of column {}: {}", inQuotes(dates.name), listed(names)),
+             {},
+             dates.name});
+}
+
+/// Gives each point the date that has its parts.
+void joinDateParts(Table& table, const Matrix& cells, const Encoding& encoding, int whole)
+{
+    Column& column = table.columns[encoding.features[whole].column];
+    std::vector<double> dates = *column.numbers;
+    for (int row = 0; row < table.rows; ++row) {
+        std::array<double, 4> parts{};
+        parts.fill(std::nan(""));
+        for (int index = 0; index < cells.cols(); ++index) {
+            if (const FeatureEncoding& own = encoding.features[index]; own.column == encoding.features[whole].column)
+                parts.at(static_cast<std::size_t>(own.part)) = own.cellValue(cells(row, index));
+        }
+        dates[row] = dateWithParts(dates[row], parts, column.kind);
+    }
+    column.numbers = std::make_shared<const std::vector<double>>(std::move(dates));
 }
 
 /// `roundedTo`, but many times as fast wherever a power of ten is an exact double.
@@ -182,6 +233,8 @@ double FeatureEncoding::cellValue(float encoded) const
 std::string FeatureEncoding::exactText(float encoded) const
 {
     const double value = cellValue(encoded);
+    if (part != DatePart::Whole)
+        return partText(value, part);
     if (isCategorical())
         return categories[std::lround(value)];
     return std::isnan(value) ? "" : withLeadingZeros(quantityText(value, kind), notation.digits);
@@ -191,7 +244,7 @@ std::string FeatureEncoding::briefText(float encoded) const
 {
     if (missingFill && std::isnan(cellValue(encoded)))
         return "missing";
-    if (kind != ValueKind::Number || notation.digits > 0)
+    if (kind != ValueKind::Number || notation.digits > 0 || part != DatePart::Whole)
         return exactText(encoded);
     const double unit = std::pow(10.0, std::floor(std::log10(scale)) - 3);
     return numberText(std::round(decode(encoded) / unit) * unit + 0.0, 12); // Adding 0 turns -0 into 0.
@@ -201,6 +254,14 @@ const std::vector<std::string>& Encoding::classes() const
 {
     static const std::vector<std::string> none;
     return label ? none : strata;
+}
+
+std::string Encoding::featureName(int feature) const
+{
+    const FeatureEncoding& own = features[feature];
+    return own.part == DatePart::Whole
+               ? columns[own.column]
+               : fmt::format("{} ({})", columns[own.column], datePartNames.at(static_cast<std::size_t>(own.part)));
 }
 
 bool Encoding::roundsFeatures() const
@@ -289,10 +350,12 @@ Encoding fitEncoding(const Table& table, const EncodingBasis& basis, Notes& note
                       if (feature && feature->isCategorical() && basis.group && basis.group->size > 1 &&
                           feature->categories.size() < column.categories.size() + (feature->pooledCode >= 0 ? 1 : 0))
                           pooled.push_back(column.name);
-                      if (feature)
+                      if (feature) {
                           encoding.features.push_back(std::move(*feature));
-                      else if (column.role == Role::Numeric || column.role == Role::Categorical)
+                          addDateParts(encoding, table, basis, notes);
+                      } else if (column.role == Role::Numeric || column.role == Role::Categorical) {
                           constant.push_back(column.name);
+                      }
                   });
     const int least = basis.group.value_or(MinGroup()).size;
     if (!constant.empty())
@@ -349,6 +412,8 @@ Table decodeRows(const LabelledRows& rows, const Encoding& encoding)
         table.columns.push_back({.name = name, .kind = ValueKind::Number, .numbers = missing, .missing = rows.size()});
     for (int index = 0; index < rows.columns(); ++index) {
         const FeatureEncoding& feature = encoding.features[index];
+        if (feature.part != DatePart::Whole)
+            continue;
         std::vector<double> values(rows.size());
         std::ranges::transform(cells.col(index), values.begin(), [&](float cell) { return feature.cellValue(cell); });
         Column& column =
@@ -362,6 +427,8 @@ Table decodeRows(const LabelledRows& rows, const Encoding& encoding)
             column.codes = std::make_shared<const std::vector<int>>(values.begin(), values.end());
         else
             column.numbers = std::make_shared<const std::vector<double>>(std::move(values));
+        if ((feature.kind == ValueKind::Date || feature.kind == ValueKind::DateAndTime) && encoding.isTied(index))
+            joinDateParts(table, cells, encoding, index);
     }
     table.columns[encoding.labelColumn] = {.name = encoding.columns[encoding.labelColumn],
                                            .role = Role::Label,

@@ -3,6 +3,7 @@
 #include "core/base/context.h"
 #include "core/base/min_group.h"
 #include "core/base/stop_token.h"
+#include "core/data/encoding/date_parts.h"
 #include "core/data/table/table.h"
 
 namespace icd {
@@ -33,6 +34,10 @@ struct FeatureEncoding {
     int pooledCode = -1; ///< The category that stands for all that are not listed.
     double pooledShare = 0;
     std::vector<double> landmarks = {}; ///< As landmarks.h has them. Only a run knows them.
+
+    DatePart part = DatePart::Whole; ///< Any other is a number.
+    std::vector<double> plausible =
+        {}; ///< The least and the greatest that a query is likely to have, if that is known.
 
     bool isCategorical() const { return kind == ValueKind::Category; }
     float encode(double value) const;
@@ -70,7 +75,13 @@ struct Encoding {
     /// For the cells of predictions, which unlike those of points lie between any levels too.
     FeatureEncoding predictedLabel() const;
 
-    const std::string& featureName(int feature) const { return columns[features[feature].column]; }
+    /// Its column's, and for a part of a date such as "day (weekday)".
+    std::string featureName(int feature) const;
+    /// Whether it is a date that has parts, or one of those.
+    bool isTied(int feature) const
+    {
+        return std::ranges::count(features, features[feature].column, &FeatureEncoding::column) > 1;
+    }
 };
 
 /// What an encoding is fitted to.
@@ -79,6 +90,7 @@ struct EncodingBasis {
     /// These rows' categories and landmarks are listed: the same ones, or all that are to be learnt in the end.
     std::vector<int> listedRows = rows;
     std::optional<MinGroup> group = {}; ///< Without one, nothing is pooled and there are no landmarks.
+    bool readsDateParts = false;
 };
 
 /// With no features yet.

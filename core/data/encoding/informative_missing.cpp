@@ -50,7 +50,8 @@ std::optional<double> placeForMissing(const FeatureEncoding& feature, const Tabl
                 : distance(row) <= distance(known[third]) ? gainOfNear[label]
                                                           : 0;
     }
-    if (gain < leastGainInNats)
+    // A code that was read as missing stood apart before, and may mean "never" or "off the scale".
+    if (gain < leastGainInNats && feature.notation.missing.empty())
         return {};
 
     // Beside the end whose classes are more like its own.
@@ -71,7 +72,7 @@ void setInformativeMissingApart(Encoding& encoding, const Table& table, const Sp
                                 Notes& notes)
 {
     for (FeatureEncoding& feature : encoding.features) {
-        if (feature.levels.empty() || table.columns[feature.column].missing == 0)
+        if (feature.levels.empty() || feature.part != DatePart::Whole || table.columns[feature.column].missing == 0)
             continue;
         feature.missingFill = placeForMissing(feature, table, split, group);
         if (!feature.missingFill)

@@ -138,22 +138,36 @@ std::vector<double> landmarksOf(const Column& column, const std::vector<int>& ro
     return SortedColumn(column, rows, group).landmarks();
 }
 
-std::pair<double, double> plausibleRangeOf(const Column& column, const std::vector<double>& landmarks)
+std::vector<double> boundsOf(const Column& column, const std::vector<double>& landmarks)
 {
-    const std::vector<double>& cells = *column.numbers;
-    const double width = landmarks.back() - landmarks.front();
     const auto endOf = [&](double landmark, double outwards) {
-        const auto isBeyond = [&](double bound) {
-            return std::ranges::any_of(cells, [&](double cell) { return outwards * (cell - bound) > 0; });
-        };
-        double end = landmark + outwards * 2 * width;
+        double end = outwards * std::numeric_limits<double>::max();
         for (const double bound : {landmark, 0.0, 1.0, 100.0}) {
-            if (outwards * (bound - end) < 0 && !isBeyond(bound))
+            const auto isBeyond = [&](double cell) { return outwards * (cell - bound) > 0; };
+            const auto isAt = [&](double cell) { return cell == bound; };
+            const bool isReached =
+                bound == 0 || (bound == landmark ? std::ranges::count_if(*column.numbers, isAt) >= usualMinGroup
+                                                 : outwards > 0 && landmark > 0.8 * bound);
+            if (isReached && outwards * (bound - end) < 0 && std::ranges::none_of(*column.numbers, isBeyond))
                 end = bound;
         }
         return end;
     };
     return {endOf(landmarks.front(), -1), endOf(landmarks.back(), 1)};
+}
+
+std::vector<double> plausibleRangeOf(const Column& column, const std::vector<double>& landmarks)
+{
+    const std::size_t last = landmarks.size() - 1;
+    const double middle = landmarks[last / 2] / 2 + landmarks[(last + 1) / 2] / 2;
+    const auto endOf = [&](double outer, double quartile) {
+        const double tail = (outer - middle) / (quartile - middle);
+        const double reach = std::isfinite(tail) ? std::clamp(tail * tail, 8.0, 100.0) : 100;
+        return roundedTo(std::clamp(outer + reach * (outer - middle), -1e300, 1e300), 2);
+    };
+    const bool isNeverNegative = std::ranges::none_of(*column.numbers, [](double cell) { return cell < 0; });
+    return {isNeverNegative ? 0 : endOf(landmarks.front(), landmarks[last / 4]),
+            endOf(landmarks.back(), landmarks[last - last / 4])};
 }
 
 } // namespace icd

@@ -10,8 +10,12 @@ namespace icd {
 /// outermost rows count for nothing. Cells, knots and ranges that are written all come from these.
 std::vector<double> landmarksOf(const Column& column, const std::vector<int>& rows, const MinGroup& group);
 
-/// Where a label may lie, judging by its landmarks alone. An end that a group shares is a bound, and so are 0, 1 and
-/// 100 if no row passes them.
-std::pair<double, double> plausibleRangeOf(const Column& column, const std::vector<double>& landmarks);
+/// The least and the greatest that a label can be: an end that a group shares, or a 0, 1 or 100 that no row passes.
+/// Otherwise the least and the greatest double.
+std::vector<double> boundsOf(const Column& column, const std::vector<double>& landmarks);
+
+/// Beyond these two, a query's cell is more likely a slip than an extreme. The heavier the tail, the further they
+/// reach.
+std::vector<double> plausibleRangeOf(const Column& column, const std::vector<double>& landmarks);
 
 } // namespace icd

@@ -1,6 +1,7 @@
 #include "core/data/encoding/leaks.h"
 
 #include "core/data/interpreting/codes.h"
+#include "core/data/interpreting/unicode.h"
 
 #include <map>
 #include <set>
@@ -38,7 +39,7 @@ public:
         const bool isRepeated = 10 * std::set(values.begin(), values.end()).size() <= values.size();
         return (column.numbers || (isRepeated && column.categories.size() <=
                                                      3 * static_cast<std::size_t>(m_rows.labels.strataCount()))) &&
-               agreementInOrder(values) > 0.98;
+               agreementInOrder(values) > (m_rows.isRegression() ? 0.9 : 0.98); // A number's bands have edges.
     }
 
     /// Whether it has many values, whose rows share their class or lie together far more than chance would have it.
@@ -51,8 +52,12 @@ public:
         double together = 0;
         for (std::size_t probe = 0; probe < m_nearest.size(); ++probe)
             together += values[probe] == values[m_nearest[probe]] ? 1 : 0;
-        return agreementInOrder(values) > 0.6 ||
-               together > 0.6 * static_cast<double>(std::max<std::size_t>(1, m_nearest.size()));
+        const double agreement = agreementInOrder(values);
+        const bool areTogether = together > 0.6 * static_cast<double>(std::max<std::size_t>(1, m_nearest.size()));
+        if (column.role == Role::Ignored || isNamedAsGroup(column.name))
+            return agreement > 0.6 || areTogether;
+        // Otherwise it may just be a telling feature, such as a product or a town.
+        return (areTogether && agreement > 0.4) || (agreement > 0.9 && groups >= 20);
     }
 
     /// Whether rows that are near in time share their class, or rows that are alike are near in time.
@@ -117,6 +122,7 @@ Notes findLeaks(const Dataset& data, const StopToken& stop)
         return {};
     const LeakSearch search(data);
     const bool isRandom = data.group.empty() && data.order.empty() && !data.ownTest;
+    thread_local Pattern birthName("(?i)birth|born|\\bdob\\b");
     Notes notes;
     for (const Column& column : data.table->columns) {
         stop.check();
@@ -130,7 +136,7 @@ Notes findLeaks(const Dataset& data, const StopToken& stop)
                              name + " gives the label away by itself, which may be a leak",
                              {"if it is not known before the label is, leave it out with {}", {Setting::Ignore}},
                              column.name});
-        } else if (isRandom && isDate && search.looksLikeTime(column)) {
+        } else if (isRandom && isDate && !birthName.isFoundIn(column.name) && search.looksLikeTime(column)) {
             notes.push_back({"looks-ordered",
                              name + " orders the rows in time, so a random split may give optimistic scores",
                              {"test on the latest rows with {}", {{Setting::Order, printable(column.name)}}},

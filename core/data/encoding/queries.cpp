@@ -26,6 +26,20 @@ SheetColumn withTruthAsDigits(SheetColumn cells)
     return cells;
 }
 
+/// Rows with no feature at all. With one or two features, that is an ordinary gap.
+int blankRowsAmong(const std::vector<Column>& columns, const Encoding& encoding, int rows)
+{
+    int blank = 0;
+    for (int row = 0; row < rows && encoding.features.size() > 2; ++row) {
+        const auto isBlank = [&](const FeatureEncoding& feature) {
+            const Column& column = columns[feature.column];
+            return column.codes ? (*column.codes)[row] == feature.missingCode : std::isnan((*column.numbers)[row]);
+        };
+        blank += std::ranges::all_of(encoding.features, isBlank) ? 1 : 0;
+    }
+    return blank;
+}
+
 const char* kindInWords(ValueKind kind)
 {
     return kind == ValueKind::Number ? "numbers" : kind == ValueKind::Time ? "times" : "dates";
@@ -44,7 +58,9 @@ Matrix QueryReader::features(const Sheet& sheet)
     std::vector<std::string> absent;
     for (int index = 0; index < std::ssize(m_encoding.features); ++index) {
         const FeatureEncoding& feature = m_encoding.features[index];
-        const std::string& name = m_encoding.featureName(index);
+        if (feature.part != DatePart::Whole)
+            continue;
+        const std::string& name = m_encoding.columns[feature.column];
         Column& column = columns[feature.column];
         const std::optional<int> found = sheet.findColumn(name);
         if (!found && sheet.isSparse && name.starts_with(sparseColumnPrefix) && !feature.isCategorical()) {
@@ -65,6 +81,8 @@ Matrix QueryReader::features(const Sheet& sheet)
                          fmt::format("{} lacks the column{}{}, which the context uses", sheet.name,
                                      absent.size() > 1 ? "s " : " ", listed(absent)),
                          "add what is missing, or mend the header", absent[0]);
+    if (m_drift)
+        m_drift->addBlankRows(blankRowsAmong(columns, m_encoding, sheet.rows));
     return encodeFeatures(columns, m_encoding, indices(sheet.rows));
 }
 

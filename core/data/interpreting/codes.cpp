@@ -97,6 +97,11 @@ bool holdsIdentifiers(const Column& numbers)
     const auto repeats = static_cast<double>(std::ranges::unique(sorted).size());
     if ((isNamedSo && 10 * repeats <= count) || (isOfPeople && count - repeats >= 10))
         return true;
+    // Long numbers in a first column without a name, where a few cases were entered twice.
+    const auto isRound = [](double value) { return std::fmod(value, 10) == 0; };
+    if (numbers.name == "column 1" && count >= 20 && 5 * repeats <= count && sorted.front() >= 1e4 &&
+        2 * std::ranges::count_if(*numbers.numbers, isRound) < std::ssize(*numbers.numbers))
+        return true;
     if (repeats > 0 || count < 20)
         return false;
     thread_local Pattern endsSo(R"((^| )(number|num|no|nr|ref|reference|serial|ticket|account|code|key)$|#$)");

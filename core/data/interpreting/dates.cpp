@@ -62,6 +62,21 @@ double timeOf(const Pattern& match)
     return (60.0 * minutes + parseBareNumber(match["second"], '.').value_or(0)) / secondsPerDay;
 }
 
+std::optional<WrittenDate> parseMonth(std::string_view text)
+{
+    thread_local Pattern yearFirst(
+        R"(^(?<year>(?:19|20)[0-9]{2})(?:[-/](?<month>[01][0-9]|[A-Za-z]{3,9})|[- ]?Q(?<quarter>[1-4]))$)");
+    thread_local Pattern yearLast(
+        R"(^(?:(?<month>[01][0-9](?=/)|[A-Za-z]{3,9})|Q(?<quarter>[1-4]))[-/ ](?<year>(?:19|20)[0-9]{2})$)");
+    const Pattern* match = yearFirst.isFoundIn(text) ? &yearFirst : yearLast.isFoundIn(text) ? &yearLast : nullptr;
+    if (match == nullptr)
+        return {};
+    const std::string quarter = (*match)["quarter"];
+    const std::optional<double> days =
+        daysOf((*match)["year"], quarter.empty() ? (*match)["month"] : numberText(3 * wholeOf(quarter) - 2), "1", 0, 0);
+    return days ? std::optional(WrittenDate{days, days}) : std::nullopt;
+}
+
 } // namespace
 
 std::optional<WrittenDate> parseDate(std::string_view text, int firstYear)
@@ -70,8 +85,10 @@ std::optional<WrittenDate> parseDate(std::string_view text, int firstYear)
         R"(^(?<a>[0-9]{1,4}|[A-Za-z]{3,9})(?<mark>[-/. ]) ?(?<b>[0-9]{1,2}|[A-Za-z]{3,9})[.,]?\k<mark>(?<c>[0-9]{1,4}))"
         R"((?:(?:T|,? +)(?<hour>[01]?[0-9]|2[0-4]):(?<minute>[0-5][0-9])(?::(?<second>[0-6][0-9](?:\.[0-9]+)?))?)"
         R"( ?(?<half>[AaPp][Mm])? ?(?:Z|UTC|(?<zoneSign>[-+])(?<zoneHour>[0-9]{2}):?(?<zoneMinute>[0-9]{2})?)?)?$)");
-    if (text.size() < 6 || text.size() > 50 || !match.isFoundIn(text))
+    if (text.size() < 6 || text.size() > 50)
         return {};
+    if (!match.isFoundIn(text))
+        return parseMonth(text);
     const std::string first = match["a"];
     const std::string second = match["b"];
     const std::string third = match["c"];
@@ -111,9 +128,21 @@ int firstYearFor(const std::set<int>& shortYears)
     return widest.second + (widest.second < 40 ? 1900 : 1800);
 }
 
+std::optional<double> parseDuration(std::string_view text)
+{
+    thread_local Pattern match(
+        R"((?i)^(?=[0-9])(?:(?<days>[0-9.]+) ?d(?:ays?)?,? ?)?(?:(?<clock>[0-9]+:[0-9:.]+)|(?:(?<hours>[0-9.]+) ?h(?:rs?|ours?)?,? ?)?)"
+        R"((?:(?<minutes>[0-9.]+) ?m(?:ins?|inutes?)?,? ?)?(?:(?<seconds>[0-9.]+) ?s(?:ecs?|econds?)?)?)$)");
+    if (text.size() > 50 || !match.isFoundIn(text))
+        return {};
+    const auto part = [&](const char* name) { return parseBareNumber(match[name], '.').value_or(0); };
+    return part("days") + parseClockTime(match["clock"]).value_or(0) +
+           (3600 * part("hours") + 60 * part("minutes") + part("seconds")) / secondsPerDay;
+}
+
 std::optional<double> parseClockTime(std::string_view text)
 {
-    thread_local Pattern match(R"(^(?<hour>[0-9]{1,3}):(?<minute>[0-5][0-9])(?::(?<second>[0-5][0-9](?:\.[0-9]+)?))?)"
+    thread_local Pattern match(R"(^(?<hour>[0-9]{1,5}):(?<minute>[0-5][0-9])(?::(?<second>[0-5][0-9](?:\.[0-9]+)?))?)"
                                R"( ?(?:(?<half>[AaPp])\.?[Mm]\.?)?$)");
     if (text.size() > 30 || text.find(':') == std::string_view::npos || !match.isFoundIn(text))
         return {};

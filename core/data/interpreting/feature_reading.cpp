@@ -44,6 +44,31 @@ void dropAbsurdCells(Column& column, Notes& notes)
     column.missing += static_cast<int>(count);
 }
 
+/// The least or the greatest of `sorted`, if it is a made-up number that stands for none.
+std::optional<double> missingCodeAmong(const std::vector<double>& sorted)
+{
+    for (const bool isLeast : {true, false}) {
+        if (sorted.size() < 20)
+            break;
+        const double code = isLeast ? sorted.front() : sorted.back();
+        const auto ties = std::ranges::equal_range(sorted, code);
+        std::vector<double> rest =
+            isLeast ? std::vector(ties.end(), sorted.end()) : std::vector(sorted.begin(), ties.begin());
+        rest.erase(std::ranges::unique(rest).begin(), rest.end());
+        if (rest.size() < 8 || ties.size() < std::max<std::size_t>(3, sorted.size() / 400))
+            continue;
+        const std::string digits = numberText(std::abs(code), 17);
+        const bool isMadeUp = std::abs(code) >= 9 &&
+                              (digits.find_first_not_of("9.") >= digits.size() - 1 ||
+                               digits.find_first_not_of(digits[0]) == std::string::npos || std::fmod(code, 100) == 0);
+        const double gap = isLeast ? rest.front() - code : code - rest.back();
+        // Among amounts that are never negative, the sign itself sets it apart.
+        if (isMadeUp && (gap > 2 * (rest.back() - rest.front()) || (code <= -99 && rest.front() > code / 10)))
+            return code;
+    }
+    return {};
+}
+
 struct FeatureReader {
     const SheetColumn& cells;
     const DecimalHint& decimal;
@@ -51,6 +76,8 @@ struct FeatureReader {
     bool naMeansMissing;
     Notes notes = {};      ///< They matter only if the column is used.
     Notes mixedNotes = {}; ///< These matter either way.
+
+    std::string mixedReason = {};
 
     Column categories(Role role) { return readCategories(cells, role, choices, naMeansMissing, notes); }
 
@@ -66,6 +93,10 @@ struct FeatureReader {
         if (cells.declared == ValueKind::Category)
             return categories(Role::Categorical);
         const QuantityReading quantities(cells, decimal, choices);
+        if (const std::vector<std::string>& units = quantities.mixedUnits(); !units.empty() && !cells.declared) {
+            mixedReason = fmt::format("mixes the units {}", listed(units));
+            return categories(Role::Ignored);
+        }
         if (quantities.isConvincing() || cells.declared)
             return reconsidered(quantities.column(notes));
         if (const Spelling* word = quantities.firstUnknown(); word != nullptr && quantities.isMostlyQuantities())
@@ -82,6 +113,7 @@ struct FeatureReader {
     {
         if (column.kind == ValueKind::Number)
             dropAbsurdCells(column, notes);
+        dropMissingCodes(column, choices, notes);
         column.notation.digits = cells.declared ? 0 : paddedWidth(cells);
         const std::string reason = reasonToIgnore(column);
         const int known = static_cast<int>(column.numbers->size()) - column.missing;
@@ -103,6 +135,44 @@ struct FeatureReader {
 
 } // namespace
 
+Note ignoredColumnNote(const std::string& column, const std::string& reason)
+{
+    return {"column-ignored", fmt::format("Column {} {}, so it is ignored", inQuotes(column), reason),
+            overruledBy({Setting::Numeric, Setting::Categorical}), column};
+}
+
+void dropMissingCodes(Column& column, const ColumnChoices& choices, Notes& notes)
+{
+    if (column.kind != ValueKind::Number)
+        return;
+    const std::vector<double>& numbers = *column.numbers;
+    std::vector<double> sample;
+    for (std::size_t row = 0; row < numbers.size(); row += numbers.size() / 4000 + 1) {
+        if (!std::isnan(numbers[row]))
+            sample.push_back(numbers[row]);
+    }
+    std::ranges::sort(sample);
+    std::vector<double> codes;
+    for (auto code = missingCodeAmong(sample); code && codes.size() < 4; code = missingCodeAmong(sample)) {
+        std::erase(sample, *code);
+        if (std::ranges::count(choices.notMissing, numberText(*code, 17)) == 0)
+            codes.push_back(*code);
+    }
+    std::vector<double> kept = codes.empty() ? std::vector<double>() : numbers;
+    for (const double code : codes) {
+        const auto count = static_cast<int>(std::ranges::count(kept, code));
+        std::ranges::replace(kept, code, std::nan(""));
+        column.missing += count;
+        notes.push_back(
+            {"missing-code",
+             fmt::format("Column {} has {} in {}, far from all else, which is read as missing", inQuotes(column.name),
+                         column.notation.missing.emplace_back(numberText(code, 17)), counted(count, "cell")),
+             overruledBy({{Setting::NotMissing, numberText(code, 17)}}), column.name});
+    }
+    if (!codes.empty())
+        column.numbers = std::make_shared<const std::vector<double>>(std::move(kept));
+}
+
 Column readFeature(const SheetColumn& cells, std::optional<Role> role, const DecimalHint& decimal,
                    const ColumnChoices& choices, bool naMeansMissing, Notes& notes)
 {
@@ -111,10 +181,12 @@ Column readFeature(const SheetColumn& cells, std::optional<Role> role, const Dec
     Column column = role || isSetAside ? reader.chosen(role.value_or(Role::Ignored)) : reader.guessed();
     append(notes, reader.mixedNotes);
 
-    const std::string reason = isSetAside ? "is declared to be no feature" : role ? "" : reasonToIgnore(column);
+    const std::string reason = isSetAside                    ? "is declared to be no feature"
+                               : role                        ? ""
+                               : !reader.mixedReason.empty() ? reader.mixedReason
+                                                             : reasonToIgnore(column);
     if (!reason.empty())
-        notes.push_back({"column-ignored", fmt::format("Column {} {}, so it is ignored", inQuotes(cells.name), reason),
-                         overruledBy({Setting::Numeric, Setting::Categorical}), cells.name});
+        notes.push_back(ignoredColumnNote(cells.name, reason));
     if (!reason.empty() || role == Role::Ignored) {
         column.role = Role::Ignored;
         return column;

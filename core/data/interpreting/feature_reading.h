@@ -9,6 +9,12 @@ namespace icd {
 Column readFeature(const SheetColumn& cells, std::optional<Role> role, const DecimalHint& decimal,
                    const ColumnChoices& choices, bool naMeansMissing, Notes& notes);
 
+Note ignoredColumnNote(const std::string& column, const std::string& reason);
+
+/// Reads a code such as -999, which lies far from all other values and is often repeated, as missing. Queries then are
+/// too.
+void dropMissingCodes(Column& column, const ColumnChoices& choices, Notes& notes);
+
 /// Such as ` ("NA", "?")`. Empty if the missing values are all just empty cells.
 std::string missingSpellings(const SheetColumn& cells, const Column& column);
 

@@ -17,6 +17,7 @@ namespace icd {
 namespace {
 
 constexpr int usualClassLimit = 10;
+constexpr const char* unclearLabelCode = "label-unclear";
 
 template <typename Cell>
 std::shared_ptr<const std::vector<Cell>> keepRows(const std::shared_ptr<const std::vector<Cell>>& cells,
@@ -29,20 +30,30 @@ std::shared_ptr<const std::vector<Cell>> keepRows(const std::shared_ptr<const st
     return std::make_shared<const std::vector<Cell>>(std::move(kept));
 }
 
-/// Unless there are many values, and then too many or too rare ones for a run on classes.
-bool couldBeClasses(std::vector<double> values)
+/// Unless the values are counts, or many, and then too many or too rare ones for a run on classes.
+bool couldBeClasses(std::vector<double> values, const std::string& name)
 {
     std::erase_if(values, [](double value) { return std::isnan(value); });
     std::ranges::sort(values);
-    int distinct = 0;
-    bool hasRare = false;
-    for (auto first = values.begin(); first != values.end(); ++distinct) {
+    std::vector<double> sizes;
+    for (auto first = values.begin(); first != values.end();) {
         const auto last = std::upper_bound(first, values.end(), *first);
-        hasRare = hasRare || last - first < minRowsPerClass;
-        first = last;
+        sizes.push_back(static_cast<double>(last - std::exchange(first, last)));
     }
-    const bool areMany = distinct > usualClassLimit || (distinct > 4 && 2 * distinct > std::ssize(values));
-    return !areMany || (distinct <= mostClasses && !hasRare);
+    const auto distinct = static_cast<int>(sizes.size());
+    if (distinct <= 4)
+        return true;
+    const bool hasRare = std::ranges::min(sizes) < minRowsPerClass;
+    // Counts start near 0, have one peak but for chance, and thin out towards the top.
+    const auto peak = std::ranges::max_element(sizes) - sizes.begin();
+    bool areCounts = values.front() >= 0 &&
+                     (values.front() == 0 || (values.front() == 1 && hasRare) || distinct > usualClassLimit) &&
+                     8 * sizes.back() < sizes[peak] && foldedKey(name) != "class" && foldedKey(name) != "label";
+    for (int next = 1; next < distinct; ++next)
+        areCounts = areCounts && (next <= peak ? -1 : 1) * (sizes[next] - sizes[next - 1]) <=
+                                     3 * std::sqrt(sizes[next] + sizes[next - 1]);
+    const bool areMany = distinct > usualClassLimit || 2 * distinct > std::ssize(values);
+    return !areCounts && (!areMany || (distinct <= mostClasses && !hasRare));
 }
 
 class Interpretation {
@@ -63,12 +74,32 @@ public:
 
     Table build(const StopToken& stop)
     {
+        return explainedBy(m_table.notes, [&] { return interpreted(stop); });
+    }
+
+private:
+    struct NotedColumn {
+        Column column;
+        Notes notes;
+    };
+
+    Table interpreted(const StopToken& stop)
+    {
         if (m_sheet.columns.size() < 2)
             throw InputError("one-column",
                              fmt::format("{} has only one column, but needs a label and a feature", m_sheet.name),
                              {"if its cells are separated in an unusual way, give {}", {Setting::Separator}});
-        m_table.labelColumn = m_choices.label ? m_sheet.column(*m_choices.label) : guessLabel(m_sheet, m_roles);
-        if (!m_choices.label && m_sheet.columns[m_table.labelColumn].declaredRole != Role::Label)
+        const std::vector<int> likely =
+            m_choices.label ? std::vector{m_sheet.column(*m_choices.label)} : likelyLabels(m_sheet, m_roles);
+        m_table.labelColumn = likely[0];
+        std::vector<std::string> names(likely.size());
+        std::ranges::transform(likely, names.begin(), [&](int index) { return m_sheet.columns[index].name; });
+        if (likely.size() > 1)
+            note({unclearLabelCode,
+                  fmt::format("The label could be any of {}", listed(names, 10)),
+                  {"choose one with {}", {Setting::Label}},
+                  names[0]});
+        else if (!m_choices.label && m_sheet.columns[m_table.labelColumn].declaredRole != Role::Label)
             note({"label-guessed",
                   fmt::format("The label is taken to be {}", inQuotes(m_sheet.columns[m_table.labelColumn].name)),
                   overruledBy({Setting::Label}), m_sheet.columns[m_table.labelColumn].name});
@@ -80,16 +111,14 @@ public:
                 appendNew(m_table.notes, read.notes);
             });
         dropUnusableRows();
-        if (!m_table.isRegression())
+        ignoreRemarks();
+        if (!m_table.isRegression()) {
+            ignoreNumberingWithinClasses();
             adviseOnClasses();
+        }
+        m_table.fingerprint = fingerprintOf(m_sheet, m_sheet.rows);
         return std::move(m_table);
     }
-
-private:
-    struct NotedColumn {
-        Column column;
-        Notes notes;
-    };
 
     void note(Note made) { m_table.notes.push_back(std::move(made)); }
 
@@ -139,8 +168,11 @@ private:
             return {};
         Notes onCells;
         Column label = quantities.column(onCells);
-        if (!m_choices.task && (label.kind != ValueKind::Number || couldBeClasses(*label.numbers)))
+        Notes onCodes;
+        dropMissingCodes(label, m_choices, onCodes);
+        if (!m_choices.task && couldBeClasses(*label.numbers, label.name))
             return {};
+        append(onCells, onCodes);
         m_table.classEdges = bandEdgesOf(*label.numbers);
         if (m_table.classEdges.empty())
             throw InputError("label-nearly-constant", fmt::format("The label {} never varies", inQuotes(label.name)),
@@ -149,11 +181,11 @@ private:
         append(m_table.notes, onCells);
         if (!m_choices.task)
             note({"task-guessed",
-                  "The label has too many values to be classes, so it is predicted as a number",
+                  "The label is a count or has too many values to be classes, so it is predicted as a number",
                   {"{} cuts it into N classes instead", {{Setting::Bins, "N"}}},
                   label.name});
         label.role = Role::Label;
-        label.categories = bandNames(m_table.classEdges);
+        label.categories = bandNames(m_table.classEdges, label.kind);
         return withCodesOf(label, label);
     }
 
@@ -260,6 +292,51 @@ private:
         }
     }
 
+    void ignore(Column& column, const char* reason)
+    {
+        if (column.role == Role::Label || column.role == Role::Ignored ||
+            m_roles.contains(static_cast<int>(&column - m_table.columns.data())))
+            return;
+        column.role = Role::Ignored;
+        std::erase_if(m_table.notes, [&](const Note& made) { return made.column == column.name; });
+        note(ignoredColumnNote(column.name, reason));
+    }
+
+    /// A few cells beside the table, with no heading or beyond an empty column.
+    void ignoreRemarks()
+    {
+        bool isBeyond = false;
+        for (int index = 0; index < std::ssize(m_table.columns); ++index) {
+            Column& column = m_table.columns[index];
+            const bool isUnnamed =
+                column.name == fmt::format("column {}", index + 1) &&
+                m_table.columns[m_table.labelColumn].name != fmt::format("column {}", m_table.labelColumn + 1);
+            if ((isUnnamed || isBeyond) && 5 * column.missing > 4 * m_table.rows)
+                ignore(column, "holds only a few remarks beside the table");
+            isBeyond = isBeyond || (isUnnamed && index > 0 && column.missing == m_table.rows);
+        }
+    }
+
+    void ignoreNumberingWithinClasses()
+    {
+        for (Column& column : m_table.columns) {
+            if (column.role != Role::Numeric || column.kind != ValueKind::Number || m_table.rows < 20)
+                continue;
+            std::vector<double> last(m_table.classes().size(), std::nan(""));
+            int skips = -static_cast<int>(last.size());
+            for (int row = 0; row < m_table.rows && skips <= m_table.rows / 10; ++row) {
+                const double value = (*column.numbers)[row];
+                const double step = value - std::exchange(last[(*m_table.label().codes)[row]], value);
+                skips += step == 1                      ? 0
+                         : step > 0 || std::isnan(step) ? 1
+                                                        : m_table.rows; // A cycle, as of hours, goes back.
+            }
+            if (skips <= m_table.rows / 10 && 4 * std::ssize(last) < m_table.rows &&
+                std::ranges::count(*column.numbers, 1.0) > 0)
+                ignore(column, "only numbers the rows of each class");
+        }
+    }
+
     void adviseOnClasses()
     {
         if (labelNeedsQuantiles(m_table)) {
@@ -294,6 +371,15 @@ private:
 Table interpret(const Sheet& sheet, const ColumnChoices& choices, const StopToken& stop)
 {
     return Interpretation(sheet, choices).build(stop);
+}
+
+void requireClearLabel(const Table& table)
+{
+    if (const auto found = std::ranges::find(table.notes, unclearLabelCode, &Note::code); found != table.notes.end()) {
+        Notes others = table.notes;
+        std::erase(others, *found);
+        explainedBy(others, [&] { throw InputError(*found); });
+    }
 }
 
 bool labelNeedsQuantiles(const Table& table)

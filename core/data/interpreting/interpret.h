@@ -11,6 +11,9 @@ inline constexpr const char* missingNumbersCode = "missing-numbers";
 /// Decides what each column is, and reports every guess and every change in the table's notes.
 Table interpret(const Sheet& sheet, const ColumnChoices& choices = {}, const StopToken& stop = {});
 
+/// Throws InputError, with the candidates, if the label was a guess among several that are about as likely.
+void requireClearLabel(const Table& table);
+
 /// Whether the label is a measurement with too many values to be classes, which regression or quantile classes would
 /// mend.
 bool labelNeedsQuantiles(const Table& table);

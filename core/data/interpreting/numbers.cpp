@@ -84,6 +84,13 @@ std::optional<WrittenNumber> parseWrittenNumber(std::string_view text)
     return number;
 }
 
+double magnitudeOf(const std::string& unit)
+{
+    thread_local Pattern match(
+        R"(^\p{Sc}?(?:(?<thousand>[kK])|(?<million>M|mn|Mio|(?<=\p{Sc})m)|(?<billion>B|[bB]n))$)");
+    return !match.isFoundIn(unit) ? 1 : !match["thousand"].empty() ? 1e3 : !match["million"].empty() ? 1e6 : 1e9;
+}
+
 std::optional<WrittenNumber> parseBound(std::string_view text)
 {
     if (!text.starts_with('<') && !text.starts_with('>') && !text.starts_with('B') && !text.starts_with("\xe2\x89"))

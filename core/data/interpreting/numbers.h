@@ -23,6 +23,9 @@ struct WrittenNumber {
 /// Knows grouped thousands, units, and negatives in brackets or with a trailing minus.
 std::optional<WrittenNumber> parseWrittenNumber(std::string_view text);
 
+/// What the K of 3.4K or the M of $1.2M multiplies by. 1 for any other unit.
+double magnitudeOf(const std::string& unit);
+
 /// The limit in a cell such as "<1.0" or ">500", which an instrument could not measure. "<LOD" is 0.
 std::optional<WrittenNumber> parseBound(std::string_view text);
 

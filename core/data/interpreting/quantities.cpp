@@ -25,6 +25,21 @@ std::optional<WrittenNumber> parseQuickly(const std::string& text)
 }
 
 /// The training rows' mark, unless the queries show their own, or are a plain CSV with no comma in this column.
+/// As in 995, 1.005 and 870, where decimals would leave nothing between the units and the hundreds.
+bool pointsGroupThousands(const std::vector<std::optional<WrittenNumber>>& numbers)
+{
+    int hundreds = 0;
+    int thousands = 0;
+    for (const std::optional<WrittenNumber>& number : numbers) {
+        const double size = number ? std::abs(number->withPoint.value_or(0)) : 0;
+        if (number && number->isAmbiguous() && size >= 100)
+            return false;
+        thousands += number && number->isAmbiguous() ? 1 : 0;
+        hundreds += size >= 100 && size < 1000 ? 1 : 0;
+    }
+    return hundreds >= 2 && thousands >= 2;
+}
+
 DecimalHint hintFor(const SheetColumn& cells, const DecimalHint& own, std::optional<char> known)
 {
     const auto hasComma = [](const Spelling& spelling) { return spelling.text.find(',') != std::string::npos; };
@@ -51,14 +66,20 @@ QuantityReading::QuantityReading(const SheetColumn& cells, const DecimalHint& de
     for (const Spelling& spelling : cells.spellings)
         m_isMissing.push_back(isMissingAmongNumbers(spelling.text) ||
                               std::ranges::count(m_notation.missing, spelling.text) > 0);
-    readNumbers(hintFor(cells, decimal, m_notation.decimalMark));
+    if (m_notation.suffixes != Suffixes::Durations)
+        readNumbers(hintFor(cells, decimal, m_notation.decimalMark), known != nullptr);
     countUnknown();
     if (!isMostlyQuantities()) {
         readDates(choices.dateOrder, known != nullptr);
         countUnknown();
     }
-    if (!isMostlyQuantities()) {
-        readTimes();
+    const auto isDuration = [](const Spelling& spelling) { return parseDuration(spelling.text).has_value(); };
+    const bool hasWords = known != nullptr ? m_notation.suffixes == Suffixes::Durations
+                                           : m_unknownRows > m_quantityRows / 20 &&
+                                                 10 * std::ranges::count_if(cells.spellings, isDuration) >
+                                                     8 * std::ssize(cells.spellings);
+    if (!isMostlyQuantities() || hasWords) {
+        readTimes(hasWords);
         countUnknown();
     }
 }
@@ -74,7 +95,7 @@ bool QuantityReading::isConvincing() const
     return m_quantityRows > 0 && unknownsAreTypos && boundsAreLimits && !m_looksLikeCodes;
 }
 
-void QuantityReading::readNumbers(const DecimalHint& decimal)
+void QuantityReading::readNumbers(const DecimalHint& decimal, bool isQuery)
 {
     const std::vector<Spelling>& spellings = m_cells.spellings;
     std::vector<std::optional<WrittenNumber>> numbers(spellings.size());
@@ -102,7 +123,10 @@ void QuantityReading::readNumbers(const DecimalHint& decimal)
     if (rowsWithUnit.empty())
         return;
 
-    const std::optional<char> shown = decimal.isForced ? decimal.mark : evidence.mark();
+    const std::optional<char> shown = decimal.isForced ? decimal.mark
+                                      : !evidence.mark() && !decimal.mark && pointsGroupThousands(numbers)
+                                          ? ','
+                                          : evidence.mark();
     const char mark = shown.value_or(decimal.mark.value_or('.'));
     const bool isCommaInDoubt = doubtful != nullptr && doubtful->text.find(',') != std::string::npos;
     if (!shown && isCommaInDoubt && !decimal.mark) {
@@ -127,6 +151,23 @@ void QuantityReading::readNumbers(const DecimalHint& decimal)
     }
 
     m_notation.decimalMark = mark;
+    const auto isMagnitude = [](const auto& entry) { return entry.first.empty() || magnitudeOf(entry.first) > 1; };
+    // One letter alone may as well be kelvins or metres, and a few of them seats or sizes.
+    if (!isQuery && rowsWithUnit.size() > 1 && spellings.size() > 10 &&
+        std::ranges::all_of(rowsWithUnit,
+                            [&](const auto& entry) {
+                                return isMagnitude(entry) || entry.first == "$" || entry.first == "€" ||
+                                       entry.first == "£";
+                            }) &&
+        std::ranges::any_of(rowsWithUnit, [](const auto& entry) { return magnitudeOf(entry.first) > 1; }))
+        m_notation.suffixes = Suffixes::Magnitudes;
+    if (m_notation.suffixes == Suffixes::Magnitudes) {
+        for (std::size_t code = 0; code < spellings.size(); ++code) {
+            if (const std::optional<WrittenNumber>& number = numbers[code])
+                m_values[code] = roundedTo(number->read(mark).value_or(noValue) * magnitudeOf(number->unit), 15);
+        }
+        return;
+    }
     takeNumbers(numbers, rowsWithUnit, mark);
 }
 
@@ -147,6 +188,18 @@ void QuantityReading::takeNumbers(const std::vector<std::optional<WrittenNumber>
         m_values[code] = number->read(mark).value_or(noValue);
         m_looksLikeCodes = m_looksLikeCodes || (number->unitIsGlued && spellings.size() <= 10);
     }
+    int rows = 0;
+    for (const auto& [own, count] : rowsWithUnit)
+        rows += count;
+    for (const auto& [own, count] : rowsWithUnit) {
+        if (!isMoney && 20 * count > rows)
+            m_mixedUnits.push_back(own.empty() ? "none" : own);
+    }
+    const auto others = std::ranges::count_if(
+        numbers, [&](const auto& number) { return number && number->unit != unit && number->read(mark) != 0.0; });
+    if (m_mixedUnits.size() < 2 || m_mixedUnits.size() > 4 || others < 3 || spellings.size() <= 30 ||
+        10 * rows < 9 * std::ssize(*m_cells.codes))
+        m_mixedUnits.clear();
     if (!unit.empty() || isMoney) {
         m_notes.push_back({"unit-dropped",
                            fmt::format("Column {} is read as plain numbers, without the {}", inQuotes(m_cells.name),
@@ -212,18 +265,24 @@ void QuantityReading::chooseCentury(std::vector<std::optional<WrittenDate>>& dat
     }
 }
 
-void QuantityReading::readTimes()
+void QuantityReading::readTimes(bool hasWords)
 {
     std::vector<double> times(m_values.size());
-    for (std::size_t code = 0; code < times.size(); ++code)
-        times[code] = isMissing(code) ? noValue : parseClockTime(m_cells.spellings[code].text).value_or(noValue);
+    for (std::size_t code = 0; code < times.size(); ++code) {
+        const std::string& text = m_cells.spellings[code].text;
+        times[code] = isMissing(code)
+                          ? noValue
+                          : parseClockTime(text).value_or(hasWords ? parseDuration(text).value_or(noValue) : noValue);
+    }
     if (std::ranges::all_of(times, [](double time) { return std::isnan(time); }))
         return;
     m_values = std::move(times);
     m_kind = ValueKind::Time;
+    m_notation.suffixes = hasWords ? Suffixes::Durations : m_notation.suffixes;
+    m_mixedUnits.clear();
     m_looksLikeCodes = false;
     m_ambiguity.reset();
-    m_notes = {{"times", fmt::format("Column {} holds times, which count from midnight", inQuotes(m_cells.name)),
+    m_notes = {{"times", fmt::format("Column {} holds times or durations", inQuotes(m_cells.name)),
                 overruledBy({Setting::Categorical}), m_cells.name}};
 }
 
@@ -243,9 +302,7 @@ void QuantityReading::takeDates(const std::vector<std::optional<WrittenDate>>& d
     }
     const bool isGuessed = m_dateOrderShown && !orderWasGiven;
     const char* const orderText = order == DateOrder::DayFirst ? ", with the day first" : ", with the month first";
-    m_notes = {{"dates",
-                fmt::format("Column {} holds dates, which count as days since 1970{}", inQuotes(m_cells.name),
-                            isGuessed ? orderText : ""),
+    m_notes = {{"dates", fmt::format("Column {} holds dates{}", inQuotes(m_cells.name), isGuessed ? orderText : ""),
                 overruledBy({isGuessed ? Setting::Dates : Setting::Categorical}), m_cells.name}};
 }
 

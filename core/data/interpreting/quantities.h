@@ -20,6 +20,8 @@ public:
     /// The first cell that is neither a quantity nor missing.
     const Spelling* firstUnknown() const { return m_firstUnknown; }
     int unknownRows() const { return m_unknownRows; }
+    /// If its numbers are in several, and so cannot be compared.
+    const std::vector<std::string>& mixedUnits() const { return m_mixedUnits; }
     /// If the dates show which of day and month comes first.
     std::optional<DateOrder> dateOrderShown() const { return m_dateOrderShown; }
 
@@ -28,10 +30,10 @@ public:
     Column column(Notes& notes) const;
 
 private:
-    void readNumbers(const DecimalHint& decimal);
+    void readNumbers(const DecimalHint& decimal, bool isQuery);
     void readDates(std::optional<DateOrder> given, bool knowsCentury);
     void chooseCentury(std::vector<std::optional<WrittenDate>>& dates, const std::set<int>& shortYears);
-    void readTimes();
+    void readTimes(bool hasWords);
     void takeNumbers(const std::vector<std::optional<WrittenNumber>>& numbers,
                      const std::map<std::string, int>& rowsWithUnit, char mark);
     void takeDates(const std::vector<std::optional<WrittenDate>>& dates, std::optional<DateOrder> order,
@@ -46,6 +48,7 @@ private:
     ValueKind m_kind = ValueKind::Number;
     Notation m_notation;
     Notes m_notes;
+    std::vector<std::string> m_mixedUnits;
     std::optional<Note> m_ambiguity;
     std::optional<DateOrder> m_dateOrderShown;
     bool m_looksLikeCodes = false;

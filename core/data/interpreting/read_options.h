@@ -28,6 +28,9 @@ struct Dialect {
     std::string sheet = {};         ///< Of a workbook, or a table of a ZIP archive: a name, or a position from 1.
     bool keepsWrittenCells = false; ///< A batch's columns also have each cell's own text.
 
+    /// A workbook's percentages stay fractions, and Parquet's durations and periods whole numbers, as up to 1.1.0.
+    bool keepsStoredNumbers = false;
+
     bool operator==(const Dialect&) const = default;
 };
 

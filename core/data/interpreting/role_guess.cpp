@@ -1,8 +1,10 @@
 #include "core/data/interpreting/role_guess.h"
 
 #include "core/data/interpreting/codes.h"
+#include "core/data/interpreting/dates.h"
 #include "core/data/interpreting/numbers.h"
 #include "core/data/interpreting/people.h"
+#include "core/data/interpreting/quantities.h"
 #include "core/data/interpreting/unicode.h"
 #include "core/data/interpreting/words.h"
 
@@ -14,6 +16,7 @@ namespace {
 
 constexpr int maxCategories = 1000;
 constexpr int maxCodes = 20'000;
+constexpr int clearLead = 7; // In merit.
 
 /// Such as a part number or a postcode, and unlike a name, an address or a sentence.
 bool isCode(const std::string& text)
@@ -23,6 +26,17 @@ bool isCode(const std::string& text)
 }
 
 /// Higher is likelier. Names count most, then the places where people put a label.
+/// Weights, a constant and a few remarks may follow it.
+bool isLastThatVaries(const Sheet& sheet, int index)
+{
+    return std::ranges::all_of(std::span(sheet.columns).subspan(index + 1), [&](const SheetColumn& column) {
+        const auto fillsIt = [&](const Spelling& spelling) {
+            return spelling.rows == sheet.rows || (spelling.text.empty() && 10 * spelling.rows > 9 * sheet.rows);
+        };
+        return column.name == weightColumnName || std::ranges::any_of(column.spellings, fillsIt);
+    });
+}
+
 int labelMerit(const Sheet& sheet, int index)
 {
     static const std::set<std::string> likely{
@@ -44,14 +58,25 @@ int labelMerit(const Sheet& sheet, int index)
             hasWords = hasWords || !parseWrittenNumber(text);
         }
     }
-    const bool isLast = index + 1 == std::ssize(sheet.columns);
-    if (values.size() < 2 || values.size() > 30 || std::ssize(values) == sheet.rows)
-        return isLast && (column.numbers || !values.empty()) ? 1 : 0;
     thread_local Pattern endsSo("[ _.-](class|label|target)$");
+    thread_local Pattern ofAmounts(
+        R"(\b(price|charges|cost|salary|sales|revenue|profit|strength|yield|medv|mpg|cnt|rings)$)");
     const bool isNamedSo = likely.contains(name) || endsSo.isFoundIn(name);
     const bool isCalendar = name == "year" || name == "month" || name == "day";
-    const int place = isLast && !isCalendar ? 20 : index == 0 ? 10 : 0;
-    return 2 + (isNamedSo ? 50 : 0) + place + (values.size() <= 10 ? 4 : 0) + (hasWords ? 2 : 0);
+    const bool isLast = !isCalendar && isLastThatVaries(sheet, index);
+    if (values.size() >= 2 && values.size() <= 30 && std::ssize(values) < sheet.rows)
+        return 2 + (isNamedSo ? 50 : 0) +
+               (isLast       ? 28
+                : index == 0 ? 10
+                             : 0) +
+               (values.size() <= 10 ? 4 : 0) + (hasWords ? 2 : 0);
+    const bool isAmount =
+        (column.numbers || (values.size() > 1 && QuantityReading(column, sheet.decimal, {}).isConvincing() &&
+                            !parseDate(column.cell(0)))) &&
+        !isNamedAsIdentifier(column.name) && column.name != weightColumnName;
+    if (!isAmount)
+        return isLast && !values.empty() ? 1 : 0;
+    return (isNamedSo ? 50 : ofAmounts.isFoundIn(wordsOfName(column.name)) ? 25 : 0) + (isLast ? 22 : 0);
 }
 
 std::string reasonToIgnoreNumbers(const Column& column)
@@ -70,12 +95,19 @@ std::string reasonToIgnoreNumbers(const Column& column)
 
 } // namespace
 
-int guessLabel(const Sheet& sheet, const std::map<int, Role>& excluded)
+std::vector<int> likelyLabels(const Sheet& sheet, const std::map<int, Role>& excluded)
 {
-    std::pair best(-1, 0);
+    std::vector<std::pair<int, int>> merits;
+    merits.reserve(sheet.columns.size());
     for (int index = 0; index < std::ssize(sheet.columns); ++index)
-        best = std::max(best, {excluded.contains(index) ? -1 : labelMerit(sheet, index), index});
-    return best.second;
+        merits.emplace_back(excluded.contains(index) ? -1 : labelMerit(sheet, index), index);
+    std::ranges::sort(merits, std::greater());
+    std::vector<int> likely;
+    for (const auto& [merit, index] : merits) {
+        if (likely.empty() || (merit > 1 && merit > merits[0].first - clearLead))
+            likely.push_back(index);
+    }
+    return likely;
 }
 
 std::string reasonToIgnore(const Column& column)

@@ -4,8 +4,9 @@
 
 namespace icd {
 
-/// Which column people would expect to be predicted. Columns in `excluded` have been given another role.
-int guessLabel(const Sheet& sheet, const std::map<int, Role>& excluded);
+/// Which column people would expect to be predicted, and after it any that are about as likely.
+/// Columns in `excluded` have been given another role.
+std::vector<int> likelyLabels(const Sheet& sheet, const std::map<int, Role>& excluded);
 
 /// Why a column can teach a model nothing, such as "is constant". Empty if it can.
 std::string reasonToIgnore(const Column& column);

@@ -65,6 +65,9 @@ struct Sheet {
     int column(const std::string& nameOrPosition) const;
 };
 
+/// Of its first rows.
+Fingerprint fingerprintOf(const Sheet& sheet, int rows);
+
 /// Which of a file's sheets is `wanted`, by name or by position from 1. Throws InputError, with those that there are.
 std::size_t placeOfSheet(const std::string& file, const std::vector<std::string>& sheets, const std::string& wanted);
 

@@ -4,9 +4,11 @@
 
 #include <arrow/api.h>
 #include <arrow/io/file.h>
+#include <map>
 #include <parquet/arrow/reader.h>
 #include <parquet/arrow/writer.h>
 #include <parquet/file_reader.h>
+#include <parquet/metadata.h>
 
 namespace icd {
 namespace {
@@ -22,6 +24,55 @@ Value valueOf(arrow::Result<Value> result)
 {
     require(result.status());
     return std::move(result).ValueUnsafe();
+}
+
+constexpr std::int64_t spareTextBytes = 64 << 20;
+
+/// The unit of pandas' periods, such as "M". Empty for any other column.
+std::string periodOf(const arrow::Field& field)
+{
+    const auto entry = [&](const char* key) { return field.metadata() ? field.metadata()->Get(key).ValueOr("") : ""; };
+    const std::string details =
+        entry("ARROW:extension:name") == "pandas.period" ? entry("ARROW:extension:metadata") : "";
+    const std::size_t start = details.find('"', details.find(':'));
+    return start == std::string::npos ? ""
+                                      : details.substr(start + 1, details.find_first_of("-\"", start + 1) - start - 1);
+}
+
+/// Its start. pandas counts periods from the one in which 1970 begins, but weeks from the one before.
+std::string periodText(std::int64_t number, const std::string& unit)
+{
+    static const std::map<std::string, std::int64_t> months{{"Y", 12}, {"A", 12}, {"Q", 3}, {"M", 1}};
+    static const std::map<std::string, std::int64_t> seconds{{"W", 604'800}, {"D", 86'400}, {"h", 3600}, {"H", 3600},
+                                                             {"min", 60},    {"T", 60},     {"s", 1},    {"S", 1}};
+    if (std::abs(static_cast<double>(number)) > 1e11 || (!months.contains(unit) && !seconds.contains(unit)))
+        return numberText(number);
+    if (const auto found = months.find(unit); found != months.end()) {
+        const std::int64_t month = 1970 * 12 + number * found->second;
+        return fmt::format("{:04}-{:02}", month / 12, month % 12 + 1);
+    }
+    return arrow::TimestampScalar(number * seconds.at(unit) - (unit == "W" ? 10 * 86'400 : 0), arrow::TimeUnit::SECOND)
+        .ToString();
+}
+
+std::string elapsedText(const arrow::DurationArray& array, std::int64_t row)
+{
+    const auto unit = static_cast<int>(dynamic_cast<const arrow::DurationType&>(*array.type()).unit());
+    const double seconds = static_cast<double>(array.Value(row)) / std::pow(1000.0, unit);
+    const double whole = std::floor(seconds);
+    const auto minutes = static_cast<std::int64_t>(whole / 60);
+    return fmt::format("{}:{:02}:{:09.6f}", minutes / 60, minutes % 60,
+                       std::min(59.999999, seconds - 60.0 * static_cast<double>(minutes)));
+}
+
+/// In hexadecimal, and sixteen bytes as a UUID.
+std::string bytesText(std::string_view bytes)
+{
+    std::string text;
+    for (std::size_t place = 0; place < bytes.size(); ++place)
+        text += fmt::format("{}{:02x}", bytes.size() == 16 && place >= 4 && place <= 10 && place % 2 == 0 ? "-" : "",
+                            static_cast<unsigned char>(bytes[place]));
+    return text;
 }
 
 ParquetColumn describe(const arrow::Field& field)
@@ -67,7 +118,11 @@ std::string cellText(const arrow::Array& array, std::int64_t row)
     case arrow::Type::BOOL:
         return dynamic_cast<const arrow::BooleanArray&>(array).Value(row) ? "True" : "False";
     case arrow::Type::DURATION:
-        return numberText(dynamic_cast<const arrow::DurationArray&>(array).Value(row));
+        return elapsedText(dynamic_cast<const arrow::DurationArray&>(array), row);
+    case arrow::Type::FIXED_SIZE_BINARY:
+        return bytesText(dynamic_cast<const arrow::FixedSizeBinaryArray&>(array).GetView(row));
+    case arrow::Type::EXTENSION:
+        return cellText(*dynamic_cast<const arrow::ExtensionArray&>(array).storage(), row);
     case arrow::Type::DICTIONARY: {
         const auto& coded = dynamic_cast<const arrow::DictionaryArray&>(array);
         return cellText(*coded.dictionary(), coded.GetValueIndex(row));
@@ -87,12 +142,29 @@ std::string cellText(const arrow::Array& array, std::int64_t row)
 
 class ArrowFile final : public ParquetFile {
 public:
-    explicit ArrowFile(const std::string& path)
-        : m_file(valueOf(
-              parquet::arrow::OpenFile(valueOf(arrow::io::ReadableFile::Open(path)), arrow::system_memory_pool())))
+    ArrowFile(const std::string& path, bool keepsStoredNumbers) : m_keepsStoredNumbers(keepsStoredNumbers)
     {
-        m_file->set_batch_size(4096);
+        parquet::arrow::FileReaderBuilder builder;
+        require(builder.OpenFile(path));
+        const std::shared_ptr<parquet::FileMetaData> metadata = builder.raw_reader()->metadata();
+        for (int group = 0; group < metadata->num_row_groups(); ++group) {
+            const auto own = metadata->RowGroup(group);
+            if (own->total_byte_size() > spareTextBytes + 2000 * own->num_rows() * metadata->num_columns())
+                throw std::length_error("too long");
+        }
+        parquet::ArrowReaderProperties properties;
+        properties.set_batch_size(4096);
+        properties.set_coerce_int96_timestamp_unit(arrow::TimeUnit::MILLI); // Nanoseconds end in 2262.
+        for (int column = 0; column < metadata->num_columns();
+             ++column) // So that a text is held once, however many rows have it.
+            properties.set_read_dictionary(column, metadata->schema()->Column(column)->physical_type() ==
+                                                       parquet::Type::BYTE_ARRAY);
+        m_file = valueOf(builder.memory_pool(arrow::system_memory_pool())->properties(properties)->Build());
         m_batches = valueOf(m_file->GetRecordBatchReader());
+        const std::shared_ptr<arrow::Schema> schema = m_batches->schema();
+        for (const std::shared_ptr<arrow::Field>& field : schema->fields())
+            m_periods.push_back(keepsStoredNumbers || field->type()->id() != arrow::Type::INT64 ? ""
+                                                                                                : periodOf(*field));
     }
 
     std::vector<ParquetColumn> columns() const override
@@ -114,11 +186,23 @@ public:
                 return false;
             require(m_batch->ValidateFull());
             m_arrays = m_batch->columns();
+            for (std::shared_ptr<arrow::Array>& array : m_arrays) {
+                if (m_keepsStoredNumbers && array->type_id() == arrow::Type::DURATION)
+                    array = valueOf(array->View(arrow::int64()));
+            }
             m_row = 0;
         }
         cells.resize(m_arrays.size());
-        for (std::size_t column = 0; column < cells.size(); ++column)
-            cells[column] = cellText(*m_arrays[column], m_row);
+        for (std::size_t column = 0; column < cells.size(); ++column) {
+            const arrow::Array& array = *m_arrays[column];
+            cells[column] =
+                m_periods[column].empty() || array.IsNull(m_row)
+                    ? cellText(array, m_row)
+                    : periodText(dynamic_cast<const arrow::Int64Array&>(array).Value(m_row), m_periods[column]);
+            m_spareBytes += 2000 - std::ssize(cells[column]);
+        }
+        if (m_spareBytes < 0)
+            throw std::length_error("too long");
         ++m_row;
         return true;
     }
@@ -129,6 +213,9 @@ private:
     std::shared_ptr<arrow::RecordBatch> m_batch;
     arrow::ArrayVector m_arrays;
     std::int64_t m_row = 0;
+    bool m_keepsStoredNumbers;
+    std::vector<std::string> m_periods;
+    std::int64_t m_spareBytes = spareTextBytes;
 };
 
 std::shared_ptr<arrow::DataType> typeFor(ValueKind kind)
@@ -197,7 +284,9 @@ extern "C" [[gnu::visibility("default")]] const icd::ParquetLibrary* icdParquetL
 {
     using namespace icd;
     static const ParquetLibrary library{
-        [](const std::string& path) -> std::unique_ptr<ParquetFile> { return std::make_unique<ArrowFile>(path); },
+        [](const std::string& path, bool keepsStoredNumbers) -> std::unique_ptr<ParquetFile> {
+            return std::make_unique<ArrowFile>(path, keepsStoredNumbers);
+        },
         [](const std::string& path, const std::vector<OutputColumn>& columns) -> std::unique_ptr<TableEncoder> {
             return std::make_unique<ArrowEncoder>(path, columns);
         }};

@@ -5,7 +5,8 @@
 #include <optional>
 
 // Parquet, through Apache Arrow. That is 50 MB of libraries, so it is a module that is loaded when a file needs it, and
-// that a build may lack. The module links nothing of ours, and throws only standard exceptions.
+// that a build may lack. The module links nothing of ours, and throws only standard exceptions:
+// std::length_error for a file that would expand too far.
 
 namespace icd {
 
@@ -26,7 +27,7 @@ public:
 };
 
 struct ParquetLibrary {
-    std::unique_ptr<ParquetFile> (*open)(const std::string& path);
+    std::unique_ptr<ParquetFile> (*open)(const std::string& path, bool keepsStoredNumbers); ///< As in a Dialect.
     std::unique_ptr<TableEncoder> (*create)(const std::string& path, const std::vector<OutputColumn>& columns);
 };
 

@@ -35,7 +35,7 @@ public:
         if (!isAt('\'') && !isAt('"')) {
             std::size_t length = 0;
             while (length < m_rest.size() && stops.find(m_rest[length]) == std::string_view::npos &&
-                   !m_rest.substr(length).starts_with(" %"))
+                   !m_rest.substr(length).starts_with(" %") && !m_rest.substr(length).starts_with("\t%"))
                 ++length;
             const std::string_view bare = withoutPadding(m_rest.substr(0, length));
             skip(length);
@@ -173,6 +173,7 @@ private:
         if (U_FAILURE(status) != 0 || pattern.size() > 100)
             throw BadContents("has a date format that cannot be used");
         format->setTimeZone(*icu::TimeZone::getGMT());
+        format->setCalendarLenient(0);
         return format;
     }
 

@@ -4,6 +4,7 @@
 #include "core/data/reading/layout.h"
 #include "core/data/reading/plain_lines.h"
 #include "core/data/reading/row_source.h"
+#include "core/data/reading/summary_rows.h"
 
 #include <algorithm>
 #include <deque>
@@ -40,7 +41,7 @@ public:
         report(m_misfits, "ragged-rows-skipped", "with the wrong number of cells", {});
         report(m_comments, "comments-skipped", "as a comment", {});
         report(m_repeatedHeaders, "headers-skipped", "as a repeat of the header", {});
-        report(m_totals, "totals-skipped", "as the table's totals", {"{} keeps it", {{Setting::Header, "yes"}}});
+
         return notes;
     }
 
@@ -75,27 +76,24 @@ private:
 
     bool nextRow(Record& row, bool isQuery) override
     {
-        if (m_afterTotals) {
-            row = *std::exchange(m_afterTotals, std::nullopt);
-            return true;
-        }
         if (!nextDataRecord(row, isQuery))
             return false;
-        if (isQuery || !m_heldBack.empty() || m_dialect.header == true || !namesTotals(row.cells[0]))
-            return true;
-        // A row of totals is one only if it turns out to be the last, and the only one.
-        m_heldBack.assign(row.cells.begin(), row.cells.end());
-        row = {row.line, {m_heldBack.begin(), m_heldBack.end()}};
-        if (nextDataRecord(m_afterTotals.emplace(), false))
-            return true;
-        m_afterTotals.reset();
-        m_totals.add(row.line);
-        return false;
+        for (std::size_t column = 0; column < row.cells.size() && m_layout.isOranges; ++column) {
+            if (std::string_view& cell = row.cells[column]; cell == "~" || cell == ".")
+                cell = {};
+        }
+        return true;
+    }
+
+    void tidy(Sheet& sheet) const override
+    {
+        if (m_dialect.header != true)
+            dropSummaryRows(sheet);
     }
 
     int addMany(std::vector<ColumnBuilder>& columns) override
     {
-        if (m_afterTotals || !m_hasReachedData || !m_records.isBetweenRecords() || m_records.isFinished())
+        if (m_layout.isOranges || !m_hasReachedData || !m_records.isBetweenRecords() || m_records.isFinished())
             return 0;
         PlainShape shape{m_layout.separator, {}, m_layout.headerCells.empty() ? "" : m_layout.headerCells[0]};
         std::ranges::transform(columns, std::back_inserter(shape.forms), &ColumnBuilder::form);
@@ -176,9 +174,8 @@ private:
     RecordReader m_records;
     std::deque<Piece> m_ahead;
     bool m_hasReachedData = false;
-    std::vector<std::string> m_heldBack;
-    std::optional<Record> m_afterTotals;
-    Skipped m_misfits, m_comments, m_repeatedHeaders, m_totals;
+
+    Skipped m_misfits, m_comments, m_repeatedHeaders;
 };
 
 } // namespace

@@ -66,6 +66,8 @@ std::unique_ptr<Source> openBytes(ByteStream bytes, const Dialect& dialect, cons
 
 std::unique_ptr<Source> openSource(TableFile file, const Dialect& dialect, const StopToken& stop)
 {
+    if (std::unique_ptr<Source> parts = file.bytes ? nullptr : openParquetFolder(file.name, dialect))
+        return parts;
     ByteStream bytes(std::move(file));
     if (!startsAsZip(bytes))
         return openBytes(std::move(bytes), dialect, stop, {});

@@ -15,6 +15,7 @@ struct Layout {
     std::int64_t firstDataLine = 1;
     std::optional<char> decimalMark; ///< What the file's first rows show, if they show it.
     Notes notes;
+    bool isOranges = false; ///< Then "~" and "." are missing values.
 };
 
 /// Judges from the start of a file, which is `name` in messages.

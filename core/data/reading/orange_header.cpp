@@ -165,6 +165,7 @@ std::optional<Layout> findOrangeLayout(const std::string& name, const Sample& sa
     layout.notes.push_back({"orange-header", "The header is Orange's, and declares the columns' types and roles",
                             overruledBy({Setting::Header})});
     settleNames(layout.columns, true, layout.notes);
+    layout.isOranges = true;
     return layout;
 }
 

@@ -64,7 +64,7 @@ private:
 bool cutPlainLine(PlainCursor& cursor, const PlainShape& shape, std::vector<CellRun>& columns)
 {
     const std::string_view first = cursor.peekText();
-    if (first.starts_with('#') || first == "```" || namesTotals(first) || (!first.empty() && first == shape.firstName))
+    if (first.starts_with('#') || first == "```" || (!first.empty() && first == shape.firstName))
         return false;
     bool isEmpty = true;
     for (std::size_t column = 0; column < columns.size(); ++column) {
@@ -105,15 +105,6 @@ std::optional<PlainLines> cutPlainLines(std::string_view piece, const PlainShape
             return {};
     }
     return lines;
-}
-
-bool namesTotals(std::string_view firstCell)
-{
-    if (firstCell.size() < 3 || firstCell.size() > 12 || firstCell[0] < 'A')
-        return false;
-    constexpr std::array<std::string_view, 9> words{
-        "Total", "TOTAL", "total", "Totals", "Total:", "Sum", "Grand Total", "Grand total", "SUM"};
-    return std::ranges::find(words, firstCell) != words.end();
 }
 
 } // namespace icd

@@ -22,7 +22,4 @@ struct PlainLines {
 /// Empty if any line needs more thought, and so the whole piece must go through RecordReader.
 std::optional<PlainLines> cutPlainLines(std::string_view piece, const PlainShape& shape);
 
-/// Such as "Total".
-bool namesTotals(std::string_view firstCell);
-
 } // namespace icd

@@ -55,6 +55,7 @@ Sheet RowSource::readAll(const ReportProgress& progress, const StopToken& stop, 
                          "choose a file with data in it");
     std::ranges::transform(columns, sheet.columns.begin(), &ColumnBuilder::finish);
     sheet.notes = notes();
+    tidy(sheet);
     return sheet;
 }
 

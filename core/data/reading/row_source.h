@@ -28,6 +28,9 @@ protected:
     /// Adds some of the next rows in a quicker way, if it can. Returns how many.
     virtual int addMany(std::vector<ColumnBuilder>& /*columns*/) { return 0; }
 
+    /// What only the whole table shows.
+    virtual void tidy(Sheet& /*sheet*/) const {}
+
 private:
     bool m_keepsWrittenCells;
 };

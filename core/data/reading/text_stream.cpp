@@ -63,15 +63,13 @@ bool isAscii(std::string_view bytes)
     return (bits & 0x8080808080808080) == 0;
 }
 
-/// Given the few accents that a table of numbers has, uchardet takes Western text for code pages that no spreadsheet
-/// writes.
 std::string guessEncoding(std::string_view bytes)
 {
     const std::shared_ptr<uchardet> detector(uchardet_new(), uchardet_delete);
     uchardet_handle_data(detector.get(), bytes.data(), bytes.size());
     uchardet_data_end(detector.get());
-    const std::string guess = uchardet_get_charset(detector.get());
-    return guess.empty() || guess.starts_with("ISO-8859") || guess.starts_with("IBM") ? "WINDOWS-1252" : guess;
+    const std::string name = uchardet_get_charset(detector.get());
+    return name == "UHC" ? "WINDOWS-949" : name; // ICU's name for it.
 }
 
 } // namespace

@@ -22,19 +22,21 @@ std::size_t indexIn(std::string_view digits)
 /// Excel writes a character that XML cannot hold as _x000D_, and a literal "_x" as _x005F_x.
 std::string withEscapesUndone(std::string text)
 {
-    for (std::size_t place = 0; (place = text.find("_x00", place)) != std::string::npos; ++place) {
+    for (std::size_t place = 0; (place = text.find("_x", place)) != std::string::npos; ++place) {
         unsigned code = 0;
         const char* digits = text.data() + place + 2;
         if (place + 6 < text.size() && text[place + 6] == '_' &&
-            std::from_chars(digits, digits + 4, code, 16).ptr == digits + 4 && code < 0x80)
-            text.replace(place, 7, 1, static_cast<char>(code));
+            std::from_chars(digits, digits + 4, code, 16).ptr == digits + 4)
+            text.replace(place, 7, toUtf8(icu::UnicodeString(static_cast<UChar32>(code))));
     }
     return text;
 }
 
-/// A stand-in for each numbered format of ECMA-376 that shows a date or a time.
+/// A stand-in for each numbered format of ECMA-376 that shows a percentage, a date or a time.
 std::string_view builtInFormat(std::size_t number)
 {
+    if (number == 9 || number == 10)
+        return "%";
     if ((number >= 18 && number <= 21) || (number >= 45 && number <= 47) || number == 32 || number == 33)
         return "h";
     return (number >= 14 && number <= 22) || (number >= 27 && number <= 36) || (number >= 50 && number <= 58) ? "d"
@@ -44,8 +46,8 @@ std::string_view builtInFormat(std::size_t number)
 } // namespace
 
 WorkbookCells::WorkbookCells(const ZipArchive& archive, const std::string& stringsPart, const std::string& stylesPart,
-                             bool countsFrom1904, char decimalMark, const StopToken& stop)
-    : m_countsFrom1904(countsFrom1904), m_decimalMark(decimalMark)
+                             bool countsFrom1904, const Dialect& dialect, const StopToken& stop)
+    : m_countsFrom1904(countsFrom1904), m_decimalMark(dialect.decimalMark), m_keepsFractions(dialect.keepsStoredNumbers)
 {
     if (!stylesPart.empty())
         readStyles(archive.open(stylesPart, archive.name()));
@@ -96,7 +98,7 @@ WorkbookCells::Format WorkbookCells::formatOf(std::string_view code)
     const auto shows = [&](const char* any) { return letters.find_first_of(any) != std::string::npos; };
     const bool isPadding =
         letters.size() > 1 && letters.size() < 20 && letters.find_first_not_of('0') == std::string::npos;
-    return {shows("dy") || (shows("m") && !shows("hs")), shows("hs"), isPadding ? letters.size() : 0};
+    return {shows("dy") || (shows("m") && !shows("hs")), shows("hs"), isPadding ? letters.size() : 0, shows("%")};
 }
 
 std::string WorkbookCells::text(const std::string& stored, std::string_view type, std::string_view style) const
@@ -118,19 +120,25 @@ std::string WorkbookCells::text(const std::string& stored, std::string_view type
 
 std::string WorkbookCells::numberIn(double value, const Format& format) const
 {
-    if (format.showsTime && !format.showsDate && value >= 0 && value < 41)
+    if (format.showsTime && !format.showsDate && value >= 0 && value < 4000)
         return quantityText(value, ValueKind::Time);
     if (format.showsDate || format.showsTime) {
         // Excel counts a 29 February 1900 that never was.
         const double days = value - (m_countsFrom1904 ? 24'107 : value < 60 ? 25'568 : 25'569);
         return quantityText(days, days == std::floor(days) ? ValueKind::Date : ValueKind::DateAndTime);
     }
+    const bool isPercent = format.isPercent && !m_keepsFractions;
+    value *= isPercent ? 100 : 1;
     // Excel shows 15 digits, and those past them are mostly the noise of its arithmetic.
     std::string text = std::abs(value) < 1e15 && value == std::floor(value)
                            ? numberText(static_cast<std::int64_t>(value))
                            : numberText(value, 15);
-    std::ranges::replace(text, '.', m_decimalMark);
-    return withLeadingZeros(text, static_cast<int>(format.digits));
+    // Three decimals could pass for grouped thousands, where other columns have numbers that were typed with commas.
+    if (!m_decimalMark && text.size() > 4 && text[text.size() - 4] == '.' && std::abs(value) >= 1 &&
+        std::abs(value) < 1000)
+        text += '0';
+    std::ranges::replace(text, '.', m_decimalMark.value_or('.'));
+    return isPercent ? text + '%' : withLeadingZeros(text, static_cast<int>(format.digits));
 }
 
 } // namespace icd

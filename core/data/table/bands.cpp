@@ -34,11 +34,14 @@ std::vector<double> bandEdgesOf(std::vector<double> values)
     return edges;
 }
 
-std::vector<std::string> bandNames(const std::vector<double>& edges)
+std::vector<std::string> bandNames(const std::vector<double>& edges, ValueKind kind)
 {
+    const auto textOf = [&](double edge) {
+        return kind == ValueKind::Number ? numberText(edge) : quantityText(edge, kind);
+    };
     std::vector<std::string> names(edges.size());
-    std::ranges::transform(edges, names.begin(), [](double edge) { return "≤ " + numberText(edge); });
-    names.push_back("> " + numberText(edges.back()));
+    std::ranges::transform(edges, names.begin(), [&](double edge) { return "≤ " + textOf(edge); });
+    names.push_back("> " + textOf(edges.back()));
     return names;
 }
 

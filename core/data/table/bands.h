@@ -10,7 +10,7 @@ namespace icd {
 /// Each band's upper end but the last's, at round numbers, so that every band has some of `values`. NaNs are ignored.
 std::vector<double> bandEdgesOf(std::vector<double> values);
 
-std::vector<std::string> bandNames(const std::vector<double>& edges);
+std::vector<std::string> bandNames(const std::vector<double>& edges, ValueKind kind);
 
 /// The class or band of a value, given each one's upper end but the last's.
 int bandOf(double value, const std::vector<double>& edges);

@@ -77,7 +77,7 @@ double roundestIn(double low, double high, ValueKind kind)
         if (nearer >= low && nearer <= high)
             return nearer;
     }
-    return low;
+    return kind == ValueKind::Number ? low : roundedDate(low, kind);
 }
 
 std::pair<double, double> rounderNeighbours(double value, ValueKind kind)

@@ -11,7 +11,7 @@ namespace {
 
 using Moment = std::chrono::sys_seconds;
 constexpr double secondsInADay = 86'400;
-constexpr std::int64_t lastClockSecond = 1000 * 3600 - 1; // A duration may have three digits of hours.
+constexpr std::int64_t lastClockSecond = std::int64_t{100'000} * 3600 - 1; // A duration may have five digits of hours.
 
 Moment momentOf(double days, ValueKind kind)
 {

@@ -21,6 +21,23 @@ enum class ValueKind : std::uint8_t { Number, Date, DateAndTime, Category, Time 
 
 enum class DateOrder : std::uint8_t { DayFirst, MonthFirst };
 
+/// What a number's letters mean.
+enum class Suffixes : std::uint8_t { Units, Magnitudes, Durations };
+
+/// Tells a source's rows from others, in any order. It has too few bits to give one of them away.
+struct Fingerprint {
+    std::int64_t rows = 0;
+    std::uint16_t hash = 0;
+
+    Fingerprint& operator+=(const Fingerprint& more)
+    {
+        rows += more.rows;
+        hash += more.hash;
+        return *this;
+    }
+    bool operator==(const Fingerprint&) const = default;
+};
+
 /// How a column's cells were written, so that queries can be read alike.
 struct Notation {
     std::vector<std::string> missing = {}; ///< The user's own spellings of a missing value.
@@ -29,6 +46,8 @@ struct Notation {
     int firstYear = 1969;     ///< Of the hundred in which a year of two digits falls. This one is POSIX's.
     int digits = 0;           ///< Of codes that are padded with zeros.
     bool dropsAbsurd = false; ///< A cell such as 1e30 is a missing value.
+
+    Suffixes suffixes = Suffixes::Units;
 
     bool operator==(const Notation&) const = default;
 };
@@ -63,6 +82,7 @@ struct Table {
     /// If rows of the source were left out: -1 for each of those, and for the others their place here. Not saved.
     std::vector<int> rowOfSource = {};
     bool isMadeUp = false; ///< An example or a painting, whose rows are about no one.
+    Fingerprint fingerprint = {};
 
     const Column& label() const { return columns[labelColumn]; }
     /// Such a label has its numbers, and also codes and categories, which are its bands.

@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::int64_t largestPicture = 10'000'000;
 constexpr int mostCards = 200;
+constexpr int deepestNesting = 16;
 constexpr int mostOptions = 9; // One for each digit's key.
 
 using Passage = std::vector<LessonLine>;
@@ -132,6 +133,15 @@ struct ProseReader {
             return passage[markdown.left(std::max<qsizetype>(0, place)).count('\n')].number;
         };
         const Prose prose = proseOf(markdown.toStdString());
+        static const QRegularExpression nests("<(/?)(?:blockquote|ul|ol|em|strong)\\b");
+        int depth = 0;
+        for (const QRegularExpressionMatch& tag : nests.globalMatch(QString::fromStdString(prose))) {
+            depth += tag.capturedLength(1) == 0 ? 1 : -1;
+            if (depth > deepestNesting)
+                folder.fail(
+                    passage[0].number,
+                    fmt::format("Quotes, lists and emphasis are nested deeper than the limit of {}", deepestNesting));
+        }
         finishedHtml(
             prose, [&](const std::string& latex, bool) { return checkFormula(latex, lineOf("$ " + latex)); },
             [&](const std::string& name, const std::string&) { return loadPicture(name, lineOf(name)); });

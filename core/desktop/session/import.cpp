@@ -34,6 +34,7 @@ Import Import::with(const ReadOptions& changed, int maxClasses, const ReportProg
                                                               : sheetOf(*origin));
         next.table = std::make_shared<const Table>(interpret(*next.sheet, changed.columns, stop));
         next.summaries = next.table->columnSummaries();
+        requireClearLabel(*next.table);
         checkDistillable(*next.table, maxClasses);
     } catch (const InputError& error) {
         next.problem = error.note();

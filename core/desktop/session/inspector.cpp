@@ -10,6 +10,16 @@ constexpr int mostFrozenCountedRows = 4000;
 constexpr int importanceRows = 100;
 constexpr int mostAnsweredSelection = 2000;
 
+/// Of two, the threshold's or else the rarer, so that the signs of effects compare. Otherwise -1.
+int fixedClassOf(const Run& run)
+{
+    const Labels& labels = run.data()->training.labels;
+    if (labels.classCount() != 2)
+        return -1;
+    const int chosen = run.decision().thresholdClass;
+    return chosen >= 0 ? chosen : labels.targets().col(0).mean() < 0.487F ? 0 : 1;
+}
+
 } // namespace
 
 void Inspector::outdate(bool isResized)
@@ -45,7 +55,8 @@ void Inspector::explainRow(const Scope& scope, const StopToken& stop)
     const Answers unchanged = scope.predict(cells, stop);
     for (const auto& [feature, value] : view.whatIf)
         cells[feature] = value;
-    const RowEffects found = effectsAt(scope.predict, scope.context, scope.run.decision(), cells, stop);
+    const RowEffects found =
+        effectsAt(scope.predict, scope.context, scope.run.decision(), cells, stop, fixedClassOf(scope.run));
     m_explanation = std::make_shared<const RowExplanation>(
         RowExplanation{found, view.row, cells, unchanged,
                        relianceAt(scope.run.model().model, scope.context, cells, found.predicted, stop)});

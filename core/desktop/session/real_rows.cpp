@@ -80,8 +80,9 @@ std::string RealRows::text(int row, int feature) const
 {
     const Place place = find(row);
     const FeatureEncoding& encoding = m_data.encoding.features[feature];
-    return place.rowsOfTable.empty() ? encoding.briefText(cell(row, feature))
-                                     : m_data.table->columns[encoding.column].cell(place.rowsOfTable[place.row]);
+    return place.rowsOfTable.empty() || encoding.part != DatePart::Whole
+               ? encoding.briefText(cell(row, feature))
+               : m_data.table->columns[encoding.column].cell(place.rowsOfTable[place.row]);
 }
 
 RealRows::Place RealRows::find(int row) const

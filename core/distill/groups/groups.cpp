@@ -193,7 +193,7 @@ std::vector<int> Groups::ranked() const
 Groups groupsOf(const Model& model, const Context& context, const Population& population, const StopToken& stop,
                 const Matrix& asked)
 {
-    const PreparedContext prepared = model.prepare(context, stop);
+    const PreparedContext prepared = model.prepare(unlinked(context), stop);
     Groups groups{std::vector<std::vector<int>>(context.size()), {}, importanceOf(prepared, population.rows, stop), {}};
     const Comparison comparison(context, population, groups);
     const auto compared = [&](const Matrix& rows) {

@@ -30,7 +30,8 @@ int rowsInBoth(const std::vector<std::uint64_t>& first, const std::vector<std::u
 
 TypicalMembers::TypicalMembers(const DistillProblem& problem, int points)
     : m_population(problem, std::max({leastPopulation, populationPerPoint * points, 4 * problem.group.size * points})),
-      m_cells(m_population.rows.cells()), m_landmarks(problem.landmarks)
+      m_cells(m_population.rows.cells()), m_landmarks(problem.landmarks), m_tiedColumns(problem.tiedColumns),
+      m_tie(problem.tie)
 {
     m_landmarks.resize(m_cells.cols());
 
@@ -221,6 +222,11 @@ CellBounds TypicalMembers::apply(Context& context, const Groups& groups, double 
             bounds.lowest(point, column) = low;
             bounds.highest(point, column) = high;
         }
+    }
+    if (m_tie) {
+        const Matrix tied = m_tie(cells.leftCols(context.columns()))(Eigen::indexing::all, m_tiedColumns);
+        for (Matrix* own : {&cells, &bounds.lowest, &bounds.highest})
+            (*own)(Eigen::indexing::all, m_tiedColumns) = tied;
     }
     if (context.parameters.areForVote()) // Its label is part of its vote.
         context.features = cells.leftCols(context.columns());

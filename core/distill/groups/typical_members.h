@@ -47,6 +47,8 @@ private:
     Population m_population;
     Matrix m_cells;
     std::vector<std::vector<float>> m_landmarks;
+    std::vector<int> m_tiedColumns;
+    std::function<Matrix(const Matrix&)> m_tie;
     std::vector<Facet> m_facets;
     std::vector<float> m_medians; ///< Of each cell, over all rows.
     std::vector<int> m_numbers;   ///< The other cells.

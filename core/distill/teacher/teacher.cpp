@@ -69,10 +69,18 @@ Eigen::VectorXf variancesAround(const EnsembleProblem& ensemble, const EnsembleO
     return variances * (errors.square().mean() / variances(outputs.watched).mean());
 }
 
+/// Duan's smearing estimate: what a mean of logarithms lacks of the logarithm of the mean, from out-of-fold errors.
+float smearingOf(const Labels& logs, const EnsembleOutputs& outputs, float scale)
+{
+    const Eigen::ArrayXf errors = logs.pick(outputs.watched).numberColumn() - outputs.outOfFold.col(0);
+    return std::log((scale * errors).min(30).exp().mean()) / scale;
+}
+
 Matrix softTargetsOf(const EnsembleProblem& ensemble, const EnsembleOutputs& outputs, const StopToken& stop)
 {
     Matrix all = outputs.atRows;
-    if (ensemble.labels.size() <= shortTableRows) // No row is then taught by what its own label did.
+    if (ensemble.labels.size() <= shortTableRows &&
+        ensemble.labels.task() == Task::Classification) // No row is then taught by what its own label did.
         all(outputs.watched, Eigen::indexing::all) = outputs.outOfFold;
     Matrix expected = expectedTargets(all, ensemble.labels.task());
     if (expected.cols() > 1)
@@ -98,7 +106,7 @@ EnsembleProblem ensembleProblemOf(const DistillProblem& problem, const Matrix& o
         labelled = labelled.followedBy(problem.validation.head(mostWatchedRows));
         ensemble.foldOfRow.resize(labelled.size(), 0);
     }
-    ensemble.labels = labelled.labels;
+    ensemble.labels = inLogs(labelled.labels, problem.logLink);
     if (effort == Effort::Bagged)
         dealFolds(ensemble, problem.bundles);
     ensemble.rows = alongCurves(stackedRows({labelled.features, others}), quantileTransforms(problem));
@@ -125,10 +133,13 @@ Teacher fitTeacher(const DistillProblem& problem, const TeacherWishes& wishes, c
     }
     const EnsembleProblem ensemble =
         ensembleProblemOf(problem, stackedRows({mixed, wishes.asked}), wishes.effort, wishes.seed);
-    const Matrix targets = softTargetsOf(ensemble, fitEnsemble(ensemble, stop), stop);
+    const EnsembleOutputs outputs = fitEnsemble(ensemble, stop);
+    Matrix targets = softTargetsOf(ensemble, outputs, stop);
+    const float smearing = problem.logLink.empty() ? 0 : smearingOf(ensemble.labels, outputs, problem.logLink[2]);
+    targets.col(0).array() += smearing;
 
     Matrix ofReal = Matrix::Zero(real.size(), targets.cols()); // Past the teacher's rows, the labels serve.
-    ofReal.leftCols(real.labels.targetCount()) = real.labels.targets();
+    ofReal.leftCols(real.labels.targetCount()) = inLogs(real.labels, problem.logLink).targets().array() + smearing;
     const Eigen::Index width = real.labels.targetCount();
     const Matrix pulls = (taught > shortTableRows ? ownLabelShare : 0) *
                          (ofReal.topLeftCorner(taught, width) - targets.topLeftCorner(taught, width));
@@ -136,7 +147,9 @@ Teacher fitTeacher(const DistillProblem& problem, const TeacherWishes& wishes, c
     ofReal.topLeftCorner(taught, width) += pulls;
     const Matrix ofMixed = targets.middleRows(ensemble.labels.size(), mixed.rows());
     const Eigen::Index learnt = mixed.rows() - heldOutRows;
-    const Matrix atAsked = targets.bottomRows(wishes.asked.rows());
+    Matrix atAsked = targets.bottomRows(wishes.asked.rows());
+    if (atAsked.rows() > 0)
+        atAsked.col(0) = fromLogs(atAsked.col(0), problem.logLink);
     return {{stackedRows({real.features, mixed.topRows(learnt)}), stackedRows({ofReal, ofMixed.topRows(learnt)})},
             {mixed.bottomRows(heldOutRows), ofMixed.bottomRows(heldOutRows)},
             {real.task(), atAsked.leftCols(width)}};

@@ -19,7 +19,7 @@ constexpr float placeShare = 0.7F;
 /// A short table would be learnt by heart through many, and a long one repays them.
 int bendSegmentsFor(int rows)
 {
-    return std::min(rows / 50, std::max(64, rows / 140));
+    return std::min(rows / 20, std::max(64, rows / 140));
 }
 
 PlaceGrid gridOfCategories(const CategoryGrid& categories)
@@ -92,7 +92,7 @@ Context withVoteParameters(Context points, const DistillProblem& problem, const 
 {
     const int columns = points.columns();
     const LabelledRows sample = problem.training.head(30'000);
-    Matrix targets = sample.labels.targets();
+    Matrix targets = inLogs(sample.labels, problem.logLink).targets();
     const Eigen::RowVectorXf mean = targets.colwise().mean();
     targets.rowwise() -= mean;
 
@@ -131,6 +131,9 @@ Context withVoteParameters(Context points, const DistillProblem& problem, const 
 
     parameters.labelShifts = Matrix::Zero(points.size(), plainVotes(points.labels).cols() + voteHeads);
     parameters.readout = {};
+    if (!parameters.logLink.empty())
+        parameters.labelShifts.col(0) =
+            inLogs(points.labels, parameters.logLink).numberColumn() - points.labels.numberColumn();
     if (points.isRegression())
         parameters.labelKnots = {parameters.labelKnots.front(), parameters.labelKnots.back()};
     else

@@ -1,5 +1,6 @@
 #include "core/nn/model/model.h"
 
+#include "core/base/number_link.h"
 #include "core/base/text.h"
 #include "core/nn/model/context_gradient.h"
 #include "core/nn/model/number_readout.h"
@@ -52,6 +53,7 @@ struct PreparedContext::State {
     std::vector<float> errorQuantiles = {};
     float least = -std::numeric_limits<float>::max();
     float greatest = std::numeric_limits<float>::max();
+    ContextParameters link = {}; ///< Only what number_link.h reads.
 };
 
 Answers PreparedContext::answers(const Matrix& queries, const StopToken& stop, double interval) const
@@ -73,13 +75,15 @@ Answers PreparedContext::answers(const Matrix& queries, const StopToken& stop, d
         stop.check();
         const Matrix chunk = budget.fit([&] {
             const Eigen::Index count = std::min<Eigen::Index>(budget.rowsPerChunk(rowBytes), queries.rows() - first);
-            const at::Tensor rows = toTensor(alongCurves(queries.middleRows(first, count), state.curves), options);
+            const at::Tensor rows =
+                toTensor(alongCurves(withinEdges(queries.middleRows(first, count), state.link), state.curves), options);
             return toMatrix(answersAlongCurves(rows, interval));
         });
         result.middleRows(first, chunk.rows()) = chunk;
         first += chunk.rows();
     }
-    return {state.classes > 0 ? Task::Classification : Task::Regression, std::move(result)};
+    return state.classes > 0 ? Answers::ofClasses(std::move(result))
+                             : Answers::ofNumbers(linkedOutputs(std::move(result), queries, state.link, interval));
 }
 
 at::Tensor PreparedContext::answersAlongCurves(const at::Tensor& rows, double interval) const
@@ -168,10 +172,11 @@ PreparedContext Model::prepare(const Context& context, const StopToken& stop) co
                                  context.columns(),
                                  parameters.curves,
                                  parameters.errorQuantiles};
-    if (!parameters.labelKnots.empty()) // They span all the training rows, where a plain context's span only its own.
+    if (!parameters.labelKnots.empty() &&
+        parameters.labelRange.empty()) // They span all the training rows, where a plain context's span only its own.
         std::tie(state.least, state.greatest) = std::pair(parameters.labelKnots.front(), parameters.labelKnots.back());
-    if (!parameters.labelRange.empty())
-        std::tie(state.least, state.greatest) = std::pair(parameters.labelRange.front(), parameters.labelRange.back());
+    state.link = {
+        .labelRange = parameters.labelRange, .logLink = parameters.logLink, .extrapolation = parameters.extrapolation};
     return PreparedContext(std::make_shared<const PreparedContext::State>(std::move(state)));
 }
 

@@ -40,7 +40,7 @@ public:
         const Eigen::VectorXf answers =
             m_predict(Eigen::Map<const Matrix>(m_cells.data(), std::ssize(m_changed), m_row.size()), stop)
                 .outputs()
-                .col(m_sums.predicted);
+                .col(m_sums.effectsOn);
         for (int query = 0; query < answers.size(); ++query) {
             if (m_changed[query] < 0)
                 m_sums.baseValue += answers[query];
@@ -62,11 +62,12 @@ private:
 } // namespace
 
 RowEffects effectsAt(const Predict& predict, const LabelledRows& points, const Decision& decision,
-                     const Eigen::RowVectorXf& row, const StopToken& stop)
+                     const Eigen::RowVectorXf& row, const StopToken& stop, int fixedClass)
 {
     const Answers own = predict(row, stop);
     RowEffects found{own, points.isRegression() ? int{PredictedValue} : decision.classesFor(own.probabilities())[0], 0,
                      Eigen::RowVectorXf::Zero(row.size())};
+    found.effectsOn = fixedClass < 0 ? found.predicted : fixedClass;
     const int count = 2 * std::clamp(queriesPerExplanation / 2 / static_cast<int>(row.size()), 5, 24);
     std::vector<int> order = indices(static_cast<int>(row.size()));
     Random random(0, Stream::Sample);

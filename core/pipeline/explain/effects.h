@@ -11,17 +11,20 @@ namespace icd {
 struct RowEffects {
     Answers answers;            ///< To the one row.
     int predicted = 0;          ///< The class, or for a numeric label PredictedValue.
-    float baseValue = 0;        ///< The predicted class's probability when all cells are those of the context's points.
+    float baseValue = 0;        ///< That output when all cells are those of the context's points.
     Eigen::RowVectorXf effects; ///< What each column adds to that, in a numeric label's own units. Together they lead
                                 ///< to the row's own answer.
+
+    int effectsOn = predicted; ///< The output that the base value and the effects are of.
 
     /// The number, or the probability of the class.
     float explained() const { return answers.outputs()(0, predicted); }
 };
 
-/// Shapley values, estimated over the same few orders of the columns for every row.
+/// Shapley values, estimated over the same few orders of the columns for every row. They are for the
+/// predicted class, unless one is fixed.
 RowEffects effectsAt(const Predict& predict, const LabelledRows& points, const Decision& decision,
-                     const Eigen::RowVectorXf& row, const StopToken& stop = {});
+                     const Eigen::RowVectorXf& row, const StopToken& stop = {}, int fixedClass = -1);
 
 /// Each column's mean absolute effect, over the rows so far.
 struct Importance {

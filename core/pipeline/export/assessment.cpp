@@ -54,6 +54,15 @@ std::string Assessment::verdict() const
 
 std::string Assessment::verdictText() const
 {
+    if (!withoutLeaks)
+        return plainVerdictText();
+    return fmt::format("{} {} the label away: {} is {} with {}, and about {} without. {}", listed(leaks),
+                       leaks.size() > 1 ? "give" : "gives", distilled.primaryName(), decimalText(distilled.primary()),
+                       leaks.size() > 1 ? "them" : "it", decimalText(withoutLeaks->primary()), plainVerdictText());
+}
+
+std::string Assessment::plainVerdictText() const
+{
     if (!hasLearnt)
         return againstRandomRows(*this) + ".";
     if (std::isnan(distilled.primary()) || (hasEnoughRows && std::isnan(distilledIntervals.low.primary())))

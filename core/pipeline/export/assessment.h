@@ -13,6 +13,8 @@ struct Assessment {
     Scores random;    ///< Of equally many random training rows, over several draws.
     Scores unrounded; ///< Of the best step before any category was rounded.
     std::optional<Scores> teacher;
+    std::vector<std::string> leaks;     ///< Columns that give the label away,
+    std::optional<Scores> withoutLeaks; ///< and what a quick teacher scores without them.
     Closeness closeness;
     Audit audit;
     int scoredRows = 0;
@@ -33,6 +35,7 @@ struct Assessment {
     /// Whether the points beat guessing, how near they come to the teacher, and whether they beat random rows. Or why
     /// nothing can be said.
     std::string verdictText() const;
+    std::string plainVerdictText() const;
     /// Which rows the scores are on, and which points.
     std::string basisText() const;
     /// What the scores say that a user must not miss.

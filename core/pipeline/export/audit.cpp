@@ -139,6 +139,8 @@ void Audit::examine(const FittedContext& written, const Table& table, bool areGr
         stop.check();
         const FeatureEncoding& feature = cells[index];
         const Column& column = table.columns[findColumn(table, written.encoding.columns[feature.column])];
+        if (feature.part != DatePart::Whole)
+            continue;
         if (feature.isCategorical())
             noteGroup(leastBehindCategories(feature, column, group, *smallestGroup),
                       "a category of " + inQuotes(column.name));

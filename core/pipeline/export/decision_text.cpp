@@ -37,19 +37,19 @@ Assignment splitAssignment(std::string_view text)
             error == std::errc() && end == digits.data() + digits.size() ? std::optional(number) : std::nullopt};
 }
 
-int classOfAssignment(const Assignment& assignment, const std::vector<std::string>& classes)
+int classOfAssignment(const Assignment& assignment, const std::vector<std::string>& classes, int rarer)
 {
-    return assignment.name ? placeOfClass(classes, *assignment.name) : classes.size() == 2 ? 1 : -1;
+    return assignment.name ? placeOfClass(classes, *assignment.name) : rarer;
 }
 
 /// False if `entry` is not a whole one.
-bool setCost(Matrix& costs, std::string_view entry, const std::vector<std::string>& classes)
+bool setCost(Matrix& costs, std::string_view entry, const std::vector<std::string>& classes, int rarer)
 {
     const Assignment assignment = splitAssignment(entry);
     if (!assignment.number)
         return false;
     const auto cost = static_cast<float>(*assignment.number);
-    if (const int missed = classOfAssignment(assignment, classes); missed >= 0) {
+    if (const int missed = classOfAssignment(assignment, classes, rarer); missed >= 0) {
         costs.row(missed).setConstant(cost);
         costs(missed, missed) = 0;
         return true;
@@ -69,7 +69,7 @@ bool setCost(Matrix& costs, std::string_view entry, const std::vector<std::strin
 } // namespace
 
 Decision parseDecision(const std::optional<std::string>& threshold, const std::optional<std::string>& costs,
-                       const std::vector<std::string>& classes)
+                       const std::vector<std::string>& classes, int rarer)
 {
     const auto count = static_cast<int>(classes.size());
     if (count == 0 && (threshold || costs))
@@ -78,7 +78,7 @@ Decision parseDecision(const std::optional<std::string>& threshold, const std::o
     Decision decision;
     if (threshold) {
         const Assignment assignment = splitAssignment(*threshold);
-        decision = {classOfAssignment(assignment, classes), assignment.number.value_or(0)};
+        decision = {classOfAssignment(assignment, classes, rarer), assignment.number.value_or(0)};
         if (decision.thresholdClass < 0 || !decision.fits(count))
             throw InputError(
                 "bad-threshold", fmt::format("The threshold {} cannot be used", inQuotes(*threshold)),
@@ -93,7 +93,7 @@ Decision parseDecision(const std::optional<std::string>& threshold, const std::o
     for (std::size_t comma = list.find(','); comma != std::string::npos; comma = list.find(',', comma + 1)) {
         const std::string_view entry = std::string_view(list).substr(start, comma - start);
         const bool isBareAmongOthers = entry.size() < costs->size() && !splitAssignment(entry).name;
-        if (!isBareAmongOthers && setCost(decision.costs, entry, classes))
+        if (!isBareAmongOthers && setCost(decision.costs, entry, classes, rarer))
             start = comma + 1;
     }
     if (start < list.size() || !decision.fits(count))

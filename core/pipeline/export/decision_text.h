@@ -8,9 +8,9 @@
 namespace icd {
 
 /// `threshold` is `CLASS=P`. `costs` is a list of `TRUE=COST` and `TRUE:PREDICTED=COST`, with commas between. For two
-/// classes, a bare number in either stands for the second. Throws InputError.
+/// classes, a bare number in either stands for the `rarer`. Throws InputError.
 Decision parseDecision(const std::optional<std::string>& threshold, const std::optional<std::string>& costs,
-                       const std::vector<std::string>& classes);
+                       const std::vector<std::string>& classes, int rarer = -1);
 
 /// Such as "the likeliest class".
 std::string ruleText(const Decision& decision, const std::vector<std::string>& classes);

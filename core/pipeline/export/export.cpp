@@ -58,10 +58,18 @@ FittedContext contextOf(const ExportFiles& files, const TableFile& table)
     append(notes, reader.notes());
 
     const StoredModel model{modelFor(side.model.name, points), side.model.sha256};
-    return {side.encoding, std::move(points), model,
-            side.decision, side.copula,       side.sourceRows,
-            name,          std::move(notes),  asCsv(files, sheet, isAsWritten),
-            side.minGroup};
+    return {side.encoding,
+            std::move(points),
+            model,
+            side.decision,
+            side.copula,
+            side.sourceRows,
+            name,
+            std::move(notes),
+            asCsv(files, sheet, isAsWritten),
+            side.minGroup,
+            {},
+            side.sources};
 }
 
 } // namespace
@@ -81,7 +89,8 @@ ExportFiles filesOf(const FittedContext& context, Table cells, Json record)
                                .decision = context.decision,
                                .copula = context.copula,
                                .sourceRows = context.sourceRows,
-                               .minGroup = context.minGroup},
+                               .minGroup = context.minGroup,
+                               .sources = context.sources},
                               std::move(record))};
 }
 

@@ -48,7 +48,7 @@ ExportFiles inFormatOf(const std::string& path, const ExportFiles& files)
         std::vector<std::string> cells = table.cells(row);
         for (const FeatureEncoding& feature : encoding.features) {
             // A number keeps every digit of its source, which the model's own floats lack.
-            if (isAsWritten && feature.kind == ValueKind::Number)
+            if (isAsWritten && feature.kind == ValueKind::Number && feature.part == DatePart::Whole)
                 cells[feature.column] = sheet.columns[feature.column].cell(row);
         }
         if (isAsWritten && encoding.isRegression() && encoding.label->kind == ValueKind::Number)

@@ -3,6 +3,7 @@
 #include "core/base/metrics/decision.h"
 #include "core/data/encoding/copula.h"
 #include "core/data/encoding/encoding.h"
+#include "core/data/interpreting/read_options.h"
 #include "core/nn/catalogue/catalogue.h"
 
 namespace icd {
@@ -24,11 +25,17 @@ struct FittedContext {
     std::optional<Copula> copula = {}; ///< Of the rows that it stands for,
     std::int64_t sourceRows = 0;       ///< and how many those are.
 
-    std::string name = {};            ///< Of where it was read from, for messages.
-    Notes notes = {};                 ///< About making or reading it.
-    ExportFiles files = {};           ///< Empty for a plain table.
-    int minGroup = 0;                 ///< As in its side file.
-    std::vector<double> weights = {}; ///< Of portable rows, which have just been made.
+    std::string name = {};                 ///< Of where it was read from, for messages.
+    Notes notes = {};                      ///< About making or reading it.
+    ExportFiles files = {};                ///< Empty for a plain table.
+    int minGroup = 0;                      ///< As in its side file.
+    std::vector<double> weights = {};      ///< Of portable rows, which have just been made.
+    std::vector<Fingerprint> sources = {}; ///< Of the tables that it has learnt.
+
+    /// Of two classes. Otherwise -1.
+    int rarerClass() const;
+    /// An old export goes on reading a workbook or Parquet as it did.
+    Dialect dialectOfQueries(Dialect dialect) const;
 };
 
 } // namespace icd

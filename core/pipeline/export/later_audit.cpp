@@ -30,8 +30,8 @@ Audit auditAgainst(const FittedContext& written, const std::string& tablePath, c
                    ? side[pointer].get<decltype(otherwise)>()
                    : otherwise;
     };
-    const Table table =
-        interpretLike(readSheet({tablePath}, reading.dialect, {}, stop), reading.columns, written.encoding);
+    const Table table = interpretLike(readSheet({tablePath}, written.dialectOfQueries(reading.dialect), {}, stop),
+                                      reading.columns, written.encoding);
     const SplitRule rule{setting("/settings/group", std::string()), setting("/settings/order", std::string())};
 
     Audit audit = auditIn(side);
@@ -50,7 +50,8 @@ Audit auditAgainst(const FittedContext& written, const std::string& tablePath, c
         heldOut = learnt.pick(split.test);
         learnt = learnt.pick(split.training);
     } else {
-        heldOut = QueryReader(written.encoding, reading.columns).rows(readSheet({testPath}, reading.dialect, {}, stop));
+        heldOut = QueryReader(written.encoding, reading.columns)
+                      .rows(readSheet({testPath}, written.dialectOfQueries(reading.dialect), {}, stop));
     }
     MembershipAttack attack;
     attack.add(Predictor::open(written, automaticModel, Device::cpu(), stop).prepared(), written.points,

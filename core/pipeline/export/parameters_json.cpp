@@ -91,6 +91,9 @@ Json toJson(const DetachedParameters& detached)
         json.update({{"label_knots", numbersToJson(parameters.labelKnots)},
                      {"readout", matrixToJson(parameters.readout)},
                      {"error_quantiles", numbersToJson(parameters.errorQuantiles)}});
+    if (parameters.bendsAnswers())
+        json.update({{"log_link", numbersToJson(parameters.logLink)},
+                     {"extrapolation", matrixToJson(parameters.extrapolation)}});
     if (!parameters.labelRange.empty())
         json["label_range"] = numbersToJson(parameters.labelRange);
     for (const PlaceGrid& grid : parameters.grids)
@@ -112,6 +115,8 @@ DetachedParameters parametersFrom(const Json& json, int columns, int classes)
         parameters.curves.push_back({curve.at("from"), curve.at("to")});
     parameters.labelKnots = json.value("label_knots", std::vector<float>());
     parameters.errorQuantiles = json.value("error_quantiles", std::vector<float>());
+    parameters.logLink = json.value("log_link", std::vector<float>());
+    parameters.extrapolation = matrixFrom(json.value("extrapolation", Json::array()), columns);
     parameters.labelRange = json.value("label_range", std::vector<float>());
     const auto knots = static_cast<int>(parameters.labelKnots.size());
     parameters.readout = matrixFrom(json.value("readout", Json::array()), knots);

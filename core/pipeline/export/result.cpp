@@ -54,6 +54,27 @@ Context pointsToWrite(const Run& run, Context points, const Request& asked, bool
     return points.select(order);
 }
 
+void scoreWithoutLeaks(Assessment& found, const Run& run, const StopToken& stop)
+{
+    const Dataset& data = *run.data();
+    for (const Note& note : data.notes) {
+        if (note.code == "label-in-disguise")
+            found.leaks.push_back(note.column);
+    }
+    if (found.leaks.empty() || data.test.size() == 0)
+        return;
+    std::array parts{data.training.head(20'000), data.validation.head(2000), data.test.head(10'000)};
+    for (int index = 0; index < data.training.columns(); ++index) {
+        const bool isLeak =
+            std::ranges::count(found.leaks, data.encoding.columns[data.encoding.features[index].column]) > 0;
+        for (LabelledRows& part : parts)
+            part.features.col(index) *= isLeak ? 0 : 1;
+    }
+    const Teacher teacher = fitTeacher({parts[0], parts[1], run.setup().problem().categories},
+                                       {Effort::Sketch, run.settings().seed, {}, parts[2].features}, stop);
+    found.withoutLeaks = score(teacher.atAsked, parts[2].labels);
+}
+
 /// As `exportStep` says. It may give the points better intervals.
 void measure(Assessment& found, Context& points, const Run& run, const Dataset& learnt, const Snapshot& snapshot,
              const Request& asked, const StopToken& stop)
@@ -79,6 +100,7 @@ void measure(Assessment& found, Context& points, const Run& run, const Dataset& 
     else if (snapshot.twin && asked.noCopies)
         points = run.withIntervalsOfTwin(points, pointsToWrite(run, *snapshot.twin, asked));
     assess(found, *answers, stop);
+    scoreWithoutLeaks(found, run, stop);
     const Context& unrounded = run.distiller().bestUnrounded().context;
     found.unrounded = tested == unrounded && found.folds == 0 ? found.distilled : run.test(unrounded, stop);
     found.closeness = closenessOf(asExported(points, learnt.encoding).features, learnt, stop);
@@ -127,6 +149,11 @@ Result resultOf(const Run& run, const std::shared_ptr<const Dataset>& learnt, Co
                  .sourceRows = data.sourceRows(),
                  .minGroup = data.minGroup},
                 step};
+    for (const FittedContext& parent :
+         run.setup().inputs.parents ? std::span(*run.setup().inputs.parents) : std::span<const FittedContext>())
+        std::ranges::copy(parent.sources, std::back_inserter(made.written.sources));
+    if (const std::shared_ptr<const Table>& source = run.setup().inputs.table; source && source->fingerprint.rows > 0)
+        made.written.sources.push_back(source->fingerprint);
     made.audit.minGroup = data.minGroup;
     made.audit.subject = data.subject;
     const Table cells = decodeRows(points, data.encoding);
@@ -182,6 +209,8 @@ Json testToJson(const Assessment& found, const std::vector<std::string>& classes
         test["distilled"]["recall"] = recallsToJson(found.confusion, classes);
     test["random"]["intervals"] = toJson(found.randomIntervals);
     test["teacher"] = found.teacher ? toJson(*found.teacher) : Json();
+    if (found.withoutLeaks)
+        test["without_leaks"] = {{"columns", found.leaks}, {"scores", toJson(*found.withoutLeaks)}};
     test["rows"] = found.scoredRows;
     test["folds"] = found.folds;
     test["random"]["draws"] = found.draws;

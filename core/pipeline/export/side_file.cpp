@@ -10,6 +10,7 @@ namespace {
 constexpr const char* sideFormatName = "icd-export";
 constexpr int sideFormatVersion = 4;
 constexpr std::array<std::string_view, 5> kindNames{"number", "date", "datetime", "category", "time"};
+constexpr std::array<std::string_view, 3> suffixNames{"units", "magnitudes", "durations"};
 constexpr std::array<std::string_view, 2> dateOrderNames{"dmy", "mdy"};
 
 int positionOf(const auto& names, const Json& name)
@@ -35,6 +36,8 @@ Json notationToJson(const Notation& notation)
         json["digits"] = notation.digits;
     if (notation.dropsAbsurd)
         json["drops_absurd"] = true;
+    if (notation.suffixes != Suffixes::Units)
+        json["suffixes"] = suffixNames.at(static_cast<std::size_t>(notation.suffixes));
     return json;
 }
 
@@ -44,6 +47,8 @@ Notation notationFrom(const Json& json)
                       .firstYear = json.value("first_year", Notation().firstYear),
                       .digits = json.value("digits", 0),
                       .dropsAbsurd = json.value("drops_absurd", false)};
+    if (json.contains("suffixes"))
+        notation.suffixes = static_cast<Suffixes>(positionOf(suffixNames, json["suffixes"]));
     if (json.contains("dates"))
         notation.dateOrder = static_cast<DateOrder>(positionOf(dateOrderNames, json["dates"]));
     if (json.contains("decimal"))
@@ -59,6 +64,10 @@ Json featureToJson(const Encoding& encoding, const FeatureEncoding& feature)
               {"scale", feature.scale},
               {"reading", notationToJson(feature.notation)},
               {"gap_share", roundedTo(feature.missingShare, 2)}};
+    if (feature.part != DatePart::Whole)
+        json["part"] = datePartNames.at(static_cast<std::size_t>(feature.part));
+    if (!feature.plausible.empty())
+        json["plausible"] = feature.plausible;
     if (feature.missingFill)
         json["gap_value"] = *feature.missingFill;
     if (feature.isCategorical())
@@ -77,6 +86,8 @@ FeatureEncoding featureFrom(const Json& entry, const Encoding& encoding)
                             entry.at("scale"), entry.value("categories", std::vector<std::string>())};
     feature.missingCode = entry.contains("missing") ? positionOf(feature.categories, entry["missing"]) : -1;
     feature.pooledCode = entry.contains("pooled") ? positionOf(feature.categories, entry["pooled"]) : -1;
+    feature.part = static_cast<DatePart>(positionOf(datePartNames, entry.value("part", Json("whole"))));
+    feature.plausible = entry.value("plausible", std::vector<double>());
     feature.pooledShare = entry.value("pooled_share", 0.0);
     feature.notation = notationFrom(entry.value("reading", Json::object()));
     feature.missingShare = entry.value("gap_share", feature.missingCode >= 0 ? 0.5 : 0.0);
@@ -94,16 +105,16 @@ Encoding encodingFrom(const Json& json)
         const FeatureEncoding& label = encoding.label.emplace(featureFrom(json["numeric_label"], encoding));
         json.at("band_edges").get_to(encoding.classEdges);
         requireFit(!label.isCategorical() && label.column == encoding.labelColumn && !encoding.classEdges.empty());
-        encoding.strata = bandNames(encoding.classEdges);
+        encoding.strata = bandNames(encoding.classEdges, label.kind);
     } else {
         json.at("classes").get_to(encoding.strata);
         encoding.classEdges = json.value("class_edges", std::vector<double>());
     }
     for (const Json& entry : json.at("features")) {
         FeatureEncoding feature = featureFrom(entry, encoding);
-        const bool isFresh = feature.column != encoding.labelColumn &&
-                             std::ranges::count(encoding.features, feature.column, &FeatureEncoding::column) == 0;
-        requireFit(isFresh);
+        // The parts of a date follow the whole.
+        const auto earlier = std::ranges::count(encoding.features, feature.column, &FeatureEncoding::column);
+        requireFit(feature.column != encoding.labelColumn && (earlier == 0) == (feature.part == DatePart::Whole));
         encoding.features.push_back(std::move(feature));
     }
     requireFit(!encoding.features.empty() && !encoding.strata.empty() &&
@@ -136,12 +147,13 @@ std::string sideFileText(const SideFile& side, Json record)
             return own.missingFill || own.kind == ValueKind::Time;
         });
     const ContextParameters& parameters = side.parameters.parameters;
-    const bool isPooled =
-        std::ranges::any_of(encoding.features, [](const FeatureEncoding& own) { return own.pooledCode >= 0; });
-    record["version"] = parameters.areForVote() || isPooled || !parameters.labelRange.empty() ? 4
-                        : encoding.isRegression()                                             ? 3
-                        : isNewer                                                             ? 2
-                                                                                              : 1;
+    const bool hasLatest = std::ranges::any_of(encoding.features, [](const FeatureEncoding& own) {
+        return own.pooledCode >= 0 || own.part != DatePart::Whole || own.notation.suffixes != Suffixes::Units;
+    });
+    record["version"] = parameters.areForVote() || hasLatest || !parameters.labelRange.empty() ? 4
+                        : encoding.isRegression()                                              ? 3
+                        : isNewer                                                              ? 2
+                                                                                               : 1;
     if (!side.decision.isPlain())
         record["decision"] = decisionToJson(side.decision, encoding.strata);
     record["table_sha256"] = side.tableSha256;
@@ -161,6 +173,8 @@ std::string sideFileText(const SideFile& side, Json record)
                              {"factors", matrixToJson(side.copula->factors)}};
     record["source_rows"] = side.sourceRows;
     record["min_group"] = side.minGroup;
+    for (const Fingerprint& source : side.sources)
+        record["sources"].push_back({{"rows", source.rows}, {"hash", source.hash}});
     if (!encoding.classEdges.empty())
         record[encoding.isRegression() ? "band_edges" : "class_edges"] = encoding.classEdges;
     return jsonText(record);
@@ -178,6 +192,9 @@ SideFile parseSideFile(std::string_view text, const std::string& path)
                              "open it with a newer ICD Explorer");
         requireFit(json.at("format") == sideFormatName && version >= 1);
         const Encoding encoding = encodingFrom(json);
+        std::vector<Fingerprint> sources;
+        for (const Json& source : json.value("sources", Json::array()))
+            sources.push_back({source.at("rows"), source.at("hash")});
         return {encoding,
                 {json.value("model", ""), json.value("model_sha256", "")},
                 json.value("table_sha256", ""),
@@ -189,7 +206,8 @@ SideFile parseSideFile(std::string_view text, const std::string& path)
                 json.contains("source_rows") && json["source_rows"].is_number_integer()
                     ? json["source_rows"].get<std::int64_t>()
                     : 0,
-                json.value("min_group", 0)};
+                json.value("min_group", 0),
+                sources};
     } catch (const Json::exception&) {
         throw InputError(damaged);
     } catch (const BadContents&) {

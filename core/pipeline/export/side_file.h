@@ -20,6 +20,7 @@ struct SideFile {
     std::optional<Copula> copula = {};
     std::int64_t sourceRows = 0;
     int minGroup = 0; ///< 0 if it was written before there was such a rule.
+    std::vector<Fingerprint> sources = {};
 };
 
 std::string sideFileText(const SideFile& side, Json record);

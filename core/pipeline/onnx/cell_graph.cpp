@@ -94,30 +94,55 @@ Value alongCurve(const Value& cells, const ColumnCurve& curve)
     return own(curve.to) + own(slopes) * (cells - own(curve.from));
 }
 
-Value encodedInput(Graph& graph, const std::string& name, const FeatureEncoding& feature)
+/// With one more row, since a runtime cannot reshape a batch of none.
+Value paddedInput(Graph& graph, const std::string& name, Type type)
 {
-    if (feature.kind == ValueKind::Number)
-        return encodedNumbers(graph.input(name, Type::Double), feature);
-    const Value texts = graph.input(name, Type::Text);
-    if (feature.isCategorical())
-        return encodedCategories(texts, feature);
+    const Value padding =
+        type == Type::Text ? graph.constant(Texts{""}, {1}) : graph.constant(std::vector{std::nan("")}, {1});
+    return graph.input(name, type).then("Concat", {padding}, {{"axis", std::int64_t{0}}});
+}
+
+Value daysInput(Graph& graph, const std::string& name, const FeatureEncoding& feature)
+{
+    const Value texts = paddedInput(graph, name, Type::Text);
     std::map<std::string, float> missing;
     for (const std::string& spelling : missingSpellingsOf(feature))
         missing[spelling] = 1;
-    return encodedNumbers(daysOf(texts, lookedUp(texts, missing).with("Greater", 0), feature), feature);
+    return daysOf(texts, name, lookedUp(texts, missing).with("Greater", 0), feature);
+}
+
+Value joined(Graph& graph, std::vector<Value> columns)
+{
+    for (Value& column : columns)
+        column = column.with("Unsqueeze", {{1}});
+    return graph.add("Concat", columns, {{"axis", std::int64_t{1}}});
 }
 
 } // namespace
 
-Value encodedInputs(Graph& graph, const Encoding& encoding, const std::vector<ColumnCurve>& curves)
+EncodedInputs encodedInputs(Graph& graph, const Encoding& encoding, const ContextParameters& parameters)
 {
     std::vector<Value> columns;
+    std::vector<Value> beyond;
+    Value days;
     for (int index = 0; index < std::ssize(encoding.features); ++index) {
-        const Value cells = encodedInput(graph, encoding.featureName(index), encoding.features[index]);
-        const bool hasCurve = !curves.empty() && !curves[index].from.empty();
-        columns.push_back((hasCurve ? alongCurve(cells, curves[index]) : cells).with("Unsqueeze", {{1}}));
+        const FeatureEncoding& feature = encoding.features[index];
+        const std::string& name = encoding.columns[feature.column];
+        Value cells = feature.isCategorical()
+                          ? encodedCategories(paddedInput(graph, name, Type::Text), feature)
+                          : encodedNumbers(feature.part != DatePart::Whole     ? partOf(days, feature.part)
+                                           : feature.kind == ValueKind::Number ? paddedInput(graph, name, Type::Double)
+                                                                               : days = daysInput(graph, name, feature),
+                                           feature);
+        if (const Matrix& own = parameters.extrapolation; own.size() > 0) {
+            const Value within = cells.with("Max", own(LowEdge, index)).with("Min", own(HighEdge, index));
+            beyond.push_back(cells - within);
+            cells = within;
+        }
+        const bool hasCurve = !parameters.curves.empty() && !parameters.curves[index].from.empty();
+        columns.push_back(hasCurve ? alongCurve(cells, parameters.curves[index]) : cells);
     }
-    return graph.add("Concat", columns, {{"axis", std::int64_t{1}}});
+    return {joined(graph, columns), beyond.empty() ? std::nullopt : std::optional(joined(graph, beyond))};
 }
 
 } // namespace icd::onnx

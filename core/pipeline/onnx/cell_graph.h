@@ -5,7 +5,13 @@
 
 namespace icd::onnx {
 
-/// Adds an input for each feature, and returns the rows [m, features] that a network is to see.
-Value encodedInputs(Graph& graph, const Encoding& encoding, const std::vector<ColumnCurve>& curves);
+/// Each is [m + 1, features], with a last row of padding.
+struct EncodedInputs {
+    Value rows;                  ///< As a network is to see them.
+    std::optional<Value> beyond; ///< How far each cell lies past its column's edges, if it has any.
+};
+
+/// Adds an input for each column.
+EncodedInputs encodedInputs(Graph& graph, const Encoding& encoding, const ContextParameters& parameters);
 
 } // namespace icd::onnx

@@ -17,9 +17,9 @@ std::vector<DateForm> formsOf(const FeatureEncoding& feature)
     const std::string month = "(0?[1-9]|1[0-2])";
     const std::string time = "([01]?[0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9](\\.[0-9]+)?)?";
     if (feature.kind == ValueKind::Time)
-        return {{time, ":", "0:00"}};
+        return {{"[0-9]{1,5}" + time.substr(time.find(':')), ":", "0:00"}};
     std::vector<DateForm> forms{
-        {fmt::format("[0-9]{{4}}[-/]{}[-/]{}([ T]{}Z?)?", month, day, time), "-/ T:Z", "1970-1-1", {0, 1, 2}}};
+        {fmt::format("[0-9]{{4}}[-/]{}([-/]{}([ T]{}Z?)?)?", month, day, time), "-/ T:Z", "1970-1-1", {0, 1, 2}}};
     const auto add = [&](const std::string& separators, const std::string& clock, const std::string& example,
                          bool isDayFirst) {
         const std::string between = fmt::format("[{}]", separators);
@@ -72,7 +72,24 @@ Value daysSince1970(Value year, const Value& month, const Value& day, int firstY
 
 } // namespace
 
-Value daysOf(const Value& texts, const Value& isMissing, const FeatureEncoding& feature)
+Value partOf(const Value& days, DatePart part)
+{
+    const Value whole = days.with("Add", 1e-6).then("Floor");
+    if (part == DatePart::Hour)
+        return (days - whole).with("Mul", 24).with("Add", 1e-4).then("Floor");
+    if (part == DatePart::Weekday)
+        return whole.with("Add", 3) - flooredShare(whole.with("Add", 3), 7).with("Mul", 7);
+    // Through the day of a 400-year era, and of a year that starts in March.
+    const Value shifted = whole.with("Add", 719'468);
+    const Value ofEra = shifted - flooredShare(shifted, 146'097).with("Mul", 146'097);
+    const Value year = flooredShare(
+        ofEra - flooredShare(ofEra, 1460) + flooredShare(ofEra, 36'524) - flooredShare(ofEra, 146'096), 365);
+    const Value ofYear = ofEra - year.with("Mul", 365) - flooredShare(year, 4) + flooredShare(year, 100);
+    const Value sinceMarch = flooredShare(ofYear.with("Mul", 5).with("Add", 2), 153);
+    return where(sinceMarch.with("Less", 10), sinceMarch.with("Add", 3), sinceMarch.with("Sub", 9));
+}
+
+Value daysOf(const Value& texts, const std::string& name, const Value& isMissing, const FeatureEncoding& feature)
 {
     Graph& graph = *texts.graph;
     Value days = graph.constant(std::vector{std::nan("")}, {});
@@ -85,14 +102,15 @@ Value daysOf(const Value& texts, const Value& isMissing, const FeatureEncoding& 
         Value own =
             numbers[hour].with("Div", 24) + numbers[hour + 1].with("Div", 1440) + numbers[hour + 2].with("Div", 86'400);
         if (const auto [year, month, day] = form.yearMonthDay; hour > 0)
-            own = own + daysSince1970(numbers[year], numbers[month], numbers[day], feature.notation.firstYear);
+            own = own +
+                  daysSince1970(numbers[year], numbers[month], numbers[day].with("Max", 1), feature.notation.firstYear);
         days = where(matches, own, days);
         isKnown = isKnown.then("Or", {matches});
     }
     // ONNX has no operator to raise an error with, but an index out of range does.
     const Value zeros =
         graph.add("Gather", {graph.constant(std::vector{0.0}, {1}), isKnown.then("Not").as(Type::Integer)}, {},
-                  fmt::format("Write the column {} as {}", texts.name,
+                  fmt::format("Write the column {} as {}", name,
                               feature.kind == ValueKind::Time ? "23:59:00" : "2031-12-31 23:59:00"));
     return where(isMissing, days.scalar(std::nan("")), days + zeros);
 }

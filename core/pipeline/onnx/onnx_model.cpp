@@ -1,6 +1,7 @@
 #include "core/pipeline/onnx/onnx_model.h"
 
 #include "core/base/json.h"
+#include "core/base/number_link.h"
 #include "core/pipeline/export/audit.h"
 #include "core/pipeline/onnx/cell_graph.h"
 #include "core/pipeline/onnx/tracing/network_graph.h"
@@ -33,6 +34,31 @@ onnx::Value decided(const onnx::Value& probabilities, const Decision& decision, 
         "MatMul", {graph.constant(std::vector(gains.data(), gains.data() + gains.size()), {classes, classes})}));
 }
 
+/// As linkedOutputs does it, but for the spread.
+onnx::Value linked(const onnx::Value& outputs, const std::optional<onnx::Value>& beyond,
+                   const ContextParameters& parameters)
+{
+    onnx::Graph& graph = *outputs.graph;
+    onnx::Value numbers = outputs.with("Slice", {{0}, {PredictedSpread}, {1}});
+    if (const std::vector<float>& link = parameters.logLink; !link.empty()) {
+        const onnx::Value logs = outputs.with("Slice", {{0}, {1}, {1}});
+        const onnx::Value heights = logs.with("Mul", link[2]).with("Add", link[1]).with("Min", 60).then("Exp");
+        numbers = heights.with("Add", link[0]) + heights.with("Mul", link[2]) * (numbers - logs);
+    }
+    if (beyond) {
+        const auto times = [&](const onnx::Value& cells, ExtrapolationRow row) {
+            const auto slopes = parameters.extrapolation.row(row);
+            return cells.then("MatMul",
+                              {graph.constant(std::vector(slopes.begin(), slopes.end()), {slopes.size(), 1})});
+        };
+        const float reach = reachInDoubts(usualInterval);
+        numbers = numbers + times(*beyond, TrendSlope) +
+                  times(beyond->then("Abs"), DoubtSlope) * graph.constant(std::vector{0.0F, -reach, reach}, {3});
+    }
+    const std::vector<float>& range = parameters.labelRange;
+    return range.empty() ? numbers : numbers.with("Max", range[0]).with("Min", range[1]);
+}
+
 } // namespace
 
 std::string onnxModelOf(const Predictor& predictor)
@@ -44,8 +70,11 @@ std::string onnxModelOf(const Predictor& predictor)
     std::ranges::transform(encoding.features, inputs.begin(),
                            [&](const FeatureEncoding& own) { return encoding.columns[own.column]; });
     onnx::Graph graph(inputs);
-    const onnx::Value answers = onnx::answersOf(onnx::encodedInputs(graph, encoding, context.points.parameters.curves),
-                                                predictor.prepared(), context.points.columns());
+    const onnx::EncodedInputs encoded = onnx::encodedInputs(graph, encoding, context.points.parameters);
+    onnx::Value answers = onnx::answersOf(encoded.rows, predictor.prepared(), context.points.columns());
+    if (encoding.isRegression())
+        answers = linked(answers, encoded.beyond, context.points.parameters);
+    answers = answers.with("Slice", {{0}, {-1}, {0}});
     if (encoding.isRegression()) {
         const onnx::Value numbers =
             answers.as(onnx::Type::Double).with("Mul", encoding.label->scale).with("Add", encoding.label->mean);

@@ -2,11 +2,23 @@
 
 #include "core/base/platform/files.h"
 #include "core/data/interpreting/interpret.h"
+#include "core/data/interpreting/numbers.h"
 #include "core/data/reading/formats.h"
 #include "core/data/writing/export_paths.h"
 
 namespace icd {
 namespace {
+
+/// Whether the classes are numbers that hardly repeat, and no run of codes.
+bool areMeasurements(const std::vector<std::string>& classes, int rows)
+{
+    const std::optional<double> least = parseBareNumber(classes.front(), '.');
+    const std::optional<double> greatest = parseBareNumber(classes.back(), '.');
+    const auto count = static_cast<double>(classes.size());
+    const auto hasFraction = [](const std::string& name) { return name.find('.') != std::string::npos; };
+    return least && greatest && count > 4 && 3 * count > rows &&
+           (*greatest - *least > 1.5 * count || std::ranges::any_of(classes, hasFraction));
+}
 
 /// An export is a plain CSV with a header, and its rows are in the order of their classes.
 bool looksLikeAnExport(const Sheet& sheet, const Table& table)
@@ -30,8 +42,10 @@ FittedContext readPlainTable(const PredictionJob& job, const StopToken& stop)
     // A context needs no split, so its classes may be as rare as they like.
     choices.task = choices.task.value_or(Task::Classification);
     const Table guessed = interpret(sheet, choices);
-    if (std::ssize(guessed.classes()) > mostClasses)
-        choices.task = job.reading.columns.task;
+    if (std::ssize(guessed.classes()) > mostClasses || areMeasurements(guessed.classes(), guessed.rows))
+        choices.task = job.reading.columns.task.value_or(
+            labelNeedsQuantiles(guessed) || std::ssize(guessed.classes()) <= mostClasses ? Task::Regression
+                                                                                         : Task::Classification);
     for (const Column& column : guessed.columns) {
         if (column.role == Role::Ignored && column.numbers && column.name != weightColumnName)
             choices.roles.try_emplace(column.name, Role::Numeric);

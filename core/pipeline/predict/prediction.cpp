@@ -105,7 +105,7 @@ Predictor predictorFor(const PredictionJob& job, const StopToken& stop)
         throw InputError("usage", job.context + " predicts classes, which have no intervals",
                          {"for a plain table with a numeric label, give {}", {{Setting::Task, "regression"}}});
     if (job.threshold || job.costs)
-        context.decision = parseDecision(job.threshold, job.costs, context.encoding.classes());
+        context.decision = parseDecision(job.threshold, job.costs, context.encoding.classes(), context.rarerClass());
     if (!context.decision.isPlain())
         context.notes.push_back(
             {"decision", "The prediction is " + ruleText(context.decision, context.encoding.classes())});
@@ -140,6 +140,10 @@ PredictionSummary predictFile(const PredictionJob& job, const ReportProgress& pr
             progress(queries.share());
     }
     const Notes onQueries = queries.finish();
+    if (queries.wereLearnt())
+        summary.notes.push_back({"scored-on-learnt-rows",
+                                 "The export has learnt these very rows, so their scores flatter it",
+                                 "trust the scores that distilling gave, or score new rows"});
     scorer.reportIn(summary, context);
     append(summary.notes, onQueries);
     return summary;

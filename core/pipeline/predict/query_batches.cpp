@@ -7,7 +7,7 @@ namespace icd {
 QueryBatches::QueryBatches(std::unique_ptr<Source> source, const FittedContext& context, const ColumnChoices& choices,
                            int rowsPerBatch)
     : m_source(std::move(source)), m_reader(context.encoding, choices), m_rowsPerBatch(rowsPerBatch),
-      m_cells(m_source->readBatch(rowsPerBatch))
+      m_cells(m_source->readBatch(rowsPerBatch)), m_sources(context.sources)
 {
     m_reader.watchForDrift(context.points.features);
 }
@@ -17,6 +17,7 @@ bool QueryBatches::next()
     if (!std::exchange(m_isFirst, false))
         m_cells = m_source->readBatch(m_rowsPerBatch);
     m_features = m_reader.features(m_cells); // Even with no rows, a column may be absent.
+    m_fingerprint += fingerprintOf(m_cells, m_cells.rows);
     return m_cells.rows > 0;
 }
 

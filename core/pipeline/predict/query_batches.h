@@ -20,6 +20,9 @@ public:
     /// As QueryReader gives them. Call it once for a batch.
     Labels readLabels() { return m_reader.labels(m_cells); }
 
+    /// Whether the rows so far are a table that the context was distilled from.
+    bool wereLearnt() const { return std::ranges::count(m_sources, m_fingerprint) > 0; }
+
     double share() const { return m_source->share(); }
     Notes notes() const;
 
@@ -30,6 +33,8 @@ private:
     Sheet m_cells;
     bool m_isFirst = true;
     Matrix m_features;
+    std::vector<Fingerprint> m_sources;
+    Fingerprint m_fingerprint;
 };
 
 } // namespace icd

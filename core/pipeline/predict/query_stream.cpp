@@ -1,6 +1,5 @@
 #include "core/pipeline/predict/query_stream.h"
 
-#include "core/data/interpreting/words.h"
 #include "core/data/reading/formats.h"
 
 #include <algorithm>
@@ -43,8 +42,9 @@ std::vector<int> columnsToKeep(const Sheet& sheet, const std::vector<std::string
 
 QueryStream::QueryStream(const PredictionJob& job, const FittedContext& context,
                          const std::vector<OutputColumn>& answers, const StopToken& stop)
-    : QueryBatches(openSource({job.queries}, queryDialect(job), stop), context, job.reading.columns),
-      m_isStrict(job.isStrict), m_writesCsv(namesPlainCsv(job.out)), m_kept(columnsToKeep(cells(), job.keep))
+    : QueryBatches(openSource({job.queries}, context.dialectOfQueries(queryDialect(job)), stop), context,
+                   job.reading.columns),
+      m_isStrict(job.isStrict), m_kept(columnsToKeep(cells(), job.keep))
 {
 
     std::vector<OutputColumn> columns;
@@ -58,7 +58,7 @@ QueryStream::QueryStream(const PredictionJob& job, const FittedContext& context,
                                fmt::format("The queries' own {} is kept as {}", inQuotes(own), inQuotes(name)),
                                {},
                                own});
-        columns.push_back({name, ValueKind::Category, true});
+        columns.push_back({name, ValueKind::Category});
     }
     columns.insert(columns.end(), answers.begin(), answers.end());
     m_out.emplace(job.out, std::move(columns));
@@ -67,16 +67,9 @@ QueryStream::QueryStream(const PredictionJob& job, const FittedContext& context,
 void QueryStream::write(int row, const std::vector<std::string>& answer)
 {
     std::vector<std::string> line;
-    for (const int kept : m_kept) {
-        const SheetColumn& column = cells().columns[kept];
-        const std::string& cell = line.emplace_back(column.written[row]);
-        if (m_writesCsv && !m_formulaKept && guarded(cell) != cell && !cell.starts_with('\''))
-            m_formulaKept =
-                Note{"formula-kept",
-                     fmt::format("Column {} is copied exactly, and a spreadsheet would run {} in it as a formula",
-                                 inQuotes(column.name), inQuotes(cell)),
-                     "for a spreadsheet, write an .xlsx file", column.name};
-    }
+    line.reserve(m_kept.size() + answer.size());
+    for (const int kept : m_kept)
+        line.push_back(cells().columns[kept].written[row]);
     line.insert(line.end(), answer.begin(), answer.end());
     m_out->add(line);
 }
@@ -93,8 +86,7 @@ Notes QueryStream::finish()
                          std::ranges::find(notes, "drift", &Note::code)->column);
     m_out->commit();
     append(notes, m_notes);
-    if (m_formulaKept)
-        notes.push_back(*m_formulaKept);
+
     return notes;
 }
 

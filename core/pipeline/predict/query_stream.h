@@ -19,12 +19,10 @@ public:
 
 private:
     bool m_isStrict;
-    bool m_writesCsv;
 
     std::vector<int> m_kept;
     std::optional<TableWriter> m_out;
     Notes m_notes;
-    std::optional<Note> m_formulaKept;
 };
 
 } // namespace icd

@@ -23,7 +23,7 @@ bool isSound(const Notation& notation)
 {
     return notation.firstYear >= -100 && notation.firstYear <= 9999 && notation.digits >= 0 && notation.digits <= 15 &&
            (notation.decimalMark.value_or('.') == '.' || notation.decimalMark == ',') &&
-           notation.dateOrder <= DateOrder::MonthFirst;
+           notation.dateOrder <= DateOrder::MonthFirst && notation.suffixes <= Suffixes::Durations;
 }
 
 bool fitsTable(const Column& column, int rows)
@@ -180,7 +180,9 @@ bool isConsistent(const FeatureEncoding& feature, int columns)
     return feature.column >= 0 && feature.column < columns && std::isfinite(feature.mean) &&
            std::isfinite(feature.scale) && feature.scale > 0 && feature.isCategorical() != feature.categories.empty() &&
            feature.missingCode < std::ssize(feature.categories) && isRising(feature.levels) &&
-           isRising(feature.landmarks) && feature.pooledCode < std::ssize(feature.categories) &&
+           isRising(feature.landmarks) && feature.part <= DatePart::Month &&
+           (feature.plausible.empty() || feature.plausible.size() == 2) &&
+           feature.pooledCode < std::ssize(feature.categories) &&
            (feature.levels.empty() || !feature.isCategorical()) &&
            (feature.oneHotGroup < 0 || feature.levels.size() == 2) && isSound(feature.notation) &&
            std::isfinite(feature.missingFill.value_or(0)) && (!feature.missingFill || !feature.isCategorical());
@@ -198,7 +200,9 @@ bool isConsistent(const ContextParameters& parameters, int points, int columns, 
                                               std::ranges::all_of(parameters.errorQuantiles,
                                                                   [](float error) { return std::isfinite(error); }) &&
                                               (knots > 0 || parameters.columnWeights.size() == 0);
-    return suitsLabel &&
+    return suitsLabel && fits(parameters.extrapolation, ExtrapolationRows, columns) &&
+           (parameters.logLink.empty() || parameters.logLink.size() == 3) &&
+           (classes == 0 || !parameters.bendsAnswers()) &&
            (parameters.labelRange.empty() || (parameters.labelRange.size() == 2 && isRising(parameters.labelRange))) &&
            fits(parameters.readout, ContextParameters::readoutRows, knots) &&
            (parameters.curves.empty() || std::ssize(parameters.curves) == columns) &&
@@ -216,7 +220,8 @@ bool isConsistent(const Dataset& data)
     const Table& table = *data.table;
     const auto fitsColumn = [&](const FeatureEncoding& feature) {
         return isConsistent(feature, static_cast<int>(table.columns.size())) &&
-               feature.kind == table.columns[feature.column].kind;
+               (feature.part == DatePart::Whole ? feature.kind == table.columns[feature.column].kind
+                                                : table.columns[feature.column].numbers && !feature.isCategorical());
     };
     Encoding labelled = data.encoding;
     labelled.classEdges = table.classEdges;

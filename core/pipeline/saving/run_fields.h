@@ -25,6 +25,15 @@ void describe(auto& archive, Note& note)
     archive.laterField("line", note.line);
 }
 
+void describe(auto& archive, Fingerprint& fingerprint)
+{
+    int hash = fingerprint.hash;
+    archive.laterField("rows", fingerprint.rows);
+    archive.laterField("hash", hash);
+    if constexpr (isReader<decltype(archive)>)
+        fingerprint.hash = static_cast<std::uint16_t>(hash);
+}
+
 void describe(auto& archive, Notation& notation)
 {
     archive.laterField("missing", notation.missing);
@@ -33,6 +42,7 @@ void describe(auto& archive, Notation& notation)
     archive.laterField("first_year", notation.firstYear);
     archive.laterField("digits", notation.digits);
     archive.laterField("drops_absurd", notation.dropsAbsurd);
+    archive.laterField("suffixes", notation.suffixes);
 }
 
 void describe(auto& archive, Column& column)
@@ -58,6 +68,7 @@ void describe(auto& archive, Table& table)
     archive.field("notes", table.notes);
     archive.laterField("path", table.path);
     archive.laterField("is_made_up", table.isMadeUp);
+    archive.laterField("fingerprint", table.fingerprint);
 }
 
 void describe(auto& archive, FeatureEncoding& feature)
@@ -76,6 +87,8 @@ void describe(auto& archive, FeatureEncoding& feature)
     archive.laterField("pooled_code", feature.pooledCode);
     archive.laterField("pooled_share", feature.pooledShare);
     archive.laterField("landmarks", feature.landmarks);
+    archive.laterField("part", feature.part);
+    archive.laterField("plausible", feature.plausible);
 }
 
 void describe(auto& archive, Spelling& spelling)
@@ -130,6 +143,7 @@ void describe(auto& archive, FittedContext& parent)
     archive.laterField("copula", parent.copula);
     archive.laterField("decision", parent.decision);
     archive.laterField("min_group", parent.minGroup);
+    archive.laterField("sources", parent.sources);
 }
 
 /// A data set, without the rows that it encodes, and with the parents that it came from.
@@ -246,6 +260,8 @@ void describe(auto& archive, Context& context)
     archive.laterField("error_quantiles", parameters.errorQuantiles);
     archive.laterField("grids", parameters.grids);
     archive.laterField("label_range", parameters.labelRange);
+    archive.laterField("log_link", parameters.logLink);
+    archive.laterField("extrapolation", parameters.extrapolation);
 }
 
 void describe(auto& archive, Scores& scores)

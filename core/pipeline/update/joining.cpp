@@ -200,9 +200,10 @@ Matrix translated(const Matrix& rows, const Encoding& from, const Encoding& to)
 {
     Matrix result = Matrix::Zero(rows.rows(), std::ssize(to.features));
     for (int source = 0; source < rows.cols(); ++source) {
-        const auto wanted = std::ranges::find(to.features, from.featureName(source),
-                                              [&](const FeatureEncoding& own) { return to.columns[own.column]; });
         const FeatureEncoding& given = from.features[source];
+        const auto wanted = std::ranges::find_if(to.features, [&](const FeatureEncoding& own) {
+            return to.columns[own.column] == from.columns[given.column] && own.part == given.part;
+        });
         if (wanted == to.features.end() || wanted->isCategorical() != given.isCategorical())
             continue;
         std::vector<int> places = placesAmong(wanted->categories, wanted->missingCode, given.categories);
@@ -216,6 +217,15 @@ Matrix translated(const Matrix& rows, const Encoding& from, const Encoding& to)
             const int place = places[std::lround(given.cellValue(cell))];
             return wanted->encode(place < 0 ? std::nan("") : place);
         });
+    }
+    // The parts of a date that only the second reads.
+    for (int index = 0; index < result.cols(); ++index) {
+        const FeatureEncoding& part = to.features[index];
+        const auto whole = std::ranges::find(to.features, part.column, &FeatureEncoding::column);
+        if (part.part != DatePart::Whole && result.col(index).isZero(0))
+            result.col(index) = result.col(whole - to.features.begin()).unaryExpr([&](float cell) {
+                return part.encode(partOf(whole->decode(cell), part.part));
+            });
     }
     return result;
 }

@@ -5,6 +5,66 @@
 
 namespace icd {
 
+namespace {
+
+/// Another unit multiplies the mean and the spread alike. Sites differ too, so a modest factor must be a known one.
+bool areInOtherUnits(const FeatureEncoding& first, const FeatureEncoding& second)
+{
+    const double spreads = first.scale / second.scale;
+    const double means = first.mean / second.mean;
+    const double factor = std::max(means, 1 / means);
+    const double mismatch = std::abs(std::log(spreads / means));
+    const auto isKnown = [&](double known) {
+        return std::abs(std::log(factor / known)) < 0.07;
+    }; // Pounds, inches, feet.
+    const bool areApart = std::abs(first.mean - second.mean) > 1.5 * (first.scale + second.scale);
+    return std::max(spreads, 1 / spreads) > 50 || (factor > 8 && mismatch < 0.7) ||
+           (areApart && mismatch < 0.2 && std::ranges::any_of(std::array{2.205, 2.54, 3.281}, isKnown));
+}
+
+void requireSameUnits(const Encoding& encoding, const std::string& name, const FittedContext& parent)
+{
+    const auto rangeOf = [](const FeatureEncoding& own) {
+        return fmt::format("{} ± {}", numberText(own.mean, 3), numberText(own.scale, 2));
+    };
+    for (const FeatureEncoding& own : encoding.features) {
+        const std::string& column = encoding.columns[own.column];
+        for (const FeatureEncoding& other : parent.encoding.features) {
+            if (parent.encoding.columns[other.column] == column && own.kind == ValueKind::Number &&
+                other.kind == own.kind && own.part == DatePart::Whole && other.part == own.part &&
+                areInOtherUnits(own, other))
+                throw InputError(
+                    "other-units",
+                    fmt::format("Column {} is around {} in {}, but {} in {}, so they seem to be in different units",
+                                inQuotes(column), rangeOf(other), parent.name, rangeOf(own), name),
+                    "convert one of them", column);
+        }
+    }
+}
+
+} // namespace
+
+void refuseRowsLearntBefore(const Sheet& sheet, const FittedContext& parent)
+{
+    for (const Fingerprint& source : parent.sources) {
+        if (source.rows > 0 && source.rows <= sheet.rows &&
+            fingerprintOf(sheet, static_cast<int>(source.rows)) == source)
+            throw InputError("same-rows",
+                             fmt::format("{} has already learnt the first {} of {}", parent.name,
+                                         counted(source.rows, "row"), sheet.name),
+                             "give only rows that are new, or distil the whole table afresh");
+    }
+}
+
+void requireSameUnits(const Table& table, const FittedContext& parent)
+{
+    Notes unused;
+    if (table.rows >= 20) // As the parent's were measured, without the outermost rows.
+        requireSameUnits(
+            fitEncoding(table, {.rows = indices(table.rows), .group = MinGroup{std::max(1, parent.minGroup)}}, unused),
+            table.name, parent);
+}
+
 std::vector<FittedContext> readParents(const Request& request)
 {
     if (request.source.empty() && (request.parents.size() < 2 || request.noCopies || request.allRows.value_or(false)))
@@ -22,6 +82,10 @@ std::vector<FittedContext> readParents(const Request& request)
             if (earlier.points == parent.points)
                 throw InputError("same-export", fmt::format("{} and {} are the same export", earlier.name, path),
                                  "give each only once");
+            if (std::ranges::find_first_of(parent.sources, earlier.sources) != parent.sources.end())
+                throw InputError("same-rows", fmt::format("{} and {} have learnt the same table", earlier.name, path),
+                                 "leave one out, or its rows would count twice");
+            requireSameUnits(parent.encoding, path, earlier);
         }
         parent.sourceRows = std::clamp<std::int64_t>(parent.sourceRows, parent.points.size(), mostSourceRows);
         parents.push_back(std::move(parent));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/data/interpreting/sheet.h"
 #include "core/pipeline/export/fitted_context.h"
 #include "core/pipeline/request.h"
 
@@ -7,6 +8,10 @@ namespace icd {
 
 /// The exports that are to teach a run. Throws InputError unless they can, and no two are the same.
 std::vector<FittedContext> readParents(const Request& request);
+
+/// These two throw InputError for new rows that could only spoil an update.
+void refuseRowsLearntBefore(const Sheet& sheet, const FittedContext& parent);
+void requireSameUnits(const Table& table, const FittedContext& parent);
 
 /// Empty if they differ in it, or in their classes from `encoding`.
 std::optional<Decision> sharedDecision(const std::vector<FittedContext>& parents, const Encoding& encoding);

@@ -74,7 +74,8 @@ void restoreMissing(Table& table, const LabelledRows& rows, const Encoding& enco
 {
     for (int index = 0; index < rows.columns(); ++index) {
         const FeatureEncoding& feature = encoding.features[index];
-        if (feature.isCategorical() || feature.missingShare == 0 || feature.missingFill)
+        if (feature.isCategorical() || feature.missingShare == 0 || feature.missingFill ||
+            feature.part != DatePart::Whole)
             continue;
         std::vector<double> numbers = *table.columns[feature.column].numbers;
         for (int row = 0; row < rows.size(); ++row)
@@ -89,7 +90,7 @@ Encoding withOneHotGroups(const FittedContext& parent, const StopToken& stop)
     Encoding encoding = parent.encoding;
     const Table points = decodeRows(parent.points, encoding);
     for (FeatureEncoding& feature : encoding.features) {
-        if (!feature.isCategorical())
+        if (!feature.isCategorical() && feature.part == DatePart::Whole)
             feature.landmarks = landmarksOf(points.columns[feature.column], indices(points.rows), {});
     }
     addCellRules(encoding, points, indices(points.rows), stop);
@@ -106,6 +107,8 @@ void protect(Table& table, const FittedContext& parent, int minGroup)
     for (int index = 0; index < parent.points.columns(); ++index) {
         const FeatureEncoding& feature = parent.encoding.features[index];
         Column& column = table.columns[feature.column];
+        if (feature.part != DatePart::Whole)
+            continue;
         if (column.numbers) {
             std::vector<double> numbers = *column.numbers;
             for (double& number : numbers)

@@ -122,6 +122,47 @@ Matrix correctedAnswers(const Matrix& rows, const Matrix& inherited, const RunSe
     return corrected.cols() > 1 ? corrected : (Matrix(rows.rows(), 2) << 1 - corrected.array(), corrected).finished();
 }
 
+/// The mean of opposite answers is no answer. `rows` are like those of the first.
+void refuseContradiction(const FittedContext& first, const FittedContext& second, const Matrix& rows, Device device,
+                         const StopToken& stop)
+{
+    const Matrix theirRows = translated(rows, first.encoding, second.encoding);
+    const Eigen::ArrayXf weights = familiarity(theirRows, second.points.features, stop);
+    const Matrix own = answersOf(first, device, stop).answers(rows, stop).probabilities();
+    const Matrix theirs = answersOf(second, device, stop).answers(theirRows, stop).probabilities();
+    const std::vector<int> places = placesAmong(second.encoding.classes(), -1, first.encoding.classes());
+    Eigen::Array3f moments = Eigen::Array3f::Zero();
+    for (int label = 0; label < own.cols(); ++label) {
+        if (places[label] < 0)
+            continue;
+        const auto centred = [&](const Eigen::ArrayXf& values) -> Eigen::ArrayXf {
+            return values - (values * weights).sum() / weights.sum();
+        };
+        const Eigen::ArrayXf left = centred(own.col(label));
+        const Eigen::ArrayXf right = centred(theirs.col(places[label]));
+        moments += Eigen::Array3f((weights * left * right).sum(), (weights * left.square()).sum(),
+                                  (weights * right.square()).sum()) /
+                   weights.sum();
+    }
+    if (weights.mean() < 0.3F || moments.tail(2).minCoeff() < 0.05F ||
+        moments[0] > 0.2F * std::sqrt(moments[1] * moments[2]))
+        return;
+    std::vector<std::string> unused;
+    for (int column = 0; column < std::ssize(first.encoding.columns); ++column) {
+        if (column != first.encoding.labelColumn &&
+            std::ranges::count(first.encoding.features, column, &FeatureEncoding::column) == 0)
+            unused.push_back(first.encoding.columns[column]);
+    }
+    throw InputError("exports-contradict",
+                     fmt::format("{} and {} predict the opposite for the same rows, and no feature tells them apart{}",
+                                 first.name, second.name,
+                                 unused.empty()
+                                     ? ""
+                                     : fmt::format(". What does may have been constant in each, and so ignored: {}",
+                                                   listed(unused))),
+                     "keep an export for each, or distil their tables together");
+}
+
 Dataset withParentsNotes(Dataset data, const Parents& parents)
 {
     if (!sharedDecision(parents, data.encoding))
@@ -164,6 +205,11 @@ Dataset updatedDataset(const Inputs& inputs, std::uint64_t seed, const Model& mo
                                          seed + parts.size(), stop));
     }
     Table joined = joinedTables(parts, seed);
+    for (std::size_t next = 1; next < parents.size() && fresh == nullptr; ++next)
+        refuseContradiction(
+            parents[0], parents[next],
+            encodeFeatures(parts[0].columns, parents[0].encoding, indices(std::min(1000, parts[0].rows))),
+            model.device(), stop);
     joined.rowOfSource.clear();
 
     Notes splitting;

@@ -111,8 +111,9 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         return Bridge(self.model) if callable(self.model) else None
 
     def _checked(self, X: Table, least_rows: int) -> pd.DataFrame | NDArray[Any]:
-        if hasattr(X, "get_columns"):  # A Polars frame, whose own conversion would need Arrow.
-            X = pd.DataFrame({column.name: column.to_numpy() for column in X.get_columns()})
+        # A Polars frame, whose own conversion would need Arrow.
+        if callable(columns_of := getattr(X, "get_columns", None)):
+            X = pd.DataFrame({column.name: column.to_numpy() for column in columns_of()})
         if isinstance(X, pd.DataFrame) and len(X) >= least_rows and X.shape[1] > 0:
             return X
         array: NDArray[Any] = check_array(

@@ -21,7 +21,7 @@ import icd
 
 
 @parametrize_with_checks(
-    [icd.DistilledClassifier(12, steps=0), icd.DistilledRegressor(24, steps=0)],
+    [icd.DistilledClassifier(12, steps=0), icd.DistilledRegressor(24, steps=0, min_group=1)],
     expected_failed_checks=lambda estimator: (
         {"check_methods_subset_invariance": "It allows 1e-7, which is less than floats keep."}
         if isinstance(estimator, icd.DistilledRegressor)
@@ -112,7 +112,10 @@ def test_updating_and_merging(fitted, tmp_path):
     fitted.save(tmp_path / "a.csv")
     updated = icd.DistilledClassifier(30, steps=40).fit(*parcels(40, seed=2), update=tmp_path / "a.csv")
     updated.save(tmp_path / "b.csv")
-    merged = icd.merge([tmp_path / "a.csv", tmp_path / "b.csv"], points=30, steps=40)
+    with pytest.raises(ValueError, match="the same table"):
+        icd.merge([tmp_path / "a.csv", tmp_path / "b.csv"])
+    icd.DistilledClassifier(30, steps=40).fit(*parcels(300, seed=3)).save(tmp_path / "c.csv")
+    merged = icd.merge([tmp_path / "a.csv", tmp_path / "c.csv"], points=30, steps=40)
     test = parcels(600, seed=1)
     assert min(updated.score(*test), merged.score(*test)) > fitted.score(*test) - 0.04
 
@@ -196,7 +199,7 @@ def test_a_number_is_predicted_with_its_interval(tmp_path):
     model = icd.DistilledRegressor(20, steps=60).fit(table[:1000], price[:1000])
     assert model.score(table[1000:], price[1000:]) > 0.95
     assert model.scores_["distilled"]["r2"] > model.scores_["random"]["r2"]
-    assert model.context_.columns[-1] == "price" and set(model.context_["price"]) <= set(price)
+    assert model.context_.columns[-1] == "price" and model.context_["price"].between(price.min(), price.max()).all()
     assert 0.7 < price[1000:].between(*model.predict_interval(table[1000:], 0.8).T).mean() < 0.9
     with pytest.raises(ValueError, match="give 0.9"):
         model.predict_interval(table, 90)

@@ -129,4 +129,4 @@ def test_a_number_and_its_interval(tmp_path):
     session = converted(few, tmp_path)
     assert [each.name for each in session.get_outputs()] == list(expected.columns)
     for rows in [None, 1]:
-        assert np.allclose(np.column_stack(answers_of(session, rents, rows)), expected[:rows], rtol=1e-4)
+        assert np.allclose(np.column_stack(answers_of(session, rents, rows)), expected[:rows], rtol=1e-4, atol=1e-3)

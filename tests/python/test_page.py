@@ -57,7 +57,7 @@ def folder(tmp_path_factory):
     (folder / "lesson.md").write_text(LESSON)
     said = export(folder / "sides.csv", "--label", "side", "--steps", 30, "--page", folder / "run.html", "--real-rows")
     assert "240 training rows and 30 test rows of sides.csv" in said
-    export(folder / "lesson.md", "--page", folder / "lesson.html")
+    export(folder / "lesson.md", "--page", folder / "lesson.html", "--real-rows")
     return folder
 
 
@@ -117,12 +117,12 @@ def test_a_run_plays_and_steps_by_keyboard(reader):
     reader.open("run.html")
     assert "★" in reader.find("#moment").text
     reader.press(Keys.HOME)
-    assert reader.find("#moment").text.startswith("step 0 of 30")
+    assert reader.find("#moment").text.startswith("step 0 of 31")
     first = reader.picture()
     reader.press(Keys.RIGHT)
-    assert reader.find("#moment").text.startswith("step 1 of 30")
+    assert reader.find("#moment").text.startswith("step 1 of 31")
     reader.press(" ")
-    reader.wait(lambda: reader.find("#play").text == "Play" and "30 of 30" in reader.find("#moment").text)
+    reader.wait(lambda: reader.find("#play").text == "Play" and "31 of 31" in reader.find("#moment").text)
     assert reader.picture() != first
     assert re.match(r"On 30 test rows: AUC [\d.]+, accuracy [\d.]+\. As many random rows", reader.find("#finding").text)
     assert len(reader.all("#figure canvas.chart")) == 2
@@ -130,7 +130,7 @@ def test_a_run_plays_and_steps_by_keyboard(reader):
 
 def test_every_layer_changes_the_picture(reader):
     reader.open("run.html")
-    reader.press(Keys.END)
+    reader.press(Keys.END, Keys.LEFT)  # The last step is the result of learning from every row, and has no gradients.
     for layer in ("shading", "hard", "training", "test", "trails", "gradients"):
         before = reader.picture()
         reader.find("#" + layer).click()
@@ -150,7 +150,7 @@ def test_hovering_and_cards_give_the_users_words_as_text(reader):
         assert f"Predicts {side}, at about" in tip and HOSTILE[:30] in tip
         assert values[0] < float(re.search(r"across: ([\d.]+)", tip)[1]) < values[1]
     cards = reader.all("#points button")
-    assert len(cards) == 16 and "stands for" in cards[0].text
+    assert len(cards) == 16 and " rows, " in cards[0].text
     reader.press("n")
     assert reader.find("#tip").text == cards[0].text and cards[0].get_attribute("aria-pressed") == "true"
     assert reader.driver.title == "sides" and reader.all("img, b") == []
@@ -212,7 +212,7 @@ def test_real_rows_can_be_left_out(reader, folder):
         )
 
     assert traces("run.html") == (270, 16, False, False) and traces("lesson.html") == (270, 0, True, True)
-    assert traces("bare-run.html") == traces("bare-lesson.html") == (0, 0, False, False)
+    assert traces("bare-run.html") == (0, 16, False, False) and traces("bare-lesson.html") == (0, 0, False, False)
     reader.open("bare-run.html")
     reader.press(Keys.HOME, Keys.END, "n")
     assert reader.find("#tip").text.startswith("Point ")

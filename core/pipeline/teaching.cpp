@@ -122,8 +122,9 @@ Run withChosenSize(const Run& run, const StopToken& stop)
     return chosen;
 }
 
-WholeTable wholeTableOf(RunSetup setup, double seconds, Device device, const StopToken& stop)
+WholeTable wholeTableOf(const RunSetup& run, double seconds, Device device, const StopToken& stop)
 {
+    RunSetup setup = run;
     setup.data = std::make_shared<const Dataset>(withAllRows(*setup.data));
     setup.settings.learnsAllRows = false;
     return {setup.data,

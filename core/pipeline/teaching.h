@@ -25,7 +25,7 @@ struct WholeTable {
     std::shared_ptr<const Dataset> data;
     std::shared_ptr<const Teacher> teacher;
 };
-WholeTable wholeTableOf(RunSetup setup, double seconds, Device device, const StopToken& stop);
+WholeTable wholeTableOf(const RunSetup& run, double seconds, Device device, const StopToken& stop);
 
 /// Anneals a finished run's points again, towards that teacher, which may have been `begun` already. Empty if the
 /// monitor leaves it.

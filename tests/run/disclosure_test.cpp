@@ -32,8 +32,7 @@ struct Clinic {
             const int common = random.below(3);
             const std::string diagnosis = person % 12 == 0 ? secretTexts.emplace_back(madeUpWord(random) + "itis")
                                                            : fmt::format("common{}", common);
-            const double income =
-                (random.below(6'000'000) / 10 * 10 + 2'000'007 + (person == 5 ? 900'000'000 : 0)) / 100.0;
+            const double income = (random.below(600'000) * 10 + 2'000'007 + (person == 5 ? 900'000'000 : 0)) / 100.0;
             incomes.push_back(income);
             for (int visit = 0; visit < visitsEach; ++visit) {
                 const double bmi = 26 + 4 * random.normal();

@@ -75,7 +75,7 @@ std::string DriftWatch::Watched::complaint() const
         return "is empty in every row";
     const auto count = static_cast<double>(numbers);
     // The training rows too may have had one in a few hundred.
-    const std::string ofStrays =
+    std::string ofStrays =
         200 * strays < numbers || strays == 0
             ? ""
             : fmt::format("has {} far outside the training rows', which were around {} ± {}, such as {}",

@@ -128,7 +128,9 @@ std::optional<FeatureEncoding> fitFeature(const Table& table, int index, const E
     feature.missingShare = static_cast<double>(column.missing) / table.rows;
     if (feature.isCategorical())
         listCategories(feature, table, basis);
-    else if (basis.group && (feature.landmarks = landmarksOf(column, basis.listedRows, *basis.group)).size() < 2)
+    else if (basis.group)
+        feature.landmarks = landmarksOf(column, basis.listedRows, *basis.group);
+    if (basis.group && !feature.isCategorical() && feature.landmarks.size() < 2)
         return {};
     if (!feature.landmarks.empty() && feature.kind == ValueKind::Number)
         feature.plausible = plausibleRangeOf(column, feature.landmarks);
@@ -307,7 +309,9 @@ Encoding fitLabel(const Table& table, const EncodingBasis& basis, Notes& notes)
     std::erase_if(usualRows, [&](int row) {
         return (*column.numbers)[row] < encoding.leastLabel || (*column.numbers)[row] > encoding.greatestLabel;
     });
-    if (basis.group && (unfitted.landmarks = landmarksOf(column, usualRows, *basis.group)).size() < 2)
+    if (basis.group)
+        unfitted.landmarks = landmarksOf(column, usualRows, *basis.group);
+    if (basis.group && unfitted.landmarks.size() < 2)
         throw InputError("label-nearly-constant",
                          fmt::format("The label {} varies in too few rows to be learnt without disclosing them",
                                      inQuotes(column.name)),

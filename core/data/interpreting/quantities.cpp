@@ -40,6 +40,35 @@ bool pointsGroupThousands(const std::vector<std::optional<WrittenNumber>>& numbe
     return hundreds >= 2 && thousands >= 2;
 }
 
+std::optional<char> markShownBy(const std::vector<std::optional<WrittenNumber>>& numbers,
+                                const DecimalEvidence& evidence, const DecimalHint& decimal)
+{
+    if (decimal.isForced)
+        return decimal.mark;
+    return !evidence.mark() && !decimal.mark && pointsGroupThousands(numbers) ? ',' : evidence.mark();
+}
+
+/// One letter alone may as well be kelvins or metres.
+bool areMagnitudes(const std::map<std::string, int>& rowsWithUnit)
+{
+    const auto multiplies = [](const auto& entry) { return magnitudeOf(entry.first) > 1; };
+    const auto suits = [&](const auto& entry) {
+        return multiplies(entry) || entry.first.empty() || entry.first == "$" || entry.first == "€" ||
+               entry.first == "£";
+    };
+    return rowsWithUnit.size() > 1 && std::ranges::all_of(rowsWithUnit, suits) &&
+           std::ranges::any_of(rowsWithUnit, multiplies);
+}
+
+std::vector<double> multipliedOut(const std::vector<std::optional<WrittenNumber>>& numbers, char mark)
+{
+    std::vector<double> values(numbers.size());
+    std::ranges::transform(numbers, values.begin(), [&](const std::optional<WrittenNumber>& number) {
+        return number ? roundedTo(number->read(mark).value_or(noValue) * magnitudeOf(number->unit), 15) : noValue;
+    });
+    return values;
+}
+
 DecimalHint hintFor(const SheetColumn& cells, const DecimalHint& own, std::optional<char> known)
 {
     const auto hasComma = [](const Spelling& spelling) { return spelling.text.find(',') != std::string::npos; };
@@ -123,10 +152,7 @@ void QuantityReading::readNumbers(const DecimalHint& decimal, bool isQuery)
     if (rowsWithUnit.empty())
         return;
 
-    const std::optional<char> shown = decimal.isForced ? decimal.mark
-                                      : !evidence.mark() && !decimal.mark && pointsGroupThousands(numbers)
-                                          ? ','
-                                          : evidence.mark();
+    const std::optional<char> shown = markShownBy(numbers, evidence, decimal);
     const char mark = shown.value_or(decimal.mark.value_or('.'));
     const bool isCommaInDoubt = doubtful != nullptr && doubtful->text.find(',') != std::string::npos;
     if (!shown && isCommaInDoubt && !decimal.mark) {
@@ -151,21 +177,10 @@ void QuantityReading::readNumbers(const DecimalHint& decimal, bool isQuery)
     }
 
     m_notation.decimalMark = mark;
-    const auto isMagnitude = [](const auto& entry) { return entry.first.empty() || magnitudeOf(entry.first) > 1; };
-    // One letter alone may as well be kelvins or metres, and a few of them seats or sizes.
-    if (!isQuery && rowsWithUnit.size() > 1 && spellings.size() > 10 &&
-        std::ranges::all_of(rowsWithUnit,
-                            [&](const auto& entry) {
-                                return isMagnitude(entry) || entry.first == "$" || entry.first == "€" ||
-                                       entry.first == "£";
-                            }) &&
-        std::ranges::any_of(rowsWithUnit, [](const auto& entry) { return magnitudeOf(entry.first) > 1; }))
+    if (!isQuery && spellings.size() > 10 && areMagnitudes(rowsWithUnit)) // A few may be seats or sizes.
         m_notation.suffixes = Suffixes::Magnitudes;
     if (m_notation.suffixes == Suffixes::Magnitudes) {
-        for (std::size_t code = 0; code < spellings.size(); ++code) {
-            if (const std::optional<WrittenNumber>& number = numbers[code])
-                m_values[code] = roundedTo(number->read(mark).value_or(noValue) * magnitudeOf(number->unit), 15);
-        }
+        m_values = multipliedOut(numbers, mark);
         return;
     }
     takeNumbers(numbers, rowsWithUnit, mark);

@@ -37,6 +37,18 @@ bool isLastThatVaries(const Sheet& sheet, int index)
     });
 }
 
+bool holdsAmounts(const SheetColumn& column, const DecimalHint& decimal)
+{
+    return !isNamedAsIdentifier(column.name) && column.name != weightColumnName &&
+           (column.numbers || (QuantityReading(column, decimal, {}).isConvincing() && !parseDate(column.cell(0))));
+}
+
+bool isNamedAsOutcome(const std::string& name)
+{
+    thread_local Pattern match(R"(\b(price|charges|cost|salary|sales|revenue|profit|strength|yield)$)");
+    return match.isFoundIn(wordsOfName(name));
+}
+
 int labelMerit(const Sheet& sheet, int index)
 {
     static const std::set<std::string> likely{
@@ -59,24 +71,15 @@ int labelMerit(const Sheet& sheet, int index)
         }
     }
     thread_local Pattern endsSo("[ _.-](class|label|target)$");
-    thread_local Pattern ofAmounts(
-        R"(\b(price|charges|cost|salary|sales|revenue|profit|strength|yield|medv|mpg|cnt|rings)$)");
-    const bool isNamedSo = likely.contains(name) || endsSo.isFoundIn(name);
+
+    const int ofName = likely.contains(name) || endsSo.isFoundIn(name) ? 50 : 0;
     const bool isCalendar = name == "year" || name == "month" || name == "day";
     const bool isLast = !isCalendar && isLastThatVaries(sheet, index);
     if (values.size() >= 2 && values.size() <= 30 && std::ssize(values) < sheet.rows)
-        return 2 + (isNamedSo ? 50 : 0) +
-               (isLast       ? 28
-                : index == 0 ? 10
-                             : 0) +
-               (values.size() <= 10 ? 4 : 0) + (hasWords ? 2 : 0);
-    const bool isAmount =
-        (column.numbers || (values.size() > 1 && QuantityReading(column, sheet.decimal, {}).isConvincing() &&
-                            !parseDate(column.cell(0)))) &&
-        !isNamedAsIdentifier(column.name) && column.name != weightColumnName;
-    if (!isAmount)
+        return 2 + ofName + (isLast ? 28 : index == 0 ? 10 : 0) + (values.size() <= 10 ? 4 : 0) + (hasWords ? 2 : 0);
+    if (!holdsAmounts(column, sheet.decimal) || (column.codes && values.size() < 2))
         return isLast && !values.empty() ? 1 : 0;
-    return (isNamedSo ? 50 : ofAmounts.isFoundIn(wordsOfName(column.name)) ? 25 : 0) + (isLast ? 22 : 0);
+    return std::max(ofName, isNamedAsOutcome(column.name) ? 25 : 0) + (isLast ? 22 : 0);
 }
 
 std::string reasonToIgnoreNumbers(const Column& column)

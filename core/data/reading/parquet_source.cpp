@@ -5,6 +5,8 @@
 #include "core/data/reading/column_names.h"
 #include "core/data/reading/row_source.h"
 
+#include <ranges>
+
 namespace icd {
 namespace {
 
@@ -23,13 +25,13 @@ public:
         if (m_parts.empty())
             m_parts.push_back({m_bytes.seekablePath()});
         std::vector<std::string> names;
-        for (auto part = m_parts.rbegin(); part != m_parts.rend(); ++part) { // The first stays open.
-            openPart(*part);
+        for (const ParquetPart& part : std::views::reverse(m_parts)) { // The first stays open.
+            openPart(part);
             m_rows += static_cast<double>(std::max<std::int64_t>(0, m_file->rows()));
             m_columns.clear();
             for (const ParquetColumn& column : m_file->columns())
                 m_columns.push_back({column.name, {}, {}, {}, column.kind, column.role});
-            for (const auto& [name, value] : part->partition)
+            for (const auto& [name, value] : part.partition)
                 m_columns.push_back({name, {}, {}, {}});
             if (!names.empty() && !std::ranges::equal(names, m_columns, {}, {}, &SheetColumn::name))
                 throw InputError("different-tables",

@@ -85,6 +85,7 @@ void dropRowsOf(SheetColumn& column, const std::set<int>& rows)
     for (const int row : rows)
         --column.spellings[(*column.codes)[row]].rows;
     std::vector<int> places;
+    places.reserve(column.spellings.size());
     for (int kept = 0; const Spelling& spelling : column.spellings)
         places.push_back(spelling.rows > 0 ? kept++ : -1);
     std::erase_if(column.spellings, [](const Spelling& spelling) { return spelling.rows == 0; });

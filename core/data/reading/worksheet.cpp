@@ -109,7 +109,8 @@ void Worksheet::put(Line& line, int column, std::string text)
     m_isUsed[column] = true;
     // One long shared text can stand in every cell.
     m_bytes += std::ssize(text);
-    if (m_bytes > std::min(maxUnpackedBytes, (64 << 20) + 2000 * ++m_cellCount) || m_cellCount > maxCells)
+    ++m_cellCount;
+    if (m_bytes > std::min(maxUnpackedBytes, (64 << 20) + 2000 * m_cellCount) || m_cellCount > maxCells)
         throw expandsTooFar(m_name);
     const auto place = std::ranges::lower_bound(line, column, {}, &Cell::column);
     if (place == line.end() || place->column != column)

@@ -13,8 +13,8 @@ constexpr double lastRegroupedShare = 0.3;
 
 } // namespace
 
-Grouping::Grouping(const Model& model, const DistillProblem& problem, const DistillSettings& settings)
-    : m_model(model), m_isForVote(settings.forVote),
+Grouping::Grouping(Model model, const DistillProblem& problem, const DistillSettings& settings)
+    : m_model(std::move(model)), m_isForVote(settings.forVote),
       m_typical(problem,
                 settings.growsAndPrunes() ? std::min(mostVotePoints(problem), 4 * settings.points) : settings.points)
 {

@@ -9,7 +9,7 @@ namespace icd {
 /// again, and give each cell the bounds within which it then learns.
 class Grouping {
 public:
-    Grouping(const Model& model, const DistillProblem& problem, const DistillSettings& settings);
+    Grouping(Model model, const DistillProblem& problem, const DistillSettings& settings);
 
     /// With the points from `firstNew` on, which are real rows, moved to the middles of their groups. Even points that
     /// are then to roam start so.

@@ -50,6 +50,7 @@ public:
     std::vector<Trait> traitsOf(int point) const
     {
         std::vector<Trait> traits;
+        traits.reserve(m_ranked.size());
         for (const int column : m_ranked)
             traits.push_back({column, m_usual.at(column)});
         std::ranges::stable_sort(traits.begin() + static_cast<std::ptrdiff_t>(std::min(leadingTraits, traits.size())),

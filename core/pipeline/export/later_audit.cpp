@@ -24,10 +24,10 @@ Audit auditAgainst(const FittedContext& written, const std::string& tablePath, c
                    const ReadOptions& reading, const StopToken& stop)
 {
     const Json side = parseJson(written.files.sideFile);
-    const auto setting = [&](const std::string& place, auto otherwise) {
+    const auto setting = [&](const std::string& place, const auto& otherwise) {
         const Json::json_pointer pointer(place);
         return side.contains(pointer) && side[pointer].type() == Json(otherwise).type()
-                   ? side[pointer].get<decltype(otherwise)>()
+                   ? side[pointer].get<std::remove_cvref_t<decltype(otherwise)>>()
                    : otherwise;
     };
     const Table table = interpretLike(readSheet({tablePath}, written.dialectOfQueries(reading.dialect), {}, stop),

@@ -313,7 +313,7 @@ Encoding fitLabel(const Table& table, const EncodingBasis& basis, Notes& notes)
         unfitted.landmarks = landmarksOf(column, usualRows, *basis.group);
     if (basis.group && unfitted.landmarks.size() < 2)
         throw InputError("label-nearly-constant",
-                         fmt::format("The label {} varies in too few rows to be learnt without disclosing them",
+                         fmt::format("The label {} varies in too few rows to tell anything but their own values",
                                      inQuotes(column.name)),
                          {"use a table with more rows, or for public data {}", {{Setting::MinGroup, "1"}}},
                          column.name);

@@ -48,6 +48,14 @@ std::optional<char> markShownBy(const std::vector<std::optional<WrittenNumber>>&
     return !evidence.mark() && !decimal.mark && pointsGroupThousands(numbers) ? ',' : evidence.mark();
 }
 
+Note commasNote(char mark)
+{
+    return {"decimal-mark-guessed",
+            mark == ',' ? "Numbers have a decimal comma, and points group thousands"
+                        : "Commas in numbers group thousands",
+            overruledBy({Setting::Decimal})};
+}
+
 /// One letter alone may as well be kelvins or metres.
 bool areMagnitudes(const std::map<std::string, int>& rowsWithUnit)
 {
@@ -170,10 +178,7 @@ void QuantityReading::readNumbers(const DecimalHint& decimal, bool isQuery)
                            m_cells.name,
                            doubtful->firstLine});
     } else if (!decimal.isForced && (mark == ',' ? evidence.comma > 0 || doubtful != nullptr : isCommaInDoubt)) {
-        m_notes.push_back({"decimal-mark-guessed",
-                           mark == ',' ? "Numbers have a decimal comma, and points group thousands"
-                                       : "Commas in numbers group thousands",
-                           overruledBy({Setting::Decimal})});
+        m_notes.push_back(commasNote(mark));
     }
 
     m_notation.decimalMark = mark;

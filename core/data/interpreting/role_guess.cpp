@@ -75,8 +75,9 @@ int labelMerit(const Sheet& sheet, int index)
     const int ofName = likely.contains(name) || endsSo.isFoundIn(name) ? 50 : 0;
     const bool isCalendar = name == "year" || name == "month" || name == "day";
     const bool isLast = !isCalendar && isLastThatVaries(sheet, index);
+    const int ofBeingFirst = index == 0 ? 10 : 0;
     if (values.size() >= 2 && values.size() <= 30 && std::ssize(values) < sheet.rows)
-        return 2 + ofName + (isLast ? 28 : index == 0 ? 10 : 0) + (values.size() <= 10 ? 4 : 0) + (hasWords ? 2 : 0);
+        return 2 + ofName + (isLast ? 28 : ofBeingFirst) + (values.size() <= 10 ? 4 : 0) + (hasWords ? 2 : 0);
     if (!holdsAmounts(column, sheet.decimal) || (column.codes && values.size() < 2))
         return isLast && !values.empty() ? 1 : 0;
     return std::max(ofName, isNamedAsOutcome(column.name) ? 25 : 0) + (isLast ? 22 : 0);

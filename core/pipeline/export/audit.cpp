@@ -21,8 +21,12 @@ std::set<double> writtenNumbers(const FittedContext& written, const FeatureEncod
     std::vector<float> cells(own.begin(), own.end());
     if (index == written.points.columns())
         std::ranges::copy(parameters.labelKnots, std::back_inserter(cells));
-    if (index < std::ssize(parameters.curves))
-        std::ranges::copy(parameters.curves[index].from, std::back_inserter(cells));
+    if (index < std::ssize(parameters.curves)) {
+        // Under the rule, two knots at each end are a landmark plus a fixed distance. A row has one only by chance.
+        const std::vector<float>& knots = parameters.curves[index].from;
+        const std::ptrdiff_t padding = written.minGroup > 0 && knots.size() > 4 ? 2 : 0;
+        cells.insert(cells.end(), knots.begin() + padding, knots.end() - padding);
+    }
     if (written.copula)
         std::ranges::copy(written.copula->quantiles.col(index), std::back_inserter(cells));
     std::set<double> numbers;

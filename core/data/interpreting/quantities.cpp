@@ -24,7 +24,6 @@ std::optional<WrittenNumber> parseQuickly(const std::string& text)
     return parseWrittenNumber(text);
 }
 
-/// The training rows' mark, unless the queries show their own, or are a plain CSV with no comma in this column.
 /// As in 995, 1.005 and 870, where decimals would leave nothing between the units and the hundreds.
 bool pointsGroupThousands(const std::vector<std::optional<WrittenNumber>>& numbers)
 {
@@ -77,6 +76,7 @@ std::vector<double> multipliedOut(const std::vector<std::optional<WrittenNumber>
     return values;
 }
 
+/// The training rows' mark, unless the queries show their own, or are a plain CSV with no comma in this column.
 DecimalHint hintFor(const SheetColumn& cells, const DecimalHint& own, std::optional<char> known)
 {
     const auto hasComma = [](const Spelling& spelling) { return spelling.text.find(',') != std::string::npos; };

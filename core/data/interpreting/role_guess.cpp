@@ -26,7 +26,6 @@ bool isCode(const std::string& text)
     return text.size() <= 16 && std::ranges::any_of(text, isDigit) && text.find('@') == std::string::npos;
 }
 
-/// Higher is likelier. Names count most, then the places where people put a label.
 /// Weights, a constant and a few remarks may follow it.
 bool isLastThatVaries(const Sheet& sheet, int index)
 {
@@ -50,6 +49,7 @@ bool isNamedAsOutcome(const std::string& name)
     return match.isFoundIn(wordsOfName(name));
 }
 
+/// Higher is likelier. Names count most, then the places where people put a label.
 int labelMerit(const Sheet& sheet, int index)
 {
     static const std::set<std::string> likely{

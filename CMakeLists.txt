@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(IcdExplorer VERSION 1.1.0 LANGUAGES CXX)
+project(IcdExplorer VERSION 2.0.0 LANGUAGES CXX)
 
 option(ICD_ENGINE_ONLY "Build only libicd and icd, which need no Qt" OFF)
 option(ICD_GPU_CHECK_ONLY "Build only the program of scripts/check-gpu, which needs just LibTorch and Eigen" OFF)
@@ -37,6 +37,11 @@ add_compile_options(-Wall -Wextra -Wpedantic $<$<CXX_COMPILER_ID:GNU>:-Wshadow=l
     $<$<BOOL:${ICD_WARNINGS_AS_ERRORS}>:-Werror>)
 add_compile_options($<$<CONFIG:>:-O2>) # A project that fetches this one may have no build type.
 
+if(WIN32) # With Clang, which has both GCC's vector types and the ABI of LibTorch's MSVC.
+    add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN _CRT_SECURE_NO_WARNINGS)
+    add_link_options(--rtlib=compiler-rt) # For __builtin_cpu_supports.
+endif()
+
 find_package(Threads REQUIRED)
 find_package(LibTorch 2.11 REQUIRED)
 if(ICD_GPU_CHECK_ONLY)
@@ -66,10 +71,10 @@ if(ICD_DESKTOP)
     add_subdirectory(widgets)
 endif()
 add_subdirectory(app)
-if(ICD_DESKTOP)
+if(ICD_DESKTOP AND CMAKE_SYSTEM_NAME STREQUAL "Linux") # Elsewhere the programs run from where they are built.
     add_subdirectory(packaging)
 endif()
-if(ICD_BUILD_TESTS)
+if(ICD_BUILD_TESTS AND NOT WIN32) # They send signals, and start shells.
     enable_testing()
     add_subdirectory(tests)
 endif()

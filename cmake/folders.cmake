@@ -40,3 +40,13 @@ function(icd_add_folder folder)
         icd_two_batches(icd_${folder} "${given_APART}")
     endif()
 endfunction()
+
+# Lets a shared library show only the symbols in that version script, where the linker reads those.
+function(icd_export_only target script)
+    if(WIN32)
+        set_target_properties(${target} PROPERTIES WINDOWS_EXPORT_ALL_SYMBOLS ON) # Of its own sources alone.
+    elseif(NOT APPLE) # There each library binds to its own symbols anyway.
+        target_link_options(${target} PRIVATE "LINKER:--version-script=${script}")
+        set_target_properties(${target} PROPERTIES LINK_DEPENDS "${script}")
+    endif()
+endfunction()

@@ -3,7 +3,7 @@
 #include "core/data/encoding/queries.h"
 #include "core/data/reading/formats.h"
 #include "core/nn/tensors/allocation.h"
-#include "core/pipeline/export/parameters_json.h"
+#include "core/serving/export/parameters_json.h"
 #include "library/boundary.h"
 #include "library/fitted.h"
 

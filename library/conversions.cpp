@@ -39,8 +39,8 @@ std::unique_ptr<Source> sourceOf(const v2::Columns& columns, const std::string& 
         if (const auto* texts = std::get_if<std::vector<std::string>>(&column.cells)) {
             borrowed.push_back({column.name, ValueKind::Category, {}, *texts});
         } else if (const auto* dates = std::get_if<v2::Dates>(&column.cells)) {
-            const bool hasTimes = std::ranges::any_of(dates->days, [](double day) { return day > std::floor(day); });
-            borrowed.push_back({column.name, hasTimes ? ValueKind::DateAndTime : ValueKind::Date, dates->days});
+
+            borrowed.push_back({column.name, kindOfDates(dates->days), dates->days});
         } else {
             borrowed.push_back({column.name, ValueKind::Number, std::get<std::vector<double>>(column.cells)});
         }
@@ -82,7 +82,8 @@ ReadOptions readOptionsOf(const v2::Reading& reading)
                          .notMissing = reading.notMissing,
                          .keepSpellings = reading.keepSpellings,
                          .quantileClasses = reading.bins,
-                         .minClassRows = reading.minClassRows}};
+                         .minClassRows = reading.minClassRows,
+                         .weight = reading.weight}};
     for (const Task task : {Task::Classification, Task::Regression}) {
         if (reading.task == taskName(task))
             options.columns.task = task;
@@ -120,21 +121,23 @@ Request requestOf(const v2::Options& options, const std::string& source)
                     .free = options.free,
                     .allRows = options.allRows,
                     .noCopies = options.noCopies,
-                    .minGroup = options.minGroup};
+                    .minGroup = options.minGroup,
+                    .teacher = options.teacher,
+                    .answers = options.answers};
     if (options.split)
         request.split.rows = {options.split->training, options.split->validation, options.split->test};
     return request;
 }
 
-v2::Note publicNote(const Note& note)
+v2::Note publicNote(const Note& note, Wording wording)
 {
-    return {note.code, sentence(note, asMember), note.column, note.line};
+    return {note.code, sentence(note, wording == nullptr ? asMember : wording), note.column, note.line};
 }
 
-std::vector<v2::Note> publicNotes(const Notes& notes)
+std::vector<v2::Note> publicNotes(const Notes& notes, Wording wording)
 {
     std::vector<v2::Note> converted(notes.size());
-    std::ranges::transform(notes, converted.begin(), publicNote);
+    std::ranges::transform(notes, converted.begin(), [&](const Note& note) { return publicNote(note, wording); });
     return converted;
 }
 

@@ -19,7 +19,8 @@ ReadOptions readOptionsOf(const v2::Reading& reading);
 /// `source` is a path, the name of a table in memory, or empty for a merge.
 Request requestOf(const v2::Options& options, const std::string& source);
 
-v2::Note publicNote(const Note& note);
-std::vector<v2::Note> publicNotes(const Notes& notes);
+/// Without a wording, remedies name the members of the public header.
+v2::Note publicNote(const Note& note, Wording wording = nullptr);
+std::vector<v2::Note> publicNotes(const Notes& notes, Wording wording = nullptr);
 
 } // namespace icd

@@ -1,16 +1,18 @@
 #include "library/fitted.h"
 
 #include "core/data/writing/export_paths.h"
-#include "core/pipeline/predict/query_batches.h"
+#include "core/serving/predict/query_batches.h"
 #include "library/conversions.h"
 
 namespace icd {
 namespace {
 
-/// The last digits of an answer depend on where its row falls among the processor's lanes. Asking about each different
-/// row once, in an order of their own, makes them the same however the caller has ordered them.
+/// The last digits of a network's answer depend on where its row falls among the processor's lanes. Asking about each
+/// different row once, in an order of their own, makes them the same however the caller has ordered them.
 Answers inAnyOrder(const Predictor& predictor, const Matrix& rows, double interval, const StopToken& stop)
 {
+    if (predictor.formula())
+        return predictor.answers(rows, stop, interval);
     const auto bytesOf = [&](int row) {
         return std::string_view(reinterpret_cast<const char*>(rows.row(row).data()), rows.cols() * sizeof(float));
     };
@@ -51,8 +53,11 @@ Fitted Fitted::of(Run& run, const Monitor& monitor, const std::string& deviceWis
     monitor.stop.check();
     append(made.written.notes, deviceNotes(deviceWish));
     std::vector<std::string> inputs = run.request().parents;
-    inputs.push_back(run.data()->table->path);
-    return {{std::move(made.written), run.model(), monitor.stop}, static_cast<const Assessment&>(made), inputs};
+    inputs.insert(inputs.end(), {run.data()->table->path, run.request().answers});
+    return {{std::move(made.written), run.model(), monitor.stop},
+            static_cast<const Assessment&>(made),
+            made.summaries,
+            inputs};
 }
 
 Fitted Fitted::of(FittedContext context, Device device, const std::optional<NamedModel>& model)
@@ -62,7 +67,7 @@ Fitted Fitted::of(FittedContext context, Device device, const std::optional<Name
 }
 
 v2::Predictions Fitted::predict(const OpenSource& open, const v2::Reading& wishes, double interval,
-                                const StopToken& stop) const
+                                const StopToken& stop, Wording wording) const
 {
     const BorrowedThread borrowed;
     checkedInterval(interval);
@@ -73,7 +78,7 @@ v2::Predictions Fitted::predict(const OpenSource& open, const v2::Reading& wishe
         addAnswers(answers, inAnyOrder(predictor, queries.features(), interval, stop), context());
     Notes notes = queries.notes();
     append(notes, notesOnInterval(context().points.parameters.errorQuantiles, interval));
-    answers.notes = publicNotes(notes);
+    answers.notes = publicNotes(notes, wording);
     return answers;
 }
 

@@ -10,6 +10,7 @@ namespace icd {
 struct Fitted {
     Predictor predictor;
     Assessment assessment = {};
+    std::vector<PointSummary> summaries = {};
     std::vector<std::string> inputPaths = {}; ///< Which saving must not replace.
 
     // These two must be called on a compute thread.
@@ -24,7 +25,7 @@ struct Fitted {
     Notes notes() const;
     /// On any thread.
     v2::Predictions predict(const OpenSource& open, const v2::Reading& wishes, double interval,
-                            const StopToken& stop = {}) const;
+                            const StopToken& stop = {}, Wording wording = nullptr) const;
     void save(const std::string& path) const;
 };
 

@@ -2,6 +2,15 @@
 
 namespace icd {
 
+Matrix plainVotes(const Labels& labels)
+{
+    if (labels.task() == Task::Classification)
+        return plainClassVote * labels.targets();
+    Matrix votes = Matrix::Zero(labels.size(), 2);
+    votes.col(0) = labels.numberColumn();
+    return votes;
+}
+
 Context Context::select(const std::vector<int>& points) const
 {
     Context selected(pick(points), parameters);

@@ -5,12 +5,19 @@
 
 namespace icd {
 
+inline constexpr float plainClassVote = 2; ///< In logits.
+
+/// [n, outputs]: what the labels alone vote for under vote, which is logits, or a number and the logarithm of its
+/// spread.
+Matrix plainVotes(const Labels& labels);
+
 /// What a model predicts from: rows or learned points, and the parameters with which it is to read them.
 struct Context : LabelledRows {
     Context() = default;
     explicit Context(LabelledRows rows, ContextParameters learned = {})
         : LabelledRows(std::move(rows)), parameters(std::move(learned))
     {
+        labels.setWeights({}); // A row's weight is for learning, and no model reads one.
     }
 
     ContextParameters parameters;

@@ -41,6 +41,26 @@ int Labels::classCount() const
     return own == nullptr ? 0 : own->count;
 }
 
+Eigen::ArrayXf Labels::weightColumn() const
+{
+    return Eigen::ArrayXf::NullaryExpr(size(), [this](Eigen::Index row) { return weight(static_cast<int>(row)); });
+}
+
+Eigen::RowVectorXf Labels::meanTargets() const
+{
+    if (m_weights.empty())
+        return targets().colwise().mean();
+    return weightColumn().matrix().transpose() * targets() / weightColumn().sum();
+}
+
+Labels Labels::withNumbers(const Eigen::VectorXf& numbers) const
+{
+    Labels other(std::vector<float>(numbers.begin(), numbers.end()), scale());
+    if (other.size() == size())
+        other.m_weights = m_weights;
+    return other;
+}
+
 Labels Labels::pick(const std::vector<int>& rows) const
 {
     const auto among = [&]<typename Value>(const std::vector<Value>& all) {
@@ -48,7 +68,11 @@ Labels Labels::pick(const std::vector<int>& rows) const
         std::ranges::transform(rows, picked.begin(), [&](int row) { return all[row]; });
         return picked;
     };
-    return task() == Task::Regression ? Labels(among(numbers()), scale()) : Labels(among(m_strata), classCount());
+    Labels chosen =
+        task() == Task::Regression ? Labels(among(numbers()), scale()) : Labels(among(m_strata), classCount());
+    if (!m_weights.empty())
+        chosen.m_weights = among(m_weights);
+    return chosen;
 }
 
 Labels Labels::ofStratum(int stratum) const
@@ -65,6 +89,11 @@ Labels Labels::ofStratum(int stratum) const
 
 void Labels::append(const Labels& more)
 {
+    if (!m_weights.empty() || !more.m_weights.empty()) {
+        m_weights.resize(size(), 1);
+        for (int row = 0; row < more.size(); ++row)
+            m_weights.push_back(more.weight(row));
+    }
     m_strata.insert(m_strata.end(), more.m_strata.begin(), more.m_strata.end());
     if (auto* own = std::get_if<Numbers>(&m_kind))
         own->values.insert(own->values.end(), more.numbers().begin(), more.numbers().end());

@@ -13,6 +13,12 @@ namespace icd {
 /// The most that any model takes.
 inline constexpr int mostClasses = 250;
 
+/// Of two classes with these shares, or the second if they are about equally common. Otherwise -1.
+inline int rarerClassOf(const Matrix& shares)
+{
+    return shares.size() != 2 ? -1 : shares(0) < 0.95F * shares(1) ? 0 : 1;
+}
+
 /// What rows must know of a numeric label, whose values they hold standardised.
 struct LabelScale {
     double unit = 1;               ///< What a value of 1 is in the user's units.
@@ -39,6 +45,14 @@ public:
     const std::vector<int>& strata() const { return m_strata; }
     int stratum(int row) const { return m_strata[row]; }
     int strataCount() const;
+    /// How much each row counts, with a mean of about 1. Empty if all count alike.
+    const std::vector<float>& weights() const { return m_weights; }
+    float weight(int row) const { return m_weights.empty() ? 1 : m_weights[row]; }
+    Eigen::ArrayXf weightColumn() const;
+    void setWeights(std::vector<float> weights) { m_weights = std::move(weights); }
+    /// [1, targets]: the weighted mean of `targets`.
+    Eigen::RowVectorXf meanTargets() const;
+
     /// Each row's class or number.
     std::vector<float> values() const;
     /// What a learner is to give: one-hot rows [rows, classes], or the numbers [rows, 1].
@@ -57,10 +71,8 @@ public:
     const std::vector<float>& numbers() const { return std::get<Numbers>(m_kind).values; }
     Eigen::Map<const Eigen::VectorXf> numberColumn() const { return {numbers().data(), size()}; }
     const LabelScale& scale() const { return std::get<Numbers>(m_kind).scale; }
-    Labels withNumbers(const Eigen::VectorXf& numbers) const
-    {
-        return {std::vector<float>(numbers.begin(), numbers.end()), scale()};
-    }
+    /// It keeps the weights, if there are as many rows.
+    Labels withNumbers(const Eigen::VectorXf& numbers) const;
 
     Labels pick(const std::vector<int>& rows) const;
     /// One label of this kind: that class, or the middle of that band.
@@ -83,6 +95,7 @@ private:
     };
 
     std::vector<int> m_strata;
+    std::vector<float> m_weights;
     std::variant<Classes, Numbers> m_kind = Classes{0};
 };
 

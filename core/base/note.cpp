@@ -7,11 +7,11 @@ namespace icd {
 namespace {
 
 constexpr auto settingNames = std::to_array<std::string_view>(
-    {"label",       "numeric",        "categorical", "ignore",  "bins",      "min-class-rows", "missing",
-     "not-missing", "keep-spellings", "dates",       "decimal", "separator", "encoding",       "header",
-     "skip-lines",  "skip-bad-rows",  "device",      "minutes", "steps",     "download",       "group",
-     "order",       "points",         "sheet",       "quote",   "strict",    "no-copies",      "task",
-     "hold-out",    "min-group",      "random-split"});
+    {"label",       "numeric",        "categorical",  "ignore",  "bins",      "min-class-rows", "missing",
+     "not-missing", "keep-spellings", "dates",        "decimal", "separator", "encoding",       "header",
+     "skip-lines",  "skip-bad-rows",  "device",       "minutes", "steps",     "download",       "group",
+     "order",       "points",         "sheet",        "quote",   "strict",    "no-copies",      "task",
+     "hold-out",    "min-group",      "random-split", "weight",  "teacher",   "answers",        "threshold"});
 static_assert(settingNames.size() == static_cast<std::size_t>(lastSetting) + 1);
 
 } // namespace

@@ -42,9 +42,13 @@ enum class Setting : std::uint8_t {
     HoldOut,
     MinGroup,
     RandomSplit,
+    Weight,
+    Teacher,
+    Answers,
+    Threshold,
 };
 
-inline constexpr Setting lastSetting = Setting::RandomSplit;
+inline constexpr Setting lastSetting = Setting::Threshold;
 
 /// As it is in JSON, such as "min-class-rows".
 std::string settingName(Setting setting);

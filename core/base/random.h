@@ -1,8 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <numbers>
+#include <numeric>
+#include <span>
 #include <vector>
 
 namespace icd {
@@ -62,6 +65,24 @@ public:
 
 private:
     std::uint64_t m_state;
+};
+
+/// Draws places in proportion to their weights.
+class WeightedDraw {
+public:
+    explicit WeightedDraw(std::span<const float> weights) : m_ends(weights.begin(), weights.end())
+    {
+        std::partial_sum(m_ends.begin(), m_ends.end(), m_ends.begin());
+    }
+
+    int operator()(Random& random) const
+    {
+        return static_cast<int>(std::upper_bound(m_ends.begin(), m_ends.end() - 1, random.uniform(0, m_ends.back())) -
+                                m_ends.begin());
+    }
+
+private:
+    std::vector<double> m_ends;
 };
 
 } // namespace icd

@@ -13,12 +13,12 @@ constexpr double leastSamplingWeight = 0.05; // An easy row must come up now and
 
 Batches::Batches(const LabelledRows& training, const std::vector<ColumnCurve>& curves, const DistillSettings& settings,
                  const at::TensorOptions& options)
-    : Batches(training.features, targetOf(training).labelsOf(training.labels).to(options.device()), targetOf(training),
-              curves, settings, options)
+    : Batches(training.features, targetOf(training).labelsOf(training.labels).to(options.device()),
+              training.labels.weights(), targetOf(training), curves, settings, options)
 {
 }
 
-Batches::Batches(const Matrix& rows, const at::Tensor& labels, const Target& target,
+Batches::Batches(const Matrix& rows, const at::Tensor& labels, std::vector<float> weights, const Target& target,
                  const std::vector<ColumnCurve>& curves, const DistillSettings& settings,
                  const at::TensorOptions& options)
     : m_training{curves.empty() ? toTensor(rows, options) : toTensor(alongCurves(rows, curves), options),
@@ -28,6 +28,10 @@ Batches::Batches(const Matrix& rows, const at::Tensor& labels, const Target& tar
       m_size(settings.batch * updatesPerStep(settings, static_cast<int>(rows.cols()))), m_seed(settings.seed),
       m_forVote(settings.forVote)
 {
+    if (!weights.empty()) {
+        weights.resize(rows.rows(), 1);
+        m_training.weights = upload(at::tensor(weights), options);
+    }
     if (settings.isBest() && rows.rows() > m_size)
         m_difficulty = at::full({rows.rows()}, unseenDifficulty, options);
 }
@@ -52,7 +56,9 @@ Batch Batches::draw(int step) const
     const int count = std::min(available, candidatesPerRow * m_size);
     const at::Tensor candidates =
         count < available ? anyRows(count) : at::arange(count, m_training.labels.options().dtype(at::kLong));
-    const at::Tensor samplingWeights = m_difficulty.index_select(0, candidates) + leastSamplingWeight;
+    at::Tensor samplingWeights = m_difficulty.index_select(0, candidates) + leastSamplingWeight;
+    if (m_training.weights.defined())
+        samplingWeights *= m_training.weights.index_select(0, candidates);
     std::vector<float> places(m_size);
     for (int stretch = 0; stretch < m_size; ++stretch)
         places[stretch] = static_cast<float>((stretch + random.uniform()) / m_size);
@@ -86,7 +92,11 @@ void Batches::setDifficulty(const Matrix& difficulty)
 
 Batch Batches::of(const at::Tensor& rows, const at::Tensor& weights) const
 {
-    return {{m_training.features.index_select(0, rows), m_training.labels.index_select(0, rows), weights}, rows};
+    QueryBatch batch{m_training.features.index_select(0, rows), m_training.labels.index_select(0, rows), weights};
+    if (m_training.weights.defined())
+        batch.weights = weights.defined() ? weights * m_training.weights.index_select(0, rows)
+                                          : m_training.weights.index_select(0, rows);
+    return {batch, rows};
 }
 
 } // namespace icd

@@ -20,9 +20,9 @@ public:
     Batches(const LabelledRows& training, const std::vector<ColumnCurve>& curves, const DistillSettings& settings,
             const at::TensorOptions& options);
 
-    /// Of any rows, whose `labels` may be a teacher's targets.
-    Batches(const Matrix& rows, const at::Tensor& labels, const Target& target, const std::vector<ColumnCurve>& curves,
-            const DistillSettings& settings, const at::TensorOptions& options);
+    /// Of any rows, whose `labels` may be a teacher's targets. Those beyond the `weights` count as 1.
+    Batches(const Matrix& rows, const at::Tensor& labels, std::vector<float> weights, const Target& target,
+            const std::vector<ColumnCurve>& curves, const DistillSettings& settings, const at::TensorOptions& options);
 
     Batch draw(int step) const;
     void noteLosses(const Batch& batch, const at::Tensor& rowLosses);

@@ -54,6 +54,7 @@ public:
             m_grouping.emplace(model, problem, settings);
         if (!m_hasTeacher || !settings.growsAndPrunes())
             return;
+        m_sample = m_sample.head(static_cast<int>(problem.teacher->learnt.rows.rows()));
         m_sample.features = problem.teacher->learnt.rows.topRows(m_sample.size()); // An update's are not the problem's.
         m_sampleTargets = problem.teacher->learnt.targets.topRows(m_sample.size());
     }

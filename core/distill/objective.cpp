@@ -152,7 +152,7 @@ std::unique_ptr<Objective> objectiveFor(const Model& model, const DistillProblem
                           ? Batches({problem.training.features, inLogs(problem.training.labels, problem.logLink)},
                                     curves, settings, options)
                           : Batches(teacher->learnt.rows, toTensor(teacher->learnt.targets, options),
-                                    targetOf(problem.training), curves, settings, options);
+                                    teacher->learnt.weights, targetOf(problem.training), curves, settings, options);
     SoftLabelledRows heldOut = teacher == nullptr ? SoftLabelledRows() : teacher->heldOut;
     if (settings.forVote)
         return std::make_unique<VoteObjective>(model, targetOf(problem.training), std::move(batches),

@@ -95,6 +95,12 @@ DistillSettings defaultVoteSettings(int points)
             .forVote = true};
 }
 
+bool voteRepaysAGpu(const DistillSettings& settings, int columns)
+{
+    constexpr double leastWork = 7e6; // About 10 ms.
+    return 1.0 * settings.batch * settings.points * (columns + 10) >= leastWork;
+}
+
 int updatesPerStep(const DistillSettings& settings, int columns)
 {
     constexpr double mostWork = 1e8; // About a seventh of a second.

@@ -82,6 +82,9 @@ DistillSettings defaultVoteSettings(int points);
 /// For vote 20, or fewer where a step would then take seconds. Other models have 1.
 int updatesPerStep(const DistillSettings& settings, int columns);
 
+/// Whether one update of vote takes a CPU longer than launching its hundred operators takes a GPU.
+bool voteRepaysAGpu(const DistillSettings& settings, int columns);
+
 /// How much of the validation rows is scored, and how often, for that to take about a tenth of a run at most.
 struct ValidationPlan {
     int rows = 0;     ///< The first ones.

@@ -21,9 +21,9 @@ constexpr float outlierReach = 1000; // In standard deviations.
 Eigen::ArrayXd classShares(const LabelledRows& rows)
 {
     Eigen::ArrayXd sizes = Eigen::ArrayXd::Zero(rows.labels.strataCount());
-    for (const int label : rows.labels.strata())
-        ++sizes[label];
-    return sizes / rows.size();
+    for (int row = 0; row < rows.size(); ++row)
+        sizes[rows.labels.stratum(row)] += rows.labels.weight(row);
+    return sizes / sizes.sum();
 }
 
 /// One point for each class, and then each further one to the class that lacks most; the first such, in a tie.

@@ -22,7 +22,9 @@ public:
     }
     Errand(const Errand&) = delete;
     Errand& operator=(const Errand&) = delete;
-    ~Errand() { m_isCancelled = true; }
+    ~Errand() { cancel(); }
+
+    void cancel() { m_isCancelled = true; }
 
     bool isDone(std::chrono::milliseconds patience = {}) const
     {

@@ -1,7 +1,9 @@
 #include "core/pipeline/inputs.h"
 
+#include "core/base/platform/files.h"
 #include "core/data/interpreting/interpret.h"
 #include "core/data/reading/formats.h"
+#include "core/pipeline/teachers/outside_teachers.h"
 #include "core/pipeline/update/joining.h"
 #include "core/pipeline/update/parents.h"
 
@@ -24,6 +26,10 @@ Inputs readInputs(const Request& request, Inputs known, const OpenSource& open, 
     else if (!known.testRows)
         known.testRows = std::make_shared<const Sheet>(readSheet({request.split.test}, reading.dialect, {}, stop));
 
+    if (request.answers.empty())
+        known.answers.reset();
+    else if (!known.answers)
+        known.answers = std::make_shared<const Sheet>(readSheet({request.answers}, reading.dialect, {}, stop));
     if (request.parents.empty() && (known.table || !request.source.empty()))
         known.parents.reset();
     else if (!known.parents)
@@ -36,9 +42,13 @@ Inputs readInputs(const Request& request, Inputs known, const OpenSource& open, 
         (open ? open(dialect) : openSource({request.source}, dialect, stop))->readAll(progress, stop, anyRows);
     if (known.parents)
         refuseRowsLearntBefore(sheet, known.parents->front());
+    ColumnChoices choices = reading.columns;
+    for (const std::string& name :
+         areSameFile(request.source, request.answers) ? answerColumnsAmong(sheet) : std::vector<std::string>())
+        choices.roles.try_emplace(name, Role::Ignored);
     known.table = std::make_shared<const Table>(
         known.parents ? interpretLike(std::move(sheet), reading.columns, known.parents->front().encoding)
-                      : interpret(sheet, reading.columns, stop));
+                      : interpret(sheet, choices, stop));
     requireClearLabel(*known.table);
     if (known.parents)
         requireSameUnits(*known.table, known.parents->front());

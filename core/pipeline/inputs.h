@@ -1,8 +1,9 @@
 #pragma once
 
 #include "core/data/interpreting/source.h"
-#include "core/pipeline/export/fitted_context.h"
 #include "core/pipeline/request.h"
+#include "core/pipeline/teachers/callers_teacher.h"
+#include "core/serving/export/fitted_context.h"
 
 namespace icd {
 
@@ -14,6 +15,8 @@ struct Inputs {
     std::shared_ptr<const Table> table = {}; ///< Null for a merge.
     std::shared_ptr<const Sheet> testRows = {};
     std::shared_ptr<const std::vector<FittedContext>> parents = {};
+    std::shared_ptr<const Sheet> answers = {};
+    std::shared_ptr<const CallersTeacher> teacher = {}; ///< No file holds it.
 
     /// Of all the parents together.
     int parentPoints() const;

@@ -16,6 +16,7 @@ namespace icd {
 struct Supplied {
     OpenSource source = {};
     std::optional<NamedModel> model = {};
+    std::shared_ptr<const CallersTeacher> teacher = {};
 };
 
 /// At step 0. A model that cannot be opened is reported before any table is read.
@@ -33,7 +34,10 @@ void prepare(Run& run, const Monitor& monitor = {});
 /// Prepares the run, takes steps until it is finished, and concludes it, unless the monitor leaves it.
 void proceed(Run& run, const Monitor& monitor = {});
 
-/// Its best step so far.
+/// Gives it the request's threshold and costs, if there are any. Throws InputError if they do not suit its classes.
+void adoptDecision(Run& run, const Request& request);
+
+/// Its best step so far. Any threshold that was left to it is chosen now.
 Result exportRun(const Run& run, const Monitor& monitor = {});
 
 /// Throws InputError now if the table leaves no room to keep points from the real rows, so that no run is wasted.

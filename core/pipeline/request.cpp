@@ -41,6 +41,8 @@ void forEachField(Request& request, const auto& field)
     field("keep_rare_classes", request.split.keepsRareClasses);
     field("ignore_repeats", request.split.ignoresRepeats);
     field("random_split", request.split.isRandom);
+    field("split_seed", request.split.seed);
+    field("split_recipe", request.split.recipe);
     field("from", request.parents);
     field("model", request.model);
     field("points", request.points);
@@ -58,6 +60,11 @@ void forEachField(Request& request, const auto& field)
     field("all_rows", request.allRows);
     field("no_copies", request.noCopies);
     field("min_group", request.minGroup);
+    field("weight", columns.weight);
+    field("teacher", request.teacher);
+    field("answers", request.answers);
+    field("threshold", request.threshold);
+    field("costs", request.costs);
 }
 
 struct FieldCodec {

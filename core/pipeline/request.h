@@ -19,6 +19,10 @@ struct SplitRequest {
 
     bool isRandom = false; ///< Even where the rows seem to be grouped, or in time order.
 
+    // Whose split it is, if not the request's own. So runs with other seeds or recipes can be compared.
+    std::optional<std::uint64_t> seed = {};
+    std::optional<Recipe> recipe = {};
+
     bool operator==(const SplitRequest&) const = default;
 };
 
@@ -47,11 +51,21 @@ struct Request {
     std::optional<bool> allRows = {}; ///< Whether the result learns from the held-out rows too. The best recipe's does.
     bool noCopies = false;
     std::optional<int> minGroup = {};
+    std::string teacher =
+        {}; ///< A frozen network to add to our own teacher, or the name of a caller's model, in its place.
+    std::string answers = {}; ///< The path of rows with another model's answers, in its place.
+    // For the export, as parseDecision takes them.
+    std::optional<std::string> threshold = {};
+    std::optional<std::string> costs = {};
+
+    bool namesTeacher() const { return !teacher.empty() || !answers.empty(); }
 
     /// The paper's recipe starts on real rows, and is left as it is unless this is asked for.
     int smallestGroup() const { return minGroup.value_or(recipe == Recipe::Best || realistic ? usualMinGroup : 1); }
 
     bool wantsAllRows() const { return allRows.value_or(recipe == Recipe::Best); }
+    std::uint64_t splitSeed() const { return split.seed.value_or(seed); }
+    Recipe splitRecipe() const { return split.recipe.value_or(recipe); }
 
     /// For a change after which the recipe's own rate and limits suit better than those that were asked for.
     void resetLimits()

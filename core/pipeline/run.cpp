@@ -12,6 +12,7 @@ constexpr double clearRiseInLoss = 0.01; // In nats.
 
 /// The teacher of a longer table takes more than a second.
 constexpr int leastWarmUpRows = 5000;
+constexpr double demonstrationPace = 0.1;
 // Learning from every row takes about so many steps, and its teacher so many times as long as the first.
 constexpr int concludingSteps = 80;
 constexpr double baggingCost = 4;
@@ -106,6 +107,10 @@ DistillSettings RunSetup::requestedSettings(bool forVote) const
     const int points = request.points.value_or(choosesPoints && !forVote ? defaultVotePoints(posed) : usualPoints);
     DistillSettings made =
         forVote ? defaultVoteSettings(points) : defaultSettings(rows, points, request.recipe, request.portable);
+    // A random start on a stage is for watching, so it takes all its steps to get there, and sets off before its
+    // teacher is ready.
+    const bool isDemonstration = made.isBest() && request.randomStart && isDrawable(rows) && !request.portable;
+    made.rate *= isDemonstration && !forVote ? demonstrationPace : 1;
     made.steps = request.steps.value_or(made.steps);
     made.batch = request.batch.value_or(made.batch);
     made.patience = request.patience.value_or(made.patience);
@@ -116,8 +121,10 @@ DistillSettings RunSetup::requestedSettings(bool forVote) const
     made.seed = request.seed;
     made.choosesPoints = choosesPoints;
     made.learnsAllRows = canLearnAllRows();
-    made.warmUpSteps =
-        made.isBest() && !request.steps && !inputs.parents && rows.size() >= leastWarmUpRows ? voteCycleSteps : 0;
+    made.warmUpSteps = made.isBest() && !request.steps && !inputs.parents && !request.namesTeacher() &&
+                               (isDemonstration || rows.size() >= leastWarmUpRows)
+                           ? voteCycleSteps
+                           : 0;
     return made;
 }
 

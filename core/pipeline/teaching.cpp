@@ -1,6 +1,8 @@
 #include "core/pipeline/teaching.h"
 
 #include "core/base/stopwatch.h"
+#include "core/nn/architectures/vote/vote.h"
+#include "core/pipeline/teachers/outside_teachers.h"
 #include "core/pipeline/update/update.h"
 
 namespace icd {
@@ -16,21 +18,28 @@ constexpr int leastFrozenPoints = 36; // Whose votes and heads are less free tha
 Teacher teacherOf(const RunSetup& setup, Effort effort, Device device, const StopToken& stop)
 {
     const Dataset& data = *setup.data;
-    const TeacherWishes wishes{effort, setup.settings.seed, {}, data.test.features};
+    if (setup.inputs.answers)
+        return teacherOfAnswers(setup, stop);
+    if (setup.inputs.teacher)
+        return askedTeacher(setup, stop);
+    TeacherWishes wishes{effort, setup.settings.seed, {}, data.test.features};
     if (setup.inputs.parents)
         return updatedTeacher(setup, wishes, device, stop);
+    if (!setup.request.teacher.empty())
+        wishes.network = openModel(setup.request.teacher, device).model;
     DistillProblem problem = setup.problem();
     if (effort == Effort::Bagged)
         problem.bundles = bundlesOf(*data.table, data.group, data.split.training);
     return fitTeacher(problem, wishes, stop);
 }
 
-/// What parents know is in their teacher alone, so that has no limit.
+/// What parents know is in their teacher alone, so that has no limit. Nor has one that was asked for.
 FittedTeacher teacherWithin(double seconds, const RunSetup& setup, Effort effort, Device device, const StopToken& stop)
 {
     const Stopwatch watch;
     const auto isLate = [&] {
-        return setup.settings.minutes > 0 && !setup.inputs.parents && watch.seconds() > seconds;
+        return setup.settings.minutes > 0 && !setup.inputs.parents && !setup.request.namesTeacher() &&
+               watch.seconds() > seconds;
     };
     Teacher teacher;
     try {
@@ -103,7 +112,7 @@ Run withChosenSize(const Run& run, const StopToken& stop)
     search.isGrouped = sized.settings.isGrouped;
     search.seed = sized.settings.seed;
     search.minutes = sizeShare * sized.settings.minutes;
-    Distiller trial(openModel(voteModelName, run.model().model.device()).model, problem, search, stop);
+    Distiller trial(voteModel(Device::cpu()), problem, search, stop);
     while (trial.schedule().phase == Phase::Learning)
         trial.step(stop);
 
@@ -131,6 +140,16 @@ WholeTable wholeTableOf(const RunSetup& run, double seconds, Device device, cons
             setup.settings.isBest() ? teacherWithin(seconds, setup, Effort::Bagged, device, stop).teacher : nullptr};
 }
 
+std::shared_ptr<Errand<WholeTable>> beginWholeTable(const Run& run)
+{
+    const DistillSettings& settings = run.settings();
+    if (computeThreads() == 1 || !settings.forVote || !settings.learnsAllRows || settings.minutes > 0 ||
+        run.isFinished() || run.setup().inputs.parents || run.request().namesTeacher())
+        return nullptr;
+    return std::make_shared<Errand<WholeTable>>(
+        [setup = run.setup()](const StopToken& stop) { return wholeTableOf(setup, 0, Device::cpu(), stop); });
+}
+
 std::optional<Conclusion> learnAllRows(const SavedRun& run, const NamedModel& model, const Monitor& monitor,
                                        Errand<WholeTable>* begun)
 {
@@ -143,7 +162,7 @@ std::optional<Conclusion> learnAllRows(const SavedRun& run, const NamedModel& mo
     SavedRun whole = run;
     const WholeTable table = begun != nullptr
                                  ? begun->take(monitor.stop)
-                                 : wholeTableOf(run, 0.7 * secondsLeft(), model.model.device(), monitor.stop);
+                                 : wholeTableOf(run, 0.7 * secondsLeft(), model.deviceForOthers(), monitor.stop);
     whole.data = table.data;
     whole.teacher = table.teacher;
     DistillSettings& settings = whole.settings;

@@ -27,6 +27,9 @@ struct WholeTable {
 };
 WholeTable wholeTableOf(const RunSetup& run, double seconds, Device device, const StopToken& stop);
 
+/// vote's steps keep only one core busy, so the others can go ahead with that teacher. Null where that does not suit.
+std::shared_ptr<Errand<WholeTable>> beginWholeTable(const Run& run);
+
 /// Anneals a finished run's points again, towards that teacher, which may have been `begun` already. Empty if the
 /// monitor leaves it.
 std::optional<Conclusion> learnAllRows(const SavedRun& run, const NamedModel& model, const Monitor& monitor,

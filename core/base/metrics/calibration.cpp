@@ -6,7 +6,8 @@
 
 namespace icd {
 
-std::vector<CalibrationBin> calibrationOf(const Matrix& probabilities, const std::vector<int>& labels)
+std::vector<CalibrationBin> calibrationOf(const Matrix& probabilities, const std::vector<int>& labels,
+                                          RowWeights weights)
 {
     if (!probabilities.allFinite())
         return {};
@@ -15,20 +16,23 @@ std::vector<CalibrationBin> calibrationOf(const Matrix& probabilities, const std
         probabilities.cols() == 2 ? std::vector<int>(labels.size(), 1) : predictedClasses(probabilities);
     std::vector<CalibrationBin> sums(count);
     std::vector<int> sizes(count);
+    std::vector<double> totals(count);
     for (int row = 0; row < std::ssize(labels); ++row) {
         const double stated = probabilities(row, asked[row]);
         const int bin = std::min(count - 1, static_cast<int>(stated * count));
         ++sizes[bin];
-        sums[bin].stated += stated;
-        sums[bin].observed += labels[row] == asked[row] ? 1 : 0;
+        const double weight = weights.empty() ? 1 : weights[row];
+        totals[bin] += weight;
+        sums[bin].stated += weight * stated;
+        sums[bin].observed += labels[row] == asked[row] ? weight : 0;
     }
     std::vector<CalibrationBin> bins;
     for (int bin = 0; bin < count; ++bin) {
-        if (sizes[bin] == 0)
+        if (totals[bin] == 0)
             continue;
-        const double observed = sums[bin].observed / sizes[bin];
+        const double observed = sums[bin].observed / totals[bin];
         const auto [low, high] = intervalOfShare(observed, sizes[bin]);
-        bins.push_back({sums[bin].stated / sizes[bin], observed, low, high});
+        bins.push_back({sums[bin].stated / totals[bin], observed, low, high, sizes[bin]});
     }
     return bins;
 }

@@ -2,6 +2,7 @@
 
 #include "core/base/matrix.h"
 
+#include "core/base/metrics/metrics.h"
 #include <vector>
 
 namespace icd {
@@ -12,9 +13,11 @@ struct CalibrationBin {
     double observed = 0; ///< The share for which it came true.
     double low = 0;      ///< Of that share's 95% interval.
     double high = 0;
+    int rows = 0;
 };
 
 /// Of the second class if there are two, and otherwise of each row's likeliest. Fewer rows get fewer bins.
-std::vector<CalibrationBin> calibrationOf(const Matrix& probabilities, const std::vector<int>& labels);
+std::vector<CalibrationBin> calibrationOf(const Matrix& probabilities, const std::vector<int>& labels,
+                                          RowWeights weights = {});
 
 } // namespace icd

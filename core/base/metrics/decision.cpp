@@ -1,6 +1,8 @@
 #include "core/base/metrics/decision.h"
 
 #include "core/base/metrics/metrics.h"
+#include "core/base/rows.h"
+#include "core/base/text.h"
 
 namespace icd {
 
@@ -30,6 +32,30 @@ std::vector<int> Decision::classesFor(const Matrix& probabilities) const
     for (float& own : ranks.col(thresholdClass))
         own = own >= static_cast<float>(threshold) ? 2 : -1;
     return predictedClasses(ranks);
+}
+
+double Decision::bestThreshold(const Matrix& probabilities, const Labels& labels) const
+{
+    Matrix prices = costsAmong(labels.classCount());
+    if (costs.size() == 0)
+        prices.array().colwise() /= labels.meanTargets().transpose().array().max(1e-9F);
+    Matrix others = probabilities;
+    others.col(thresholdClass).setConstant(-1);
+    const std::vector<int> otherwise = predictedClasses(others);
+    const auto ownAt = [&](int row) { return probabilities(row, thresholdClass); };
+    std::vector<int> order = indices(labels.size());
+    std::ranges::sort(order, std::greater(), ownAt);
+    std::pair<double, double> best(0, std::midpoint(ownAt(order[0]), 1.0F)); // What is saved, and at which threshold.
+    double saved = 0;
+    for (std::size_t place = 0; place < order.size(); ++place) {
+        const int row = order[place];
+        saved += labels.weight(row) *
+                 (prices(labels.stratum(row), otherwise[row]) - prices(labels.stratum(row), thresholdClass));
+        const float next = place + 1 < order.size() ? ownAt(order[place + 1]) : 0;
+        if (next < ownAt(row) && saved > best.first)
+            best = {saved, std::midpoint(ownAt(row), next)};
+    }
+    return std::clamp(roundedTo(best.second, 3), 1e-6, 0.999);
 }
 
 Matrix Decision::support(const Matrix& probabilities) const

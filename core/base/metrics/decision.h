@@ -2,6 +2,7 @@
 
 #include "core/base/matrix.h"
 
+#include "core/base/labels.h"
 #include <vector>
 
 namespace icd {
@@ -24,6 +25,10 @@ struct Decision {
 
     /// One for each row of `probabilities` [rows, classes].
     std::vector<int> classesFor(const Matrix& probabilities) const;
+    /// The threshold for its class at which these rows' mistakes cost least. Without costs, every class counts alike,
+    /// which gives the best balanced accuracy.
+    double bestThreshold(const Matrix& probabilities, const Labels& labels) const;
+
     /// The probabilities, tilted smoothly so that the chosen class leads. A map is drawn from these.
     Matrix support(const Matrix& probabilities) const;
 

@@ -5,12 +5,17 @@
 namespace icd {
 namespace {
 
-double meanAuc(const Matrix& probabilities, const std::vector<int>& labels)
+double weightAt(RowWeights weights, std::size_t row)
+{
+    return weights.empty() ? 1 : weights[row];
+}
+
+double meanAuc(const Matrix& probabilities, const std::vector<int>& labels, RowWeights weights)
 {
     double area = 0;
     int curves = 0;
     for (int positive = 0; positive < probabilities.cols(); ++positive) {
-        const std::vector<RocPoint> curve = rocCurve(probabilities, labels, positive);
+        const std::vector<RocPoint> curve = rocCurve(probabilities, labels, positive, weights);
         curves += curve.empty() ? 0 : 1;
         for (std::size_t next = 1; next < curve.size(); ++next) {
             area += (curve[next].falsePositiveRate - curve[next - 1].falsePositiveRate) *
@@ -27,16 +32,17 @@ NumberScores scoreNumbers(const Answers& answers, const Labels& labels)
         return scores;
     const Eigen::ArrayXd actual = labels.numberColumn().cast<double>();
     const Eigen::ArrayXd errors = answers.numbers().cast<double>().array() - actual;
-    scores.squaredError = errors.square().mean();
+    const Eigen::ArrayXd weights = labels.weightColumn().cast<double>();
+    const auto meanOfRows = [&](const Eigen::ArrayXd& values) { return (weights * values).sum() / weights.sum(); };
+    scores.squaredError = meanOfRows(errors.square());
     if (actual.maxCoeff() > actual.minCoeff())
-        scores.r2 = 1 - scores.squaredError / (actual - actual.mean()).square().mean();
+        scores.r2 = 1 - scores.squaredError / meanOfRows((actual - meanOfRows(actual)).square());
     scores.rmse = labels.scale().unit * std::sqrt(scores.squaredError);
-    scores.mae = labels.scale().unit * errors.abs().mean();
+    scores.mae = labels.scale().unit * meanOfRows(errors.abs());
     if (answers.hasIntervals())
-        scores.coverage = (labels.numberColumn().array() >= answers.numbers(LowerEnd).array() &&
-                           labels.numberColumn().array() <= answers.numbers(UpperEnd).array())
-                              .cast<double>()
-                              .mean();
+        scores.coverage = meanOfRows((labels.numberColumn().array() >= answers.numbers(LowerEnd).array() &&
+                                      labels.numberColumn().array() <= answers.numbers(UpperEnd).array())
+                                         .cast<double>());
     return scores;
 }
 
@@ -46,32 +52,39 @@ Scores score(const Answers& answers, const Labels& labels)
 {
     if (answers.isRegression())
         return scoreNumbers(answers, labels);
-    return score(answers.probabilities(), labels.classes(), predictedClasses(answers.probabilities()));
+    return score(answers.probabilities(), labels.classes(), predictedClasses(answers.probabilities()),
+                 labels.weights());
 }
 
-ClassScores score(const Matrix& probabilities, const std::vector<int>& labels, const std::vector<int>& predicted)
+ClassScores score(const Matrix& probabilities, const std::vector<int>& labels, const std::vector<int>& predicted,
+                  RowWeights weights)
 {
     if (labels.empty() || !probabilities.allFinite())
         return {};
-    const auto rows = static_cast<double>(labels.size());
-    const Eigen::ArrayXXd counts = confusion(predicted, labels, probabilities.cols()).cast<double>();
+    Eigen::ArrayXXd counts = Eigen::ArrayXXd::Zero(probabilities.cols(), probabilities.cols());
+    for (std::size_t row = 0; row < labels.size(); ++row)
+        counts(labels[row], predicted[row]) += weightAt(weights, row);
+    const double rows = counts.sum();
     const Eigen::ArrayXd correct = counts.matrix().diagonal();
     const Eigen::ArrayXd actual = counts.rowwise().sum();
     const Eigen::ArrayXd chosen = counts.colwise().sum();
 
-    return {.auc = meanAuc(probabilities, labels),
-            .f1 = (actual * 2 * correct / (actual + chosen).max(1)).sum() / rows,
+    return {.auc = meanAuc(probabilities, labels, weights),
+            .f1 = (actual * 2 * correct / (actual + chosen).max(1e-300)).sum() / rows,
             .accuracy = correct.sum() / rows,
-            .logLoss = logLoss(probabilities, labels),
-            .balancedAccuracy = (correct / actual.max(1)).sum() / static_cast<double>((actual > 0).count())};
+            .logLoss = logLoss(probabilities, labels, weights),
+            .balancedAccuracy = (correct / actual.max(1e-300)).sum() / static_cast<double>((actual > 0).count())};
 }
 
-double logLoss(const Matrix& probabilities, const std::vector<int>& labels)
+double logLoss(const Matrix& probabilities, const std::vector<int>& labels, RowWeights weights)
 {
     double loss = 0;
-    for (Eigen::Index row = 0; row < probabilities.rows(); ++row)
-        loss -= std::log(std::max<double>(probabilities(row, labels[row]), 1e-15));
-    return loss / static_cast<double>(labels.size());
+    double rows = 0;
+    for (Eigen::Index row = 0; row < probabilities.rows(); ++row) {
+        loss -= weightAt(weights, row) * std::log(std::max<double>(probabilities(row, labels[row]), 1e-15));
+        rows += weightAt(weights, row);
+    }
+    return loss / rows;
 }
 
 std::vector<double> recalls(const Eigen::MatrixXi& confusion)
@@ -102,25 +115,25 @@ Eigen::MatrixXi confusion(const std::vector<int>& predicted, const std::vector<i
     return counts;
 }
 
-std::vector<RocPoint> rocCurve(const Matrix& probabilities, const std::vector<int>& labels, int positiveClass)
+std::vector<RocPoint> rocCurve(const Matrix& probabilities, const std::vector<int>& labels, int positiveClass,
+                               RowWeights weights)
 {
-    const auto positives = static_cast<double>(std::ranges::count(labels, positiveClass));
-    const double negatives = static_cast<double>(labels.size()) - positives;
-    if (positives == 0 || negatives == 0 || !probabilities.allFinite())
+    std::vector<std::pair<float, int>> ranked(labels.size());
+    std::array<double, 2> all{}; // The others, and then the class's own.
+    for (int row = 0; row < std::ssize(labels); ++row) {
+        ranked[row] = {probabilities(row, positiveClass), row};
+        all.at(labels[row] == positiveClass ? 1 : 0) += weightAt(weights, row);
+    }
+    if (all[0] == 0 || all[1] == 0 || !probabilities.allFinite())
         return {};
-
-    std::vector<std::pair<float, bool>> ranked;
-    ranked.reserve(labels.size());
-    for (Eigen::Index row = 0; row < probabilities.rows(); ++row)
-        ranked.emplace_back(probabilities(row, positiveClass), labels[row] == positiveClass);
-    std::ranges::sort(ranked, std::greater());
-
+    std::ranges::sort(ranked, std::greater(), &std::pair<float, int>::first);
     std::vector<RocPoint> curve{{0, 0}};
-    double hits = 0;
-    for (std::size_t seen = 1; seen <= ranked.size(); ++seen) {
-        hits += ranked[seen - 1].second ? 1 : 0;
-        if (seen == ranked.size() || ranked[seen].first != ranked[seen - 1].first)
-            curve.push_back({(static_cast<double>(seen) - hits) / negatives, hits / positives});
+    std::array<double, 2> seen{};
+    for (std::size_t place = 0; place < ranked.size(); ++place) {
+        const auto [probability, row] = ranked[place];
+        seen.at(labels[row] == positiveClass ? 1 : 0) += weightAt(weights, row);
+        if (place + 1 == ranked.size() || ranked[place + 1].first != probability)
+            curve.push_back({seen[0] / all[0], seen[1] / all[1]});
     }
     return curve;
 }

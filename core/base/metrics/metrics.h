@@ -15,14 +15,19 @@ struct RocPoint {
     double truePositiveRate = 0;
 };
 
+/// As Labels has them.
+using RowWeights = std::span<const float>;
+
+/// Each row counts by its weight.
 Scores score(const Answers& answers, const Labels& labels);
 
 // `probabilities` is [rows, classes] throughout, with one label per row.
 
 /// Where the `predicted` classes need not be the likeliest.
-ClassScores score(const Matrix& probabilities, const std::vector<int>& labels, const std::vector<int>& predicted);
+ClassScores score(const Matrix& probabilities, const std::vector<int>& labels, const std::vector<int>& predicted,
+                  RowWeights weights = {});
 
-double logLoss(const Matrix& probabilities, const std::vector<int>& labels);
+double logLoss(const Matrix& probabilities, const std::vector<int>& labels, RowWeights weights = {});
 
 /// For each class, the share of its rows that get it. NaN for a class with none.
 std::vector<double> recalls(const Eigen::MatrixXi& confusion);
@@ -35,6 +40,7 @@ Eigen::MatrixXi confusion(const Matrix& probabilities, const std::vector<int>& l
 Eigen::MatrixXi confusion(const std::vector<int>& predicted, const std::vector<int>& labels, Eigen::Index classes);
 
 /// From (0, 0) to (1, 1), with one point per distinct probability. Empty if either side has no rows.
-std::vector<RocPoint> rocCurve(const Matrix& probabilities, const std::vector<int>& labels, int positiveClass);
+std::vector<RocPoint> rocCurve(const Matrix& probabilities, const std::vector<int>& labels, int positiveClass,
+                               RowWeights weights = {});
 
 } // namespace icd

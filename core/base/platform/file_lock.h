@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/platform/system.h"
 #include <filesystem>
 
 namespace icd {
@@ -8,17 +9,20 @@ namespace icd {
 class FileLock {
 public:
     /// Does not wait.
-    explicit FileLock(std::filesystem::path path);
+    explicit FileLock(std::filesystem::path path) : m_path(std::move(path)), m_file(os::lockFile(m_path)) {}
     FileLock(const FileLock&) = delete;
     FileLock& operator=(const FileLock&) = delete;
-    ~FileLock();
+    ~FileLock()
+    {
+        if (std::error_code ignored; m_file)
+            std::filesystem::remove(m_path, ignored);
+    }
 
-    bool isHeld() const { return m_isHeld; }
+    bool isHeld() const { return m_file != nullptr; }
 
 private:
     std::filesystem::path m_path;
-    int m_descriptor;
-    bool m_isHeld;
+    os::File m_file;
 };
 
 } // namespace icd

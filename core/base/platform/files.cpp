@@ -4,10 +4,7 @@
 #include "core/base/text.h"
 
 #include <cstring>
-#include <fcntl.h>
 #include <random>
-#include <sys/stat.h>
-#include <unistd.h>
 
 namespace icd {
 namespace {
@@ -23,6 +20,14 @@ fs::path destinationOf(const std::string& name)
         path = path.parent_path() / fs::read_symlink(path, ignored);
     const fs::path canonical = fs::weakly_canonical(path, ignored);
     return canonical.empty() ? path : canonical;
+}
+
+bool wasRenamed(const fs::path& from, const fs::path& to)
+{
+    std::error_code failure;
+    fs::rename(from, to, failure);
+    errno = failure.default_error_condition().value();
+    return !failure;
 }
 
 } // namespace
@@ -45,29 +50,27 @@ OutputFile::OutputFile(std::string path) : m_path(std::move(path)), m_target(des
     if (fs::exists(older) && !fs::is_regular_file(older))
         throw InputError("cannot-write", "Cannot write " + m_path + ", which is not a plain file",
                          "choose another name");
-    require<InputError>(access(m_target.c_str(), W_OK) == 0 || errno == ENOENT);
+    require<InputError>(os::mayReplace(m_target));
 
     m_draft = m_target.parent_path() / fmt::format(".icd-draft-{}", std::random_device()());
-    constexpr mode_t everyone = 0666;
-    int descriptor = open(m_target.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, everyone);
-    m_isNameless = descriptor >= 0 && fs::exists("/proc/self/fd", ignored);
-    if (!m_isNameless) { // Network drives have no nameless files.
-        close(descriptor);
-        descriptor = open(m_draft.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, everyone);
-    }
-    require<InputError>(descriptor >= 0);
-    m_file.reset(fdopen(descriptor, "wb"));
+    m_file = os::createNamelessFile(m_target.parent_path(), false);
+    m_isNameless = m_file != nullptr;
+    if (!m_isNameless)
+        m_file = os::createFile(m_draft, false);
+    require<InputError>(m_file != nullptr);
 }
 
 OutputFile::~OutputFile()
 {
-    unlink(m_draft.c_str());
+    m_file.reset();
+    std::error_code ignored;
+    fs::remove(m_draft, ignored);
 }
 
 void OutputFile::keepPrivate()
 {
     m_isPrivate = true;
-    fchmod(fileno(m_file.get()), S_IRUSR | S_IWUSR); // Some drives have no permissions to set.
+    os::makePrivate(m_file.get());
 }
 
 void OutputFile::write(std::string_view bytes)
@@ -77,7 +80,7 @@ void OutputFile::write(std::string_view bytes)
 
 void OutputFile::flush()
 {
-    require<Error>(std::fflush(m_file.get()) == 0 && (fdatasync(fileno(m_file.get())) == 0 || errno == EINVAL));
+    require<Error>(os::writeThrough(m_file.get()));
 }
 
 std::string OutputFile::setOlderAside()
@@ -87,8 +90,8 @@ std::string OutputFile::setOlderAside()
         const fs::path aside =
             fs::path(m_target).replace_extension(fmt::format("{}{}", copy, m_target.extension().string()));
         if (!fs::exists(aside)) {
-            require<Error>(std::rename(m_target.c_str(), aside.c_str()) == 0 || errno == ENOENT);
-            return aside;
+            require<Error>(wasRenamed(m_target, aside) || errno == ENOENT);
+            return aside.string();
         }
     }
     return {};
@@ -97,13 +100,13 @@ std::string OutputFile::setOlderAside()
 void OutputFile::commit()
 {
     flush();
-    const std::string nameless = fmt::format("/proc/self/fd/{}", fileno(m_file.get()));
-    require<Error>(!m_isNameless ||
-                   linkat(AT_FDCWD, nameless.c_str(), AT_FDCWD, m_draft.c_str(), AT_SYMLINK_FOLLOW) == 0);
+    require<Error>(!m_isNameless || os::giveName(m_file.get(), m_draft));
+    m_file.reset(); // Windows renames no open file.
+
     std::error_code ignored;
     if (const fs::file_status older = fs::status(m_target, ignored); fs::exists(older) && !m_isPrivate)
         fs::permissions(m_draft, older.permissions(), ignored);
-    require<Error>(std::rename(m_draft.c_str(), m_target.c_str()) == 0);
+    require<Error>(wasRenamed(m_draft, m_target));
 }
 
 void writeFile(const std::string& path, std::string_view bytes)
@@ -115,7 +118,7 @@ void writeFile(const std::string& path, std::string_view bytes)
 
 std::ifstream openToRead(const std::string& path)
 {
-    std::ifstream file(path, std::ios::binary);
+    std::ifstream file(fs::path(path), std::ios::binary);
     file.peek(); // A folder opens, and fails only now.
     if (file.fail())
         throw InputError("cannot-open", fmt::format("Cannot open {} ({})", path, std::strerror(errno)),
@@ -128,7 +131,7 @@ std::string readFile(const std::string& path, std::int64_t maxBytes)
     std::ifstream file = openToRead(path);
     const auto known = static_cast<std::int64_t>(isPlainFile(path) ? fs::file_size(path) : 0);
     std::string bytes;
-    for (std::array<char, 65'536> piece{}; std::max(known, std::ssize(bytes)) <= maxBytes;) {
+    for (std::array<char, 65'536> piece{}; std::max<std::int64_t>(known, std::ssize(bytes)) <= maxBytes;) {
         if (file.read(piece.data(), piece.size()).gcount() == 0)
             return bytes;
         bytes.append(piece.data(), file.gcount());
@@ -136,11 +139,6 @@ std::string readFile(const std::string& path, std::int64_t maxBytes)
     throw InputError("file-too-large",
                      fmt::format("{} is larger than the limit of {} MiB for such a file", path, maxBytes >> 20),
                      "check the path");
-}
-
-int copyOfStandardInput()
-{
-    return dup(STDIN_FILENO);
 }
 
 bool isPlainFile(const fs::path& path)

@@ -1,10 +1,9 @@
 #pragma once
 
+#include "core/base/platform/system.h"
 #include <cstdint>
-#include <cstdio>
 #include <filesystem>
 #include <fstream>
-#include <memory>
 #include <string>
 
 namespace icd {
@@ -39,7 +38,7 @@ private:
     std::filesystem::path m_draft;
     bool m_isPrivate = false;
     bool m_isNameless = false; ///< The draft gets its name only when it is whole, so a kill leaves nothing behind.
-    std::unique_ptr<std::FILE, int (*)(std::FILE*)> m_file{nullptr, std::fclose};
+    os::File m_file;
 };
 
 void writeFile(const std::string& path, std::string_view bytes);
@@ -49,9 +48,6 @@ std::ifstream openToRead(const std::string& path);
 
 /// Reads a pipe too. Throws InputError if the file cannot be opened, or is larger than `maxBytes`.
 std::string readFile(const std::string& path, std::int64_t maxBytes);
-
-/// A descriptor that the caller may close.
-int copyOfStandardInput();
 
 /// False for a folder, a pipe, or a path that cannot be followed.
 bool isPlainFile(const std::filesystem::path& path);

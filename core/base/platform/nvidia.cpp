@@ -1,12 +1,10 @@
 #include "core/base/platform/nvidia.h"
 
+#include "core/base/platform/system.h"
 #include <array>
-#include <dlfcn.h>
 
 namespace icd {
 namespace {
-
-constexpr const char* torchCudaLibrary = "libtorch_cuda.so";
 
 // The driver's own numbers.
 constexpr int noDeviceStatus = 100;
@@ -15,7 +13,8 @@ constexpr int minorCapability = 76;
 
 void* driverLibrary()
 {
-    static void* const library = dlopen("libcuda.so.1", RTLD_LAZY);
+    std::string unused;
+    static void* const library = os::loadLibrary(os::nvidiaDriverName, false, unused);
     return library;
 }
 
@@ -23,7 +22,7 @@ void* driverLibrary()
 template <typename... Arguments>
 int callDriver(const char* name, Arguments... arguments)
 {
-    const auto function = reinterpret_cast<int (*)(Arguments...)>(dlsym(driverLibrary(), name));
+    const auto function = reinterpret_cast<int (*)(Arguments...)>(os::functionIn(driverLibrary(), name));
     return function == nullptr ? -1 : function(arguments...);
 }
 
@@ -71,13 +70,9 @@ std::optional<NvidiaDriver> readNvidiaDriver()
 
 std::string loadTorchCudaLibraries()
 {
-    return dlopen(torchCudaLibrary, RTLD_LAZY | RTLD_GLOBAL) == nullptr ? dlerror() : "";
-}
-
-void* torchCudaFunction(const char* name)
-{
-    void* library = dlopen(torchCudaLibrary, RTLD_LAZY | RTLD_NOLOAD);
-    return library == nullptr ? nullptr : dlsym(library, name);
+    std::string failure;
+    os::loadLibrary(os::torchCudaName, true, failure);
+    return failure;
 }
 
 } // namespace icd

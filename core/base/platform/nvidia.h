@@ -27,7 +27,5 @@ std::optional<NvidiaDriver> readNvidiaDriver();
 
 /// Returns why they did not load, if they did not.
 std::string loadTorchCudaLibraries();
-/// Of those libraries, by its mangled name. Null if they lack it.
-void* torchCudaFunction(const char* name);
 
 } // namespace icd

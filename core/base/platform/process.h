@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <string>
 
-// What the process asks of Linux and glibc, beyond its files.
+// What the process asks of its system, beyond its files.
 
 namespace icd {
 
@@ -24,9 +24,10 @@ bool errorsGoToATerminal();
 
 /// After this, Ctrl-C, SIGTERM and a hang-up only trip the token. A second of the first two ends the program.
 StopToken catchInterrupts();
-/// A limit on file size then fails a write, as a full disk does, instead of ending the program.
-void surviveFileSizeLimit();
-/// Likewise for a pipe whose reader has gone.
+/// The standard streams then pass bytes as they are, and a limit on file size fails a write, as a full disk does,
+/// instead of ending the program.
+void prepareStreams();
+/// So does a pipe whose reader has gone.
 void surviveClosedPipes();
 
 /// Keeps freed pages for the next step, instead of handing them back to the kernel.

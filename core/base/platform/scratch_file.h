@@ -1,16 +1,18 @@
 #pragma once
 
-#include <cstdio>
+#include "core/base/platform/system.h"
 #include <functional>
-#include <memory>
 #include <string>
 
 namespace icd {
 
-/// A temporary file with no name, so that nothing is left however the program ends.
+/// A temporary file. On Linux it has no name, so that nothing is left however the program ends.
 class ScratchFile {
 public:
     ScratchFile();
+    ScratchFile(const ScratchFile&) = delete;
+    ScratchFile& operator=(const ScratchFile&) = delete;
+    ~ScratchFile();
 
     /// For libraries that insist on opening a file themselves.
     std::string path() const;
@@ -19,7 +21,8 @@ public:
     void readBack(const std::function<void(std::string_view)>& take) const;
 
 private:
-    std::unique_ptr<std::FILE, int (*)(std::FILE*)> m_file;
+    os::File m_file;
+    std::filesystem::path m_name; ///< Empty if it has none.
 };
 
 } // namespace icd

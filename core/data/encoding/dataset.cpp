@@ -86,28 +86,14 @@ void putCategoriesInOrder(Dataset& data)
     }
 }
 
-/// Those of its rows that have a known class, in random order.
-LabelledRows readTestRows(const SplitRule& rule, const Encoding& encoding, Notes& notes)
+/// They are weighed by the same column, if they have it.
+ColumnChoices choicesForTestRows(const SplitRule& rule, const Table& table)
 {
-    const Sheet& sheet = *rule.test;
-    sheet.column(encoding.columns[encoding.labelColumn]);
-    QueryReader reader(encoding, rule.testChoices);
-    const LabelledRows all = reader.rows(sheet);
-    std::vector<int> known = indices(all.size());
-    const std::size_t unknown = std::erase_if(known, [&](int row) { return all.labels.stratum(row) < 0; });
-    if (known.empty())
-        throw InputError("no-labelled-rows",
-                         sheet.name + (encoding.isRegression() ? " has no row with a number as its label"
-                                                               : " has no row with one of the table's classes"),
-                         "choose other test rows");
-    for (const Note& note : reader.notes())
-        notes.push_back({note.code, "In the test rows: " + note.cause, note.remedy, note.column, note.line});
-    if (unknown > 0)
-        notes.push_back(
-            {"unlabelled-rows", fmt::format("Left out {}{}", counted(static_cast<int>(unknown), "test row"),
-                                            encoding.isRegression() ? " with no label" : " with no known class")});
-    Random(0, Stream::Split).shuffle(known);
-    return all.pick(known);
+    ColumnChoices choices = rule.testChoices;
+    choices.weight.clear();
+    if (table.weightColumn >= 0 && rule.test->findColumn(table.columns[table.weightColumn].name))
+        choices.weight = table.columns[table.weightColumn].name;
+    return choices;
 }
 
 void veilRareClasses(Dataset& data, const EncodingBasis& basis)
@@ -216,13 +202,13 @@ void Dataset::encode()
 
     groupOfTraining = minGroupOf(*table, subject, minGroup).among(split.training);
     std::vector<int> lenders = indices(training.size());
-    const auto isVeiled = [&](int row) { return std::ranges::count(veiledClasses, training.labels.stratum(row)) > 0; };
-    if (!std::ranges::all_of(lenders, isVeiled))
-        std::erase_if(lenders, isVeiled);
+    const auto isHidden = [&](int row) { return isVeiled(training.labels.stratum(row)); };
+    if (!std::ranges::all_of(lenders, isHidden))
+        std::erase_if(lenders, isHidden);
     Random random(0, Stream::Split, 3);
     veiledTraining = veiledClasses.empty() ? std::nullopt : std::optional(training);
     for (int row = 0; row < training.size() && veiledTraining; ++row) {
-        if (isVeiled(row))
+        if (isHidden(row))
             veiledTraining->features.row(row) =
                 training.features.row(lenders[random.below(static_cast<int>(lenders.size()))]);
     }
@@ -298,7 +284,7 @@ Dataset makeDataset(std::shared_ptr<const Table> table, std::uint64_t seed, cons
         throw InputError("bad-split", "The rows cannot be split by their label", "choose another column",
                          table->label().name);
     data.split = options.given ? adoptSplit(*table, *options.given, seed)
-                               : splitRows(*table, seed, rule, options.guardsAgainstLeaks, data.notes);
+                               : splitRows(*table, seed, rule, options.keepsRepeats, data.notes);
     data.minGroup = options.minGroup.value_or(1);
     data.subject = subjectOf(*table, data.group, data.minGroup);
     const MinGroup group = minGroupOf(*table, data.subject, data.minGroup);
@@ -314,7 +300,7 @@ Dataset makeDataset(std::shared_ptr<const Table> table, std::uint64_t seed, cons
     else
         setInformativeMissingApart(data.encoding, *table, data.split, group, data.notes);
     if (rule.test)
-        data.ownTest = readTestRows(rule, data.encoding, data.notes);
+        data.ownTest = readTestRows(*rule.test, data.encoding, choicesForTestRows(rule, *table), data.notes);
     data.encode();
     requireEveryClassInTraining(data);
     if (options.given)

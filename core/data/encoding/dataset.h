@@ -46,6 +46,7 @@ struct Dataset {
         return learningAndSynthetic ? *learningAndSynthetic : veiledTraining ? *veiledTraining : training;
     }
 
+    bool isVeiled(int label) const { return std::ranges::count(veiledClasses, label) > 0; }
     bool hasRealRows() const { return unseenRows == 0 || synthetic; }
     /// The real rows that a distillation stands for.
     std::int64_t sourceRows() const { return unseenRows + (hasRealRows() ? table->rows : 0); }
@@ -66,6 +67,7 @@ struct DatasetOptions {
 
     bool findsStructure = false; ///< With no rule, rows that seem to be grouped or in time order are split so.
     bool readsDateParts = false;
+    bool keepsRepeats = guardsAgainstLeaks; ///< Rows with the same features stay in one part.
 
     bool operator==(const DatasetOptions&) const = default;
 };

@@ -7,6 +7,7 @@
 #include "core/data/encoding/target_encoding.h"
 #include "core/data/table/round_numbers.h"
 
+#include "core/data/interpreting/row_weights.h"
 #include <algorithm>
 #include <map>
 #include <numeric>
@@ -389,13 +390,18 @@ Matrix encodeFeatures(const std::vector<Column>& columns, const Encoding& encodi
 
 LabelledRows encodeRows(const Table& table, const Encoding& encoding, const std::vector<int>& rows)
 {
-    Matrix features = encodeFeatures(table.columns, encoding, rows);
-    if (!encoding.isRegression())
-        return {std::move(features), Labels(*table.label().codes, static_cast<int>(encoding.strata.size())).pick(rows)};
-    std::vector<float> values(rows.size());
-    std::ranges::transform(rows, values.begin(),
-                           [&](int row) { return encoding.label->encode((*table.label().numbers)[row]); });
-    return {std::move(features), {std::move(values), encoding.labelScale()}};
+    LabelledRows encoded{encodeFeatures(table.columns, encoding, rows)};
+    if (encoding.isRegression()) {
+        std::vector<float> values(rows.size());
+        std::ranges::transform(rows, values.begin(),
+                               [&](int row) { return encoding.label->encode((*table.label().numbers)[row]); });
+        encoded.labels = {std::move(values), encoding.labelScale()};
+    } else {
+        encoded.labels = Labels(*table.label().codes, static_cast<int>(encoding.strata.size())).pick(rows);
+    }
+    if (table.weightColumn >= 0)
+        encoded.labels.setWeights(weightsAmong(table.columns[table.weightColumn], rows));
+    return encoded;
 }
 
 LabelledRows withoutOutliers(LabelledRows rows, const Encoding& encoding)

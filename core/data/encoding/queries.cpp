@@ -6,6 +6,8 @@
 #include "core/data/interpreting/words.h"
 #include "core/data/table/bands.h"
 
+#include "core/base/random.h"
+#include "core/data/interpreting/row_weights.h"
 #include <algorithm>
 
 namespace icd {
@@ -92,9 +94,17 @@ Labels QueryReader::labels(const Sheet& sheet)
     column = column ? column : sheet.findColumn(m_encoding.columns[m_encoding.labelColumn]);
     if (!column)
         return m_encoding.noLabels();
-    if (m_encoding.isRegression())
-        return {numbersOf(sheet.columns[*column], sheet.decimal, *m_encoding.label), m_encoding.labelScale()};
-    return {classesOf(sheet.columns[*column], sheet.decimal), static_cast<int>(m_encoding.strata.size())};
+    Labels read =
+        m_encoding.isRegression()
+            ? Labels(numbersOf(sheet.columns[*column], sheet.decimal, *m_encoding.label), m_encoding.labelScale())
+            : Labels(classesOf(sheet.columns[*column], sheet.decimal), static_cast<int>(m_encoding.strata.size()));
+    // Only those that were asked for, since no prediction should fail on a weight. They keep their scale from batch to
+    // batch.
+    if (!m_choices.weight.empty() && sheet.rows > 0) {
+        const Column weights = readWeights(sheet.columns[sheet.column(m_choices.weight)], sheet.decimal, m_choices);
+        read.setWeights({weights.numbers->begin(), weights.numbers->end()});
+    }
+    return read;
 }
 
 std::vector<float> QueryReader::numbersOf(const SheetColumn& cells, const DecimalHint& decimal,
@@ -229,6 +239,29 @@ std::vector<int> QueryReader::categories(const SheetColumn& cells, int feature)
 void QueryReader::countUnknown(const std::string& column, const Spelling& spelling, int cells)
 {
     m_unknownCells.try_emplace(column, UnknownCells{0, spelling}).first->second.cells += cells;
+}
+
+LabelledRows readTestRows(const Sheet& sheet, const Encoding& encoding, const ColumnChoices& choices, Notes& notes)
+{
+    sheet.column(encoding.columns[encoding.labelColumn]);
+
+    QueryReader reader(encoding, choices);
+    const LabelledRows all = reader.rows(sheet);
+    std::vector<int> known = indices(all.size());
+    const std::size_t unknown = std::erase_if(known, [&](int row) { return all.labels.stratum(row) < 0; });
+    if (known.empty())
+        throw InputError("no-labelled-rows",
+                         sheet.name + (encoding.isRegression() ? " has no row with a number as its label"
+                                                               : " has no row with one of the table's classes"),
+                         "choose other test rows");
+    for (const Note& note : reader.notes())
+        notes.push_back({note.code, "In the test rows: " + note.cause, note.remedy, note.column, note.line});
+    if (unknown > 0)
+        notes.push_back(
+            {"unlabelled-rows", fmt::format("Left out {}{}", counted(static_cast<int>(unknown), "test row"),
+                                            encoding.isRegression() ? " with no label" : " with no known class")});
+    Random(0, Stream::Split).shuffle(known);
+    return all.pick(known);
 }
 
 } // namespace icd

@@ -47,4 +47,7 @@ private:
     std::int64_t m_missingCells = 0;
 };
 
+/// Those of a sheet's rows that have a known label, in random order. Throws InputError if none has.
+LabelledRows readTestRows(const Sheet& sheet, const Encoding& encoding, const ColumnChoices& choices, Notes& notes);
+
 } // namespace icd

@@ -86,7 +86,8 @@ int joinRepeats(Bundles& bundles, const Table& table)
         if (column.role == Role::Numeric || column.role == Role::Categorical)
             features.push_back(&column);
     }
-    return mustRepeat(features, table.rows) ? 0 : bundles.joinEqual(features);
+    // In a table of tallies, one class's count would be held out against the others'.
+    return table.weightColumn < 0 && mustRepeat(features, table.rows) ? 0 : bundles.joinEqual(features);
 }
 
 /// Deals out `firsts`, in their order: a tenth of their rows each to test and validation, and always some to training.

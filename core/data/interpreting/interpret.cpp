@@ -11,6 +11,7 @@
 #include "core/data/table/bands.h"
 #include "core/data/table/round_numbers.h"
 
+#include "core/data/interpreting/row_weights.h"
 #include <algorithm>
 
 namespace icd {
@@ -63,6 +64,9 @@ public:
     {
         for (const auto& [name, role] : choices.roles)
             m_roles[sheet.column(name)] = role;
+        m_table.weightColumn = weightColumnOf(sheet, choices).value_or(-1);
+        if (m_table.weightColumn >= 0)
+            m_roles[m_table.weightColumn] = Role::Ignored;
         m_naMeansMissing = std::ranges::any_of(sheet.columns, [](const SheetColumn& column) {
             const auto isNumber = [](const Spelling& spelling) {
                 return parseBareNumber(spelling.text, '.').has_value();
@@ -92,6 +96,9 @@ private:
         const std::vector<int> likely =
             m_choices.label ? std::vector{m_sheet.column(*m_choices.label)} : likelyLabels(m_sheet, m_roles);
         m_table.labelColumn = likely[0];
+        if (m_table.labelColumn == m_table.weightColumn)
+            throw InputError("two-roles", "The label cannot also weigh the rows",
+                             {"choose another column with {}", {Setting::Weight}});
         std::vector<std::string> names(likely.size());
         std::ranges::transform(likely, names.begin(), [&](int index) { return m_sheet.columns[index].name; });
         if (likely.size() > 1)
@@ -127,9 +134,17 @@ private:
     {
         const std::optional<Role> role = m_roles.contains(index) ? std::optional(m_roles.at(index)) : std::nullopt;
         NotedColumn read;
-        if (index != m_table.labelColumn)
+        if (index == m_table.weightColumn) {
+            const std::string& name = m_sheet.columns[index].name;
+            read = {
+                readWeights(m_sheet.columns[index], m_sheet.decimal, m_choices),
+                {{"rows-weighted",
+                  fmt::format("Column {} says how much each row counts, in learning and in the scores", inQuotes(name)),
+                  overruledBy({Setting::Weight, Setting::Ignore}), name}}};
+        } else if (index != m_table.labelColumn) {
             read.column =
                 readFeature(m_sheet.columns[index], role, m_sheet.decimal, m_choices, m_naMeansMissing, read.notes);
+        }
         return read;
     }
 
@@ -240,16 +255,34 @@ private:
         return withCodesOf(label, measured);
     }
 
-    /// Those with no label, or of a class that the user finds too rare.
+    bool isWeightless(int row) const
+    {
+        return m_table.weightColumn >= 0 && (*m_table.columns[m_table.weightColumn].numbers)[row] == 0;
+    }
+
+    std::vector<int> sizesWithWeight()
+    {
+        std::vector<int> sizes(m_table.classes().size());
+        int weightless = 0;
+        for (int row = 0; row < m_table.rows; ++row)
+            ++(isWeightless(row) ? weightless : sizes[(*m_table.label().codes)[row]]);
+        if (weightless > 0)
+            note({"weightless-rows", fmt::format("Left out {} with a weight of 0", counted(weightless, "row"))});
+        return sizes;
+    }
+
+    /// Those with no label or no weight, or of a class that the user finds too rare.
     void dropUnusableRows()
     {
         Column& label = m_table.columns[m_table.labelColumn];
-        const std::vector<int> sizes = m_table.classSizes();
+        const std::vector<int> sizes = sizesWithWeight();
+        const int weightless = m_table.rows - std::reduce(sizes.begin(), sizes.end());
         std::vector<std::string> kept;
         std::vector<std::string> rare;
         std::vector<int> newCode(sizes.size(), -1);
         for (int code = 0; code < std::ssize(sizes); ++code) {
-            const bool isRare = sizes[code] < m_choices.minClassRows && m_table.classEdges.empty();
+            const bool isRare =
+                sizes[code] < std::max(m_choices.minClassRows, std::min(1, weightless)) && m_table.classEdges.empty();
             if (code != label.missingCode) {
                 newCode[code] = isRare ? -1 : static_cast<int>(kept.size());
                 (isRare ? rare : kept).push_back(label.categories[code]);
@@ -265,16 +298,23 @@ private:
         if (!rare.empty())
             note({"rare-classes-left-out",
                   fmt::format("Left out {} of fewer than {} rows: {}", counted(std::ssize(rare), "class"),
-                              m_choices.minClassRows, listed(rare))});
+                              std::max(1, m_choices.minClassRows), listed(rare))});
         label.categories = kept;
         label.missingCode = -1;
-        if (label.missing == 0 && rare.empty())
+        if (label.missing == 0 && rare.empty() && weightless == 0)
             return;
 
+        keepRowsOf(newCode);
+    }
+
+    /// `newCode` is -1 for a class that goes.
+    void keepRowsOf(const std::vector<int>& newCode)
+    {
+        Column& label = m_table.columns[m_table.labelColumn];
         std::vector<int> codes = *label.codes;
         std::vector<int> rows;
         for (int row = 0; row < m_table.rows; ++row) {
-            codes[row] = newCode[codes[row]];
+            codes[row] = isWeightless(row) ? -1 : newCode[codes[row]];
             m_table.rowOfSource.push_back(codes[row] < 0 ? -1 : static_cast<int>(rows.size()));
             if (codes[row] >= 0)
                 rows.push_back(row);

@@ -11,7 +11,7 @@ namespace {
 
 std::int64_t lengthOf(const BorrowedColumn& column)
 {
-    return std::ssize(column.numbers) + std::ssize(column.texts);
+    return column.codes.empty() ? std::ssize(column.numbers) + std::ssize(column.texts) : std::ssize(column.codes);
 }
 
 class MemorySource final : public Source {
@@ -55,9 +55,24 @@ private:
     SheetColumn textsOf(const BorrowedColumn& column, const Sheet& sheet) const
     {
         ColumnBuilder builder({column.name, {}, {}, {}, ValueKind::Category}, sheet.decimal);
-        for (int row = m_first; row < m_first + sheet.rows; ++row)
-            builder.add(column.texts[row], row + 1);
+        // The builder gets each listed text once, and the rows then take its code.
+        std::vector<int> entries(column.codes.empty() ? 0 : column.texts.size(), -1);
+        std::vector<int> codes(sheet.rows);
+        for (int row = m_first, added = 0; row < m_first + sheet.rows; ++row) {
+            int own = -1;
+            int& entry = column.codes.empty() ? own : entries[column.codes[row]];
+            if (entry < 0) {
+                builder.add(column.texts[column.codes.empty() ? row : column.codes[row]], row + 1);
+                entry = added++;
+            }
+            codes[row - m_first] = entry;
+        }
         SheetColumn built = builder.finish();
+        for (Spelling& spelling : built.spellings)
+            spelling.rows = 0;
+        for (int& code : codes)
+            ++built.spellings[code = (*built.codes)[code]].rows;
+        built.codes = std::make_shared<const std::vector<int>>(std::move(codes));
         for (Spelling& spelling : built.spellings) // As a file's cells are, so that an export reads back the same.
             spelling.text = toUtf8(normalised(toUnicode(spelling.text), NormalForm::Composed));
         return built;
@@ -70,6 +85,12 @@ private:
 };
 
 } // namespace
+
+ValueKind kindOfDates(std::span<const double> days)
+{
+    return std::ranges::any_of(days, [](double day) { return day > std::floor(day); }) ? ValueKind::DateAndTime
+                                                                                       : ValueKind::Date;
+}
 
 std::unique_ptr<Source> memorySource(std::string name, std::vector<BorrowedColumn> columns)
 {

@@ -247,7 +247,7 @@ void QuantityReading::readDates(std::optional<DateOrder> given, bool knowsCentur
         onlyMonthFirst += date->dayFirst ? 0 : 1;
         doubtful = doubtful == nullptr && date->isAmbiguous() ? &spellings[code] : doubtful;
     }
-    if (std::ranges::none_of(dates, &std::optional<WrittenDate>::has_value))
+    if (std::ranges::none_of(dates, [](const auto& date) { return date.has_value(); }))
         return;
 
     if (!knowsCentury)

@@ -45,6 +45,7 @@ struct ColumnChoices {
     int quantileClasses = 0;                  ///< Cut a numeric label into this many classes.
     int minClassRows = 0;                     ///< Leave out the classes with fewer rows.
     std::optional<Task> task = {};
+    std::string weight = {}; ///< The column that says how much each row counts, if its name or its file does not tell.
 
     void giveRole(const std::vector<std::string>& names, Role role)
     {

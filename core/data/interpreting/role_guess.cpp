@@ -8,6 +8,7 @@
 #include "core/data/interpreting/unicode.h"
 #include "core/data/interpreting/words.h"
 
+#include "core/data/interpreting/row_weights.h"
 #include <algorithm>
 #include <set>
 #include <span>
@@ -33,13 +34,13 @@ bool isLastThatVaries(const Sheet& sheet, int index)
         const auto fillsIt = [&](const Spelling& spelling) {
             return spelling.rows == sheet.rows || (spelling.text.empty() && 10 * spelling.rows > 9 * sheet.rows);
         };
-        return column.name == weightColumnName || std::ranges::any_of(column.spellings, fillsIt);
+        return isNamedAsWeights(column.name) || std::ranges::any_of(column.spellings, fillsIt);
     });
 }
 
 bool holdsAmounts(const SheetColumn& column, const DecimalHint& decimal)
 {
-    return !isNamedAsIdentifier(column.name) && column.name != weightColumnName &&
+    return !isNamedAsIdentifier(column.name) && !isNamedAsWeights(column.name) &&
            (column.numbers || (QuantityReading(column, decimal, {}).isConvincing() && !parseDate(column.cell(0))));
 }
 
@@ -121,7 +122,7 @@ std::string reasonToIgnore(const Column& column)
     const int known = rows - column.missing;
     if (known == 0)
         return "is empty";
-    if (column.name == weightColumnName && column.numbers)
+    if (isNamedAsWeights(column.name) && column.numbers)
         return "weighs the rows";
     if (column.numbers)
         return reasonToIgnoreNumbers(column);

@@ -29,6 +29,7 @@ struct SheetColumn {
     std::vector<std::string> declaredValues = {}; ///< Each is a category of its own, whatever it looks like.
     std::vector<std::string> written = {};        ///< Each row's text as it was, if that was asked for.
     bool hasDecimalComma = false;                 ///< As `numbers` were written.
+    bool declaresWeights = false;
 
     /// For showing. A missing value among `numbers` is empty.
     std::string cell(int row) const

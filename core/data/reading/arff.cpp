@@ -6,6 +6,7 @@
 #include "core/data/reading/column_names.h"
 #include "core/data/reading/row_source.h"
 
+#include "core/data/interpreting/numbers.h"
 #include <algorithm>
 #include <set>
 #include <unicode/smpdtfmt.h>
@@ -99,8 +100,7 @@ public:
     {
         Notes notes = m_notes;
         append(notes, m_text.notes());
-        if (m_hasWeights)
-            notes.push_back({"weights-ignored", "The rows' weights are not used"});
+
         if (m_badRows > 0)
             notes.push_back({"ragged-rows-skipped", fmt::format("Skipped {} with a fault", counted(m_badRows, "row"))});
         return notes;
@@ -114,6 +114,18 @@ private:
     };
 
     Sheet emptySheet() const override { return {m_text.name(), 0, m_columns, {'.', true}, {}, m_text.path()}; }
+    void tidy(Sheet& sheet) const override
+    {
+        if (std::ranges::count(m_weights, 1) == std::ssize(m_weights))
+            return;
+        SheetColumn weights{
+            weightColumnName, {}, {}, std::make_shared<const std::vector<double>>(m_weights), ValueKind::Number};
+        while (sheet.findColumn(weights.name))
+            weights.name += '_';
+        weights.declaresWeights = true;
+        sheet.columns.push_back(std::move(weights));
+    }
+
     double expectedRows() const override { return m_text.estimatedLines(m_text.lineNumber()); }
 
     InputError refusal(const BadContents& fault, Remedy remedy) const
@@ -177,7 +189,7 @@ private:
         return format;
     }
 
-    bool nextRow(Record& row, bool /*isQuery*/) override
+    bool nextRow(Record& row, bool isQuery) override
     {
         for (std::string_view text; m_text.readLine(text);) {
             ArffLine line(text);
@@ -186,6 +198,8 @@ private:
                     continue;
                 readCells(line);
                 row = {m_text.lineNumber(), {m_cells.begin(), m_cells.end()}};
+                if (!isQuery)
+                    m_weights.push_back(m_weight);
                 return true;
             } catch (const BadContents& fault) {
                 if (!m_skipsBadRows)
@@ -207,7 +221,11 @@ private:
         if (m_cells.size() != m_columns.size())
             throw BadContents(
                 fmt::format("has {} where the table has {}", counted(std::ssize(m_cells), "cell"), m_columns.size()));
-        m_hasWeights = m_hasWeights || line.has('{');
+        line.take(',');
+        const std::optional<double> weight = line.take('{') ? parseBareNumber(line.word("}"), '.') : 1;
+        if (!weight || *weight < 0)
+            throw BadContents("has a weight that is no number of 0 or more");
+        m_weight = *weight;
         for (std::size_t column = 0; column < m_cells.size(); ++column)
             settleCell(m_cells[column], m_attributes[column], m_columns[column].name);
     }
@@ -249,7 +267,8 @@ private:
     std::vector<SheetColumn> m_columns;
     std::vector<Attribute> m_attributes;
     std::vector<std::string> m_cells;
-    bool m_hasWeights = false;
+    double m_weight = 1; ///< Of the last row.
+    std::vector<double> m_weights;
     std::int64_t m_badRows = 0;
 };
 

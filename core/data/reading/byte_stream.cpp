@@ -42,7 +42,8 @@ void ByteStream::openFile()
     const bool isStandardInput = m_name == standardStream;
     if (std::error_code ignored; !isStandardInput && fs::is_directory(m_name, ignored))
         throw InputError("is-a-folder", m_name + " is a folder", "choose a CSV file in it");
-    gzFile opened = isStandardInput ? gzdopen(copyOfStandardInput(), "rb") : gzopen(m_name.c_str(), "rb");
+    const int descriptor = os::openDescriptor(isStandardInput ? "" : m_name);
+    gzFile opened = gzdopen(descriptor, "rb");
     if (opened == nullptr)
         throw InputError("cannot-open", fmt::format("Cannot open {} ({})", m_name, std::strerror(errno)),
                          "check the path");
@@ -50,7 +51,7 @@ void ByteStream::openFile()
     if (isStandardInput)
         m_name = "standard input";
     else if (isPlainFile(m_name)) // A pipe changes by its nature.
-        m_path = fs::absolute(m_name);
+        m_path = fs::absolute(m_name).string();
     m_isStoredAsItIs = !m_path.empty() && gzdirect(opened) != 0;
 
     const auto stamp = [path = m_path] {
@@ -70,9 +71,8 @@ void ByteStream::openFile()
                              "copy or download it again");
         return static_cast<std::size_t>(length);
     };
-    m_share = [file, size = first ? static_cast<double>(first->first) : 0] {
-        const auto consumed = gzdirect(file.get()) == 0 ? gzoffset(file.get()) : gztell(file.get());
-        return size > 0 ? std::min(1.0, static_cast<double>(consumed) / size) : 0;
+    m_share = [file, descriptor, size = first ? static_cast<double>(first->first) : 0] {
+        return size > 0 ? std::min(1.0, static_cast<double>(os::positionOf(descriptor)) / size) : 0;
     };
 }
 

@@ -79,6 +79,7 @@ void declareOrangeColumn(SheetColumn& column, const std::string& type, const std
     for (const std::string& role : roles) {
         if (isOrangeFlag(role))
             column.declaredRole = role[0] == 'c' ? Role::Label : Role::Ignored;
+        column.declaresWeights = column.declaresWeights || role == "w" || role == "weight";
     }
 }
 

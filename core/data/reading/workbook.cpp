@@ -70,7 +70,7 @@ std::unique_ptr<Source> readWorkbook(const ZipArchive& archive, Dialect dialect,
     const WorkbookIndex index = indexOf(archive);
     const std::vector<std::string> names = namesIn(index);
     dialect.encoding = "UTF-8";
-    dialect.separator = ',';
+    dialect.separator = ';'; // A comma would vouch for decimal points, in numbers that were typed as text.
     dialect.quote = '"';
 
     const WorkbookCells cells(archive, index.stringsPart, index.stylesPart, index.countsFrom1904, dialect, stop);

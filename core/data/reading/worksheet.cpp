@@ -51,13 +51,13 @@ std::string Worksheet::take()
     for (Line& line : m_lines) {
         int place = 0;
         for (const Cell& cell : line) {
-            text.append(places[cell.column] - place, ',') += '"';
+            text.append(places[cell.column] - place, ';') += '"';
             place = places[cell.column];
             for (const char letter : cell.text)
                 text.append(letter == '"' ? 2 : 1, letter);
             text += '"';
         }
-        text.append(line.empty() ? 0 : last - place, ',') += '\n';
+        text.append(line.empty() ? 0 : last - place, ';') += '\n';
         line = Line();
     }
     return text;
@@ -121,8 +121,8 @@ void Worksheet::fillDown(std::string_view range)
 {
     const int column = columnOfReference(range) - 1;
     const std::int64_t first = rowOfReference(range);
-    const std::int64_t last =
-        std::min(std::ssize(m_lines), rowOfReference(range.substr(std::min(range.size(), range.find(':')))));
+    const std::int64_t last = std::min<std::int64_t>(
+        std::ssize(m_lines), rowOfReference(range.substr(std::min(range.size(), range.find(':')))));
     if (first < 1 || first >= last)
         return;
     const Line& top = m_lines[first - 1];

@@ -83,6 +83,7 @@ struct Table {
     std::vector<int> rowOfSource = {};
     bool isMadeUp = false; ///< An example or a painting, whose rows are about no one.
     Fingerprint fingerprint = {};
+    int weightColumn = -1; ///< An ignored one whose numbers, all above 0, say how much each row counts.
 
     const Column& label() const { return columns[labelColumn]; }
     /// Such a label has its numbers, and also codes and categories, which are its bands.

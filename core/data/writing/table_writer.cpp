@@ -102,7 +102,7 @@ void TableFormatter::reportingFailure(const std::function<void()>& action) const
         throw;
     } catch (const std::runtime_error& fault) {
         throw Error("cannot-write", fmt::format("Cannot write {} ({})", m_path, printable(fault.what(), 150)),
-                    "check that /tmp has free space");
+                    "check that the temporary folder has free space");
     }
 }
 

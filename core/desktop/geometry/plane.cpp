@@ -119,10 +119,16 @@ Matrix Plane::lift(const Matrix& positions) const
     return positions * (Matrix{{1.0F, -slant}, {-slant, 1.0F}} * m_axes / (1 - slant * slant));
 }
 
-Eigen::RowVectorXf Plane::moved(const Eigen::RowVectorXf& row, float x, float y) const
+std::vector<int> Plane::namedColumns(int axis) const
 {
-    const Matrix target{{x, y}};
-    return isFlat() ? Matrix(row + lift(target - place(row))) : lift(target);
+    constexpr std::size_t mostNamed = 3;
+    constexpr float leastWeight = 0.05F; // Less would read as 0.0.
+    const auto sizeOf = [&](int column) { return std::abs(m_axes(axis, column)); };
+    std::vector<int> named = indices(columns());
+    std::ranges::stable_sort(named, std::greater(), sizeOf);
+    named.resize(std::min(mostNamed, named.size()));
+    std::erase_if(named, [&](int column) { return sizeOf(column) < leastWeight; });
+    return named;
 }
 
 } // namespace icd

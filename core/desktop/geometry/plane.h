@@ -53,8 +53,7 @@ public:
     Matrix project(const LabelledRows& rows) const;
     /// The rows at positions [n, 2], with everything that the plane does not show at its mean.
     Matrix lift(const Matrix& positions) const;
-    /// The row nearest to `row` that is shown at (x, y). Among neighbours, that is the real row there.
-    Eigen::RowVectorXf moved(const Eigen::RowVectorXf& row, float x, float y) const;
+
     /// Directions [n, columns] to [n, 2].
     Matrix projectDirections(const Matrix& directions) const { return directions * m_axes.transpose(); }
 
@@ -63,6 +62,8 @@ public:
     int column(int axis) const { return m_columns.at(axis); }
     /// Each column's weight in an axis. Among neighbours, its correlation with it.
     Eigen::RowVectorXf weights(int axis) const { return m_axes.row(axis); }
+    /// The heaviest few of those, the heaviest first.
+    std::vector<int> namedColumns(int axis) const;
     float varianceShare(int axis) const { return m_varianceShares.at(axis); }
     int columns() const { return static_cast<int>(m_axes.cols()); }
     bool isLine() const { return column(0) == column(1) && column(0) != noColumn; }

@@ -51,6 +51,8 @@ struct Exhibit {
     std::function<Reel(Material&, const Choices&)> start; ///< The reel may refer to both, and to the exhibit.
     std::vector<Dial> dials = {};
     Pointer pointer = Pointer::Nothing;
+    bool opensAtEnd = false; ///< Its earlier slides are what there is to see while it computes.
+
     // If it replays a run, and so needs no material: that run, and each slide's step.
     std::shared_ptr<const Replay> replay = {};
     std::vector<int> steps = {};
@@ -60,6 +62,10 @@ using Exhibits = std::vector<Exhibit>;
 
 /// Those that a lesson can name.
 const Exhibits& everyExhibit();
+
+/// What the reader's points are up against in a challenge. Unless there is a goal, it has only half as many, so that it
+/// can be beaten.
+const Context& optimisersAnswer(Material& material, const Choices& choices);
 
 // One for each file of exhibits/.
 Exhibits treeExhibits();

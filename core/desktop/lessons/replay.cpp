@@ -1,28 +1,23 @@
 #include "core/desktop/lessons/replay.h"
 
 #include "core/base/text.h"
-#include "core/desktop/session/inspector.h"
 #include "core/desktop/session/stills.h"
+#include "core/findings/report.h"
 
 namespace icd {
 namespace {
 
-constexpr int mostMeasuredNeeds = 100; // Each is a pass over the validation rows.
-
-std::shared_ptr<const std::vector<PointCard>> everyCard(const Run& run, const Overview& overview,
-                                                        const Context& context)
+std::vector<std::string> cardsOf(const Run& run, const Snapshot& snapshot)
 {
-    ViewRequest view;
-    view.cardsInView = indices(context.size());
-    const Predict predict = predictionOf(run.model().model.prepare(context));
-    const Inspector::Scope scope{run, overview, view, context, predict};
-    Inspector inspector;
-    inspector.makeCards(scope, {});
-    for (bool goesOn = context.size() <= mostMeasuredNeeds; goesOn;)
-        goesOn = inspector.refine(scope, {});
-    Frame frame;
-    inspector.describe(frame);
-    return frame.cards;
+    const auto learnt = snapshot.twin ? std::make_shared<const Dataset>(withAllRows(*run.data())) : run.data();
+    std::vector<std::string> cards;
+    for (const PointSummary& summary :
+         summariesOf(run, learnt, snapshot.context, run.settings().forVote ? 20'000 : 4000, {})) {
+        const auto point = static_cast<int>(cards.size());
+        cards.push_back(fmt::format("Point {}: {}\n{}", point + 1,
+                                    labelPhrase(learnt->encoding, snapshot.context, point), summary.text()));
+    }
+    return cards;
 }
 
 /// The loss and the chief score, with a dot on the last validated step up to `step`.
@@ -73,18 +68,19 @@ Reel reelOf(const Replay& replay, const std::vector<int>& steps)
         picture.pane.title = fmt::format("{} for {} {}", counted(context.size(), "point"), run->model().title,
                                          run->model().attribution());
         if (steps[index] == replay.step)
-            picture.cards = everyCard(*run, *replay.overview, context);
+            picture.cards = cardsOf(*run, *picture.pane.snapshot);
         const Evaluation& evaluation = *picture.pane.evaluation;
         if (!randomScores.contains(context.size()))
             randomScores[context.size()] =
                 run->baselineModel().model.score(run->randomRowsFor(context), run->data()->test.head(evaluation.rows));
-        return Slide{
-            fmt::format("step {} of {}{}", steps[index], steps.back(), steps[index] == run->best().step ? " ★" : ""),
-            fmt::format("On {}: {}. As many random rows: {}.", counted(evaluation.rows, "test row"),
-                        scoresPhrase(evaluation.scores), scoresPhrase(randomScores[context.size()])),
-            {picture},
-            {},
-            curvesOf(run->history(), steps[index])};
+        return Slide{fmt::format("step {} of {}{}{}", steps[index], steps.back(),
+                                 wasEditedBy(run->history(), steps[index]) ? ", edited by hand" : "",
+                                 steps[index] == run->best().step ? " ★" : ""),
+                     fmt::format("On {}: {}. As many random rows: {}.", counted(evaluation.rows, "test row"),
+                                 scoresPhrase(evaluation.scores), scoresPhrase(randomScores[context.size()])),
+                     {picture},
+                     {},
+                     curvesOf(run->history(), steps[index])};
     };
     return {static_cast<int>(steps.size()), 8, slide};
 }

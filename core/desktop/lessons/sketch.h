@@ -2,21 +2,11 @@
 
 #include "core/desktop/geometry/plane.h"
 
+#include "core/findings/ink.h"
 #include <cstdint>
 #include <string>
 
 namespace icd {
-
-/// A colour by its part in a picture, so that the theme can choose it.
-struct Ink {
-    enum Role : std::uint8_t { Plain, Faint, Accent, Class };
-
-    Role role = Plain;
-    float opacity = 1;
-    int label = 0;
-
-    static Ink ofClass(int label, float opacity = 1) { return {Class, opacity, label}; }
-};
 
 /// A drawing. Places are in the plane's units on a stage, and from 0 to 1 in a diagram; y points up. Sizes are pixels.
 struct Sketch {

@@ -8,6 +8,11 @@ Plane StagePicture::shownPlane() const
     return plane.value_or(Plane::ofColumns(0, columns - 1, columns));
 }
 
+bool StagePicture::isToScale() const
+{
+    return !plane && info->data->encoding.features.size() == 2;
+}
+
 std::pair<double, double> Chart::range(int direction) const
 {
     if (const Range& wanted = direction == 0 ? xRange : yRange)
@@ -24,10 +29,12 @@ std::pair<double, double> Chart::range(int direction) const
             high = std::max(high, value + reach);
         }
     }
-    if (low >= high)
-        return low > high ? std::pair(0.0, 1.0) : std::pair(low - 0.5, low + 0.5);
-    const double padding = (direction == 0 ? 0.02 : 0.06) * (high - low);
-    return {low == 0 ? 0 : low - padding, high + padding};
+    if (low > high)
+        return {0, 1};
+    const double padding = low == high ? 0.5 : (direction == 0 ? 0.02 : 0.06) * (high - low);
+    // What may be a share gets no axis beyond 1, but for the room that its line needs.
+    const double top = direction == 1 && low >= 0 && high <= 1 ? 1 + 0.02 * (1 - low + padding) : high + padding;
+    return {low == 0 && low < high ? 0 : low - padding, std::min(top, high + padding)};
 }
 
 std::vector<Region> Slide::layout() const
@@ -45,7 +52,7 @@ std::vector<Region> Slide::layout() const
         }
     };
     const std::size_t pictures = stages.size() + (diagram ? 1 : 0);
-    constexpr std::size_t mostNamesBeside = 10;
+    constexpr std::size_t mostNamesBeside = 16;
     if (stages.size() == 1 && !diagram && !charts.empty() && charts[0].categories.size() <= mostNamesBeside) {
         share(1, {0, 0.58F, 0, 1}, 1);
         share(charts.size(), {0.58F, 1, 0, 1}, 1);

@@ -16,11 +16,13 @@ struct StagePicture {
     Sketch sketch = {};
     Sketch rowSketch = {}; ///< Marks that lie on real rows, and so give those away.
     bool numbersPoints = false;
-    bool isMadeUp = false;           ///< None of its rows are the user's.
-    std::optional<Plane> plane = {}; ///< If it is not that of the one or two columns.
-    std::shared_ptr<const std::vector<PointCard>> cards = {};
+    bool isMadeUp = false;               ///< None of its rows are the user's.
+    std::optional<Plane> plane = {};     ///< If it is not that of the one or two columns.
+    std::vector<std::string> cards = {}; ///< What each point stands for, in words.
 
     Plane shownPlane() const;
+    /// Whether a standard deviation is as long across as up, so that what looks nearest is.
+    bool isToScale() const;
 };
 
 struct Series {

@@ -92,7 +92,7 @@ Plane planeOfReplay(const Replay& replay, SettingsReader& settings)
     const std::optional<CardSetting> x = settings.take("x");
     const std::optional<CardSetting> y = settings.take("y");
     return x || y ? overview.planeOf(chosen(x ? x : y, features, "feature"), chosen(y ? y : x, features, "feature"))
-                  : overview.firstPlane;
+                  : overview.clearestProjection;
 }
 
 } // namespace
@@ -122,7 +122,8 @@ void Staging::stage(Card& card, const CardSettings& given)
                 set ? settings.placeAmong(dial.options, set->value.value_or(""), "option", set->line) : dial.first);
         }
         card.source = sourceOf(dataIn(settings, m_common));
-        card.firstSlide = settings.wholeNumber("start", 0, latestStart).value_or(0);
+        card.firstSlide =
+            settings.wholeNumber("start", 0, latestStart).value_or(card.exhibit->opensAtEnd ? latestStart : 0);
         readPlaces(card, settings);
     } else if (const std::optional<CardSetting> run = settings.take("run")) {
         stageRun(card, *run, settings);

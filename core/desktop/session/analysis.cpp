@@ -1,22 +1,24 @@
 #include "core/desktop/session/analysis.h"
+#include "core/base/number_link.h"
+#include "core/nn/architectures/vote/vote.h"
 
 namespace icd {
 
 namespace {
 
 /// The worst first. A learner with no intervals has its worst tenth.
-std::vector<int> rowsOutsideIntervals(const Answers& answers, const LabelledRows& rows)
+std::vector<int> rowsOutsideIntervals(const Answers& answers, const Labels& labels)
 {
-    std::vector<int> outside = indices(rows.size());
+    std::vector<int> outside = indices(answers.size());
     std::ranges::stable_sort(outside, std::greater(), [&](int row) {
-        return std::fmax(0.0F, std::abs(answers.numbers()[row] - rows.labels.numbers()[row]));
+        return std::fmax(0.0F, std::abs(answers.numbers()[row] - labels.numbers()[row]));
     });
     if (!answers.hasIntervals())
         outside.resize(outside.size() / 10);
     else
         std::erase_if(outside, [&](int row) {
-            return rows.labels.numbers()[row] >= answers.numbers(LowerEnd)[row] &&
-                   rows.labels.numbers()[row] <= answers.numbers(UpperEnd)[row];
+            return labels.numbers()[row] >= answers.numbers(LowerEnd)[row] &&
+                   labels.numbers()[row] <= answers.numbers(UpperEnd)[row];
         });
     return outside;
 }
@@ -62,40 +64,21 @@ SnapshotPtr snapshotOf(Context context)
 
 Evaluation evaluate(const Predict& predict, const LabelledRows& rows, const Decision& decision, const StopToken& stop)
 {
-    Evaluation result{rows.size(), predict(rows.features, stop)};
-    result.scores = score(result.answers, rows.labels);
-    if (rows.isRegression()) {
-        result.mistakes = rowsOutsideIntervals(result.answers, rows);
-        return result;
-    }
-    const Matrix& probabilities = result.answers.probabilities();
-    result.calibration = calibrationOf(probabilities, rows.labels.classes());
-    result.plainConfusion = confusion(probabilities, rows.labels.classes());
-    applyDecision(result, rows.labels, decision);
-    for (int label = 0; label < rows.labels.classCount(); ++label) {
-        const std::vector<RocPoint> curve = rocCurve(probabilities, rows.labels.classes(), label);
-        std::vector<RocPoint>& drawn = result.roc.emplace_back();
-        const std::size_t stride = 1 + curve.size() / 300;
-        for (std::size_t point = 0; point < curve.size(); ++point) {
-            if (point % stride == 0 || point + 1 == curve.size())
-                drawn.push_back(curve[point]);
-        }
-    }
-    return result;
+    const Answers answers = predict(rows.features, stop);
+    return {rows.size(), answers, score(answers, rows.labels), mistakesOf(answers, rows.labels, decision)};
 }
 
-void applyDecision(Evaluation& evaluation, const Labels& all, const Decision& decision)
+std::vector<int> mistakesOf(const Answers& answers, const Labels& labels, const Decision& decision)
 {
-    if (evaluation.answers.isRegression())
-        return;
-    const std::vector<int> labels(all.classes().begin(), all.classes().begin() + evaluation.rows);
-    const Matrix& probabilities = evaluation.answers.probabilities();
-    const std::vector<int>& predicted = evaluation.predicted = decision.classesFor(probabilities);
-    evaluation.confusion = confusion(predicted, labels, probabilities.cols());
-    evaluation.mistakes = indices(evaluation.rows);
-    std::erase_if(evaluation.mistakes, [&](int row) { return predicted[row] == labels[row]; });
-    std::ranges::stable_sort(evaluation.mistakes, {},
-                             [&](int row) { return std::fmax(0.0F, probabilities(row, labels[row])); });
+    if (answers.isRegression())
+        return rowsOutsideIntervals(answers, labels);
+    const Matrix& probabilities = answers.probabilities();
+    const std::vector<int> predicted = decision.classesFor(probabilities);
+    std::vector<int> mistakes = indices(answers.size());
+    std::erase_if(mistakes, [&](int row) { return predicted[row] == labels.stratum(row); });
+    std::ranges::stable_sort(mistakes, {},
+                             [&](int row) { return std::fmax(0.0F, probabilities(row, labels.stratum(row))); });
+    return mistakes;
 }
 
 DecisionMap mapOf(const Predict& predict, const Plane& plane, const Region& region, const MapDetail& detail,
@@ -163,16 +146,41 @@ DecisionMap mapOfView(const Predict& predict, const Overview& overview, const Vi
     return map;
 }
 
-double validationLoss(const Model& model, const Dataset& data, const Context& context, const StopToken& stop)
+RowExplanation explainRow(const Run& run, const Context& points, const Predict& predict, const ViewRequest& view,
+                          const StopToken& stop)
 {
-    return model.score(context, data.validation.head(1000), stop).loss();
+    Eigen::RowVectorXf cells = RealRows(*run.data()).pick({view.row}).features;
+    const Answers unchanged = predict(cells, stop);
+    for (const auto& [feature, value] : view.whatIf)
+        cells[feature] = value;
+    // Of two classes always the same one, so that the signs of effects compare.
+    const int rarer = rarerClassOf(run.data()->training.labels.targets().colwise().mean());
+    const int chosen = run.decision().thresholdClass;
+    const RowEffects found =
+        effectsAt(predict, points, run.decision(), cells, stop, rarer >= 0 && chosen >= 0 ? chosen : rarer);
+    RowExplanation why{found, view.row, cells, unchanged,
+                       relianceAt(run.model().model, points, cells, found.predicted, stop)};
+    if (!points.parameters.areForVote())
+        return why;
+    Matrix votes = ballotAt(points, cells).votes;
+    if (points.isRegression()) {
+        why.votes = Answers::ofNumbers(fromLogs(votes.col(0), points.parameters.logLink).matrix());
+        return why;
+    }
+    for (auto own : votes.rowwise()) {
+        own = (own.array() - own.maxCoeff()).exp().eval();
+        own /= own.sum();
+    }
+    why.votes = Answers::ofClasses(std::move(votes));
+    return why;
 }
 
 PointReport reportOnPoint(const Model& model, const Dataset& data, const Context& context, int point,
                           const StopToken& stop)
 {
+    const LabelledRows rows = data.validation.head(1000);
     return {point, nearestRows(context.features.row(point), data.training.features, 3),
-            validationLoss(model, data, context, stop), validationLoss(model, data, context.without(point), stop)};
+            model.score(context, rows, stop).loss(), model.score(context.without(point), rows, stop).loss()};
 }
 
 } // namespace icd

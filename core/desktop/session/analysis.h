@@ -8,10 +8,10 @@ namespace icd {
 /// For showing points that are no step of a run.
 SnapshotPtr snapshotOf(Context context);
 
-/// All but the random rows' scores and the intervals.
 Evaluation evaluate(const Predict& predict, const LabelledRows& rows, const Decision& decision, const StopToken& stop);
-/// Redoes the parts that follow from a decision. `labels` may go on beyond the evaluated rows.
-void applyDecision(Evaluation& evaluation, const Labels& all, const Decision& decision);
+/// The rows that get the wrong class, the most confident first, or that lie outside their intervals, the worst first.
+/// `labels` may go on beyond the answers.
+std::vector<int> mistakesOf(const Answers& answers, const Labels& labels, const Decision& decision);
 
 /// With everything that the plane hides at its mean.
 DecisionMap mapOf(const Predict& predict, const Plane& plane, const Region& region, const MapDetail& detail,
@@ -25,8 +25,11 @@ NearbyAnswers nearbyAnswersOf(const Predict& predict, const Overview& overview, 
 DecisionMap mapOfView(const Predict& predict, const Overview& overview, const ViewRequest& view,
                       const Decision& decision, const MapDetail& detail, const StopToken& stop);
 
-/// On the first thousand validation rows.
-double validationLoss(const Model& model, const Dataset& data, const Context& context, const StopToken& stop);
+/// Why a real row, with any cells that the view supposes, gets its prediction from `points`.
+RowExplanation explainRow(const Run& run, const Context& points, const Predict& predict, const ViewRequest& view,
+                          const StopToken& stop);
+
+/// Its losses are on the first thousand validation rows.
 PointReport reportOnPoint(const Model& model, const Dataset& data, const Context& context, int point,
                           const StopToken& stop);
 

@@ -1,16 +1,15 @@
 #pragma once
 
-#include "core/base/metrics/calibration.h"
-#include "core/base/metrics/uncertainty.h"
 #include "core/base/neighbours.h"
 #include "core/compare/baselines/learner.h"
 #include "core/desktop/geometry/decision_map.h"
 #include "core/desktop/session/overview.h"
-#include "core/desktop/session/real_rows.h"
 #include "core/pipeline/explain/effects.h"
-#include "core/pipeline/explain/point_summaries.h"
 #include "core/pipeline/run.h"
 
+#include "core/base/metrics/metrics.h"
+#include "core/desktop/session/row_list.h"
+#include "core/findings/run_comparison.h"
 #include <map>
 
 // What passes between the window and the worker. Everything here is a value, or shared and constant.
@@ -35,17 +34,9 @@ struct RunInfo {
 struct Evaluation {
     int rows = 0;
     Answers answers = {};
-    Scores scores = {};                           ///< Of the likeliest classes, whatever the decision.
-    Scores randomScores = {};                     ///< Of equally many random training rows. A baseline has none.
-    std::optional<ScoreIntervals> intervals = {}; ///< Once the run rests.
-    std::vector<std::vector<RocPoint>> roc = {};  ///< One per class.
-    std::vector<CalibrationBin> calibration = {};
-    Eigen::MatrixXi plainConfusion = {};
-    // By the run's decision.
-    std::vector<int> predicted = {};
-    Eigen::MatrixXi confusion = {};
-    std::vector<int> mistakes =
-        {}; ///< The most confident first. Of a numeric label, the rows outside their intervals, worst first.
+    Scores scores = {}; ///< Of the likeliest classes, whatever the decision.
+
+    std::vector<int> mistakes = {}; ///< As `mistakesOf` gives them.
 };
 
 /// The prediction under the cursor.
@@ -62,15 +53,7 @@ struct RowExplanation : RowEffects {
     Eigen::RowVectorXf cells; ///< With the user's changes.
     Answers unchanged;        ///< The answers without them.
     std::vector<float> reliance;
-};
-
-struct PointCard {
-    static constexpr int traitCount = 3;
-
-    PointSummary summary = {}; ///< Its asked rows are the selected ones.
-                               // These are filled in only for the cards in view.
-    std::vector<Neighbour> nearest = {};
-    std::optional<double> need = {}; ///< By how much the validation loss rises without it.
+    Answers votes = {}; ///< For vote, what each point says by itself. `reliance` weighs those.
 };
 
 struct PointReport {
@@ -89,7 +72,7 @@ struct Pane {
     const Snapshot* mapped = nullptr; ///< Which snapshot the map is of, for comparing only.
 };
 
-enum class Baseline : std::uint8_t { None, RandomRows, StartingRows, OtherModel, Learner };
+enum class Baseline : std::uint8_t { None, RandomRows, StartingRows, OtherModel, Learner, ComparedRun };
 
 struct BaselineScore {
     const Learner* learner = nullptr;
@@ -99,13 +82,58 @@ struct BaselineScore {
 /// Of those that have been trained, in their usual order.
 using BaselineScores = std::vector<BaselineScore>;
 
+/// The findings among the selected rows, or among all if there are fewer than two.
+struct Focus {
+    std::shared_ptr<const Findings> findings;
+    Selection selection = {}; ///< Null for all.
+    SliceScore score = {};
+    SliceScore scoreOfAll = {};
+    std::vector<EffectCurve> curves = {}; ///< Empty for all.
+    AnsweredRows heldOut = {};
+    std::vector<std::vector<RocPoint>> roc = {}; ///< Of those, for each class.
+    std::vector<int> selectedOfPoint = {};       ///< How many rows of each point's group.
+};
+
+/// Where the findings' export goes wrong, under the run's decision.
+struct Weaknesses {
+    std::shared_ptr<const std::vector<Slice>> slices;
+    std::vector<int> mistakes;         ///< Held-out rows, the worst first.
+    std::optional<EditOutcome> ofEdit; ///< If its points have just been edited.
+};
+
+/// A run on the shelf.
+struct ShelvedRun {
+    int id = 0;
+    std::string title;
+    std::shared_ptr<const Findings> findings = {}; ///< Null until they are ready.
+    bool hasSameSplit = true;                      ///< As the open run.
+
+    std::uint64_t seed = 0;
+    Scores scores = {}; ///< On the rows that all the runs held out.
+};
+
+struct ShelfView {
+    std::vector<ShelvedRun> runs; ///< The open one among them, the oldest first.
+    int open = 0;
+    int compared = -1; ///< These two are ids.
+    std::optional<RunComparison> comparison = {};
+    int scoredRows = 0;
+    int otherSeeds = 0;
+    std::vector<int> recurrences = {}; ///< For each of the open run's groups, in how many of those runs it is too.
+
+    const ShelvedRun* find(int id) const
+    {
+        const auto found = std::ranges::find(runs, id, &ShelvedRun::id);
+        return found == runs.end() ? nullptr : &*found;
+    }
+};
+
 /// What the window is showing, and so needs computed.
 struct ViewRequest {
     std::shared_ptr<const Dataset> data; ///< A request about other data than the run's is ignored.
     Plane plane;
     Region region;
     bool wantsMap = false;
-    bool wantsDistances = false;
     std::optional<Eigen::Vector2f> hover;
     int selected = -1;
     Baseline baseline = Baseline::None;
@@ -117,9 +145,12 @@ struct ViewRequest {
     Selection selection = {};
     int row = -1;                     ///< The selected one that is explained.
     std::map<int, float> whatIf = {}; ///< Other values for some of its features.
-    bool listsRows = false;
-    std::vector<int> cardsInView = {};
-    bool wantsEveryNeed = false;
+    bool showsStage = true;           ///< Otherwise a run goes at full speed, and its map waits for the end.
+    std::optional<RowQuery> rowQuery = {};
+    std::optional<int> slicedColumn = {}; ///< Of the table. -1 is all the important ones.
+
+    int colouredColumn = -1; ///< Of the table, or -1 for the label.
+    int comparedRun = -1;    ///< By its id. Without one, the latest other run.
 
     bool operator==(const ViewRequest&) const = default;
 };
@@ -134,17 +165,26 @@ struct Frame {
     Plane plane; ///< Of the maps and the probe.
     std::shared_ptr<const Probe> probe;
     std::shared_ptr<const PointReport> point;
-    std::shared_ptr<const std::vector<float>> distances; ///< From each point to its nearest training row.
+
     std::shared_ptr<const RowExplanation> explanation;
-    std::shared_ptr<const std::vector<PointCard>> cards;
-    std::shared_ptr<const Importance> importance;
-    std::shared_ptr<const Answers> selectionAnswers; ///< The answers to the first selected rows.
+    std::shared_ptr<const Binning> colouring;
+    std::optional<Scores> teacherScores; ///< On the test rows.
+
+    // These come when the run rests. After an edit or a step, the old ones stay until then.
+    std::shared_ptr<const Findings> findings;
+    bool findingsAreFresh = false;
+    std::shared_ptr<const Focus> focus;
+    std::shared_ptr<const Weaknesses> weaknesses;
+    std::shared_ptr<const std::vector<Slice>> slices; ///< Of the sliced column.
+    std::shared_ptr<const RowList> rowList;
+    std::shared_ptr<const ShelfView> shelf;
+    int waitingRuns = 0;
     Decision decision;
 
     Phase phase = Phase::Finished;
     int bestStep = 0;
-    int finalStep = 0;            ///< If the run does not stop early.
-    bool againstTheClock = false; ///< The time limit is likely to end the run, so finalStep is an estimate.
+    int finalStep = 0;
+    bool isEndKnown = false; ///< Otherwise the run decides as it goes, and finalStep only leaves it room.
     double seconds = 0;
     double secondsLeft = -1;
     bool playing = false;
@@ -152,7 +192,8 @@ struct Frame {
     bool canUndo = false;
     bool canRedo = false;
     bool unsaved = false;
-    std::string savePath; ///< Where this run was last saved or opened from, if anywhere.
+    int unsavedShelvedRun = -1; ///< The id of one that has edits to lose.
+    std::string savePath;       ///< Where this run was last saved or opened from, if anywhere.
 
     bool isPreparing = false; ///< It plays, but has yet to fit its teacher and choose its size.
     std::string activity;     ///< A job that holds the worker up, if any.

@@ -23,8 +23,10 @@ void Observer::Subject::show(const SnapshotPtr& snapshot)
 
 const Predict& Observer::Subject::prediction(const StopToken& stop)
 {
-    if (!predict)
-        predict = predictionOf(model.value().prepare(pane.snapshot->context, stop));
+    if (!predict) {
+        points = exportedBy != nullptr ? asExported(pane.snapshot->context, *exportedBy) : pane.snapshot->context;
+        predict = predictionOf(model.value().prepare(points, stop));
+    }
     return predict;
 }
 
@@ -36,6 +38,7 @@ void Observer::watch(const Run& run, const Overview& overview)
     fresh.m_learners = std::move(m_learners);
     fresh.m_learners.follow(run);
     fresh.m_main.model = run.model().model;
+    fresh.m_main.exportedBy = &run.data()->encoding;
     fresh.m_main.pane.title = "Distilled points, " + run.model().title;
     if (m_view.data == run.data()) { // The old map stays up until the new one is ready, which avoids a flash.
         fresh.m_view = m_view;
@@ -47,13 +50,13 @@ void Observer::watch(const Run& run, const Overview& overview)
 
 void Observer::redecide()
 {
-    m_inspector.outdate(false);
+    m_explanationIsFresh = false;
     for (Subject* subject : {&m_main, &m_baseline}) {
         subject->map = Quality::Stale;
         if (!subject->pane.evaluation)
             continue;
         Evaluation evaluation = *subject->pane.evaluation;
-        applyDecision(evaluation, m_run->data()->test.labels, m_run->decision());
+        evaluation.mistakes = mistakesOf(evaluation.answers, m_run->data()->test.labels, m_run->decision());
         subject->pane.evaluation = std::make_shared<const Evaluation>(std::move(evaluation));
     }
 }
@@ -64,12 +67,11 @@ void Observer::show(const SnapshotPtr& snapshot)
     if (snapshot == previous)
         return;
     m_main.show(snapshot);
-    m_probeIsFresh = m_relianceIsFresh = m_reportIsFresh = false;
-    m_distances.reset();
+    m_probeIsFresh = m_relianceIsFresh = m_reportIsFresh = m_explanationIsFresh = false;
     const bool resized = !previous || previous->context.size() != snapshot->context.size();
     m_nearby.reset();
-    m_inspector.outdate(resized);
     if (resized) {
+        m_explanation.reset();
         m_probe.reset();
         m_report.reset();
     }
@@ -77,13 +79,35 @@ void Observer::show(const SnapshotPtr& snapshot)
         updateBaseline();
 }
 
+void Observer::adopt(const Findings& findings)
+{
+    if (m_main.predict && m_main.points.parameters.errorQuantiles != findings.points().parameters.errorQuantiles) {
+        m_main.map = Quality::Stale;
+        m_probeIsFresh = m_explanationIsFresh = false;
+    }
+    m_main.points = findings.points();
+    m_main.predict = findings.predict;
+}
+
+void Observer::compareWith(const ShelvedRun* other)
+{
+    const ShelvedRun earlier = std::exchange(m_compared, other != nullptr ? *other : ShelvedRun());
+    if (m_view.baseline == Baseline::ComparedRun && earlier.findings != m_compared.findings) {
+        m_baseline = {};
+        updateBaseline();
+    }
+}
+
 void Observer::request(const ViewRequest& view, const std::optional<NamedModel>& baselineModel)
 {
     const ViewRequest old = std::exchange(m_view, view);
     m_baselineModel = baselineModel;
-    m_inspector.request(old, view);
-    if (view.row != old.row || view.whatIf != old.whatIf) // Someone is waiting for it.
-        m_dueAt[Explanation] = 0;
+    if (view.row != old.row)
+        m_explanation.reset();
+    if (view.row != old.row || view.whatIf != old.whatIf) {
+        m_explanationIsFresh = false;
+        m_dueAt[Explanation] = 0; // Someone is waiting for it.
+    }
     if (view.plane != old.plane) {
         m_main.pane.map = m_baseline.pane.map = nullptr;
         m_nearby.reset();
@@ -128,6 +152,27 @@ void Observer::updateBaseline()
     } else if (m_view.baseline == Baseline::OtherModel && m_baselineModel) {
         m_baseline.pane.title = "The same points, " + m_baselineModel->title;
         m_baseline.show(shown);
+    } else if (const std::shared_ptr<const Findings> other = m_compared.findings;
+               other && m_view.baseline == Baseline::ComparedRun) {
+        const std::shared_ptr<const Dataset> data = m_run->data();
+        const auto inOwnTerms = [=](const Answers& answers) {
+            return recoded(answers, other->data->encoding, data->encoding);
+        };
+        Context points(
+            {recoded(other->points().features, other->data->encoding, data->encoding), other->points().labels});
+        if (points.isRegression())
+            points.labels =
+                shown->context.labels.withNumbers(inOwnTerms(Answers::ofNumbers(points.labels.targets())).numbers());
+        m_baseline.pane.title = m_compared.title;
+        m_baseline.show(snapshotOf(std::move(points)));
+        m_baseline.predict = [=](const Matrix& rows, const StopToken& stop) {
+            return inOwnTerms(other->predict(recoded(rows, data->encoding, other->data->encoding), stop));
+        };
+        // Its export may have learnt the test rows.
+        m_baseline.pane.evaluation = std::make_shared<const Evaluation>(
+            evaluate([&](const Matrix&, const StopToken&) { return inOwnTerms(other->test.answers); }, data->test,
+                     m_run->decision(), {}));
+        m_baseline.evaluation = Quality::Full;
     } else if (const FittedLearner* fitted =
                    m_view.baseline == Baseline::Learner ? m_learners.find(m_view.baselineName) : nullptr) {
         m_baseline.pane.title = "Rival: " + learnerNamed(m_view.baselineName).title;
@@ -139,10 +184,9 @@ void Observer::updateBaseline()
 bool Observer::work(bool playing, const Interruptions& interruptions)
 {
     const double now = m_clock.seconds();
-    // Refining a point that is being dragged would only hold up its next position.
-    const bool isPreview = m_main.pane.snapshot->edited && !m_main.pane.snapshot->validation;
+
     std::optional<Chore> next;
-    for (const Chore chore : {Explanation, Maps, Probabilities, Evaluations, Reliance, Report, Cards}) {
+    for (const Chore chore : {Explanation, Maps, Probabilities, Evaluations, Reliance, Report}) {
         // The first that is due. At rest, if none is, the one that will be due soonest.
         const bool isSooner = !next || (m_dueAt[*next] > now && m_dueAt[chore] < m_dueAt[*next]);
         if (isStale(chore) && isSooner && (!playing || m_dueAt[chore] <= now))
@@ -151,7 +195,7 @@ bool Observer::work(bool playing, const Interruptions& interruptions)
     if (!playing && isStale(Explanation))
         next = Explanation;
     if (!next)
-        return !playing && !isPreview && refine(interruptions.any);
+        return false;
 
     perform(*next, interruptions);
     // A projection says less than a whole boundary does, so it gets less of the time. Quick steps leave more of it.
@@ -169,8 +213,7 @@ void Observer::describe(Frame& frame) const
     frame.plane = m_view.plane;
     frame.probe = m_probe;
     frame.point = m_report;
-    frame.distances = m_distances;
-    m_inspector.describe(frame);
+    frame.explanation = m_explanation;
 }
 
 bool Observer::isStale(Chore chore) const
@@ -180,11 +223,9 @@ bool Observer::isStale(Chore chore) const
     };
     switch (chore) {
     case Explanation:
-        return m_view.data == m_run->data() && m_inspector.owesExplanation(m_view);
-    case Cards:
-        return m_inspector.owesCards(m_view);
+        return m_view.data == m_run->data() && m_view.row >= 0 && !m_explanationIsFresh;
     case Maps:
-        return wantsMaps() && either(&Subject::map);
+        return wantsMaps() && m_view.showsStage && either(&Subject::map);
     case Probabilities:
         return m_view.hover && !m_probeIsFresh;
     case Evaluations:
@@ -199,7 +240,6 @@ bool Observer::isStale(Chore chore) const
 void Observer::perform(Chore chore, const Interruptions& interruptions)
 {
     const Model& model = m_run->model().model;
-    const Context& context = m_main.pane.snapshot->context;
     if (chore == Maps || chore == Evaluations) {
         for (Subject* subject : {&m_main, &m_baseline}) {
             if (subject->pane.snapshot && chore == Maps && subject->map == Quality::Stale)
@@ -210,20 +250,14 @@ void Observer::perform(Chore chore, const Interruptions& interruptions)
     } else if (chore == Probabilities) {
         probe(interruptions.urgent);
     } else if (chore == Explanation) {
-        // A test row is set against its label, and listed among the mistakes, by points that have not learnt it.
-        const Context& tested = m_run->testable(*m_main.pane.snapshot);
-        if (&tested != &context && RealRows(*m_run->data()).testRowOf(m_view.row) >= 0)
-            m_inspector.explainRow(
-                {*m_run, *m_overview, m_view, tested, predictionOf(model.prepare(tested, interruptions.urgent))},
-                interruptions.urgent);
-        else
-            m_inspector.explainRow(scope(interruptions.urgent), interruptions.urgent);
-    } else if (chore == Cards) {
-        m_inspector.makeCards(scope(interruptions.urgent), interruptions.urgent);
+        const Predict& predict = m_main.prediction(interruptions.urgent);
+        m_explanation = std::make_shared<const RowExplanation>(
+            explainRow(*m_run, m_main.points, predict, m_view, interruptions.urgent));
+        m_explanationIsFresh = true;
     } else if (chore == Reliance) {
         Probe fuller = *m_probe;
-        fuller.reliance =
-            relianceAt(model, context, hoveredRow(), predictedClasses(fuller.answers.outputs())[0], interruptions.any);
+        fuller.reliance = relianceAt(model, m_main.points, hoveredRow(), predictedClasses(fuller.answers.outputs())[0],
+                                     interruptions.any);
         m_probe = std::make_shared<const Probe>(std::move(fuller));
         m_relianceIsFresh = true;
     } else {
@@ -235,25 +269,17 @@ void Observer::perform(Chore chore, const Interruptions& interruptions)
 
 bool Observer::refine(const StopToken& stop)
 {
-    for (Subject* subject : {&m_main, &m_baseline}) {
-        if (subject->pane.snapshot && wantsMaps() && subject->map != Quality::Full) {
-            updateMap(*subject, Quality::Full, stop);
-            return true;
-        }
-        if (subject->pane.snapshot && subject->evaluation != Quality::Full) {
-            updateEvaluation(*subject, Quality::Full, stop);
-            return true;
-        }
-    }
-    if (!m_main.pane.evaluation->intervals) {
-        addIntervals(stop);
+    const auto refineOne = [&](Subject& subject) {
+        const bool lacksMap = wantsMaps() && subject.map != Quality::Full;
+        if (!subject.pane.snapshot || (!lacksMap && subject.evaluation == Quality::Full))
+            return false;
+        if (lacksMap)
+            updateMap(subject, subject.map == Quality::Stale ? Quality::Quick : Quality::Full, stop);
+        else
+            updateEvaluation(subject, Quality::Full, stop);
         return true;
-    }
-    if (!m_view.wantsDistances || m_distances)
-        return m_inspector.refine(scope(stop), stop);
-    m_distances = std::make_shared<const std::vector<float>>(
-        distancesToNearest(m_main.pane.snapshot->context.features, m_run->data()->training.features, stop));
-    return true;
+    };
+    return refineOne(m_main) || refineOne(m_baseline);
 }
 
 void Observer::updateMap(Subject& subject, Quality quality, const StopToken& stop)
@@ -284,30 +310,13 @@ void Observer::updateEvaluation(Subject& subject, Quality quality, const StopTok
     const LabelledRows rows = test.head(quality == Quality::Full ? fullTestRows : quickTestRows);
     const Context& context = m_run->testable(*subject.pane.snapshot);
     const bool isShown = &context == &subject.pane.snapshot->context;
-    Evaluation evaluation =
-        evaluate(isShown ? subject.prediction(stop) : predictionOf(subject.model.value().prepare(context, stop)), rows,
-                 m_run->decision(), stop);
-    if (&subject == &m_main) {
-        const std::pair key(context.size(), rows.size());
-        if (!m_randomScores.contains(key))
-            m_randomScores[key] =
-                m_run->baselineModel().model.score(m_run->randomRowsFor(context, 0, stop), rows, stop);
-        evaluation.randomScores = m_randomScores[key];
-    }
+    Evaluation evaluation = evaluate(
+        isShown ? subject.prediction(stop)
+                : predictionOf(subject.model.value().prepare(asExported(context, m_run->data()->encoding), stop)),
+        rows, m_run->decision(), stop);
+
     subject.pane.evaluation = std::make_shared<const Evaluation>(std::move(evaluation));
     subject.evaluation = test.size() <= quickTestRows ? Quality::Full : quality;
-}
-
-void Observer::addIntervals(const StopToken& stop)
-{
-    Evaluation evaluation = *m_main.pane.evaluation;
-    const Dataset& data = *m_run->data();
-    const std::vector<int> bundles =
-        data.ownTest ? std::vector<int>() : bundlesOf(*data.table, data.group, data.split.test);
-    evaluation.intervals =
-        comparePaired(evaluation.answers, {evaluation.answers}, data.test.head(evaluation.rows).labels, stop, bundles)
-            .ownIntervals;
-    m_main.pane.evaluation = std::make_shared<const Evaluation>(std::move(evaluation));
 }
 
 void Observer::probe(const StopToken& stop)
@@ -326,11 +335,6 @@ void Observer::probe(const StopToken& stop)
     }
     m_probe = std::make_shared<const Probe>(std::move(found));
     m_probeIsFresh = true;
-}
-
-Inspector::Scope Observer::scope(const StopToken& stop)
-{
-    return {*m_run, *m_overview, m_view, m_main.pane.snapshot->context, m_main.prediction(stop)};
 }
 
 Matrix Observer::hoveredRow() const

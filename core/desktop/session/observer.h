@@ -3,7 +3,7 @@
 #include "core/base/stopwatch.h"
 #include "core/desktop/geometry/nearby_answers.h"
 #include "core/desktop/session/baselines.h"
-#include "core/desktop/session/inspector.h"
+#include "core/desktop/session/frame.h"
 
 namespace icd {
 
@@ -23,6 +23,10 @@ public:
     /// The run has another decision.
     void redecide();
     void show(const SnapshotPtr& snapshot);
+    /// Of the snapshot on show. Their export has the last word on its intervals.
+    void adopt(const Findings& findings);
+    /// For Baseline::ComparedRun.
+    void compareWith(const ShelvedRun* other);
     /// `baselineModel` is needed only for Baseline::OtherModel.
     void request(const ViewRequest& view, const std::optional<NamedModel>& baselineModel);
     /// Trains another learner on the run's split, unless that has been done, and shows it if it is asked for.
@@ -31,17 +35,21 @@ public:
 
     /// Does one chore, if one is due.
     bool work(bool playing, const Interruptions& interruptions);
+    /// Sharpens one map or score, if any is left. For when the run rests.
+    bool refine(const StopToken& stop);
     void describe(Frame& frame) const;
 
 private:
     enum class Quality : std::uint8_t { Stale, Quick, Full };
-    enum Chore : std::uint8_t { Explanation, Maps, Probabilities, Evaluations, Reliance, Report, Cards, ChoreCount };
+    enum Chore : std::uint8_t { Explanation, Maps, Probabilities, Evaluations, Reliance, Report, ChoreCount };
 
     /// One context under one model, and how fresh what is known of it is.
     struct Subject {
         std::optional<Model> model;
         Pane pane;
-        Predict predict; ///< Empty until it is needed.
+        Predict predict;                      ///< Empty until it is needed.
+        const Encoding* exportedBy = nullptr; ///< If the points are to be read as an export would hold them.
+        Context points = {};                  ///< What `predict` reads.
         Quality map = Quality::Stale;
         Quality evaluation = Quality::Stale;
         double secondsPerQuery = 0; ///< 0 until a map has been timed.
@@ -53,29 +61,28 @@ private:
     void updateBaseline();
     bool isStale(Chore chore) const;
     void perform(Chore chore, const Interruptions& interruptions);
-    bool refine(const StopToken& stop);
     void updateMap(Subject& subject, Quality quality, const StopToken& stop);
     void updateEvaluation(Subject& subject, Quality quality, const StopToken& stop);
-    void addIntervals(const StopToken& stop);
+
     void probe(const StopToken& stop);
     Matrix hoveredRow() const;
-    Inspector::Scope scope(const StopToken& stop);
+
     bool wantsMaps() const { return m_view.data == m_run->data() && m_view.wantsMap; }
 
     const Run* m_run = nullptr;
     const Overview* m_overview = nullptr;
     ViewRequest m_view;
-    Inspector m_inspector;
+    ShelvedRun m_compared;
     std::optional<NamedModel> m_baselineModel;
     Baselines m_learners;
     Subject m_main;
-    Subject m_baseline;                                   ///< Has no snapshot unless there is a baseline.
-    std::map<std::pair<int, int>, Scores> m_randomScores; ///< By points and test rows.
+    Subject m_baseline; ///< Has no snapshot unless there is a baseline.
 
     std::optional<NearbyAnswers> m_nearby; ///< For probes between the rows.
     std::shared_ptr<const Probe> m_probe;
     std::shared_ptr<const PointReport> m_report;
-    std::shared_ptr<const std::vector<float>> m_distances;
+    std::shared_ptr<const RowExplanation> m_explanation;
+    bool m_explanationIsFresh = false;
     bool m_probeIsFresh = false;
     bool m_relianceIsFresh = false;
     bool m_reportIsFresh = false;

@@ -3,6 +3,8 @@
 #include "core/desktop/geometry/nearby_answers.h"
 #include "core/learners/decision_tree.h"
 
+#include "core/base/neighbours.h"
+#include "core/findings/real_rows.h"
 #include <set>
 
 namespace icd {
@@ -25,18 +27,35 @@ float jitterOf(const Dataset& data, const LabelledRows& rows, int column)
     return jitterShare * *std::min_element(gaps.begin() + 1, gaps.end());
 }
 
-/// The first, unless a later one is clearly better at telling a validation row's class from its neighbours'.
-const Plane& clearestProjection(const Overview& overview, const LabelledRows& validation)
+/// The plane on which a validation row's label is best told from its neighbours', once each has its handicap in Brier's
+/// score. The plainer an axis, the more it says.
+Plane clearestOf(const std::vector<std::pair<Plane, float>>& planes, const Overview& overview,
+                 const LabelledRows& validation)
 {
-    constexpr std::array handicaps{0.0F, 0.01F, 0.05F}; // In Brier's score. The plainer an axis, the more it says.
     std::pair best(std::numeric_limits<float>::infinity(), 0);
-    for (int index = 0; index < std::ssize(overview.projections); ++index) {
-        const Plane& plane = overview.projections[index];
+    for (int index = 0; index < std::ssize(planes); ++index) {
+        const auto& [plane, handicap] = planes[index];
         const NearbyAnswers labels(plane, overview.trainingOn(plane), overview.training.labels.targets());
         const Matrix errors = labels.at(plane.place(validation.features)) - validation.labels.targets();
-        best = std::min(best, {errors.rowwise().squaredNorm().mean() + handicaps.at(index), index});
+        best = std::min(best, {errors.rowwise().squaredNorm().mean() + handicap, index});
     }
-    return overview.projections[best.second];
+    return planes[best.second].first;
+}
+
+/// By the errors of nearest neighbours on each. The allowance is a fifth of the labels' variance.
+bool isNearlyAsClear(const Plane& plain, const Plane& other, const LabelledRows& rows, const LabelledRows& validation)
+{
+    const Matrix known = rows.labels.targets();
+    const Matrix asked = validation.labels.targets();
+    const auto errorOn = [&](const Plane& plane) {
+        const Eigen::MatrixXi nearest = nearestAmong(plane.place(validation.features), plane.place(rows.features),
+                                                     static_cast<int>(std::sqrt(rows.size())));
+        float error = 0;
+        for (int row = 0; row < validation.size(); ++row)
+            error += (known(nearest.row(row), Eigen::indexing::all).colwise().mean() - asked.row(row)).squaredNorm();
+        return error;
+    };
+    return errorOn(plain) - errorOn(other) <= 0.2F * (asked.rowwise() - known.colwise().mean()).squaredNorm();
 }
 
 } // namespace
@@ -51,25 +70,51 @@ Matrix Overview::testOn(const Plane& plane) const
     return plane.isFlat() ? plane.project(test) : testAmongNeighbours;
 }
 
-Overview makeOverview(const Dataset& data)
+std::vector<int> Overview::gapsOn(const Plane& plane) const
+{
+    std::vector<int> rows;
+    if (plane.kind() == Plane::Kind::Columns && !gaps.empty())
+        std::ranges::set_union(gaps[plane.column(0)], gaps[plane.column(1)], std::back_inserter(rows));
+    return rows;
+}
+
+Overview makeOverview(const Dataset& data, const Overview* earlier)
 {
     // More marks than these would only hide each other.
     Overview overview{data.training.head(Overview::mostTrainingRows), data.test.head(Overview::mostTestRows)};
     const LabelledRows& rows = overview.training;
     overview.tellingPairs = pairsByRelevance(rows, 6);
     overview.pixels = Pixels(data);
-    for (int column = 0; column < rows.columns(); ++column)
+    const RealRows real(data);
+    for (int column = 0; column < rows.columns(); ++column) {
         overview.jitter.push_back(jitterOf(data, rows, column));
+        std::vector<int>& gaps = overview.gaps.emplace_back(
+            indices(data.encoding.features[column].missingShare > 0 ? rows.size() + overview.test.size() : 0));
+        std::erase_if(gaps, [&](int row) {
+            return !real.isFilledIn(row < rows.size() ? row : real.ofTest(row - rows.size()), column);
+        });
+    }
     if (rows.columns() <= 2) {
-        overview.firstPlane = overview.planeOf(0, rows.columns() - 1);
+        overview.firstPlane = overview.clearestProjection = overview.planeOf(0, rows.columns() - 1);
         return overview;
     }
-    const Plane principal = Plane::ofPrincipalComponents(rows.features);
-    const Plane neighbours = Plane::ofNeighbours(rows.head(1200).features);
-    overview.projections = {principal, Plane::separating(data.learning().head(3000), principal), neighbours};
-    overview.trainingAmongNeighbours = neighbours.project(rows);
-    overview.testAmongNeighbours = neighbours.project(overview.test);
-    overview.firstPlane = clearestProjection(overview, data.validation.head(1000));
+    if (earlier != nullptr) {
+        overview.projections = earlier->projections;
+    } else {
+        const Plane principal = Plane::ofPrincipalComponents(rows.features);
+        overview.projections = {principal, Plane::separating(data.learning().head(3000), principal),
+                                Plane::ofNeighbours(rows.head(1200).features)};
+    }
+    const std::vector<Plane>& projections = overview.projections;
+    overview.trainingAmongNeighbours = projections[2].project(rows);
+    overview.testAmongNeighbours = projections[2].project(overview.test);
+    const LabelledRows validation = data.validation.head(1000);
+    overview.clearestProjection =
+        clearestOf({{projections[0], 0}, {projections[1], 0.01F}, {projections[2], 0.05F}}, overview, validation);
+    const ColumnPair& pair = overview.tellingPairs[0];
+    const Plane columns = overview.planeOf(pair.first, pair.second);
+    overview.firstPlane =
+        isNearlyAsClear(columns, overview.clearestProjection, rows, validation) ? columns : overview.clearestProjection;
     return overview;
 }
 

@@ -18,18 +18,26 @@ struct Overview {
     std::vector<ColumnPair> tellingPairs = {};
     std::vector<float> jitter = {}; ///< For each column. It is 0 unless the column has few values.
     Pixels pixels = {};
-    Plane firstPlane = {}; ///< The data's own columns, or the projection that keeps the classes furthest apart.
+    Plane clearestProjection = {}; ///< The one that keeps the classes furthest apart, or else the data's own columns.
+    Plane firstPlane = {};         ///< The two columns that tell most, where that is nearly as clear.
     // On the neighbour map, where placing them is slow.
     Matrix trainingAmongNeighbours = {};
     Matrix testAmongNeighbours = {};
+
+    /// For each column, the rows of those two that lack a number there, and so are read as its mean. Test rows come
+    /// last.
+    std::vector<std::vector<int>> gaps = {};
 
     Plane planeOf(int x, int y) const { return Plane::ofColumns(x, y, training.columns(), {jitter[x], jitter[y]}); }
     // Where the rows are drawn: [rows, 2].
     Matrix trainingOn(const Plane& plane) const;
     Matrix testOn(const Plane& plane) const;
+    /// Those that have no real place on a plane of columns.
+    std::vector<int> gapsOn(const Plane& plane) const;
 };
 
-Overview makeOverview(const Dataset& data);
+/// It keeps the projections of an `earlier` one, of the same rows and columns.
+Overview makeOverview(const Dataset& data, const Overview* earlier = nullptr);
 
 /// Around the data, and around `points` too if they are given.
 Region fittedRegion(const Overview& overview, const Plane& plane, const LabelledRows* points = nullptr);

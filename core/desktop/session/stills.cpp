@@ -28,10 +28,11 @@ Pane stillOf(const Run& run, const Overview& overview, const ViewRequest& view, 
              const StopToken& stop)
 {
     Pane still{.snapshot = run.history().at(step)};
-    const Predict context = predictionOf(run.model().model.prepare(still.snapshot->context, stop));
-    still.evaluation = std::make_shared<const Evaluation>(
-        evaluate(predictionOf(run.model().model.prepare(run.testable(*still.snapshot), stop)),
-                 run.data()->test.head(10'000), run.decision(), stop));
+    const Predict context =
+        predictionOf(run.model().model.prepare(asExported(still.snapshot->context, run.data()->encoding), stop));
+    still.evaluation = std::make_shared<const Evaluation>(evaluate(
+        predictionOf(run.model().model.prepare(asExported(run.testable(*still.snapshot), run.data()->encoding), stop)),
+        run.data()->test.head(10'000), run.decision(), stop));
     if (view.wantsMap)
         still.map =
             std::make_shared<const DecisionMap>(mapOfView(context, overview, view, run.decision(), detail, stop));

@@ -10,8 +10,8 @@ namespace icd {
 /// Where a run's starting point comes from, which decides when there is work to lose.
 enum class Origin : std::uint8_t {
     Example, ///< Never: it can be made again in a moment.
-    File,    ///< From the first step.
-    ByHand,  ///< At once: painted data, or an example with edited points.
+    File,    ///< Once it has taken real time, or has been edited.
+    ByHand,  ///< At once: painted, pasted or recovered data, or an example with edited points.
 };
 
 /// All that undo brings back.
@@ -21,6 +21,8 @@ struct Memento {
     int shownStep = 0;
     Origin origin = Origin::File;
     std::string savePath;
+    int runId = 0;   ///< Its place on the shelf.
+    int version = 0; ///< Another at every change, so that a saved state is known again.
 };
 
 class UndoStack {

@@ -2,18 +2,31 @@
 
 #include "core/data/writing/export_paths.h"
 #include "core/desktop/session/analysis.h"
+#include "core/desktop/session/edits.h"
+#include "core/findings/report.h"
 #include "core/nn/tensors/gpus.h"
 #include "core/pipeline/pipeline.h"
 #include "core/pipeline/saving/run_file.h"
+#include <bit>
 
 namespace icd {
 namespace {
 
-constexpr double noMoreWork = std::numeric_limits<double>::infinity();
 /// Even at full speed, a replay should be something to watch.
 constexpr double maxReplayedSnapshotsPerSecond = 240;
 constexpr double warmUpStepsPerSecond = 4; // At most, so that they last while the teacher is fitted.
-constexpr double errandPollSeconds = 0.02;
+constexpr double secondsWorthKeeping = 30; // A quicker run is soon made again from its file.
+
+/// Unless it asks for another split.
+Request keepingSplit(Request request, const Request& earlier)
+{
+    if (request.split != earlier.split)
+        return request;
+    request.split.seed = earlier.splitSeed() == request.seed ? std::nullopt : std::optional(earlier.splitSeed());
+    request.split.recipe =
+        earlier.splitRecipe() == request.recipe ? std::nullopt : std::optional(earlier.splitRecipe());
+    return request;
+}
 
 NamedModel movedTo(const NamedModel& named, Device device)
 {
@@ -32,9 +45,17 @@ void Workbench::open(const Opening& opening, const StopToken& stop)
 {
     const Inputs inputs = readInputs(opening.request, opening.inputs, {}, {}, stop);
     const bool isRestart = m_run && m_run->setup().inputs.table == inputs.table;
-    const NamedModel named = freshModel(modelFor(opening.request, inputs));
-    replaceRun(std::make_unique<Run>(startRun(opening.request, inputs, named, stop, m_run.get())), opening.origin);
-    m_savePath = isRestart ? m_savePath : "";
+    const Request request = isRestart ? keepingSplit(opening.request, m_run->request()) : opening.request;
+    const NamedModel named = freshModel(modelFor(request, inputs));
+    auto run = std::make_unique<Run>(startRun(request, inputs, named, stop, m_run.get()));
+    const bool isOther = isRestart && (request != m_run->request() || named.sha256 != m_run->model().sha256);
+    const bool plays = isOther && (m_playing || (m_run->isFinished() && m_history->last()->step > 0));
+    if (isOther)
+        shelve();
+    replaceRun(std::move(run), opening.origin);
+    m_savePath = isRestart && !isOther ? m_savePath : "";
+    if (plays)
+        play();
 }
 
 void Workbench::openSaved(const std::string& path, const std::string& spareModel, bool insist)
@@ -52,17 +73,19 @@ void Workbench::openSaved(const std::string& path, const std::string& spareModel
                   fmt::format("{}, so the run is shown with {} instead", absent.note().cause, chosen->title),
                   absent.note().remedy});
     }
-    replaceRun(std::make_unique<Run>(saved, *chosen), Origin::File);
+    // A recovered run is still unsaved work. It moves into this program's own recovery file.
+    const bool isRecovered = isAbandoned(path);
+    replaceRun(std::make_unique<Run>(saved, *chosen), isRecovered ? Origin::ByHand : Origin::File);
     if (m_run->isFinished())
         seek(m_run->best().step);
     else
         show(m_run->history().last());
-    // A recovered run is still unsaved work. It moves into this program's own recovery file.
-    m_unsaved = isAbandoned(path);
-    m_savePath = m_unsaved ? "" : path;
 
-    if (!m_unsaved)
+    m_savePath = isRecovered ? "" : path;
+    if (!isRecovered) {
+        markSafe(path);
         return;
+    }
     try {
         m_autosave.saveNow(*m_run);
         discardIfAbandoned(path);
@@ -97,7 +120,8 @@ void Workbench::decide(const std::shared_ptr<const Dataset>& data, const Decisio
         return;
     m_run->setDecision(decision);
     m_observer.redecide();
-    m_unsaved = m_origin != Origin::Example;
+    m_version = ++m_lastId;
+    m_shelfViewIsFresh = false;
 }
 
 void Workbench::save(const std::string& path)
@@ -105,7 +129,7 @@ void Workbench::save(const std::string& path)
     refuseToOverwriteSource(*run().data()->table, path);
     saveRun(m_run->saved(), path);
     m_savePath = path;
-    markSafe();
+    markSafe(path);
 }
 
 void Workbench::noteExport()
@@ -114,10 +138,30 @@ void Workbench::noteExport()
         markSafe();
 }
 
-void Workbench::markSafe()
+void Workbench::markSafe(const std::string& savePath)
 {
-    m_unsaved = false;
+    if (savePath.empty())
+        m_exportedVersions.insert(m_version);
+    else
+        m_savedVersions[savePath] = m_version;
     m_autosave.discard();
+}
+
+bool Workbench::isUnsaved() const
+{
+    const bool isWork =
+        m_origin == Origin::ByHand ||
+        (m_origin == Origin::File &&
+         (m_run->seconds() > secondsWorthKeeping || !m_run->decision().isPlain() || wasEditedBy(*m_history, maxSteps)));
+    return isWork && !m_exportedVersions.contains(m_version) &&
+           std::ranges::none_of(m_savedVersions, [&](const auto& saved) { return saved.second == m_version; });
+}
+
+void Workbench::pause()
+{
+    m_playing = false;
+    m_waitingRuns.clear();
+    m_runToReturnTo = -1;
 }
 
 void Workbench::play()
@@ -128,6 +172,7 @@ void Workbench::play()
     if (m_run->isFinished() && isAtEnd)
         seek(m_run->needsConcluding() ? m_history->last()->step : 0);
     m_playing = true;
+    m_analyst.drop();
     m_nextStepAt = m_clock.seconds();
     m_sinceStep.restart();
 }
@@ -176,11 +221,21 @@ void Workbench::commit(const std::shared_ptr<const Dataset>& data, const Snapsho
     if (!m_run || data != m_run->data())
         return;
     show(m_history->at(edited.step)); // In place of any preview, should the edit be refused.
+    const SnapshotPtr unedited = m_shown;
     Memento before = memento();
     m_run->edit(edited.step, edited.context, edited.pinned, stop, edited.twin);
     m_undo.push(std::move(before));
     m_origin = m_origin == Origin::Example ? Origin::ByHand : m_origin;
     noteChange();
+    m_lastEdit = {unedited, m_shown};
+}
+
+void Workbench::addPointFor(const std::shared_ptr<const Dataset>& data, const std::vector<int>& rows,
+                            const StopToken& stop)
+{
+    pause();
+    if (m_run && data == m_run->data())
+        commit(data, withPointForRows(*m_shown, *data, rows), stop);
 }
 
 void Workbench::undo()
@@ -197,8 +252,11 @@ void Workbench::redo()
 
 void Workbench::setView(const ViewRequest& view)
 {
+    m_view.showsStage = view.showsStage;
     if (!m_run || view.data != m_run->data())
         return;
+    m_shelfViewIsFresh = m_shelfViewIsFresh && view.comparedRun == m_view.comparedRun;
+    m_view = view;
     std::optional<NamedModel> baseline;
     if (view.baseline == Baseline::OtherModel) {
         try {
@@ -221,10 +279,10 @@ void Workbench::fitBaseline(const Learner& learner, const StopToken& stop)
 
 double Workbench::work(const Interruptions& interruptions)
 {
-    if (m_run && m_observer.work(m_playing, interruptions))
+    if (m_run && (m_observer.work(m_playing, interruptions) || (m_playing && slice(interruptions.urgent))))
         return 0;
     if (!m_playing)
-        return noMoreWork;
+        return m_run ? workAtRest(interruptions.any) : noMoreWork;
     const double now = m_clock.seconds();
     if (now < m_nextStepAt)
         return m_nextStepAt - now;
@@ -238,6 +296,8 @@ double Workbench::work(const Interruptions& interruptions)
     }
     const int from = m_shown->step;
     advance(interruptions.urgent);
+    if (!m_view.showsStage)
+        return 0;
     const double interval =
         std::max((m_shown->step - from) /
                      (m_teaching && !m_teaching->isDone() ? std::min(m_speed, warmUpStepsPerSecond) : m_speed),
@@ -258,26 +318,37 @@ Frame Workbench::frame() const
     frame.phase = distiller.schedule().phase;
     frame.bestStep = m_run->best().step;
     frame.finalStep = std::max(m_history->last()->step, distiller.schedule().step + m_run->stepsLeft());
-    frame.againstTheClock = m_run->isAgainstTheClock();
-    if (frame.againstTheClock) // An estimate, which should not make the timeline tremble.
-        frame.finalStep = (frame.finalStep / 100 + 1) * 100;
+    const DistillSettings& settings = m_run->settings();
+    const bool mayStopEarly = settings.choosesPoints || (settings.patience > 0 && settings.patience < settings.steps);
+    frame.isEndKnown = !m_run->isAgainstTheClock() && (frame.phase != Phase::Learning || !mayStopEarly);
+    if (!frame.isEndKnown) // In strides, so that the timeline does not tremble.
+        frame.finalStep =
+            std::min<int>(frame.finalStep, static_cast<int>(std::bit_ceil(64U + m_history->last()->step * 5U / 4)));
     frame.seconds = m_run->seconds();
-    frame.secondsLeft =
-        m_run->secondsLeft() < 0 ? -1 : std::max(m_run->secondsLeft(), m_run->stepsLeft() * m_paceSeconds);
+    frame.secondsLeft = m_run->secondsLeft() < 0 || !frame.isEndKnown
+                            ? -1
+                            : std::max(m_run->secondsLeft(), m_run->stepsLeft() * m_paceSeconds);
     if (m_run->settings().minutes > 0) // Drawing slows the steps, but does not count towards the limit.
         frame.secondsLeft =
             std::min(frame.secondsLeft, std::max(0.0, 60 * m_run->settings().minutes - m_run->seconds()));
     frame.decision = m_run->decision();
     frame.playing = m_playing;
-    frame.isPreparing =
-        m_playing && (m_run->needsPreparing() || (m_run->needsConcluding() && m_shown == m_history->last()));
+    frame.isPreparing = m_playing && ((m_run->needsPreparing() && !(m_run->isWarmingUp() && m_view.showsStage)) ||
+                                      (m_run->needsConcluding() && m_shown == m_history->last()));
     if (frame.isPreparing)
         frame.activity = m_run->isFinished() ? "Learning from every row"
                          : m_run->teacher()  ? "Choosing the size"
                                              : "Fitting the teacher";
     frame.canUndo = m_undo.canUndo();
     frame.canRedo = m_undo.canRedo();
-    frame.unsaved = m_unsaved;
+    frame.unsaved = isUnsaved();
+    frame.teacherScores = m_run->setup().teacherScores;
+    frame.findings = m_analysis.findings;
+    frame.findingsAreFresh = frame.findings && m_analysed == m_shown;
+    m_slicer.describe(frame);
+    frame.shelf = m_shelfView;
+    frame.unsavedShelvedRun = m_shelf.firstWithUnsavedEdits();
+    frame.waitingRuns = static_cast<int>(m_waitingRuns.size());
     frame.savePath = m_savePath;
     return frame;
 }
@@ -336,7 +407,7 @@ NamedModel Workbench::freshModel(const std::string& name)
 
 Memento Workbench::memento() const
 {
-    return {m_run->saved(), m_run->model(), m_shown->step, m_origin, m_savePath};
+    return {m_run->saved(), m_run->model(), m_shown->step, m_origin, m_savePath, m_runId, m_version};
 }
 
 void Workbench::replaceRun(std::unique_ptr<Run> run, Origin origin)
@@ -344,8 +415,8 @@ void Workbench::replaceRun(std::unique_ptr<Run> run, Origin origin)
     if (m_run)
         m_undo.push(memento());
     install(std::move(run), origin);
-    markSafe();
-    m_unsaved = origin == Origin::ByHand;
+    m_runId = m_version = ++m_lastId;
+    m_autosave.discard();
     seek(0);
 }
 
@@ -354,24 +425,55 @@ void Workbench::restore(const Memento& memento)
     SavedRun earlier = memento.run;
     if (!earlier.teacher && earlier.data == m_run->data()) // It was fitted meanwhile.
         std::tie(earlier.teacher, earlier.teacherScores) = std::tie(m_run->teacher(), m_run->setup().teacherScores);
-    install(std::make_unique<Run>(earlier, movedTo(memento.model, device())), memento.origin);
-    m_unsaved = m_origin == Origin::ByHand || (m_origin == Origin::File && m_history->last()->step > 0);
+    auto run = std::make_unique<Run>(earlier, movedTo(memento.model, device()));
+    if (memento.runId != m_runId)
+        shelve();
+    const std::optional<RunShelf::Entry> shelved = m_shelf.take(memento.runId);
+    install(std::move(run), memento.origin);
+    m_runId = memento.runId;
+    m_version = memento.version;
     m_savePath = memento.savePath;
 
     seek(memento.shownStep);
+    if (shelved && shelved->findings && shelved->memento.version == m_version &&
+        shelved->memento.shownStep == m_shown->step) {
+        m_analysis = {*shelved->findings};
+        m_analysed = m_shown;
+        if (m_analysis.findings)
+            m_observer.adopt(*m_analysis.findings);
+    }
 }
 
 void Workbench::install(std::unique_ptr<Run> run, Origin origin)
 {
     const std::shared_ptr<const Dataset>& data = run->data();
     const NamedModel& named = run->model();
+    const bool keepsMap =
+        m_info && haveSameSplit(*m_info->data, *data) && m_info->data->training.columns() == data->training.columns();
     auto overview =
-        m_info && m_info->data == data ? m_info->overview : std::make_shared<const Overview>(makeOverview(*data));
+        m_info && m_info->data == data
+            ? m_info->overview
+            : std::make_shared<const Overview>(makeOverview(*data, keepsMap ? m_info->overview.get() : nullptr));
+    if (!m_info || m_info->data != data) {
+        const bool showsStage = m_view.showsStage;
+        m_view = {};
+        m_view.data = data;
+        m_view.showsStage = showsStage;
+        m_slicer = {};
+    }
     m_info = std::make_shared<const RunInfo>(
         RunInfo{data, std::move(overview), run->settings(), named.name, named.title, named.attribution(),
                 named.model.info(), named.model.device(), run->notes(), m_deviceNotes, run->request()});
     m_teaching.reset();
+    m_wholeTable.reset();
     m_concluding.reset();
+    m_analyst.drop();
+    m_analysis = {};
+    m_analysed.reset();
+    m_shelf.keepOnly(run->setup().inputs.table);
+    m_shelfView.reset();
+
+    m_shelfViewIsFresh = false;
     m_run = std::move(run);
     m_origin = origin;
     if (m_info->settings.points != m_run->points())
@@ -403,9 +505,16 @@ void Workbench::noteChange()
         showSettings();
     m_history = std::make_shared<const History>(m_run->history());
     show(m_history->last());
-    m_unsaved = m_origin != Origin::Example;
-    if (m_unsaved)
+    m_version = ++m_lastId;
+    if (m_origin != Origin::Example)
         notify(m_autosave.saveIfDue(*m_run));
+}
+
+void Workbench::notifyOfEnd() const
+{
+    Notes notes = m_run->closingNotes();
+    std::erase_if(notes, [](const Note& note) { return note.code == "points-chosen"; }); // The window shows that.
+    notify(notes);
 }
 
 void Workbench::notify(const Notes& notes) const
@@ -418,9 +527,12 @@ bool Workbench::awaitsErrand()
     if (m_run->needsPreparing() && !m_run->teacher() && (!m_teaching || m_teaching->isTaken()))
         m_teaching.emplace(
             [setup = m_run->setup(), own = device()](const StopToken& stop) { return teacherFor(setup, own, stop); });
+    if (!m_wholeTable && !m_view.showsStage && m_playing) // A stage needs that core for itself.
+        m_wholeTable = beginWholeTable(*m_run);
     if (m_run->needsConcluding() && (!m_concluding || m_concluding->isTaken()))
-        m_concluding.emplace([saved = m_run->saved(), named = m_run->model()](const StopToken& stop) {
-            return learnAllRows(saved, named, {.stop = stop});
+        m_concluding.emplace([saved = m_run->saved(), named = m_run->model(),
+                              begun = std::exchange(m_wholeTable, {})](const StopToken& stop) {
+            return learnAllRows(saved, named, {.stop = stop}, begun.get());
         });
     return m_concluding ? !m_concluding->isDone() : m_teaching && !m_run->isWarmingUp() && !m_teaching->isDone();
 }
@@ -435,7 +547,7 @@ void Workbench::advance(const StopToken& stop)
     if (m_concluding) {
         m_run->conclude(m_concluding->take(stop).value());
         noteChange();
-        notify(m_run->closingNotes());
+        notifyOfEnd();
         return;
     }
     if (m_teaching && !m_run->isWarmingUp()) {
@@ -456,7 +568,7 @@ void Workbench::advance(const StopToken& stop)
     }
     noteChange();
     if (m_run->isFinished() && !m_run->needsConcluding())
-        notify(m_run->closingNotes());
+        notifyOfEnd();
     const double elapsed = m_sinceStep.seconds();
     m_sinceStep.restart();
     if (m_playing)

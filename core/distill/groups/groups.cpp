@@ -20,27 +20,6 @@ Matrix answersOf(const PreparedContext& prepared, const Matrix& rows, const Stop
     return outputs.array().isFinite().select(outputs, 0);
 }
 
-/// How much the answers change when a column's cells come from other rows.
-Eigen::ArrayXf importanceOf(const PreparedContext& prepared, const LabelledRows& rows, const StopToken& stop)
-{
-    std::vector<int> columns =
-        rows.columns() > 2 * mostComparedColumns ? columnsByRelevance(rows.head(2000)) : indices(rows.columns());
-    columns.resize(std::min(2 * mostComparedColumns, rows.columns()));
-    const int count = std::min({rows.size(), 256, permutedRows / static_cast<int>(columns.size())});
-    Matrix asked = rows.features.topRows(count).replicate(std::ssize(columns) + 1, 1);
-    for (int place = 0; place < std::ssize(columns); ++place) {
-        for (int row = 0; row < count; ++row)
-            asked((place + 1) * count + row, columns[place]) =
-                rows.features((row + rows.size() / 2) % rows.size(), columns[place]);
-    }
-    const Matrix answers = answersOf(prepared, asked, stop);
-    Eigen::ArrayXf importance = Eigen::ArrayXf::Constant(rows.columns(), 1e-12F);
-    for (int place = 0; place < std::ssize(columns); ++place)
-        importance[columns[place]] +=
-            (answers.middleRows((place + 1) * count, count) - answers.topRows(count)).cwiseAbs().mean();
-    return importance / importance.sum();
-}
-
 /// Rows or points as they are compared: a weighted Euclidean distance, with the chi-square distance for categories.
 struct ComparedRows {
     Eigen::ArrayXXf numbers;  ///< The weighted cells, and then the answers.
@@ -190,11 +169,30 @@ std::vector<int> Groups::ranked() const
     return columns;
 }
 
-Groups groupsOf(const Model& model, const Context& context, const Population& population, const StopToken& stop,
-                const Matrix& asked)
+Eigen::ArrayXf importanceOf(const PreparedContext& prepared, const LabelledRows& rows, const StopToken& stop)
+{
+    std::vector<int> columns =
+        rows.columns() > 2 * mostComparedColumns ? columnsByRelevance(rows.head(2000)) : indices(rows.columns());
+    columns.resize(std::min(2 * mostComparedColumns, rows.columns()));
+    const int count = std::min({rows.size(), 256, permutedRows / static_cast<int>(columns.size())});
+    Matrix asked = rows.features.topRows(count).replicate(std::ssize(columns) + 1, 1);
+    for (int place = 0; place < std::ssize(columns); ++place) {
+        for (int row = 0; row < count; ++row)
+            asked((place + 1) * count + row, columns[place]) =
+                rows.features((row + rows.size() / 2) % rows.size(), columns[place]);
+    }
+    const Matrix answers = answersOf(prepared, asked, stop);
+    Eigen::ArrayXf importance = Eigen::ArrayXf::Constant(rows.columns(), 1e-12F);
+    for (int place = 0; place < std::ssize(columns); ++place)
+        importance[columns[place]] +=
+            (answers.middleRows((place + 1) * count, count) - answers.topRows(count)).cwiseAbs().mean();
+    return importance / importance.sum();
+}
+
+Groups groupsOf(const Model& model, const Context& context, const Population& population, const StopToken& stop)
 {
     const PreparedContext prepared = model.prepare(unlinked(context), stop);
-    Groups groups{std::vector<std::vector<int>>(context.size()), {}, importanceOf(prepared, population.rows, stop), {}};
+    Groups groups{std::vector<std::vector<int>>(context.size()), importanceOf(prepared, population.rows, stop), {}};
     const Comparison comparison(context, population, groups);
     const auto compared = [&](const Matrix& rows) {
         return comparison.of(rows, comparison.stancesOf(answersOf(prepared, rows, stop)));
@@ -208,8 +206,7 @@ Groups groupsOf(const Model& model, const Context& context, const Population& po
     for (int row = 0; row < std::ssize(owners); ++row)
         groups.members[owners[row]].push_back(row);
     fillSmallGroups(groups, owners, points, rows, population.group, stop);
-    if (asked.rows() > 0)
-        groups.pointOfAsked = points.nearestTo(compared(asked), stop);
+
     Eigen::ArrayXf distances;
     for (int point = 1; point < context.size(); ++point) {
         points.distancesFrom(points, point, distances);

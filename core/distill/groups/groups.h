@@ -19,7 +19,7 @@ struct Population {
 /// A point with too few then takes its nearest rows from those that can spare them, or else shares them.
 struct Groups {
     std::vector<std::vector<int>> members; ///< For each point, rows of the population.
-    std::vector<int> pointOfAsked;
+
     Eigen::ArrayXf importance; ///< Of each column, by permutation. They sum to 1.
     std::vector<int> twins;    ///< Points that hardly differ from an earlier one.
 
@@ -27,8 +27,10 @@ struct Groups {
     std::vector<int> ranked() const;
 };
 
-Groups groupsOf(const Model& model, const Context& context, const Population& population, const StopToken& stop,
-                const Matrix& asked = {});
+/// Permutation importance: how much the answers change when a column's cells come from other rows. They sum to 1.
+Eigen::ArrayXf importanceOf(const PreparedContext& prepared, const LabelledRows& rows, const StopToken& stop);
+
+Groups groupsOf(const Model& model, const Context& context, const Population& population, const StopToken& stop);
 
 /// The place of a cell's category in its list, or -1 if it is unknown.
 int codeOn(const CategoryGrid& grid, float cell);

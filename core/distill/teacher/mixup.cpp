@@ -48,10 +48,7 @@ at::Tensor neighboursOf(const Matrix& places, const StopToken& stop)
     return at::cat(found).contiguous();
 }
 
-} // namespace
-
-Matrix mixupRows(const DistillProblem& problem, const Matrix& real, int count, std::uint64_t seed,
-                 const StopToken& stop)
+std::vector<bool> discreteColumns(const DistillProblem& problem, const Matrix& real)
 {
     std::vector<bool> isDiscrete(real.cols());
     for (const CategoryGrid& grid : problem.categories)
@@ -62,18 +59,32 @@ Matrix mixupRows(const DistillProblem& problem, const Matrix& real, int count, s
             values.insert(real(row, column));
         isDiscrete[column] = isDiscrete[column] || values.size() <= mostDiscreteLevels;
     }
+    return isDiscrete;
+}
+
+} // namespace
+
+MixedRows mixupRows(const DistillProblem& problem, const LabelledRows& among, int count, std::uint64_t seed,
+                    const StopToken& stop)
+{
+    const Matrix& real = among.features;
+    const std::vector<bool> isDiscrete = discreteColumns(problem, real);
+
     const at::Tensor nearest = neighboursOf(alongCurves(real, quantileTransforms(problem)), stop);
     const auto neighbours = nearest.accessor<std::int64_t, 2>();
     Random random(seed, Stream::Teacher, 2);
     Matrix mixed(count, real.cols());
+    std::vector<std::array<int, 2>> sources(count);
+    const WeightedDraw weighted(among.labels.weights());
     // Further from a short table's rows, the teacher's answers tell less about which they were.
     const double boldness = real.rows() <= shortTableRows && !problem.training.isRegression() ? 2 : 1;
     for (int row = 0; row < count; ++row) {
-        const int own = random.below(static_cast<int>(real.rows()));
+        const int own = among.labels.weights().empty() ? random.below(among.size()) : weighted(random);
         // The last rows, which are held out, are all near ones, as real rows would be.
         const bool isFar = row < count - heldOutRows && random.chance(boldness * farShare);
         const std::int64_t other = isFar ? random.below(static_cast<int>(real.rows()))
                                          : neighbours[own][random.below(static_cast<int>(nearest.size(1)))];
+        sources[row] = {own, static_cast<int>(other)};
         for (int column = 0; column < real.cols(); ++column) {
             const auto share = static_cast<float>(isFar ? static_cast<double>(random.chance(boldness * farCellShare))
                                                         : random.uniform());
@@ -85,7 +96,7 @@ Matrix mixupRows(const DistillProblem& problem, const Matrix& real, int count, s
         if (grid.count > fewCategories)
             forgetLoneCategories(mixed, real, grid);
     }
-    return mixed;
+    return {mixed, sources};
 }
 
 } // namespace icd

@@ -11,22 +11,11 @@
 namespace icd {
 namespace {
 
-constexpr int mostTeacherRows = 100'000;
+constexpr int mostNetworkQueries = 8000; // A published network takes a millisecond or more for each, on a CPU.
 constexpr int mostWatchedRows = 5000;
 
 constexpr float ownLabelShare = 0.15F;   // Of a real row's target. Bagging smooths away some detail that is real.
 constexpr float leastSpreadShare = 0.2F; // Of the mean error.
-
-Matrix stackedRows(const std::vector<Matrix>& parts)
-{
-    Matrix all(0, parts[0].cols());
-    for (const Matrix& part : parts) {
-        all.conservativeResize(all.rows() + part.rows(), Eigen::NoChange);
-        if (part.rows() > 0)
-            all.bottomRows(part.rows()) = part;
-    }
-    return all;
-}
 
 /// Fewer folds as the table grows, since a fit then varies less and costs more. Each still learns from most rows.
 void dealFolds(EnsembleProblem& ensemble, const std::vector<int>& bundles)
@@ -124,15 +113,18 @@ Teacher fitTeacher(const DistillProblem& problem, const TeacherWishes& wishes, c
     const int taught = std::min(real.size(), mostTeacherRows);
     const int wanted = wishes.effort == Effort::Bagged ? 32'000 : wishes.effort == Effort::Draft ? 16'000 : 4000;
     // Fewer for a very wide table, whose rows are dear.
-    const int ownCount = std::max(3 * heldOutRows, std::min({wanted, 40 * taught, 3'000'000 / real.columns()}));
-    Matrix mixed = mixupRows(problem, real.features.topRows(taught), ownCount, wishes.seed, stop);
+    const int ownCount = std::max(
+        3 * heldOutRows, std::min({wishes.network && wishes.network->device().isCpu() ? mostNetworkQueries : wanted,
+                                   40 * taught, 3'000'000 / real.columns()}));
+    Matrix mixed = mixupRows(problem, real.head(taught), ownCount, wishes.seed, stop).rows;
     if (wishes.synthetic.rows() > 0) { // Shuffled, so that the held-out rows are of both kinds.
         std::vector<int> order = indices(ownCount + static_cast<int>(wishes.synthetic.rows()));
         Random(wishes.seed, Stream::Teacher, 3).shuffle(order);
         mixed = stackedRows({mixed, wishes.synthetic})(order, Eigen::indexing::all);
     }
-    const EnsembleProblem ensemble =
+    EnsembleProblem ensemble =
         ensembleProblemOf(problem, stackedRows({mixed, wishes.asked}), wishes.effort, wishes.seed);
+    ensemble.network = wishes.network;
     const EnsembleOutputs outputs = fitEnsemble(ensemble, stop);
     Matrix targets = softTargetsOf(ensemble, outputs, stop);
     const float smearing = problem.logLink.empty() ? 0 : smearingOf(ensemble.labels, outputs, problem.logLink[2]);
@@ -150,15 +142,35 @@ Teacher fitTeacher(const DistillProblem& problem, const TeacherWishes& wishes, c
     Matrix atAsked = targets.bottomRows(wishes.asked.rows());
     if (atAsked.rows() > 0)
         atAsked.col(0) = fromLogs(atAsked.col(0), problem.logLink);
-    return {{stackedRows({real.features, mixed.topRows(learnt)}), stackedRows({ofReal, ofMixed.topRows(learnt)})},
+    return {{stackedRows({real.features, mixed.topRows(learnt)}), stackedRows({ofReal, ofMixed.topRows(learnt)}),
+             real.labels.weights()},
             {mixed.bottomRows(heldOutRows), ofMixed.bottomRows(heldOutRows)},
             {real.task(), atAsked.leftCols(width)}};
+}
+
+Matrix softTargetsFrom(const DistillProblem& problem, int real, const Matrix& others, const Answers& answers,
+                       const StopToken& stop)
+{
+    if (!answers.isRegression())
+        return answers.probabilities();
+    const LabelledRows labelled = problem.training.head(real);
+    DistillProblem own{labelled, problem.validation, problem.categories};
+    own.logLink = problem.logLink;
+    // The link has no logarithm for an answer below its zero.
+    const float least =
+        problem.logLink.empty() ? std::numeric_limits<float>::lowest() : labelled.labels.numberColumn().minCoeff();
+    const Matrix values =
+        inLogs(labelled.labels.withNumbers(answers.numbers().cwiseMax(least)), problem.logLink).targets();
+    Matrix targets(answers.size(), 2);
+    targets << values, variancesAround(ensembleProblemOf(own, others, Effort::Bagged, 0),
+                                       {values, indices(real), values.topRows(real)}, stop);
+    return targets;
 }
 
 Teacher unansweredTeacher(const DistillProblem& problem, std::uint64_t seed, const StopToken& stop)
 {
     const Matrix& own = problem.training.features;
-    const Matrix mixed = mixupRows(problem, own, problem.training.size() + heldOutRows, seed, stop);
+    const Matrix mixed = mixupRows(problem, problem.training, problem.training.size() + heldOutRows, seed, stop).rows;
     return {{stackedRows({own, mixed.topRows(own.rows())}), {}}, {mixed.bottomRows(heldOutRows), {}}};
 }
 

@@ -92,9 +92,9 @@ Context withVoteParameters(Context points, const DistillProblem& problem, const 
 {
     const int columns = points.columns();
     const LabelledRows sample = problem.training.head(30'000);
-    Matrix targets = inLogs(sample.labels, problem.logLink).targets();
-    const Eigen::RowVectorXf mean = targets.colwise().mean();
-    targets.rowwise() -= mean;
+    const Labels labels = inLogs(sample.labels, problem.logLink);
+    const Eigen::RowVectorXf mean = labels.meanTargets();
+    const Matrix targets = labels.weightColumn().matrix().asDiagonal() * (labels.targets().rowwise() - mean);
 
     ContextParameters& parameters = points.parameters;
     int knots = 0;

@@ -42,9 +42,10 @@ CategoryCodes pairsOf(const CategoryCodes& first, const CategoryCodes& second, i
 class CategoryColumns {
 public:
     explicit CategoryColumns(const Fold& fold)
-        : m_targets(outputTargets(fold.learnt)), m_order(indices(fold.learnt.size()))
+        : m_targets(outputTargets(fold.learnt)), m_weights(fold.learnt.weightColumn()),
+          m_order(indices(fold.learnt.size()))
     {
-        m_targets.rowwise() -= m_targets.colwise().mean().eval();
+        m_targets.rowwise() -= fold.learnt.meanTargets().tail(m_targets.cols());
         Random(fold.seed, Stream::Teacher, 4).shuffle(m_order);
     }
 
@@ -57,8 +58,9 @@ public:
         Matrix means = Matrix::Zero(std::ssize(codes.ofRow), targets.cols());
         for (const int row : m_order) {
             if (const int code = codes.ofRow[row]; code >= 0) {
-                means.row(row) = sums.row(code) / sizes[code]++;
-                sums.row(code) += targets.row(row);
+                means.row(row) = sums.row(code) / sizes[code];
+                sums.row(code) += m_weights[row] * targets.row(row);
+                sizes[code] += m_weights[row];
             }
         }
 
@@ -111,6 +113,7 @@ private:
     }
 
     Matrix m_targets; ///< Centred.
+    Eigen::ArrayXf m_weights;
     std::vector<int> m_order;
 };
 

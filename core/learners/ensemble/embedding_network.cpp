@@ -70,13 +70,15 @@ public:
         return outputs;
     }
 
-    Eigen::ArrayXf gradient(Eigen::ArrayXf& values, const std::vector<int>& rows, const Matrix& targets, Task task)
+    Eigen::ArrayXf gradient(Eigen::ArrayXf& values, const std::vector<int>& rows, const Matrix& targets,
+                            const Labels& labels)
     {
         using namespace fused;
         const auto count = static_cast<int>(rows.size());
         load(values);
-        const Matrix expected = expectedTargets(forward(rows, true).matrix(m_widths.back()), task);
-        Tile slopes = Tile::copyOf((expected - targets(rows, Eigen::indexing::all)) / static_cast<float>(count));
+        const Matrix expected = expectedTargets(forward(rows, true).matrix(m_widths.back()), labels.task());
+        Tile slopes = Tile::copyOf(labels.pick(rows).weightColumn().matrix().asDiagonal() *
+                                   (expected - targets(rows, Eigen::indexing::all)) / static_cast<float>(count));
         Eigen::ArrayXf found = Eigen::ArrayXf::Zero(size());
         for (int layer = perceptronLayers - 1; layer >= 0; --layer) {
             const int inputs = m_widths[layer];
@@ -180,7 +182,7 @@ Matrix perceptronOutputs(const Fold& fold, const StopToken& stop)
             row = order[used++ % learnt];
         }
         // AdamW, with a brief warm-up and a falling rate in the second half.
-        const Eigen::ArrayXf gradient = network.gradient(values, rows, targets, fold.learnt.task());
+        const Eigen::ArrayXf gradient = network.gradient(values, rows, targets, fold.learnt);
         mean += 0.1F * (gradient - mean);
         meanSquare += 0.02F * (gradient.square() - meanSquare);
         const auto share = static_cast<float>(std::min({1.0, update / 20.0, 2.0 * (most - update + 1) / most}));

@@ -13,18 +13,23 @@
 namespace icd {
 namespace {
 
+constexpr int mostNetworkRows = 2000; // In its context, on a CPU.
 constexpr int mostProcessRows = 30'000;
 constexpr float leastMeanShare = 0.01F; // A share that a few rows make up says little below this.
 
-enum class Member : std::uint8_t { Process, Perceptron, Boosted, Randomised };
+enum class Member : std::uint8_t { Process, Perceptron, Boosted, Randomised, Network };
 
 struct MemberFit {
     Member member;
     bool isInLogs = false;
-    /// Each fold's outputs at the problem's rows. A process gives only those at the rows that the fold watches.
+    /// Each fold's outputs at the problem's rows. One that `needsNoBagging` gives only those at the rows that the fold
+    /// watches.
     std::vector<Matrix> ofFolds = {};
     ProcessShape shape = {};
-    Matrix ofAllRows = {}; ///< A process's, which has nothing to stop early and so needs no bagging.
+    Matrix ofAllRows = {}; ///< Of such a member.
+
+    /// It has nothing to stop early.
+    bool needsNoBagging() const { return member == Member::Process || member == Member::Network; }
 };
 
 Matrix outputsOfMeans(const Matrix& means, Task task)
@@ -35,6 +40,23 @@ Matrix outputsOfMeans(const Matrix& means, Task task)
     if (means.cols() == 1)
         return ((shares + leastMeanShare) / (1 + leastMeanShare - shares)).log();
     return (shares + leastMeanShare).log();
+}
+
+/// At the fold's first `count` rows. A network reads no weights, so its context is drawn by them.
+Matrix networkOutputs(const Model& model, const Fold& fold, Eigen::Index count, const StopToken& stop)
+{
+    std::vector<int> rows =
+        indices(std::min(fold.learnt.size(), model.device().isCpu() ? mostNetworkRows : maxContextRows));
+    if (!fold.learnt.weights().empty()) {
+        Random random(fold.seed, Stream::Teacher, 7);
+        const WeightedDraw draw(fold.learnt.weights());
+        std::ranges::generate(rows, [&] { return draw(random); });
+    }
+    const Context context({fold.rows(rows, Eigen::indexing::all), fold.learnt.pick(rows)});
+    const Answers answers = model.prepare(context, stop).answers(fold.rows.topRows(count), stop);
+    return answers.isRegression()
+               ? Matrix(answers.numbers())
+               : outputsOfMeans(answers.probabilities().rightCols(fold.outputs()), Task::Classification);
 }
 
 class EnsembleFit {
@@ -49,6 +71,8 @@ public:
             if (m_logs && m_logs->isCalledFor() && member <= Member::Perceptron)
                 m_fits.push_back({member, true, std::vector<Matrix>(problem.folds)});
         }
+        if (problem.network)
+            m_fits.push_back({Member::Network, false, std::vector<Matrix>(problem.folds)});
     }
 
     void run(const StopToken& stop)
@@ -56,10 +80,9 @@ public:
         std::vector<StoppableJob> first;
         std::vector<StoppableJob> then;
         for (MemberFit& fit : m_fits) {
-            const bool isProcess = fit.member == Member::Process;
-            if (isProcess)
+            if (fit.member == Member::Process)
                 first.emplace_back([&](const StopToken& own) { fitShape(fit, own); });
-            if (isProcess && m_problem.folds > 1)
+            if (fit.needsNoBagging() && m_problem.folds > 1)
                 then.emplace_back([&](const StopToken& own) { fit.ofAllRows = answersOf(fit, {}, own); });
             for (int fold = 0; fold < m_problem.folds; ++fold)
                 (fit.member == Member::Perceptron || fit.member == Member::Boosted ? first : then)
@@ -106,7 +129,7 @@ private:
             fold.learnt = m_logs->of(fold.learnt);
             fold.watched = m_logs->of(fold.watched);
         }
-        if (fit.member == Member::Process && number && m_problem.folds > 1)
+        if (fit.needsNoBagging() && number && m_problem.folds > 1)
             places.resize(fold.learnt.size() + fold.watched.size());
         const Matrix outputs = outputsOf(fit, fold, places, stop);
         Matrix placed = Matrix::Zero(m_problem.rows.rows(), outputs.cols());
@@ -119,6 +142,8 @@ private:
     {
         const Task task = fold.learnt.task();
         switch (fit.member) {
+        case Member::Network:
+            return networkOutputs(*m_problem.network, fold, std::ssize(places), stop);
         case Member::Perceptron:
             return perceptronOutputs(fold, stop);
         case Member::Boosted:
@@ -127,7 +152,9 @@ private:
             return outputsOfMeans(extraTreesMeans(fold, stop), task);
         default:
             const Matrix targets = outputTargets(fold.learnt).topRows(std::min(mostProcessRows, fold.learnt.size()));
-            return outputsOfMeans(processMeans(fit.shape, m_places(places, Eigen::indexing::all), targets, stop), task);
+            return outputsOfMeans(processMeans(fit.shape, m_places(places, Eigen::indexing::all), targets,
+                                               fold.learnt.weightColumn().head(targets.rows()), stop),
+                                  task);
         }
     }
 

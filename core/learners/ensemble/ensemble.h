@@ -2,6 +2,7 @@
 
 #include "core/learners/ensemble/fold.h"
 
+#include "core/nn/model/model.h"
 #include <optional>
 
 namespace icd {
@@ -14,6 +15,7 @@ struct EnsembleProblem {
     std::vector<int> foldOfRow;
     int folds = 1;
     std::uint64_t seed = 0;
+    std::optional<Model> network = {}; ///< A frozen one, as one more member.
 };
 
 /// Fold `number`, and the place of each of its rows in the problem. With none, it learns from all labelled rows.

@@ -37,7 +37,8 @@ public:
         : m_cells(withCategoriesAsNumbers(fold, CategoryUse::Splits)),
           m_isRegression(fold.learnt.task() == Task::Regression),
           m_slots(m_isRegression ? std::vector<int>(fold.learnt.size()) : fold.learnt.classes()),
-          m_amounts(m_isRegression ? fold.learnt.numbers() : std::vector<float>(fold.learnt.size(), 1)),
+          m_weights(fold.learnt.weightColumn()),
+          m_amounts(m_isRegression ? Eigen::ArrayXf(m_weights * fold.learnt.numberColumn().array()) : m_weights),
           m_sums(fold.learnt.targetCount()), m_left(m_sums.size()), m_random(fold.seed, Stream::Teacher, 1)
     {
     }
@@ -56,14 +57,17 @@ public:
             const auto [own, queries] = open.back();
             open.pop_back();
             m_sums.setZero();
-            for (const int row : own)
+            m_size = 0;
+            for (const int row : own) {
                 m_sums[m_slots[row]] += m_amounts[row];
-            const auto size = static_cast<float>(own.size());
-            const bool isDone = size < 2 * leastLeafRows || (!m_isRegression && m_sums.maxCoeff() == size);
+                m_size += m_weights[row];
+            }
+            const bool isDone =
+                std::ssize(own) < std::ptrdiff_t{2} * leastLeafRows || (!m_isRegression && m_sums.maxCoeff() == m_size);
             const RandomCut cut = isDone ? RandomCut() : drawCut(own);
             if (cut.cells == nullptr) {
                 for (Eigen::Index slot = 0; slot < m_sums.size(); ++slot) {
-                    const float mean = m_sums[slot] / size;
+                    const float mean = m_sums[slot] / m_size;
                     for (const int query : mean == 0 ? std::span<int>() : queries)
                         answers(query, slot) += mean;
                 }
@@ -99,15 +103,18 @@ private:
             const auto threshold = static_cast<float>(m_random.uniform(low, high));
             m_left.setZero();
             float leftRows = 0;
+            float leftSize = 0;
             for (const int row : rows) {
                 const auto isBelow = static_cast<float>(cells[row] <= threshold);
                 m_left[m_slots[row]] += isBelow * m_amounts[row];
                 leftRows += isBelow;
+                leftSize += isBelow * m_weights[row];
             }
             const float rightRows = static_cast<float>(rows.size()) - leftRows;
-            if (std::min(leftRows, rightRows) < leastLeafRows)
+            if (std::min(leftRows, rightRows) < leastLeafRows || leftSize >= m_size)
                 continue;
-            if (const double purity = m_left.squaredNorm() / leftRows + (m_sums - m_left).squaredNorm() / rightRows;
+            if (const double purity =
+                    m_left.squaredNorm() / leftSize + (m_sums - m_left).squaredNorm() / (m_size - leftSize);
                 purity > best.purity)
                 best = {cells, threshold, purity};
         }
@@ -116,9 +123,11 @@ private:
 
     Eigen::MatrixXf m_cells; ///< With each column in one piece.
     bool m_isRegression;
-    std::vector<int> m_slots;     ///< The target to which each learnt row adds,
-    std::vector<float> m_amounts; ///< and how much.
-    Eigen::VectorXf m_sums;       ///< Of the node at hand.
+    std::vector<int> m_slots; ///< The target to which each learnt row adds,
+    Eigen::ArrayXf m_weights; ///< how much it counts,
+    Eigen::ArrayXf m_amounts; ///< and how much it adds.
+    Eigen::VectorXf m_sums;   ///< Of the node at hand, as is the weight.
+    float m_size = 0;
     Eigen::VectorXf m_left;
     Random m_random;
 };

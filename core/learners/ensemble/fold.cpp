@@ -21,21 +21,21 @@ double lossOfOutputs(const Eigen::Ref<const Matrix>& outputs, const Labels& labe
 {
     const Matrix expected = expectedTargets(outputs, labels.task());
     Eigen::ArrayXf own(labels.size());
+    const Eigen::ArrayXf weights = labels.weightColumn() / labels.weightColumn().sum();
     if (labels.task() == Task::Regression)
-        return (Eigen::Map<const Eigen::VectorXf>(expected.data(), own.size()) - labels.numberColumn()).squaredNorm() /
-               static_cast<float>(own.size());
+        return (weights * (expected.col(0) - labels.numberColumn()).array().square()).sum();
     for (int row = 0; row < own.size(); ++row) {
         const int label = labels.stratum(row);
         own[row] = expected.cols() > 1 ? expected(row, label) : label == 1 ? expected(row, 0) : 1 - expected(row, 0);
     }
-    return -own.max(1e-7F).log().mean();
+    return -(weights * own.max(1e-7F).log()).sum();
 }
 
 Matrix constantOutputs(const Labels& labels)
 {
-    const Eigen::Array<float, 1, Eigen::Dynamic> sums = labels.targets().colwise().sum();
+    const Eigen::Array<float, 1, Eigen::Dynamic> sums = labels.meanTargets() * labels.size();
     if (labels.task() == Task::Regression)
-        return sums / static_cast<float>(labels.size());
+        return labels.meanTargets();
     const Matrix logs = (sums + 0.5F).log();
     return sums.size() == 2 ? Matrix::Constant(1, 1, logs(1) - logs(0)) : Matrix(logs.array() - logs.mean());
 }

@@ -64,11 +64,11 @@ public:
                                             (slopes.mm(rows) * rows).sum() * m_linear, slopes.trace() * m_noise})});
     }
 
-    at::Tensor means(const at::Tensor& known, const at::Tensor& targets, const at::Tensor& asked,
-                     const StopToken& stop) const
+    at::Tensor means(const at::Tensor& known, const at::Tensor& targets, const at::Tensor& counts,
+                     const at::Tensor& asked, const StopToken& stop) const
     {
         const at::Tensor centre = known.mean(0);
-        const at::Tensor level = targets.mean(0);
+        const at::Tensor level = (targets * counts).sum(0) / counts.sum();
         const at::Tensor rows = known - centre;
         const at::Tensor places = scaled(rows);
         const at::Tensor smooth = at::empty({rows.size(0), rows.size(0)}, rows.options());
@@ -76,6 +76,7 @@ public:
             smooth.slice(0, first, first + processChunk)
                 .copy_(matern(distances(places.slice(0, first, first + processChunk), places)));
         const at::Tensor own = ofLabels(smooth, rows);
+        own.diagonal().add_(counts.flatten().clamp(0.02, 50).reciprocal() - 1, m_noise);
         at::Tensor weights = at::zeros_like(targets);
         for (const double jitter : {0.0, 1e-2, 1.0}) { // Floats may not suffice where there is hardly any noise.
             stop.check();
@@ -143,9 +144,11 @@ ProcessShape fitProcessShape(const Matrix& rows, const Matrix& targets, std::uin
     return {toMatrix(logs.unsqueeze(1))};
 }
 
-Matrix processMeans(const ProcessShape& shape, const Matrix& rows, const Matrix& targets, const StopToken& stop)
+Matrix processMeans(const ProcessShape& shape, const Matrix& rows, const Matrix& targets,
+                    const Eigen::VectorXf& weights, const StopToken& stop)
 {
     const at::TensorOptions host = floatsOn(Device::cpu());
+    const at::Tensor counts = toTensor(weights, host);
     const Covariance covariance(toTensor(shape.logs, host).flatten());
     const at::Tensor all = toTensor(rows, host).clamp(-8, 8);
     const at::Tensor labels = toTensor(targets, host);
@@ -159,7 +162,8 @@ Matrix processMeans(const ProcessShape& shape, const Matrix& rows, const Matrix&
         const at::Tensor own = all.index_select(0, known);
         if (known.size(0) <= mostRegionRows) {
             means.index_copy_(0, asked,
-                              covariance.means(own, labels.index_select(0, known), all.index_select(0, asked), stop));
+                              covariance.means(own, labels.index_select(0, known), counts.index_select(0, known),
+                                               all.index_select(0, asked), stop));
             continue;
         }
         // Across the principal axis. The halves overlap, so that rows near the cut have neighbours on both sides.

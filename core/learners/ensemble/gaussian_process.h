@@ -13,7 +13,8 @@ struct ProcessShape {
 ProcessShape fitProcessShape(const Matrix& rows, const Matrix& targets, std::uint64_t seed, const StopToken& stop);
 
 /// The process's mean at all `rows`, of which the first have `targets`. A long table is cut into regions, each with
-/// its own process, so the cost is linear.
-Matrix processMeans(const ProcessShape& shape, const Matrix& rows, const Matrix& targets, const StopToken& stop);
+/// its own process, so the cost is linear. A row's noise is in inverse proportion to its weight.
+Matrix processMeans(const ProcessShape& shape, const Matrix& rows, const Matrix& targets,
+                    const Eigen::VectorXf& weights, const StopToken& stop);
 
 } // namespace icd

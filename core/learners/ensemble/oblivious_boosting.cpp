@@ -108,9 +108,13 @@ private:
         const int learnt = m_fold.learnt.size();
         const Task task = m_fold.learnt.task();
         const Matrix expected = expectedTargets(running.topRows(learnt), task);
-        const Matrix gradients = m_targets - expected;
-        const Matrix hessians = task == Task::Regression ? Matrix(Matrix::Ones(learnt, 1))
-                                                         : Matrix(expected.array() * (1 - expected.array()));
+        Matrix gradients = m_targets - expected;
+        Matrix hessians = task == Task::Regression ? Matrix(Matrix::Ones(learnt, 1))
+                                                   : Matrix(expected.array() * (1 - expected.array()));
+        if (!m_fold.learnt.weights().empty()) {
+            gradients.array().colwise() *= m_fold.learnt.weightColumn();
+            hessians.array().colwise() *= m_fold.learnt.weightColumn();
+        }
         setSlopes(gradients, hessians);
         std::vector<int> columns = indices(static_cast<int>(m_columns.size()));
         m_random.shuffle(columns);

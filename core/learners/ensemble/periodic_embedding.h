@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/nn/fused/tile.h"
+#include "core/nn/fused/tensor_tiles.h"
 
 namespace icd {
 

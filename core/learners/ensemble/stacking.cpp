@@ -45,6 +45,7 @@ Stack fitStack(const std::vector<Matrix>& members, const Labels& labels)
     const auto count = static_cast<int>(members.size());
     const Task task = labels.task();
     const Matrix targets = outputTargets(labels);
+    const Eigen::VectorXf weights = labels.weightColumn();
     const Eigen::VectorXf even = Eigen::VectorXf::Constant(count, 1 / static_cast<float>(count));
     Stack stack{even, Eigen::RowVectorXf::Zero(targets.cols())};
     for (int round = 0; round < newtonRounds; ++round) {
@@ -52,11 +53,12 @@ Stack fitStack(const std::vector<Matrix>& members, const Labels& labels)
         // With the errors' own variance, a squared error is a log likelihood too.
         const float precision =
             task == Task::Regression ? 1 / ((expected - targets).array().square().mean() + 1e-9F) : 1;
+        const Matrix errors = weights.asDiagonal() * (expected - targets);
         Eigen::VectorXf gradient = evenWeightsPull * (stack.weights - even);
         Eigen::MatrixXf hessian = evenWeightsPull * Eigen::MatrixXf::Identity(count, count);
         for (int member = 0; member < count; ++member) {
-            gradient[member] += precision * (expected - targets).cwiseProduct(members[member]).sum();
-            const Matrix curved = curvatureAlong(members[member], expected, task);
+            gradient[member] += precision * errors.cwiseProduct(members[member]).sum();
+            const Matrix curved = weights.asDiagonal() * curvatureAlong(members[member], expected, task);
             for (int other = 0; other < count; ++other)
                 hessian(other, member) += precision * curved.cwiseProduct(members[other]).sum();
         }
@@ -65,8 +67,9 @@ Stack fitStack(const std::vector<Matrix>& members, const Labels& labels)
         if (task == Task::Regression)
             continue;
         expected = expectedTargets(stack.of(members), task);
-        const Eigen::RowVectorXf slopes = (expected - targets).colwise().sum() + offsetPull * stack.offsets;
-        const Eigen::RowVectorXf curvatures = (expected.array() * (1 - expected.array())).colwise().sum() + offsetPull;
+        const Eigen::RowVectorXf slopes = weights.transpose() * (expected - targets) + offsetPull * stack.offsets;
+        const Eigen::RowVectorXf curvatures =
+            (weights.transpose() * (expected.array() * (1 - expected.array())).matrix()).array() + offsetPull;
         stack.offsets -= slopes.cwiseQuotient(curvatures).cwiseMax(-1).cwiseMin(1);
     }
     return stack;

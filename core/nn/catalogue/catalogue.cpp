@@ -18,7 +18,7 @@ namespace {
 std::vector<std::filesystem::path> pythonFolders()
 {
     std::vector<std::filesystem::path> folders{environmentVariable("TABPFN_MODEL_CACHE_DIR"),
-                                               userCacheFolder() / "tabpfn"};
+                                               userCacheFolder() / "tabpfn", userDataFolder() / "tabpfn"};
     const auto addEach = [&](const std::filesystem::path& parent, const char* below) {
         std::error_code absent;
         for (const std::filesystem::directory_entry& child : std::filesystem::directory_iterator(parent, absent))
@@ -28,8 +28,10 @@ std::vector<std::filesystem::path> pythonFolders()
     addEach((hub.empty() ? userCacheFolder() / "huggingface" : hub) / "hub/models--Prior-Labs--TabPFN-v2-clf/snapshots",
             "");
     for (const std::string& prefix : {environmentVariable("VIRTUAL_ENV"), environmentVariable("CONDA_PREFIX"),
-                                      environmentVariable("HOME") + "/.local"})
+                                      environmentVariable("HOME") + "/.local"}) {
         addEach(prefix + "/lib", "site-packages/tabpfn/models_diff");
+        folders.emplace_back(prefix + "/Lib/site-packages/tabpfn/models_diff"); // Windows
+    }
     std::erase(folders, "");
     return folders;
 }
@@ -37,7 +39,7 @@ std::vector<std::filesystem::path> pythonFolders()
 /// The current file of a model is NAME.ckpt, and an earlier one is released/NAME-VERSION.ckpt.
 NamedModel openBuiltIn(const BuiltInFile& file, Device device)
 {
-    const std::string stem = std::filesystem::path(file.path).stem();
+    const std::string stem = std::filesystem::path(file.path).stem().string();
     const std::size_t hyphen = stem.find('-');
     const std::string name = stem.substr(0, hyphen);
     std::istringstream bytes{std::string(file.bytes)};
@@ -63,7 +65,7 @@ NamedModel openPublished(const CatalogueEntry& entry, Device device)
 
 NamedModel openFile(const std::filesystem::path& file, Device device)
 {
-    const std::string path = std::filesystem::absolute(file).lexically_normal();
+    const std::string path = std::filesystem::absolute(file).lexically_normal().string();
     NamedModel opened{loadModel(path, device), path, printable(file.filename().string()), sha256OfFile(path)};
     const auto known = std::ranges::find(catalogue(), opened.sha256, &CatalogueEntry::sha256);
     if (known != catalogue().end())
@@ -77,6 +79,10 @@ NamedModel openFile(const std::filesystem::path& file, Device device)
 
 std::span<const CatalogueEntry> catalogue()
 {
+    static const std::string v2Licence =
+        fmt::format("Prior Labs License (Apache-2.0 with attribution). {}", priorLabsAttribution);
+    static const std::string v2Folder =
+        "https://huggingface.co/Prior-Labs/TabPFN-v2-clf/resolve/f851f2a3c941544733b712d8c0f96dfae9b28862/";
     static const std::vector<CatalogueEntry> entries{
         {"vote", "vote (built in)",
          "One layer of attention, with nothing pretrained: a prediction is the points' weighted vote. The quickest and "
@@ -96,12 +102,16 @@ std::span<const CatalogueEntry> catalogue()
          "prior_diff_real_checkpoint_n_0_epoch_42.cpkt",
          103'350'223, "3c9aadaeddbf51462af8c0ee4b3ca3c697890f77e92318abbb0821b75261c392"},
         {"tabpfn-v2", "TabPFN v2",
-         "The stronger successor. Up to 500 features and 10 classes; slow on a CPU for wide tables.",
-         fmt::format("Prior Labs License (Apache-2.0 with attribution). {}", priorLabsAttribution),
-         "tabpfn-v2-classifier.ckpt",
-         "https://huggingface.co/Prior-Labs/TabPFN-v2-clf/resolve/f851f2a3c941544733b712d8c0f96dfae9b28862/"
-         "tabpfn-v2-classifier.ckpt",
-         29'016'968, "f65a35685aeef42e31b796d9bfa34e68d6fc780bc98e7bff7763802964cf435f"},
+         "The stronger successor, in the file that its makers' package takes. Up to 500 features and 10 classes; slow "
+         "on a CPU for wide tables.",
+         v2Licence, "tabpfn-v2-classifier-finetuned-zk73skhh.ckpt",
+         v2Folder + "tabpfn-v2-classifier-finetuned-zk73skhh.ckpt", 29'009'539,
+         "cf8c519c01eaf1613ee91239006d57b1c806ff5f23ac1aeb1315ba1015210e49"},
+        {"tabpfn-v2-original", "TabPFN v2 (original)",
+         "The same before it was fine-tuned on real tables, and so the one to benchmark. Exports from ICD Explorer 1 "
+         "use it.",
+         v2Licence, "tabpfn-v2-classifier.ckpt", v2Folder + "tabpfn-v2-classifier.ckpt", 29'016'968,
+         "f65a35685aeef42e31b796d9bfa34e68d6fc780bc98e7bff7763802964cf435f"},
     };
     return entries;
 }
@@ -114,7 +124,7 @@ const CatalogueEntry* findEntry(const std::string& name)
 
 std::string cachePath(const CatalogueEntry& entry)
 {
-    return userCacheFolder() / "icd-explorer/models" / entry.fileName;
+    return (userCacheFolder() / "icd-explorer" / "models" / entry.fileName).string();
 }
 
 std::string findWeights(const CatalogueEntry& entry)
@@ -126,28 +136,21 @@ std::string findWeights(const CatalogueEntry& entry)
     for (const std::filesystem::path& folder : folders) {
         if (const auto file = folder / entry.fileName;
             isPlainFile(file) && std::cmp_equal(file_size(file), entry.bytes))
-            return file;
+            return file.string();
     }
     return {};
 }
 
-std::string modelFor(const std::string& wish, std::int64_t features, std::int64_t classes)
-{
-    if (wish != automaticModel)
-        return wish;
-    return features <= 2 && classes > 0 && classes <= 10 ? "mini" : "kernel";
-}
-
 NamedModel modelForPlainRows(const NamedModel& model)
 {
-    return model.model.info().isVote() ? openModel("kernel", model.model.device()) : model;
+    return model.model.info().isVote() ? openModel("kernel", model.deviceForOthers()) : model;
 }
 
 NamedModel openModel(const std::string& nameOrPath, Device device)
 {
     if (const CatalogueEntry* entry = findEntry(nameOrPath)) {
         if (entry->name == voteModelName)
-            return {voteModel(device), entry->name, entry->title, {}};
+            return {voteModel(device.isOptional ? Device::cpu() : device), entry->name, entry->title, {}, device};
         return entry->isBuiltIn()
                    ? openBuiltIn(*std::ranges::find(builtInFiles(), entry->fileName, &BuiltInFile::path), device)
                    : openPublished(*entry, device);
@@ -175,7 +178,10 @@ NamedModel reopenModel(const std::string& wish, const StoredModel& stored, Devic
         if (sha256(file.bytes) == stored.sha256)
             return openBuiltIn(file, device);
     }
-    return openModel(stored.name, device);
+    const auto published = std::ranges::find(catalogue(), stored.sha256, &CatalogueEntry::sha256);
+    const bool isPublished =
+        !stored.sha256.empty() && published != catalogue().end() && findEntry(stored.name) != nullptr;
+    return openModel(isPublished ? published->name : stored.name, device);
 }
 
 Notes NamedModel::notes() const

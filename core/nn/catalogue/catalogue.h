@@ -7,11 +7,6 @@
 
 namespace icd {
 
-/// In place of a model's name, asks for the built-in one that suits the table.
-inline constexpr const char* automaticModel = "auto";
-
-inline constexpr const char* voteModelName = "vote";
-
 /// Before the name of a model that only Python can run.
 inline constexpr const char* foreignModelPrefix = "python:";
 
@@ -37,16 +32,13 @@ struct NamedModel {
     std::string name;  ///< What `openModel` takes to open it again.
     std::string title; ///< For people. Only a file with a published hash is called a published model.
     std::string sha256;
+    std::optional<Device> spareDevice = {}; ///< A GPU that vote has left unused.
 
+    /// On which to open another model for the same work.
+    Device deviceForOthers() const { return spareDevice.value_or(model.device()); }
     std::string attribution() const { return model.info().architecture == "tabpfn-v2" ? priorLabsAttribution : ""; }
     /// That attribution, if there is one.
     Notes notes() const;
-};
-
-/// How an export or a saved run names its model.
-struct StoredModel {
-    std::string name;
-    std::string sha256;
 };
 
 std::span<const CatalogueEntry> catalogue();
@@ -60,15 +52,7 @@ std::string cachePath(const CatalogueEntry& entry);
 /// and never for a built-in model.
 std::string findWeights(const CatalogueEntry& entry);
 
-/// `wish` itself, unless it is `automaticModel`: then the frozen network that suits, which is mini for up to 2
-/// features and 10 classes, and otherwise kernel. A numeric label has 0 classes, and gets kernel.
-std::string modelFor(const std::string& wish, std::int64_t features, std::int64_t classes);
-inline std::string modelFor(const std::string& wish, const LabelledRows& like)
-{
-    return modelFor(wish, like.columns(), like.labels.classCount());
-}
-
-/// The same, but for vote, which has learnt nothing about rows that were not made for it. kernel then stands in.
+/// `model` itself, but for vote, which has learnt nothing about rows that were not made for it. kernel then stands in.
 NamedModel modelForPlainRows(const NamedModel& model);
 
 /// Opens a catalogue name or a weight file. It never downloads.

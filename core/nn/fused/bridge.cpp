@@ -1,6 +1,6 @@
 #include "core/nn/fused/bridge.h"
 
-#include "core/nn/fused/path.h"
+#include "core/simd/path.h"
 
 #include <ATen/Parallel.h>
 #include <ATen/TensorIterator.h>

@@ -2,6 +2,7 @@
 
 #include "core/nn/tensors/interruption.h"
 
+#include "core/simd/tile.h"
 #include <functional>
 
 // What a fused operator needs from Torch: its threads, and a place in its graph.
@@ -25,13 +26,5 @@ Tensors withBackward(const Tensors& results, const Tensors& inputs, std::functio
 /// Runs each job from 0 to `count` - 1 on Torch's threads, which take equally many. A long job calls
 /// Interruption::check now and then.
 void inParallel(int count, const std::function<void(int job)>& work);
-
-/// The items from `begin` up to `end` are one of `shares` nearly equal runs.
-struct Share {
-    Share(int items, int shares, int index) : begin(items * index / shares), end(items * (index + 1) / shares) {}
-
-    int begin;
-    int end;
-};
 
 } // namespace icd::fused

@@ -1,7 +1,7 @@
 #include "core/nn/fused/class_closeness.h"
 
 #include "core/nn/fused/bridge.h"
-#include "core/nn/fused/tile.h"
+#include "core/nn/fused/tensor_tiles.h"
 
 #include <ATen/Parallel.h>
 

@@ -2,7 +2,7 @@
 
 #include "core/nn/fused/bridge.h"
 #include "core/nn/fused/plain_attention.h"
-#include "core/nn/fused/tile.h"
+#include "core/nn/fused/tensor_tiles.h"
 
 #include <ATen/Parallel.h>
 #include <numbers>

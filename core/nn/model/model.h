@@ -16,9 +16,6 @@ namespace icd {
 
 class Network;
 
-/// The longest context that any model is given. Cost grows with its square.
-inline constexpr int maxContextRows = 10'000;
-
 /// A context that the model has already read, so that each query costs only its own share.
 class PreparedContext {
 public:

@@ -20,8 +20,8 @@ std::optional<int> cardNamed(std::string_view wish)
     if (!wish.starts_with(prefix))
         return {};
     std::uint8_t card = 0;
-    const auto [end, status] = std::from_chars(wish.begin() + prefix.size(), wish.end(), card);
-    return status == std::errc() && end == wish.end() ? std::optional<int>(card) : std::nullopt;
+    const auto [end, status] = std::from_chars(wish.data() + prefix.size(), wish.data() + wish.size(), card);
+    return status == std::errc() && end == wish.data() + wish.size() ? std::optional<int>(card) : std::nullopt;
 }
 
 struct DeviceChoice {
@@ -49,13 +49,6 @@ DeviceChoice firstWorkingCard()
 
 } // namespace
 
-std::string deviceName(Device device)
-{
-    if (device.isCpu())
-        return "cpu";
-    return device.index > 0 ? fmt::format("cuda:{}", int{device.index}) : "cuda";
-}
-
 Device chooseDevice(const std::string& wish)
 {
     const std::optional<int> card = cardNamed(wish);
@@ -73,7 +66,9 @@ Device chooseDevice(const std::string& wish)
     const DeviceChoice choice = firstWorkingCard();
     if (wish == "cuda" && choice.whyNotGpu)
         refuseCuda(*choice.whyNotGpu);
-    return choice.device;
+    Device device = choice.device;
+    device.isOptional = wish == "auto";
+    return device;
 }
 
 std::optional<Note> whyNotGpu(const std::string& wish)

@@ -2,25 +2,11 @@
 
 #include "core/base/note.h"
 
+#include "core/base/device_id.h"
 #include <memory>
 #include <optional>
 
 namespace icd {
-
-/// Torch's numbers for a device, for code that does not include Torch.
-struct Device {
-    std::int8_t type = 0;
-    std::int8_t index = -1;
-
-    static constexpr Device cpu() { return {}; }
-    static constexpr Device cuda(int card) { return {1, static_cast<std::int8_t>(card)}; }
-
-    bool isCpu() const { return type == 0; }
-    bool operator==(const Device&) const = default;
-};
-
-/// "cpu", "cuda" for the first card, "cuda:1" and so on.
-std::string deviceName(Device device);
 
 /// "auto" and "cuda" take the first card that works, and "cuda:N" that card. If there is none, "auto" takes the CPU,
 /// and the others throw InputError with the reason.

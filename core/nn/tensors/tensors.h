@@ -20,11 +20,19 @@ inline Device deviceOf(const at::TensorOptions& options)
     return own.is_cpu() ? Device::cpu() : Device{static_cast<std::int8_t>(own.type()), own.index()};
 }
 
+/// A product with a bias goes to cuBLASLt, which ignores NoTF32Guard if a Python caller has allowed 10-bit products.
+inline bool biasCostsPrecision(const at::Tensor& input)
+{
+    return input.is_cuda() && at::globalContext().float32Precision(at::Float32Backend::CUDA, at::Float32Op::MATMUL) ==
+                                  at::Float32Precision::TF32;
+}
+
 /// Moves a small CPU tensor without waiting for the GPU, which only a copy from pinned memory can do.
 inline at::Tensor upload(const at::Tensor& host, const at::TensorOptions& options)
 {
     const at::Tensor converted = host.to(options.dtype());
-    return (options.device().is_cuda() ? converted.pin_memory() : converted).to(options, /*non_blocking=*/true);
+    return options.device().is_cuda() ? converted.pin_memory().to(options, /*non_blocking=*/true)
+                                      : converted.to(options, /*non_blocking=*/!options.device().is_mps());
 }
 
 // These conversions all copy, so that no tensor borrows memory from a value or the reverse.

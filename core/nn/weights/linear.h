@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/nn/tensors/tensors.h"
 #include "core/nn/weights/checkpoint.h"
 
 namespace icd {
@@ -19,7 +20,10 @@ struct Linear {
         return {weight.narrow(0, first, count), bias.narrow(0, first, count)};
     }
 
-    at::Tensor operator()(const at::Tensor& input) const { return at::linear(input, weight, bias); }
+    at::Tensor operator()(const at::Tensor& input) const
+    {
+        return biasCostsPrecision(input) ? at::linear(input, weight) + bias : at::linear(input, weight, bias);
+    }
 };
 
 } // namespace icd

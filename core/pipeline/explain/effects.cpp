@@ -2,6 +2,7 @@
 
 #include "core/base/random.h"
 
+#include "core/nn/architectures/vote/vote.h"
 #include <utility>
 
 namespace icd {
@@ -99,6 +100,10 @@ void Importance::add(const RowEffects& row)
 std::vector<float> relianceAt(const Model& model, const Context& context, const Matrix& row, int predictedClass,
                               const StopToken& stop)
 {
+    if (context.parameters.areForVote()) {
+        const Eigen::RowVectorXf weights = ballotAt(context, row).weights;
+        return {weights.begin(), weights.end()};
+    }
     // The gradient of the error from any other number is a multiple of the prediction's.
     constexpr float farValue = 100;
     const Labels label =

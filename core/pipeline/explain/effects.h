@@ -35,7 +35,7 @@ struct Importance {
 };
 
 /// How sharply the predicted number, or the probability of the predicted class, at `row` reacts to moving each point,
-/// as shares of the total. Empty if it does not react at all.
+/// as shares of the total. Empty if it does not react at all. For vote, those are its points' shares of the say.
 std::vector<float> relianceAt(const Model& model, const Context& context, const Matrix& row, int predictedClass,
                               const StopToken& stop = {});
 

@@ -1,9 +1,36 @@
 #include "core/pipeline/explain/explanation.h"
 
 #include "core/pipeline/explain/effects.h"
-#include "core/pipeline/predict/query_stream.h"
+#include "core/serving/predict/query_stream.h"
 
 namespace icd {
+
+Explainer::Explainer(const Predictor& predictor)
+    : m_predictor(predictor), m_fixedClass(predictor.context().rarerClass())
+{
+    const FittedContext& context = predictor.context();
+    const Encoding& encoding = context.encoding;
+    m_columnOfFeature.setZero(context.points.columns(),
+                              std::ranges::count(encoding.features, DatePart::Whole, &FeatureEncoding::part));
+    for (int feature = 0; feature < context.points.columns(); ++feature) {
+        if (encoding.features[feature].part == DatePart::Whole)
+            m_columns.push_back(encoding.featureName(feature));
+        m_columnOfFeature(feature, std::ssize(m_columns) - 1) = 1;
+    }
+    if (m_fixedClass >= 0 && context.decision.thresholdClass >= 0)
+        m_fixedClass = context.decision.thresholdClass;
+}
+
+RowEffects Explainer::effectsOf(const Eigen::RowVectorXf& row, const StopToken& stop) const
+{
+    const Predict predict = [&](const Matrix& rows, const StopToken& token) {
+        return m_predictor.answers(rows, token);
+    };
+    RowEffects found =
+        effectsAt(predict, m_predictor.context().points, m_predictor.context().decision, row, stop, m_fixedClass);
+    found.effects = byColumn(found.effects);
+    return found;
+}
 
 ExplanationSummary explainFile(const PredictionJob& job, const ReportProgress& progress, const StopToken& stop)
 {
@@ -15,27 +42,18 @@ ExplanationSummary explainFile(const PredictionJob& job, const ReportProgress& p
     const FeatureEncoding label = encoding.predictedLabel();
     if (encoding.isRegression())
         columns = {{"prediction", label.kind}, {"baseline", label.kind}};
-    // A date has the effects of its parts too.
-    std::vector<std::string> names;
-    Matrix columnOfFeature = Matrix::Zero(
-        context.points.columns(), std::ranges::count(encoding.features, DatePart::Whole, &FeatureEncoding::part));
-    for (int feature = 0; feature < context.points.columns(); ++feature) {
-        if (encoding.features[feature].part == DatePart::Whole)
-            columns.push_back({"effect_" + names.emplace_back(encoding.featureName(feature)), ValueKind::Number});
-        columnOfFeature(feature, std::ssize(names) - 1) = 1;
-    }
-    const int fixedClass = context.decision.thresholdClass >= 0 && context.rarerClass() >= 0
-                               ? context.decision.thresholdClass
-                               : context.rarerClass();
+    const Explainer explainer(predictor);
+    const std::vector<std::string>& names = explainer.columns();
+    const int fixedClass = explainer.fixedClass();
+    for (const std::string& name : names)
+        columns.push_back({"effect_" + name, ValueKind::Number});
     QueryStream queries(job, context, columns, stop);
 
-    const Predict predict = [&](const Matrix& rows, const StopToken& token) { return predictor.answers(rows, token); };
     Importance importance;
     for (double shareDone = 0; queries.next(); shareDone = queries.share()) {
         const Matrix& rows = queries.features();
         for (int row = 0; row < rows.rows(); ++row) {
-            RowEffects found = effectsAt(predict, context.points, context.decision, rows.row(row), stop, fixedClass);
-            found.effects = (found.effects * columnOfFeature).eval();
+            const RowEffects found = explainer.effectsOf(rows.row(row), stop);
             std::vector<std::string> answer =
                 encoding.isRegression()
                     ? std::vector{label.exactText(found.explained()), label.exactText(found.baseValue)}

@@ -12,28 +12,22 @@ constexpr std::size_t leadingTraits = 2; // Every sentence has these.
 constexpr std::size_t usualTraits = 3;
 constexpr std::size_t mostTraits = 6;
 
-/// Without the rows of veiled classes, which are not where they seem to be.
-Population populationOf(const RunSetup& setup, int mostRows)
-{
-    Population population(setup.problem(), mostRows);
-    std::vector<int> kept = indices(population.rows.size());
-    std::erase_if(kept, [&](int row) {
-        return std::ranges::count(setup.data->veiledClasses, population.rows.labels.stratum(row)) > 0;
-    });
-    if (!kept.empty()) {
-        population.rows = population.rows.pick(kept);
-        population.group = population.group.among(kept);
-    }
-    return population;
-}
+/// A column by which a point is described.
+struct Trait {
+    int column = 0;
+    float usual = 0; ///< The table's median, or its commonest category.
+};
 
-float usualOf(Eigen::VectorXf cells, const FeatureEncoding& feature)
+/// Takes out the rows of veiled classes, which are not where they seem to be. Returns the places that the rest had.
+std::vector<int> dropVeiledRows(Population& population, const Dataset& data)
 {
-    std::ranges::sort(cells);
-    if (!feature.isCategorical())
-        return feature.encode(feature.cellValue(cells[cells.size() / 2]));
-    return *std::ranges::max_element(cells, {},
-                                     [&](float cell) { return std::ranges::equal_range(cells, cell).size(); });
+    std::vector<int> kept = indices(population.rows.size());
+    std::erase_if(kept, [&](int row) { return data.isVeiled(population.rows.labels.stratum(row)); });
+    if (kept.empty())
+        return indices(population.rows.size());
+    population.rows = population.rows.pick(kept);
+    population.group = population.group.among(kept);
+    return kept;
 }
 
 class Describer {
@@ -44,9 +38,10 @@ public:
         m_ranked.resize(std::min<std::size_t>(m_ranked.size(), 4 * mostTraits));
         for (const int column : m_ranked)
             m_usual[column] =
-                usualOf(rows.features.col(column).head(std::min(4000, rows.size())), encoding.features[column]);
+                usualCellOf(rows.features.col(column).head(std::min(4000, rows.size())), encoding.features[column]);
     }
 
+    /// The columns that matter most to the prediction, and then those that set the point apart.
     std::vector<Trait> traitsOf(int point) const
     {
         std::vector<Trait> traits;
@@ -91,7 +86,9 @@ public:
     void addOutcome(PointSummary& summary, int point) const
     {
         const std::string label = printable(m_encoding.columns[m_encoding.labelColumn]);
-        summary.outcome = m_rows.labels.pick(m_groups.members[point]).targets().cast<double>().colwise().mean();
+        const Labels labels = m_rows.labels.pick(m_groups.members[point]);
+        const Eigen::VectorXd weights = labels.weightColumn().cast<double>();
+        summary.outcome = weights.transpose() * labels.targets().cast<double>() / weights.sum();
         if (const std::optional<FeatureEncoding>& own = m_encoding.label) {
             const double mean = own->decode(static_cast<float>(summary.outcome[0]));
             const double leeway = std::min(std::abs(mean), own->scale) / 100;
@@ -101,10 +98,8 @@ public:
             return;
         }
         // Of two classes always the rarer, so that the points compare.
-        const bool isSecondRarer = 2 * std::ranges::count(m_rows.labels.strata(), 1) <= m_rows.size();
-        const auto shown = summary.outcome.size() == 2
-                               ? (isSecondRarer ? 1 : 0)
-                               : std::ranges::max_element(summary.outcome) - summary.outcome.begin();
+        const auto shown =
+            m_rarerClass >= 0 ? m_rarerClass : std::ranges::max_element(summary.outcome) - summary.outcome.begin();
         summary.outcomeText =
             fmt::format("{:.0f}% with {} {}", 100 * summary.outcome[shown], label, printable(m_encoding.strata[shown]));
     }
@@ -115,18 +110,20 @@ private:
     const LabelledRows& m_rows;
     const Groups& m_groups;
     std::vector<int> m_ranked;
+    int m_rarerClass = rarerClassOf(m_rows.labels.targets().colwise().mean());
     std::map<int, float> m_usual;
 };
 
 } // namespace
 
 std::vector<PointSummary> summariesOf(const Run& run, const std::shared_ptr<const Dataset>& learnt,
-                                      const Context& points, int mostRows, const StopToken& stop, const Matrix& asked)
+                                      const Context& points, int mostRows, const StopToken& stop)
 {
     RunSetup setup = run.setup();
     setup.data = learnt;
-    const Population population = populationOf(setup, mostRows);
-    const Groups groups = groupsOf(run.model().model, points, population, stop, asked);
+    Population population(setup.problem(), mostRows);
+    const std::vector<int> places = dropVeiledRows(population, *learnt);
+    const Groups groups = groupsOf(run.model().model, points, population, stop);
     const Describer describer(learnt->encoding, points, population.rows, groups);
     const int all = learnt->teachable().size();
     const double scale =
@@ -135,27 +132,37 @@ std::vector<PointSummary> summariesOf(const Run& run, const std::shared_ptr<cons
     std::vector<PointSummary> summaries(points.size());
     for (int point = 0; point < points.size(); ++point) {
         const std::vector<int>& members = groups.members[point];
-        summaries[point] = {.traits = describer.traitsOf(point),
-                            .rows = std::max<std::int64_t>(learnt->unseenRows > 0 ? learnt->minGroup : 1,
+        summaries[point] = {.rows = std::max<std::int64_t>(learnt->unseenRows > 0 ? learnt->minGroup : 1,
                                                            std::llround(scale * static_cast<double>(members.size()))),
                             .subjects = population.group.count(members, population.rows.size())};
         describer.addOutcome(summaries[point], point);
+        for (const int member : members) {
+            if (places[member] < learnt->training.size())
+                summaries[point].members.push_back(learnt->split.training[places[member]]);
+        }
     }
-    for (const int point : groups.pointOfAsked)
-        ++summaries[point].askedRows;
     // A description grows for as long as another point has the same.
     std::map<std::string, int> uses;
     for (std::size_t length = usualTraits; length <= mostTraits; ++length) {
         const std::map<std::string, int> before = std::exchange(uses, {});
         for (int point = 0; point < points.size(); ++point) {
             PointSummary& own = summaries[point];
+            const std::vector<Trait> traits = describer.traitsOf(point);
             if (own.description.empty() || before.at(own.description) > 1)
-                own.description =
-                    describer.phraseOf(point, std::span(own.traits).first(std::min(length, own.traits.size())));
+                own.description = describer.phraseOf(point, std::span(traits).first(std::min(length, traits.size())));
             ++uses[own.description];
         }
     }
     return summaries;
+}
+
+float usualCellOf(Eigen::VectorXf cells, const FeatureEncoding& feature)
+{
+    std::ranges::sort(cells);
+    if (!feature.isCategorical())
+        return feature.encode(feature.cellValue(cells[cells.size() / 2]));
+    return *std::ranges::max_element(cells, {},
+                                     [&](float cell) { return std::ranges::equal_range(cells, cell).size(); });
 }
 
 Json toJson(const std::vector<PointSummary>& summaries, const Encoding& encoding)

@@ -1,6 +1,7 @@
 #include "core/pipeline/export/assessment.h"
 
 #include "core/base/folds.h"
+#include "core/serving/export/decision_text.h"
 
 namespace icd {
 namespace {
@@ -92,11 +93,19 @@ std::string Assessment::basisText() const
                        isOfOthers ? ", from before the points learnt those too" : "");
 }
 
-Notes Assessment::warnings(const std::vector<std::string>& classes) const
+Notes Assessment::warnings(const Dataset& data) const
 {
-    Notes notes = neverPredicted(confusion, classes);
+    Eigen::MatrixXi findable = confusion; // No threshold would find a veiled class, which has a note of its own.
+    if (findable.size() > 0)
+        findable(data.veiledClasses, Eigen::indexing::all).setZero();
+    Notes notes = neverPredicted(findable, data.encoding.classes());
     if (!hasLearnt || verdict() == "worse")
         notes.insert(notes.begin(), {"no-gain", againstRandomRows(*this)});
+    if (fidelity && fidelity->teacherSawTestRows)
+        notes.push_back({"teacher-saw-test-rows",
+                         "The teacher was fitted beforehand. If that was to this table, it has seen the test rows, "
+                         "which flatters its scores and the points'",
+                         "score the export on rows that the teacher never saw"});
     if (isOfOthers)
         notes.push_back({"all-rows",
                          "These points learnt from every row, so the scores are those of points that did not",
@@ -118,6 +127,7 @@ void assess(Assessment& found, const HeldOutAnswers& answers, const StopToken& s
     found.hasEnoughRows = areEnoughToTest(answers);
     found.scoredRows = labels.size();
     found.folds = answers.folds;
+    found.answers = std::make_shared<const HeldOutAnswers>(answers);
     found.teacher = answers.teacher;
     found.audit.noteAttack(answers.attack);
     found.distilled = score(answers.own, labels);
@@ -134,10 +144,11 @@ void assess(Assessment& found, const HeldOutAnswers& answers, const StopToken& s
 
 Notes allNotes(const Run& run, const Assessment& assessment)
 {
-    Notes notes = assessment.warnings(run.data()->encoding.classes());
+    Notes notes = assessment.warnings(*run.data());
     append(notes, run.notes());
     append(notes, run.model().notes());
     append(notes, run.closingNotes());
+    append(notes, notesOn(run.decision(), run.data()->encoding.classes()));
     notes.push_back(assessment.audit.note());
     return notes;
 }

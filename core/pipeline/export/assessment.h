@@ -3,6 +3,7 @@
 #include "core/base/metrics/uncertainty.h"
 #include "core/pipeline/export/audit.h"
 #include "core/pipeline/export/closeness.h"
+#include "core/pipeline/export/fidelity.h"
 #include "core/pipeline/export/held_out.h"
 
 namespace icd {
@@ -13,6 +14,7 @@ struct Assessment {
     Scores random;    ///< Of equally many random training rows, over several draws.
     Scores unrounded; ///< Of the best step before any category was rounded.
     std::optional<Scores> teacher;
+    std::optional<Fidelity> fidelity;
     std::vector<std::string> leaks;     ///< Columns that give the label away,
     std::optional<Scores> withoutLeaks; ///< and what a quick teacher scores without them.
     Closeness closeness;
@@ -24,7 +26,8 @@ struct Assessment {
     ScoreIntervals randomIntervals;
     ScoreIntervals gainIntervals;
     Eigen::MatrixXi confusion;
-    bool hasLearnt = true;     ///< False if the points are still where they started.
+    std::shared_ptr<const HeldOutAnswers> answers; ///< What the scores are of.
+    bool hasLearnt = true;                         ///< False if the points are still where they started.
     bool hasEnoughRows = true; ///< For the bootstrap, whose intervals from a handful of rows are far too narrow.
     bool isWhole = false;      ///< If it was stopped, whatever had not been measured is NaN or empty.
     bool isOfAllRows = false;  ///< The points have learnt from every row of the table.
@@ -39,7 +42,7 @@ struct Assessment {
     /// Which rows the scores are on, and which points.
     std::string basisText() const;
     /// What the scores say that a user must not miss.
-    Notes warnings(const std::vector<std::string>& classes) const;
+    Notes warnings(const Dataset& data) const;
 };
 
 /// With nothing measured yet.

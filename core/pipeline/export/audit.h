@@ -3,7 +3,7 @@
 #include "core/base/json.h"
 #include "core/base/min_group.h"
 #include "core/nn/model/model.h"
-#include "core/pipeline/export/fitted_context.h"
+#include "core/serving/export/fitted_context.h"
 
 namespace icd {
 

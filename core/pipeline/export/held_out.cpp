@@ -43,12 +43,9 @@ std::vector<Split> splitsIntoFolds(const Dataset& data, std::uint64_t seed)
 
 Answers joinedAnswers(const std::vector<Answers>& parts)
 {
-    Matrix all(0, parts[0].outputs().cols());
-    for (const Answers& part : parts) {
-        all.conservativeResize(all.rows() + part.size(), Eigen::NoChange);
-        all.bottomRows(part.size()) = part.outputs();
-    }
-    return {parts[0].task(), all};
+    std::vector<Matrix> outputs(parts.size());
+    std::ranges::transform(parts, outputs.begin(), &Answers::outputs);
+    return {parts[0].task(), stackedRows(outputs)};
 }
 
 Answers randomRowsAnswers(const Run& run, const Context& like, int draw, const StopToken& stop)
@@ -90,6 +87,8 @@ HeldOutAnswers answersAtTestRows(const Run& run, const Context& written, const s
                          {},
                          run.setup().teacherScores};
     found.attack.add(prepared, written, data.training, data.test, stop);
+    if (run.teacher())
+        found.ofTeacher = run.teacher()->atAsked;
     // Large contexts are dear to read, and their draws differ little.
     const bool isLarge =
         written.size() * (written.size() + data.test.size() + 4.0 * written.columns() * written.labels.strataCount()) >
@@ -104,9 +103,10 @@ std::optional<HeldOutAnswers> crossValidated(const Run& run, int points, const A
 {
     const Dataset& data = *run.data();
     const bool isRandomSplit = !data.ownTest && data.order.empty() && !run.request().split.rows && data.unseenRows == 0;
-    if (!run.settings().forVote || !isRandomSplit || data.table->rows > mostCrossValidatedRows)
+    if (!run.settings().forVote || !isRandomSplit || run.request().namesTeacher() ||
+        data.table->rows > mostCrossValidatedRows)
         return {};
-    const std::vector<Split> splits = splitsIntoFolds(data, run.settings().seed);
+    const std::vector<Split> splits = splitsIntoFolds(data, run.request().splitSeed());
     if (splits.empty())
         return {};
 
@@ -139,7 +139,9 @@ std::optional<HeldOutAnswers> crossValidated(const Run& run, int points, const A
     HeldOutAnswers found{encodeRows(*data.table, data.encoding, rows).labels, bundlesOf(*data.table, data.group, rows),
                          joinedAnswers(own)};
     std::ranges::transform(random, std::back_inserter(found.random), joinedAnswers);
-    found.teacher = score(joinedAnswers(teacher), found.labels);
+    found.rows = rows;
+    found.ofTeacher = joinedAnswers(teacher);
+    found.teacher = score(found.ofTeacher, found.labels);
     found.folds = scoringFolds;
     for (const MembershipAttack& attack : attacks)
         found.attack.add(attack);

@@ -14,6 +14,8 @@ struct HeldOutAnswers {
     std::optional<Scores> teacher = {};
     int folds = 0; ///< 0 for the run's test rows.
     MembershipAttack attack = {};
+    std::vector<int> rows = {}; ///< Of the table, if there are folds.
+    Answers ofTeacher = {};     ///< Empty if it is no longer at hand.
 };
 
 /// Takes a run's points to those that an export would hold.
@@ -24,7 +26,8 @@ HeldOutAnswers answersAtTestRows(const Run& run, const Context& written, const s
                                  const StopToken& stop);
 
 /// A tenth of a small table is too few rows to score on. So each fifth is held out in turn from a brief run of that
-/// size. Empty for a longer table, for one whose split matters, for a frozen network, or once `isLate`.
+/// size. Empty for a longer table, for one whose split matters, for a frozen network, for a teacher that was asked for,
+/// or once `isLate`.
 std::optional<HeldOutAnswers> crossValidated(const Run& run, int points, const AsWritten& asWritten,
                                              const std::function<bool()>& isLate, const StopToken& stop);
 

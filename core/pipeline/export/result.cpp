@@ -33,6 +33,7 @@ Json recordOf(const Run& run, const Result& made, const Request& asked)
             {"step", made.step},
             {"test", testToJson(made, run.data()->encoding.classes())},
             {"all_rows", made.isOfAllRows},
+            {"fidelity", toJson(made.fidelity)},
             {"nearest_real_distance", distances},
             {"closeness", toJson(made.closeness)},
             {"audit", toJson(made.audit)},
@@ -75,6 +76,23 @@ void scoreWithoutLeaks(Assessment& found, const Run& run, const StopToken& stop)
     found.withoutLeaks = score(teacher.atAsked, parts[2].labels);
 }
 
+std::optional<Fidelity> fidelityAt(const Run& run, const Context& tested, const HeldOutAnswers& heldOut,
+                                   const StopToken& stop)
+{
+    Answers own = heldOut.own;
+    Answers ofTeacher = heldOut.ofTeacher;
+    if (run.teacher() && run.teacher()->unlearnt.rows.rows() > 0) {
+        own = run.model().model.prepare(tested, stop).answers(run.teacher()->unlearnt.rows, stop);
+        ofTeacher = {own.task(), run.teacher()->unlearnt.targets};
+    }
+    if (ofTeacher.size() == 0)
+        return {};
+    Fidelity found = fidelityOf(own, ofTeacher, run.data()->encoding.labelScale().unit);
+    const Inputs& inputs = run.setup().inputs;
+    found.teacherSawTestRows = !run.data()->ownTest && (inputs.answers || (inputs.teacher && inputs.teacher->isFitted));
+    return found;
+}
+
 /// As `exportStep` says. It may give the points better intervals.
 void measure(Assessment& found, Context& points, const Run& run, const Dataset& learnt, const Snapshot& snapshot,
              const Request& asked, const StopToken& stop)
@@ -100,6 +118,7 @@ void measure(Assessment& found, Context& points, const Run& run, const Dataset& 
     else if (snapshot.twin && asked.noCopies)
         points = run.withIntervalsOfTwin(points, pointsToWrite(run, *snapshot.twin, asked));
     assess(found, *answers, stop);
+    found.fidelity = fidelityAt(run, tested, *answers, stop);
     scoreWithoutLeaks(found, run, stop);
     const Context& unrounded = run.distiller().bestUnrounded().context;
     found.unrounded = tested == unrounded && found.folds == 0 ? found.distilled : run.test(unrounded, stop);
@@ -115,7 +134,7 @@ std::vector<double> weightsOf(const Labels& points, const std::vector<PointSumma
         weights[point] = static_cast<double>(summaries[point].rows);
     if (points.task() == Task::Classification) {
         const Eigen::ArrayXd held = (points.targets().cast<double>().transpose() * weights.matrix()).array();
-        const Eigen::ArrayXd wanted = real.targets().cast<double>().colwise().sum().transpose();
+        const Eigen::ArrayXd wanted = real.meanTargets().cast<double>().transpose();
         weights *= (wanted / held)(points.classes());
     }
     weights = (weights / weights.mean()).unaryExpr([](double weight) { return roundedTo(weight, 3); });

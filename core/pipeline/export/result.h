@@ -2,7 +2,7 @@
 
 #include "core/pipeline/explain/point_summaries.h"
 #include "core/pipeline/export/assessment.h"
-#include "core/pipeline/export/export.h"
+#include "core/serving/export/export.h"
 
 namespace icd {
 

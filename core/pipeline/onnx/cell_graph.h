@@ -5,10 +5,11 @@
 
 namespace icd::onnx {
 
-/// Each is [m + 1, features], with a last row of padding.
+/// The first two are [m + 1, features], with a last row of padding.
 struct EncodedInputs {
     Value rows;                  ///< As a network is to see them.
     std::optional<Value> beyond; ///< How far each cell lies past its column's edges, if it has any.
+    std::vector<Value> unknown;  ///< [m + 1] for each categorical feature: whether its cell is not listed.
 };
 
 /// Adds an input for each column.

@@ -136,11 +136,16 @@ void Graph::output(const Value& value, std::string name, Type type, int width)
 template <typename Number>
 Value Graph::numbersOf(const std::vector<Number>& numbers, const Integers& shape, Type type)
 {
+    const std::string bytes(reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(Number));
+    std::string& known = m_constants[{type, shape, bytes}];
+    if (!known.empty())
+        return {this, known, type};
     Value value = fresh(type);
+    known = value.name;
     pbf_writer graph(m_bytes);
     pbf_writer tensor(graph, 5);
     describeTensor(tensor, value, shape);
-    tensor.add_bytes(9, reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(Number));
+    tensor.add_bytes(9, bytes);
     return value;
 }
 
@@ -152,6 +157,11 @@ Value Graph::constant(const std::vector<float>& numbers, const Integers& shape)
 Value Graph::constant(const std::vector<double>& numbers, const Integers& shape)
 {
     return numbersOf(numbers, shape, Type::Double);
+}
+
+Value Graph::constant(const std::vector<std::int16_t>& numbers, const Integers& shape)
+{
+    return numbersOf(numbers, shape, Type::Short);
 }
 
 Value Graph::constant(const Integers& numbers, const Integers& shape)
@@ -173,9 +183,7 @@ Value Graph::constant(const Texts& texts, const Integers& shape)
 Value Graph::add(const std::string& op, const std::vector<Value>& inputs, const Attributes& attributes,
                  const std::string& title)
 {
-    Value result = fresh(attributes.contains("values_floats") ? Type::Float
-                         : op == "Shape" || op == "ArgMax"    ? Type::Integer
-                                                              : inputs[0].type);
+    Value result = fresh(op == "LabelEncoder" || op == "Shape" || op == "ArgMax" ? Type::Integer : inputs[0].type);
     Texts outputs{result.name};
     if (op == "StringSplit") // It must also be given somewhere to put its counts.
         outputs.push_back(fresh(Type::Integer).name);
@@ -232,7 +240,8 @@ void Graph::addNode(const std::string& op, const std::vector<Value>& inputs, con
         node.add_string(1, input.name);
     for (const std::string& output : outputs)
         node.add_string(2, output);
-    node.add_string(3, title.empty() ? outputs[0] : title);
+    if (!title.empty())
+        node.add_string(3, title);
     node.add_string(4, op);
     for (const auto& [name, value] : attributes) {
         pbf_writer attribute(node, 5);

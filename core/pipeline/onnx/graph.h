@@ -9,7 +9,7 @@
 namespace icd::onnx {
 
 /// With the numbers of ONNX's TensorProto.DataType.
-enum class Type : std::uint8_t { Float = 1, Integer = 7, Text = 8, Double = 11 };
+enum class Type : std::uint8_t { Float = 1, Short = 5, Integer = 7, Text = 8, Double = 11 };
 
 using Integers = std::vector<std::int64_t>;
 using Texts = std::vector<std::string>;
@@ -52,6 +52,7 @@ public:
 
     Value constant(const std::vector<float>& numbers, const Integers& shape);
     Value constant(const std::vector<double>& numbers, const Integers& shape);
+    Value constant(const std::vector<std::int16_t>& numbers, const Integers& shape);
     Value constant(const Integers& numbers, const Integers& shape);
     Value constant(const Texts& texts, const Integers& shape);
 
@@ -72,6 +73,8 @@ private:
     Texts m_reserved;
     std::string m_prefix = "_";
     int m_values = 0;
+    std::map<std::tuple<Type, Integers, std::string>, std::string> m_constants; ///< The name of each, by its bytes.
+
     std::string m_bytes; ///< The GraphProto so far.
 };
 

@@ -5,11 +5,10 @@
 #include "core/pipeline/export/audit.h"
 #include "core/pipeline/onnx/cell_graph.h"
 #include "core/pipeline/onnx/tracing/network_graph.h"
+#include "core/pipeline/onnx/vote_graph.h"
 
 namespace icd {
 namespace {
-
-constexpr const char* onnxLayoutVersion = "1";
 
 /// As Decision::classesFor does it.
 onnx::Value decided(const onnx::Value& probabilities, const Decision& decision, int classes)
@@ -71,7 +70,9 @@ std::string onnxModelOf(const Predictor& predictor)
                            [&](const FeatureEncoding& own) { return encoding.columns[own.column]; });
     onnx::Graph graph(inputs);
     const onnx::EncodedInputs encoded = onnx::encodedInputs(graph, encoding, context.points.parameters);
-    onnx::Value answers = onnx::answersOf(encoded.rows, predictor.prepared(), context.points.columns());
+    onnx::Value answers = predictor.formula()
+                              ? onnx::answersOf(encoded.rows, *predictor.formula())
+                              : onnx::answersOf(encoded.rows, predictor.prepared(), context.points.columns());
     if (encoding.isRegression())
         answers = linked(answers, encoded.beyond, context.points.parameters);
     answers = answers.with("Slice", {{0}, {-1}, {0}});
@@ -89,7 +90,13 @@ std::string onnxModelOf(const Predictor& predictor)
             "prediction", onnx::Type::Text, 0);
         graph.output(answers, "probabilities", onnx::Type::Float, classes);
     }
-    return graph.model({{"icd_version", onnxLayoutVersion},
+
+    onnx::Value unknown =
+        encoded.rows.with("ReduceMax", {{1}}, {{"keepdims", std::int64_t{0}}}).with("Mul", 0).as(onnx::Type::Integer);
+    for (const onnx::Value& isUnknown : encoded.unknown)
+        unknown = unknown + isUnknown.as(onnx::Type::Integer);
+    graph.output(unknown.with("Slice", {{0}, {-1}, {0}}), "unknown_categories", onnx::Type::Integer, 0);
+    return graph.model({{"icd_version", "2"},
                         {encoding.isRegression() ? "interval" : "classes",
                          encoding.isRegression() ? numberText(usualInterval) : jsonText(encoding.classes())},
                         {"label", encoding.columns[encoding.labelColumn]},

@@ -1,6 +1,7 @@
 #include "core/pipeline/predict/predictor.h"
 
 #include "core/nn/architectures/foreign.h"
+#include "core/serving/predict/prediction_job.h"
 
 namespace icd {
 
@@ -20,6 +21,8 @@ Predictor::Predictor(FittedContext context, const NamedModel& model, const StopT
     : m_context(std::move(context)), m_model(suitedTo(model, m_context.encoding)),
       m_prepared(m_model.model.prepare(m_context.points, stop))
 {
+    if (m_model.model.info().isVote() && m_context.points.parameters.areForVote())
+        m_formula.emplace(m_context.points);
 }
 
 Predictor Predictor::open(FittedContext context, const std::string& wish, Device device, const StopToken& stop)
@@ -35,11 +38,9 @@ Predictor Predictor::open(FittedContext context, const std::string& wish, Device
 
 Answers Predictor::answers(const Matrix& rows, const StopToken& stop, double interval) const
 {
-    Answers answers = m_prepared.answers(rows, stop, interval);
-    if (!answers.outputs().allFinite())
-        throw InputError("not-finite", "The model's answers are not finite, as happens with extremely large numbers",
-                         "rescale the context's columns");
-    return answers;
+    stop.check();
+    return checkedAnswers(m_formula ? m_formula->answers(rows, interval, computeThreads())
+                                    : m_prepared.answers(rows, stop, interval));
 }
 
 } // namespace icd

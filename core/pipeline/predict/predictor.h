@@ -1,6 +1,8 @@
 #pragma once
 
-#include "core/pipeline/export/fitted_context.h"
+#include "core/nn/catalogue/catalogue.h"
+#include "core/serving/export/fitted_context.h"
+#include "core/serving/predict/vote_formula.h"
 
 namespace icd {
 
@@ -18,6 +20,9 @@ public:
     const NamedModel& model() const { return m_model; }
     const PreparedContext& prepared() const { return m_prepared; }
 
+    /// Under vote: what answers, and what other formats are written from.
+    const std::optional<VoteFormula>& formula() const { return m_formula; }
+
     /// To encoded rows. Throws InputError unless they are finite.
     Answers answers(const Matrix& rows, const StopToken& stop = {}, double interval = usualInterval) const;
 
@@ -25,6 +30,7 @@ private:
     FittedContext m_context;
     NamedModel m_model;
     PreparedContext m_prepared;
+    std::optional<VoteFormula> m_formula;
 };
 
 } // namespace icd

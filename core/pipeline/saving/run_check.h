@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/pipeline/run.h"
+#include "core/serving/export/consistency.h"
 
 // A checksum shows that a file is as it was written, not that it was written by us. These check every size and index
 // that other code relies on.
@@ -11,8 +12,5 @@ namespace icd {
 bool isConsistent(const Dataset& data);
 bool isConsistent(const SavedRun& run);
 bool isConsistent(const Inputs& inputs);
-bool isConsistent(const FeatureEncoding& feature, int columns);
-/// A numeric label has 0 classes.
-bool isConsistent(const ContextParameters& parameters, int points, int columns, int classes);
 
 } // namespace icd

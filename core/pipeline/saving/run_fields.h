@@ -69,6 +69,7 @@ void describe(auto& archive, Table& table)
     archive.laterField("path", table.path);
     archive.laterField("is_made_up", table.isMadeUp);
     archive.laterField("fingerprint", table.fingerprint);
+    archive.laterField("weight_column", table.weightColumn);
 }
 
 void describe(auto& archive, FeatureEncoding& feature)
@@ -235,6 +236,7 @@ void describe(auto& archive, LabelledRows& rows)
     std::vector<int> strata = rows.labels.strata();
     int count = rows.labels.strataCount();
     std::vector<float> values = rows.isRegression() ? rows.labels.numbers() : std::vector<float>();
+    std::vector<float> weights = rows.labels.weights();
     LabelScale scale = rows.isRegression() ? rows.labels.scale() : LabelScale{0};
     archive.field("features", rows.features);
     archive.field("labels", strata);
@@ -243,8 +245,12 @@ void describe(auto& archive, LabelledRows& rows)
     archive.laterField("values", values);
     archive.laterField("label_unit", scale.unit);
     archive.laterField("band_edges", scale.edges);
-    if constexpr (isReader<decltype(archive)>)
+    archive.laterField("weights", weights);
+    if constexpr (isReader<decltype(archive)>) {
         rows.labels = scale.unit > 0 ? Labels(std::move(values), std::move(scale)) : Labels(std::move(strata), count);
+        requireFit(weights.empty() || std::ssize(weights) == rows.size());
+        rows.labels.setWeights(std::move(weights));
+    }
 }
 
 void describe(auto& archive, Context& context)
@@ -380,6 +386,7 @@ void describe(auto& archive, StoredRun& stored)
     archive.laterField("decision", stored.run.decision);
     archive.laterField("request", stored.request);
     archive.laterField("test_rows", stored.run.inputs.testRows);
+    archive.laterField("answers", stored.run.inputs.answers);
     archive.laterField("new_rows", stored.newRows);
     archive.laterField("teacher_scores", stored.run.teacherScores);
 }

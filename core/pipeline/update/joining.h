@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/data/interpreting/sheet.h"
-#include "core/pipeline/export/fitted_context.h"
+#include "core/serving/export/fitted_context.h"
 
 // Bringing the tables and encodings of different runs to common terms. Columns, categories and classes go by name.
 

@@ -1,7 +1,7 @@
 #include "core/pipeline/update/parents.h"
 
 #include "core/data/writing/export_paths.h"
-#include "core/pipeline/export/export.h"
+#include "core/serving/export/export.h"
 
 namespace icd {
 

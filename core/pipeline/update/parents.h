@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/data/interpreting/sheet.h"
-#include "core/pipeline/export/fitted_context.h"
 #include "core/pipeline/request.h"
+#include "core/serving/export/fitted_context.h"
 
 namespace icd {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/nn/model/model.h"
-#include "core/pipeline/export/fitted_context.h"
+#include "core/serving/export/fitted_context.h"
 
 namespace icd {
 

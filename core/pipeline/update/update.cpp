@@ -42,6 +42,7 @@ Eigen::ArrayXf familiarity(const Matrix& queries, const Matrix& known, const Sto
 Table freshPartOf(Table joined, const Table& fresh)
 {
     joined.rows = fresh.rows;
+    joined.weightColumn = fresh.weightColumn;
     for (std::size_t index = 0; index < joined.columns.size(); ++index) {
         Column& column = joined.columns[index];
         column.missing = fresh.columns[index].missing;
@@ -211,6 +212,7 @@ Dataset updatedDataset(const Inputs& inputs, std::uint64_t seed, const Model& mo
             encodeFeatures(parts[0].columns, parents[0].encoding, indices(std::min(1000, parts[0].rows))),
             model.device(), stop);
     joined.rowOfSource.clear();
+    joined.weightColumn = -1;
 
     Notes splitting;
     Split split;

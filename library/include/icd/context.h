@@ -46,6 +46,8 @@ struct Reading {
     bool skipBadRows = false;
     std::optional<char> quote = {};
     std::string sheet = {};
+
+    std::string weight = {}; ///< The column that says how much each row counts.
 };
 
 /// A guess, a change or a failure.
@@ -119,6 +121,8 @@ struct Options {
     /// Called after each step, on another thread. Returning false ends the run at its best step so far.
     std::function<bool(Step&)> progress = {};
     std::optional<int> minGroup = {}; ///< Nothing is written that fewer rows or subjects share.
+    std::string teacher = {};         ///< A frozen network to add to the teacher.
+    std::string answers = {};         ///< The path of rows with another model's answers, to learn in its place.
 };
 
 struct Predictions {

@@ -14,10 +14,7 @@ std::string verdictOn(double yours, double theirs, const std::optional<double>& 
     const std::string scores = fmt::format("{} against {}.", decimalText(yours), decimalText(goal.value_or(theirs)));
     if (goal)
         return yours >= *goal ? "You have reached the goal: " + scores : "Not there yet: you have " + scores;
-    if (yours == theirs)
-        return "A draw: " + scores + (yours < 1 ? " One good drag could win it." : " Nobody can do better.");
-    return yours > theirs ? "You have beaten the optimiser: " + scores
-                          : "The optimiser leads: you have " + scores + " Keep dragging.";
+    return yours > theirs || yours == 1 ? "You have won: " + scores : "Not ahead yet: you have " + scores;
 }
 
 Reel challenge(Material& material, const Choices& choices)
@@ -25,10 +22,8 @@ Reel challenge(Material& material, const Choices& choices)
     const auto slide = [&](int) {
         const Context& placed = choices.placed;
         const bool showsAnswer = choices.options[0] == 1;
-        const auto answer = [&]() -> const Context& {
-            return material.distilled(std::max(choices.mostPoints, material.training().labels.classCount()));
-        };
-        const double theirs = choices.goal ? 0 : material.accuracyOf(answer());
+
+        const double theirs = choices.goal ? 0 : material.accuracyOf(optimisersAnswer(material, choices));
         const int left = choices.mostPoints - placed.size();
         Slide made{"", left == 0 ? "" : fmt::format(" {} left to place.", counted(left, "point")), {material.stage()}};
         if (std::set(placed.labels.classes().begin(), placed.labels.classes().end()).size() > 1) {
@@ -41,13 +36,19 @@ Reel challenge(Material& material, const Choices& choices)
                                                decimalText(choices.goal.value_or(theirs))));
         }
         if (showsAnswer)
-            made.stages.push_back(material.stageOfContext("The optimiser's", answer()));
+            made.stages.push_back(material.stageOfContext("The optimiser's", optimisersAnswer(material, choices)));
         return made;
     };
     return {1, 1, slide};
 }
 
 } // namespace
+
+const Context& optimisersAnswer(Material& material, const Choices& choices)
+{
+    return material.distilled(
+        std::max(choices.mostPoints / (choices.goal ? 1 : 2), material.training().labels.classCount()));
+}
 
 Exhibits challengeExhibits()
 {

@@ -62,22 +62,26 @@ Reel distil(Material& material, const Choices& /*choices*/)
 
 Reel showFourSteps(Material& material, const Choices& /*choices*/)
 {
-    const auto slide = [&material](int) {
-        Slide made{"",
-                   fmt::format("{} points come to stand for {} rows.", Material::points, material.training().size())};
-        for (const int step : {0, Material::steps / 4, Material::steps / 2, Material::steps})
-            made.stages.emplace_back(material.stageOfStep(step)).history.reset();
+    static constexpr std::array steps{0, Material::steps / 4, Material::steps / 2, Material::steps};
+    Slide empty{"", fmt::format("{} points come to stand for {} rows.", Material::points, material.training().size())};
+    for (const int step : steps)
+        empty.stages.emplace_back(material.stage()).pane.title = fmt::format("Step {} is still to come", step);
+    const auto slide = [&material, made = empty](int panel) mutable {
+        (made.stages[panel] = material.stageOfStep(steps.at(panel))).history.reset();
+        made.moment = fmt::format("step {}", steps.at(panel));
         return made;
     };
-    return {1, 1, slide};
+    return {steps.size(), 1, slide};
 }
 
 } // namespace
 
 Exhibits figureOneExhibits()
 {
-    return {
-        {"rows", showRows}, {"random-rows", drawRandomRows}, {"distillation", distil}, {"four-steps", showFourSteps}};
+    return {{"rows", showRows},
+            {"random-rows", drawRandomRows},
+            {"distillation", distil},
+            {.name = "four-steps", .start = showFourSteps, .opensAtEnd = true}};
 }
 
 } // namespace icd

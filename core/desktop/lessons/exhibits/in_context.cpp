@@ -1,12 +1,33 @@
 #include "core/desktop/lessons/exhibit.h"
 #include "core/desktop/lessons/models/inspection.h"
 #include "core/desktop/session/analysis.h"
+#include "core/nn/architectures/vote/vote.h"
 
 namespace icd {
 namespace {
 
 constexpr int gradientSteps = 60;
 constexpr int priorSlides = 12;
+
+std::string answerText(const Eigen::RowVectorXf& probabilities, const Encoding& encoding)
+{
+    int winner = 0;
+    const float share = probabilities.maxCoeff(&winner);
+    return fmt::format("{} at {}%", inQuotes(encoding.strata[winner]), decimalText(100 * share, 0));
+}
+
+/// With a line to each point that is as thick as its weight.
+StagePicture withQuery(StagePicture picture, const Eigen::Vector2f& query, const Eigen::RowVectorXf& weights)
+{
+    picture.numbersPoints = true;
+    for (int point = 0; point < weights.size(); ++point)
+        picture.rowSketch.lines.push_back({query,
+                                           picture.pane.snapshot->context.features.row(point).transpose(),
+                                           {Ink::Accent, 0.85F},
+                                           std::min(12.0F, 30 * weights[point])});
+    picture.rowSketch.dots = {{query, {}, 9}, {query, {}, 3}};
+    return picture;
+}
 
 /// One query, and all the attention in its forward pass.
 struct ForwardPass {
@@ -28,25 +49,12 @@ struct ForwardPass {
                              static_cast<float>(heads.size()));
     }
 
-    std::string answer(const Encoding& encoding) const
-    {
-        int winner = 0;
-        const float share = probabilities.maxCoeff(&winner);
-        return fmt::format("{} at {}%", inQuotes(encoding.strata[winner]), decimalText(100 * share, 0));
-    }
+    std::string answer(const Encoding& encoding) const { return answerText(probabilities, encoding); }
 
-    /// The query, with a line to each point that is as thick as its weight.
     StagePicture stage(const Material& material, const Matrix& shown) const
     {
-        StagePicture picture = material.stageOfContext("mini", context);
-        picture.numbersPoints = true;
-        for (int point = 0; point < shown.cols(); ++point)
-            picture.rowSketch.lines.push_back({query,
-                                               context.features.row(point).transpose(),
-                                               {Ink::Accent, 0.85F},
-                                               std::min(12.0F, 30 * shown(context.size(), point))});
-        picture.rowSketch.dots = {{query, {}, 9}, {query, {}, 3}};
-        return picture;
+        return withQuery(material.stageOfContext("mini", context), query,
+                         shown.size() > 0 ? Eigen::RowVectorXf(shown.bottomRows(1)) : Eigen::RowVectorXf());
     }
 
     Context context;
@@ -96,6 +104,25 @@ Sketch networkDiagram(const ForwardPass& pass, int reached, float opacity)
                                    row < rows ? Ink::ofClass(pass.context.labels.classes()[row]) : Ink(), 6});
     }
     return sketch;
+}
+
+Reel showVote(Material& material, const Choices& choices)
+{
+    const auto slide = [&](int) {
+        const Context points = withPlainVotes(material.distilledTo(0)->at(0)->context);
+        const Eigen::Vector2f query = choices.queryAmong(material.training());
+        const Predict predict = predictionOf(voteModel(Device::cpu()).prepare(points));
+        const Matrix row{{query.x(), query.y()}};
+        const Eigen::RowVectorXf weights = ballotAt(points, row).weights;
+        int nearest = 0;
+        const float say = weights.maxCoeff(&nearest);
+        return Slide{"",
+                     fmt::format("Point {} has {}% of the say. The vote gives {}.", nearest + 1,
+                                 decimalText(100 * say, 0),
+                                 answerText(predict(row, {}).probabilities(), material.encoding())),
+                     {withQuery(material.stageOf("vote", predict, points), query, weights)}};
+    };
+    return {1, 1, slide};
 }
 
 Reel passForward(Material& material, const Choices& choices)
@@ -202,7 +229,8 @@ Exhibits inContextExhibits()
 {
     const Dial layer{"Layer", "Which of mini's layers to look into.", {"1", "2", "3", "4"}, 0, true};
     const Dial head{"Head", "Each head shares out its own attention.", {"mean of all", "1", "2", "3", "4"}};
-    return {{"forward-pass", passForward, {}, Exhibit::Pointer::MovesQuery},
+    return {{"vote", showVote, {}, Exhibit::Pointer::MovesQuery},
+            {"forward-pass", passForward, {}, Exhibit::Pointer::MovesQuery},
             {"attention", showAttention, {layer, head}, Exhibit::Pointer::MovesQuery},
             {"backward-pass", passBackward},
             {"prior", drawFromPrior}};

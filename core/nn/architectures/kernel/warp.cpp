@@ -35,7 +35,9 @@ at::Tensor ColumnWarp::levels(const BinCounts& counts, const at::Tensor& columnT
     enum Sum : std::uint8_t { Before, After, BothSides, RealRows, Below, Above };
     const std::int64_t tables = counts.totals.size(0);
     const at::Tensor sizes = counts.totals.view({-1, m_bins});
-    const Tensors sums = at::addmm(m_imagined, sizes, m_around).split(m_bins - 1, 1);
+    const Tensors sums =
+        (biasCostsPrecision(sizes) ? sizes.mm(m_around) + m_imagined : at::addmm(m_imagined, sizes, m_around))
+            .split(m_bins - 1, 1);
     const at::Tensor rootRatios = stoppable((0.5 * counts.evidence).exp());
     const at::Tensor steps = rootRatios.view({-1, m_bins}).mm(m_differences).view({tables, rootRatios.size(1), -1});
     const at::Tensor change = counts.prior.mT().bmm(steps * steps).view({-1, m_bins - 1}); // Hellinger's.

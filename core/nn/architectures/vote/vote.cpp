@@ -4,13 +4,13 @@
 #include "core/nn/fused/bridge.h"
 #include "core/nn/model/number_readout.h"
 
+#include "core/base/number_link.h"
 #include <numbers>
 
 namespace icd {
 namespace {
 
-constexpr float plainClassVote = 2; // In logits.
-constexpr float quietMass = -2;     // Against all other points together, where the new one stands.
+constexpr float quietMass = -2; // Against all other points together, where the new one stands.
 
 class Vote final : public Network {
 public:
@@ -27,23 +27,7 @@ public:
     int tunableHeads() const override { return voteHeads; }
     int stages() const override { return 1; }
 
-    /// Rows that were not made for it vote as they are, by a distance that counts every column alike.
-    Context adopted(Context context) const override
-    {
-        if (context.parameters.areForVote())
-            return context;
-        const int columns = context.columns();
-        ContextParameters& parameters = context.parameters = {.curves = context.parameters.curves};
-        parameters.grids.resize(columns);
-        parameters.labelShifts = Matrix::Zero(context.size(), plainVotes(context.labels).cols() + voteHeads);
-        parameters.columnWeights = Matrix::Zero(3 * columns + 1, voteHeads);
-        parameters.columnWeights.topRows(columns).setConstant(std::log(3 / std::sqrt(static_cast<float>(columns))));
-        if (context.isRegression())
-            parameters.labelKnots = knotsAmong(context.labels.numbers(), 2);
-        else
-            parameters.columnWeights.row(columns).setConstant(std::numbers::ln2_v<float>);
-        return context;
-    }
+    Context adopted(Context context) const override { return withPlainVotes(std::move(context)); }
 
     std::int64_t activationsPerRow(const ContextLayout& layout) const override
     {
@@ -80,6 +64,20 @@ private:
     at::TensorOptions m_options;
 };
 
+/// [H, m, n]
+at::Tensor exactScoresAt(const Context& context, const Matrix& rows)
+{
+    const at::TensorOptions host = floatsOn(Device::cpu());
+    const ContextParameters& parameters = context.parameters;
+    const auto alongOwnCurves = [&](const Matrix& cells) {
+        return toTensor(alongCurves(cells, parameters.curves), host);
+    };
+    return voteScores(gridTensorOf(parameters.grids, host),
+                      {alongOwnCurves(context.features), toTensor(parameters.labelShifts, host),
+                       toTensor(parameters.columnWeights, host)},
+                      alongOwnCurves(rows), true);
+}
+
 } // namespace
 
 Model voteModel(Device device)
@@ -87,32 +85,53 @@ Model voteModel(Device device)
     return Model(std::make_shared<const Vote>(device));
 }
 
-Matrix plainVotes(const Labels& labels)
+Context withPlainVotes(Context context)
 {
-    if (labels.task() == Task::Classification)
-        return plainClassVote * labels.targets();
-    Matrix votes = Matrix::Zero(labels.size(), 2);
-    votes.col(0) = labels.numberColumn();
-    return votes;
+    if (context.parameters.areForVote())
+        return context;
+    const int columns = context.columns();
+    ContextParameters& parameters = context.parameters = {.curves = context.parameters.curves};
+    parameters.grids.resize(columns);
+    parameters.labelShifts = Matrix::Zero(context.size(), plainVotes(context.labels).cols() + voteHeads);
+    parameters.columnWeights = Matrix::Zero(3 * columns + 1, voteHeads);
+    parameters.columnWeights.topRows(columns).setConstant(std::log(3 / std::sqrt(static_cast<float>(columns))));
+    if (context.isRegression())
+        parameters.labelKnots = knotsAmong(context.labels.numbers(), 2);
+    else
+        parameters.columnWeights.row(columns).setConstant(std::numbers::ln2_v<float>);
+    return context;
 }
 
 Context withQuietPoints(const Context& context, const LabelledRows& added)
 {
-    const at::TensorOptions host = floatsOn(Device::cpu());
     const ContextParameters& parameters = context.parameters;
-    const auto alongOwnCurves = [&](const Matrix& rows) {
-        return toTensor(alongCurves(rows, parameters.curves), host);
-    };
-    const at::Tensor scores = voteScores(gridTensorOf(parameters.grids, host),
-                                         {alongOwnCurves(context.features), toTensor(parameters.labelShifts, host),
-                                          toTensor(parameters.columnWeights, host)},
-                                         alongOwnCurves(added.features), true);
+    const at::Tensor scores = exactScoresAt(context, added.features);
     const Matrix plain = plainVotes(context.labels);
     const Matrix around = toMatrix(scores.softmax(2).mean(0)) * (plain + parameters.labelShifts.leftCols(plain.cols()));
     Context longer = context.with(added);
     longer.parameters.labelShifts.bottomRows(added.size()) << around - plainVotes(added.labels),
         toMatrix(scores.logsumexp(2).t() + quietMass);
     return longer;
+}
+
+Context withHeardPoint(const Context& context, const LabelledRows& added)
+{
+    Context longer = withQuietPoints(context, added);
+    longer.parameters.labelShifts.bottomRightCorner(added.size(), voteHeads).array() -= quietMass;
+    return longer;
+}
+
+Ballot ballotAt(const Context& context, const Matrix& rows)
+{
+    const ContextParameters& parameters = context.parameters;
+    const Eigen::RowVectorXf gains = parameters.columnWeights.row(context.columns()).array().exp();
+    const Matrix attention = toMatrix(exactScoresAt(context, withinEdges(rows, parameters)).softmax(2).mean(1));
+    const Matrix plain = plainVotes(context.labels);
+    Ballot ballot{gains * attention / gains.sum(),
+                  gains.mean() * (plain + parameters.labelShifts.leftCols(plain.cols())), gains.mean()};
+    if (parameters.classOffsets.size() > 0)
+        ballot.votes.rowwise() += parameters.classOffsets.row(0);
+    return ballot;
 }
 
 } // namespace icd

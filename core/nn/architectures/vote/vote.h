@@ -18,10 +18,20 @@ namespace icd {
 
 Model voteModel(Device device);
 
-/// [n, O]: the votes of the labels alone.
-Matrix plainVotes(const Labels& labels);
+/// Rows that were not made for it vote as they are, by a distance that counts every column alike.
+Context withPlainVotes(Context context);
 
 /// With more points, whose votes and masses hardly change any prediction.
 Context withQuietPoints(const Context& context, const LabelledRows& added);
+/// With one more, which has half of the say where it stands.
+Context withHeardPoint(const Context& context, const LabelledRows& added);
+
+/// How some rows' outputs come about. For one row they are exactly `weights` · `votes`.
+struct Ballot {
+    Eigen::RowVectorXf weights; ///< [n]: each point's share of the say, as a mean over the rows.
+    Matrix votes;               ///< [n, O]: the outputs if that point alone were heard.
+    float gain = 1;             ///< By how much a label shift moves a vote.
+};
+Ballot ballotAt(const Context& context, const Matrix& rows);
 
 } // namespace icd

@@ -1,8 +1,8 @@
 #include "core/nn/architectures/vote/vote_attention.h"
 
 #include "core/nn/fused/bridge.h"
-#include "core/nn/fused/vote_pass.h"
 #include "core/nn/tensors/differentiating.h"
+#include "core/simd/vote_pass.h"
 
 namespace icd {
 namespace {
@@ -116,7 +116,7 @@ at::Tensor voteLogits(const std::vector<PlaceGrid>& grids, const at::Tensor& gri
         const at::Tensor logits = at::empty({rows.size(0), outputs}, rows.options());
         const at::Tensor queries = rows.contiguous();
         auto written = rowsOf(logits);
-        fused::voteOn(grids, valuesOf(context), rowsOf(queries), written);
+        fused::voteOn(grids, valuesOf(context), rowsOf(queries), written, fused::inParallel);
         return logits;
     }
     const at::Tensor gains = context.weights[rows.size(1)].exp().view({voteHeads, 1, 1}) / voteHeads;
@@ -150,7 +150,8 @@ at::Tensor voteGradient(const ContextLayout& layout, const VoteTensors& context,
         const Eigen::Map<const Eigen::ArrayXf> weights(batch.weights.const_data_ptr<float>() + first, logits.rows());
         logits.array().colwise() *= weights / static_cast<float>(targets.rows());
     };
-    fused::voteGradient(layout.grids, valuesOf(context), rowsOf(batch.features), slopes, valuesOf(gradient));
+    fused::voteGradient(layout.grids, valuesOf(context), rowsOf(batch.features), slopes, valuesOf(gradient),
+                        fused::inParallel);
     return losses;
 }
 

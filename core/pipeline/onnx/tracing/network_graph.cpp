@@ -1,7 +1,7 @@
 #include "core/pipeline/onnx/tracing/network_graph.h"
 
-#include "core/nn/fused/path.h"
 #include "core/pipeline/onnx/tracing/operators.h"
+#include "core/simd/path.h"
 
 #include <c10/core/InferenceMode.h>
 

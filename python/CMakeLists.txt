@@ -7,9 +7,9 @@ Python_add_library(icd_python MODULE WITH_SOABI ${binding_sources})
 set(package "${CMAKE_CURRENT_BINARY_DIR}/icd")
 set_target_properties(icd_python PROPERTIES OUTPUT_NAME _engine LIBRARY_OUTPUT_DIRECTORY "${package}"
     CXX_VISIBILITY_PRESET hidden)
-target_link_libraries(icd_python PRIVATE icd_fitted pybind11::headers)
+target_link_libraries(icd_python PRIVATE icd_fitted icd_findings pybind11::headers)
 # Nothing of ours, or of the libraries in it, may meet another package's symbols.
-target_link_options(icd_python PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+icd_export_only(icd_python "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 
 # It is read before the compiled part is loaded, which another release of Torch could crash.
 file(CONFIGURE OUTPUT "${package}/_built.py" CONTENT [[

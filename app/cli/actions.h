@@ -24,7 +24,4 @@ void showDevices(const Arguments& arguments);
 void timeModel(const Arguments& arguments);
 void checkCuda(const Arguments& arguments);
 
-/// What predict and explain share.
-PredictionJob predictionJobOf(const Arguments& arguments);
-
 } // namespace icd::cli

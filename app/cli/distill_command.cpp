@@ -40,11 +40,12 @@ void checkOutputs(const std::string& input, const Arguments& arguments)
 {
     const std::string out = arguments.text("out");
     const std::string runPath = arguments.text("save");
-    checkExportPath(out, {input, arguments.text("model"), arguments.text("test"), arguments.text("from")});
+    checkExportPath(out, {input, arguments.text("model"), arguments.text("test"), arguments.text("from"),
+                          arguments.text("answers"), arguments.text("teacher")});
     if (runPath.empty())
         return;
     refuseToOverwrite(isRunFile(input) ? "" : input, runPath);
-    for (const char* other : {"model", "test", "from"})
+    for (const char* other : {"model", "test", "from", "answers", "teacher"})
         refuseToOverwrite(arguments.text(other), runPath);
     if (arguments.has("from"))
         refuseToOverwrite(sideFilePath(arguments.text("from")), runPath);
@@ -82,8 +83,10 @@ bool exportBest(const Run& run, const Arguments& arguments, const StopToken& sto
     if (run.settings().portable)
         service.served =
             measurePortability(run, points, ProgressLine("Trying the export on other learners").ticking(stop));
-    Notes notes = made.warnings(run.data()->encoding.classes());
+    Notes notes = made.warnings(*run.data());
     append(notes, run.closingNotes());
+    std::ranges::copy_if(made.written.notes, std::back_inserter(notes),
+                         [](const Note& note) { return note.code == "decision" || note.code == "threshold-chosen"; });
     notes.push_back(made.audit.note());
     if (!made.isWhole)
         notes.push_back(

@@ -5,6 +5,7 @@
 #include "core/base/metrics/scores_json.h"
 #include "core/data/writing/export_paths.h"
 
+#include "core/serving/export/decision_text.h"
 #include <ostream>
 
 namespace icd::cli {
@@ -71,6 +72,8 @@ void printResult(const Run& run, const Result& made, const Service& service, con
                    {"validation", Json{{"distilled", toJson(run.best().validation.value_or(Scores()))},
                                        {"unrounded", toJson(unrounded.validation.value_or(Scores()))}}},
                    {"closeness", toJson(made.closeness)},
+                   {"fidelity", toJson(made.fidelity)},
+                   {"decision", decisionToJson(made.written.decision, data.encoding.classes())},
                    {"audit", toJson(made.audit)},
                    {"point_summaries", toJson(made.summaries, data.encoding)},
                    {"test", test}},
@@ -79,6 +82,7 @@ void printResult(const Run& run, const Result& made, const Service& service, con
     }
     summary(arguments.text("out"))
         << made.verdictText() << '\n'
+        << (made.fidelity && run.request().namesTeacher() ? made.fidelity->text() + '\n' : "")
         << fmt::format("Distilled {} rows into {} with {} on {}: step {} of {} was the best, in {}.\n\n",
                        data.sourceRows(), made.written.points.size(), run.model().title,
                        deviceText(run.model().model.device(), arguments), best.step, steps, durationText(run.seconds()))

@@ -5,9 +5,48 @@
 #include "core/pipeline/onnx/onnx_model.h"
 #include "core/pipeline/update/update.h"
 
+#include "core/data/encoding/queries.h"
+#include "core/data/reading/formats.h"
+#include "core/pipeline/sql/sql_query.h"
+#include "core/serving/export/decision_text.h"
 #include <iostream>
+#include <sstream>
 
 namespace icd::cli {
+
+namespace {
+
+Predictor withAskedDecision(const Predictor& predictor, const Arguments& arguments)
+{
+    const std::optional<std::string> threshold = arguments.given("threshold");
+    if (isAutomatic(threshold) != arguments.has("test"))
+        throw usageError("--threshold auto and --test go together",
+                         "give both, with labelled rows that the export has not learnt");
+    FittedContext context = predictor.context();
+    if (threshold || arguments.has("costs"))
+        context.decision =
+            parseDecision(threshold, arguments.given("costs"), context.encoding.classes(), context.rarerClass(), true);
+    append(context.notes, notesOn(context.decision, context.encoding.classes()));
+    if (isAutomatic(threshold)) {
+        const LabelledRows rows = readTestRows(readSheet({arguments.text("test")}, context.dialectOfQueries({})),
+                                               context.encoding, {}, context.notes);
+        chooseThreshold(context, context.decision, predictor.answers(rows.features).probabilities(), rows.labels);
+    }
+    return {std::move(context), predictor.model()};
+}
+
+std::vector<std::string> keptColumns(const Arguments& arguments)
+{
+    std::vector<std::string> names;
+    for (const std::string& wish : arguments.texts("keep")) {
+        std::istringstream list(wish);
+        for (std::string name; std::getline(list, name, ',');)
+            names.push_back(name);
+    }
+    return names;
+}
+
+} // namespace
 
 void merge(const Arguments& arguments)
 {
@@ -51,17 +90,21 @@ void convert(const Arguments& arguments)
 {
     const std::string input = arguments.operands()[0];
     const std::string out = arguments.text("out");
-    if (!asciiLower(out).ends_with(".onnx"))
-        throw usageError("The name of the result must end in .onnx, which is the one format to convert to");
-    for (const std::string& kept : {input, arguments.text("model")})
+    const bool isSql = asciiLower(out).ends_with(".sql");
+    if (!isSql && !asciiLower(out).ends_with(".onnx"))
+        throw usageError("The name of the result must end in .onnx or .sql, which are the formats to convert to");
+    if (!isSql && arguments.has("keep"))
+        throw usageError("--keep is for SQL, whose rows have no order", "leave it out");
+    for (const std::string& kept : {input, arguments.text("model"), arguments.text("test")})
         refuseToOverwrite(kept, out);
     requireExport(input);
     OutputFile file(out);
     prepareComputeThread(0);
-    const Predictor predictor =
-        Predictor::open(readExport(input), arguments.text("model", automaticModel), Device::cpu(), catchInterrupts());
+    const Predictor predictor = withAskedDecision(
+        Predictor::open(readExport(input), arguments.text("model", automaticModel), Device::cpu(), catchInterrupts()),
+        arguments);
     const FittedContext& context = predictor.context();
-    const std::string bytes = onnxModelOf(predictor);
+    const std::string bytes = isSql ? sqlQueryOf(predictor, keptColumns(arguments)) : onnxModelOf(predictor);
     file.write(bytes);
     file.commit();
 
@@ -71,13 +114,14 @@ void convert(const Arguments& arguments)
         printJson({{"features", context.points.columns()},
                    {"classes", context.encoding.classes()},
                    {"model", predictor.model().name},
-                   {"bytes", bytes.size()}},
+                   {"bytes", bytes.size()},
+                   {"decision", decisionToJson(context.decision, context.encoding.classes())}},
                   notes);
     else
-        summary(out) << fmt::format("Wrote {}. It takes the {} by name, and gives a prediction and {}", out,
-                                    counted(context.points.columns(), "feature"),
-                                    context.encoding.isRegression() ? "the ends of its 90% interval.\n"
-                                                                    : "probabilities.\n");
+        summary(out) << fmt::format(
+            "Wrote {}. It takes the {} by name{}, and gives a prediction and {}", out,
+            counted(context.points.columns(), "feature"), isSql ? " from a table called queries" : "",
+            context.encoding.isRegression() ? "the ends of its 90% interval.\n" : "probabilities.\n");
     printNotes(notes);
 }
 

@@ -30,7 +30,8 @@ Request asResolved(const SavedRun& run, const Request& wished)
 
 void refuseConflicts(const SavedRun& run, const Request& wished, const Arguments& arguments)
 {
-    static const std::set<std::string> changeable{"steps", "minutes", "rate", "model", "all_rows", "no_copies"};
+    static const std::set<std::string> changeable{"steps",    "minutes",   "rate",      "model",
+                                                  "all_rows", "no_copies", "threshold", "costs"};
     const Json wishes = toJson(wished);
     const Json given = toJson(run.request);
     const Json resolved = toJson(asResolved(run, wished));
@@ -58,7 +59,10 @@ Run resumeRun(const std::string& path, const Arguments& arguments, Device device
     saved.request.allRows = wished.allRows ? wished.allRows : saved.request.allRows;
     saved.settings.learnsAllRows = saved.canLearnAllRows();
     saved.request.noCopies = saved.request.noCopies || wished.noCopies;
+    if (wished.threshold || wished.costs)
+        std::tie(saved.request.threshold, saved.request.costs) = std::tie(wished.threshold, wished.costs);
     Run run(saved, reopenModel(wished.model, saved.model, device));
+    adoptDecision(run, wished);
     const DistillSettings& settings = saved.settings;
     run.adjust({wished.rate.value_or(settings.rate), wished.steps.value_or(settings.steps),
                 wished.minutes.value_or(wished.steps ? 0 : settings.minutes)});

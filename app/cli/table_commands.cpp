@@ -5,10 +5,10 @@
 #include "core/data/examples/examples.h"
 #include "core/data/writing/export_paths.h"
 #include "core/data/writing/table_writer.h"
-#include "core/pipeline/export/decision_text.h"
-#include "core/pipeline/export/export.h"
 #include "core/pipeline/export/later_audit.h"
 #include "core/pipeline/saving/run_file.h"
+#include "core/serving/export/decision_text.h"
+#include "core/serving/export/export.h"
 #include "core/user_data/attempt.h"
 
 #include <iostream>

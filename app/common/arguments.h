@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 
+#include <fast_float/fast_float.h>
 #include <map>
 
 namespace icd::cli {
@@ -36,6 +37,10 @@ public:
     /// The last, if it is given more than once.
     std::string text(const std::string& option, const std::string& fallback = {}) const;
 
+    std::optional<std::string> given(const std::string& option) const
+    {
+        return has(option) ? std::optional(text(option)) : std::nullopt;
+    }
     std::vector<std::string> texts(const std::string& option) const;
     const std::vector<std::string>& operands() const { return m_operands; }
 
@@ -45,12 +50,17 @@ public:
     {
         if (!has(option))
             return {};
-        const std::string given = text(option);
+        const std::string word = text(option);
         Number value{};
-        const auto [end, error] = std::from_chars(given.data(), given.data() + given.size(), value);
+        const auto [end, error] = [&] {
+            if constexpr (std::is_integral_v<Number>)
+                return std::from_chars(word.data(), word.data() + word.size(), value);
+            else // libc++ has none for these before macOS 26.
+                return fast_float::from_chars(word.data(), word.data() + word.size(), value);
+        }();
         if (error != std::errc() || *end != '\0' || !(value >= least && value <= most)) {
             throw usageError(fmt::format("--{} needs a {}number from {} to {}, not {}", option,
-                                         std::is_integral_v<Number> ? "whole " : "", least, most, inQuotes(given)));
+                                         std::is_integral_v<Number> ? "whole " : "", least, most, inQuotes(word)));
         }
         return value;
     }

@@ -36,7 +36,11 @@ Request requestOf(const Arguments& arguments)
             .allRows = arguments.has("all-rows") || arguments.has("hold-out") ? std::optional(arguments.has("all-rows"))
                                                                               : std::nullopt,
             .noCopies = arguments.has("no-copies"),
-            .minGroup = arguments.number("min-group", 1, largestMinGroup)};
+            .minGroup = arguments.number("min-group", 1, largestMinGroup),
+            .teacher = arguments.text("teacher"),
+            .answers = arguments.text("answers"),
+            .threshold = arguments.given("threshold"),
+            .costs = arguments.given("costs")};
 }
 
 Device startComputing(const Arguments& arguments)

@@ -30,7 +30,8 @@ Option jsonOption()
 Option modelOption()
 {
     return {"model",
-            "vote, mini, kernel, tabpfn-v1, tabpfn-v2, or the path of a weight file. Default: auto, which distils with "
+            "vote, mini, kernel, tabpfn-v1, tabpfn-v2, tabpfn-v2-original, or the path of a weight file. Default: "
+            "auto, which distils with "
             "vote, or for up to two features with mini.",
             "M"};
 }
@@ -68,6 +69,8 @@ OptionList readingOptions()
             {"numeric", "Read this column as numbers or dates. Repeatable.", "NAME"},
             {"categorical", "Read this column as categories. Repeatable.", "NAME"},
             {"ignore", "Do not use this column. Repeatable.", "NAME"},
+            {"weight", "The column that says how much each row counts. Default: one that is named or declared so.",
+             "COLUMN"},
             {"task",
              "classification or regression. Default: classes, unless a numeric label has too many values.",
              "TASK",
@@ -108,6 +111,7 @@ ReadOptions readOptionsOf(const Arguments& arguments)
     columns.giveRole(arguments.texts("categorical"), Role::Categorical);
     columns.giveRole(arguments.texts("ignore"), Role::Ignored);
     columns.dateOrder = arguments.either("dates", "dmy", DateOrder::DayFirst, DateOrder::MonthFirst);
+    columns.weight = arguments.text("weight");
     columns.missing = arguments.texts("missing");
     columns.notMissing = arguments.texts("not-missing");
     columns.keepSpellings = arguments.has("keep-spellings");

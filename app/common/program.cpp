@@ -97,7 +97,7 @@ void parseAndRun(const Command& program, const std::vector<Command>& subcommands
 
 int runProgram(const Command& program, const std::vector<Command>& subcommands, const std::vector<std::string>& words)
 {
-    surviveFileSizeLimit();
+    prepareStreams();
     try {
         parseAndRun(program, subcommands, words);
         if (!std::cout.flush())

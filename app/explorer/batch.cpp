@@ -58,8 +58,11 @@ void checkOutputs(const QString& file, const Arguments& arguments)
         if (!arguments.has(name))
             continue;
         const std::string path = arguments.text(name);
-        const std::string onlySuffix =
-            std::map<std::string, std::string>{{"screenshot", ".png"}, {"animation", ".gif"}, {"page", ".html"}}[name];
+        const std::string onlySuffix = std::map<std::string, std::string>{{"screenshot", ".png"},
+                                                                          {"animation", ".gif"},
+                                                                          {"page", ".html"},
+                                                                          {"report", ".html"},
+                                                                          {"playground", ".html"}}[name];
         if (onlySuffix.empty())
             checkFigurePath(path);
         else if (!asciiLower(path).ends_with(onlySuffix))
@@ -86,18 +89,16 @@ void openInput(Document& document, const QString& file, const Arguments& argumen
 
 void finishRun(RunController& controller, const Waiter& wait)
 {
-    if (controller.frame().phase != Phase::Finished) {
-        controller.session().send([](Workbench& bench) {
-            bench.setSpeed(1e6);
+    controller.session().send([](Workbench& bench) {
+        bench.setSpeed(1e6);
+        if (!bench.run().isFinished() || bench.run().needsConcluding())
             bench.play();
-        });
-    }
+    });
     ProgressLine progress;
     wait.until([&] {
         const Frame& frame = controller.frame();
         const int step = frame.history->last()->step;
-        progress.show(static_cast<double>(step) / std::max(1, frame.finalStep),
-                      fmt::format("Step {} of {}", step, frame.finalStep));
+        progress.show(static_cast<double>(step) / std::max(1, frame.finalStep), fmt::format("Step {}", step));
         return controller.isAtRest();
     });
 }
@@ -116,7 +117,9 @@ OptionList pictureOptions()
             {"figure", "Likewise, of the stage at the best step: .png, .svg or .pdf.", "OUT"},
             {"strip", "Likewise, of steps 0, 100, 200 and 400 side by side.", "OUT"},
             {"animation", "Likewise, of the whole run.", "OUT.gif"},
-            {"page", "Likewise, a web page that replays the run or the lesson.", "OUT.html"}};
+            {"page", "Likewise, a web page that replays the run or the lesson.", "OUT.html"},
+            {"report", "Likewise, a page with the findings, the slices and the scores.", "OUT.html"},
+            {"playground", "Write a web page in which anyone can distil, and exit.", "OUT.html"}};
 }
 
 void makePictures(MainWindow& window, const QString& file, const Arguments& arguments)
@@ -125,13 +128,22 @@ void makePictures(MainWindow& window, const QString& file, const Arguments& argu
     RunController& controller = window.controller();
     const LessonPlayer& player = window.lessonPlayer();
     Waiter wait(window);
+    if (arguments.has("playground")) {
+        window.exporter().savePlayground(QString::fromStdString(arguments.text("playground")));
+        wait.untilSaved();
+    }
+    if (std::ranges::none_of(pictureOptions(), [&](const Option& option) {
+            return option.name != "playground" && arguments.has(option.name);
+        }))
+        return;
+
     openInput(window.document(), file, arguments);
-    wait.until([&] { return controller.frame().info && controller.isAtRest(); });
+    if (const std::optional<int> lesson = chosenLesson(arguments))
+        window.showLesson(*lesson);
+    wait.until([&] { return controller.frame().info != nullptr; });
     printNotes(controller.frame().info->notes);
     if (arguments.has("lesson") || isLessonFile(file.toStdString())) {
-        if (const std::optional<int> lesson = chosenLesson(arguments))
-            window.showLesson(*lesson);
-        wait.until([&] { return player.card() != nullptr && player.isAtRest(); });
+        wait.until([&] { return controller.isAtRest() && player.card() != nullptr && player.isAtRest(); });
         printNotes(player.lesson()->notes);
     } else {
         finishRun(controller, wait);
@@ -142,6 +154,10 @@ void makePictures(MainWindow& window, const QString& file, const Arguments& argu
         const Stopwatch gliding;
         wait.until([&] { return gliding.seconds() > 0.3; });
         savePng(window.grab().toImage(), arguments.text("screenshot"));
+    }
+    if (arguments.has("report")) {
+        window.exporter().saveReport(pathFor("report"));
+        wait.untilSaved();
     }
     if (arguments.has("figure")) {
         window.exporter().saveStage(pathFor("figure"), {800, 640});

@@ -35,7 +35,8 @@ OptionList explorerOptions()
 /// Qt would abort without a display, so this is settled before it starts.
 void choosePlatform(bool needsDisplay)
 {
-    const bool hasDisplay = !qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY");
+    const bool hasDisplay = QSysInfo::kernelType() != "linux" || !qEnvironmentVariableIsEmpty("DISPLAY") ||
+                            !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY");
     if (hasDisplay || !qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
         return;
     if (needsDisplay)
@@ -58,6 +59,8 @@ void explore(const Arguments& arguments, int& argc, char** argv)
     const std::optional<int> lesson = chosenLesson(arguments);
     if (lesson && isLessonFile(file.toStdString()))
         throw InputError("usage", "The explorer opens one lesson at a time", "leave out --lesson");
+    if (arguments.has("report") && (lesson || isLessonFile(file.toStdString())))
+        throw InputError("usage", "A report is of a run, and a lesson has none", "use --page OUT.html");
     const Request request = requestOf(arguments);
     const std::optional<bool> dark = arguments.either("theme", "dark", true, false);
     const std::string device = arguments.text("device", "auto");
@@ -72,8 +75,10 @@ void explore(const Arguments& arguments, int& argc, char** argv)
     QApplication::setDesktopFileName("icd-explorer");
     QApplication::setWindowIcon(QIcon(":/icon.svg"));
     std::optional<QTemporaryDir> noPreferences; // Pictures depend on the command line alone, and change nothing.
-    if (isBatch)
-        QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, noPreferences.emplace().path());
+    if (isBatch) {
+        QSettings::setDefaultFormat(QSettings::IniFormat);
+        QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, noPreferences.emplace().path());
+    }
 
     MainWindow window(device, threadsOf(arguments));
     if (dark)

@@ -4,25 +4,32 @@
 
 namespace icd::python {
 
-v2::Columns columnsFrom(const py::list& columns)
+Frame::Frame(const py::list& columns)
 {
-    v2::Columns converted;
     for (const py::handle column : columns) {
-        const auto [name, kind, cells] = column.cast<std::tuple<std::string, std::string, py::object>>();
+        const auto [name, kind, cells, texts] =
+            column.cast<std::tuple<std::string, std::string, py::buffer, std::vector<std::string>>>();
+        const py::buffer_info& buffer = m_buffers.emplace_back(cells.request());
+        if (buffer.format != (kind == "text" ? "i" : "d") || buffer.ndim != 1 ||
+            PyBuffer_IsContiguous(buffer.view(), 'C') == 0)
+            throw py::type_error("A column must be one run of doubles or codes.");
+        const auto size = static_cast<std::size_t>(buffer.size);
         if (kind == "text") {
-            converted.push_back({name, cells.cast<std::vector<std::string>>()});
+            m_columns.push_back({name,
+                                 ValueKind::Category,
+                                 {},
+                                 m_texts.emplace_back(texts),
+                                 {static_cast<const int*>(buffer.ptr), size}});
             continue;
         }
-        const py::buffer_info buffer = cells.cast<py::buffer>().request();
-        if (buffer.format != "d" || buffer.ndim != 1)
-            throw py::type_error("Numbers must be one row of doubles.");
-        std::vector<double> numbers(buffer.size);
-        for (py::ssize_t row = 0; row < buffer.size; ++row)
-            std::memcpy(&numbers[row], static_cast<const char*>(buffer.ptr) + row * buffer.strides[0], sizeof(double));
-        converted.push_back(kind == "date" ? v2::Column{name, v2::Dates{std::move(numbers)}}
-                                           : v2::Column{name, std::move(numbers)});
+        const std::span numbers(static_cast<const double*>(buffer.ptr), size);
+        m_columns.push_back({name, kind == "date" ? kindOfDates(numbers) : ValueKind::Number, numbers});
     }
-    return converted;
+}
+
+OpenSource Frame::opener() const
+{
+    return [this](const Dialect&) { return memorySource("X", m_columns); };
 }
 
 py::list listOf(const v2::Columns& columns)
@@ -45,11 +52,6 @@ Matrix matrixFrom(const py::buffer& buffer)
     if (cells.format != "f" || cells.ndim != 2 || PyBuffer_IsContiguous(cells.view(), 'C') == 0)
         throw py::type_error("A matrix must be floats, row after row.");
     return Eigen::Map<const Matrix>(static_cast<const float*>(cells.ptr), cells.shape[0], cells.shape[1]);
-}
-
-py::bytearray bytesOf(const float* numbers, std::size_t count)
-{
-    return {reinterpret_cast<const char*>(numbers), count * sizeof(float)};
 }
 
 } // namespace icd::python

@@ -8,6 +8,13 @@
 #include "python/binding/columns.h"
 #include "python/binding/network.h"
 
+#include "core/base/platform/files.h"
+#include "core/distill/groups/groups.h"
+#include "core/findings/report.h"
+#include "core/pipeline/explain/explanation.h"
+#include "core/pipeline/onnx/onnx_model.h"
+#include "core/pipeline/sql/sql_query.h"
+#include "core/serving/predict/query_batches.h"
 #include <pybind11/stl.h>
 
 namespace icd::python {
@@ -66,7 +73,19 @@ std::string asParameter(const Choice& choice)
                                                       {Setting::Points, "points"},
                                                       {Setting::NoCopies, "no_copies"},
                                                       {Setting::HoldOut, "all_rows=False"},
-                                                      {Setting::MinGroup, "min_group=1"}};
+                                                      {Setting::MinGroup, "min_group=1"},
+                                                      {Setting::Group, "groups"},
+                                                      {Setting::Order, "order"},
+                                                      {Setting::RandomSplit, "random_split=True"},
+                                                      {Setting::Weight, "sample_weight"},
+                                                      {Setting::Teacher, "teacher"},
+                                                      {Setting::Answers, "teacher"},
+                                                      {Setting::Threshold, "threshold"},
+                                                      {Setting::Dates, "a datetime dtype"},
+                                                      {Setting::Decimal, "a numeric dtype"},
+                                                      {Setting::Strict, "a filter on warnings"}};
+    if (choice.setting == Setting::Download)
+        return asFlag(choice);
     return names.contains(choice.setting) ? names.at(choice.setting) : "the command line's " + asFlag(choice);
 }
 
@@ -86,7 +105,8 @@ std::vector<std::string> warningsOf(const Estimated& fitted)
     if (fitted.assessment.withoutLeaks)
         texts.push_back(fitted.assessment.verdictText());
     for (const Note& note : fitted.notes()) {
-        if (note.code.starts_with("split-by-") || note.code.starts_with("looks-") || note.code == "classes-veiled")
+        if (note.code == "teacher-saw-test-rows" || note.code.starts_with("split-by-") ||
+            note.code.starts_with("looks-") || note.code == "classes-veiled")
             texts.push_back(note.cause + ".");
     }
     return texts;
@@ -107,12 +127,12 @@ Request frameRequest(const std::string& json)
 
 /// With no columns it merges.
 Estimated fit(const py::list& columns, const std::string& json, const std::string& wish, const py::object& bridge,
-              const py::function& progress)
+              const py::object& teacher, const py::function& progress)
 {
-    const v2::Columns table = columnsFrom(columns);
-    const Supplied supplied{[&](const Dialect&) { return sourceOf(table, "X"); }, modelAsking(bridge)};
+    const Frame table(columns);
+    const Supplied supplied{table.opener(), modelAsking(bridge), teacherAsking(teacher)};
     Request request = frameRequest(json);
-    request.source = table.empty() ? "" : "X";
+    request.source = table.isEmpty() ? "" : "X";
     request.model = supplied.model ? supplied.model->name : request.model;
     std::atomic<double> share = 0;
     const auto noteShare = [&](const Run& run) {
@@ -120,9 +140,10 @@ Estimated fit(const py::list& columns, const std::string& json, const std::strin
         return true;
     };
     const auto compute = [&](Device device, const StopToken& stop) {
-        const Monitor monitor{.stop = stop, .afterStep = noteShare, .seesEveryStep = !table.empty() && device.isCpu()};
+        const Monitor monitor{
+            .stop = stop, .afterStep = noteShare, .seesEveryStep = !table.isEmpty() && device.isCpu()};
         Run run = startRun(request, device, monitor, supplied);
-        return Estimated{Fitted::of(run, monitor, wish), table.empty() ? std::nullopt : std::optional(run.saved())};
+        return Estimated{Fitted::of(run, monitor, wish), table.isEmpty() ? std::nullopt : std::optional(run.saved())};
     };
     return interruptibly(wish, compute, [&] { progress(share.load()); });
 }
@@ -135,9 +156,9 @@ Estimated openExport(const std::function<FittedContext()>& read, const std::stri
 
 py::tuple predict(const Estimated& fitted, const py::list& columns, std::int64_t rows, double interval)
 {
-    const v2::Columns queries = columnsFrom(columns);
+    const Frame queries(columns);
     const auto answer = [&](Device /*the model knows its own*/, const StopToken& stop) {
-        return fitted.predict([&](const Dialect&) { return sourceOf(queries, "X"); }, {}, interval, stop);
+        return fitted.predict(queries.opener(), {}, interval, stop, asParameter);
     };
     const auto atOnce = [&] {
         const py::gil_scoped_release released;
@@ -148,23 +169,90 @@ py::tuple predict(const Estimated& fitted, const py::list& columns, std::int64_t
     py::list notes;
     for (const v2::Note& note : answers.notes)
         notes.append(py::make_tuple(note.code, note.text));
-    const py::tuple found = fitted.context().encoding.isRegression()
-                                ? py::tuple(py::make_tuple(answers.values, answers.lower, answers.upper))
-                                : py::tuple(py::make_tuple(answers.classes, bytesOf(answers.probabilities.data(),
-                                                                                    answers.probabilities.size())));
+    const py::tuple found =
+        fitted.context().encoding.isRegression()
+            ? py::tuple(py::make_tuple(bytesOf(answers.values), bytesOf(answers.lower), bytesOf(answers.upper)))
+            : py::tuple(py::make_tuple(bytesOf(answers.classes), bytesOf(answers.probabilities)));
     return py::make_tuple(found, notes);
 }
 
-void save(const Estimated& fitted, const std::string& path)
+/// The explained columns, the predicted and the explained class of each row, and [rows, 2 + columns]: the answer, the
+/// baseline and the effects.
+py::tuple explain(const Estimated& fitted, const py::list& columns)
 {
-    const py::gil_scoped_release released;
-    if (!asciiLower(path).ends_with(".icdrun"))
-        fitted.save(path);
-    else if (fitted.run)
-        saveRun(*fitted.run, path);
-    else
-        throw InputError("no-run", "Only an estimator that was fitted in this process has a run to save",
+    const Frame frame(columns);
+    const Explainer explainer(fitted.predictor);
+    const FittedContext& context = fitted.context();
+    const FeatureEncoding label = context.encoding.predictedLabel(); // It leaves a probability as it is.
+    std::vector<int> classes;
+    std::vector<double> numbers;
+    interruptibly("cpu", [&](Device, const StopToken& stop) {
+        for (QueryBatches queries(frame.opener()({}), context, {}); queries.next();) {
+            for (const auto row : queries.features().rowwise()) {
+                const RowEffects found = explainer.effectsOf(row, stop);
+                classes.insert(classes.end(), {found.predicted, found.effectsOn});
+                numbers.insert(numbers.end(), {label.decode(found.answers.outputs()(0, found.effectsOn)),
+                                               label.decode(found.baseValue)});
+                numbers.insert(numbers.end(), found.effects.begin(), found.effects.end());
+            }
+        }
+    });
+    return py::make_tuple(explainer.columns(), bytesOf(classes), bytesOf(numbers));
+}
+
+/// Among the training rows, or else the points.
+std::map<std::string, float> importances(const Estimated& fitted)
+{
+    const Explainer explainer(fitted.predictor);
+    const LabelledRows& rows = fitted.run ? fitted.run->data->training : fitted.context().points;
+    const Matrix shares = interruptibly("cpu", [&](Device, const StopToken& stop) {
+        return explainer.byColumn(importanceOf(fitted.predictor.prepared(), rows, stop).matrix().transpose());
+    });
+    std::map<std::string, float> named;
+    for (int column = 0; column < shares.cols(); ++column)
+        named[explainer.columns()[column]] = shares(column);
+    return named;
+}
+
+SavedRun runOf(const Estimated& fitted)
+{
+    if (!fitted.run)
+        throw InputError("no-run", "Only an estimator that was fitted in this process has a run or a report",
                          "save it as a .csv");
+    SavedRun run = *fitted.run;
+    run.decision = fitted.context().decision;
+    return run;
+}
+
+std::string report(const Estimated& fitted)
+{
+    return interruptibly("cpu", [&](Device, const StopToken& stop) {
+        const Run run(runOf(fitted), fitted.predictor.model());
+        return reportOf(run, findingsOf(run, std::make_shared<const Snapshot>(run.best()), stop), {}, stop);
+    });
+}
+
+void save(const Estimated& fitted, const std::string& path, const std::vector<std::string>& kept)
+{
+    const std::string suffix = asciiLower(std::filesystem::path(path).extension().string());
+    if (!kept.empty() && suffix != ".sql")
+        throw InputError("usage", "keep is for SQL, whose rows have no order", "leave it out");
+    const std::string page = suffix == ".html" ? report(fitted) : "";
+    interruptibly("cpu", [&](Device, const StopToken& stop) {
+        if (suffix == ".html")
+            writeFile(path, page);
+        else if (suffix == ".icdrun")
+            saveRun(runOf(fitted), path);
+        else if (suffix == ".sql")
+            writeFile(path, sqlQueryOf(fitted.predictor, kept));
+        else if (suffix == ".onnx")
+            writeFile(path, onnxModelOf(Predictor::open(fitted.context(), automaticModel, Device::cpu(), stop)));
+        else if (std::set<std::string>{"", ".csv", ".gz", ".parquet", ".txt", ".xlsx"}.contains(suffix))
+            fitted.save(path);
+        else
+            throw InputError("usage", fmt::format("There is no format {} to save in", inQuotes(suffix)),
+                             "end the name in .csv, .csv.gz, .xlsx, .onnx, .sql, .html or .icdrun, or use pickle");
+    });
 }
 
 void translate(std::exception_ptr failure) // NOLINT(performance-unnecessary-value-param): pybind11 sets the type.
@@ -186,6 +274,11 @@ void define(py::module_& module)
     py::class_<Estimated>(module, "Fitted")
         .def("predict", predict)
         .def("save", save)
+        .def("explain", explain)
+        .def("importances", importances)
+        .def("report", report)
+        .def("has_run", [](const Estimated& own) { return own.run.has_value(); })
+        .def("summaries", [](const Estimated& own) { return jsonText(toJson(own.summaries, own.context().encoding)); })
         .def("points", [](const Estimated& own) { return listOf(own.points()); })
         .def("notes", notesOf)
         .def("warnings", warningsOf)

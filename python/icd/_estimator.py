@@ -1,14 +1,16 @@
 """What the two scikit-learn estimators share."""
 
+import html
 import json
 import os
-import unicodedata
 import warnings
+from collections.abc import Sequence
 from numbers import Integral
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 import pandas as pd
+import torch
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import (
@@ -22,23 +24,34 @@ from sklearn.utils.validation import (
 from tqdm.auto import tqdm
 
 from . import _engine
-from ._frames import Column, columns_of, frame_of, originals_of
+from ._constant import Constant
+from ._frames import Column, columns_of, engine_name, frame_of, originals_of
 from ._network import Bridge, Network
+from ._teacher import Teacher, unfitted_copy
+from ._weights import checked_weights, folded
 
 Path = str | os.PathLike[str]
 Table = pd.DataFrame | ArrayLike
 
 _PICKLE_VERSION = 1
 _WEIGHTS = "sample_weight"
-
-
-def engine_name(value: object) -> str:
-    return unicodedata.normalize("NFC", str(value))
+# The columns that stand for the arguments of `fit`, by their keys in the engine's request.
+_BESIDE = {"weight": "(weights)", "group": "(groups)", "order": "(order)"}
+_NOT_REQUESTED = ["teacher", "class_weight", "threshold", "costs"]
 
 
 def _plain(value: object) -> object:
     """For JSON. The engine refuses whatever is no number, and names the parameter."""
     return value.item() if isinstance(value, np.generic) else repr(value)
+
+
+def _in_kind_of(X: Table, cells: Any) -> Any:
+    """A teacher gets a Polars frame if the caller had one."""
+    if not hasattr(X, "get_columns"):
+        return cells
+    kind: Any = type(X)
+    columns = {name: own.astype(object).where(own.notna(), None).tolist() for name, own in cells.items()}
+    return kind(columns, schema=getattr(X, "schema"), strict=False)  # noqa: B009 - Polars is no dependency.
 
 
 class Estimator(BaseEstimator):  # type: ignore[misc]
@@ -49,12 +62,16 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     audit_: dict[str, Any] | None
     sample_weight_: NDArray[np.float64] | None
     notes_: list[str]
+    fidelity_: dict[str, Any] | None
+    feature_importances_: NDArray[np.float64]
+    summaries_: pd.DataFrame
 
     def __init__(
         self,
         points: int | None = None,
         *,
         model: Path | Network = "auto",
+        teacher: Any = None,
         steps: int | None = None,
         minutes: float | None = None,
         recipe: str = "best",
@@ -63,28 +80,52 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         no_copies: bool = False,
         all_rows: bool | None = None,
         min_group: int | None = None,
+        random_split: bool = False,
         device: str = "auto",
         progress: bool | None = None,
         random_state: int | np.random.RandomState | None = 0,
     ) -> None:
-        self.points = points
-        self.model = model
-        self.steps = steps
-        self.minutes = minutes
-        self.recipe = recipe
-        self.realistic = realistic
-        self.portable = portable
-        self.no_copies = no_copies
-        self.all_rows = all_rows
-        self.min_group = min_group
-        self.device = device
-        self.progress = progress
-        self.random_state = random_state
+        self.points, self.model, self.teacher, self.steps, self.minutes = points, model, teacher, steps, minutes
+        self.recipe, self.realistic, self.portable, self.no_copies = recipe, realistic, portable, no_copies
+        self.all_rows, self.min_group, self.random_split = all_rows, min_group, random_split
+        self.device, self.progress, self.random_state = device, progress, random_state
 
-    def save(self, path: Path) -> None:
-        """Writes an export and its side file, or for a name that ends in .icdrun, the whole run with its table."""
+    def save(self, path: Path, *, keep: Sequence[str] = ()) -> None:
+        """The name decides what is written.
+
+        .csv, .csv.gz or .xlsx is an export with its side file, .onnx a model, .sql a query that passes on the columns
+        in `keep`, .html the report, and .icdrun the whole run with its table.
+        """
         check_is_fitted(self)
-        self._fitted.save(os.fspath(path))
+        self._fitted.save(os.fspath(path), [keep] if isinstance(keep, str) else list(keep))
+
+    def explain(self, X: Table) -> pd.DataFrame:
+        """The columns of `icd explain`: each row's prediction, and the effects that lead there from the baseline."""
+        names, classes, numbers = self._fitted_state().explain(self._queries(X)[0])
+        places = np.frombuffer(classes, np.int32)[::2]
+        frame = pd.DataFrame(
+            np.frombuffer(numbers).reshape(len(places), -1),
+            index=X.index if isinstance(X, pd.DataFrame) else None,
+            columns=["prediction", "baseline", *(f"effect_{name}" for name in names)],
+        )
+        return self._with_classes(frame, places)
+
+    def _with_classes(self, explained: pd.DataFrame, places: NDArray[np.int32]) -> pd.DataFrame:
+        return explained
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        """Once fitted, a notebook shows the findings, in a frame that runs no script."""
+        shown: dict[str, Any] = super()._repr_mimebundle_(**options)
+        if hasattr(self, "context_"):
+            page = self._fitted.report() if self._fitted.has_run() else self.context_.to_html()
+            style = "width: 100%; height: 36em; border: 0; background: white"
+            shown["text/html"] = (
+                f'<iframe sandbox title="Findings" style="{style}" srcdoc="{html.escape(page)}"></iframe>'
+            )
+        return shown
+
+    def _repr_html_(self) -> str | None:
+        return self._repr_mimebundle_().get("text/html")
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -95,13 +136,16 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         """The export's two files stand for the engine's state, so that a pickle holds no training rows."""
         state = dict(super().__getstate__())
         if "_fitted" in state:
-            state["_fitted"] = (_PICKLE_VERSION, *self._fitted.files())
+            if isinstance(self._fitted, _engine.Fitted):
+                state["_fitted"] = (_PICKLE_VERSION, *self._fitted.files())
             state["notes_"] = []  # They quote cells.
+            if not isinstance(self.teacher, str):  # A fitted one may hold its whole table.
+                state["teacher"] = None if self.teacher is None else unfitted_copy(self.teacher)
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__(state)
-        if "_fitted" in state:
+        super().__setstate__(type(self)().get_params() | state)  # An earlier release had fewer parameters.
+        if isinstance(state.get("_fitted"), tuple):
             version, table, side_file = state["_fitted"]
             if version > _PICKLE_VERSION:
                 raise ValueError("This estimator was pickled by a newer icd.")
@@ -134,19 +178,67 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             label += "_"
         return table, labels, label
 
-    def _fit(self, table: Any, label: Column, options: dict[str, Any]) -> dict[str, Any]:
-        """Returns the side file."""
+    def _fit(
+        self,
+        X: Table,
+        table: Any,
+        labels: NDArray[Any],
+        label: Column,
+        options: dict[str, Any],
+        sample_weight: ArrayLike | None,
+        **split: Any,
+    ) -> dict[str, Any]:
+        """`table` is `X` checked, and `split` has any `group` and `order`. Returns the side file."""
         columns = columns_of(table, self._names)
         # A column without a name can be no identifier, and no code.
-        numeric = [] if hasattr(self, "feature_names_in_") else [name for name, kind, _ in columns if kind == "number"]
-        fitted = self._distil([*columns, label], {"label": label[0], "numeric": numeric} | options)
+        numeric = [] if hasattr(self, "feature_names_in_") else [own[0] for own in columns if own[1] == "number"]
+        options = {"label": label[0], "numeric": numeric, "ignore": []} | options
+        columns.append(label)
+        for key, given in split.items():
+            if isinstance(given, str):
+                options[key] = given
+            elif given is not None:
+                check_consistent_length(table, given)
+                columns += columns_of(pd.DataFrame({key: pd.Series(given)}), [_BESIDE[key]])
+                options |= {key: _BESIDE[key], "ignore": [*options["ignore"], _BESIDE[key]]}
+
+        weights = None if sample_weight is None else checked_weights(sample_weight, len(labels))
+        rows, weights = folded(columns, weights) or (np.arange(len(labels)), None)
+        weights = self._with_class_weights(weights, labels[rows])
+        columns = [(name, kind, cells[rows], texts) for name, kind, cells, texts in columns]
+        if weights is not None and np.ptp(weights) > 0:
+            columns.append((_BESIDE["weight"], "number", weights, []))
+            options["weight"] = _BESIDE["weight"]
+
+        teacher = None
+        if not isinstance(self.teacher, str | os.PathLike | None):
+            taken = table.iloc[rows] if isinstance(table, pd.DataFrame) else table[rows]
+            teacher = Teacher(self.teacher, taken, labels[rows], weights, lambda cells: _in_kind_of(X, cells))
+        try:
+            fitted = self._distil(columns, options, teacher)
+        except ValueError as refusal:
+            is_too_short = "varies among groups" in str(refusal) or "varies in too few rows" in str(refusal)
+            if not is_too_short or len(rows) < (self.min_group or 5) or self._decision():
+                raise
+            warnings.warn(f"Every row will get the same prediction. {refusal}", stacklevel=3)
+            return self._adopt_constant(Constant((*label[:2], label[2][rows], label[3]), weights), label[0])
         for text in fitted.warnings():
             warnings.warn(text, stacklevel=3)
         return self._adopt(fitted, originals_of(table, self._names) if isinstance(table, pd.DataFrame) else {})
 
-    def _distil(self, columns: list[Column], options: dict[str, Any]) -> _engine.Fitted:
+    def _with_class_weights(
+        self, weights: NDArray[np.float64] | None, labels: NDArray[Any]
+    ) -> NDArray[np.float64] | None:
+        return weights
+
+    def _decision(self) -> dict[str, str]:
+        return {}
+
+    def _distil(self, columns: list[Column], options: dict[str, Any], teacher: Teacher | None = None) -> _engine.Fitted:
         """The parameters and `options` are the keys of the engine's request."""
-        request = self.get_params(deep=False) | options
+        request = {key: own for key, own in self.get_params(deep=False).items() if key not in _NOT_REQUESTED}
+        request |= options | self._decision()
+        request["teacher"] = f"python:{type(self.teacher).__name__}" if teacher else os.fspath(self.teacher or "")
         request["model"] = "auto" if callable(self.model) else os.fspath(self.model)
         seed = request.pop("random_state")
         request["seed"] = seed if isinstance(seed, Integral) else check_random_state(seed).randint(2**31 - 1)
@@ -155,9 +247,11 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         with tqdm(
             total=100, desc="Distilling", disable=is_hidden, leave=False, bar_format="{l_bar}{bar}| {elapsed}"
         ) as bar:
-            return _engine.fit(
-                columns, text, self.device, self._bridge(), lambda share: bar.update(int(100 * share) - bar.n)
+            fitted = _engine.fit(
+                columns, text, self.device, self._bridge(), teacher, lambda share: bar.update(int(100 * share) - bar.n)
             )
+        torch.cuda.empty_cache()  # Torch would keep the run's memory on the GPU. Without one, this does nothing.
+        return fitted
 
     def _adopt(self, fitted: _engine.Fitted, originals: dict[str, pd.Index]) -> dict[str, Any]:
         """Returns the side file."""
@@ -171,18 +265,34 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         self.closeness_ = side.get("closeness")
         self.audit_ = side.get("audit")
         self.notes_ = fitted.notes()
+        self.fidelity_ = side.get("fidelity")
+        self.summaries_ = pd.DataFrame(json.loads(fitted.summaries()), columns=["text", "rows", "outcome"])
+        importances = fitted.importances()
+        self.feature_importances_ = np.array([importances.get(engine_name(name), 0) for name in self._names], float)
         return side
 
+    def _adopt_constant(self, constant: Constant, label: str) -> dict[str, Any]:
+        self._fitted = cast(_engine.Fitted, constant)
+        self.context_ = pd.DataFrame(columns=[*self._names, label])
+        self.summaries_ = pd.DataFrame(columns=["text", "rows", "outcome"])
+        self.sample_weight_ = self.closeness_ = self.audit_ = self.fidelity_ = None
+        self.scores_, self.notes_, self.feature_importances_ = {}, [], np.zeros(len(self._names))
+        return {"label": label, "classes": constant.classes}
+
     def _adopt_export(self, fitted: _engine.Fitted) -> Self:
-        side = self._adopt(fitted, {})
-        self._names = [name for name in side["columns"] if name != side["label"]]
+        side = json.loads(fitted.files()[1])
+        self._names = [name for name in side["columns"] if name not in [side["label"], *_BESIDE.values()]]
+        self._adopt(fitted, {})
         self.feature_names_in_ = np.array(self._names, dtype=object)
         self.n_features_in_ = len(self._names)
         return self
 
-    def _answer(self, X: Table, interval: float | None = None) -> tuple[Any, ...]:
+    def _fitted_state(self) -> _engine.Fitted:
         if not hasattr(self, "context_"):  # The check itself would be a large part of one row's time.
             check_is_fitted(self, "context_")
+        return self._fitted
+
+    def _queries(self, X: Table) -> tuple[list[Column], int]:
         table = self._checked(X, least_rows=1)
         if isinstance(table, pd.DataFrame) and hasattr(self, "feature_names_in_"):
             names = [str(name) for name in table.columns.tolist()]
@@ -191,8 +301,10 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         else:
             expectation = f"{type(self).__name__} is expecting {len(self._names)} features as input"
             raise ValueError(f"X has {table.shape[1]} features, but {expectation}.")
-        share = 0.9 if interval is None else interval
-        answers, notes = self._fitted.predict(columns_of(table, names), len(table), share)
+        return columns_of(table, names), len(table)
+
+    def _answer(self, X: Table, interval: float | None = None) -> tuple[Any, ...]:
+        answers, notes = self._fitted_state().predict(*self._queries(X), 0.9 if interval is None else interval)
         for code, text in notes:
             if code != "gaps-filled" and (interval is not None or code != "interval-unsupported"):
                 warnings.warn(text, stacklevel=3)

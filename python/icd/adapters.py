@@ -17,7 +17,7 @@ from torch import Tensor
 
 from ._network import Network
 
-__all__ = ["TabICL", "TabPFN"]
+__all__ = ["KumoTabular", "TabICL", "TabPFN"]
 
 
 def _with_weights(classifier: Any) -> Any:
@@ -26,7 +26,7 @@ def _with_weights(classifier: Any) -> Any:
 
 
 def _varies(rows: Tensor) -> Tensor:
-    """Both packages drop the other columns."""
+    """The packages drop the other columns."""
     return (rows.nan_to_num(-1) != rows[0].nan_to_num(-1)).any(0)
 
 
@@ -57,7 +57,7 @@ class _Adapter(ABC):
 
 
 class TabPFN(_Adapter):
-    """For the `tabpfn` package: 9.2, or 0.1.11 for TabPFN v1 and `mini`."""
+    """For the `tabpfn` package: 9.2 to 10.5, or 0.1.11 for TabPFN v1 and `mini`."""
 
     def classifier(self) -> Any:
         return self._first_release() if self._is_first_release else self._current_release()
@@ -121,6 +121,19 @@ def _spread(cells: Tensor, is_counted: Tensor, lost_freedom: int) -> tuple[Tenso
     return mean, variance.clamp_min(1e-24).sqrt()
 
 
+def _scaled(rows: Tensor, queries: Tensor, width: float) -> Tensor:
+    """Two packages' scaling, with a gradient: it standardises, and softly bounds what lies `width` deviations out."""
+    known = len(rows)
+    cells = torch.cat([rows, queries])[:, _varies(rows)].nan_to_num(-1).double()
+    every = torch.ones_like(cells[:known])
+    mean, deviation = _spread(cells[:known], every, 0)
+    cells = ((cells - mean) / (deviation + 1e-6)).clamp(-100, 100)
+    mean, deviation = _spread(cells[:known], every, 1)
+    mean, deviation = _spread(cells[:known], (cells[:known] - mean).abs() <= width * deviation, 1)
+    cells = torch.maximum(cells, mean - width * deviation - cells.abs().log1p())
+    return torch.minimum(cells, mean + width * deviation + cells.abs().log1p()).float()
+
+
 class TabICL(_Adapter):
     """For the `tabicl` package, 2.2."""
 
@@ -136,20 +149,46 @@ class TabICL(_Adapter):
         return fitted
 
     def __call__(self, rows: Tensor, labels: Tensor, queries: Tensor) -> Tensor:
-        loaded, known = self._loaded, len(rows)
+        loaded = self._loaded
         if labels.max() >= loaded.model_.max_classes:
             raise ValueError(f"TabICL has a gradient for at most {loaded.model_.max_classes} classes.")
-        cells = torch.cat([rows, queries])[:, _varies(rows)].nan_to_num(-1).double()
-
-        # The package's own scaling is in NumPy. It standardises, and then softly bounds what is far from the rest.
-        every = torch.ones_like(cells[:known])
-        mean, deviation = _spread(cells[:known], every, 0)
-        cells = ((cells - mean) / (deviation + 1e-6)).clamp(-100, 100)
-        mean, deviation = _spread(cells[:known], every, 1)
-        width = loaded.outlier_threshold
-        mean, deviation = _spread(cells[:known], (cells[:known] - mean).abs() <= width * deviation, 1)
-        cells = torch.maximum(cells, mean - width * deviation - cells.abs().log1p())
-        cells = torch.minimum(cells, mean + width * deviation + cells.abs().log1p())
-
-        logits: Tensor = loaded.model_(cells[None].float().to(loaded.device_), labels[None].float().to(loaded.device_))
+        cells = _scaled(rows, queries, loaded.outlier_threshold)
+        logits: Tensor = loaded.model_(cells[None].to(loaded.device_), labels[None].float().to(loaded.device_))
         return logits[0, :, : int(labels.max()) + 1] / float(loaded.softmax_temperature)
+
+
+class KumoTabular(_Adapter):
+    """For the `structured-data-models` package, 0.4, which has no scikit-learn estimator.
+
+    Give `model()` the rows as a tensor, with `recipe()`. A category is its place in sorted order, or -1 if missing.
+    """
+
+    def model(self) -> Any:
+        from sdm.models import KumoTabular as Model
+
+        return Model(**({"task": "classification", "size": "small"} | self.settings))
+
+    def recipe(self) -> Any:
+        import sdm.processing as steps
+
+        scaling = [steps.Standardize(eps=1e-6), steps.Clip(-100.0, 100.0), steps.ClipSigma(threshold=4.0, method="log")]
+        return steps.Recipe(
+            features=[steps.DropConstantColumns(), *scaling],
+            target=[steps.AlignCategories(sort_by="value")],
+            output=[steps.AverageEstimators(), steps.Softmax()],
+        )
+
+    def for_columns(self, is_category: list[bool]) -> Network:
+        return self
+
+    @cached_property
+    def _loaded(self) -> Any:
+        return next(iter(self.model().requires_grad_(False).models.values()))
+
+    def __call__(self, rows: Tensor, labels: Tensor, queries: Tensor) -> Tensor:
+        if labels.max() >= 10:
+            raise ValueError("Kumo-Tabular has a gradient for at most 10 classes.")
+        cells = _scaled(rows, queries, 4).to(next(self._loaded.parameters()).device)
+        is_category = torch.zeros_like(cells[0], dtype=torch.bool)
+        logits: Tensor = self._loaded(cells, labels.to(cells.device), is_category)
+        return logits[:, : int(labels.max()) + 1]

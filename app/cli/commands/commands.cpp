@@ -6,19 +6,24 @@
 namespace icd::cli {
 namespace {
 
+OptionList decisionOptions(const std::string& automatic = {})
+{
+    return {{"threshold",
+             "Predict CLASS wherever its probability is at least P. Of two, a bare P is the rarer's." + automatic,
+             "CLASS=P"},
+            {"costs",
+             "Predict the class of least expected cost. List TRUE=COST or TRUE:PREDICTED=COST; other mistakes cost 1.",
+             "LIST"}};
+}
+
 OptionList predictionOptions()
 {
     const OptionList own{
         {"keep", "Copy these columns of the queries into the result: names joined by commas, or all.", "COLUMNS"},
         {"strict", "Refuse queries that are unlike the training rows, instead of only saying so."},
-        {"threshold", "Predict CLASS wherever its probability is at least P. Of two, a bare P is the rarer's.",
-         "CLASS=P"},
-        {"costs",
-         "Predict the class of least expected cost. List TRUE=COST or TRUE:PREDICTED=COST; other mistakes cost 1.",
-         "LIST"},
         modelOption(),
         jsonOption()};
-    return own + computeOptions() + readingOptions();
+    return own + decisionOptions() + computeOptions() + readingOptions();
 }
 
 Option learnersOption()
@@ -62,6 +67,9 @@ std::vector<Command> commandsOfIcd()
         {"portable", "Make plain rows for other learners, which need no side file. Default: 100 of them."},
         {"no-copies", "Keep every row away from the real ones. This is not anonymisation."},
         {"from", "Bring this export up to date with the table's new rows.", "OLD.csv"},
+        {"teacher", "Add this frozen network to the teacher: kernel, mini, tabpfn-v1, tabpfn-v2 or a weight file.",
+         "MODEL"},
+        {"answers", "Learn another model's answers: this file's rows, with p_CLASS or prediction columns.", "FILE"},
         jsonOption()};
 
     OptionList merging{distilling.front()};
@@ -93,15 +101,20 @@ std::vector<Command> commandsOfIcd()
     return {{"distill",
              "Distil a table, or go on with a saved run.",
              {{"DATA", "A table, or a saved run."}},
-             distilling + running},
+             distilling + decisionOptions(" A P of auto is chosen on held-out rows.") + running},
             {"merge",
              "Join exports of one table from several sites.",
              {{"EXPORT", "The first export."}, {"OTHERS", "One or more exports with the same columns.", true, 99}},
              merging + computeOptions()},
             {"convert",
-             "Write an export and its model as one ONNX file.",
+             "Write an export and its model as one ONNX file, or one SQL query.",
              {{"EXPORT", "An export, with its side file beside it."}},
-             {output("Where to write it.", "MODEL.onnx"), modelOption(), jsonOption()}},
+             OptionList{output("Where to write it: a name that ends in .onnx or .sql.", "MODEL.onnx"),
+                        {"keep", "In SQL, pass on these columns of the queries: names joined by commas.", "COLUMNS"},
+                        {"test", "For a threshold of auto: labelled rows that the export has not learnt.", "FILE"},
+                        modelOption(),
+                        jsonOption()} +
+                 decisionOptions(" A P of auto is chosen on the --test rows.")},
             {"predict",
              "Predict the label of each row of a file with an export, or any small table, as the context.",
              {context, queries},

@@ -1,7 +1,8 @@
-// icd: the command line. Loading LibTorch takes longer than reading most tables does, so this small program gives help
-// and inspects tables itself, and for anything else becomes the plug-in of the same name.
+// icd: the command line. Loading LibTorch takes longer than reading most tables does, so this small program gives help,
+// inspects tables and predicts with vote itself, and for anything else becomes the plug-in of the same name.
 
 #include "app/cli/commands/commands.h"
+#include "app/cli/commands/predict_command.h"
 #include "app/cli/commands/table_report.h"
 #include "core/base/platform/plugins.h"
 #include "core/base/platform/process.h"
@@ -13,6 +14,8 @@ int main(int argc, char** argv)
     using namespace icd;
     using namespace icd::cli;
     const auto run = [argv](const std::string& command, const Arguments& arguments) {
+        if (command == "predict" && predictIfVote(arguments))
+            return;
         if (command != "inspect" || isRunFile(arguments.operands()[0]) || hasOwnSideFile(arguments.operands()[0]) ||
             arguments.operands()[0].ends_with(attemptFileSuffix))
             becomePlugin("icd", argv);

@@ -4,14 +4,21 @@
 #include "core/base/platform/process.h"
 #include "core/pipeline/explain/explanation.h"
 
+#include "app/cli/commands/predict_command.h"
+#include "app/common/computing.h"
 #include <ostream>
 #include <ranges>
 
 namespace icd::cli {
 
+void predict(const Arguments& arguments)
+{
+    predictAndReport(predictionJobOf(arguments, startComputing(arguments)), predictFile, arguments);
+}
+
 void explain(const Arguments& arguments)
 {
-    const PredictionJob job = predictionJobOf(arguments);
+    const PredictionJob job = predictionJobOf(arguments, startComputing(arguments));
     std::optional<ProgressLine> progress("Explaining");
     const ExplanationSummary found = explainFile(job, progress->reporter(), progress->ticking(catchInterrupts()));
     progress.reset();

@@ -10,7 +10,7 @@
  * @typedef {number[]} Path Steps across and up, from the origin.
  * @typedef {{label: string, ticks: [number, string][], ends?: [number, number]}} Axis
  * @typedef {{axes: Axis[], classes: string[], colours: string[][], title: string, areBands: boolean, isExact: boolean,
- *            training: Marks, test: Marks}} Ground
+ *            training: Marks, test: Marks, aspect?: number}} Ground `aspect` is its width to its height, if it is drawn to scale.
  * @typedef {{place: Place, boundary: Path[], curves: number[][], side?: number, winners: number[], margins: string}} ClassMap
  * @typedef {{lines: [number, number, number, number, Ink, number, boolean][], dots: [number, number, Ink, number][],
  *            boxes: [Place, Ink, boolean, string][]}} Sketch
@@ -67,7 +67,25 @@ class Pen {
     this.accent = inks[2];
     this.colours = stock.classColours[viewing.dark];
     this.shapes = stock.shapes.map((shape) => new Path2D(shape + "Z"));
+    this.margin = 8; // What the upright axis needs.
     this.area = { left: 8, top: 8, width: width - 16, height: height - 16 };
+  }
+
+  /**
+   * On a cleared canvas, with a stage's frame and colours.
+   * @param {HTMLCanvasElement} canvas @param {number[]} size @param {number} density @param {Stock} stock @param {Viewing} viewing @param {Ground} [ground]
+   */
+  static onGround(canvas, size, density, stock, viewing, ground) {
+    const pen = new Pen(canvas, size, density, stock, viewing);
+    pen.context.clearRect(0, 0, size[0], size[1]);
+    if (!ground) return pen;
+    pen.frame(ground.axes, 2);
+    const { area } = pen;
+    const width = Math.min(area.width, area.height * (ground.aspect ?? Infinity));
+    pen.area = { ...area, left: area.left + (area.width - width) / 2, width, height: Math.min(area.height, width / (ground.aspect ?? 0)) };
+    pen.colours = ground.colours[viewing.dark];
+    if (ground.areBands) pen.shapes = pen.shapes.slice(0, 1);
+    return pen;
   }
 
   /** @param {number} across */
@@ -149,6 +167,16 @@ class Pen {
     context.restore();
   }
 
+  /**
+   * Above `y`.
+   * @param {number} point @param {number} x @param {number} y
+   */
+  number(point, x, y) {
+    this.context.fillStyle = this.paper;
+    this.context.fillRect(x - 9, y - 16, 18, 14);
+    this.text(String(point + 1), x, y - 8, "center");
+  }
+
   /** @param {() => void} draw */
   clipped(draw) {
     this.context.save();
@@ -165,6 +193,7 @@ class Pen {
    */
   frame(axes, lines) {
     const left = 30 + Math.min(90, Math.max(16, ...axes[1].ticks.map(([, text]) => this.measure(text, 12))));
+    this.margin = left;
     this.area = { left, top: 6 + LINE * lines, width: this.width - left - 14, height: this.height - 50 - LINE * lines };
   }
 
@@ -184,7 +213,7 @@ class Pen {
     }
     this.text(across.label, left + width / 2, top + height + 32, "center", this.ink, width);
     this.context.save();
-    this.context.translate(10, top + height / 2);
+    this.context.translate(left - this.margin + 10, top + height / 2);
     this.context.rotate(-Math.PI / 2);
     this.text(up.label, 0, 0, "center", this.ink, height);
     this.context.restore();
@@ -273,17 +302,7 @@ class Picture {
     const part = parts[parts.length - 1];
     const { stage, chart, diagram } = part;
     const pool = this.stock.pool;
-    const penOn = (/** @type {HTMLCanvasElement} */ canvas) => {
-      const pen = new Pen(canvas, size, density, this.stock, viewing);
-      pen.context.clearRect(0, 0, size[0], size[1]);
-      if (stage) {
-        const ground = /** @type {Ground} */ (pool[stage.ground]);
-        pen.frame(ground.axes, 2);
-        pen.colours = ground.colours[viewing.dark];
-        if (ground.areBands) pen.shapes = pen.shapes.slice(0, 1);
-      }
-      return pen;
-    };
+    const penOn = (/** @type {HTMLCanvasElement} */ canvas) => Pen.onGround(canvas, size, density, this.stock, viewing, stage && pool[stage.ground]);
     const sheet = (/** @type {string} */ name, /** @type {unknown} */ subject, /** @type {(pen: Pen) => void} */ paint) => {
       const key = JSON.stringify([subject, size, density, viewing.dark, viewing.layers]);
       const kept = (this.sheets[name] ??= { key: "", canvas: document.createElement("canvas") });
@@ -407,9 +426,6 @@ function drawPoints(pen, stage, past, glide) {
   order.forEach((point, index) => {
     const [x, y] = places[index];
     if (point === selected) pen.ring(x, y, radius + 7, pen.accent, 3);
-    if (!stage.isNumbered) return;
-    pen.context.fillStyle = pen.paper;
-    pen.context.fillRect(x - 9, y - radius - 16, 18, 14);
-    pen.text(String(point + 1), x, y - radius - 8, "center");
+    if (stage.isNumbered) pen.number(point, x, y - radius);
   });
 }

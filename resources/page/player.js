@@ -3,12 +3,12 @@
 /**
  * @typedef {{isPrediction: boolean, prompt: string, explanation: string, options: {text: string, isRight: boolean}[]}} Question
  * @typedef {{rate: number, start: number, slides: Slide[]}} Reel
- * @typedef {{title: string, text: string, maths: string, question?: Question, needsProgram?: boolean,
+ * @typedef {{title: string, text: string, maths: string, question?: Question, needsRows?: boolean, live?: Live,
  *            dials: {name: string, options: string[]}[], options: number[], reels: Reel[]}} Card
- * @typedef {Stock & {title: string, cards: Card[]}} Page
+ * @typedef {Stock & {title: string, cards: Card[], playground?: Shape[]}} Page With a playground, that is the first card.
  */
 
-const LAYERS = { shading: "Regions", hard: "Hard edges", training: "Training rows", test: "Test rows", mistakes: "Mistakes", trails: "Trails", gradients: "Gradients" };
+const LAYERS = { shading: "Predictions", hard: "Hard shading", training: "Training rows", test: "Test rows", mistakes: "Mistakes", trails: "Trails", gradients: "Gradient arrows" };
 const NO_ANSWER = -1;
 
 /** @param {string} id @returns {any} */
@@ -35,7 +35,7 @@ function placeCanvas(canvas, { place: [left, bottom, right, top], stage, chart }
   for (const [side, length] of Object.entries({ left, top: SPAN - top, width: right - left, height: top - bottom }))
     canvas.style.setProperty("--" + side, `${(100 * length) / SPAN}%`);
   const axes = /** @type {Axis[] | undefined} */ (chart?.axes ?? (stage && stock.pool[stage.ground].axes));
-  canvas.className = stage ? "stage" : chart ? "chart" : "diagram";
+  canvas.classList.toggle("chart", Boolean(chart));
   canvas.setAttribute("aria-label", axes ? `${stage?.caption ?? ""} ${axes[1].label} against ${axes[0].label}` : slide.finding);
 }
 
@@ -113,17 +113,27 @@ class Player {
     this.pictures = [];
     /** @type {Viewing} */
     this.viewing = { dark: 0, selected: -1, layers: { shading: true, hard: false, training: true, test: true, mistakes: false, trails: true, gradients: false } };
+    /**
+     * Those that have been opened keep their points.
+     * @type {Map<Card, LiveCard>}
+     */
+    this.liveCards = new Map();
+    this.playground = page.playground && new Playground(page, this.viewing, page.playground);
+    this.preview = new Picture(page);
     this.connectControls();
     this.connectTheme();
     addEventListener("keydown", (event) => this.takeKey(event));
-    addEventListener("hashchange", () => this.openFromAddress());
+    addEventListener("hashchange", () => (location.hash.includes("=") && this.playground?.openFromAddress(), this.openFromAddress()));
     addEventListener("beforeprint", () => this.fillHandout());
     addEventListener("afterprint", () => this.applyTheme(this.viewing.dark));
-    new ResizeObserver(() => this.draw()).observe(byId("figure"));
+    new ResizeObserver(() => this.draw()).observe(document.body);
+    this.playground?.openFromAddress();
     this.openFromAddress();
   }
 
   get reel() { return reelOf(this.card, this.options); }
+  get live() { return this.liveCards.get(this.card); }
+  get isInPlayground() { return Boolean(this.playground) && this.card === this.page.cards[0]; }
   get slides() { return this.reel?.slides ?? []; }
   get isWaiting() { return Boolean(this.card.question?.isPrediction) && this.answered === undefined; }
   /**
@@ -143,6 +153,8 @@ class Player {
     byId("back").onclick = () => this.turn(-1);
     byId("next").onclick = () => this.turn(1);
     byId("play").onclick = () => this.togglePlay();
+    byId("recording").prepend(this.preview.canvas);
+    byId("recording").onclick = () => this.open(1);
     byId("print").onclick = () => print();
     byId("scrubber").oninput = () => this.seek(byId("scrubber").valueAsNumber);
     for (const [layer, name] of Object.entries(LAYERS)) {
@@ -200,15 +212,22 @@ class Player {
     this.isRevealed = this.isPlaying = false;
     this.index = this.reel?.start ?? 0;
     this.viewing.selected = -1;
-    if (cards.length > 1) history.replaceState(null, "", `#${place + 1}`);
+    const { live, needsRows } = this.card;
+    if (live && !this.live) this.liveCards.set(this.card, new LiveCard(this.page, this.viewing, this.card, live));
+    byId("playground").hidden = byId("lesson").hidden = true;
+    byId(this.isInPlayground ? "playground" : "lesson").hidden = false;
+    byId("keys").hidden = byId("print").hidden = this.isInPlayground;
+    if (this.playground?.isPlaying) this.playground.togglePlay();
+    if (cards.length > 1 && !this.isInPlayground) history.replaceState(null, "", `#${place + 1}`);
+    else if (/^#\d+$/.test(location.hash)) this.playground?.remember();
     byId("contents").selectedIndex = place;
     byId("place").textContent = `${place + 1} of ${cards.length}`;
     byId("back").disabled = place === 0;
     byId("next").disabled = place + 1 === cards.length;
     byId("show").hidden = !this.reel;
     byId("dials").replaceChildren(...this.card.dials.map((dial, index) => this.dialOf(dial, index)));
-    if (this.card.needsProgram)
-      byId("dials").append(make("p", { className: "aside" }, "This page is a recording. To click and drag on the stage, open the lesson in ICD Explorer."));
+    byId("dials").append(...(this.live?.controls() ?? []));
+    if (needsRows) byId("dials").append(make("p", { className: "aside" }, "This card is only a picture, since the page was made without the table's rows."));
     this.showWords();
     this.listPoints();
     this.show();
@@ -310,11 +329,11 @@ class Player {
     byId("layers").hidden = stages.length === 0;
     byId("mistakes").parentNode.hidden = stages.every((stage) => stage.mistakes === undefined);
     byId("trails").parentNode.hidden = byId("gradients").parentNode.hidden = stages.every((stage) => !stage.moves);
-    if (this.pictures.length !== parts.length) {
-      this.pictures = parts.map(() => new Picture(this.page));
-      byId("figure").replaceChildren(...this.pictures.map((picture) => picture.canvas));
-    }
-    if (slide) parts.forEach((part, index) => placeCanvas(this.pictures[index].canvas, part, slide, this.page));
+    if (this.pictures.length !== parts.length) this.pictures = parts.map(() => new Picture(this.page));
+    const canvases = this.pictures.map((picture, index) => (index === 0 && this.live ? this.live.stage : picture).canvas);
+    if (canvases[0] !== byId("figure").firstChild || canvases.length !== byId("figure").childElementCount) byId("figure").replaceChildren(...canvases);
+    if (slide) parts.forEach((part, index) => placeCanvas(canvases[index], part, slide, this.page));
+    if (slide) this.live?.describe();
     if (this.answered !== undefined && !this.isRevealed && this.index + 1 === slides.length) {
       this.isRevealed = true;
       this.showWords();
@@ -324,12 +343,21 @@ class Player {
   }
 
   draw(glide = 1, onlyStages = false) {
+    if (this.isInPlayground) this.drawPlayground();
+    this.live?.stage.draw();
     const past = this.slides.slice(0, this.index + 1);
     this.pictures.forEach((picture, index) => {
       const size = [picture.canvas.clientWidth, picture.canvas.clientHeight];
       if (size[0] > 0 && (!onlyStages || this.slide?.parts[index].stage))
         picture.draw(past.map((slide) => slide.parts[index]), this.viewing, size, devicePixelRatio, glide);
     });
+  }
+
+  /** With the last of the recorded steps beside it. */
+  drawPlayground() {
+    this.playground?.stage.draw();
+    const parts = reelOf(this.page.cards[1], [])?.slides.at(-1)?.parts.slice(-1) ?? [];
+    this.preview.draw(parts, this.viewing, [this.preview.canvas.clientWidth, this.preview.canvas.clientHeight], devicePixelRatio);
   }
 
   /** @param {Stage} stage @param {number} point */
@@ -389,7 +417,9 @@ class Player {
   takeKey(event) {
     const focused = /** @type {HTMLElement} */ (event.target);
     // A control keeps the keys that work it.
-    if (event.ctrlKey || event.metaKey || event.altKey || focused.matches(event.key === " " ? "button, select, summary, [type=checkbox]" : "select")) return;
+    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || focused.matches(event.key === " " ? "button, select, summary, [type=checkbox]" : "select")) return;
+    if (this.isInPlayground && event.key === " ") return void (event.preventDefault(), this.playground?.togglePlay());
+    if (this.isInPlayground && !event.key.startsWith("Page")) return;
     /** @type {Record<string, () => void>} */
     const actions = {
       " ": () => this.togglePlay(),
@@ -441,7 +471,6 @@ async function start() {
   const inflater = new (/** @type {any} */ (window).DecompressionStream)("deflate");
   const page = await new Response(new Blob([packed]).stream().pipeThrough(inflater)).json();
   byId("trouble").hidden = true;
-  document.querySelector("main")?.removeAttribute("hidden");
   new Player(page);
 }
 

@@ -11,12 +11,11 @@ namespace {
 
 QTableView* gridView(const TextGrid& grid, const QString& name, const QString& tip, QWidget* parent)
 {
-    QStringList headings;
-    std::ranges::transform(grid[0], std::back_inserter(headings), qs);
+    const QStringList headings = qs(grid[0]);
     auto* model = new TextTableModel(parent);
     model->setContents(headings, static_cast<int>(grid.size()) - 1,
                        [grid](int row, int column) { return TextTableModel::Cell{qs(grid[row + 1][column])}; });
-    QTableView* view = tableView(model, name, tip);
+    QTableView* view = new TableView(model, name, tip);
 
     view->resizeColumnsToContents();
     return view;

@@ -18,11 +18,13 @@ ImportDialog::ImportDialog(Import start, ModelInfo model, QWidget* parent)
     : QDialog(parent), m_import(std::move(start)), m_wanted(m_import.options), m_model(std::move(model)),
       m_options(new ImportOptions(m_wanted, m_import.source.has_value())),
       m_columnsView(
-          tableView(&m_columns, "Column roles", "Select columns, and give them a role with the buttons below.")),
+          new TableView(&m_columns, "Column roles", "Select columns, and give them a role with the buttons below.")),
       m_summary(headingLabel({})), m_notes(described(new QPlainTextEdit, "Notes", "Every guess and every change.")),
       m_problem(new MessageBar), m_activity(new ActivityBar),
       m_remedy(pushButton("Cut the label into quartiles",
                           "Make four classes of about equal size from the label's numbers.")),
+      m_unfold(
+          pushButton("Reading options", "Overrule a guess about the separator, the header, dates or missing values.")),
       m_accept(pushButton("Use this table", "Distil the table as it is shown here."))
 {
     setWindowTitle("Import " +
@@ -31,26 +33,32 @@ ImportDialog::ImportDialog(Import start, ModelInfo model, QWidget* parent)
     m_notes->setReadOnly(true);
     m_notes->setTabChangesFocus(true);
     m_columnsView->horizontalHeader()->setStretchLastSection(true);
-    QTableView* classes = tableView(&m_classes, "Classes", "How many rows each class has.");
+    QTableView* classes = new TableView(&m_classes, "Classes", "How many rows each class has.");
     classes->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
     auto* buttons = new QDialogButtonBox;
-    buttons->addButton(m_remedy, QDialogButtonBox::ActionRole);
+
     buttons->addButton(m_accept, QDialogButtonBox::AcceptRole);
     buttons->addButton(pushButton("Cancel", "Keep what is open now."), QDialogButtonBox::RejectRole);
     m_accept->setDefault(true);
     m_remedy->hide();
+    m_options->hide();
+    m_unfold->setCheckable(true);
+    auto* foot = new QHBoxLayout; // What comes and goes stands apart, so that the main buttons never move.
+    foot->addWidget(m_unfold);
+    foot->addWidget(m_remedy);
+    foot->addWidget(buttons, 1);
 
     auto* grid = new QGridLayout(this);
     grid->addWidget(m_options, 0, 0, 1, 2);
     grid->addWidget(m_summary, 1, 0, 1, 2);
-    grid->addWidget(tableView(&m_preview, "Preview", "The first rows, as they were read."), 2, 0, 1, 2);
+    grid->addWidget(new TableView(&m_preview, "Preview", "The first rows, as they were read."), 2, 0, 1, 2);
     grid->addWidget(m_columnsView, 3, 0, 2, 1);
     grid->addLayout(makeRoleButtons(), 5, 0);
     grid->addWidget(classes, 3, 1);
     grid->addWidget(m_notes, 4, 1, 2, 1);
     grid->addWidget(m_problem, 6, 0, 1, 2);
     grid->addWidget(m_activity, 7, 0, 1, 2);
-    grid->addWidget(buttons, 8, 0, 1, 2);
+    grid->addLayout(foot, 8, 0, 1, 2);
     for (const auto& [row, stretch] : {std::pair(2, 3), {3, 2}, {4, 3}})
         grid->setRowStretch(row, stretch);
     grid->setColumnStretch(0, 5);
@@ -59,6 +67,7 @@ ImportDialog::ImportDialog(Import start, ModelInfo model, QWidget* parent)
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(m_remedy, &QPushButton::clicked, m_options, [this] { m_options->setQuantileClasses(offeredQuantiles); });
+    connect(m_unfold, &QPushButton::toggled, m_options, &QWidget::setVisible);
     connect(m_options, &ImportOptions::changed, this, &ImportDialog::read);
     connect(m_activity, &ActivityBar::cancelRequested, this, &QDialog::reject);
     connect(this, &QDialog::finished, &m_reading, &BackgroundJob::cancel);
@@ -114,6 +123,8 @@ void ImportDialog::showImport()
         m_problem->hide();
     else
         m_problem->showError(*m_import.problem);
+    if (m_import.problem && m_import.problem->code != "label-unclear") // Its remedy is likely to be among those.
+        m_unfold->setChecked(true);
 
     QStringList notes;
     for (const Note& note : table ? table->notes : sheet ? sheet->notes : Notes())

@@ -40,6 +40,7 @@ private:
     MessageBar* m_problem;
     ActivityBar* m_activity;
     QPushButton* m_remedy;
+    QPushButton* m_unfold;
     QPushButton* m_accept;
     BackgroundJob m_reading;
 };

@@ -27,7 +27,7 @@ QueriesDialog::QueriesDialog(const QString& context, const QString& queries, QWi
 
     auto* grid = new QGridLayout(this);
     grid->addWidget(m_options, 0, 0, 1, 2);
-    grid->addWidget(tableView(&m_preview, "Preview", "The first rows, as they were read."), 1, 0, 1, 2);
+    grid->addWidget(new TableView(&m_preview, "Preview", "The first rows, as they were read."), 1, 0, 1, 2);
     grid->addWidget(headingLabel("Keep beside the predictions"), 2, 0);
     grid->addWidget(headingLabel("Notes on the first rows"), 2, 1);
     grid->addWidget(m_kept, 3, 0);

@@ -24,8 +24,11 @@ private:
     QLineEdit* m_testFile;
     QCheckBox* m_randomStart;
     QSpinBox* m_minGroup;
+    QComboBox* m_teacher;
+    QSpinBox* m_splitSeed;
     QCheckBox* m_allRows;
     bool m_learntAllRows;
+    std::pair<std::string, std::string> m_shownColumns; ///< The group and the order, which may have been guessed.
 };
 
 } // namespace icd

@@ -30,6 +30,17 @@ Prose proseOfQuestion(const Question& question, const std::optional<int>& answer
     return isRevealed ? prose + question.explanation : prose;
 }
 
+/// A card's own words say nothing of this, since in a page it may be a recording.
+Prose hintOn(Exhibit::Pointer pointer)
+{
+    if (pointer == Exhibit::Pointer::MovesQuery)
+        return "<p><i>Click the stage to move the query.</i></p>";
+    if (pointer == Exhibit::Pointer::Nothing)
+        return "";
+    return "<p><i>Click the stage to place a point, drag one to move it, and right-click to remove it. By keyboard: A "
+           "adds, N selects, Shift and the arrows move, L relabels and Del removes.</i></p>";
+}
+
 } // namespace
 
 CardPanel::CardPanel(LessonPlayer& player, LessonShelf& shelf, QAction* saveAttempt)
@@ -155,6 +166,8 @@ void CardPanel::showText()
     else
         prose += card->text +
                  (card->question ? proseOfQuestion(*card->question, m_player.answered(), m_player.isRevealed()) : "");
+    if (card->exhibit && !m_maths->isChecked())
+        prose += hintOn(card->exhibit->pointer);
     if (std::exchange(m_shownText, prose) != prose)
         m_text->setProse(prose, {m_player.lesson(), &m_player.lesson()->pictures});
 }

@@ -20,7 +20,8 @@ Scene sceneOf(const StagePicture& picture)
             .layers = {.gradients = picture.showsGradients},
             .caption = qs(picture.pane.title),
             .sketch = std::make_shared<const Sketch>(std::move(both)),
-            .numbersPoints = picture.numbersPoints};
+            .numbersPoints = picture.numbersPoints,
+            .isToScale = picture.isToScale()};
 }
 
 QRect areaOf(const Region& place, QSize size)

@@ -4,7 +4,6 @@
 #include "core/desktop/session/trails.h"
 #include "widgets/lessons/chart_plot.h"
 #include "widgets/lessons/slide_figure.h"
-#include "widgets/panels/point_card.h"
 #include "widgets/stage/stage_axis.h"
 #include "widgets/stage/stage_header.h"
 #include "widgets/style/controls.h"
@@ -186,11 +185,8 @@ Json SlidePacker::packStage(const StagePicture& picture)
         packed["pushes"] = packPushes(snapshot, scene.plane, picture.region);
     if (picture.pane.evaluation && showsRows)
         packed["mistakes"] = pooled(picture.pane.evaluation->mistakes);
-    Frame frame;
-    frame.info = picture.info;
-    frame.cards = picture.cards;
-    for (int point = 0; picture.cards && point < points.size(); ++point)
-        packed["cards"].push_back(hidden[point] ? "" : cardText(frame, points, point).toStdString());
+    for (std::size_t point = 0; point < picture.cards.size(); ++point)
+        packed["cards"].push_back(hidden[point] ? "" : picture.cards[point]);
     return packed;
 }
 
@@ -209,6 +205,8 @@ Json SlidePacker::packGround(const StagePicture& picture, bool showsRows)
                                  : Json::array()},
                 {"test", showsRows ? packMarks(overview.testOn(plane), overview.test.labels.strata(), {region})
                                    : Json::array()}};
+    if (picture.isToScale())
+        packed["aspect"] = region.width() / region.height();
     for (const int direction : {0, 1}) {
         const auto [label, units] = axisOf(direction, plane, encoding);
         const QCPRange range =

@@ -10,8 +10,11 @@ ActivityBar::ActivityBar()
     QPushButton* stop = pushButton("Stop", "Give this job up (Esc).");
     connect(stop, &QPushButton::clicked, this, &ActivityBar::cancelRequested);
     m_text->setWordWrap(false);
+    m_text->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    m_text->setAlignment(Qt::AlignRight);
     auto* row = new QHBoxLayout(this);
-    row->addWidget(m_text);
+    row->setContentsMargins(8, 0, 8, 0);
+    row->addWidget(m_text, 2);
     row->addWidget(m_progress, 1);
     row->addWidget(stop);
     hide();

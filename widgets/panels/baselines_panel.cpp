@@ -2,6 +2,8 @@
 
 #include "widgets/style/controls.h"
 
+#include "core/findings/finding_table.h"
+#include "widgets/style/theme.h"
 #include <QEvent>
 #include <QHeaderView>
 
@@ -9,14 +11,11 @@ namespace icd {
 
 BaselinesPanel::BaselinesPanel(RunController& controller)
     : m_controller(controller),
-      m_table(
-          tableView(&m_model, "Rivals",
-                    "Other learners on the same split. Click one to see it beside the stage, and again to hide it."))
+      m_table(new TableView(
+          &m_model, "Rivals",
+          "Other learners on the same split. Click one to see it beside the stage, and again to hide it."))
 {
-    QPushButton* button =
-        pushButton("Compare with rivals", "Train XGBoost, a random forest and other contexts on the same split (C).");
-    button->setFocusPolicy(Qt::TabFocus);
-    m_button = button;
+    m_table->setFrameShape(QFrame::NoFrame);
     m_table->setFocusPolicy(Qt::TabFocus);
     m_table->setSelectionMode(QAbstractItemView::NoSelection);
     m_table->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -25,11 +24,10 @@ BaselinesPanel::BaselinesPanel(RunController& controller)
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(0, 0, 0, 0);
     column->addWidget(m_table);
-    column->addWidget(button);
 
     connect(m_table, &QTableView::clicked, this, [this](const QModelIndex& index) { toggleBeside(index.row()); });
-    connect(button, &QPushButton::clicked, &controller, [&controller] { controller.fitBaselines(); });
-    connect(&controller, &RunController::frameChanged, this, [this, &controller] { follow(controller.frame()); });
+
+    connect(&controller, &RunController::detailsChanged, this, [this, &controller] { follow(controller.frame()); });
     connect(&controller, &RunController::detailsChanged, this, &BaselinesPanel::markTheOneBeside);
 }
 
@@ -41,26 +39,28 @@ void BaselinesPanel::changeEvent(QEvent* event)
 
 void BaselinesPanel::follow(const Frame& frame)
 {
-    if (std::exchange(m_scores, frame.baselines) == frame.baselines)
+    const std::shared_ptr<const Evaluation> own = frame.baselines ? frame.main.evaluation : nullptr;
+    if (std::pair(std::exchange(m_scores, frame.baselines), std::exchange(m_own, own)) ==
+        std::pair(frame.baselines, own))
         return;
     const auto rows = static_cast<int>(m_scores ? m_scores->size() : 0);
-    QStringList headings{"Rival"};
+    QStringList headings{"On the test rows"};
     for (const Metric& metric : (rows > 0 ? m_scores->front().scores : Scores()).metrics().first(3))
-        headings << QString(metric.title).replace("accuracy", "Acc."); // The panel is narrow.
-    m_model.setContents(headings, rows, [scores = m_scores](int row, int column) {
-        const BaselineScore& baseline = scores->at(row);
-        if (column == 0)
-            return TextTableModel::Cell{qs(baseline.learner->name)};
-        const Metric& metric = baseline.scores.metrics()[column - 1];
-        const double value = baseline.scores[metric];
-        return TextTableModel::Cell{metric.unit == Metric::Unit::Label ? amountText(value) : scoreText(value), value};
-    });
+        headings << QString(metric.title).replace("accuracy", "acc."); // The panel is narrow.
+    m_model.setContents(
+        headings, rows + (rows > 0 ? 1 : 0),
+        [=, rivals = m_scores, data = frame.info->data](int row, int column) -> TextTableModel::Cell {
+            const QColor ground = row == rows ? withOpacity(Look::current().faint, 0.15F) : QColor();
+            if (column == 0)
+                return {row == rows ? "these points" : qs(rivals->at(row).learner->name), {}, {}, ground};
+            const Scores scores = row < rows ? rivals->at(row).scores
+                                  : own      ? own->scores
+                                             : Scores::none(data->training.task());
+            return {
+                qs(metricText(data->encoding, scores, scores.metrics()[column - 1], data->test.size())), 0, {}, ground};
+        });
     fitTable();
     m_table->setVisible(rows > 0);
-    m_button->setVisible(std::ranges::any_of(learners(), [&](const Learner& learner) {
-        return learner.kind == Learner::Kind::Baseline &&
-               (rows == 0 || std::ranges::count(*m_scores, &learner, &BaselineScore::learner) == 0);
-    }));
 }
 
 void BaselinesPanel::fitTable()
@@ -80,12 +80,13 @@ void BaselinesPanel::fitTable()
 bool BaselinesPanel::isBeside(int row) const
 {
     const ViewRequest& view = m_controller.view();
-    return view.baseline == Baseline::Learner && view.baselineName == m_scores->at(row).learner->name;
+    return row < std::ssize(*m_scores) && view.baseline == Baseline::Learner &&
+           view.baselineName == m_scores->at(row).learner->name;
 }
 
 void BaselinesPanel::toggleBeside(int row)
 {
-    if (isBeside(row))
+    if (isBeside(row) || row == std::ssize(*m_scores))
         m_controller.setBaseline(Baseline::None);
     else
         m_controller.setBaseline(Baseline::Learner, m_scores->at(row).learner->name);

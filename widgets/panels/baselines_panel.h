@@ -25,9 +25,9 @@ private:
 
     RunController& m_controller;
     std::shared_ptr<const BaselineScores> m_scores;
+    std::shared_ptr<const Evaluation> m_own; ///< Of the points, on the last line.
     TextTableModel m_model;
     QTableView* m_table;
-    QWidget* m_button;
 };
 
 } // namespace icd

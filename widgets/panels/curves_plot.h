@@ -5,7 +5,7 @@
 
 namespace icd {
 
-/// Loss and validation AUC over the steps. It shows the values under the cursor, and a click jumps there.
+/// What the best step is chosen by, over the steps. It shows the values under the cursor, and a click jumps there.
 class CurvesPlot : public ThemedPlot {
 public:
     explicit CurvesPlot(RunController& controller);
@@ -24,9 +24,9 @@ private:
     RunController& m_controller;
     std::shared_ptr<const History> m_history;
     std::optional<int> m_hoveredStep;
-    QCPGraph* m_batchLoss;
-    QCPGraph* m_validationLoss;
-    QCPGraph* m_validationScore;
+    QString m_name;        ///< Of that criterion.
+    QCPGraph* m_unsettled; ///< Steps that cannot be chosen.
+    QCPGraph* m_settled;
     QCPGraph* m_best;
     QCPItemStraightLine* m_cursor;
     QCPTextElement* m_readout;

@@ -6,7 +6,7 @@
 
 namespace icd {
 
-/// The selected point: its values beside its nearest real rows, and the loss without it. Hidden while there is none.
+/// The selected point: its group, its values beside its nearest real rows, and the loss without it.
 class PointPanel : public QWidget {
 public:
     explicit PointPanel(RunController& controller);
@@ -19,15 +19,19 @@ protected:
 
 private:
     void follow();
+    void showPictures(int point, const std::vector<Neighbour>& nearest);
     /// So that all three neighbours are in view.
     void fitColumns();
 
     RunController& m_controller;
     QLabel* m_title;
+    QLabel* m_group;
+    QLabel* m_pictures;
     QLabel* m_loss;
     QLabel* m_learnedLabel;
     TextTableModel m_values;
     QTableView* m_table;
+    QPushButton* m_rows;
     QPushButton* m_pin;
 };
 

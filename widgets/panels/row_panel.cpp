@@ -1,11 +1,10 @@
 #include "widgets/panels/row_panel.h"
 
-#include "core/data/encoding/queries.h"
-#include "core/data/interpreting/column_builder.h"
-#include "widgets/panels/point_card.h"
-#include "widgets/style/cell_delegate.h"
 #include "widgets/style/marks.h"
 
+#include "core/desktop/session/edits.h"
+#include "core/findings/finding_table.h"
+#include "core/findings/slices.h"
 #include <QHeaderView>
 
 namespace icd {
@@ -16,6 +15,14 @@ enum EffectColumn : std::uint8_t { NameOfColumn, ValueOfColumn, EffectOfColumn }
 std::string percentText(float probability)
 {
     return decimalText(100 * probability, 1) + "%";
+}
+
+/// Empty unless the row got another class than its own while it was held out.
+std::string heldOutText(const Frame& frame, int row)
+{
+    const bool wasMistake =
+        frame.findingsAreFresh && frame.weaknesses && std::ranges::count(frame.weaknesses->mistakes, row) > 0;
+    return wasMistake ? ". While it was held out, it was a mistake." : "";
 }
 
 /// The predicted class's colour for what counts for it, and grey for what counts against.
@@ -32,13 +39,18 @@ RowPanel::RowPanel(RunController& controller)
     : m_controller(controller), m_title(headingLabel({})),
       m_prediction(described(plainLabel(), "Row's prediction", "What the points on show predict for these values.")),
       m_picture(described(new QLabel, "Row's picture", "The row, and the pixels that count for its prediction.")),
-      m_baseValue(plainLabel({}, true)),
-      m_table(tableView(&m_effects, "Effects",
+      m_baseValue(keyLabel()),
+      m_table(
+          new TableView(&m_effects, "Effects",
                         "How much each value adds to the predicted number, or in percentage points to the predicted "
                         "class's probability. Click a value to try another.")),
+      m_votesKey(keyLabel()),
+      m_votesView(new TableView(&m_votes, "Votes",
+                                "Under vote, the prediction is exactly the mean of these votes by these weights. For "
+                                "classes, that mean is taken in log odds. Click a point to select it.")),
       m_restore(pushButton("Put the values back", "Undo what you have typed."))
 {
-    m_table->setItemDelegate(new CellDelegate(m_table));
+
     m_table->setSelectionMode(QAbstractItemView::NoSelection);
     m_table->setSelectionBehavior(QAbstractItemView::SelectItems);
     m_table->setEditTriggers(QAbstractItemView::AllEditTriggers);
@@ -47,24 +59,27 @@ RowPanel::RowPanel(RunController& controller)
     m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
     m_table->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     m_table->setMinimumHeight(70);
-    auto* leaning = new QHBoxLayout;
-    for (std::size_t rank = 0; rank < m_points.size(); ++rank) {
-        QPushButton* button = m_points[rank] = pushButton(qs(fmt::format("Leans on {}", rank + 1)),
-                                                          "A point, and its share of the prediction's reliance.");
-        button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-        leaning->addWidget(button);
-        connect(button, &QPushButton::clicked, this, [this, rank] { m_controller.select(m_leantOn.at(rank)); });
-    }
+    m_votesView->setSelectionMode(QAbstractItemView::NoSelection);
+    m_votesView->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 5);
+    m_votesView->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    for (QTableView* table : {m_table, m_votesView})
+        table->setFrameShape(QFrame::NoFrame);
+    m_prediction->setFixedHeight(2 * fontMetrics().lineSpacing()); // Whatever it says, the values stay where they are.
+    m_prediction->setAlignment(Qt::AlignTop);
+    keepRoomOf(m_restore);
+
     auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(0, 4, 0, 0);
+    column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(4);
-    for (QLabel* label : {m_title, m_prediction, m_picture, m_baseValue})
+    for (QLabel* label : {m_title, m_prediction, m_picture, m_votesKey})
         column->addWidget(label);
-    column->addWidget(m_table, 1);
+    column->addWidget(m_votesView, 2);
+    column->addWidget(m_baseValue);
+    column->addWidget(m_table, 3);
     column->addWidget(m_restore);
-    column->addWidget(plainLabel("It leans most on these points:", true));
-    column->addLayout(leaning);
-    hide();
+
+    connect(m_votesView, &QTableView::clicked, this,
+            [this](const QModelIndex& cell) { m_controller.select(m_leantOn.at(cell.row())); });
 
     connect(m_restore, &QPushButton::clicked, this, [this] {
         m_table->reset();
@@ -77,7 +92,7 @@ void RowPanel::follow()
 {
     const ViewRequest& view = m_controller.view();
     const Frame& frame = m_controller.frame();
-    setVisible(view.row >= 0 && view.selected < 0);
+
     m_restore->setVisible(!view.whatIf.empty());
     if (view.row < 0) {
         m_explanation.reset();
@@ -104,19 +119,17 @@ void RowPanel::follow()
     showPrediction(*frame.info->data);
     showPicture();
     showEffects(frame.info->data);
-    showLeaning();
+    showVotes(frame.info->data);
 }
 
 void RowPanel::showPrediction(const Dataset& data)
 {
     const RealRows rows(data);
     const RowExplanation& why = *m_explanation;
-    m_title->setText(
-        qs(fmt::format("Row {} ({}) is {}", rows.number(why.row), rows.part(why.row), rows.labelPhrase(why.row))));
+    m_title->setText(qs(fmt::format("Row {}: {}", rows.number(why.row), rows.labelPhrase(why.row))));
     const bool isChanged = !m_controller.view().whatIf.empty();
     const auto showBaseValue = [&](const std::string& baseValue) {
-        m_baseValue->setText(
-            qs(fmt::format("From {} for any row, its values count for (+) and against (−):", baseValue)));
+        m_baseValue->setText(qs(fmt::format("Its values move that from {}:", baseValue)));
     };
     if (const std::optional<FeatureEncoding>& label = data.encoding.label) {
         m_prediction->setText(qs(
@@ -130,7 +143,7 @@ void RowPanel::showPrediction(const Dataset& data)
     m_prediction->setText(qs(fmt::format(
         "{}{}, at {}{}", isChanged ? "Would be predicted " : "Predicted ", predicted, percentText(why.explained()),
         isChanged ? fmt::format(" ({} before)", percentText(why.unchanged.probabilities()(0, why.predicted)))
-        : why.predicted == rows.label(why.row) ? ""
+        : why.predicted == rows.label(why.row) ? heldOutText(m_controller.frame(), why.row)
                                                : ": a mistake")));
     showBaseValue(percentText(why.baseValue) + " for " + classText(data.encoding, why.effectsOn));
 }
@@ -175,8 +188,9 @@ void RowPanel::showEffects(const std::shared_ptr<const Dataset>& data)
         if (column == NameOfColumn)
             return {qs(data->encoding.featureName(feature))};
         if (column == EffectOfColumn)
-            return {.text = data->encoding.isRegression() ? (effect < 0 ? "−" : "+") + amountText(std::abs(effect))
-                                                          : signedText(100 * effect, 1),
+            return {.text = data->encoding.isRegression()
+                                ? (effect < 0 ? "−" : "+") + qs(amountIn(data->encoding, std::abs(effect)))
+                                : signedText(100 * effect, 1) + "%",
                     .sortKey = effect,
                     .bar =
                         TextTableModel::Bar{0.5, 0.5 + effect / largest / 2, colourOfEffect(effect, why->effectsOn)}};
@@ -195,47 +209,45 @@ void RowPanel::showEffects(const std::shared_ptr<const Dataset>& data)
     m_effects.setContents({"column", "value", "effect"}, static_cast<int>(m_features.size()), cellAt);
 }
 
-void RowPanel::showLeaning()
+void RowPanel::showVotes(const std::shared_ptr<const Dataset>& data)
 {
-    const std::vector<float>& reliance = m_explanation->reliance;
-    const LabelledRows& points = m_controller.frame().main.snapshot->context;
-    m_leantOn = std::ssize(reliance) == points.size() ? largestOf(reliance, m_points.size()) : std::vector<int>();
-    for (std::size_t rank = 0; rank < m_points.size(); ++rank) {
-        m_points[rank]->setVisible(rank < m_leantOn.size());
-        if (rank >= m_leantOn.size())
-            continue;
-        const int point = m_leantOn[rank];
-        m_points[rank]->setIcon(
-            classIcon(points.labels.stratum(point), Look::of(m_controller.frame().info->data->encoding)));
-        m_points[rank]->setText(QString("%1 · %2%").arg(point + 1).arg(qRound(100 * reliance[point])));
-    }
+    const std::shared_ptr<const RowExplanation> why = m_explanation;
+    const Labels points = m_controller.frame().main.snapshot->context.labels;
+    const bool areVotes = why->votes.size() > 0;
+    m_leantOn =
+        std::ssize(why->reliance) == points.size() ? largestOf(why->reliance, points.size()) : std::vector<int>();
+    m_votesKey->setText(areVotes ? "That is the points' votes, by their weights:" : "It reacts most to these points:");
+    const auto cellAt = [=, order = m_leantOn](int line, int column) -> TextTableModel::Cell {
+        const int point = order[line];
+        const Encoding& encoding = data->encoding;
+        if (column == 0)
+            return {QString::number(point + 1), {}, classIcon(points.stratum(point), Look::of(encoding))};
+        if (column == 1)
+            return TextTableModel::cellOf({percentText(why->reliance[point]), why->reliance[point],
+                                           why->reliance[point] / why->reliance[order[0]]});
+        const float vote = why->votes.outputs()(point, why->effectsOn);
+        return TextTableModel::cellOf({outputText(encoding, vote), vote,
+                                       encoding.isRegression() ? std::nullopt : std::optional<double>(vote), 0,
+                                       why->effectsOn});
+    };
+    QStringList headings{"point", "weight"};
+    if (areVotes)
+        headings << (data->encoding.isRegression()
+                         ? "its vote"
+                         : "vote for " + qs(printable(data->encoding.strata[why->effectsOn], 10)));
+    m_votes.setContents(headings, static_cast<int>(m_leantOn.size()), cellAt);
 }
 
 bool RowPanel::suppose(const std::shared_ptr<const Dataset>& data, int feature, const QString& text)
 {
-    if (data != m_controller.view().data)
-        return false;
-    // The text is read as a query's cell would be.
-    Encoding one = data->encoding;
-    std::erase_if(one.features,
-                  [&](const FeatureEncoding& own) { return own.column != data->encoding.features[feature].column; });
-    QueryReader reader(one);
-    try {
-        const Matrix values = reader.features(
-            makeSheet("the value", {one.featureName(0)}, 1, [&](int) { return std::vector{text.toStdString()}; }));
-        if (std::ranges::count(reader.notes(), "unknown-cells", &Note::code) > 0)
-            return false;
-        const std::vector<FeatureEncoding>& all = data->encoding.features;
-        const auto first =
-            static_cast<int>(std::ranges::find(all, all[feature].column, &FeatureEncoding::column) - all.begin());
-        m_controller.changeView([&](ViewRequest& view) {
-            for (int part = 0; part < values.cols(); ++part) // A date's change with it.
-                view.whatIf[first + part] = values(part);
-        });
-        return true;
-    } catch (const InputError&) {
-        return false;
-    }
+    const std::map<int, float> cells = data == m_controller.view().data
+                                           ? cellsOfText(data->encoding, feature, text.toStdString())
+                                           : std::map<int, float>();
+    m_controller.changeView([&](ViewRequest& view) {
+        for (const auto& [part, value] : cells)
+            view.whatIf[part] = value;
+    });
+    return !cells.empty();
 }
 
 } // namespace icd

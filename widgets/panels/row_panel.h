@@ -6,7 +6,7 @@
 
 namespace icd {
 
-/// Why the chosen real row gets its prediction, with its values open to change. Hidden while there is none.
+/// Why the chosen real row gets its prediction, with its values open to change.
 class RowPanel : public QWidget {
 public:
     explicit RowPanel(RunController& controller);
@@ -16,7 +16,7 @@ private:
     void showPrediction(const Dataset& data);
     void showPicture();
     void showEffects(const std::shared_ptr<const Dataset>& data);
-    void showLeaning();
+    void showVotes(const std::shared_ptr<const Dataset>& data);
     /// False if the text is no value of that feature.
     bool suppose(const std::shared_ptr<const Dataset>& data, int feature, const QString& text);
 
@@ -30,7 +30,9 @@ private:
     QLabel* m_baseValue;
     TextTableModel m_effects;
     QTableView* m_table;
-    std::array<QPushButton*, 3> m_points{};
+    QLabel* m_votesKey;
+    TextTableModel m_votes;
+    QTableView* m_votesView;
     QPushButton* m_restore;
 };
 

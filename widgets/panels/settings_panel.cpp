@@ -2,74 +2,67 @@
 
 #include "widgets/dialogs/run_dialog.h"
 
-#include <QAction>
+#include "core/findings/report.h"
 
 namespace icd {
 
-std::span<const LayerSwitch> layerSwitches()
-{
-    static constexpr std::array<LayerSwitch, 8> switches{{
-        {"Predictions", "1", "Shade each place by its prediction, and draw the boundary or the curve.",
-         &Layers::shading},
-        {"Hard shading", "2", "One flat colour per class, instead of fading where the model is in doubt.",
-         &Layers::hardShading},
-        {"Training rows", "3", "The small marks, which the points learn from.", &Layers::training},
-        {"Test rows", "4", "The marks with black rims, which are only scored.", &Layers::test},
-        {"Mistakes", "5", "Cross out the test rows that get the wrong class, or lie outside their intervals.",
-         &Layers::mistakes},
-        {"Trails", "6", "The way that each point has come from its start.", &Layers::trails},
-        {"Gradient arrows", "7", "Where the last batch's gradient pushed each point.", &Layers::gradients},
-        {"Plain slice", "8",
-         "Hold the columns that the plane hides at their means, instead of taking them from nearby rows.",
-         &Layers::slice},
-    }};
-    return switches;
-}
+namespace {
 
-SettingsPanel::SettingsPanel(RunController& controller, const QList<QAction*>& layerActions)
-    : m_controller(controller), m_summary(plainLabel({}, true))
+constexpr int leastPixelsOfPicture = 64; // Unless the columns look like one.
+
+} // namespace
+
+SettingsPanel::SettingsPanel(RunController& controller) : m_controller(controller), m_summary(plainLabel({}, true))
 {
-    auto* form = new QFormLayout(this);
-    form->setVerticalSpacing(5);
+    QFormLayout* form = m_form = new QFormLayout(this);
+    form->setContentsMargins(14, 14, 10, 10);
+    form->setVerticalSpacing(6);
     form->addRow(headingLabel("Data"));
     form->addRow(m_summary);
     m_label = addField(form, "&Label", comboBox(), "The column to predict.");
     QPushButton* columns = pushButton("&Columns…", "See how the table was read, and change each column's role.");
     form->addRow(columns);
 
-    form->addRow(headingLabel("Model"));
+    m_pictureWidth = addField(form, "Pictures", spinBox(0, 0, 0),
+                              "Read the numeric columns as the pixels of a picture of this width, line by line.");
+    m_pictureWidth->setSpecialValueText("none");
+    m_pictureWidth->setSuffix(" wide");
+
+    form->addRow(headingLabel("Run"));
+    form->addRow(plainLabel("A change adds a run to the shelf.", true));
     m_model = pushButton("Model", "Choose or download a model.");
     m_model->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     form->addRow(m_model);
 
-    form->addRow(headingLabel("Distillation"));
-    m_recipe = addField(form, "Rec&ipe", comboBox(),
-                        "The best that we have measured, or the paper's exactly. A change starts the run again.");
+    m_recipe = addField(form, "Rec&ipe", comboBox(), "The best that we have measured, or the paper's exactly.");
     m_recipe->setMinimumContentsLength(5);
     m_recipe->addItems({qs(recipeName(Recipe::Best)), qs(recipeName(Recipe::Paper))});
-    m_points =
-        addField(form, "&Points", spinBox(2, maxContextRows, 16),
-                 "Over all classes. The best recipe gives larger classes more of them. A change starts the run again.");
-    m_rate = addField(form, "R&ate", comboBox(),
+    m_points = addField(form, "&Points", spinBox(0, maxContextRows, 0), "Over all classes. 0 lets the run choose.");
+    m_points->setSpecialValueText("automatic");
+    m_optimiser = new QWidget;
+    auto* optimiser = new QFormLayout(m_optimiser);
+    optimiser->setContentsMargins(0, 8, 0, 0);
+    optimiser->addRow(headingLabel("Optimiser"));
+    m_rate = addField(optimiser, "R&ate", comboBox(),
                       "How far a step moves the points, in standard deviations. The paper uses 0.01. A change does not "
                       "restart the run.");
     m_rate->setMinimumContentsLength(5);
     for (const double rate : {0.001, 0.003, 0.01, 0.03, 0.1, 0.3})
         m_rate->addItem(qs(numberText(rate)), rate);
-    m_steps = addField(form, "&Steps", spinBox(0, maxSteps, 400),
+    m_steps = addField(optimiser, "&Steps", spinBox(0, maxSteps, 400),
                        "The most steps to take. Raise it to let a finished run go on.");
     m_steps->setSingleStep(100);
-    m_minutes = addField(form, "Mi&nutes", new QDoubleSpinBox,
+    m_minutes = addField(optimiser, "Mi&nutes", new QDoubleSpinBox,
                          "The most time to spend on steps. Raise it to let a run that it ended go on.");
     m_minutes->setRange(0, maxMinutes);
     m_minutes->setDecimals(1);
     m_minutes->setSpecialValueText("no limit");
     m_minutes->setKeyboardTracking(false);
     m_seed = addField(form, "See&d", spinBox(0, std::numeric_limits<int>::max(), 0),
-                      "Decides the split, the starting rows and the batches. A change starts the run again.");
+                      "Decides where the points start, and the batches. The split stays as it is.");
     m_realistic = described(new QCheckBox("Points are groups"), "Points are groups",
                             "Keep every point typical of a group of real rows, so that people can read it. Otherwise "
-                            "they roam. A change starts the run again.");
+                            "they roam.");
     form->addRow(m_realistic);
     QPushButton* more = pushButton("More…", "Choose how the rows are split, and where the points start and may go.");
     form->addRow(more);
@@ -79,16 +72,7 @@ SettingsPanel::SettingsPanel(RunController& controller, const QList<QAction*>& l
         box->setMinimumWidth(70);
     }
 
-    form->addRow(headingLabel("Layers"));
-    for (QAction* action : layerActions) {
-        auto* box = described(new QCheckBox(action->text()), action->text(),
-                              action->statusTip() + " (" + action->shortcut().toString() + ")");
-        box->setFocusPolicy(Qt::TabFocus);
-        box->setChecked(action->isChecked());
-        connect(box, &QCheckBox::toggled, action, &QAction::setChecked);
-        connect(action, &QAction::toggled, box, &QCheckBox::setChecked);
-        form->addRow(box);
-    }
+    form->addRow(m_optimiser);
 
     connect(columns, &QPushButton::clicked, this, &SettingsPanel::columnsRequested);
     connect(m_model, &QPushButton::clicked, this, &SettingsPanel::modelsRequested);
@@ -98,7 +82,9 @@ SettingsPanel::SettingsPanel(RunController& controller, const QList<QAction*>& l
         follow();
     });
     connect(m_points, &QSpinBox::valueChanged, this, [this](int count) {
-        emit restartRequested([count](Opening& opening) { opening.request.points = count; });
+        const std::optional<int> points =
+            count == 0 ? std::nullopt : std::optional(std::max(count, m_points->singleStep()));
+        emit restartRequested([points](Opening& opening) { opening.request.points = points; });
     });
     connect(m_seed, &QSpinBox::valueChanged, this,
             [this](int seed) { emit restartRequested([seed](Opening& opening) { opening.request.seed = seed; }); });
@@ -118,6 +104,8 @@ SettingsPanel::SettingsPanel(RunController& controller, const QList<QAction*>& l
         });
         follow();
     });
+    connect(m_pictureWidth, &QSpinBox::valueChanged, &controller, &RunController::setPictureWidth);
+    connect(m_minutes, &QDoubleSpinBox::editingFinished, m_minutes, &QWidget::clearFocus);
     connect(m_minutes, &QDoubleSpinBox::valueChanged, this, &SettingsPanel::adjust);
     connect(m_rate, &QComboBox::activated, this, &SettingsPanel::adjust);
     connect(m_steps, &QSpinBox::valueChanged, this, &SettingsPanel::adjust);
@@ -130,10 +118,7 @@ void SettingsPanel::follow()
     if (!info)
         return;
     const Table& table = *info->data->table;
-    const int classes = info->data->training.leastPoints();
-    m_summary->setText(
-        qs(fmt::format("{}, {}, {}", counted(table.rows, "row"), counted(info->data->training.columns(), "feature"),
-                       table.isRegression() ? "regression" : counted(classes, "class"))));
+    m_summary->setText(qs(sizeOf(*info->data)));
     QStringList names;
     for (const Column& column : table.columns)
         names << qs(printable(column.name));
@@ -144,18 +129,26 @@ void SettingsPanel::follow()
 
     const DistillSettings& settings = info->settings;
     const std::array blockers{QSignalBlocker(m_points), QSignalBlocker(m_steps), QSignalBlocker(m_minutes),
-                              QSignalBlocker(m_seed)};
+                              QSignalBlocker(m_seed), QSignalBlocker(m_pictureWidth)};
+    const int pixels = info->overview->pixels.count();
+    m_form->setRowVisible(m_pictureWidth, m_controller.pictureWidth() > 0 || pixels >= leastPixelsOfPicture);
+    m_pictureWidth->setMaximum(pixels);
+    m_pictureWidth->setValue(m_controller.pictureWidth());
     m_recipe->setCurrentText(qs(recipeName(settings.recipe)));
     m_minutes->setValue(settings.minutes);
     m_realistic->setChecked(settings.isGrouped);
-    m_points->setMinimum(classes);
-    m_points->setSingleStep(classes);
-    m_points->setValue(settings.points);
+    m_points->setSingleStep(info->data->training.leastPoints());
+    m_points->setValue(info->request.points.value_or(isDrawable(info->data->training) ? settings.points : 0));
     m_steps->setValue(settings.steps);
     m_seed->setValue(static_cast<int>(settings.seed));
     if (m_rate->findData(settings.rate) < 0)
         m_rate->addItem(qs(numberText(settings.rate)), settings.rate);
     m_rate->setCurrentIndex(m_rate->findData(settings.rate));
+}
+
+void SettingsPanel::showOptimiser(bool isShown)
+{
+    m_optimiser->setVisible(isShown);
 }
 
 void SettingsPanel::showMore()

@@ -5,26 +5,19 @@
 
 #include <QCheckBox>
 #include <QDoubleSpinBox>
+#include <QFormLayout>
 
 namespace icd {
-
-/// One thing that the stage can show or hide.
-struct LayerSwitch {
-    const char* text;
-    const char* shortcut;
-    const char* tip;
-    bool Layers::* shown;
-};
-
-std::span<const LayerSwitch> layerSwitches();
 
 /// The data, the model and the run's settings. It shows what the run has, and asks for changes through signals.
 class SettingsPanel : public QWidget {
     Q_OBJECT
 
 public:
-    /// The panel gets a check box for each of `layerActions`.
-    SettingsPanel(RunController& controller, const QList<QAction*>& layerActions);
+    explicit SettingsPanel(RunController& controller);
+
+    /// The rate and the limits matter only to someone who watches the run.
+    void showOptimiser(bool isShown);
 
 signals:
     void labelChosen(const std::string& name);
@@ -49,6 +42,9 @@ private:
     QDoubleSpinBox* m_minutes;
     QSpinBox* m_seed;
     QCheckBox* m_realistic;
+    QSpinBox* m_pictureWidth;
+    QWidget* m_optimiser;
+    QFormLayout* m_form;
 };
 
 } // namespace icd

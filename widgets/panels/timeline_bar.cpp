@@ -14,12 +14,8 @@ constexpr double usualStepsPerSecond = 60;
 QString statusOf(const Frame& frame)
 {
     const Snapshot& shown = *frame.main.snapshot;
-    const int limit = frame.info->settings.steps;
-    const bool willAnneal =
-        frame.phase == Phase::Learning && frame.history->last()->step < limit && frame.finalStep > limit;
-    std::string text =
-        fmt::format("step {}{}{}", shown.step, frame.againstTheClock ? " of ~" : " of ",
-                    willAnneal ? fmt::format("{} + {}", limit, frame.finalStep - limit) : numberText(frame.finalStep));
+    std::string text = frame.isEndKnown ? fmt::format("step {} of {}", shown.step, frame.finalStep)
+                                        : fmt::format("step {}", shown.step);
     if (shown.edited)
         text += " · edited";
     else if (frame.playing && shown.step == frame.history->last()->step && frame.secondsLeft >= 0)
@@ -137,6 +133,8 @@ TimelineBar::TimelineBar(const PlayerActions& actions, const std::function<void(
     row->addWidget(m_status);
     if (actions.resumeHere != nullptr)
         m_resume = addButton("Resume from here", actions.resumeHere);
+    if (m_resume != nullptr)
+        keepRoomOf(m_resume);
     row->addWidget(m_speed);
     addButton("Reset", actions.reset);
     follow({});
@@ -156,8 +154,8 @@ TimelineBar::TimelineBar(RunController& controller, const PlayerActions& actions
           })
 {
     describeControl(m_status, "Status",
-                    "A run ends by settling: its rate falls, and its categories are rounded. Steps after a “+” do "
-                    "that, and a “~” is as many steps as the minutes allow.");
+                    "A run that stops when it no longer improves has no known end. It ends by settling: its rate "
+                    "falls, and its cells are rounded.");
     connect(&controller, &RunController::frameChanged, this, [this, &controller] {
         if (controller.frame().info)
             follow(stateOf(controller.frame()));
@@ -185,7 +183,7 @@ void TimelineBar::follow(const TimelineState& state)
         m_scrubber->setValue(state.shown);
     m_status->setText(state.status);
     if (m_resume != nullptr) {
-        m_resume->setEnabled(state.canResume);
+        m_resume->setVisible(state.canResume);
     } else { // Nothing can lengthen a timeline of one moment.
         m_scrubber->setEnabled(state.last > 0);
         for (QToolButton* button : m_buttons)

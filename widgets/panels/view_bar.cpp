@@ -1,34 +1,39 @@
 #include "widgets/panels/view_bar.h"
+#include "widgets/style/icons.h"
+#include <QLineEdit>
+#include <QToolButton>
 
 namespace icd {
-namespace {
 
-constexpr int baselineNameRole = Qt::UserRole + 1;
-
-} // namespace
-
-ViewBar::ViewBar(RunController& controller)
+ViewBar::ViewBar(RunController& controller, QMenu* layers)
     : m_controller(controller),
       m_plane(described(
           comboBox(), "Projection",
           "Three ways to see all columns at once, and then the pairs of columns that tell most about the class.")),
-      m_x(described(comboBox(), "Horizontal axis", "The column on the horizontal axis.")),
-      m_y(described(comboBox(), "Vertical axis",
-                    "The column on the vertical axis. The same one twice shows the label against it.")),
-      m_baseline(
-          described(comboBox(), "Side by side",
-                    "Show the same data under another context or learner, or the same points under another model."))
+      m_x(searchableBox("Horizontal axis", "The column across. Type to search.")),
+      m_y(searchableBox("Vertical axis", "The column upwards. The same one twice shows the label against it.")),
+      m_colour(searchableBox("Colour by", "Colour the real rows by any column, even one that is ignored."))
 {
     m_plane->setPlaceholderText("Chosen columns");
-    m_x->setPlaceholderText("↔ any column");
-    m_y->setPlaceholderText("↕ any column");
+    auto* button = described(new QToolButton, "Layers", "Choose what the stage draws, and what stands beside it.");
+    button->setIcon(iconOf(Symbol::Layers));
+    button->setText("Layers");
+    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    button->setMenu(layers);
+    button->setPopupMode(QToolButton::InstantPopup);
+    button->setAutoRaise(true);
+    setBackgroundRole(QPalette::Base);
+    setAutoFillBackground(true);
     auto* row = new QHBoxLayout(this);
-    row->setContentsMargins(6, 4, 6, 4);
+    row->setContentsMargins(18, 8, 10, 2);
     row->addWidget(m_plane, 4);
-    row->addWidget(m_x, 3);
-    row->addWidget(m_y, 3);
-    row->addWidget(m_baseline, 4);
-    listBaselines();
+    for (const auto& [name, box] : {std::pair("across", m_x), {"up", m_y}, {"colour", m_colour}}) {
+        row->addSpacing(4);
+        row->addWidget(plainLabel(name, true));
+        row->addWidget(box, 3);
+        box->lineEdit()->setPlaceholderText("any column");
+    }
+    row->addWidget(button);
 
     connect(m_plane, &QComboBox::activated, this, [this](int index) { m_controller.setPlane(m_planes[index]); });
     for (QComboBox* axis : {m_x, m_y}) {
@@ -39,53 +44,17 @@ ViewBar::ViewBar(RunController& controller)
             m_controller.setPlane(m_overview->planeOf(columnOf(m_x), columnOf(m_y)));
         });
     }
-    connect(m_baseline, &QComboBox::activated, this, [this] {
-        m_controller.setBaseline(static_cast<Baseline>(m_baseline->currentData().toInt()),
-                                 m_baseline->currentData(baselineNameRole).toString().toStdString());
+    connect(m_colour, &QComboBox::activated, this, [this](int entry) {
+        m_controller.changeView([&](ViewRequest& view) { view.colouredColumn = entry - 1; });
     });
     connect(&controller, &RunController::planeChanged, this, &ViewBar::showPlane);
-    connect(&controller, &RunController::runChanged, this, &ViewBar::listBaselines);
-    connect(&controller, &RunController::detailsChanged, this, &ViewBar::showBaseline);
-}
-
-void ViewBar::listBaselines()
-{
-    const auto offer = [&](const QString& text, Baseline baseline, const std::string& name) {
-        m_baseline->addItem(text, static_cast<int>(baseline));
-        m_baseline->setItemData(m_baseline->count() - 1, qs(name), baselineNameRole);
-    };
-    m_baseline->clear();
-    offer("Alone", Baseline::None, {});
-    offer("Beside random rows", Baseline::RandomRows, {});
-    offer("Beside the starting rows", Baseline::StartingRows, {});
-    for (const Learner& learner : learners()) {
-        if (learner.kind == Learner::Kind::Baseline || learner.kind == Learner::Kind::Further)
-            offer("Beside " + qs(learner.title), Baseline::Learner, learner.name);
-    }
-    const std::shared_ptr<const RunInfo>& info = m_controller.frame().info;
-    for (const CatalogueEntry& entry : catalogue()) {
-        if (info && entry.name != info->modelName && !findWeights(entry).empty())
-            offer("Beside " + qs(entry.title), Baseline::OtherModel, entry.name);
-    }
-    showBaseline();
-}
-
-void ViewBar::showBaseline()
-{
-    const ViewRequest& view = m_controller.view();
-    const int index = !view.baselineName.empty() ? m_baseline->findData(qs(view.baselineName), baselineNameRole)
-                                                 : m_baseline->findData(static_cast<int>(view.baseline));
-    if (index < 0)
-        m_controller.setBaseline(Baseline::None);
-    else if (!m_baseline->view()->isVisible())
-        m_baseline->setCurrentIndex(index);
 }
 
 void ViewBar::listPlanes()
 {
     const Encoding& encoding = m_controller.frame().info->data->encoding;
     const int columns = m_overview->training.columns();
-    for (QComboBox* box : {m_plane, m_x, m_y})
+    for (QComboBox* box : {m_plane, m_x, m_y, m_colour})
         box->clear();
     m_planes = m_overview->projections;
     if (!m_planes.empty())
@@ -98,9 +67,13 @@ void ViewBar::listPlanes()
                                         printable(encoding.featureName(pair.second), 20))));
     }
     for (int column = 0; column < columns; ++column) {
-        m_x->addItem("↔ " + qs(printable(encoding.featureName(column))));
-        m_y->addItem("↕ " + qs(printable(encoding.featureName(column))));
+        m_x->addItem(qs(printable(encoding.featureName(column))));
+        m_y->addItem(qs(printable(encoding.featureName(column))));
     }
+    m_colour->addItem("the label");
+    for (const std::string& name : encoding.columns)
+        m_colour->addItem(qs(printable(name)));
+    m_colour->setCurrentIndex(m_controller.view().colouredColumn + 1);
     m_plane->setVisible(columns > 2);
 }
 

@@ -1,22 +1,19 @@
 #pragma once
 
-#include "widgets/style/controls.h"
 #include "widgets/window/run_controller.h"
+#include <QComboBox>
+#include <QMenu>
 
 namespace icd {
 
-/// Above the stage: which plane it shows, and what stands beside it.
+/// Above the stage: which plane it shows, how its rows are coloured, and its layers.
 class ViewBar : public QWidget {
 public:
-    explicit ViewBar(RunController& controller);
-
-    /// Offers the models that are on this computer now.
-    void listBaselines();
+    ViewBar(RunController& controller, QMenu* layers);
 
 private:
     void listPlanes();
     void showPlane();
-    void showBaseline();
 
     RunController& m_controller;
     std::shared_ptr<const Overview> m_overview;
@@ -24,7 +21,7 @@ private:
     QComboBox* m_plane;
     QComboBox* m_x;
     QComboBox* m_y;
-    QComboBox* m_baseline;
+    QComboBox* m_colour;
 };
 
 } // namespace icd

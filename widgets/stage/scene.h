@@ -37,6 +37,8 @@ struct Scene {
     Selection selection = {};
     std::shared_ptr<const RowExplanation> explanation = {};
     bool numbersPoints = false;
+    std::shared_ptr<const Binning> colouring = {}; ///< Of the rows, in place of their classes.
+    bool isToScale = false;
 
     bool shows(int label) const { return onlyClass < 0 || label == onlyClass; }
 };

@@ -22,7 +22,10 @@ public:
                   QVector<double>& ticks, QVector<double>* /*subTicks*/, QVector<QString>* labels) override
     {
         const QCPRange values = range * m_feature.scale + m_feature.mean;
-        const bool isDiscrete = m_feature.isCategorical() || m_feature.kind == ValueKind::Date;
+        const bool isDiscrete =
+            m_feature.isCategorical() || m_feature.kind == ValueKind::Date ||
+            (!m_feature.levels.empty() && m_feature.kind == ValueKind::Number &&
+             std::ranges::all_of(m_feature.levels, [](double level) { return level == std::floor(level); }));
         const bool namesAll = m_feature.isCategorical() &&
                               std::min(values.size(), 1.0 * std::ssize(m_feature.categories)) <= mostNamedCategories;
         const double step = namesAll     ? 1
@@ -56,21 +59,20 @@ private:
 QString mixtureText(const Plane& plane, int direction, const Encoding& encoding)
 {
     const Eigen::RowVectorXf weights = plane.weights(direction);
-    const Eigen::RowVectorXf sizes = weights.cwiseAbs();
+    const std::vector<int> named = plane.namedColumns(direction);
     std::string text;
-    for (const int column : largestOf({sizes.begin(), sizes.end()}, 3)) {
+    for (const int column : named) {
         const std::string name = printable(encoding.featureName(column), direction == 0 ? 18 : 12);
         if (plane.isFlat())
             text += fmt::format("{}{} {}",
                                 weights[column] < 0 ? " − "
                                 : text.empty()      ? ""
                                                     : " + ",
-                                decimalText(sizes[column], 1), name);
+                                decimalText(std::abs(weights[column]), 1), name);
         else
-            text +=
-                fmt::format("{}{}{}", text.empty() ? "towards " : ", ", weights[column] < 0 ? "less " : "more ", name);
+            text += fmt::format("{}{} {}", text.empty() ? "" : ", ", name, weights[column] < 0 ? "falls" : "rises");
     }
-    if (plane.isFlat() && plane.columns() > 3)
+    if (plane.isFlat() && plane.columns() > std::ssize(named))
         text += " …";
     if (plane.kind() == Plane::Kind::Principal)
         text += fmt::format(" ({}{}", qRound(100 * plane.varianceShare(direction)),

@@ -1,5 +1,6 @@
 #include "widgets/stage/stage_header.h"
 
+#include "widgets/stage/stage_painter.h"
 #include "widgets/style/controls.h"
 #include "widgets/style/marks.h"
 
@@ -8,44 +9,51 @@ namespace {
 
 constexpr int oneLine = Qt::AlignVCenter | Qt::TextSingleLine;
 
-std::vector<QRectF> drawLegend(QPainter& painter, const Scene& scene, QRectF legend)
+struct LegendEntries {
+    QString title;
+    std::vector<std::string> names;
+    Look look;
+    std::function<int(int)> markOf = std::identity();
+    std::function<bool(int)> isShown = [](int) { return true; };
+};
+
+std::vector<QRectF> drawLegend(QPainter& painter, LegendEntries entries, QRectF legend)
 {
-    const Look look = Look::current();
+    const Look& look = entries.look;
     const QFontMetricsF metrics(painter.font());
-    std::vector<std::string> classes = scene.info->data->encoding.strata;
+    std::vector<std::string>& names = entries.names;
     const double line = legend.height();
-    const auto spareWidth = [&] { // Once every class has its mark and its whole name.
+    const auto spareWidth = [&] { // Once every entry has its mark and its whole name.
         double left = legend.width();
-        for (const std::string& name : classes)
+        for (const std::string& name : names)
             left -= metrics.horizontalAdvance(qs(printable(name))) + 1.5 * line;
         return left;
     };
-    if (scene.info->data->encoding.isRegression() && spareWidth() < 0) // The two ends explain a scale of bands.
-        std::fill(classes.begin() + 1, classes.end() - 1, std::string());
+    if (look.bands > 2 && spareWidth() < 0) // The two ends explain a scale of bands.
+        std::fill(names.begin() + 1, names.begin() + look.bands - 1, std::string());
     const double spare = spareWidth();
-    const QString title = legendTitle(*scene.info->data);
     painter.setPen(look.ink);
-    if (const double width = metrics.horizontalAdvance(title) + line / 2; !title.isEmpty() && width <= spare) {
-        painter.drawText(legend, oneLine, title);
+    if (const double width = metrics.horizontalAdvance(entries.title) + line / 2;
+        !entries.title.isEmpty() && width <= spare) {
+        painter.drawText(legend, oneLine, entries.title);
         legend.setLeft(legend.left() + width);
     }
-    const double widest =
-        spare >= 0 ? legend.width() : legend.width() / static_cast<double>(classes.size()) - 1.5 * line;
-    MarkPainter marks(painter, Mark::Point, 0.27 * line, Look::of(scene.info->data->encoding));
+    const double widest = spare >= 0 ? legend.width() : legend.width() / static_cast<double>(names.size()) - 1.5 * line;
+    MarkPainter marks(painter, Mark::Point, 0.27 * line, look);
     std::vector<QRectF> places;
-    for (int label = 0; label < std::ssize(classes); ++label) {
-        const QString name = metrics.elidedText(qs(printable(classes[label])), Qt::ElideRight,
-                                                std::max(widest, (classes.size() > 10 ? 5 : 0.8) * line));
-        const QString rest = QString("+%1 more").arg(std::ssize(classes) - label);
-        const double reserved = label + 1 < std::ssize(classes) ? metrics.horizontalAdvance(rest) + line / 2 : 0;
+    for (int entry = 0; entry < std::ssize(names); ++entry) {
+        const QString name = metrics.elidedText(qs(printable(names[entry])), Qt::ElideRight,
+                                                std::max(widest, (names.size() > 10 ? 5 : 0.8) * line));
+        const QString rest = QString("+%1 more").arg(std::ssize(names) - entry);
+        const double reserved = entry + 1 < std::ssize(names) ? metrics.horizontalAdvance(rest) + line / 2 : 0;
         const double width = line + metrics.horizontalAdvance(name);
         if (width + reserved > legend.width()) {
             painter.setPen(look.faint);
             painter.drawText(legend.adjusted(0, 0, line, 0), oneLine, rest);
             break;
         }
-        painter.setOpacity(scene.shows(label) ? 1 : 0.35);
-        marks.draw({legend.left() + 0.4 * line, legend.center().y()}, label);
+        painter.setOpacity(entries.isShown(entry) ? 1 : 0.35);
+        marks.draw({legend.left() + 0.4 * line, legend.center().y()}, entries.markOf(entry));
         painter.setPen(look.ink);
         painter.drawText(legend.adjusted(line, 0, line, 0), oneLine, name);
         painter.setOpacity(1);
@@ -99,7 +107,8 @@ void drawKey(QPainter& painter, QRectF rest, bool hasHints)
 
 int headerLines(const Scene& scene)
 {
-    return 1 + (scene.caption.isEmpty() && !scene.showsKey ? 0 : 1);
+    return 1 + (scene.caption.isEmpty() ? 0 : 1) +
+           (scene.colouring || (scene.showsKey && scene.caption.isEmpty()) ? 1 : 0);
 }
 
 std::vector<QRectF> drawHeader(QPainter& painter, const Scene& scene, const QRectF& strip)
@@ -108,17 +117,30 @@ std::vector<QRectF> drawHeader(QPainter& painter, const Scene& scene, const QRec
     const double line = metrics.height() + 4;
     const QRectF legend(strip.left(), strip.bottom() - line - 2, strip.width(), line);
     const QRectF above = legend.translated(0, -line);
+    const QRectF top = legend.translated(0, -line * (headerLines(scene) - 1));
     painter.setPen(Look::current().ink);
     const QFont usual = painter.font();
     QFont fitted = usual; // It shrinks a little before it loses its end, which is the score.
     fitted.setPointSizeF(usual.pointSizeF() *
                          std::clamp(0.95 * strip.width() / (1 + metrics.horizontalAdvance(scene.caption)), 0.7, 1.0));
     painter.setFont(fitted);
-    painter.drawText(above, oneLine, QFontMetricsF(fitted).elidedText(scene.caption, Qt::ElideRight, strip.width()));
+    painter.drawText(top, oneLine, QFontMetricsF(fitted).elidedText(scene.caption, Qt::ElideRight, strip.width()));
     painter.setFont(usual);
-    if (scene.showsKey && scene.caption.isEmpty())
+    if (const std::shared_ptr<const Binning>& colouring = scene.colouring) {
+        std::vector<std::string> names(colouring->bins.size());
+        std::ranges::transform(colouring->bins, names.begin(), &Binning::Bin::name);
+        drawLegend(painter,
+                   {"Rows by " + qs(colouring->title) + ":", names, lookOfRows(scene),
+                    [&](int bin) { return markOfBin(*colouring, bin); }},
+                   above);
+    } else if (scene.showsKey && scene.caption.isEmpty()) {
         drawKey(painter, above, true);
-    return drawLegend(painter, scene, legend);
+    }
+    const Dataset& data = *scene.info->data;
+    return drawLegend(painter,
+                      {legendTitle(data), data.encoding.strata, Look::of(data.encoding), std::identity(),
+                       [&](int label) { return scene.shows(label); }},
+                      legend);
 }
 
 QString mapNote(const Scene& scene)
@@ -132,15 +154,23 @@ QString mapNote(const Scene& scene)
     if (map->checkedRows == 0)
         return kind;
     return kind + qs(fmt::format("{}{}% of {}",
-                                 scene.info->data->encoding.isRegression() ? ". It has the prediction's band for "
+                                 scene.info->data->encoding.isRegression() ? ". It is about right for "
                                                                            : ". It matches the prediction for ",
                                  100 * map->agreeingRows / map->checkedRows, counted(map->checkedRows, "test row")));
+}
+
+QString gapNote(const Scene& scene)
+{
+    const std::vector<int> gaps = scene.info->overview->gapsOn(scene.plane);
+    return gaps.empty() ? QString() : qs("Not drawn: " + counted(std::ssize(gaps), "row") + " with a gap");
 }
 
 void drawMapNote(QPainter& painter, const Scene& scene, const QRectF& area)
 {
     const QFontMetricsF metrics(painter.font());
-    const QString note = metrics.elidedText(mapNote(scene), Qt::ElideMiddle, area.width() - 12);
+    QStringList parts{mapNote(scene), gapNote(scene)};
+    parts.removeAll(QString());
+    const QString note = metrics.elidedText(parts.join(". "), Qt::ElideMiddle, area.width() - 12);
     if (note.isEmpty())
         return;
     const double line = metrics.height() + 4;

@@ -22,6 +22,9 @@ std::vector<QRectF> drawHeader(QPainter& painter, const Scene& scene, const QRec
 
 /// What a map is, if it cannot be the whole truth, and how far it agrees with the rows. Otherwise nothing.
 QString mapNote(const Scene& scene);
+/// How many rows have no place on the plane, if any.
+QString gapNote(const Scene& scene);
+/// Both of those.
 void drawMapNote(QPainter& painter, const Scene& scene, const QRectF& area);
 
 } // namespace icd

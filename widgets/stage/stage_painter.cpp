@@ -39,6 +39,20 @@ QImage shadeMap(const DecisionMap& map, bool hard, const Look& look)
     return image;
 }
 
+Look lookOfRows(const Scene& scene)
+{
+    if (!scene.colouring)
+        return Look::of(scene.info->data->encoding);
+    Look look = Look::current(scene.colouring->rising > 1 ? scene.colouring->rising : 0);
+    look.firstColour = std::max(1, scene.info->data->training.labels.classCount());
+    return look;
+}
+
+int markOfBin(const Binning& binning, int bin)
+{
+    return bin == Binning::unknown || (binning.rising > 1 && bin >= binning.rising) ? MarkPainter::anyClass : bin;
+}
+
 StagePainter::StagePainter(QPainter& painter, const Scene& scene, const QRectF& area, double magnification)
     : m_painter(painter), m_scene(scene), m_snapshot(*scene.pane.snapshot), m_area(area),
       m_toPixels(toPixels(scene.region, area)), m_magnification(magnification),
@@ -72,26 +86,32 @@ void StagePainter::drawShading(const QImage& shading)
     m_painter.restore();
 }
 
-void StagePainter::drawRows(const Matrix& positions, const std::vector<int>& labels, Mark mark)
+int StagePainter::markOf(int row, int label) const
 {
-    MarkPainter marks(m_painter, mark, m_magnification * (mark == Mark::TestRow ? 2.9 : 2.1), m_look);
+    return m_scene.colouring ? markOfBin(*m_scene.colouring, m_scene.colouring->binOfRow[row]) : label;
+}
+
+void StagePainter::drawRows(const Matrix& positions, const std::vector<int>& labels, Mark mark, int firstRow)
+{
+    MarkPainter marks(m_painter, mark, m_magnification * (mark == Mark::TestRow || m_scene.colouring ? 2.9 : 2.1),
+                      lookOfRows(m_scene));
     const double opacity = m_scene.selection && m_scene.selection->size() > 1 ? 0.3 : 1;
     for (Eigen::Index row = 0; row < positions.rows(); ++row) {
         m_painter.setOpacity(m_scene.shows(labels[row]) ? opacity : recedingOpacity);
         if (const QPointF centre = pixel(positions, row); m_area.contains(centre))
-            marks.stamp(centre, labels[row]);
+            marks.stamp(centre, markOf(firstRow + static_cast<int>(row), labels[row]));
     }
     m_painter.setOpacity(1);
 }
 
 void StagePainter::drawSelectedRows(const Matrix& positions, const std::vector<int>& labels, int firstRow)
 {
-    MarkPainter marks(m_painter, Mark::SelectedRow, 3.6 * m_magnification, m_look);
+    MarkPainter marks(m_painter, Mark::SelectedRow, 3.6 * m_magnification, lookOfRows(m_scene));
     const std::vector<int>& selected = *m_scene.selection;
     for (auto row = std::ranges::lower_bound(selected, firstRow);
          row != selected.end() && *row - firstRow < positions.rows(); ++row) {
         if (const QPointF centre = pixel(positions, *row - firstRow); m_area.contains(centre))
-            marks.stamp(centre, labels[*row - firstRow]);
+            marks.stamp(centre, markOf(*row, labels[*row - firstRow]));
     }
 }
 
@@ -316,9 +336,9 @@ void StagePainter::drawAnswers()
     }
     if (probe.row >= 0 || probe.isOfNearbyRows) {
         order.insert(order.begin(), -1);
-        texts.prepend(probe.row < 0 ? "Rows near here get"
-                                    : qs(fmt::format("Row {} is {}, and gets", rows.number(probe.row),
-                                                     rows.labelPhrase(probe.row))));
+        texts.prepend(probe.row < 0
+                          ? "Rows near here get"
+                          : qs(fmt::format("Row {} ({}) gets", rows.number(probe.row), rows.labelPhrase(probe.row))));
     }
     const QFontMetricsF metrics(m_painter.font());
     const double line = metrics.height() + 2;

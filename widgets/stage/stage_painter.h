@@ -8,6 +8,11 @@ namespace icd {
 /// A map as a picture, with one pixel per node and the top row first.
 QImage shadeMap(const DecisionMap& map, bool hard, const Look& look);
 
+/// In which the scene's rows are drawn.
+Look lookOfRows(const Scene& scene);
+/// A bin's place in that look. Beside a scale of numbers, the missing ones are grey.
+int markOfBin(const Binning& binning, int bin);
+
 /// Draws the parts of a scene into a rectangle. Positions are [n, 2], in the plane's units.
 ///
 /// Whatever lies outside is left out here rather than clipped, because Qt's SVG writer does not clip.
@@ -22,8 +27,9 @@ public:
     }
 
     void drawShading(const QImage& shading);
-    void drawRows(const Matrix& positions, const std::vector<int>& labels, Mark mark);
-    /// Those of the rows that are selected. `firstRow` is the first one's number among the real rows.
+    /// `firstRow` is the first one's number among the real rows.
+    void drawRows(const Matrix& positions, const std::vector<int>& labels, Mark mark, int firstRow);
+    /// Those of them that are selected.
     void drawSelectedRows(const Matrix& positions, const std::vector<int>& labels, int firstRow);
     void drawMistakes(const Matrix& testPositions);
     void drawBoundary();
@@ -44,6 +50,7 @@ private:
     {
         return m_toPixels.map(QPointF(positions(row, 0), positions(row, 1)));
     }
+    int markOf(int row, int label) const;
     QPolygonF curveOf(int answer) const;
     QPointF pulledInside(QPointF point) const;
     void drawLine(const QPolygonF& line);

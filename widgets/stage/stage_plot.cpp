@@ -8,6 +8,8 @@
 namespace icd {
 namespace {
 
+constexpr float outOfSight = 1e6F;
+
 class PaintedItem : public QCPLayerable {
 public:
     PaintedItem(QCPLayer* layer, std::function<void(QCPPainter&)> paint)
@@ -50,6 +52,10 @@ void StagePlot::setScene(Scene scene, bool glide)
     if (newView) {
         m_training = now.info->overview->trainingOn(now.plane);
         m_test = now.info->overview->testOn(now.plane);
+        // At the mean, they would pass for a stripe of real values.
+        for (const int row : now.info->overview->gapsOn(now.plane))
+            (row < m_training.rows() ? m_training.row(row) : m_test.row(row - m_training.rows()))
+                .setConstant(outOfSight);
         labelAxes();
     }
     const bool newPoints = newView || old.pane.snapshot != now.pane.snapshot;
@@ -61,7 +67,7 @@ void StagePlot::setScene(Scene scene, bool glide)
     if (old.pane.map != now.pane.map || old.layers.hardShading != now.layers.hardShading)
         m_shading = {};
 
-    if (newView || old.region != now.region || headerLines(old) != headerLines(now)) {
+    if (mReplotQueued || newView || old.region != now.region || headerLines(old) != headerLines(now)) {
         xAxis->setRange(now.region.left, now.region.right);
         yAxis->setRange(now.region.bottom, now.region.top);
         reserveHeader();
@@ -70,6 +76,7 @@ void StagePlot::setScene(Scene scene, bool glide)
     }
     const bool newBackdrop = old.pane.map != now.pane.map || old.layers != now.layers || old.caption != now.caption ||
                              old.onlyClass != now.onlyClass || old.selection != now.selection ||
+                             old.colouring != now.colouring ||
                              (now.layers.mistakes && old.pane.evaluation != now.pane.evaluation);
     if (newBackdrop)
         m_backdrop->replot();
@@ -147,9 +154,10 @@ std::vector<int> StagePlot::rowsWithin(const QPolygonF& outline) const
 Eigen::Vector2f StagePlot::placeOf(int row) const
 {
     const RealRows rows(*m_scene.info->data);
-    if (row < m_training.rows())
+    if (row < m_training.rows() && m_training(row, 0) < outOfSight)
         return m_training.row(row).transpose();
-    if (const int testRow = rows.testRowOf(row); testRow >= 0 && testRow < m_test.rows())
+    if (const int testRow = rows.testRowOf(row);
+        testRow >= 0 && testRow < m_test.rows() && m_test(testRow, 0) < outOfSight)
         return m_test.row(testRow).transpose();
     return m_scene.plane.project(rows.pick({row})).transpose();
 }
@@ -186,6 +194,18 @@ Figure StagePlot::figureOf(const Scene& scene, QSize size)
             }};
 }
 
+void StagePlot::updateLayout()
+{
+    ThemedPlot::updateLayout();
+    if (!m_scene.isToScale)
+        return;
+    const QSize room = axisRect()->rect().size();
+    const QSize spare =
+        room - QSizeF(m_scene.region.width(), m_scene.region.height()).scaled(room, Qt::KeepAspectRatio).toSize();
+    axisRect()->setOuterRect(
+        axisRect()->outerRect().adjusted(spare.width() / 2, 0, -spare.width() / 2, -spare.height()));
+}
+
 void StagePlot::restyle()
 {
     ThemedPlot::restyle();
@@ -213,9 +233,10 @@ void StagePlot::paintBackdrop(QCPPainter& painter)
         stage.drawShading(m_shading);
     }
     if (layers.training)
-        stage.drawRows(m_training, m_scene.info->overview->training.labels.strata(), Mark::TrainingRow);
+        stage.drawRows(m_training, m_scene.info->overview->training.labels.strata(), Mark::TrainingRow, 0);
     if (layers.test)
-        stage.drawRows(m_test, m_scene.info->overview->test.labels.strata(), Mark::TestRow);
+        stage.drawRows(m_test, m_scene.info->overview->test.labels.strata(), Mark::TestRow,
+                       RealRows(*m_scene.info->data).ofTest(0));
     if (m_scene.selection) {
         stage.drawSelectedRows(m_training, m_scene.info->overview->training.labels.strata(), 0);
         stage.drawSelectedRows(m_test, m_scene.info->overview->test.labels.strata(),
@@ -227,7 +248,9 @@ void StagePlot::paintBackdrop(QCPPainter& painter)
         stage.drawCurve();
     else if (showsMap)
         stage.drawBoundary();
-    m_legend = drawHeader(painter, m_scene, {area.left(), 0, area.width(), area.top()});
+    m_legend =
+        drawHeader(painter, m_scene,
+                   {area.left(), 0, viewport().width() - area.left() - axisRect()->margins().right(), area.top()});
     drawMapNote(painter, m_scene, area);
 }
 

@@ -34,6 +34,7 @@ public:
 
 protected:
     void restyle() override;
+    void updateLayout() override;
     Eigen::Vector2f positionOf(QPointF pixel) const;
     /// How far an arrow key moves something, in the plane's units. Zero for any other key.
     Eigen::Vector2f strideOfKey(int key) const;

@@ -175,11 +175,13 @@ void StageView::contextMenuEvent(QContextMenuEvent* event)
     only->addAction("All classes", this, [this] { m_controller.isolate(-1); });
     addClassActions(only, [this](int label) { m_controller.isolate(label); });
     menu->addAction("&Fit the view", &m_controller, &RunController::fit);
+    menu->addAction("&Copy picture", this, [this] { copyFigure(figureOf(scene(), size())); });
     menu->popup(event->globalPos());
 }
 
 void StageView::showEvent(QShowEvent* /*event*/)
 {
+    replot(rpQueuedReplot); // In an event of its own, since the change of view already takes one.
     follow();
 }
 

@@ -2,7 +2,10 @@
 
 #include "core/base/text.h"
 
-#include <QHeaderView>
+#include <QCompleter>
+#include <QEvent>
+#include <QLineEdit>
+#include <QScrollArea>
 #include <QStylePainter>
 
 namespace icd {
@@ -29,7 +32,31 @@ protected:
     }
 };
 
+class ElidingLabel : public QLabel {
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override
+    {
+        QStylePainter(this).drawItemText(rect(), Qt::AlignVCenter | Qt::TextSingleLine, palette(), true,
+                                         fontMetrics().elidedText(text(), Qt::ElideRight, width()), foregroundRole());
+    }
+
+    bool event(QEvent* event) override
+    {
+        if (event->type() == QEvent::ToolTip)
+            setToolTip("<qt>" + text().toHtmlEscaped() + "</qt>");
+        return QLabel::event(event);
+    }
+};
+
 } // namespace
+
+QStringList qs(const std::vector<std::string>& texts)
+{
+    QStringList all;
+    for (const std::string& text : texts)
+        all << qs(text);
+    return all;
+}
 
 QString menuText(std::string_view text)
 {
@@ -39,11 +66,6 @@ QString menuText(std::string_view text)
 QString scoreText(double score, int decimals)
 {
     return std::isfinite(score) ? QString::number(score, 'f', decimals) : "–";
-}
-
-QString amountText(double amount)
-{
-    return std::isfinite(amount) ? qs(numberText(amount, 3)) : "–";
 }
 
 QString signedText(double value, int decimals)
@@ -58,6 +80,13 @@ void describeControl(QWidget* control, const QString& name, const QString& tip)
     control->setObjectName(plain);
     control->setAccessibleName(plain);
     control->setToolTip("<qt>" + tip.toHtmlEscaped() + "</qt>"); // As rich text it wraps, and escaped it stays text.
+}
+
+void keepRoomOf(QWidget* widget)
+{
+    QSizePolicy policy = widget->sizePolicy();
+    policy.setRetainSizeWhenHidden(true);
+    widget->setSizePolicy(policy);
 }
 
 QLabel* plainLabel(const QString& text, bool faint)
@@ -84,8 +113,20 @@ QLabel* headingLabel(const QString& text)
 {
     QLabel* label = plainLabel(text);
     QFont bold;
-    bold.setBold(true);
+    bold.setWeight(QFont::DemiBold);
     label->setFont(bold);
+    return label;
+}
+
+QLabel* titleLabel(const QString& text)
+{
+    QLabel* label = keyLabel();
+    QFont large = label->font();
+    large.setPointSizeF(1.45 * large.pointSizeF());
+    large.setWeight(QFont::Medium);
+    label->setFont(large);
+    label->setForegroundRole(QPalette::WindowText);
+    label->setText(text);
     return label;
 }
 
@@ -113,42 +154,73 @@ QSpinBox* spinBox(int least, int most, int value)
     box->setRange(least, most);
     box->setValue(value);
     box->setKeyboardTracking(false);
+    QObject::connect(box, &QSpinBox::editingFinished, box, [box] {
+        if (!box->window()->inherits("QDialog")) // So that the keys are the window's again.
+            box->clearFocus();
+    });
     return box;
 }
 
-QListView* tileView()
+QComboBox* searchableBox(const QString& name, const QString& tip)
 {
-    auto* view = new QListView;
-    view->setFlow(QListView::LeftToRight);
-    view->setWrapping(true);
-    view->setResizeMode(QListView::Adjust);
-    view->setUniformItemSizes(true);
-    view->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
-    view->setFrameShape(QFrame::NoFrame);
-    return view;
+    QComboBox* box = described(new QComboBox, name, tip);
+    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    box->setMinimumContentsLength(8);
+    box->setEditable(true);
+    box->setInsertPolicy(QComboBox::NoInsert);
+    box->setMaxVisibleItems(20);
+    box->completer()->setFilterMode(Qt::MatchContains);
+    box->completer()->setCompletionMode(QCompleter::PopupCompletion);
+    QObject::connect(box, &QComboBox::activated, box, &QWidget::clearFocus); // So that the keys are the window's again.
+    QObject::connect(
+        box, &QComboBox::currentIndexChanged, box->lineEdit(), [box] { box->lineEdit()->setCursorPosition(0); },
+        Qt::QueuedConnection);
+    QObject::connect(
+        box->lineEdit(), &QLineEdit::editingFinished, box,
+        [box] { box->setEditText(box->itemText(box->currentIndex())); }, Qt::QueuedConnection);
+    return box;
 }
 
-QTableView* tableView(QAbstractItemModel* model, const QString& name, const QString& tip)
+QWidget* scrollable(QWidget* panel)
 {
-    auto* view = described(new QTableView, name, tip);
-    view->setModel(model);
-    view->setSelectionBehavior(QAbstractItemView::SelectRows);
-    view->setTabKeyNavigation(false);
-    view->setWordWrap(false);
-    view->setCornerButtonEnabled(false);
-    view->verticalHeader()->hide();
-    view->verticalHeader()->setDefaultSectionSize(view->fontMetrics().height() + 6);
-    QHeaderView* header = view->horizontalHeader();
-    header->setHighlightSections(false);
-    header->setTextElideMode(Qt::ElideRight);
-    QObject::connect(model, &QAbstractItemModel::modelReset, header, [header] {
-        const int usual = header->defaultSectionSize();
-        for (int column = 0; column < header->count(); ++column) { // So that a long name can be read.
-            if (header->sectionResizeMode(column) == QHeaderView::Interactive)
-                header->resizeSection(column, std::clamp(header->sectionSizeHint(column), usual, 3 * usual));
-        }
-    });
-    return view;
+    auto* area = new QScrollArea;
+    area->setWidget(panel);
+    area->setWidgetResizable(true);
+    area->setFrameShape(QFrame::NoFrame);
+    area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    area->setFocusPolicy(Qt::NoFocus);
+    area->setMinimumWidth(panel->minimumSizeHint().width() + 16);
+    return area;
+}
+
+QVBoxLayout* paperLayout(QWidget* page)
+{
+    page->setBackgroundRole(QPalette::Base);
+    page->setAutoFillBackground(true);
+    auto* column = new QVBoxLayout(page);
+    column->setContentsMargins(18, 14, 18, 8);
+    column->setSpacing(6);
+    return column;
+}
+
+QHBoxLayout* headingRow(const QString& heading, QLabel* key)
+{
+    auto* row = new QHBoxLayout;
+    QLabel* title = headingLabel(heading);
+    title->setWordWrap(false);
+    row->setSpacing(10);
+    row->addWidget(title);
+    row->addWidget(key, 1);
+    return row;
+}
+
+QLabel* keyLabel()
+{
+    auto* label = new ElidingLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setForegroundRole(QPalette::PlaceholderText);
+    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    return label;
 }
 
 } // namespace icd

@@ -35,8 +35,8 @@ void MarkPainter::stamp(QPointF centre, int label)
         draw(centre, label);
         return;
     }
-    m_stamps.resize(std::max<std::size_t>(m_stamps.size(), label + 1));
-    QImage& picture = m_stamps[label];
+    m_stamps.resize(std::max<std::size_t>(m_stamps.size(), label + 1 - anyClass));
+    QImage& picture = m_stamps[label - anyClass];
     const int side = 2 * static_cast<int>(std::ceil((1.8 * m_radius + 1) * m_pixelRatio));
     const QPointF middle = QPointF(side, side) / (2 * m_pixelRatio);
     if (picture.isNull()) {
@@ -52,7 +52,7 @@ void MarkPainter::stamp(QPointF centre, int label)
 void MarkPainter::drawShape(QPainter& painter, QPointF centre, int label) const
 {
     const QPainterPath path = QTransform(m_radius, 0, 0, m_radius, centre.x(), centre.y())
-                                  .map(Look::classShape(m_look.bands > 0 ? 0 : std::max(0, label)));
+                                  .map(Look::classShape(m_look.hasShapes() ? std::max(0, label) : 0));
     const auto pen = [&](const QColor& colour, double width) {
         return QPen(colour, width * m_radius, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin);
     };
@@ -90,11 +90,24 @@ QIcon classIcon(int label, const Look& look)
         QPainter painter(&image);
         painter.setRenderHint(QPainter::Antialiasing);
         painter.setTransform(QTransform(20, 0, 0, 20, iconSide / 2.0, iconSide / 2.0));
-        painter.fillPath(Look::classShape(look.bands > 0 ? 0 : label), colour);
+        painter.fillPath(Look::classShape(look.hasShapes() ? label : 0), colour);
         painter.end();
         QPixmapCache::insert(key, picture = QPixmap::fromImage(image));
     }
     return {picture};
+}
+
+QImage imageOf(const Matrix& shades)
+{
+    const Look look = Look::current();
+    QImage image(static_cast<int>(shades.cols()), static_cast<int>(shades.rows()), QImage::Format_RGB32);
+    for (int y = 0; y < image.height(); ++y) {
+        for (int x = 0; x < image.width(); ++x) {
+            const auto grey = static_cast<int>(255 * (look.dark ? shades(y, x) : 1 - shades(y, x)));
+            image.setPixel(x, y, qRgb(grey, grey, grey));
+        }
+    }
+    return image;
 }
 
 QIcon glyphIcon(Glyph glyph, const QColor& colour)

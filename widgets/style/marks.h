@@ -2,6 +2,7 @@
 
 #include "widgets/style/theme.h"
 
+#include "core/base/matrix.h"
 #include <QIcon>
 #include <QPainter>
 
@@ -13,7 +14,7 @@ enum class Mark : std::uint8_t { TrainingRow, TestRow, SelectedRow, Point };
 /// Draws many marks of one kind and size.
 class MarkPainter {
 public:
-    static constexpr int anyClass = -1; ///< For `draw`: a grey circle.
+    static constexpr int anyClass = -1; ///< A grey circle.
 
     MarkPainter(QPainter& painter, Mark mark, double radius, const Look& look = Look::current());
 
@@ -37,6 +38,9 @@ private:
 void drawArrowHead(QPainter& painter, QPointF tip, QPointF direction, double length, const QColor& colour);
 
 QIcon classIcon(int label, const Look& look = Look::current());
+
+/// Shades from 0 to 1, as a picture with one pixel for each.
+QImage imageOf(const Matrix& shades);
 
 enum class Glyph : std::uint8_t { Play, Pause, StepBack, StepForward, ToStart };
 

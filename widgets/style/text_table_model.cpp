@@ -1,5 +1,8 @@
 #include "widgets/style/text_table_model.h"
 
+#include "core/findings/finding_table.h"
+#include "widgets/style/controls.h"
+#include "widgets/style/theme.h"
 #include <QBrush>
 
 namespace icd {
@@ -17,6 +20,24 @@ void TextTableModel::setContents(const QStringList& headings, int rows, CellAt c
     m_rows = rows;
     m_cellAt = std::move(cellAt);
     endResetModel();
+}
+
+void TextTableModel::setContents(const FindingTable& table)
+{
+    setContents(qs(table.headings), table.rows,
+                [found = table.cellAt](int row, int column) { return cellOf(found(row, column)); });
+}
+
+TextTableModel::Cell TextTableModel::cellOf(const FindingCell& found)
+{
+    const Look look = Look::current();
+    const QColor colour = found.colour < 0 ? look.faint : look.classColour(found.colour);
+    Cell cell{qs(found.text), found.number};
+    if (found.shade > 0)
+        cell.background = withOpacity(colour, (look.dark ? 0.6F : 0.5F) * found.shade);
+    if (found.bar)
+        cell.bar = Bar{0, *found.bar, withOpacity(colour, look.dark ? 0.45F : 0.3F)};
+    return cell;
 }
 
 Qt::ItemFlags TextTableModel::flags(const QModelIndex& index) const
@@ -51,6 +72,9 @@ QVariant TextTableModel::headerData(int section, Qt::Orientation orientation, in
 {
     if (orientation == Qt::Horizontal && role == Qt::DisplayRole)
         return m_headings.value(section);
+    if (orientation == Qt::Horizontal && role == Qt::TextAlignmentRole) // As its cells are.
+        return m_rows > 0 && section < columnCount() ? data(index(0, section), role) : QVariant();
+
     if (orientation == Qt::Horizontal && role == Qt::ToolTipRole)
         return "<qt>" + m_headings.value(section).toHtmlEscaped() + "</qt>";
     return {};

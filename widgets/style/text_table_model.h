@@ -5,6 +5,9 @@
 
 namespace icd {
 
+struct FindingCell;
+struct FindingTable;
+
 /// A table whose cells are asked for only when they are shown.
 class TextTableModel : public QAbstractTableModel {
 public:
@@ -19,10 +22,11 @@ public:
         std::optional<double> sortKey = {}; ///< Numbers have one, and are aligned to the right.
         QIcon icon = {};
         QColor background = {};
-        // These need a CellDelegate.
+
         std::optional<Bar> bar = {};
         QStringList choices = {};
         std::function<bool(const QString&)> edit = {}; ///< Makes it editable. It returns whether the text is usable.
+        bool editsAtEnd = false;                       ///< Instead of at every key.
     };
     using CellAt = std::function<Cell(int row, int column)>;
     static constexpr int sortRole = Qt::UserRole;
@@ -32,11 +36,15 @@ public:
     /// Keeps the views' selection and scrolling if the shape is as before.
     void setContents(const QStringList& headings, int rows, CellAt cellAt);
 
+    void setContents(const FindingTable& table);
+    static Cell cellOf(const FindingCell& found);
+
     int rowCount(const QModelIndex& parent = {}) const override { return parent.isValid() ? 0 : m_rows; }
     int columnCount(const QModelIndex& parent = {}) const override
     {
         return parent.isValid() ? 0 : static_cast<int>(m_headings.size());
     }
+    const QStringList& headings() const { return m_headings; }
     Cell cellAt(const QModelIndex& index) const { return m_cellAt(index.row(), index.column()); }
     Qt::ItemFlags flags(const QModelIndex& index) const override;
     QVariant data(const QModelIndex& index, int role) const override;

@@ -1,6 +1,8 @@
 #include "widgets/style/theme.h"
 #include "core/data/encoding/encoding.h"
 
+#include "core/findings/ink.h"
+#include "widgets/style/flat_style.h"
 #include <QApplication>
 #include <QPalette>
 #include <QStyle>
@@ -10,13 +12,6 @@
 
 namespace icd {
 namespace {
-
-// Seven colours of Okabe and Ito and three of Paul Tol, which stay apart under the common colour-vision deficiencies.
-// The dark theme has lighter versions of those that would sink into it.
-constexpr std::array<QRgb, 10> lightColours{0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00,
-                                            0x56b4e9, 0x882255, 0x999933, 0x332288, 0x777777};
-constexpr std::array<QRgb, 10> darkColours{0x2b8fd6, 0xee7422, 0x12b388, 0xdd8fba, 0xf0b429,
-                                           0x9adcff, 0xb8406f, 0xb5b548, 0x8572e8, 0xa0a0a0};
 
 /// Corners on a circle, starting `turn` of the way round from the top. With `inner`, every second one is drawn in.
 QPainterPath polygon(int corners, double radius, double turn = 0, double inner = 1)
@@ -57,9 +52,15 @@ std::array<QPainterPath, Look::shapeCount> makeShapes()
 
 void applyTheme(bool dark)
 {
-    if (QApplication::style()->name() != "fusion")
-        QApplication::setStyle("Fusion"); // The only style that obeys a palette everywhere.
-    const QColor window(dark ? 0x272a30 : 0xf3f4f6);
+    if (dynamic_cast<FlatStyle*>(QApplication::style()) == nullptr) {
+        QApplication::setStyle(new FlatStyle);
+        QFont font = QApplication::font();
+        font.setFamilies(QStringList{"Roboto"} + font.families()); // Its digits have one width, so numbers line up.
+        font.setPointSizeF(std::max(10.0, font.pointSizeF()));
+        font.setHintingPreference(QFont::PreferVerticalHinting);
+        QApplication::setFont(font);
+    }
+    const QColor window(dark ? 0x22252a : 0xf6f7f9);
     const Look look = Look::ofTheme(dark);
     QPalette palette(dark ? QColor(0x363a42) : window, window);
     for (const QPalette::ColorRole role :
@@ -106,7 +107,7 @@ QColor Look::classColour(int label) const
         return QColor::fromHsvF(std::lerp(0.74F, 0.13F, height), dark ? 0.65F : 0.85F,
                                 std::lerp(dark ? 0.7F : 0.5F, 0.93F, height * height));
     }
-    return (dark ? darkColours : lightColours)[label % lightColours.size()];
+    return (dark ? darkColours : lightColours)[(firstColour + label) % lightColours.size()];
 }
 
 const QPainterPath& Look::classShape(int label)

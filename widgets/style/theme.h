@@ -8,6 +8,12 @@ namespace icd {
 /// Sets the whole application's palette. Views follow it through `Look::current`.
 void applyTheme(bool dark);
 
+inline QColor withOpacity(QColor colour, float opacity)
+{
+    colour.setAlphaF(opacity);
+    return colour;
+}
+
 struct Encoding;
 
 struct Look {
@@ -19,11 +25,17 @@ struct Look {
 
     int bands = 0; ///< Of a numeric label. They then take the classes' place, as circles along one scale of colours.
 
+    int firstColour = 0; ///< If it is later, the marks are circles, in colours that no class has.
+
     static constexpr int shapeCount = 10;
 
     static Look ofTheme(bool dark, int bands = 0);
     static Look current(int bands = 0);
     static Look of(const Encoding& encoding);
+
+    /// For the thin lines between things.
+    QColor rule() const { return withOpacity(faint, 0.22F); }
+    bool hasShapes() const { return bands == 0 && firstColour == 0; }
 
     // The one table of classes' colours and shapes, for points and regions alike.
     QColor classColour(int label) const;

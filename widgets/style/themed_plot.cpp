@@ -72,6 +72,13 @@ void ThemedPlot::paintEvent(QPaintEvent* event)
     QCustomPlot::paintEvent(event);
 }
 
+void ThemedPlot::resizeEvent(QResizeEvent* /*event*/)
+{
+    // QCustomPlot's own redraws at once, and a change of view resizes a plot several times in one event.
+    setViewport(rect());
+    replot(rpQueuedReplot);
+}
+
 void ThemedPlot::contextMenuEvent(QContextMenuEvent* event)
 {
     const auto paint = [this](QCPPainter& painter, QSize size) {

@@ -30,6 +30,7 @@ std::string asControl(const Choice& choice)
                                                          {Setting::Order, "More… → Test on the latest"},
                                                          {Setting::Points, "Points"},
                                                          {Setting::Sheet, "Sheet"},
+                                                         {Setting::Teacher, "More… → Add to the teacher"},
                                                          {Setting::Quote, "Quotes"},
                                                          {Setting::NoCopies, "Keep away from real rows"},
                                                          {Setting::HoldOut, "More settings"},

@@ -19,8 +19,6 @@ namespace {
 
 constexpr const char* modelKey = "model";
 constexpr const char* recentKey = "recentFiles";
-/// A restart can be undone, so it asks first only when the run took real time.
-constexpr double secondsWorthAsking = 30;
 
 void rememberFile(const QString& path)
 {
@@ -72,9 +70,7 @@ void Document::chooseModel(const std::string& name)
         openExample(examples()[0].name);
         return;
     }
-    protectLongRun([this, name, remember] {
-        m_controller.reopen([name](Opening& opening) { opening.request.model = name; }, remember);
-    });
+    m_controller.reopen([name](Opening& opening) { opening.request.model = name; }, remember);
 }
 
 void Document::openFile(const QString& path)
@@ -88,7 +84,7 @@ void Document::openFile(const QString& path)
     else if (isRunFile(path.toStdString()))
         protectWork([this, path] { openRun(path); });
     else
-        showImportDialog({.source = TableFile{path.toStdString()}});
+        importTable({.source = TableFile{path.toStdString()}}, {});
 }
 
 void Document::openDirectly(const QString& path, const ReadOptions& options)
@@ -128,11 +124,12 @@ void Document::openTable(const Import& import)
 {
     protectWork([this, import] {
         const Request request = takeRequest(import.source ? import.source->name : import.table->name, import.options);
-        m_controller.open({request, {import.table}}, [this, import] {
+        const bool isPasted = import.source && import.source->bytes;
+        m_controller.open({request, {import.table}, isPasted ? Origin::ByHand : Origin::File}, [this, import] {
             m_import = import;
             if (import.source && !import.source->bytes)
                 rememberFile(qs(import.source->name));
-            emit ownDataOpened();
+            emit tableOpened();
         });
     });
 }
@@ -182,7 +179,7 @@ void Document::chooseLabel(const std::string& name)
 
 void Document::restart(const std::function<void(Opening&)>& change)
 {
-    protectLongRun([this, change] { m_controller.reopen(change); });
+    m_controller.reopen(change);
 }
 
 void Document::askToSave(const Continuation& then)
@@ -210,8 +207,16 @@ void Document::save(const QString& path, const Continuation& then)
 
 void Document::protectWork(const Continuation& then)
 {
-    if (!m_controller.session().frame()->unsaved) {
-        then();
+    const std::shared_ptr<const Frame> frame = m_controller.session().frame();
+    if (!frame->unsaved) {
+        if (frame->unsavedShelvedRun >= 0)
+            m_controller.session().start("Opening", [this, then, id = frame->unsavedShelvedRun](
+                                                        Workbench& bench, const StopToken&, const ReportProgress&) {
+                bench.openShelved(id);
+                return [this, then] { protectWork(then); };
+            });
+        else
+            then();
         return;
     }
     const QMessageBox* box = question(m_window, "The run on " + stem() + " is not saved. Save it first?",
@@ -220,21 +225,13 @@ void Document::protectWork(const Continuation& then)
         box, &QDialog::finished, this,
         [this, then](int answer) {
             if (answer == QMessageBox::Save)
-                askToSave(then);
+                askToSave([this, then] { protectWork(then); }); // The shelf may have more.
             else if (answer == QMessageBox::Discard)
                 then();
             else
                 emit m_controller.runChanged(); // Puts back the control that asked for the change.
         },
         Qt::QueuedConnection);
-}
-
-void Document::protectLongRun(const Continuation& then)
-{
-    if (m_controller.frame().seconds > secondsWorthAsking)
-        protectWork(then);
-    else
-        then();
 }
 
 void Document::offerRecovery()
@@ -272,13 +269,10 @@ QString Document::stem() const
 void Document::openRun(const QString& path)
 {
     m_loading.cancel();
-    m_controller.session().start("Opening", [this, path, spare = model(), insist = m_model.has_value()](
+    m_controller.session().start("Opening", [path, spare = model(), insist = m_model.has_value()](
                                                 Workbench& bench, const StopToken&, const ReportProgress&) {
         bench.openSaved(path.toStdString(), spare, insist);
-        return [this, path] {
-            rememberFile(path);
-            emit ownDataOpened();
-        };
+        return [path] { rememberFile(path); };
     });
 }
 
@@ -324,7 +318,9 @@ void Document::openMade(const std::function<Table()>& make, bool isExample)
         return [this, isExample, table = std::make_shared<const Table>(make())] {
             protectWork([this, isExample, table] {
                 Request request = takeRequest(table->name);
-                request.randomStart = isExample; // From centres it would be solved at once, with nothing left to watch.
+                request.randomStart =
+                    isExample ||
+                    table->countFeatures() <= 2; // From centres it would be solved at once, with nothing left to watch.
                 // A demonstration is about no one, and ends on the points that were watched.
                 if (isExample || table->countFeatures() <= 2)
                     request.allRows = request.allRows.value_or(false);

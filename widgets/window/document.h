@@ -23,10 +23,10 @@ public:
     void overrule(std::optional<std::string> model, const Request& request);
     void chooseModel(const std::string& name);
 
-    /// A table, which goes through the import dialog, or else a saved run, a lesson, a weight file or a benchmark's
-    /// results.
+    /// A table, which shows the import dialog only if it needs attention, or else a saved run, a lesson, a weight file
+    /// or a benchmark's results.
     void openFile(const QString& path);
-    /// Shows the import dialog only if the table needs attention.
+    /// The same for the first file, with those options.
     void openDirectly(const QString& path, const ReadOptions& options);
     /// A dropped or pasted file, or cells from a spreadsheet.
     void openData(const QMimeData& content);
@@ -53,12 +53,11 @@ public:
 
 signals:
     void noticed(const QString& message);
-    /// Something of the user's own is now open, as opposed to an example.
-    void ownDataOpened();
+    /// A table of the user's own is now open, at its first step.
+    void tableOpened();
     void lessonRequested(const QString& path);
 
 private:
-    void protectLongRun(const Continuation& then);
     void openRun(const QString& path);
     void openLesson(const QString& path);
     void openResults(const QString& path);

@@ -29,6 +29,12 @@ void ifChosen(const QString& path, const std::function<void(const QString&)>& wr
 
 void Menus::buildExportMenu(QMenu* menu)
 {
+    m_needingRun << add(menu, "&Report…", "Ctrl+Shift+R",
+                        "Write the findings, the slices and the scores as one page, which holds no real row.", [this] {
+                            ifChosen(askForSavePath(&m_window, "Save the report", m_document.stem() + "-report.html",
+                                                    {"Web page (*.html)"}),
+                                     [this](const QString& path) { m_exporter.saveReport(path); });
+                        });
     m_needingRun << add(menu, "Distilled &table…", "Ctrl+E",
                         "Write the points on show, or rows for other tools, in your units. They are not anonymised.",
                         [this] { askToExportTable(); });
@@ -53,6 +59,11 @@ void Menus::buildExportMenu(QMenu* menu)
                         [this] { askToExportPage(); });
     m_needingRun << page;
     m_alwaysOn << page;
+    m_alwaysOn << add(
+        menu, "Play&ground…", "", "Write one web page in which anyone can distil, on any computer or phone.", [this] {
+            ifChosen(askForSavePath(&m_window, "Export the playground", "playground.html", {"Web page (*.html)"}),
+                     [this](const QString& path) { m_exporter.savePlayground(path); });
+        });
     m_actions.saveAttempt =
         add(menu, "&My attempt…", "", "Save the points that you have placed in a challenge, to hand them in.", [this] {
             ifChosen(askForSavePath(&m_window, "Save your attempt", m_exporter.stem() + attemptFileSuffix,
@@ -79,12 +90,16 @@ void Menus::askToExportTable()
 void Menus::askToExportPage()
 {
     const LessonPtr subject = m_exporter.pageSubject();
-    present(new PageDialog(*subject, *m_controller.frame().info, &m_window), [this, subject](const PageDialog& dialog) {
-        const PageRows rows = dialog.rows(); // The dialog may be gone once the next has been answered.
+    const auto save = [this, subject](PageRows rows) {
         ifChosen(askForSavePath(&m_window, "Export the web page", fileNameOf(subject->title) + ".html",
                                 {"Web page (*.html)"}),
                  [&](const QString& path) { m_exporter.savePage(path, rows); });
-    });
+    };
+    if (usualRowsOf(*subject, *m_controller.frame().info) == PageRows::Included) // Made-up rows are about no one.
+        save(PageRows::Included);
+    else
+        present(new PageDialog(*subject, *m_controller.frame().info, &m_window),
+                [save](const PageDialog& dialog) { save(dialog.rows()); });
 }
 
 void Menus::buildLessonsMenu()

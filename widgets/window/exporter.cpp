@@ -1,12 +1,12 @@
 #include "widgets/window/exporter.h"
 
 #include "core/base/platform/files.h"
-#include "core/compare/baselines/comparison.h"
 #include "core/compare/baselines/portability.h"
 #include "core/data/writing/export_paths.h"
 #include "core/desktop/session/stills.h"
-#include "core/pipeline/export/decision_text.h"
+#include "core/findings/report.h"
 #include "core/pipeline/pipeline.h"
+#include "core/serving/export/decision_text.h"
 #include "widgets/figures/gif.h"
 #include "widgets/lessons/slide_figure.h"
 #include "widgets/stage/stage_plot.h"
@@ -22,17 +22,15 @@ constexpr QSize stripPanelSize(420, 440);
 constexpr QSize animationSize(680, 560);
 constexpr QSize slideSize(960, 600);
 
-QString summaryOf(const Result& made, const Transfer& transfer, const std::vector<std::string>& classes,
-                  const Decision& decision, const std::string& path)
+QString summaryOf(const Result& made, const Run& run, const std::string& path)
 {
     std::string warnings;
-    for (const Note& note : neverPredicted(made.confusion, classes))
-        warnings += " " + sentence(note);
-    if (!decision.isPlain())
-        warnings += " It predicts " + ruleText(decision, classes) + ".";
-    return qs(fmt::format("{} Wrote step {} to {}, with its side file. {} {} {}{}", made.verdictText(), made.step, path,
-                          made.basisText(), transfer.sentence(), windowText(made.audit.note()).toStdString(),
-                          warnings));
+    for (const Note& note : made.warnings(*run.data()))
+        warnings += note.code == "all-rows" ? "" : " " + windowText(note).toStdString();
+    if (!run.decision().isPlain())
+        warnings += " It predicts " + ruleText(run.decision(), run.data()->encoding.classes()) + ".";
+    return qs(fmt::format("Wrote {} to {}, with its side file. {}{}", counted(made.written.points.size(), "point"),
+                          path, windowText(made.audit.note()).toStdString(), warnings));
 }
 
 std::vector<Figure> figuresOf(const std::vector<Scene>& scenes, QSize size)
@@ -83,27 +81,46 @@ Exporter::Exporter(RunController& controller, const LessonPlayer& player) : m_co
 
 void Exporter::exportTable(const QString& path, const ExportChoice& choice)
 {
-    m_controller.session().start("Exporting", [this, choice, out = path.toStdString()](Workbench& bench,
-                                                                                       const StopToken& stop,
-                                                                                       const ReportProgress& progress) {
-        const Run& run = bench.run();
-        refuseToOverwriteSource(*run.data()->table, out);
-        checkExportPath(out, {});
-        QString message;
-        if (choice.portableRows) {
-            message = exportPortably(run, choice, out, stop, progress);
-        } else {
-            Request asked = run.request();
-            asked.noCopies = choice.noCopies;
-            const Result made = exportStep(run, *bench.shown(), asked, stop);
-            stop.check();
-            writeExport(made.written.files, out);
-            bench.noteExport();
-            message = summaryOf(made, measureTransfer(run, testedPoints(run, *bench.shown(), made), stop),
-                                run.data()->encoding.classes(), run.decision(), out);
-        }
-        return [this, message] { emit finished(message); };
-    });
+    m_controller.session().start("Exporting",
+                                 [this, choice, out = path.toStdString()](Workbench& bench, const StopToken& stop,
+                                                                          const ReportProgress& progress) {
+                                     const Run& run = bench.run();
+                                     refuseToOverwriteSource(*run.data()->table, out);
+                                     checkExportPath(out, {});
+                                     QString message;
+                                     if (choice.portableRows) {
+                                         message = exportPortably(run, choice, out, stop, progress);
+                                     } else {
+                                         Request asked = run.request();
+                                         asked.noCopies = choice.noCopies;
+                                         const Result made = exportStep(run, *bench.shown(), asked, stop);
+                                         stop.check();
+                                         writeExport(made.written.files, out);
+                                         bench.noteExport();
+                                         message = summaryOf(made, run, out);
+                                     }
+                                     return [this, message] { emit finished(message); };
+                                 });
+}
+
+void Exporter::saveReport(const QString& path)
+{
+    m_controller.session().start(
+        "Writing the report", [this, path](Workbench& bench, const StopToken& stop, const ReportProgress&) {
+            refuseToOverwriteSource(*bench.run().data()->table, path.toStdString());
+            OutputFile file(path.toStdString());
+            bench.pause();
+            const std::shared_ptr<const Findings> findings = bench.findings(stop);
+            for (const char* rival : {"xgboost-tuned", "random-forest"})
+                bench.fitBaseline(learnerNamed(rival), stop);
+            std::vector<RivalScore> rivals;
+            const std::shared_ptr<const BaselineScores> scores = bench.frame().baselines;
+            for (const BaselineScore& rival : *scores)
+                rivals.push_back({rival.learner->title, rival.scores});
+            file.write(reportOf(bench.run(), *findings, rivals, stop));
+            file.commit();
+            return [this, path] { emit finished("Saved the report as " + path + ". It holds no real row."); };
+        });
 }
 
 void Exporter::predict(const PredictionJob& wanted)

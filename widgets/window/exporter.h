@@ -24,6 +24,8 @@ public:
     QString stem() const;
 
     void exportTable(const QString& path, const ExportChoice& choice = {});
+    /// It trains the rivals first. A run that is playing is paused, and reported as it then is.
+    void saveReport(const QString& path);
     void predict(const PredictionJob& wanted);
 
     /// The slide, or the stage with its baseline if it has one.
@@ -38,6 +40,7 @@ public:
     /// What `savePage` would show, to ask about.
     LessonPtr pageSubject() const;
     void savePage(const QString& path, PageRows rows);
+    void savePlayground(const QString& path);
     /// As a card of the lesson at `path`.
     void addMoment(const QString& path, const Continuation& then);
     void saveAttempt(const QString& path);

@@ -67,6 +67,17 @@ void Exporter::savePage(const QString& path, PageRows rows)
         });
 }
 
+void Exporter::savePlayground(const QString& path)
+{
+    m_controller.session().start("Making the playground", [this, path](Workbench&, const StopToken& stop,
+                                                                       const ReportProgress& progress) {
+        OutputFile file(path.toStdString());
+        file.write(playgroundPage(progress, stop));
+        file.commit();
+        return [this, path] { emit finished("Saved " + path + ". It holds nothing of yours, and needs no network."); };
+    });
+}
+
 void Exporter::addMoment(const QString& path, const Continuation& then)
 {
     const std::optional<Card> ofLesson = m_player.moment();

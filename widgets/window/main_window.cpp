@@ -7,12 +7,15 @@
 #include "widgets/window/menus.h"
 #include "widgets/window/workspace.h"
 
+#include "widgets/style/icons.h"
+#include "widgets/window/key_guard.h"
 #include <QApplication>
 #include <QCloseEvent>
 #include <QFileInfo>
 #include <QHeaderView>
 #include <QMenuBar>
 #include <QMimeData>
+#include <QScreen>
 #include <QSettings>
 #include <QToolBar>
 
@@ -20,14 +23,18 @@ namespace icd {
 namespace {
 
 constexpr double presenterMagnification = 1.7;
-constexpr const char* offeredModel = "tabpfn-v2";
 
 QList<QAction*> rememberedToggles(const Menus::Actions& actions)
 {
-    return actions.layers + QList{actions.settings, actions.details, actions.table, actions.dark};
+    return actions.layers + QList{actions.settings, actions.table, actions.dark};
 }
 
 } // namespace
+
+MainWindow::Styling::Styling()
+{
+    applyTheme(false);
+}
 
 MainWindow::MainWindow(std::string device, int threads)
     : m_controller(std::move(device), threads), m_document(m_controller, *this), m_player(m_controller),
@@ -36,20 +43,22 @@ MainWindow::MainWindow(std::string device, int threads)
       m_activity(new ActivityBar), m_models(new ModelsDialog(catalogue(), this))
 {
     const Menus::Actions& actions = m_menus->actions();
-    auto* settings = new SettingsPanel(m_controller, actions.layers);
+    new KeyGuard(this);
+    SettingsPanel* settings = m_settings = new SettingsPanel(m_controller);
     auto* timeline = new TimelineBar(m_controller, actions.player);
-    m_workspace = new Workspace(m_controller, settings);
+    m_workspace = new Workspace(m_controller, settings, actions.layersMenu);
     m_menus->setStage(m_workspace->stage());
     setCentralWidget(new QWidget);
     auto* column = new QVBoxLayout(centralWidget());
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(0);
-    column->addWidget(m_messages);
+
     column->addWidget(m_workspace, 1);
     column->addWidget(m_lessons = new LessonView(m_player, m_shelf, actions.saveAttempt), 1);
-    column->addWidget(m_activity);
+
     column->addWidget(m_timeline = timeline);
     m_lessons->hide();
+    m_messages->floatOver(centralWidget());
     buildToolBar();
     setAcceptDrops(true);
     setWindowTitle("ICD Explorer");
@@ -66,7 +75,7 @@ MainWindow::MainWindow(std::string device, int threads)
     connectLessons();
 
     const QSettings remembered;
-    resize(1280, 720);
+    resize(QSize(1366, 768).boundedTo(screen()->availableSize()).expandedTo({1280, 720}));
     restoreGeometry(remembered.value("layout/geometry").toByteArray());
     m_workspace->setDividers(remembered.value("layout/dividers").toList());
     for (QAction* toggle : rememberedToggles(actions))
@@ -89,7 +98,8 @@ void MainWindow::setDarkTheme(bool dark)
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
-    if (!m_mayClose && m_controller.session().frame()->unsaved) {
+    const std::shared_ptr<const Frame> frame = m_controller.session().frame();
+    if (!m_mayClose && (frame->unsaved || frame->unsavedShelvedRun >= 0)) {
         event->ignore();
         m_document.protectWork([this] {
             m_mayClose = true;
@@ -116,51 +126,41 @@ void MainWindow::dropEvent(QDropEvent* event)
     m_document.openData(*event->mimeData());
 }
 
-bool MainWindow::event(QEvent* event)
-{
-    // A control that was reached with Tab keeps the keys that work it, which are otherwise the player's.
-    if (event->type() == QEvent::ShortcutOverride) {
-        const int key = static_cast<QKeyEvent*>(event)->key();
-        const QWidget* focused = focusWidget();
-        const bool pressesButton = key == Qt::Key_Space && qobject_cast<const QAbstractButton*>(focused) != nullptr;
-        const bool scrollsList = key >= Qt::Key_Home && key <= Qt::Key_PageDown &&
-                                 qobject_cast<const QAbstractItemView*>(focused) != nullptr;
-        event->setAccepted(pressesButton || scrollsList);
-        return true;
-    }
-    return QMainWindow::event(event);
-}
-
 void MainWindow::buildToolBar()
 {
     const Menus::Actions& actions = m_menus->actions();
     m_toolBar = addToolBar("Tools");
     m_toolBar->setMovable(false);
     m_toolBar->toggleViewAction()->setVisible(false);
-    actions.exports->menuAction()->setToolTip("Save the distilled table, pictures or a web page.");
-    m_toolBar->addActions({actions.open, actions.gallery, actions.paint, actions.exports->menuAction()});
-    qobject_cast<QToolButton*>(m_toolBar->widgetForAction(actions.exports->menuAction()))
-        ->setPopupMode(QToolButton::InstantPopup);
-    m_toolBar->addSeparator();
-    m_toolBar->addActions({actions.settings, actions.details, actions.table});
-    m_toolBar->addSeparator();
-    m_toolBar->addAction(actions.lessons);
-    auto* spring = new QWidget;
-    spring->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-    m_toolBar->addWidget(spring);
-
-    const CatalogueEntry& offered = *findEntry(offeredModel);
-    m_downloadOffer =
-        m_toolBar->addAction(qs(fmt::format("Get {} ({} MB)", offered.title, offered.bytes / 1'000'000)), this, [this] {
-            showModels();
-            m_models->download(offeredModel);
-        });
-    m_downloadOffer->setToolTip(qs(fmt::format("Download the published model now. Licence: {}.", offered.licence)));
-    m_downloadOffer->setVisible(findWeights(offered).empty());
+    m_toolBar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    m_toolBar->setIconSize({20, 20});
+    m_toolBar->setContentsMargins(4, 2, 4, 3);
+    QAction* exports = actions.exports->menuAction();
+    exports->setToolTip("Save a report, the distilled table, pictures or a web page.");
+    for (const auto& [action, symbol] : {std::pair(actions.open, Symbol::Open),
+                                         {actions.gallery, Symbol::Examples},
+                                         {actions.paint, Symbol::Paint},
+                                         {actions.lessons, Symbol::Lessons},
+                                         {actions.details, Symbol::Details},
+                                         {actions.settings, Symbol::Settings},
+                                         {exports, Symbol::Export}}) {
+        action->setIcon(iconOf(symbol));
+        action->setIconVisibleInMenu(false);
+    }
+    m_toolBar->addActions({actions.open, actions.gallery, actions.paint, actions.lessons});
+    auto* middle = new QWidget; // Jobs come and go here, where they move nothing.
+    middle->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    auto* room = new QHBoxLayout(middle);
+    room->setContentsMargins(0, 0, 0, 0);
+    room->addWidget(m_activity);
+    m_activity->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    m_toolBar->addWidget(middle);
     m_modelButton = m_toolBar->addAction("Model", actions.models, &QAction::trigger);
     m_modelButton->setToolTip(actions.models->toolTip());
     m_lessonModel = m_toolBar->addWidget(new QLabel("  Exhibits use mini (built in)  "));
     m_lessonModel->setVisible(false);
+    m_toolBar->addActions({actions.details, actions.settings, exports});
+    qobject_cast<QToolButton*>(m_toolBar->widgetForAction(exports))->setPopupMode(QToolButton::InstantPopup);
     for (QAction* action : m_toolBar->actions()) {
         if (auto* button = qobject_cast<QToolButton*>(m_toolBar->widgetForAction(action))) {
             button->setAccessibleName(action->iconText());
@@ -177,12 +177,19 @@ void MainWindow::connectViewActions()
     connect(actions.presenter, &QAction::toggled, this, &MainWindow::present);
     connect(actions.dark, &QAction::toggled, this, applyTheme);
     connect(actions.escape, &QAction::triggered, this, &MainWindow::escape);
-    connect(actions.nextTab, &QAction::triggered, m_workspace, &Workspace::showNextTab);
+    connect(actions.nextTab, &QAction::triggered, m_workspace, &Workspace::showNextView);
+    connect(m_workspace, &Workspace::viewChanged, this, &MainWindow::followView);
+    connect(m_workspace, &Workspace::columnsRequested, &m_document, &Document::showColumns);
+    connect(m_workspace, &Workspace::downloadRequested, this, [this](const std::string& model) {
+        showModels();
+        m_models->download(m_modelToTry = model);
+    });
+    connect(actions.otherSizes, &QAction::triggered, this, [this] { showView(View::Runs); });
     connect(actions.models, &QAction::triggered, this, &MainWindow::showModels);
     connect(m_models, &ModelsDialog::chosen, &m_document, &Document::chooseModel);
-    connect(&m_document, &Document::ownDataOpened, this, [this] {
-        m_menus->actions().settings->setChecked(true);
-        m_menus->actions().details->setChecked(true);
+    connect(&m_document, &Document::tableOpened, this, [this] {
+        if (m_lessons->isHidden())
+            m_controller.session().send(&Workbench::play);
     });
 }
 
@@ -197,11 +204,17 @@ void MainWindow::connectMessages()
     connect(&m_exporter, &Exporter::finished, m_messages, &MessageBar::showNotice);
     connect(&m_exporter, &Exporter::failed, m_messages, &MessageBar::showError);
     connect(m_models, &ModelsDialog::failed, this, [this](const Note& failure) {
+        m_modelToTry.clear();
         if (!m_models->isVisible())
             m_messages->showError(failure);
     });
     connect(m_models, &ModelsDialog::downloaded, this, [this](const QString& title) {
-        m_messages->showNotice(title + " is ready. Choose it on the Models page.");
+        if (m_modelToTry.empty()) {
+            m_messages->showNotice(title + " is ready. Choose it on the Models page.");
+        } else {
+            m_models->hide();
+            m_controller.tryModel(std::exchange(m_modelToTry, {}));
+        }
         emit m_controller.runChanged(); // For the lists of models.
     });
 
@@ -209,16 +222,38 @@ void MainWindow::connectMessages()
     connect(&loading, &BackgroundJob::ended, this, [this] { m_loadingShare = -1; });
     connect(m_activity, &ActivityBar::cancelRequested, &session, &Session::cancelJobs);
     connect(m_activity, &ActivityBar::cancelRequested, this, [this] {
-        if (m_controller.frame().isPreparing)
+        if (m_controller.frame().isPreparing || m_workspace->view() != View::Stage)
             m_controller.session().send(&Workbench::pause);
     });
     connect(m_activity, &ActivityBar::cancelRequested, &loading, &BackgroundJob::cancel);
-    connect(&m_controller, &RunController::ticked, this, [this] {
-        if (m_document.loading().isRunning())
-            m_activity->setActivity("Reading", m_loadingShare);
-        else
-            m_activity->setActivity(qs(m_controller.frame().activity), m_controller.frame().progress);
-    });
+    connect(&m_controller, &RunController::ticked, this, &MainWindow::showActivity);
+}
+
+void MainWindow::showActivity()
+{
+    const Frame& frame = m_controller.frame();
+    if (m_document.loading().isRunning())
+        m_activity->setActivity("Reading", m_loadingShare);
+    else if (frame.activity.empty() && (frame.waitingRuns > 0 || (frame.playing && m_timeline->isHidden())))
+        m_activity->setActivity(QString("Learning, at step %1").arg(frame.main.snapshot->step), -1);
+    else
+        m_activity->setActivity(qs(frame.activity), frame.progress);
+}
+
+void MainWindow::showView(View view)
+{
+    if (view != View::Stage)
+        m_menus->actions().details->setChecked(true);
+    if (view == View::Stage || !m_menus->actions().presenter->isChecked())
+        m_workspace->showView(view);
+}
+
+void MainWindow::followView()
+{
+    const bool showsStage = m_workspace->view() == View::Stage;
+    m_timeline->setVisible(showsStage && m_lessons->isHidden());
+    m_settings->showOptimiser(showsStage);
+    focusStage();
 }
 
 void MainWindow::connectLessons()
@@ -260,7 +295,7 @@ void MainWindow::followRun()
         return;
     m_modelButton->setIconText(modelCaption(*info).replace('&', "&&"));
     m_models->setModelInUse(info->modelName, m_document.model() == automaticModel);
-    m_downloadOffer->setVisible(findWeights(*findEntry(offeredModel)).empty());
+
     if (std::exchange(m_shownTable, info->data->table).lock() == info->data->table)
         return;
     const bool isFirstTable = !std::exchange(m_hasShownATable, true);
@@ -268,12 +303,15 @@ void MainWindow::followRun()
     if (isFirstTable && (m_showsLessonMistake || m_player.card() != nullptr))
         return; // It only stands behind a lesson, whose messages stay.
     m_messages->hide();
+    const bool isWide = info->data->training.columns() > 2;
+    const bool isOwn = !info->data->table->isMadeUp;
+    if (isWide || isOwn) // The stage alone would say too little.
+        m_menus->actions().details->setChecked(true);
+    showView(isWide && isOwn ? View::Findings : View::Stage);
     if (isFirstTable && !info->deviceNotes.empty())
         m_messages->showNote(info->deviceNotes.front());
-    else if (!info->data->notes.empty())
+    else if (!info->data->notes.empty() && !isWide) // The findings have them at their side.
         m_messages->showNotice(qs(printable(windowText(info->data->notes.back()).toStdString(), 900)));
-    if (info->data->training.columns() > 2) // A projection alone would say too little.
-        m_menus->actions().details->setChecked(true);
 }
 
 void MainWindow::arrange()
@@ -290,16 +328,19 @@ void MainWindow::showLessons(bool areShown)
     m_controller.session().send(&Workbench::pause);
     m_lessons->hide(); // Both at once would make the window taller.
     m_workspace->setVisible(!areShown);
-    m_timeline->setVisible(!areShown);
+
     m_lessons->setVisible(areShown);
     m_modelButton->setVisible(!areShown);
     m_lessonModel->setVisible(areShown);
-    focusStage();
+    followView();
 }
 
 void MainWindow::focusStage()
 {
-    (m_lessons->isHidden() ? m_workspace->stage() : m_lessons)->setFocus();
+    (!m_lessons->isHidden()               ? m_lessons
+     : m_workspace->view() == View::Stage ? m_workspace->stage()
+                                          : m_workspace)
+        ->setFocus();
 }
 
 void MainWindow::present(bool isPresenting)
@@ -324,7 +365,7 @@ void MainWindow::showModels()
 
 void MainWindow::escape()
 {
-    if (m_activity->isVisible())
+    if (!m_activity->isHidden())
         emit m_activity->cancelRequested();
     else if (m_messages->isVisible())
         m_messages->hide();

@@ -13,7 +13,9 @@ class LessonView;
 class Menus;
 class MessageBar;
 class ModelsDialog;
+class SettingsPanel;
 class Workspace;
+enum class View : std::uint8_t;
 
 /// Puts the parts together, and remembers how they were arranged. It holds no run state, and opens nothing by itself.
 class MainWindow : public QMainWindow {
@@ -30,12 +32,12 @@ public:
     /// By its place on the shelf.
     void showLesson(int lesson);
     void setDarkTheme(bool dark);
+    void showView(View view);
 
 protected:
     void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
-    bool event(QEvent* event) override;
 
 private:
     void buildToolBar();
@@ -43,6 +45,8 @@ private:
     void connectMessages();
     void connectLessons();
     void followRun();
+    void followView();
+    void showActivity();
     void arrange();
     void showLessons(bool areShown);
     void focusStage();
@@ -50,6 +54,10 @@ private:
     void showModels();
     void escape();
 
+    /// It comes first, since controls measure themselves by the style and its font as they are made.
+    struct Styling {
+        Styling();
+    } m_styling;
     RunController m_controller;
     Document m_document;
     LessonShelf m_shelf;
@@ -60,14 +68,16 @@ private:
     ActivityBar* m_activity;
     ModelsDialog* m_models;
     Workspace* m_workspace = nullptr;
+    SettingsPanel* m_settings = nullptr;
     QWidget* m_timeline = nullptr;
     LessonView* m_lessons = nullptr;
     QToolBar* m_toolBar = nullptr;
-    QAction* m_downloadOffer = nullptr;
+
     QAction* m_modelButton = nullptr;
     QAction* m_lessonModel = nullptr;
     std::weak_ptr<const Table> m_shownTable;
     double m_loadingShare = -1;
+    std::string m_modelToTry; ///< Once it has been downloaded.
     bool m_hasShownATable = false;
     bool m_showsLessonMistake = false;
     bool m_mayClose = false;

@@ -4,11 +4,47 @@
 #include "widgets/dialogs/devices_dialog.h"
 #include "widgets/dialogs/help_dialogs.h"
 #include "widgets/dialogs/queries_dialog.h"
-#include "widgets/dialogs/sweep_dialog.h"
-#include "widgets/panels/settings_panel.h"
+#include "widgets/style/controls.h"
 #include "widgets/style/save_dialogs.h"
+#include <QClipboard>
+#include <QFileDialog>
+#include <QGuiApplication>
+#include <QMenuBar>
+#include <QMimeData>
 
 namespace icd {
+
+namespace {
+
+/// One thing that the stage can show or hide.
+struct LayerSwitch {
+    const char* text;
+    const char* shortcut;
+    const char* tip;
+    bool Layers::* shown;
+};
+
+std::span<const LayerSwitch> layerSwitches()
+{
+    static constexpr std::array<LayerSwitch, 8> switches{{
+        {"Predictions", "1", "Shade each place by its prediction, and draw the boundary or the curve.",
+         &Layers::shading},
+        {"Hard shading", "2", "One flat colour per class, instead of fading where the model is in doubt.",
+         &Layers::hardShading},
+        {"Training rows", "3", "The small marks, which the points learn from.", &Layers::training},
+        {"Test rows", "4", "The marks with black rims, which are only scored.", &Layers::test},
+        {"Mistakes", "5", "Cross out the test rows that get the wrong class, or lie outside their intervals.",
+         &Layers::mistakes},
+        {"Trails", "6", "The way that each point has come from its start.", &Layers::trails},
+        {"Gradient arrows", "7", "Where the last batch's gradient pushed each point.", &Layers::gradients},
+        {"Plain slice", "8",
+         "Hold the columns that the plane hides at their means, instead of taking them from nearby rows.",
+         &Layers::slice},
+    }};
+    return switches;
+}
+
+} // namespace
 
 Menus::Menus(QMainWindow& window, RunController& controller, Document& document, Exporter& exporter,
              const LessonPlayer& player, LessonShelf& shelf)
@@ -113,7 +149,8 @@ void Menus::buildEditMenu()
         [this] { m_controller.selectNext(1); });
     add(menu, "Select the pre&vious point", "Shift+N", "Shift and the arrow keys then move it.",
         [this] { m_controller.selectNext(-1); });
-    add(menu, "Select the next &mistake", "M", "A test row that gets the wrong class, with the reasons for it.",
+    add(menu, "Select the next &mistake", "M",
+        "A row that got the wrong class while it was held out, with the reasons for its prediction.",
         [this] { m_controller.selectNextMistake(); });
     add(menu, "&Add a point", "A", "At the cursor, or else in the middle of the stage.",
         [this] { m_controller.addPoint(m_controller.view().hover.value_or(m_controller.view().region.centre())); });
@@ -144,7 +181,7 @@ void Menus::buildRunMenu()
                             [this] { m_controller.session().send(&Workbench::resumeHere); });
     player.reset = add(menu, "&Reset", "Ctrl+R", "Start again from the same rows.",
                        [this] { m_document.restart([](Opening&) {}); });
-    add(menu, "&New seed", "Ctrl+N", "Start again with another split, and from other rows.", [this] {
+    add(menu, "&New seed", "Ctrl+N", "Add a run from another start, on the same split.", [this] {
         m_document.restart([](Opening& opening) {
             opening.request.seed = (opening.request.seed + 1) % std::numeric_limits<int>::max();
         });
@@ -152,29 +189,25 @@ void Menus::buildRunMenu()
     m_needingRun << add(menu, "&Compare with rivals", "C",
                         "Train XGBoost, a random forest and other contexts on the same split.",
                         [this] { m_controller.fitBaselines(); });
-    m_needingRun << add(menu, "Ho&w few points do I need?…", "W",
-                        "Plot the score against the number of points, over several seeds.", [this] {
-                            auto* dialog = new SweepDialog(m_controller, &m_window);
-                            dialog->setAttribute(Qt::WA_DeleteOnClose);
-                            dialog->open();
-                        });
+    m_needingRun << (m_actions.otherSizes = add(menu, "Ho&w few points do I need?", "W",
+                                                "Add runs with fewer points and with more to the shelf.",
+                                                [this] { m_controller.tryOtherSizes(); }));
 }
 
 void Menus::buildViewMenu()
 {
     QMenu* menu = m_window.menuBar()->addMenu("&View");
-    m_actions.settings = addToggle(menu, "&Settings", "S", "Show the label, the model, the settings and the layers.");
-    m_actions.details = addToggle(
-        menu, "&Details", "D", "Show the curves, other projections, the points' cards, the mistakes and the decision.");
-    m_actions.table = addToggle(menu, "&Table", "T", "Show the distilled rows as a table.");
-    m_actions.nextTab =
-        add(menu, "&Next view", "V", "Go round the stage, the points, the rows, the distributions and the decisions.");
+    m_actions.settings = addToggle(menu, "&Settings", "S", "Show the label, the model and the run's settings.");
+    m_actions.details =
+        addToggle(menu, "&Details", "D", "Show the findings, the slices, the rows, the decision and the other runs.");
+    m_actions.table = addToggle(menu, "&Table", "T", "Show the points as a table under the stage.");
+    m_actions.nextTab = add(menu, "&Next view", "V", "Go round the views that Details shows.");
     add(menu, "Side by side with &random rows", "B", "Show or hide the same data under equally many random rows.",
         [this] {
             m_controller.setBaseline(m_controller.view().baseline == Baseline::None ? Baseline::RandomRows
                                                                                     : Baseline::None);
         });
-    QMenu* layers = menu->addMenu("&Layers");
+    QMenu* layers = m_actions.layersMenu = menu->addMenu("&Layers");
     for (const LayerSwitch& layer : layerSwitches()) {
         QAction* action = m_actions.layers.emplace_back(addToggle(layers, layer.text, layer.shortcut, layer.tip));
         action->setChecked(m_controller.layers().*layer.shown);
@@ -184,6 +217,9 @@ void Menus::buildViewMenu()
             m_controller.setLayers(changed);
         });
     }
+    layers->addSeparator();
+    QMenu* beside = layers->addMenu("&Beside the stage");
+    connect(beside, &QMenu::aboutToShow, this, [this, beside] { listWhatCanStandBeside(*beside); });
     menu->addSeparator();
     const auto zoom = [this](float factor) {
         m_controller.setRegion(m_controller.view().region.scaled(factor, m_controller.view().region.centre()));
@@ -197,6 +233,32 @@ void Menus::buildViewMenu()
         addToggle(menu, "&Presenter mode", "F5; F11", "Full screen, with large marks and text. Esc ends it.");
     m_actions.escape =
         add(menu, "&Back out", "Esc", "Stop a job, hide a message, drop the selection, or end presenter mode.");
+}
+
+void Menus::listWhatCanStandBeside(QMenu& menu)
+{
+    menu.clear();
+    const auto offer = [&](const QString& text, Baseline baseline, const std::string& name = {}) {
+        QAction* action = menu.addAction(text, this, [=, this] { m_controller.setBaseline(baseline, name); });
+        action->setCheckable(true);
+        action->setChecked(m_controller.view().baseline == baseline && m_controller.view().baselineName == name);
+    };
+    const Frame& frame = m_controller.frame();
+    offer("Nothing", Baseline::None);
+    offer("As many random rows", Baseline::RandomRows);
+    offer("The starting points", Baseline::StartingRows);
+    if (frame.shelf && frame.shelf->compared >= 0)
+        offer("The compared run", Baseline::ComparedRun);
+    menu.addSection("The same points, read by");
+    for (const CatalogueEntry& entry : catalogue()) {
+        if (frame.info && entry.name != frame.info->modelName && !findWeights(entry).empty())
+            offer(qs(entry.title), Baseline::OtherModel, entry.name);
+    }
+    menu.addSection("A rival");
+    for (const Learner& learner : learners()) {
+        if (learner.kind == Learner::Kind::Baseline || learner.kind == Learner::Kind::Further)
+            offer(qs(learner.title), Baseline::Learner, learner.name);
+    }
 }
 
 void Menus::buildHelpMenu()

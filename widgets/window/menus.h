@@ -28,6 +28,8 @@ public:
         QAction* faster;
         QAction* slower;
         QList<QAction*> layers;
+        QMenu* layersMenu;
+        QAction* otherSizes;
         QAction* settings;
         QAction* details;
         QAction* table;
@@ -52,6 +54,7 @@ private:
     void buildEditMenu();
     void buildRunMenu();
     void buildViewMenu();
+    void listWhatCanStandBeside(QMenu& menu);
     void buildLessonsMenu();
     void buildHelpMenu();
     void enableWhatApplies();

@@ -1,14 +1,10 @@
 #include "widgets/window/run_controller.h"
 
-#include "core/desktop/session/analysis.h"
-#include "core/desktop/session/edits.h"
 #include "widgets/style/controls.h"
 
 namespace icd {
 namespace {
 
-constexpr int frameMilliseconds = 16;
-constexpr int dragFrameMilliseconds = 4; // A hand notices the wait for the next tick.
 constexpr int detailMilliseconds = 200;
 
 /// The score comes first, since a narrow stage cuts the end off.
@@ -44,6 +40,7 @@ Scene RunController::mainScene() const
     scene.selected = m_view.selected;
     scene.caption = m_frame->baseline.snapshot ? captionOf(m_frame->main) : "";
     scene.showsKey = true;
+    scene.colouring = m_frame->colouring;
     scene.onlyClass = m_onlyClass;
     scene.selection = m_view.selection;
     if (m_frame->explanation && m_frame->explanation->row == m_view.row)
@@ -59,6 +56,7 @@ Scene RunController::baselineScene() const
 {
     Scene scene{m_frame->info, nullptr,  m_frame->baseline,           m_view.plane,
                 m_view.region, m_layers, captionOf(m_frame->baseline)};
+    scene.colouring = m_frame->colouring;
     scene.onlyClass = m_onlyClass;
     scene.selection = m_view.selection;
     if (m_frame->plane != m_view.plane)
@@ -168,6 +166,50 @@ void RunController::setBaseline(Baseline baseline, const std::string& name)
     sendView();
     if (baseline == Baseline::Learner)
         fitBaselines(name);
+    if (baseline != Baseline::None)
+        emit stageWanted();
+}
+
+void RunController::setPictureWidth(int width)
+{
+    m_pictureWidth = width;
+    m_frameIsDue = true;
+}
+
+void RunController::tryRuns(std::function<std::vector<Request>(const Run&)> requestsFor)
+{
+    m_session.start("Preparing", [requestsFor = std::move(requestsFor)](Workbench& bench, const StopToken& stop,
+                                                                        const ReportProgress&) {
+        bench.tryRuns(requestsFor(bench.run()), stop);
+        return Continuation();
+    });
+}
+
+void RunController::tryModel(const std::string& name)
+{
+    tryRuns([name](const Run& run) {
+        Request request = run.request();
+        request.model = name;
+        return std::vector{request};
+    });
+}
+
+void RunController::tryOtherSeeds()
+{
+    std::uint64_t latest = 0;
+    for (const ShelvedRun& run : m_frame->shelf ? m_frame->shelf->runs : std::vector<ShelvedRun>())
+        latest = std::max(latest, run.seed);
+    tryRuns([latest](const Run& run) {
+        std::vector<Request> requests(3, run.request());
+        for (std::uint64_t seed = std::max(latest, run.request().seed); Request & request : requests)
+            request.seed = ++seed % std::numeric_limits<int>::max();
+        return requests;
+    });
+}
+
+void RunController::tryOtherSizes()
+{
+    tryRuns(requestsOfOtherSizes);
 }
 
 void RunController::fitBaselines(const std::string& only)
@@ -186,17 +228,18 @@ void RunController::fitBaselines(const std::string& only)
 
 void RunController::setStageVisible(bool visible)
 {
-    m_stageIsVisible = visible;
+    m_view.showsStage = visible;
     sendView();
 }
 
-void RunController::selectRows(std::vector<int> rows)
+void RunController::selectRows(std::vector<int> rows, const QString& name)
 {
     std::erase_if(rows, [this](int row) { return !isRealRow(row); }); // A view may still show the last table.
-    const int first = rows.empty() ? -1 : rows[0];
+    const int only = rows.size() == 1 ? rows[0] : -1;
+    m_selectionName = name;
     std::ranges::sort(rows);
     m_view.selection = rows.empty() ? nullptr : std::make_shared<const std::vector<int>>(std::move(rows));
-    explainRow(first);
+    explainRow(only);
 }
 
 void RunController::explainRow(int row)
@@ -209,12 +252,11 @@ void RunController::explainRow(int row)
 
 void RunController::selectNextMistake()
 {
-    if (!m_frame->main.evaluation || m_frame->main.evaluation->mistakes.empty())
+    if (!m_frame->weaknesses || m_frame->weaknesses->mistakes.empty())
         return;
-    const std::vector<int>& mistakes = m_frame->main.evaluation->mistakes;
-    const RealRows rows(*m_view.data);
-    const auto now = std::ranges::find(mistakes, rows.testRowOf(m_view.row));
-    selectRows({rows.ofTest(mistakes.end() - now <= 1 ? mistakes[0] : now[1])});
+    const std::vector<int>& mistakes = m_frame->weaknesses->mistakes;
+    const auto now = std::ranges::find(mistakes, m_view.row);
+    selectRows({mistakes.end() - now <= 1 ? mistakes[0] : now[1]});
 }
 
 void RunController::select(int point)
@@ -227,89 +269,6 @@ void RunController::selectNext(int offset)
 {
     if (const int points = snapshot() ? snapshot()->context.size() : 0; points > 0)
         select(hasSelection() ? (m_view.selected + offset + points) % points : 0);
-}
-
-void RunController::dragSelected(const Eigen::Vector2f& position)
-{
-    if (!hasSelection())
-        return;
-    if (!std::exchange(m_isDragging, true)) {
-        m_playAfterDrop = m_frame->playing;
-        m_timer.setInterval(dragFrameMilliseconds);
-        m_session.send(&Workbench::pause);
-    }
-    const Eigen::RowVectorXf row =
-        m_view.plane.moved(snapshot()->context.features.row(m_view.selected), position.x(), position.y());
-    Snapshot moved = withPointMoved(*snapshot(), m_view.selected, row);
-    if (heightIsLabel())
-        moved = withPointRevalued(std::move(moved), m_view.selected, position.y());
-    m_edited = std::make_shared<const Snapshot>(std::move(moved));
-    m_session.sendLatest("preview",
-                         [data = m_view.data, edited = m_edited](Workbench& bench) { bench.preview(data, *edited); });
-    m_frameIsDue = true;
-}
-
-void RunController::dropSelected()
-{
-    m_timer.setInterval(frameMilliseconds);
-    if (!std::exchange(m_isDragging, false) || !m_edited)
-        return;
-    commit(*m_edited);
-    if (m_playAfterDrop)
-        m_session.send(&Workbench::play);
-}
-
-void RunController::nudgeSelected(const Eigen::Vector2f& by)
-{
-    if (!hasSelection())
-        return;
-    const LabelledRows& points = snapshot()->context;
-    Eigen::Vector2f place = m_view.plane.place(points.features.row(m_view.selected)).transpose();
-    if (heightIsLabel())
-        place.y() = points.labels.numbers()[m_view.selected];
-    dragSelected(place + by);
-    dropSelected();
-}
-
-void RunController::addPoint(const Eigen::Vector2f& position, std::optional<int> label)
-{
-    if (!snapshot())
-        return;
-    // It starts as a real row, so that the columns which the plane hides have sensible values.
-    const LabelledRows& rows = m_frame->info->overview->training;
-    const int nearest =
-        nearestRows(Matrix{{position.x(), position.y()}}, m_frame->info->overview->trainingOn(m_view.plane), 1)[0].row;
-    Snapshot added =
-        withPointAdded(*snapshot(), m_view.plane.moved(rows.features.row(nearest), position.x(), position.y()),
-                       label.value_or(rows.labels.stratum(nearest)));
-    if (rows.isRegression() && !label)
-        added = withPointRevalued(std::move(added), snapshot()->context.size(),
-                                  heightIsLabel() ? position.y() : rows.labels.numbers()[nearest]);
-    commit(added);
-    select(snapshot()->context.size() - 1);
-}
-
-void RunController::removeSelected()
-{
-    if (hasSelection())
-        commit(withPointRemoved(*snapshot(), m_view.selected));
-    select(-1);
-}
-
-void RunController::relabelSelected(std::optional<int> label)
-{
-    if (!hasSelection())
-        return;
-    const LabelledRows& context = snapshot()->context;
-    commit(withPointRelabelled(*snapshot(), m_view.selected,
-                               label.value_or(context.labels.stratum(m_view.selected) + 1) %
-                                   context.labels.strataCount()));
-}
-
-void RunController::togglePin()
-{
-    if (hasSelection())
-        commit(withPinToggled(*snapshot(), m_view.selected));
 }
 
 void RunController::takeFrame()
@@ -357,38 +316,29 @@ void RunController::adoptData()
     if (!old || old->table != m_view.data->table) {
         m_onlyClass = -1;
         m_pictureWidth = overview.pixels.guessedWidth();
+        m_view.slicedColumn.reset();
+        m_view.colouredColumn = m_view.comparedRun = -1;
+        m_view.rowQuery.reset();
     }
     m_view.selected = m_view.row = -1;
     m_view.selection.reset();
     m_view.whatIf.clear();
     m_edited.reset();
     m_isDragging = false;
+    if (old && old->table == m_view.data->table && std::ranges::count(overview.projections, m_view.plane) > 0) {
+        sendView(); // The same map, as far as it has been zoomed too.
+        emit planeChanged();
+        return;
+    }
     setPlane(keepsAxes ? overview.planeOf(m_view.plane.column(0), m_view.plane.column(1)) : overview.firstPlane);
 }
 
 void RunController::sendView()
 {
-    m_view.wantsMap = m_stageIsVisible && m_layers.shading;
+    m_view.wantsMap = m_layers.shading;
     m_view.slices = m_layers.slice;
     m_session.sendLatest("view", [view = m_view](Workbench& bench) { bench.setView(view); });
     m_frameIsDue = true;
-}
-
-void RunController::commit(Snapshot edited)
-{
-    if (edited.context.size() == 0)
-        return;
-    m_edited = std::make_shared<const Snapshot>(std::move(edited));
-    m_frameIsDue = true;
-
-    m_session.send([this, data = m_view.data, sent = m_edited](Workbench& bench) {
-        bench.commit(data, *sent);
-        m_session.reply(bench, [this, sent] {
-            if (m_edited == sent)
-                m_edited.reset();
-            m_frameIsDue = true;
-        });
-    });
 }
 
 bool RunController::isRealRow(int row) const

@@ -47,22 +47,27 @@ public:
     void isolate(int label);
     int onlyClass() const { return m_onlyClass; }
     /// In pixels, or 0 if rows are not to be shown as pictures.
-    void setPictureWidth(int width) { m_pictureWidth = width; }
+    void setPictureWidth(int width);
     int pictureWidth() const { return m_pictureWidth; }
     /// `name` is that of the other model, or of a learner, which is trained if need be.
     void setBaseline(Baseline baseline, const std::string& name = {});
     /// Trains that learner on the run's split, or else all that are baselines.
     void fitBaselines(const std::string& only = {});
+    // Each adds runs to the shelf, and makes them at once.
+    void tryModel(const std::string& name);
+    void tryOtherSeeds();
+    void tryOtherSizes();
     /// The worker computes only what can be seen.
     void setStageVisible(bool visible);
 
-    /// Real rows, in place of any other selection. The first is explained.
-    void selectRows(std::vector<int> rows);
+    /// Real rows, in place of any other selection. One alone is explained. `name` says what several have in common.
+    void selectRows(std::vector<int> rows, const QString& name = {});
+    const QString& selectionName() const { return m_selectionName; }
     /// One of those that are selected.
     void explainRow(int row);
     void selectNextMistake();
 
-    // Edits do nothing if they need a selected point and there is none.
+    // Edits do nothing if they need a selected point and there is none. run_edits.cpp has them.
     void select(int point);
     void selectNext(int offset);
     void dragSelected(const Eigen::Vector2f& position);
@@ -70,6 +75,9 @@ public:
     void nudgeSelected(const Eigen::Vector2f& by);
     /// Without a label, it gets that of the training row that is shown nearest.
     void addPoint(const Eigen::Vector2f& position, std::optional<int> label = {});
+    void addPointForSelection();
+    /// Of the label, if `feature` is -1. It reports text that is no value there, and returns false.
+    bool setCell(int point, int feature, const QString& text);
     void removeSelected();
     /// Without a label, it gets the next one.
     void relabelSelected(std::optional<int> label = {});
@@ -81,17 +89,23 @@ signals:
     /// Other data, settings or model. It comes before `frameChanged`.
     void runChanged();
     void planeChanged();
+    /// Something has been put beside the stage.
+    void stageWanted();
     void frameChanged();
     /// Like `frameChanged`, but at most a few times a second, for views that are dear to draw.
     void detailsChanged();
 
 private:
+    static constexpr int frameMilliseconds = 16;
+    static constexpr int dragFrameMilliseconds = 4; // A hand notices the wait for the next tick.
+
     bool heightIsLabel() const { return m_view.plane.isLine() && m_view.data->training.isRegression(); }
     void takeFrame();
     void poll();
     void adoptData();
     void sendView();
     void commit(Snapshot edited);
+    void tryRuns(std::function<std::vector<Request>(const Run&)> requestsFor);
     bool isRealRow(int row) const;
     bool hasSelection() const;
 
@@ -99,7 +113,8 @@ private:
     std::shared_ptr<const Frame> m_frame;
     ViewRequest m_view;
     Layers m_layers;
-    bool m_stageIsVisible = true;
+
+    QString m_selectionName;
     int m_onlyClass = -1;
     int m_pictureWidth = 0;
 

@@ -2,34 +2,38 @@
 
 #include "widgets/panels/baselines_panel.h"
 #include "widgets/panels/curves_plot.h"
-#include "widgets/panels/distributions_view.h"
-#include "widgets/panels/errors_view.h"
-#include "widgets/panels/metrics_panel.h"
-#include "widgets/panels/point_gallery.h"
 #include "widgets/panels/point_panel.h"
-#include "widgets/panels/points_table.h"
-#include "widgets/panels/quality_view.h"
 #include "widgets/panels/row_panel.h"
-#include "widgets/panels/rows_view.h"
+#include "widgets/panels/score_panel.h"
+#include "widgets/panels/selection_panel.h"
+#include "widgets/panels/summary_panel.h"
 #include "widgets/panels/view_bar.h"
 #include "widgets/stage/stage_view.h"
-#include <QStackedWidget>
+#include "widgets/style/icons.h"
+#include "widgets/views/errors_view.h"
+#include "widgets/views/findings_view.h"
+#include "widgets/views/points_table.h"
+#include "widgets/views/quality_view.h"
+#include "widgets/views/rows_view.h"
+#include "widgets/views/runs_view.h"
+#include "widgets/views/slices_view.h"
+#include <QTabBar>
 
 namespace icd {
+
 namespace {
 
-/// So that a small screen scrolls the panel, rather than forcing the window to be taller.
-QWidget* scrollable(QWidget* panel)
-{
-    auto* area = new QScrollArea;
-    area->setWidget(panel);
-    area->setWidgetResizable(true);
-    area->setFrameShape(QFrame::NoFrame);
-    area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    area->setFocusPolicy(Qt::NoFocus);
-    area->setMinimumWidth(panel->minimumSizeHint().width() + 16);
-    return area;
-}
+enum SidePanel : std::uint8_t {
+    NothingBeside,
+    WelcomeBeside,
+    CurveBeside,
+    SummaryBeside,
+    PointBeside,
+    RowBeside,
+    SelectionBeside
+};
+
+constexpr int sideWidth = 19; // In lines.
 
 } // namespace
 
@@ -39,91 +43,107 @@ QString modelCaption(const RunInfo& info)
                           info.attribution.empty() ? "" : " · ", info.attribution));
 }
 
-Workspace::Workspace(RunController& controller, QWidget* settingsPanel)
-    : m_settings(scrollable(settingsPanel)), m_middle(new QSplitter(Qt::Vertical)), m_tabs(new QTabWidget),
-      m_table(new PointsTable(controller))
+Workspace::Workspace(RunController& controller, QWidget* settingsPanel, QMenu* layers)
+    : m_controller(controller), m_settings(scrollable(settingsPanel)), m_tabs(new QTabWidget)
 {
     m_tabs->setDocumentMode(true);
-    m_tabs->addTab(makeStagePage(controller), "Stage");
-    m_tabs->addTab(new PointGallery(controller), "Points");
-    m_tabs->addTab(new RowsView(controller), "Rows");
-    m_tabs->addTab(new DistributionsView(controller), "Distributions");
-    auto* quality = new QStackedWidget;
-    quality->addWidget(new QualityView(controller));
-    quality->addWidget(new ErrorsView(controller));
-    m_tabs->addTab(quality, "Decisions");
-    connect(&controller, &RunController::runChanged, quality, [this, quality, &controller] {
-        const bool isRegression = controller.frame().info && controller.frame().info->data->training.isRegression();
-        quality->setCurrentIndex(isRegression ? 1 : 0);
-        m_tabs->setTabText(m_tabs->indexOf(quality), isRegression ? "Errors" : "Decisions");
-    });
+    m_tabs->addTab(new FindingsView(controller), iconOf(Symbol::Findings), "Findings");
+    m_tabs->addTab(makeStagePage(layers), iconOf(Symbol::Stage), "Stage");
+    m_tabs->addTab(new SlicesView(controller), iconOf(Symbol::Slices), "Slices");
+    m_tabs->addTab(new RowsView(controller), iconOf(Symbol::Rows), "Rows");
+    m_tabs->addTab(makeQualityPage(), iconOf(Symbol::Errors), "Decisions");
+    m_tabs->addTab(new RunsView(controller, [this](const std::string& model) { emit downloadRequested(model); }),
+                   iconOf(Symbol::Runs), "Runs");
+    m_tabs->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    m_tabs->setMinimumSize(320, 240);
     describeControl(m_tabs->tabBar(), "Views", "Other views of the same points (V).");
     m_tabs->tabBar()->setFocusPolicy(Qt::TabFocus);
-    m_middle->addWidget(m_tabs);
-    m_middle->addWidget(m_table);
-    m_middle->setChildrenCollapsible(false);
-    m_middle->setSizes({720, 280});
+    m_tabs->tabBar()->setExpanding(false);
 
     addWidget(m_settings);
-    addWidget(m_middle);
-    addWidget(makeSideColumn(controller));
+    addWidget(m_tabs);
+    addWidget(makeSideColumn());
     setChildrenCollapsible(false);
     setStretchFactor(1, 1);
-    setSizes({220, 760, 320});
+    setSizes({220, 760, sideWidth * fontMetrics().height()});
     showPanels({});
-    connect(m_tabs, &QTabWidget::currentChanged, &controller,
-            [&controller](int tab) { controller.setStageVisible(tab == 0); });
+
+    connect(m_tabs, &QTabWidget::currentChanged, this, [this] {
+        m_controller.setStageVisible(view() == View::Stage);
+        chooseSidePanel();
+        emit viewChanged();
+    });
+    connect(&controller, &RunController::stageWanted, this, [this] { showView(View::Stage); });
+    connect(&controller, &RunController::frameChanged, this, &Workspace::chooseSidePanel);
 }
 
 void Workspace::showPanels(const Panels& panels)
 {
+    m_panels = panels;
     m_settings->setVisible(panels.settings);
     m_table->setVisible(panels.table);
     m_modelName->setVisible(panels.presenting);
     m_point->showValues(!panels.presenting);
-    m_panels = panels;
-    makeRoom();
+    m_scores->showDetails(panels.details);
     for (QWidget* detail : std::initializer_list<QWidget*>{m_tabs->tabBar(), m_viewBar})
         detail->setVisible(panels.details);
     if (!panels.details)
-        m_tabs->setCurrentIndex(0);
+        showView(View::Stage);
+    chooseSidePanel();
 }
 
-void Workspace::makeRoom()
+void Workspace::showView(View view)
 {
-    m_welcome->setVisible(!m_panels.details && !m_panels.presenting && !m_showsSelection);
-    m_curves->setVisible(m_panels.details && !m_showsSelection);
+    m_tabs->setCurrentIndex(static_cast<int>(view));
 }
 
-void Workspace::showNextTab()
+void Workspace::showNextView()
 {
-    m_tabs->setCurrentIndex((m_tabs->currentIndex() + 1) % m_tabs->count());
+    if (m_panels.details)
+        m_tabs->setCurrentIndex((m_tabs->currentIndex() + 1) % m_tabs->count());
 }
 
 QVariantList Workspace::dividers() const
 {
-    return {saveState(), m_middle->saveState()};
+    return {saveState(), m_stageAndTable->saveState()};
 }
 
 void Workspace::setDividers(const QVariantList& saved)
 {
-    restoreState(saved.value(0).toByteArray());
-    m_middle->restoreState(saved.value(1).toByteArray());
+    for (const auto& [splitter, state] :
+         {std::pair<QSplitter*, QVariant>(this, saved.value(0)), {m_stageAndTable, saved.value(1)}}) {
+        splitter->restoreState(state.toByteArray());
+        splitter->setHandleWidth(-1); // The style's, which a saved state would overrule.
+    }
 }
 
-QWidget* Workspace::makeStagePage(RunController& controller)
+void Workspace::chooseSidePanel()
 {
-    m_viewBar = new ViewBar(controller);
-    m_stage = new StageView(controller, StageView::Side::Main);
-    auto* baseline = new StageView(controller, StageView::Side::Baseline);
+    const ViewRequest& asked = m_controller.view();
+    const SidePanel unselected = view() != View::Stage ? SummaryBeside
+                                 : m_panels.details    ? CurveBeside
+                                 : m_panels.presenting ? NothingBeside
+                                                       : WelcomeBeside;
+    m_side->setCurrentIndex(asked.selected >= 0 ? PointBeside
+                            : asked.row >= 0    ? RowBeside
+                            : asked.selection   ? SelectionBeside
+                                                : unselected);
+    m_summary->showWeakSlices(view() != View::Slices);
+}
+
+QWidget* Workspace::makeStagePage(QMenu* layers)
+{
+    m_viewBar = new ViewBar(m_controller, layers);
+    m_stage = new StageView(m_controller, StageView::Side::Main);
+    auto* baseline = new StageView(m_controller, StageView::Side::Baseline);
     auto* stages = new QHBoxLayout;
     for (QWidget* stage : std::initializer_list<QWidget*>{m_stage, baseline}) {
         stage->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
         stages->addWidget(stage, 1);
     }
     baseline->hide();
-    connect(&controller, &RunController::frameChanged, baseline,
-            [baseline, &controller] { baseline->setVisible(controller.frame().baseline.snapshot != nullptr); });
+    connect(&m_controller, &RunController::frameChanged, baseline,
+            [this, baseline] { baseline->setVisible(m_controller.frame().baseline.snapshot != nullptr); });
 
     auto* page = new QWidget;
     auto* column = new QVBoxLayout(page);
@@ -131,41 +151,64 @@ QWidget* Workspace::makeStagePage(RunController& controller)
     column->setSpacing(0);
     column->addWidget(m_viewBar);
     column->addLayout(stages, 1);
+    m_stageAndTable = new QSplitter(Qt::Vertical);
+    m_stageAndTable->addWidget(page);
+    m_stageAndTable->addWidget(m_table = new PointsTable(m_controller, "Distilled rows"));
+    m_stageAndTable->setChildrenCollapsible(false);
+    m_stageAndTable->setSizes({720, 280});
+    return m_stageAndTable;
+}
+
+QWidget* Workspace::makeQualityPage()
+{
+    auto* page = new QStackedWidget;
+    page->addWidget(new QualityView(m_controller));
+    page->addWidget(new ErrorsView(m_controller));
+    connect(&m_controller, &RunController::runChanged, page, [this, page] {
+        const bool isRegression = m_controller.frame().info && m_controller.frame().info->data->training.isRegression();
+        page->setCurrentIndex(isRegression ? 1 : 0);
+        m_tabs->setTabText(m_tabs->indexOf(page), isRegression ? "Errors" : "Decisions");
+    });
     return page;
 }
 
-QWidget* Workspace::makeSideColumn(RunController& controller)
+QWidget* Workspace::makeSideColumn()
 {
-    m_curves = new CurvesPlot(controller);
-    m_curves->setMaximumHeight(330);
+    QLabel* welcome =
+        plainLabel("The shading is what a network predicts from the few large points alone.\n\nPress play, and they "
+                   "move until they stand "
+                   "for all the small rows. You can drag one at any time.\n\nThen drop in a table of your own.");
+    welcome->setAlignment(Qt::AlignTop);
+    auto* curves = new CurvesPlot(m_controller);
+    curves->setMaximumHeight(15 * fontMetrics().height());
+    auto* curvePage = new QWidget;
+    auto* aboveSpace = new QVBoxLayout(curvePage);
+    aboveSpace->setContentsMargins(0, 0, 0, 0);
+    aboveSpace->addWidget(curves, 100);
+    aboveSpace->addStretch(1);
+    m_summary = new SummaryPanel(m_controller, [this] { emit columnsRequested(); });
+    m_point = new PointPanel(m_controller);
+    m_side = new QStackedWidget;
+    m_side->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    for (QWidget* panel : std::initializer_list<QWidget*>{new QWidget, welcome, curvePage, m_summary, m_point,
+                                                          new RowPanel(m_controller), new SelectionPanel(m_controller)})
+        m_side->addWidget(panel);
+
     auto* side = new QWidget;
     // Or the window would grow to hold it in a presenter's font, and stay that tall.
     side->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored);
     auto* column = new QVBoxLayout(side);
-    column->addWidget(new MetricsPanel(controller));
-    column->addWidget(new BaselinesPanel(controller));
-    m_welcome = plainLabel(
-        "The shading is what a frozen network predicts from the few large points alone. Press play, and they "
-        "move until they stand for all the small rows.\n\nYou can drag a point at any time, or drop in a CSV of your "
-        "own.",
-        true);
-    m_welcome->setContentsMargins(0, 14, 0, 0);
-    column->addWidget(m_welcome);
-    column->addWidget(m_curves, 100);
-    column->addWidget(m_point = new PointPanel(controller), 100);
-    column->addWidget(new RowPanel(controller), 100);
-    column->addStretch(1);
-    connect(&controller, &RunController::frameChanged, this, [this, &controller] {
-        const ViewRequest& view = controller.view();
-        // A point of two columns leaves room for the curves.
-        m_showsSelection = view.selected >= 0 ? view.plane.columns() > 2 : view.row >= 0;
-        makeRoom();
-    });
+    column->setContentsMargins(16, 12, 14, 6);
+    column->addWidget(m_scores = new ScorePanel(m_controller));
+    column->addSpacing(10);
+    column->addWidget(m_side, 1);
+    column->addWidget(new BaselinesPanel(m_controller));
+    column->addWidget(new EditOutcomeBar(m_controller));
     QLabel* modelName = plainLabel({}, true);
     column->addWidget(m_modelName = modelName);
-    connect(&controller, &RunController::runChanged, modelName, [modelName, &controller] {
-        if (controller.frame().info)
-            modelName->setText(modelCaption(*controller.frame().info));
+    connect(&m_controller, &RunController::runChanged, modelName, [this, modelName] {
+        if (m_controller.frame().info)
+            modelName->setText(modelCaption(*m_controller.frame().info));
     });
     return side;
 }

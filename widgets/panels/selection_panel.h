@@ -1,0 +1,38 @@
+#pragma once
+
+#include "widgets/style/text_table_model.h"
+#include "widgets/views/run_view.h"
+#include <QLabel>
+#include <QPushButton>
+
+namespace icd {
+
+/// Several selected rows as a slice: their count, rates and score, beside the whole table's.
+class SelectionPanel : public RunView {
+public:
+    explicit SelectionPanel(RunController& controller);
+
+protected:
+    void follow() override;
+
+private:
+    QLabel* m_title;
+    QLabel* m_key;
+    TextTableModel m_scores;
+};
+
+/// What the last edit did to the real rows, with a way to select those. Blank after anything else.
+class EditOutcomeBar : public RunView {
+public:
+    explicit EditOutcomeBar(RunController& controller);
+
+protected:
+    void follow() override;
+
+private:
+    QLabel* m_title;
+    QPushButton* m_fixed;
+    QPushButton* m_broken;
+};
+
+} // namespace icd

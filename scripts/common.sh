@@ -76,7 +76,12 @@ suitable_torch() {
     { nvidia-smi --query-gpu=driver_version,compute_cap --format=csv,noheader 2>/dev/null || true; } | awk -F, '
         $1 + 0 >= 580 && $2 + 0 >= 7.5 { current = 1 }
         $1 + 0 >= 525 && $2 + 0 >= 5 && $2 + 0 < 10 { older = 1 }
-        END { print current ? "cuda" : older ? "cuda12" : "cpu" }'
+        $2 + 0 >= 5 { needed = $2 + 0 >= 10 ? 580 : 525 }
+        END {
+            if (needed && !current && !older)
+                print "This card needs NVIDIA driver " needed " or later. Until then, the CPU does the work." > "/dev/stderr"
+            print current ? "cuda" : older ? "cuda12" : "cpu"
+        }'
 }
 
 # Debian has no Arrow, and its makers' wheel has the C++ libraries and headers too.
@@ -84,8 +89,9 @@ download_arrow() {
     pip_into "$1" --no-deps "pyarrow==$arrow_version"
 }
 
-# One compiler can take 1.5 GB on a file that includes Torch.
+# One compiler can take 1.5 GB on a file that includes Torch. Where a container misreports its memory, set CMake's variable.
 compile_jobs() {
+    [[ -n ${CMAKE_BUILD_PARALLEL_LEVEL:-} ]] && echo "$CMAKE_BUILD_PARALLEL_LEVEL" && return
     awk -v cores="$(nproc)" '/MemTotal/ { fit = int($2 / 1500000) + 1; print (fit < cores ? fit : cores) }' /proc/meminfo
 }
 

@@ -15,7 +15,7 @@ if(ICD_ENGINE_ONLY)
 endif()
 
 if(ICD_PYTHON)
-    foreach(name IN ITEMS estimator networks onnx page)
+    foreach(name IN ITEMS conventions estimator networks onnx page playground sql teachers)
         add_test(NAME python/${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/python/run" -m pytest --quiet tests/python/test_${name}.py
             WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
         set_tests_properties(python/${name} PROPERTIES LABELS slow COST 90 ENVIRONMENT "ICD_BUILD=${PROJECT_BINARY_DIR}")
@@ -64,7 +64,7 @@ add_custom_target(icd-tests-moc DEPENDS ${moc_files})
 add_dependencies(icd-tests icd-tests-moc)
 target_include_directories(icd-tests PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/moc_autogen")
 set_tests_properties(app/command_line_test app/numbers_test run/regression_test run/saved_run_test widgets/lesson_view_test
-    widgets/monkey_test widgets/window_test PROPERTIES COST 100) # The longest start first.
+    widgets/monkey_test widgets/views_test widgets/honesty_test widgets/window_test PROPERTIES COST 100) # The longest start first.
 # Only `scripts/test --all` runs these: they are long, and what they cover seldom changes.
 set_tests_properties(learners/learners_test lessons/lesson_file_test lessons/lessons_test pretrain/pretrain_test
     widgets/lesson_view_test PROPERTIES LABELS slow)

@@ -253,7 +253,7 @@ private slots:
                                            "--screenshot", scratch.qtPath("w.png"), "--figure", scratch.qtPath("f.pdf"),
                                            "--strip", scratch.qtPath("s.svg"), "--animation", scratch.qtPath("a.gif")});
         QVERIFY2(outcome.status == 0, outcome.errors.c_str());
-        QCOMPARE(QImage(scratch.qtPath("w.png")).size(), QSize(1280, 720));
+        QCOMPARE(QImage(scratch.qtPath("w.png")).size(), QSize(1280, 768));
         QVERIFY(scratch.read("f.pdf").starts_with("%PDF") && scratch.read("a.gif").starts_with("GIF89a"));
         VERIFY_MENTIONS(scratch.read("s.svg"), "step 9"); // The last learns from every row.
         QCOMPARE(run("env", noDisplay + QStringList{"absent.csv", "--screenshot", scratch.qtPath("w.png")}).status, 2);

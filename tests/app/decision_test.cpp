@@ -1,7 +1,7 @@
 #include "core/base/random.h"
-#include "core/pipeline/export/decision_text.h"
-#include "core/pipeline/export/export.h"
 #include "core/pipeline/saving/run_file.h"
+#include "core/serving/export/decision_text.h"
+#include "core/serving/export/export.h"
 #include "tests/app/programs.h"
 
 namespace icd::test {

@@ -1,6 +1,6 @@
 #include "core/base/json.h"
 #include "core/base/random.h"
-#include "core/pipeline/export/export.h"
+#include "core/serving/export/export.h"
 #include "tests/app/programs.h"
 
 namespace icd::test {

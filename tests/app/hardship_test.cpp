@@ -97,6 +97,28 @@ private slots:
                  0);
     }
 
+    void aWorkbookThatIsCutShortReplacesNothing()
+    {
+        const Scratch scratch;
+        icd({"distill", orchard(), "--out", scratch.qtPath("a.csv"), "--points=9", "--steps=0", "--hold-out"});
+        scratch.write("p.xlsx", "older");
+        // Room for the packed workbook, but not for its sheet before that is packed.
+        const Outcome outcome = run("prlimit", {"--fsize=100000", program("icd"), "predict", scratch.qtPath("a.csv"),
+                                                orchard(), "--out", scratch.qtPath("p.xlsx")});
+        VERIFY_MENTIONS(outcome.errors, "cut short");
+        QCOMPARE(outcome.status, 1);
+        COMPARE_TEXT(scratch.read("p.xlsx"), "older");
+    }
+
+    void aProgramThatWaitsOnASilentPipeEndsOnSigterm()
+    {
+        const Scratch scratch;
+        const char* script =
+            R"(mkfifo silent; "$0" distill silent --out o.csv & exec 3>silent; kill $!; wait $!; echo $?)";
+        const Outcome outcome = run("bash", {"-c", script, program("icd")}, scratch.qtPath(""));
+        QVERIFY2(outcome.status == 0 && outcome.output.trimmed().toInt() > 0, outcome.output.data());
+    }
+
     void aContextMayComeThroughAPipe()
     {
         const Scratch scratch;

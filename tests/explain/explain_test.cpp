@@ -91,16 +91,14 @@ private slots:
         }
     }
 
-    void theFirstPlaneFindsClassesThatTheVarianceHides()
+    void theClearestProjectionFindsClassesThatTheVarianceHides()
     {
         const Dataset data = hiddenRing();
-        const Plane plane = makeOverview(data).firstPlane;
+        const Plane plane = makeOverview(data).clearestProjection;
         QCOMPARE(plane.kind(), Plane::Kind::Separating);
         for (const int axis : {0, 1})
             QCOMPARE_GT(plane.weights(axis).tail(2).norm(), 0.9F);
-        QCOMPARE_LT(
-            largestDifference(plane.place(plane.moved(data.training.features.row(0), 2, -1)), Matrix{{2.0F, -1.0F}}),
-            1e-4F);
+        QCOMPARE_LT(largestDifference(plane.place(plane.lift(Matrix{{2.0F, -1.0F}})), Matrix{{2.0F, -1.0F}}), 1e-4F);
     }
 
     void aMapFromNearbyRowsAgreesWhereASliceDoesNot()

@@ -1,6 +1,5 @@
 #include "core/base/neighbours.h"
 #include "core/desktop/geometry/decision_map.h"
-#include "core/desktop/geometry/distribution.h"
 #include "core/distill/speed.h"
 #include "tests/support/testing.h"
 
@@ -88,7 +87,7 @@ private slots:
         const Plane plane = Plane::ofPrincipalComponents(rows.features);
         QCOMPARE_LT(largestDifference(plane.lift(Matrix{{std::sqrt(10.0F), 0.0F}}), Matrix{{1.0F, 0.0F, 3.0F}}), 0.1F);
         QVERIFY(plane.hidesColumns() && plane.varianceShare(0) > 0.85F);
-        rows.features.row(0) = plane.moved(rows.features.row(0), 2, -1);
+        rows.features.row(0) = plane.lift(Matrix{{2.0F, -1.0F}});
         QCOMPARE_LT(largestDifference(plane.project(rows).row(0), Matrix{{2.0F, -1.0F}}), 1e-5F);
     }
 
@@ -122,16 +121,6 @@ private slots:
         const std::vector<float> distances = distancesToNearest(points, rows);
         QCOMPARE(distances[1], 0.0F);
         QCOMPARE(distances[2], (rows.rowwise() - points.row(2)).rowwise().norm().minCoeff());
-    }
-
-    void histogramsWeighClassesAlikeAndSetOutliersApart()
-    {
-        const LabelledRows rows{Matrix{{0.1F}, {0.2F}, {0.7F}, {9.0F}}, {{0, 0, 0, 1}, 2}};
-        QCOMPARE(histogram(rows, 0, {0, 1, 2}, 0)[1], 2.0F / 3);
-        QCOMPARE(histogram(rows, 0, {0, 1, 2}, -1)[2], 1.0F / 3 / 2);
-        QCOMPARE(histogram(rows, 0, {0, 1, 2}, -1)[3], 0.5F);
-        QCOMPARE(histogram(rows, 0, {0.2F, 9, 2}, -1)[0], 1.0F / 3 / 2);
-        QCOMPARE(histogram(rows, 0, {0.2F, 9, 2}, -1)[3], 0.0F);
     }
 };
 

@@ -1,15 +1,19 @@
 # icd-gpu-check, for a machine that has PyTorch and none of the libraries for files. Eigen may be just its headers.
-find_path(ICD_EIGEN Eigen/Core PATH_SUFFIXES eigen3 REQUIRED)
+find_path(ICD_EIGEN Eigen/Core HINTS "${PROJECT_SOURCE_DIR}/build-eigen" PATH_SUFFIXES eigen3)
+if(NOT ICD_EIGEN)
+    include(FetchContent)
+    message(WARNING "Downloading Eigen. With no network, copy the folder Eigen of its headers into build-eigen/.")
+    FetchContent_Declare(eigen URL https://gitlab.com/libeigen/eigen/-/archive/3.4.0/eigen-3.4.0.tar.gz SOURCE_SUBDIR none)
+    FetchContent_MakeAvailable(eigen)
+    set(ICD_EIGEN "${eigen_SOURCE_DIR}")
+endif()
 add_library(Eigen3::Eigen INTERFACE IMPORTED)
 target_include_directories(Eigen3::Eigen INTERFACE "${ICD_EIGEN}")
 
-include(core/nn/fused/primitives.cmake)
-icd_sources(sources core/distill core/learners core/nn tests/gpu)
-list(FILTER sources EXCLUDE REGEX "/(catalogue/|neural/|primitives.cpp$)")
-add_executable(icd-gpu-check ${sources} ${primitive_objects} core/base/context.cpp core/base/folds.cpp core/base/labels.cpp core/base/rows.cpp
-    core/base/note.cpp core/base/text.cpp
-    core/base/metrics/metrics.cpp core/base/metrics/prediction_intervals.cpp core/base/metrics/scores.cpp
-    core/base/platform/nvidia.cpp core/base/platform/process.cpp)
+include(core/simd/primitives.cmake)
+icd_sources(sources core/base core/distill core/learners core/nn core/simd tests/gpu)
+list(FILTER sources EXCLUDE REGEX "/(catalogue/|neural/|(primitives|hash|json|statistics)\\.cpp$)")
+add_executable(icd-gpu-check ${sources} ${primitive_objects})
 target_include_directories(icd-gpu-check PRIVATE "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(icd-gpu-check PRIVATE ICD_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(icd-gpu-check PRIVATE <ATen/ATen.h> <Eigen/Core>)

@@ -5,14 +5,14 @@
 #include "core/base/stopwatch.h"
 #include "core/base/text.h"
 #include "core/nn/architectures/loading.h"
-#include "core/nn/fused/path.h"
+#include "core/nn/architectures/vote/vote.h"
 #include "core/nn/pretrain/pretrain.h"
 #include "core/nn/tensors/allocation.h"
 #include "core/nn/tensors/gpus.h"
-
-#include "core/nn/architectures/vote/vote.h"
+#include "core/simd/path.h"
 #include "tests/devices/mixed_table.h"
 
+#include <future>
 #include <iostream>
 #include <utility>
 
@@ -23,7 +23,6 @@ constexpr std::array checkedModels{"vote", "kernel", "mini", "tiny-v1", "tiny-v2
 
 Model checkedModel(const std::string& name, Device device)
 {
-
     if (name == "vote")
         return voteModel(device);
     return loadModel(name.starts_with("tiny-") ? fmt::format("tests/parity/fixtures/{}.ckpt", name.substr(5))
@@ -80,6 +79,63 @@ Finding distilling(const std::string& name, bool isPortable, Device device)
             fmt::format("AUC {} against {} for random rows{}", decimalText(distilled), decimalText(random), took)};
 }
 
+Finding agreementOnGaps(const std::string& name, Device device)
+{
+    Context context = gaussianRows(200, 6, 3, 1);
+    Matrix queries = gaussianRows(500, 6, 3, 2).features;
+    for (Matrix* cells : {&context.features, &queries})
+        *cells = (cells->array() > 1.3F).select(std::nanf(""), *cells);
+    const Matrix expected = checkedModel(name, Device::cpu()).prepare(context).answers(queries).probabilities();
+    const fused::PathChoice plain(fused::Path::Plain);
+    const Matrix found = checkedModel(name, device).prepare(context).answers(queries).probabilities();
+    const float gap = (found - expected).cwiseAbs().maxCoeff<Eigen::PropagateNaN>();
+    return {gap < 1e-4F, "probabilities within " + numberText(gap, 2)};
+}
+
+/// The test scores of a brief run, at its start and its end.
+std::pair<Scores, Scores> briefRun(const std::string& name, const MixedTable& table, Device device)
+{
+    const Model model = checkedModel(name, device);
+    DistillSettings settings =
+        model.info().isVote() ? defaultVoteSettings(50) : defaultSettings(table.training, 50, Recipe::Best);
+    settings.steps = 60;
+    DistillProblem problem{table.training, table.validation};
+    const Teacher teacher = fitTeacher(problem, {Effort::Draft}, {});
+    problem.teacher = &teacher;
+    Distiller distiller(model, problem, settings);
+    const Scores start = model.score(distiller.snapshot().context, table.test);
+    stepToTheEnd(distiller);
+    return {start, model.score(distiller.best().context, table.test)};
+}
+
+Finding numericLabel(const std::string& name, Device device)
+{
+    MixedTable table(4000, 8);
+    for (LabelledRows* rows : {&table.training, &table.validation, &table.test}) {
+        const Eigen::VectorXf numbers = rows->features.col(3).cwiseProduct(rows->features.col(4));
+        rows->labels = Labels({numbers.begin(), numbers.end()}, LabelScale{1, {-0.3F, 0.3F}});
+    }
+    const auto [start, end] = briefRun(name, table, device);
+    return {end.numbers().r2 > start.numbers().r2 + 0.1,
+            fmt::format("R² went from {} to {}", decimalText(start.numbers().r2), decimalText(end.numbers().r2))};
+}
+
+Finding twoAtOnce(Device device)
+{
+    const MixedTable table(4000, 8);
+    const auto lossOf = [&](const char* name) {
+        prepareComputeThread(1);
+        return briefRun(name, table, device).second.loss();
+    };
+    const auto start = [&](const char* name) { return std::async(std::launch::async, lossOf, name); };
+    const std::array alone{start("vote").get(), start("kernel").get()};
+    std::array together{start("vote"), start("kernel")};
+    const double gap = std::abs(together[0].get() - alone[0]) + std::abs(together[1].get() - alone[1]);
+    prepareComputeThread(0);
+    // A GPU adds in no fixed order, and learning makes such differences grow.
+    return {gap < 0.05, fmt::format("losses within {} of those of each run alone", numberText(gap, 2))};
+}
+
 Finding pretraining(const std::string& architecture, Device device)
 {
     PretrainProgress last;
@@ -116,6 +172,11 @@ bool runChecks()
         check(fmt::format("10,000 generated rows to 100 points of `{}`", name),
               [&] { return distilling(name, false, device); });
     check("The same to portable rows", [&] { return distilling("kernel", true, device); });
+    for (const char* name : {"vote", "kernel"})
+        check(fmt::format("A numeric label with `{}`", name), [&] { return numericLabel(name, device); });
+    for (const char* name : {"kernel", "mini", "tiny-v2"})
+        check(fmt::format("`{}` reads gaps as the CPU does", name), [&] { return agreementOnGaps(name, device); });
+    check("Two runs at once", [&] { return twoAtOnce(device); });
     for (const char* architecture : {"kernel", "mini"})
         check(fmt::format("Pretraining `{}`", architecture), [&] { return pretraining(architecture, device); });
     return allPass && (!device.isCpu() || nvidiaCards().empty());

@@ -92,6 +92,9 @@ private slots:
             {"![](" + elsewhere.path("secret.png") + ")", "outside the lesson's folder"},
             {"[a](javascript:alert(1))", "cannot lead to"},
             {"caf\xE9", "not in UTF-8"}};
+        VERIFY_MENTIONS(
+            refusal([&] { readLesson(scratch.write("a.md", "# T\n## C\n" + std::string(17, '>') + " a")); }),
+            "line 3: Quotes, lists and emphasis are nested deeper than the limit of 16");
         for (const auto& [text, cause] : mistakes) {
             const std::string message =
                 refusal([&] { readLesson(scratch.write("a.md", "# T\n\n## C\nFine.\n" + text + "\n")); });
@@ -167,7 +170,7 @@ private slots:
             Card card = lesson.cards.back();
             card.source = builtInLessons().back()->cards[0].source;
             const StagePicture stage = firstSlideOf(lesson, card).stages.at(0);
-            QVERIFY(stage.plane == plane && stage.region == replay.region && stage.cards->size() == 9);
+            QVERIFY(stage.plane == plane && stage.region == replay.region && stage.cards.size() == 9);
             QVERIFY(stage.pane.snapshot->context == wide.history().at(3)->context);
         }
     }

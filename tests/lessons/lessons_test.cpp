@@ -114,6 +114,24 @@ private slots:
         QCOMPARE_LT(losses.series[1].y.back(), 0.8 * fromLabels.back());
     }
 
+    void theOptimiserCanBeBeaten()
+    {
+        Material material = materialOf(makeExample("double-moons"));
+        QCOMPARE_LT(material.accuracyOf(optimisersAnswer(material, {})), material.accuracyOf(material.distilled()));
+    }
+
+    void figureOneShowsEachPanelWhenItIsReadyAndNoAccuracyAxisPassesOne()
+    {
+        Material material = materialOf(makeExample("moons", {.rows = 300}));
+        const Card& figure = builtInLessons().at(5)->cards.at(2);
+        const Reel reel = figure.exhibit->start(material, figure.choices);
+        const Slide first = reel.slide(0);
+        QVERIFY(first.stages.size() == 4 && first.stages[0].pane.map && !first.stages[1].pane.map &&
+                figure.firstSlide >= reel.slides - 1);
+        const Card& learning = builtInLessons().at(5)->cards.at(1);
+        QCOMPARE_LT(learning.exhibit->start(material, learning.choices).slide(0).charts[0].range(1).second, 1.05);
+    }
+
     void everyGoalCanBeReached()
     {
         int goals = 0;

@@ -1,5 +1,5 @@
 #include "core/distill/speed.h"
-#include "core/nn/fused/path.h"
+#include "core/simd/path.h"
 #include "tests/model/tensor_checks.h"
 #include "tests/support/testing.h"
 

@@ -1,7 +1,7 @@
 #include "core/base/random.h"
 #include "core/distill/speed.h"
 #include "core/nn/architectures/vote/vote.h"
-#include "core/nn/fused/path.h"
+#include "core/simd/path.h"
 #include "tests/model/tensor_checks.h"
 #include "tests/support/testing.h"
 

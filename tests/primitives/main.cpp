@@ -1,7 +1,7 @@
 // Holds the generic vector primitives to their definitions, in doubles. It needs no library, so that
 // tests/primitives/run can compile it for another processor. On this one, FastPathTest covers them.
 
-#include "core/nn/fused/primitives.h"
+#include "core/simd/primitives.h"
 
 #include <algorithm>
 #include <array>

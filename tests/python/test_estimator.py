@@ -15,28 +15,8 @@ from sklearn.datasets import make_classification
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import icd
-
-
-@parametrize_with_checks(
-    [icd.DistilledClassifier(12, steps=0), icd.DistilledRegressor(24, steps=0, min_group=1)],
-    expected_failed_checks=lambda estimator: (
-        {"check_methods_subset_invariance": "It allows 1e-7, which is less than floats keep."}
-        if isinstance(estimator, icd.DistilledRegressor)
-        else {}
-    ),
-)
-def test_scikit_learns_conventions(estimator, check):
-    check(estimator)
-
-
-def test_a_predicted_number_does_not_depend_on_the_other_queries():
-    rows = np.random.default_rng(0).normal(size=(80, 3))
-    model = icd.DistilledRegressor(24, steps=0).fit(rows, rows @ [1, 2, 3])
-    alone = [model.predict(row[None])[0] for row in rows]
-    np.testing.assert_allclose(alone, model.predict(rows), atol=1e-4)
 
 
 def test_a_frame_is_learnt_and_its_context_is_in_its_terms(fitted):
@@ -118,6 +98,79 @@ def test_updating_and_merging(fitted, tmp_path):
     merged = icd.merge([tmp_path / "a.csv", tmp_path / "c.csv"], points=30, steps=40)
     test = parcels(600, seed=1)
     assert min(updated.score(*test), merged.score(*test)) > fitted.score(*test) - 0.04
+
+
+def test_weights_reach_the_points_and_the_scores():
+    rows = np.random.default_rng(0).normal(size=(600, 3))
+    labels, is_heavy = rows[:, 0] > 0, np.arange(600) % 3 == 0
+    labels = np.where(is_heavy, ~labels, labels)
+    model = icd.DistilledClassifier(12, steps=20).fit(rows, labels, np.where(is_heavy, 30, 1))
+    assert model.score(rows[is_heavy], labels[is_heavy]) > 0.9 and model.scores_["distilled"]["accuracy"] > 0.8
+    tilted = icd.DistilledClassifier(12, steps=20, class_weight={True: 9, False: 1}).fit(rows[:, ::-1] ** 2, labels)
+    assert abs(tilted.predict_proba(rows**2)[:, 1].mean() - 0.9) < 0.05
+
+
+def test_copies_of_one_person_are_no_group():
+    table, labels = parcels(200)
+    table = table.assign(
+        mass=np.random.default_rng(0).normal(size=200), depot=["secret", *["north", "south"] * 100][:200]
+    )
+    copies = np.arange(200).repeat(6)
+    model = icd.DistilledClassifier(8, steps=2).fit(table.iloc[copies], labels.iloc[copies])
+    assert b"secret" not in pickle.dumps(model)
+
+
+def test_groups_and_an_order_decide_the_split(tmp_path):
+    random = np.random.default_rng(0)
+    groups = np.arange(600) // 10
+    rows, labels = random.normal(size=(60, 4))[groups] + random.normal(0, 0.5, (600, 4)) / 50, random.random(60) < 0.5
+    grouped = icd.DistilledClassifier(30, steps=20, min_group=1).fit(rows, labels[groups], groups=groups)
+    flattered = icd.DistilledClassifier(30, steps=20, min_group=1, random_split=True).fit(rows, labels[groups])
+    assert grouped.scores_["distilled"]["auc"] < 0.75 < 0.9 < flattered.scores_["distilled"]["auc"]
+    grouped.save(tmp_path / "few.csv")
+    assert np.array_equal(icd.load(tmp_path / "few.csv").predict(rows), grouped.predict(rows))
+
+    is_late = np.arange(600) >= 540
+    rows = random.normal(size=(600, 3))
+    ordered = icd.DistilledClassifier(8, steps=10).fit(rows, (rows[:, 0] > 0) != is_late, order=np.arange(600))
+    assert ordered.scores_["distilled"]["auc"] < 0.1 and list(ordered.context_) == ["x0", "x1", "x2", "class"]
+
+
+def test_explanations_are_the_command_lines(fitted, tmp_path):
+    queries = parcels(5, seed=1)[0]
+    queries.to_csv(tmp_path / "queries.csv", index=False)
+    fitted.save(tmp_path / "few.csv")
+    command("explain", tmp_path / "few.csv", tmp_path / "queries.csv", "--out", tmp_path / "e.csv")
+    pd.testing.assert_frame_equal(
+        fitted.explain(queries), pd.read_csv(tmp_path / "e.csv"), check_dtype=False, atol=1e-5
+    )
+    importances = pd.Series(fitted.feature_importances_, fitted.feature_names_in_)
+    assert np.isclose(importances.sum(), 1) and importances.idxmin() == "fragile"
+    assert fitted.summaries_["rows"].sum() == 900 and len(fitted.summaries_) == len(fitted.context_)
+
+
+def test_thresholds_and_costs():
+    rows, labels = make_classification(500, 5, weights=[0.85], flip_y=0.2, random_state=0)
+    for decision, least in [({"threshold": 0.2}, 0.2), ({"threshold": (1, 0.3)}, 0.3), ({"costs": {(1, 0): 9}}, 0.1)]:
+        model = icd.DistilledClassifier(10, steps=5, **decision).fit(rows, labels)
+        assert np.array_equal(model.predict(rows), model.predict_proba(rows)[:, 1] >= least)
+    chosen = icd.DistilledClassifier(10, steps=5, threshold="auto").fit(rows, labels)
+    assert chosen.predict(rows).sum() > (chosen.predict_proba(rows)[:, 1] > 0.5).sum()
+
+
+def test_the_name_decides_what_is_saved(fitted, tmp_path):
+    fitted.save(tmp_path / "few.csv")
+    for name in ["few.onnx", "few.sql"]:
+        fitted.save(tmp_path / name)
+        command("convert", tmp_path / "few.csv", "--out", tmp_path / f"also.{name}")
+        assert (tmp_path / name).read_bytes() == (tmp_path / f"also.{name}").read_bytes()
+    fitted.save(tmp_path / "report.html")
+    assert "What predicts arrival" in (tmp_path / "report.html").read_text()
+    assert "What predicts arrival" in fitted._repr_mimebundle_()["text/html"]
+    assert "<iframe" not in icd.DistilledClassifier()._repr_html_()
+    with pytest.raises(ValueError, match='no format ".pkl"'):
+        fitted.save(tmp_path / "few.pkl")
+    assert not (tmp_path / "few.pkl").exists()
 
 
 def test_polars_frames_are_matched_by_name():

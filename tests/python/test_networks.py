@@ -15,7 +15,7 @@ from conftest import ROOT, parcels
 from sklearn.metrics import log_loss
 
 import icd
-from icd.adapters import TabICL, TabPFN
+from icd.adapters import KumoTabular, TabICL, TabPFN
 
 IS_FIRST_RELEASE = version("tabpfn").startswith("0.")
 
@@ -96,6 +96,29 @@ def test_tabicl(tmp_path):
     check_adapter(random_tabicl(tmp_path / "random.ckpt"), *plain_parcels(300))
 
 
+def test_kumo_tabular(monkeypatch):
+    from sdm.models.kumo.tabular.model import MODEL_KWARGS
+
+    sizes = {"cell_channels": 16, "icl_channels": 64, "num_inducing_points": 4, "num_frequencies": 4}
+    monkeypatch.setitem(
+        MODEL_KWARGS, "small", MODEL_KWARGS["small"] | sizes | {"num_embedding_layers": 1, "num_icl_layers": 2}
+    )
+    adapter = KumoTabular(pretrained=False)
+    network = adapter.model()
+    shaken(network)
+    monkeypatch.setattr(KumoTabular, "model", lambda _: network)
+    table, labels = plain_parcels(300)
+    table = table[["mass", "stops"]]
+    start, result = (icd.DistilledClassifier(18, model=adapter, steps=steps).fit(table, labels) for steps in (0, 60))
+    ours = result.predict_proba(table)
+    assert log_loss(labels, ours) < log_loss(labels, start.predict_proba(table)) - 0.005 and ours.std(0).max() > 0.003
+
+    rows, queries = (torch.tensor(cells.to_numpy("float32")) for cells in (result.context_.iloc[:, :-1], table))
+    classes = torch.tensor(np.unique(result.context_.iloc[:, -1], return_inverse=True)[1])
+    theirs = network(rows, classes[:, None], queries, recipe=adapter.recipe(), num_estimators=1)
+    assert np.abs(theirs.numerical.numpy() - ours).max() < 1e-4
+
+
 @pytest.mark.parametrize("architecture", ["tabpfn_v2", "tabpfn_v2_5", "tabpfn_v2_6", "tabpfn_v3", "tabpfn_v3_5"])
 def test_tabpfn(architecture, tmp_path):
     check_adapter(random_tabpfn(tmp_path / "random.ckpt", architecture), *plain_parcels(300))
@@ -115,17 +138,23 @@ def test_a_missing_category_that_no_point_has_is_read_as_the_package_reads_it(tm
     assert np.abs(theirs - result.predict_proba(queries)).max() < 1e-4
 
 
-def test_mini_in_the_first_tabpfn(tmp_path):
+def first_release_of(folder, request):
+    """mini in the first tabpfn package. That needs a process of its own, where the test is run in place of this one."""
     if not IS_FIRST_RELEASE:
         path = os.pathsep.join([os.environ["ICD_FIRST_TABPFN"], os.environ["PYTHONPATH"]])
-        again = [sys.executable, "-m", "pytest", "-q", f"{__file__}::test_mini_in_the_first_tabpfn"]
+        again = [sys.executable, "-m", "pytest", "-q", f"{request.path}::{request.node.name}"]
         subprocess.run(again, env=os.environ | {"PYTHONPATH": path}, check=True)
-        return
-    (tmp_path / "models_diff").mkdir()
-    (tmp_path / "models_diff/prior_diff_real_checkpoint_n_0_epoch_42.cpkt").symlink_to(ROOT / "resources/mini.ckpt")
-    table = pd.read_csv(ROOT / "examples/double-moons.csv").sample(500, random_state=0)
-    labels = table.pop("class")
-    assert check_adapter(TabPFN(base_path=tmp_path), table, labels).score(table, labels) > 0.9
+        return None
+    (folder / "models_diff").mkdir()
+    (folder / "models_diff/prior_diff_real_checkpoint_n_0_epoch_42.cpkt").symlink_to(ROOT / "resources/mini.ckpt")
+    return TabPFN(base_path=folder)
+
+
+def test_mini_in_the_first_tabpfn(tmp_path, request):
+    if adapter := first_release_of(tmp_path, request):
+        table = pd.read_csv(ROOT / "examples/double-moons.csv").sample(500, random_state=0)
+        labels = table.pop("class")
+        assert check_adapter(adapter, table, labels).score(table, labels) > 0.9
 
 
 def test_a_callable_sees_the_tables_own_units(tmp_path):

@@ -31,7 +31,7 @@ def check_agreement(export, queries, folder):
     session = converted(export, folder)
     classes, probabilities = predicted_by_command(export, queries, folder)
     for rows in [None, 1]:
-        own_classes, own_probabilities = answers_of(session, queries, rows)
+        own_classes, own_probabilities = answers_of(session, queries, rows)[:2]
         assert np.abs(own_probabilities - probabilities[:rows]).max() < 1e-4
         assert np.array_equal(own_classes, classes[:rows])
     return session
@@ -64,6 +64,7 @@ def test_categories_dates_and_gaps(fitted, tmp_path):
     assert any("gap_value" in feature for feature in json.loads((tmp_path / "few.icd.json").read_text())["features"])
     session = check_agreement(tmp_path / "few.csv", tmp_path / "queries.csv", tmp_path)
     assert json.loads(session.get_modelmeta().custom_metadata_map["classes"]) == ["early", "late", "on time"]
+    assert list(answers_of(session, tmp_path / "queries.csv", 6)[2]) == [1, 0, 0, 0, 0, 0]
 
     queries.assign(sent="last week").to_csv(tmp_path / "queries.csv", index=False)
     with pytest.raises(Exception, match="Write the column sent as"):
@@ -127,6 +128,6 @@ def test_a_number_and_its_interval(tmp_path):
     command("predict", few, rents, "--out", tmp_path / "p.csv")
     expected = pd.read_csv(tmp_path / "p.csv")
     session = converted(few, tmp_path)
-    assert [each.name for each in session.get_outputs()] == list(expected.columns)
+    assert [each.name for each in session.get_outputs()] == [*expected.columns, "unknown_categories"]
     for rows in [None, 1]:
-        assert np.allclose(np.column_stack(answers_of(session, rents, rows)), expected[:rows], rtol=1e-4, atol=1e-3)
+        assert np.allclose(np.column_stack(answers_of(session, rents, rows)[:3]), expected[:rows], rtol=1e-4, atol=1e-3)

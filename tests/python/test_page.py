@@ -141,7 +141,7 @@ def test_every_layer_changes_the_picture(reader):
 
 def test_hovering_and_cards_give_the_users_words_as_text(reader):
     reader.open("run.html")
-    stage = reader.find("canvas.stage")
+    stage = reader.find("#figure canvas")
     for offset, side, values in ((-120, "left", (10, 14)), (190, "<b>right</b>", (16, 20))):
         for height in range(-100, 100, 25):  # Until it is not on a point.
             ActionChains(reader.driver).move_to_element_with_offset(stage, offset, height).perform()
@@ -153,7 +153,7 @@ def test_hovering_and_cards_give_the_users_words_as_text(reader):
     assert len(cards) == 16 and " rows, " in cards[0].text
     reader.press("n")
     assert reader.find("#tip").text == cards[0].text and cards[0].get_attribute("aria-pressed") == "true"
-    assert reader.driver.title == "sides" and reader.all("img, b") == []
+    assert reader.driver.title == "sides" and reader.all("img, b:not(#playground b)") == []
 
 
 def test_a_lesson_asks_before_it_plays(reader):
@@ -193,7 +193,10 @@ def test_it_prints_every_card_and_no_answer(reader):
     handout = reader.find("#handout").text
     assert "Growing" in handout and "Residuals" in handout and "Which column" in handout
     assert "side by side" not in handout and "✓" not in handout
-    assert len(reader.all("#handout canvas.stage")) == 2 and not reader.find("main").is_displayed()
+    assert (
+        len(reader.all("#handout canvas:not(.chart)[aria-label*=against]")) == 2
+        and not reader.find("main").is_displayed()
+    )
 
 
 def test_real_rows_can_be_left_out(reader, folder):

@@ -2,8 +2,8 @@
 #include "core/desktop/session/edits.h"
 #include "core/desktop/session/workbench.h"
 #include "core/distill/sizing.h"
-#include "core/pipeline/export/export.h"
 #include "core/pipeline/saving/run_file.h"
+#include "core/serving/export/export.h"
 #include "tests/support/testing.h"
 
 #include <thread>

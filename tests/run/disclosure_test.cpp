@@ -3,10 +3,10 @@
 #include "core/data/encoding/queries.h"
 #include "core/data/interpreting/people.h"
 #include "core/data/table/round_numbers.h"
-#include "core/pipeline/export/export.h"
 #include "core/pipeline/export/later_audit.h"
 #include "core/pipeline/onnx/onnx_model.h"
 #include "core/pipeline/saving/run_file.h"
+#include "core/serving/export/export.h"
 #include "tests/support/testing.h"
 
 #include <filesystem>
@@ -157,6 +157,27 @@ private slots:
                               Device::cpu());
         proceed(update);
         COMPARE_TEXT(clinic.secretIn(exportRun(update).written), "");
+    }
+
+    void aRowThatMeetsAPaddingKnotIsNoDisclosure()
+    {
+        const Clinic clinic(1, 1);
+        const Scratch files;
+        const FittedContext written =
+            parseExport(exportedBy(clinic.table(), vote(), {.points = 12, .steps = 0}).written.files, "it");
+        const float padding = written.points.parameters.curves[2].from.end()[-2];
+        const std::string row =
+            fmt::format("Someone Else,common1,50000.07,{},1,home\n", written.encoding.features[2].decode(padding));
+        QCOMPARE_GE(auditAgainst(written, files.write("all.csv", clinic.csv + row), "", {}, {}).smallestGroup.value(),
+                    5);
+    }
+
+    void aVeiledClassIsNotSaidToNeedAThreshold()
+    {
+        const std::string notes =
+            joined(exportedBy(Clinic(1, 1).table(), vote(), {.points = 12, .steps = 10}).written.notes);
+        VERIFY_MENTIONS(notes, "Only the frequency is learnt");
+        QVERIFY2(notes.find("never predicted") == std::string::npos, notes.c_str());
     }
 
     void anExportOfTheFirstReleaseIsAuditedToo()

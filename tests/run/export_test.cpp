@@ -1,7 +1,7 @@
 #include "core/data/writing/csv_writer.h"
-#include "core/pipeline/export/export.h"
-#include "core/pipeline/export/side_file.h"
 #include "core/pipeline/predict/prediction.h"
+#include "core/serving/export/export.h"
+#include "core/serving/export/side_file.h"
 #include "tests/support/testing.h"
 
 #include <QJsonArray>

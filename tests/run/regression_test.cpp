@@ -3,8 +3,8 @@
 #include "core/distill/speed.h"
 #include "core/learners/ensemble/gaussian_process.h"
 #include "core/nn/model/number_readout.h"
-#include "core/pipeline/export/export.h"
 #include "core/pipeline/saving/run_file.h"
+#include "core/serving/export/export.h"
 #include "tests/support/testing.h"
 
 #include <set>
@@ -125,8 +125,8 @@ private slots:
     {
         const Context rows = gaussianRows(400, 6, 2, 0);
         const Eigen::VectorXf truth = (2 * rows.features.col(3).array()).sin();
-        const Eigen::VectorXf answers =
-            processMeans(fitProcessShape(rows.features, truth.head(300), 0, {}), rows.features, truth.head(300), {});
+        const Eigen::VectorXf answers = processMeans(fitProcessShape(rows.features, truth.head(300), 0, {}),
+                                                     rows.features, truth.head(300), Eigen::VectorXf::Ones(300), {});
         QCOMPARE_LT((answers - truth).tail(100).squaredNorm() / 100, 0.01F);
     }
 

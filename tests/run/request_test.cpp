@@ -1,4 +1,3 @@
-#include "core/compare/sweep.h"
 #include "core/data/writing/table_writer.h"
 #include "core/desktop/session/edits.h"
 #include "core/desktop/session/workbench.h"
@@ -24,8 +23,9 @@ Request everyFieldChanged()
                          true,
                          4,
                          5,
-                         Task::Regression}},
-            .split = {"subject", "day", "test.csv", Split{{0, 1}, {2}, {3}}, true, true, true},
+                         Task::Regression,
+                         "count"}},
+            .split = {"subject", "day", "test.csv", Split{{0, 1}, {2}, {3}}, true, true, true, 3, Recipe::Best},
             .parents = {"old.csv"},
             .model = "mini",
             .points = 7,
@@ -42,7 +42,11 @@ Request everyFieldChanged()
             .randomStart = true,
             .allRows = true,
             .noCopies = true,
-            .minGroup = 3};
+            .minGroup = 3,
+            .teacher = "kernel",
+            .answers = "answers.csv",
+            .threshold = "a=0.2",
+            .costs = "a=3"};
 }
 
 void finish(Workbench& bench)
@@ -117,12 +121,12 @@ private slots:
         QVERIFY(bench.run().best().context == result);
     }
 
-    void aSweepKeepsThemToo()
+    void runsOfOtherSizesKeepThemToo()
     {
         const Run run(loadRun(savedUpdate()), mini());
-        std::vector<SweepResult> results;
-        sweep(run, {{4, 8}, 1, 10}, [&](const SweepResult& result) { results.push_back(result); });
-        QCOMPARE(results.at(1).tested.loss(), run.test(run.best().context).loss());
+        const Run smaller = restartRun(run, requestsOfOtherSizes(run).at(0));
+        QVERIFY(smaller.points() < run.points() && smaller.data()->test == run.data()->test &&
+                smaller.setup().inputs == run.setup().inputs);
     }
 
     void afterABadEditEveryFrontEndHasOneBestStep()

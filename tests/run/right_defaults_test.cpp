@@ -1,5 +1,5 @@
 #include "core/base/random.h"
-#include "core/pipeline/export/export.h"
+#include "core/serving/export/export.h"
 #include "tests/support/testing.h"
 
 namespace icd::test {

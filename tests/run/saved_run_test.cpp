@@ -1,8 +1,8 @@
 #include "core/base/random.h"
-#include "core/pipeline/export/export.h"
 #include "core/pipeline/predict/prediction.h"
 #include "core/pipeline/saving/archive.h"
 #include "core/pipeline/saving/run_file.h"
+#include "core/serving/export/export.h"
 #include "core/user_data/recovery.h"
 #include "tests/support/testing.h"
 

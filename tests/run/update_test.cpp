@@ -103,6 +103,22 @@ private slots:
         QVERIFY(side["test"]["distilled"]["auc"].is_null() && side["closeness"].is_null());
     }
 
+    void exportsThatPredictTheOppositeAreNotMerged()
+    {
+        const auto ruledBy = [&](const std::string& name, double sign, std::uint64_t seed) {
+            Random random(seed, Stream::Sample);
+            std::string csv = "x,y,z,class\n";
+            for (int row = 0; row < 200; ++row) {
+                const double x = random.normal();
+                csv += fmt::format("{:.2f},{:.2f},{:.2f},{}\n", x, random.normal(), random.normal(), sign * x > 0);
+            }
+            return exported(name, csv, {}, {.points = 12, .steps = 10});
+        };
+        const std::string up = ruledBy("up.csv", 1, 0);
+        VERIFY_MENTIONS(refusal([&] { mergeOf({up, ruledBy("down.csv", -1, 1)}); }), "predict the opposite");
+        COMPARE_TEXT(refusal([&] { mergeOf({up, ruledBy("also-up.csv", 1, 2)}); }), "(nothing was thrown)");
+    }
+
     void newRowsMayBringAClassOrLackOne()
     {
         const Site withThird{.highest = -0.5, .third = "tall", .seed = 4};

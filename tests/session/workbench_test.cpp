@@ -1,4 +1,3 @@
-#include "core/compare/sweep.h"
 #include "core/desktop/session/analysis.h"
 #include "core/desktop/session/edits.h"
 #include "core/desktop/session/session.h"
@@ -25,7 +24,7 @@ private slots:
         QVERIFY(!bench().frame().unsaved);
         bench().play();
         const Frame frame = settle();
-        QVERIFY(!frame.playing && frame.unsaved && frame.history->last()->step == 30);
+        QVERIFY(!frame.playing && !frame.unsaved && frame.history->last()->step == 30);
         QCOMPARE(frame.main.snapshot->step, frame.bestStep);
         QCOMPARE(frame.main.evaluation->scores.classes().auc,
                  bench().run().test(frame.main.snapshot->context).classes().auc);
@@ -75,14 +74,15 @@ private slots:
         QCOMPARE(bench().frame().bestStep, 1);
     }
 
-    void theTimeLeftIsWithinTheLimit()
+    void aRunAgainstTheClockPromisesNoEnd()
     {
         bench().open({{.steps = maxSteps, .patience = 0, .minutes = 1}, {example("moons")}});
         bench().setSpeed(0.01); // Far more time then passes than the steps take.
         bench().play();
         while (bench().shown()->step < 1)
             bench().work();
-        QVERIFY(bench().frame().secondsLeft > 0 && bench().frame().secondsLeft <= 60);
+        QVERIFY(!bench().frame().isEndKnown && bench().frame().secondsLeft < 0);
+        QCOMPARE_LE(bench().frame().finalStep, 128);
     }
 
     void aClassCannotLoseItsLastPoint()
@@ -106,7 +106,7 @@ private slots:
         const std::shared_ptr<const RunInfo> info = bench().frame().info;
         const Context context = bench().shown()->context;
         const Eigen::Vector2f place(0.3F, -0.2F);
-        bench().setView({info->data, info->overview->firstPlane, {}, true, true, place, 5, Baseline::RandomRows, {}});
+        bench().setView({info->data, info->overview->firstPlane, {}, true, place, 5, Baseline::RandomRows, {}});
         const Frame frame = settle();
         const Matrix expected = mini().model.prepare(context).answers(Matrix{{0.3F, -0.2F}}).probabilities();
         QVERIFY(frame.probe->answers.probabilities() == expected && frame.probe->reliance.size() == 16);
@@ -115,27 +115,18 @@ private slots:
         QCOMPARE(frame.point->nearest[0].distance, 0.0F);
         QCOMPARE(frame.point->lossWithout,
                  mini().model.score(withPointRemoved(*frame.main.snapshot, 5).context, info->data->validation).loss());
-        QCOMPARE(frame.baseline.evaluation->scores.loss(), frame.main.evaluation->randomScores.loss());
+        QCOMPARE(frame.baseline.evaluation->scores.loss(),
+                 bench().run().test(bench().run().randomRowsFor(context)).loss());
     }
 
     void showsTheSamePointsUnderAnotherModel()
     {
         const std::shared_ptr<const RunInfo> info = bench().frame().info;
         const std::string other = sourcePath("tests/parity/fixtures/v2.ckpt");
-        bench().setView({info->data, info->overview->firstPlane, {}, true, false, {}, -1, Baseline::OtherModel, other});
+        bench().setView({info->data, info->overview->firstPlane, {}, true, {}, -1, Baseline::OtherModel, other});
         const Frame frame = settle();
         QCOMPARE(frame.baseline.evaluation->scores.loss(),
                  loadModel(other, Device::cpu()).score(frame.main.snapshot->context, info->data->test).loss());
-    }
-
-    void aSweepFindsThatTwoPointsAreTooFewForXor()
-    {
-        std::vector<SweepResult> results;
-        sweep(runOf(example("xor"), mini(), {}), {{2, 12}, 2, 40},
-              [&](const SweepResult& result) { results.push_back(result); });
-        QCOMPARE(results.size(), 4U);
-        QCOMPARE(fewestPoints(summarise(results, &SweepResult::distilled, metricsOf(Task::Classification)[2]), 0.005),
-                 12);
     }
 
     void aWeightFileThatIsRewrittenCountsFromTheNextRunOn()
@@ -220,21 +211,30 @@ private slots:
         QCOMPARE(arrived.size(), 3U);
     }
 
-    void aSweepChoosesWithoutTheTestRows()
+    void otherSizesJoinTheShelfAndTheOpenRunStays()
     {
-        const auto table = example("xor");
-        Table spoilt = *table;
-        std::vector<double> cells = *table->columns[0].numbers;
-        for (const int row : splitRows(*table, 0).test)
-            cells[row] = -cells[row];
-        spoilt.columns[0].numbers = std::make_shared<const std::vector<double>>(cells);
-        std::vector<SweepResult> results;
-        for (const auto& version : {table, std::make_shared<const Table>(spoilt)})
-            sweep(runOf(version, mini(), {}), {{12}, 1, 20},
-                  [&](const SweepResult& result) { results.push_back(result); });
-        QCOMPARE(results[0].distilled.loss(), results[1].distilled.loss());
-        QCOMPARE(results[0].random.loss(), results[1].random.loss());
-        QVERIFY(results[0].tested.classes().auc > 0.9 && results[1].tested.classes().auc < 0.1);
+        bench().open({{.points = 12, .steps = 40, .allRows = false, .minGroup = 1}, {example("xor")}});
+        bench().tryRuns(requestsOfOtherSizes(bench().run()));
+        const Frame frame = settle();
+        QCOMPARE(frame.main.snapshot->context.size(), 12);
+        std::map<int, double> accuracies;
+        for (const ShelvedRun& run : frame.shelf->runs) {
+            QVERIFY(run.findings->data == frame.info->data);
+            accuracies[run.findings->points().size()] = run.scores.classes().accuracy;
+        }
+        QCOMPARE(accuracies.size(), 5U);
+        QVERIFY(accuracies.at(2) < 0.8 && accuracies.at(12) > 0.9);
+    }
+
+    void anEditedRunOnTheShelfIsNotForgotten()
+    {
+        bench().commit(bench().run().data(), withPinToggled(*bench().shown(), 3));
+        Opening other = bench().opening();
+        other.request.seed = 1;
+        bench().open(other);
+        QVERIFY(!bench().frame().unsaved);
+        bench().openShelved(bench().frame().unsavedShelvedRun);
+        QVERIFY(bench().frame().unsaved && bench().shown()->pinned[3]);
     }
 
     void undoBringsBackWhereThatRunWasSaved()
@@ -255,8 +255,11 @@ private:
 
     Frame settle()
     {
-        while (std::isfinite(bench().work()))
-            continue;
+        double wait = 0;
+        while (std::isfinite(wait)) {
+            QTest::qSleep(static_cast<int>(1000 * wait));
+            wait = bench().work();
+        }
         return bench().frame();
     }
 

@@ -41,11 +41,12 @@ private slots:
                     "@attribute grade{1,2, 3}\r\n@attribute region {NA,'it\\'s, here',na}\r\n"
                     "@attribute seen date \"yyyyMMdd\"\r\n@attribute kind {b,a}\r\n@data\r\n"
                     "1.5,1,NA,20240229,a\r\n% Skipped\r\n?, 3 ,'it\\'s, here',?,b, {2}\r\n-2,2,na,19991231,a");
-        COMPARE_TEXT(csvText(table), "leaf size,grade,region,seen,kind\n1.5,1,NA,2024-02-29,a\n,3,\"it's, here\",,b\n"
-                                     "-2,2,na,1999-12-31,a\n");
-        COMPARE_TEXT(rolesOf(table), "nccnl");
+        COMPARE_TEXT(csvText(table),
+                     "leaf size,grade,region,seen,kind,sample_weight\n1.5,1,NA,2024-02-29,a,1\n,3,\"it's, here\",,b,2\n"
+                     "-2,2,na,1999-12-31,a,1\n");
+        COMPARE_TEXT(rolesOf(table), "nccnli");
         QCOMPARE(table.columns[2].missing, 0);
-        VERIFY_MENTIONS(joined(table.notes), "weights are not used");
+        VERIFY_MENTIONS(joined(table.notes), "how much each row counts");
     }
 
     void sparseArffLeavesOutZerosAndFirstValues()
@@ -92,6 +93,14 @@ private slots:
         }
         QCOMPARE(tableOf("a\tb\tc\td\nc\tc\tc\td\n\t\t\t\n" + rows).rows, 3);
         QCOMPARE(tableOf("cap\tgill\nc\tn\nw\tc\nc\tn\n").rows, 3); // Codes, not declarations.
+    }
+
+    void thousandsThatAreTypedWithPointsAmongHundredsAreWhole()
+    {
+        std::string rows = rowOf(textCell("rent") + textCell("class"));
+        rows += rowOf(numberCell("995") + textCell("a")) + rowOf(textCell("1.005") + textCell("b"));
+        rows += rowOf(numberCell("870") + textCell("a")) + rowOf(textCell("2.310") + textCell("b"));
+        QCOMPARE(tableOf(workbookOf({{"Rents", rows}})).columns[0].numbers->at(1), 1005);
     }
 
     void aWorkbookShowsWhatItsFormatsMean()
@@ -166,6 +175,18 @@ private slots:
         COMPARE_TEXT(openSource({path}, {.keepsWrittenCells = true})->readBatch(9).columns[0].written[0],
                      "9007199254740993");
         VERIFY_MENTIONS(refusal([&] { tableOf(readFile(path, 1 << 20).substr(0, 900)); }), "cannot be read as Parquet");
+    }
+
+    void aLongTextInManyRowsOfParquetIsRefused()
+    {
+        if (!hasParquet())
+            QSKIP("This build has no Arrow.");
+        const Scratch scratch;
+        TableWriter writer(scratch.path("t.parquet"), {{"text"}, {"class"}});
+        for (int row = 0; row < 800; ++row)
+            writer.add({std::string(100'000, 'a'), "b"});
+        writer.commit();
+        VERIFY_MENTIONS(refusal([&] { readSheet({scratch.path("t.parquet")}); }), "past the limit of 64 MiB");
     }
 
     void whatIsWrittenReadsBackTheSame()

@@ -1,7 +1,7 @@
 #include "core/base/random.h"
 #include "core/data/encoding/queries.h"
 #include "core/data/writing/csv_writer.h"
-#include "core/pipeline/export/side_file.h"
+#include "core/serving/export/side_file.h"
 #include "tests/support/testing.h"
 
 namespace icd::test {

@@ -5,9 +5,9 @@
 #include "core/data/examples/examples.h"
 #include "core/desktop/session/analysis.h"
 #include "core/distill/speed.h"
-#include "core/nn/fused/path.h"
 #include "core/nn/tensors/allocation.h"
 #include "core/pipeline/pipeline.h"
+#include "core/simd/path.h"
 #include "tests/timing/product_peak.h"
 
 #include <iostream>

@@ -1,4 +1,4 @@
-// icd-window-benchmark launch|frames|drag|stalls|million|memory|share [WEIGHTS]|explain TABLE POINTS [LABEL]:
+// icd-window-benchmark launch|frames|drag|stalls|million|memory|share [WEIGHTS]|findings TABLE REPORT:
 // measures the real window, on the real display.
 
 #include "core/base/metrics/statistics.h"
@@ -173,37 +173,44 @@ void measureShare(const std::string& weights)
               << " s\n";
 }
 
-/// After a short run on a table: the default map's agreement, the wait for a row's explanation, and the longest event
-/// while every view is visited with a selection.
-void measureExplaining(TimedApplication& application, const std::vector<std::string>& words)
+/// From the drop of a table to its findings and its report, and then through every view.
+void measureFindings(TimedApplication& application, const std::vector<std::string>& words)
 {
     Driver user("moons", {}, {}, 0);
     user.window().resize(1366, 768);
-    ReadOptions reading;
-    if (words.size() > 2)
-        reading.columns.label = words[2];
-    user.controller().open({{.source = words.at(0), .reading = reading, .points = std::stoi(words.at(1)), .steps = 100},
-                            {std::make_shared<const Table>(readTable({words.at(0)}, reading))},
-                            Origin::Example});
     user.rest();
-    application.longestEvent = 0;
-    playToTheEnd(user);
-    user.rest();
-    const DecisionMap map = *user.frame().main.map;
-    std::cout << user.find<QComboBox>("Projection").currentText().toStdString() << ": the map agrees at "
-              << map.agreeingRows << " of " << map.checkedRows << " test rows\n";
-    std::vector<double> waits;
-    for (int row = 0; row < 21; ++row) {
+    const auto report = [&](const std::string& stage, const std::function<void()>& action) {
+        application.longestEvent = 0;
         const Stopwatch watch;
-        user.controller().selectRows({row});
-        spinUntil([&] { return user.stage().scene().explanation && user.stage().scene().explanation->row == row; });
-        waits.push_back(1000 * watch.seconds());
+        action();
+        std::cout << fmt::format("{}: {:.2f} s, longest event {:.0f} ms\n", stage, watch.seconds(),
+                                 1000 * application.longestEvent);
+    };
+    report("findings", [&] {
+        user.drop(words.at(0));
+        spinUntil([&] {
+            return user.frame().phase == Phase::Finished && user.frame().findingsAreFresh &&
+                   user.find<QWidget>("Effect 1").isVisible();
+        });
+    });
+    user.rest();
+    report("report", [&] {
+        user.window().exporter().saveReport(QString::fromStdString(words.at(1)));
+        spinUntil([&] { return user.message().starts_with("Saved"); });
+    });
+    for (const bool isSelected : {false, true}) {
+        user.controller().selectRows(isSelected ? user.frame().findings->ranked[0].binning.rowsIn(0)
+                                                : std::vector<int>());
+        for (int view = 0; view < 6; ++view)
+            report(fmt::format("view {}{}", (view + 1) % 6 + 1, isSelected ? " with a selection" : ""),
+                   [&] { user.press(Qt::Key_V); });
     }
-    user.controller().selectRows(user.stage().rowsWithin(QRectF(user.stage().rect())));
-    for (int view = 0; view < 5; ++view)
-        user.press(Qt::Key_V);
-    std::cout << "a row is explained after " << median(waits) << " ms, and " << std::ranges::max(waits)
-              << " at worst; longest event " << 1000 * application.longestEvent << " ms\n";
+    report("21 explanations", [&] {
+        for (int row = 0; row < 21; ++row) {
+            user.controller().selectRows({row});
+            spinUntil([&] { return user.frame().explanation && user.frame().explanation->row == row; });
+        }
+    });
 }
 
 } // namespace
@@ -222,14 +229,14 @@ int main(int argc, char** argv)
         {"million", [&] { measureFrames(application, "double-moons", 1'000'000); }},
         {"drag", [&] { measureDrag(application); }},
         {"stalls", [&] { measureStalls(application); }},
-        {"explain", [&] { measureExplaining(application, {argv + 2, argv + argc}); }},
+        {"findings", [&] { measureFindings(application, {argv + 2, argv + argc}); }},
         {"memory", measureMemory},
         {"share", [&] { measureShare(argc > 2 ? argv[2] : automaticModel); }}};
     try {
         benchmarks.at(argc > 1 ? argv[1] : "")();
         return 0;
     } catch (const std::exception& error) {
-        std::cerr << "Name one of launch, frames, million, drag, stalls, memory, share or explain. " << error.what()
+        std::cerr << "Name one of launch, frames, million, drag, stalls, memory, share or findings. " << error.what()
                   << '\n';
         return 2;
     }

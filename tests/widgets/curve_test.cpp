@@ -1,8 +1,6 @@
 #include "core/data/examples/painting.h"
 #include "tests/widgets/driver.h"
 
-#include <QTabWidget>
-
 namespace icd::test {
 
 /// A numeric label in the window.
@@ -13,7 +11,7 @@ private slots:
     void theCurveFollowsAPointThatIsDraggedBothWays()
     {
         Driver user("sine");
-        QVERIFY(user.find<QLabel>("Distilled R²").isVisible() && !user.find<QLabel>("Distilled AUC").isVisible());
+        COMPARE_TEXT(user.text("Score"), decimalText(user.frame().main.evaluation->scores.numbers().r2, 2));
         const Context before = user.points();
         const Matrix curve = user.frame().main.map->curve;
         QVERIFY((curve.col(LowerEnd).array() < curve.col(UpperEnd).array()).all());
@@ -49,11 +47,7 @@ private slots:
     void aRowIsExplainedFromThePlotOfErrors()
     {
         Driver user("rents", {.points = 20, .steps = 10});
-        user.press(Qt::Key_D);
-        auto* tabs = user.window().findChild<QTabWidget*>();
-        tabs->setCurrentIndex(4);
-        QCOMPARE(tabs->tabText(4), "Errors");
-        user.rest();
+        user.showView("Errors");
         auto& plot = dynamic_cast<QCustomPlot&>(user.find<QWidget>("Residuals"));
         const Evaluation found = *user.frame().main.evaluation;
         QCOMPARE(plot.graph(0)->dataCount() + plot.graph(1)->dataCount(), found.rows);
@@ -72,9 +66,7 @@ private slots:
         for (int row = 0; row < 200; ++row)
             csv += fmt::format("{},{}\n", row % 17 / 2.0, row % 17 + row / 400.0);
         Driver user;
-        user.drop(scratch.write("prices.csv", csv));
-        user.acceptImport();
-        user.rest();
+        user.open(scratch.write("prices.csv", csv), {.steps = 1});
         QVERIFY(user.frame().info->data->table->isRegression());
     }
 
@@ -85,7 +77,8 @@ private slots:
         for (int row = 0; row < 200; ++row)
             csv += fmt::format("{},{}\n", row % 5 + row / 400.0, row % 5);
         Driver user;
-        user.drop(scratch.write("grades.csv", csv));
+        user.open(scratch.write("grades.csv", csv), {.steps = 1});
+        user.window().document().showColumns();
         Driver::waitFor([&] { return user.window().findChild<QComboBox*>("Task") != nullptr; });
         user.choose("Task", 2);
         user.acceptImport();

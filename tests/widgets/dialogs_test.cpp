@@ -62,6 +62,7 @@ private slots:
         roles.selectRow(1);
         user.click("Categorical");
         QTRY_COMPARE_WITH_TIMEOUT(roles.model()->index(1, 1).data().toString(), "categorical", hangMilliseconds);
+        user.window().document().overrule({}, {.steps = 1});
         user.acceptImport();
         user.rest();
         QVERIFY(user.frame().info->data->encoding.features[1].isCategorical());
@@ -83,6 +84,7 @@ private slots:
         user.click("Skip misfit rows");
         Driver::waitFor([&] { return user.find<QAbstractButton>("Cut the label into quartiles").isVisible(); });
         user.click("Cut the label into quartiles");
+        user.window().document().overrule({}, {.steps = 1});
         user.acceptImport();
         user.rest();
         QCOMPARE(user.frame().info->data->table->classSizes(), (std::vector{10, 10, 10, 10}));
@@ -121,20 +123,6 @@ private slots:
         QVERIFY(user.frame().unsaved);
     }
 
-    void aSweepPlotsEachSizeAndLeavesTheRunAlone()
-    {
-        Driver user("xor");
-        const SnapshotPtr before = user.frame().main.snapshot;
-        user.press(Qt::Key_W);
-        user.find<QSpinBox>("Most points").setValue(8);
-        user.find<QSpinBox>("Seeds").setValue(2);
-        user.find<QSpinBox>("Steps").setValue(10);
-        user.clickAndRest("Start");
-        VERIFY_MENTIONS(user.find<QLabel>("Verdict").text().toStdString(), "points come within");
-        QCOMPARE(user.find<QCustomPlot>("Sweep").graph(0)->dataCount(), 3);
-        QVERIFY(user.frame().main.snapshot == before);
-    }
-
     void eachTableGetsItsOwnModelUntilOneIsChosen()
     {
         const Scratch scratch;
@@ -154,9 +142,7 @@ private slots:
         COMPARE_TEXT(user.frame().info->modelName, "mini");
         user.click("Close");
 
-        user.drop(scratch.write("letters.csv", lettersCsv(2)));
-        user.acceptImport();
-        user.rest();
+        user.open(scratch.write("letters.csv", lettersCsv(2)), {.steps = 1});
         COMPARE_TEXT(user.frame().info->modelName, "kernel");
         QCOMPARE_GT(std::ranges::max(user.frame().main.map->winner), 20);
     }

@@ -3,6 +3,8 @@
 #include "tests/support/testing.h"
 #include "widgets/stage/stage_plot.h"
 #include "widgets/window/main_window.h"
+#include <QLineEdit>
+#include <QTabBar>
 
 namespace icd::test {
 
@@ -74,6 +76,8 @@ public:
             rest();
     }
 
+    void choose(const QString& name, const QString& entry) { choose(name, find<QComboBox>(name).findText(entry)); }
+
     void choose(const QString& name, int index)
     {
         auto& box = find<QComboBox>(name);
@@ -116,6 +120,86 @@ public:
         QApplication::sendEvent(&m_window, &dropped);
     }
 
+    /// Drops a table, and waits until it has run by itself.
+    void open(const std::string& path, const Request& options = {.points = 12, .steps = 20})
+    {
+        m_window.document().overrule({}, options);
+        const std::shared_ptr<const Table> before = frame().info->data->table;
+        drop(path);
+        waitFor([&] { return frame().info->data->table != before && frame().phase == Phase::Finished; });
+        rest();
+    }
+
+    void showView(const QString& title)
+    {
+        find<QAction>("Details").setChecked(true);
+        auto& tabs = find<QTabBar>("Views");
+        for (int tab = 0; tab < tabs.count(); ++tab) {
+            if (tabs.tabText(tab) == title)
+                QTest::mouseClick(&tabs, Qt::LeftButton, {}, tabs.tabRect(tab).center());
+        }
+        rest();
+    }
+
+    QModelIndex item(const QString& name, int row, int column = 0)
+    {
+        return find<QAbstractItemView>(name).model()->index(row, column);
+    }
+    QString itemText(const QString& name, int row, int column = 0) { return item(name, row, column).data().toString(); }
+
+    /// The first line that has `text` in that column.
+    int lineOf(const QString& name, const QString& text, int column = 0)
+    {
+        for (int row = 0; item(name, row).isValid(); ++row) {
+            if (itemText(name, row, column) == text)
+                return row;
+        }
+        throw Hang(fmt::format("{} has no {}", name.toStdString(), text.toStdString()));
+    }
+
+    int columnOf(const QString& name, const QString& heading)
+    {
+        const QAbstractItemModel& model = *find<QAbstractItemView>(name).model();
+        for (int column = 0; column < model.columnCount(); ++column) {
+            if (model.headerData(column, Qt::Horizontal) == heading)
+                return column;
+        }
+        throw Hang(fmt::format("{} has no column {}", name.toStdString(), heading.toStdString()));
+    }
+
+    void clickItem(const QString& name, int row, int column = 0)
+    {
+        auto& view = find<QAbstractItemView>(name);
+        view.scrollTo(item(name, row, column));
+        QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, view.visualRect(item(name, row, column)).center());
+        rest();
+    }
+
+    void typeInto(const QString& name, int row, int column, const QString& text)
+    {
+        clickItem(name, row, column);
+        auto& view = find<QAbstractItemView>(name);
+        if (!view.isPersistentEditorOpen(item(name, row, column)))
+            view.edit(item(name, row, column));
+        auto* field = view.findChild<QLineEdit*>();
+        field->selectAll();
+        QTest::keyClicks(field, text);
+        rest();
+    }
+
+    void pressEnterIn(const QString& name)
+    {
+        QTest::keyClick(find<QAbstractItemView>(name).findChild<QLineEdit*>(), Qt::Key_Return);
+        QTest::qWait(20); // The delegate hands the text over in a later event.
+        rest();
+    }
+
+    std::string text(const QString& label) { return find<QLabel>(label).text().toStdString(); }
+    int selectedRows()
+    {
+        return controller().view().selection ? static_cast<int>(controller().view().selection->size()) : 0;
+    }
+
     void acceptImport()
     {
         waitFor([&] { return find<QAbstractButton>("Use this table").isEnabled(); });
@@ -130,7 +214,7 @@ public:
         QTest::qWait(20);
     }
 
-    std::string message() { return find<QLabel>("Message").text().toStdString(); }
+    std::string message() { return text("Message"); }
 
 private:
     MainWindow m_window;

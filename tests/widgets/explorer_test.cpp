@@ -1,40 +1,11 @@
-#include "core/pipeline/export/export.h"
+#include "core/serving/export/export.h"
 #include "tests/widgets/driver.h"
 #include "widgets/stage/stage_header.h"
+#include "widgets/style/table_view.h"
+#include <numeric>
 
 namespace icd::test {
 namespace {
-
-void showView(Driver& user, const QString& title)
-{
-    auto& tabs = user.find<QTabBar>("Views");
-    for (int tab = 0; tab < tabs.count(); ++tab) {
-        if (tabs.tabText(tab) == title)
-            QTest::mouseClick(&tabs, Qt::LeftButton, {}, tabs.tabRect(tab).center());
-    }
-    user.rest();
-}
-
-void clickItem(Driver& user, const QString& name, int row, int column = 0)
-{
-    auto& view = user.find<QAbstractItemView>(name);
-    QTest::mouseClick(view.viewport(), Qt::LeftButton, {}, view.visualRect(view.model()->index(row, column)).center());
-    user.rest();
-}
-
-QString itemText(Driver& user, const QString& name, int row, int column = 0)
-{
-    return user.find<QAbstractItemView>(name).model()->index(row, column).data().toString();
-}
-
-void typeInto(Driver& user, const QString& name, int row, int column, const QString& text)
-{
-    clickItem(user, name, row, column);
-    auto* field = user.find<QAbstractItemView>(name).findChild<QLineEdit*>();
-    field->selectAll();
-    QTest::keyClicks(field, text);
-    user.rest();
-}
 
 QPoint pixelOfRow(Driver& user, int row)
 {
@@ -73,7 +44,7 @@ private slots:
         VERIFY_MENTIONS(user.find<QLabel>("Row's prediction").text().toStdString(),
                         decimalText(100 * own.maxCoeff(), 1));
         QCOMPARE(user.find<QTableView>("Effects").model()->rowCount(), 9);
-        user.clickAndRest("Leans on 1");
+        user.clickItem("Votes", 0);
         QCOMPARE(user.controller().view().selected, largestOf(user.frame().explanation->reliance, 1)[0]);
         user.press(Qt::Key_8);
         VERIFY_MENTIONS(mapNote(user.stage().scene()).toStdString(), "A slice");
@@ -85,10 +56,10 @@ private slots:
         user.controller().selectRows({0});
         user.rest();
         int line = 0;
-        while (itemText(user, "Effects", line) != "weight_g")
+        while (user.itemText("Effects", line) != "weight_g")
             ++line;
         user.find<QTableView>("Effects").scrollTo(user.find<QTableView>("Effects").model()->index(line, 1));
-        typeInto(user, "Effects", line, 1, "250");
+        user.typeInto("Effects", line, 1, "250");
         const Dataset& data = *user.frame().info->data;
         Matrix changed = data.training.features.row(0);
         changed(0, 0) = data.encoding.features[0].encode(250);
@@ -112,66 +83,55 @@ private slots:
         QTest::mouseRelease(&user.stage(), Qt::LeftButton, Qt::ShiftModifier, area.bottomRight());
         user.rest();
         QVERIFY(selected() > 40 && selected() < 330 && user.stage().grab().toImage() != before);
-        showView(user, "Points");
-        int counted = 0;
-        for (const PointCard& card : *user.frame().cards)
-            counted += card.summary.askedRows;
-        QCOMPARE(counted, selected());
+        const std::vector<int>& ofPoints = user.frame().focus->selectedOfPoint;
+        QCOMPARE(std::reduce(ofPoints.begin(), ofPoints.end()),
+                 std::ranges::count_if(*user.controller().view().selection,
+                                       [&](int row) { return row < user.frame().info->data->training.size(); }));
 
-        showView(user, "Decisions");
-        clickItem(user, "Confusion matrix", 1, 2);
-        const int hits = user.frame().main.evaluation->confusion(1, 1);
-        QCOMPARE(selected(), hits);
-        QCOMPARE(itemText(user, "Confusion matrix", 1, 2), QString("%1 of %1").arg(hits));
-        showView(user, "Rows");
+        user.showView("Decisions");
+        user.clickItem("Confusion matrix", 1, 2);
+        const auto hits = selected();
+        QCOMPARE(user.itemText("Confusion matrix", 1, 2), QString("%1 of %1").arg(hits));
+        user.showView("Rows");
         QCOMPARE(user.find<QTableView>("Real rows").model()->rowCount(), hits);
-        QCOMPARE(itemText(user, "Real rows", 0, 2), "premium");
-
-        showView(user, "Distributions");
-        clickItem(user, "Distributions", 0);
-        const Matrix weights =
-            RealRows(*user.frame().info->data).pick(*user.controller().view().selection).features.col(0);
-        QVERIFY(weights.size() > 5 && weights.maxCoeff() - weights.minCoeff() < 0.4F);
+        QCOMPARE(user.itemText("Real rows", 0, 2), "premium");
     }
 
-    void mistakesAreListedBesideTheColumnsThatMatter()
+    void mistakesAreListedAndExplained()
     {
         Driver user("orchard", {.points = 30, .steps = 40});
         user.clickAndRest("Play or pause");
-        showView(user, "Rows");
-        const Eigen::MatrixXi confusion = user.frame().main.evaluation->confusion;
-        QCOMPARE(user.find<QTableView>("Real rows").model()->rowCount(), confusion.sum() - confusion.trace());
-        QVERIFY(itemText(user, "Importance", 0) != "altitude_m" && itemText(user, "Importance", 1) != "altitude_m");
-        clickItem(user, "Real rows", 0);
-        VERIFY_MENTIONS(user.find<QLabel>("Row's prediction").text().toStdString(), "a mistake");
-        user.find<QSpinBox>("Go to row").setValue(77);
+        user.showView("Rows");
+        user.choose("Rows to list", "Mistakes");
         user.rest();
-        QCOMPARE(RealRows(*user.frame().info->data).number(user.frame().explanation->row), 77);
+        const Eigen::MatrixXi confusion = user.frame().findings->result.confusion;
+        QCOMPARE(user.find<QTableView>("Real rows").model()->rowCount(), confusion.sum() - confusion.trace());
+        user.clickItem("Real rows", 0);
+        VERIFY_MENTIONS(user.text("Row's prediction"), "a mistake");
+        user.press(Qt::Key_M);
+        QCOMPARE(user.controller().view().row, user.frame().weaknesses->mistakes[1]);
     }
 
-    void cardsFollowTheTimelineAndShowPictures()
+    void thePointsFollowTheTimelineAndShowPictures()
     {
         Driver user("signs", {.points = 8, .steps = 10}, {.rows = 200});
-        showView(user, "Points");
-        QCOMPARE(user.find<QSpinBox>("Picture width").value(), 8);
-        const Dataset& data = *user.frame().info->data;
+        user.showView("Findings");
+        QCOMPARE(user.controller().pictureWidth(), 8);
+        QVERIFY(user.item("Points and groups", 0).data(Qt::DecorationRole).isValid());
         int standing = 0;
-        for (const PointCard& card : *user.frame().cards)
-            standing += card.summary.rows;
-        QCOMPARE(standing, data.training.size());
-        clickItem(user, "Point cards", 0);
-        const int point = user.controller().view().selected;
-        QCOMPARE(user.frame().cards->at(point).need.value(),
-                 user.frame().point->lossWithout - user.frame().point->loss);
-        QCOMPARE_GT(user.frame().cards->at(point).nearest[0].distance, 0.0F); // It is nobody's row.
+        for (int line = 0; line < 8; ++line)
+            standing += user.itemText("Points and groups", line, 1).toInt();
+        QCOMPARE(standing, user.frame().info->data->training.size());
 
-        const auto picture = [&] { return user.find<QListView>("Point cards").viewport()->grab().toImage(); };
-        const QImage start = picture();
-        user.clickAndRest("Play or pause");
-        QVERIFY(picture() != start);
+        const auto cells = [&] { return dynamic_cast<TableView&>(user.find<QTableView>("Points and groups")).text(); };
+        const QString start = cells();
+        user.controller().togglePlay();
+        user.rest();
+        QVERIFY(cells() != start);
         user.controller().seek(0);
         user.rest();
-        QCOMPARE(picture(), start);
+
+        QVERIFY(user.frame().findings->points() == asExported(user.points(), user.frame().info->data->encoding));
     }
 
     void theLegendIsolatesAClass()
@@ -191,10 +151,14 @@ private slots:
     {
         const Scratch scratch;
         Driver user("orchard", {.points = 12});
-        showView(user, "Decisions");
-        const Eigen::MatrixXi before = user.frame().main.evaluation->confusion;
-        typeInto(user, "Costs", 1, 3, "50");
-        const Eigen::MatrixXi after = user.frame().main.evaluation->confusion;
+        user.showView("Decisions");
+        const auto confusionNow = [&] {
+            return Eigen::MatrixXi(Eigen::MatrixXi::NullaryExpr(
+                3, 3, [&](int row, int column) { return user.itemText("Confusion matrix", row, column + 1).toInt(); }));
+        };
+        const Eigen::MatrixXi before = confusionNow();
+        user.typeInto("Costs", 1, 3, "50");
+        const Eigen::MatrixXi after = confusionNow();
         QCOMPARE_LT(after.col(2).sum(), before.col(2).sum());
         VERIFY_MENTIONS(user.find<QLabel>("Total cost").text().toStdString(),
                         fmt::format("Total cost {} on", after.sum() - after.trace() + 49 * after(1, 2)));
@@ -206,7 +170,7 @@ private slots:
         const Decision kept = readExport(scratch.path("a.csv")).decision;
         QVERIFY(kept.thresholdClass == 0 && kept.threshold == 0.1 && kept.costs(1, 2) == 50);
         user.clickAndRest("Likeliest class");
-        QVERIFY(user.frame().main.evaluation->confusion == before);
+        QVERIFY(confusionNow() == before);
     }
 
     void aPointIsShownBesideAllThreeNeighbours()
@@ -217,16 +181,14 @@ private slots:
         QVERIFY(table.viewport()->rect().contains(table.visualRect(table.model()->index(5, 4))));
     }
 
-    void theCurvesHaveAKeyAndTheScoresTheirIntervals()
+    void aPerfectScoreStillHasAnInterval()
     {
         Driver user("moons", {}, {.rows = 340, .noise = 0});
         user.click("More");
         user.click("Start from random rows"); // Off: from centres, the score is perfect at once.
         user.clickAndRest("Start again");
-        user.press(Qt::Key_D);
-        QCOMPARE(user.find<QCustomPlot>("Curves").legend->itemCount(), 4);
-        QCOMPARE(user.find<QLabel>("Distilled Accuracy").text(), "1.00");
-        QCOMPARE(user.find<QLabel>("Interval of Accuracy").text(), "0.90–1.00");
+        COMPARE_TEXT(user.text("Score"), "1.00");
+        COMPARE_TEXT(user.text("Score's interval"), "95%: 0.90 to 1.00");
     }
 
     void everyCategoryHasItsNameOnTheAxis()
@@ -237,9 +199,8 @@ private slots:
             text += fmt::format("town {},{},{}{}", static_cast<char>('a' + row % 20), row % 7, row % 11,
                                 row % 3 == 0 ? ",a\n" : ",b\n");
         Driver user("moons", {.points = 8});
-        user.drop(scratch.write("towns.csv", text));
-        user.acceptImport();
-        user.rest();
+        user.open(scratch.write("towns.csv", text));
+        user.showView("Stage");
         user.choose("Horizontal axis", 0);
         user.rest();
         QCOMPARE(user.stage().xAxis->tickVectorLabels().size(), 20);

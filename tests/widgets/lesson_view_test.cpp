@@ -244,12 +244,14 @@ private slots:
     void aClickChoosesTheQuery()
     {
         Student student;
-        student.goTo(2, 1);
+        student.goTo(2, 2);
         StagePlot& stage = student.stage("Lesson stage");
         QTest::mouseClick(&stage, Qt::LeftButton, {}, stage.toPixels().map(QPointF(1, -1)).toPoint());
         student.settle();
         const Sketch first = *stage.scene().sketch;
         QCOMPARE(first.lines.size(), 16);
+        QCOMPARE_LT(std::abs(stage.toPixels().m11() / stage.toPixels().m22() + 1), 0.02); // What looks nearest is.
+
         QCOMPARE_LT((first.lines[0].from - Eigen::Vector2f(1, -1)).norm(), 0.02F);
         QVERIFY(stage.scene().numbersPoints && student.player().slide()->charts[0].categories.size() == 16);
         student.find<QSlider>("Layer").setValue(2);

@@ -29,10 +29,10 @@ bool canBeWorked(const QWidget* widget)
 {
     if (const auto* button = qobject_cast<const QAbstractButton*>(widget))
         return !startsDownload(button->text() + button->objectName());
-    return std::ranges::any_of(
-               std::array{"QComboBox", "QSlider", "QAbstractSpinBox", "QTabBar", "QAbstractItemView", "QCustomPlot"},
-               [&](const char* kind) { return widget->inherits(kind); }) ||
-           widget->objectName() == "Canvas";
+    return std::ranges::any_of(std::array{"QComboBox", "QSlider", "QAbstractSpinBox", "QTabBar", "QAbstractItemView",
+                                          "QCustomPlot", "QLineEdit"},
+                               [&](const char* kind) { return widget->inherits(kind); }) ||
+           widget->objectName() == "Canvas" || widget->objectName().startsWith("Effect ");
 }
 
 constexpr std::array deedNames{"reopen", "answer", "dialog", "trigger", "explore", "work",
@@ -81,7 +81,7 @@ Monkey::Deed Monkey::chooseDeed()
         return Deed::Reopen;
     if (const QWidget* dialog = QApplication::activeModalWidget())
         return dialog->inherits("QMessageBox") || dialog->inherits("QFileDialog") ? Deed::Answer : Deed::WorkDialog;
-    constexpr std::array limits{330, 360, 700, 940, 965, 980, 990}; // Of the deeds from Trigger on.
+    constexpr std::array limits{330, 380, 720, 940, 965, 980, 990}; // Of the deeds from Trigger on.
     return static_cast<Deed>(static_cast<int>(Deed::Trigger) +
                              (std::ranges::upper_bound(limits, roll) - limits.begin()));
 }
@@ -171,12 +171,15 @@ void Monkey::openWindow()
     connect(&user.window().document().loading(), &BackgroundJob::failed, this, noteFailure);
     connect(&user.window().exporter(), &Exporter::failed, this, noteFailure);
     connect(&user.window().exporter(), &Exporter::finished, this, [this] { ++m_tally["exported"]; });
-    connect(&user.window().document(), &Document::ownDataOpened, this, [this] { ++m_tally["opened a file"]; });
+    connect(&user.window().document(), &Document::tableOpened, this, [this] { ++m_tally["opened a file"]; });
     connect(&user.controller(), &RunController::frameChanged, this, [this, &user] {
         m_tally["saw it play"] += user.frame().playing ? 1 : 0;
         m_tally["saw an edit"] += user.frame().main.snapshot && user.frame().main.snapshot->edited ? 1 : 0;
         m_tally["saw an explanation"] += user.frame().explanation ? 1 : 0;
-        m_tally["saw cards"] += user.frame().cards ? 1 : 0;
+        m_tally["saw findings"] += user.frame().findings ? 1 : 0;
+        m_tally["saw a slice"] += user.frame().focus && user.frame().focus->selection ? 1 : 0;
+        m_tally["saw listed rows"] += user.frame().rowList ? 1 : 0;
+        m_tally["saw a comparison"] += user.frame().shelf && user.frame().shelf->comparison ? 1 : 0;
         m_tally["saw a decision"] += user.frame().decision.isPlain() ? 0 : 1;
         m_tally["saw an undo"] += user.frame().canRedo ? 1 : 0;
     });
@@ -205,10 +208,10 @@ void Monkey::explore()
     if (!views.isVisible() || !m_user->frame().info)
         return;
     views.setCurrentIndex(m_random.below(views.count()));
-    m_user->controller().selectRows({0});
+    m_user->controller().selectRows(indices(anyOf(std::array{1, 40})));
     if (auto& threshold = m_user->find<QCheckBox>("Threshold for"); threshold.isVisible())
         threshold.click();
-    QTest::qWait(20);
+    QTest::qWait(250); // The views follow five times a second.
 }
 
 void Monkey::workControl()
@@ -237,6 +240,10 @@ void Monkey::workControl()
                          m_random.below(std::min(mostTyped, slider->maximum() - slider->minimum()) + 1));
     } else if (auto* tabs = qobject_cast<QTabBar*>(control)) {
         tabs->setCurrentIndex(m_random.below(tabs->count()));
+    } else if (auto* words = qobject_cast<QLineEdit*>(control)) {
+        words->selectAll();
+        QTest::keyClicks(words, anyOf(std::array{"a", "x > 0", "row = 3 and class != A", "<b>", "="}));
+        QTest::keyClick(words, Qt::Key_Return);
     } else if (auto* field = qobject_cast<QAbstractSpinBox*>(control)) {
         field->selectAll();
         QTest::keyClicks(field, QString::number(m_random.below(mostTyped)));
@@ -244,9 +251,12 @@ void Monkey::workControl()
     } else {
         auto* view = qobject_cast<QAbstractItemView*>(control);
         pointAt(view != nullptr ? *view->viewport() : *control);
+        if (view != nullptr && m_random.chance(0.3))
+            QTest::keyClick(view, Qt::Key_F2);
         if (auto* editor = view != nullptr ? view->findChild<QLineEdit*>() : nullptr) {
             editor->selectAll();
             QTest::keyClicks(editor, anyOf(std::array{"7", "0", "-2.5", "1e30", "x"}));
+            QTest::keyClick(editor, Qt::Key_Return);
         }
     }
 }
@@ -288,6 +298,7 @@ void Monkey::pointAt(QWidget& widget)
 
 void Monkey::openSomething()
 {
+    m_user->window().document().overrule({}, {.steps = 10}); // A table runs by itself, and would keep both cores busy.
     if (m_random.chance(0.5))
         m_user->window().document().openExample(anyOf(examples()).name, {.rows = 200});
     else

@@ -27,10 +27,11 @@ private slots:
         if (!lines.isEmpty())
             return;
         // A short run cannot be sure to get deep, so it is held only to what nearly every stretch of actions does.
-        std::vector kinds{"saw it play", "saw an edit", "chose a model"};
+        std::vector kinds{"saw it play", "saw an edit", "chose a model", "saw findings"};
         if (actions >= 10'000)
-            kinds.insert(kinds.end(), {"opened a file", "saw an undo", "saw an explanation", "saw cards",
-                                       "saw a decision", "exported", "closed the window"});
+            kinds.insert(kinds.end(),
+                         {"opened a file", "saw an undo", "saw an explanation", "saw a slice", "saw listed rows",
+                          "saw a comparison", "saw a decision", "exported", "closed the window"});
         for (const char* kind : kinds)
             QVERIFY2(monkey.tally().contains(kind) && monkey.tally().at(kind) > 0, kind);
     }

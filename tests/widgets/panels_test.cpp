@@ -29,9 +29,9 @@ private slots:
     void baselinesAreScoredAndShownBesideTheStage()
     {
         Driver user("moons");
-        user.clickAndRest("Compare with rivals");
+        user.press(Qt::Key_C);
         auto& table = user.find<QTableView>("Rivals");
-        QCOMPARE(table.model()->rowCount(), 5);
+        QCOMPARE(table.model()->rowCount(), 6); // The points are the last.
         const QModelIndex trees = table.model()->index(2, 0);
         QCOMPARE(trees.data().toString(), "xgboost");
         QCOMPARE_GT(trees.siblingAtColumn(1).data().toDouble(), 0.95);
@@ -39,32 +39,35 @@ private slots:
         user.rest();
         const Scene& baseline = user.stage("Second stage").scene();
         QVERIFY(baseline.pane.snapshot->context.size() == 0 && !baseline.pane.map->boundary.empty());
-        QCOMPARE(scoreText(baseline.pane.evaluation->scores.classes().accuracy),
+        QCOMPARE(scoreText(baseline.pane.evaluation->scores.classes().accuracy, 2),
                  trees.siblingAtColumn(3).data().toString());
-        QVERIFY(baseline.caption.startsWith("Accuracy " + trees.siblingAtColumn(3).data().toString()));
+        QVERIFY(
+            baseline.caption.startsWith("Accuracy " + scoreText(baseline.pane.evaluation->scores.classes().accuracy)));
         QCOMPARE(table.selectionModel()->selectedRows(), QModelIndexList{trees});
         clickCell(table, trees);
         user.rest();
         QVERIFY(!user.frame().baseline.snapshot && !table.selectionModel()->hasSelection());
 
         clickCell(table, trees);
-        user.press(Qt::Key_N, Qt::ControlModifier); // A new split, for which they no longer stand.
+        user.click("More");
+        user.find<QSpinBox>("Shuffle").setValue(1); // A new split, for which they no longer stand.
+        user.clickAndRest("Start again");
         QVERIFY(!table.isVisible() && !user.frame().baseline.snapshot);
         user.controller().setBaseline(Baseline::Learner, "k-means");
         user.rest();
         QCOMPARE(user.frame().baseline.snapshot->context.size(), 16);
-        QCOMPARE(table.model()->rowCount(), 1);
+        QCOMPARE(table.model()->rowCount(), 2);
     }
 
     void everyBaselineCanBeReadInPresenterMode()
     {
         Driver user("moons");
-        user.clickAndRest("Compare with rivals");
+        user.press(Qt::Key_C);
         user.press(Qt::Key_N);
         const auto& table = user.find<QTableView>("Rivals");
         for (const bool isPresenting : {true, false}) {
             user.press(Qt::Key_F5);
-            for (int cell = 0; cell < 5 * 4; ++cell)
+            for (int cell = 0; cell < 6 * 4; ++cell)
                 QVERIFY(showsWhole(table, table.model()->index(cell / 4, cell % 4)));
             QCOMPARE(user.find<QWidget>("Selected point").isVisible(), !isPresenting);
             for (const QHeaderView* header : user.window().findChildren<QHeaderView*>())
@@ -84,14 +87,12 @@ private slots:
 
     void aPointShowsItsLearnedLabelOnlyIfItHasOne()
     {
-        Driver user("orchard", {.points = 9, .steps = 20});
+        Driver user("moons", {.points = 8, .steps = 20});
+        user.window().document().chooseModel("kernel");
+        user.rest();
         user.press(Qt::Key_N);
         const auto& votes = user.find<QLabel>("Learned label");
-        VERIFY_MENTIONS(votes.text().toStdString(), "Votes for juice, by 2.00");
-        for (int step = 0; step < 2; ++step)
-            user.clickAndRest("Step forward");
-        VERIFY_MENTIONS(votes.text().toStdString(), "Votes for");
-        QVERIFY(!votes.text().contains("by 2.00"));
+        VERIFY_MENTIONS(votes.text().toStdString(), "It counts 1.00 times as much as a real row");
         user.choose("Recipe", 1);
         user.rest();
         user.press(Qt::Key_N);
@@ -107,9 +108,7 @@ private slots:
             std::string text = fmt::format("x,{},{}\n", longName.toStdString(), label);
             for (int row = 0; row < 40; ++row)
                 text += fmt::format("{},{},{}\n", row % 7, row % 11, row % 2);
-            user.drop(scratch.write("t.csv", text));
-            user.acceptImport();
-            user.rest();
+            user.open(scratch.write("t.csv", text), {.steps = 1});
             return user.stage().grab({0, 0, user.stage().width(), user.stage().axisRect()->top()}).toImage();
         };
         const QImage plain = legendWithLabel("class");

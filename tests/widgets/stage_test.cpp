@@ -58,7 +58,7 @@ private slots:
         user.press(Qt::Key_Right, Qt::ShiftModifier);
         QVERIFY(user.points().labels.stratum(16) == 1 && user.frame().main.snapshot->pinned[16] &&
                 user.pixelOf(16).x() > place.x() + 5);
-        VERIFY_MENTIONS(user.find<QLabel>("Loss without the point").text().toStdString(), "without it 0.");
+        VERIFY_MENTIONS(user.find<QLabel>("Loss without the point").text().toStdString(), "goes from 0.");
         QCOMPARE(user.find<QTableView>("Selected point").model()->columnCount(), 5);
         user.press(Qt::Key_Delete);
         QCOMPARE(user.points().size(), 16);

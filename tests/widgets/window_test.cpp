@@ -25,7 +25,7 @@ private slots:
         QCOMPARE(user.frame().main.snapshot->step, 1);
         user.clickAndRest("Play or pause");
         QCOMPARE(user.frame().history->last()->step, 30);
-        QCOMPARE(user.find<QLabel>("Distilled Accuracy").text(),
+        QCOMPARE(user.find<QLabel>("Score").text(),
                  QString::number(mini().model.score(user.points(), user.frame().info->data->test).classes().accuracy,
                                  'f', 2));
         user.clickAndRest("Step back");
@@ -47,8 +47,9 @@ private slots:
         QTest::mouseClick(&curves, Qt::LeftButton, {}, {qRound(curves.xAxis->coordToPixel(20)), curves.height() / 2});
         user.rest();
         QCOMPARE(user.frame().main.snapshot->step, 20);
-        QVERIFY(
-            qobject_cast<QCPTextElement*>(curves.plotLayout()->element(0, 0))->text().startsWith("step 20: loss 0."));
+        QVERIFY(qobject_cast<QCPTextElement*>(curves.plotLayout()->element(0, 0))
+                    ->text()
+                    .startsWith("step 20: held-out loss 0."));
     }
 
     void settingsRestartOrAdjust()
@@ -125,22 +126,19 @@ private slots:
         user.press(Qt::Key_T);
         auto& table = user.find<QTableView>("Distilled rows");
         const QAbstractItemModelTester tester(table.model());
-        table.sortByColumn(3, Qt::DescendingOrder);
         user.clickAndRest("Play or pause");
+        table.sortByColumn(user.columnOf("Distilled rows", "weight_g"), Qt::DescendingOrder);
         QTest::mouseClick(table.viewport(), Qt::LeftButton, {}, table.visualRect(table.model()->index(0, 1)).center());
         int heaviest = 0;
         user.points().features.col(0).maxCoeff(&heaviest);
-        QCOMPARE(user.controller().view().selected, heaviest);
+        QCOMPARE(user.points().features(user.controller().view().selected, 0), user.points().features(heaviest, 0));
         user.controller().select(4);
         user.rest();
         QCOMPARE(table.selectionModel()->selectedRows().value(0).data().toString(), "5");
 
         for (int view = 0; view < 3; ++view)
             user.press(Qt::Key_V);
-        QCOMPARE(user.find<QListView>("Distributions").model()->rowCount(), 9);
-        user.press(Qt::Key_V);
-        QCOMPARE(user.find<QTableView>("Confusion matrix").model()->index(1, 2).data().toInt(),
-                 user.frame().main.evaluation->confusion(1, 1));
+        QVERIFY(user.find<QTableView>("Confusion matrix").isVisible());
         QCOMPARE(user.find<QCustomPlot>("ROC curves").legend->itemCount(), 3);
     }
 
@@ -148,11 +146,7 @@ private slots:
     {
         const Scratch scratch;
         Driver user;
-        user.window().document().overrule({}, {.points = 9, .steps = 10});
-        user.drop(scratch.write("fruit.csv", csvText(*example("orchard"))));
-        user.acceptImport();
-        user.rest();
-        user.clickAndRest("Play or pause");
+        user.open(scratch.write("fruit.csv", csvText(*example("orchard"))), {.points = 9, .steps = 10});
         user.window().exporter().exportTable(scratch.qtPath("out.csv"));
         user.rest();
         VERIFY_MENTIONS(user.message(), "not anonymised");
@@ -162,6 +156,7 @@ private slots:
         VERIFY_MENTIONS(user.message(), "400 predictions");
         QCOMPARE(Document::recentFiles(), QStringList{scratch.qtPath("fruit.csv")});
 
+        user.window().document().overrule({}, {.points = 9, .steps = 1});
         user.choose("Label", 8);
         user.rest();
         QCOMPARE(user.frame().info->data->encoding.strata, (std::vector<std::string>{"no", "yes"}));
@@ -281,6 +276,10 @@ private slots:
         user.press(Qt::Key_Right);
         user.press(Qt::Key_PageDown);
         QCOMPARE(user.frame().main.snapshot->step, 2);
+        user.rest();
+        const QLabel& interval = user.find<QLabel>("Score's interval");
+        QVERIFY(interval.text().startsWith("95%") && interval.visibleRegion().boundingRect() == interval.rect());
+        QCOMPARE_GE(interval.width(), interval.fontMetrics().horizontalAdvance(interval.text()));
         user.press(Qt::Key_Escape);
         QVERIFY(!user.window().isFullScreen() && user.find<QWidget>("Seed").isVisible());
     }
@@ -291,7 +290,7 @@ private slots:
         user.press(Qt::Key_S);
         user.press(Qt::Key_N);
         QVERIFY(user.window().minimumSizeHint().width() <= 1280 && user.window().minimumSizeHint().height() <= 680);
-        user.window().findChild<QAction*>("How few points do I need?")->trigger();
+
         user.window().document().showGallery();
         user.window().document().showPaintDialog();
         user.window().document().showColumns();

@@ -37,6 +37,9 @@ add_compile_options(-Wall -Wextra -Wpedantic $<$<CXX_COMPILER_ID:GNU>:-Wshadow=l
     $<$<BOOL:${ICD_WARNINGS_AS_ERRORS}>:-Werror>)
 add_compile_options($<$<CONFIG:>:-O2>) # A project that fetches this one may have no build type.
 
+if(APPLE AND DEFINED ENV{CONDA_PREFIX}) # Its libc++ can parse a double, which the system's cannot before macOS 26.
+    add_compile_definitions(_LIBCPP_DISABLE_AVAILABILITY)
+endif()
 if(WIN32) # With Clang, which has both GCC's vector types and the ABI of LibTorch's MSVC.
     add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN _CRT_SECURE_NO_WARNINGS)
     add_link_options(--rtlib=compiler-rt) # For __builtin_cpu_supports.
@@ -74,7 +77,7 @@ add_subdirectory(app)
 if(ICD_DESKTOP AND CMAKE_SYSTEM_NAME STREQUAL "Linux") # Elsewhere the programs run from where they are built.
     add_subdirectory(packaging)
 endif()
-if(ICD_BUILD_TESTS AND NOT WIN32) # They send signals, and start shells.
+if(ICD_BUILD_TESTS AND CMAKE_SYSTEM_NAME STREQUAL "Linux") # They use its limits, locales and loader.
     enable_testing()
     add_subdirectory(tests)
 endif()

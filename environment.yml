@@ -1,10 +1,13 @@
-# The compilers and libraries from conda-forge. docs/installing.md has the commands.
+# The compilers and libraries from conda-forge. docs/installing.md has the commands. Only mamba and micromamba read sel().
 name: icd-explorer
 channels:
   - conda-forge
 dependencies:
   - c-compiler
   - cxx-compiler
+  - sel(win): clangxx # MSVC lacks GCC's vector types.
+  - sel(win): compiler-rt
+  - sel(win): lld
   - cmake
   - ninja
   - pkg-config
@@ -15,16 +18,16 @@ dependencies:
   - fmt
   - giflib
   - icu
-  - libblas=*=*openblas
+  - sel(unix): libblas=*=*openblas
   - libboost-headers
   - libcurl
-  - libgl-devel # Only Linux has this one.
+  - sel(linux): libgl-devel
   - libparquet
-  - libtorch>=2.11=cpu_generic*
+  - sel(unix): libtorch>=2.11=cpu_generic*
+  - sel(win): libtorch>=2.11=cpu_*
   - libxgboost=*=cpu*
   - libzip
   - nlohmann_json
   - openssl
   - qt6-main
-  - uchardet
   - zlib

@@ -1,4 +1,4 @@
-# Five small libraries, as the targets icd::NAME. They are the system's, or with ICD_FETCH are compiled from their makers'
+# Six small libraries, as the targets icd::NAME. They are the system's, or with ICD_FETCH are compiled from their makers'
 # sources, for conda-forge's sake. FETCHCONTENT_SOURCE_DIR_<NAME> gives a copy that is already here.
 include(FetchContent)
 if(POLICY CMP0135)
@@ -24,7 +24,7 @@ function(icd_fetch name)
 endfunction()
 
 function(icd_find name header)
-    find_path(ICD_${name}_HEADERS ${header} REQUIRED)
+    find_path(ICD_${name}_HEADERS ${header} PATH_SUFFIXES ${name} REQUIRED)
     add_library(icd::${name} INTERFACE IMPORTED GLOBAL)
     target_include_directories(icd::${name} INTERFACE "${ICD_${name}_HEADERS}")
     foreach(library IN LISTS ARGN)
@@ -36,6 +36,7 @@ endfunction()
 if(NOT ICD_FETCH)
     icd_find(csv csv.h csv)
     icd_find(xlsxwriter xlsxwriter.h xlsxwriter)
+    icd_find(uchardet uchardet.h uchardet)
     icd_find(protozero protozero/pbf_writer.hpp)
     if(ICD_DESKTOP)
         icd_find(md4c md4c-html.h md4c-html)
@@ -52,6 +53,9 @@ icd_fetch(xlsxwriter URL https://github.com/jmcnamara/libxlsxwriter/archive/refs
     SOURCES src/*.c third_party/minizip/ioapi.c third_party/minizip/zip.c HEADERS include)
 target_compile_definitions(icd_xlsxwriter PRIVATE NOCRYPT USE_NO_MD5 USE_STANDARD_TMPFILE)
 target_link_libraries(icd_xlsxwriter PRIVATE ZLIB::ZLIB)
+icd_fetch(uchardet URL https://www.freedesktop.org/software/uchardet/releases/uchardet-0.0.8.tar.xz
+    URL_HASH SHA256=e97a60cfc00a1c147a674b097bb1422abd9fa78a2d9ce3f3fdcc2e78a34ac5f0
+    SOURCES src/*.cpp src/LangModels/*.cpp HEADERS src)
 icd_fetch(protozero URL https://github.com/mapbox/protozero/archive/refs/tags/v1.8.1.tar.gz HEADERS include)
 if(ICD_DESKTOP)
     icd_fetch(md4c URL https://github.com/mity/md4c/archive/refs/tags/release-0.5.2.tar.gz SOURCES src/*.c HEADERS src)

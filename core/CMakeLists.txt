@@ -6,7 +6,6 @@ find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(ICU REQUIRED COMPONENTS uc i18n)
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(uchardet REQUIRED IMPORTED_TARGET uchardet)
 pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
 find_package(EXPAT REQUIRED)
 find_path(ICD_BOOST_MATH boost/math/distributions/students_t.hpp REQUIRED)
@@ -20,7 +19,7 @@ target_link_libraries(icd_base PUBLIC Eigen3::Eigen Threads::Threads fmt::fmt nl
 
 icd_add_folder(data EXCEPT "/arrow_module.cpp$" APART "/(encoding|examples)/")
 target_link_libraries(icd_data PUBLIC icd_base FastFloat::fast_float
-    PRIVATE EXPAT::EXPAT ICU::i18n ICU::uc PkgConfig::uchardet PkgConfig::zip ZLIB::ZLIB icd::csv icd::xlsxwriter)
+    PRIVATE EXPAT::EXPAT ICU::i18n ICU::uc PkgConfig::zip ZLIB::ZLIB icd::csv icd::uchardet icd::xlsxwriter)
 
 # Parquet is a plug-in, if there is an Arrow. Its makers' wheel has the libraries under their versioned names alone.
 set(linkable_prefix "${CMAKE_SHARED_LIBRARY_PREFIX}")

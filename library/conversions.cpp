@@ -10,6 +10,8 @@ std::string asMember(const Choice& choice)
 {
     if (choice.setting == Setting::Download)
         return asFlag(choice);
+    if (choice.setting == Setting::HoldOut)
+        return "`allRows` = false";
     std::string name = settingName(choice.setting);
     for (std::size_t hyphen = 0; (hyphen = name.find('-')) != std::string::npos;)
         name.replace(hyphen, 2, 1, static_cast<char>(name[hyphen + 1] - 'a' + 'A'));
@@ -105,7 +107,7 @@ Request requestOf(const v2::Options& options, const std::string& source)
         throw InputError("bad-seed", "The seed must be 0 or more");
     Request request{.source = source,
                     .reading = readOptionsOf(options.reading),
-                    .split = {options.group, options.order},
+                    .split = {.group = options.group, .order = options.order, .isRandom = options.randomSplit},
                     .parents = options.from,
                     .model = options.model,
                     .points = options.points,

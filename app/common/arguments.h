@@ -3,7 +3,6 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 
-#include <fast_float/fast_float.h>
 #include <map>
 
 namespace icd::cli {
@@ -52,12 +51,7 @@ public:
             return {};
         const std::string word = text(option);
         Number value{};
-        const auto [end, error] = [&] {
-            if constexpr (std::is_integral_v<Number>)
-                return std::from_chars(word.data(), word.data() + word.size(), value);
-            else // libc++ has none for these before macOS 26.
-                return fast_float::from_chars(word.data(), word.data() + word.size(), value);
-        }();
+        const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
         if (error != std::errc() || *end != '\0' || !(value >= least && value <= most)) {
             throw usageError(fmt::format("--{} needs a {}number from {} to {}, not {}", option,
                                          std::is_integral_v<Number> ? "whole " : "", least, most, inQuotes(word)));

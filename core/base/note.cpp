@@ -11,7 +11,7 @@ constexpr auto settingNames = std::to_array<std::string_view>(
      "not-missing", "keep-spellings", "dates",        "decimal", "separator", "encoding",       "header",
      "skip-lines",  "skip-bad-rows",  "device",       "minutes", "steps",     "download",       "group",
      "order",       "points",         "sheet",        "quote",   "strict",    "no-copies",      "task",
-     "hold-out",    "min-group",      "random-split", "weight",  "teacher",   "answers",        "threshold"});
+     "hold-out",    "min-group",      "random-split", "weight",  "teacher",   "answers"});
 static_assert(settingNames.size() == static_cast<std::size_t>(lastSetting) + 1);
 
 } // namespace
@@ -19,12 +19,6 @@ static_assert(settingNames.size() == static_cast<std::size_t>(lastSetting) + 1);
 std::string settingName(Setting setting)
 {
     return std::string(settingNames.at(static_cast<std::size_t>(setting)));
-}
-
-std::optional<Setting> settingNamed(std::string_view name)
-{
-    const auto place = std::ranges::find(settingNames, name) - settingNames.begin();
-    return place < std::ssize(settingNames) ? std::optional(static_cast<Setting>(place)) : std::nullopt;
 }
 
 std::string asFlag(const Choice& choice)

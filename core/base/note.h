@@ -45,14 +45,12 @@ enum class Setting : std::uint8_t {
     Weight,
     Teacher,
     Answers,
-    Threshold,
 };
 
-inline constexpr Setting lastSetting = Setting::Threshold;
+inline constexpr Setting lastSetting = Setting::Answers;
 
 /// As it is in JSON, such as "min-class-rows".
 std::string settingName(Setting setting);
-std::optional<Setting> settingNamed(std::string_view name);
 
 struct Choice {
     Choice(Setting which = {}, std::string to = {}) : setting(which), value(std::move(to)) {}

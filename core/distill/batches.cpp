@@ -92,7 +92,8 @@ void Batches::setDifficulty(const Matrix& difficulty)
 
 Batch Batches::of(const at::Tensor& rows, const at::Tensor& weights) const
 {
-    QueryBatch batch{m_training.features.index_select(0, rows), m_training.labels.index_select(0, rows), weights};
+    QueryBatch batch{m_training.features.index_select(0, rows), m_training.labels.index_select(0, rows), weights,
+                     m_training.target};
     if (m_training.weights.defined())
         batch.weights = weights.defined() ? weights * m_training.weights.index_select(0, rows)
                                           : m_training.weights.index_select(0, rows);

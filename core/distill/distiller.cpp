@@ -25,9 +25,6 @@ constexpr int relocationInterval = 20;
 constexpr int mostRelocatedPoints = 48; // Each is left out in turn.
 constexpr int relocationRows = 400;
 
-constexpr int growthRows = 8000;
-constexpr int pruningSteps = 4; // At once, twins that stand in for each other would both go.
-
 std::unique_ptr<Optimiser> optimiserFor(const Model& model, const DistillProblem& problem,
                                         const DistillSettings& settings, const std::vector<ColumnCurve>& curves)
 {
@@ -43,20 +40,15 @@ public:
     Loop(const Model& model, const DistillProblem& problem, const DistillSettings& settings, const Context& start)
         : m_model(model), m_settings(settings), m_hasCategories(!problem.categories.empty() || !problem.levels.empty()),
           m_validationPlan(planValidation(settings, problem.validation.size())),
-          m_validation(problem.validation.head(m_validationPlan.rows)),
-          m_sample(problem.training.head(settings.growsAndPrunes() ? growthRows : relocationRows)),
+          m_validation(problem.validation.head(m_validationPlan.rows)), m_sample(problem.training.head(relocationRows)),
           m_objective(objectiveFor(model, problem, settings, start.parameters.curves)),
           m_optimiser(optimiserFor(model, problem, settings, start.cellCurves())),
-          m_hasTeacher(problem.teacher != nullptr), m_trainingRows(problem.training.size()),
-          m_mostPoints(mostVotePoints(problem))
+          m_hasTeacher(problem.teacher != nullptr), m_trainingRows(problem.training.size())
     {
         if (settings.isGrouped || problem.group.size > 1)
             m_grouping.emplace(model, problem, settings);
-        if (!m_hasTeacher || !settings.growsAndPrunes())
-            return;
-        m_sample = m_sample.head(static_cast<int>(problem.teacher->learnt.rows.rows()));
-        m_sample.features = problem.teacher->learnt.rows.topRows(m_sample.size()); // An update's are not the problem's.
-        m_sampleTargets = problem.teacher->learnt.targets.topRows(m_sample.size());
+        if (m_hasTeacher && settings.growsAndPrunes())
+            m_search.emplace(model, problem, settings.seed);
     }
 
     void start(const Context& context, const StopToken& stop)
@@ -226,11 +218,9 @@ private:
     /// Whether learning goes on with another size.
     bool triesAnotherSize(int points)
     {
-        const bool searches = m_settings.growsAndPrunes() && m_hasTeacher && !m_origin.edited;
-        const std::optional<int> next =
-            searches && m_bestUnrounded.context.size() == points
-                ? sizeToTry(points, bestGap(), m_origin.context.size(), m_mostPoints, m_sample.leastPoints())
-                : std::nullopt;
+        const std::optional<int> next = m_search && !m_origin.edited && m_bestUnrounded.context.size() == points
+                                            ? m_search->sizeAfter(points, bestGap(), m_origin.context.size())
+                                            : std::nullopt;
         if (next)
             std::tie(m_schedule.duePoints, m_schedule.gainStep, m_schedule.gainLoss) =
                 std::tuple(*next, m_schedule.step, Schedule().gainLoss);
@@ -240,22 +230,14 @@ private:
     /// Doing it twice in a step changes nothing, so that the step can still be stopped.
     void approachDueSize()
     {
-        const int due = m_schedule.duePoints;
         const int points = m_known.context.size();
-        const int stepsToGo = std::max(0, m_schedule.gainStep + pruningSteps - 1 - m_schedule.step);
-        const int kept = due + due * stepsToGo / pruningSteps;
-        if (due == 0 || m_schedule.phase != Phase::Learning || (points >= due && points <= kept) || !m_hasTeacher)
+        const int due = pointsForNextStep(m_schedule, points);
+        if (!m_search || due == points)
             return;
         const Context now = snapshot().context;
-        if (points > due) {
-            resize(pruned(now, kept, dynamic_cast<const VoteOptimiser&>(*m_optimiser).importanceOfPoints(m_now)));
-            return;
-        }
-        const Context longer = grown(m_model, unlinked(now), due, m_sample, m_sampleTargets, m_settings.seed);
-        std::vector<int> added = indices(due);
-        added.erase(added.begin(), added.begin() + points);
-        resize(
-            withQuietPoints(now, (m_grouping ? m_grouping->withoutRealRows(longer, points, {}) : longer).pick(added)));
+        resize(due > points
+                   ? m_search->grown(now, due, m_grouping)
+                   : pruned(now, due, dynamic_cast<const VoteOptimiser&>(*m_optimiser).importanceOfPoints(m_now)));
     }
 
     /// Doing it again changes nothing here either.
@@ -424,13 +406,12 @@ private:
     bool m_hasCategories;
     ValidationPlan m_validationPlan;
     LabelledRows m_validation;
-    LabelledRows m_sample;  ///< Of the training rows,
-    Matrix m_sampleTargets; ///< and the teacher's answers there, if the run may grow.
+    LabelledRows m_sample; ///< Of the training rows.
     std::unique_ptr<Objective> m_objective;
     std::unique_ptr<Optimiser> m_optimiser;
     bool m_hasTeacher;
     int m_trainingRows;
-    int m_mostPoints;
+    std::optional<SizeSearch> m_search;
     std::optional<Grouping> m_grouping;
     /// Until the next step. It may be that of an objective with a teacher, which this one lacks and must not lose.
     std::optional<Matrix> m_restoredMemory;

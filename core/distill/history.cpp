@@ -115,6 +115,11 @@ const SnapshotPtr& History::after(int step) const
     return later == m_snapshots.end() ? last() : *later;
 }
 
+bool History::isEditedBy(int step) const
+{
+    return std::ranges::any_of(m_snapshots, [&](const SnapshotPtr& own) { return own->edited && own->step <= step; });
+}
+
 std::int64_t History::bytes() const
 {
     if (m_snapshots.empty())

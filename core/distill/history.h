@@ -43,6 +43,8 @@ public:
     const SnapshotPtr& at(int step) const;
     /// The first snapshot after `step`, or the last one.
     const SnapshotPtr& after(int step) const;
+    /// Whether a step up to that one was made by hand.
+    bool isEditedBy(int step) const;
     /// Roughly.
     std::int64_t bytes() const;
 

@@ -46,9 +46,7 @@ public:
     ContextGradient gradient(int step, const at::Tensor& points, const ContextLayout& layout,
                              const StopToken& stop) override
     {
-        QueryBatch queries = draw(step);
-        queries.target = &m_target;
-        return contextGradient(m_model.network(), points, layout, queries, m_budget, stop);
+        return contextGradient(m_model.network(), points, layout, draw(step), m_budget, stop);
     }
 
     /// A few dozen validation rows would choose by chance, and thousands know better than the teacher.

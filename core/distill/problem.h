@@ -72,7 +72,8 @@ struct DistillProblem {
                 edges.col(column) << *std::lower_bound(own.begin(), own.end() - 1, edges(0, column)),
                     std::upper_bound(own.begin() + 1, own.end(), edges(1, column))[-1];
         }
-        return extrapolationFor(training, edges.colwise().minCoeff().replicate(2, 1).cwiseMax(edges), dateColumns);
+        edges.row(1) = edges.colwise().maxCoeff().eval(); // They cross if all rows lie between two landmarks.
+        return extrapolationFor(training, edges, dateColumns);
     }
 
     /// [2, cells]: the least and the greatest that a point may have.

@@ -69,20 +69,41 @@ void binCategories(Binning& binning, const Column& column, const std::vector<dou
     std::ranges::for_each(members, fill);
 }
 
+/// Without those that would leave a bin of less than a group, as the tail of a column of zeros does.
+std::vector<double> edgesBetweenGroups(const std::vector<double>& edges, const std::vector<double>& cells,
+                                       const std::vector<int>& rows, const MinGroup& group)
+{
+    std::vector<std::vector<int>> members(edges.size() + 1);
+    for (const int row : rows)
+        members[bandOf(cells[row], edges)].push_back(row);
+    std::vector<double> kept;
+    for (std::size_t bin = 0; bin < edges.size(); ++bin) {
+        if (group.isMetBy(members[bin]))
+            kept.push_back(edges[bin]);
+        else
+            std::ranges::copy(members[bin], std::back_inserter(members[bin + 1]));
+    }
+    if (!kept.empty() && !group.isMetBy(members.back()))
+        kept.pop_back();
+    return kept;
+}
+
 /// Each bin's upper end but the last's. A few values get a bin each.
 std::vector<double> edgesOfBins(const std::vector<double>& cells, const MinGroup& group)
 {
     std::vector<double> sample;
+    std::vector<int> sampled;
     std::map<double, std::vector<int>> rowsWith;
     for (std::size_t row = 0; row < cells.size(); row += 1 + cells.size() / mostCutValues) {
         if (!std::isfinite(cells[row]))
             continue;
         sample.push_back(cells[row]);
+        sampled.push_back(static_cast<int>(row));
         if (rowsWith.size() <= mostSeparateNumbers)
             rowsWith[cells[row]].push_back(static_cast<int>(row));
     }
     if (rowsWith.size() > mostSeparateNumbers)
-        return bandEdgesOf(sample);
+        return edgesBetweenGroups(bandEdgesOf(sample), cells, sampled, group);
     std::vector<double> edges;
     for (const auto& [value, rows] : rowsWith) {
         if (group.isMetBy(rows) && value < rowsWith.rbegin()->first)

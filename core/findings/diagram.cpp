@@ -249,7 +249,7 @@ private:
                 continue;
             const double reach = 1.96 * m_shown.error[bin];
             const auto [low, high] = m_encoding.isRegression() ? std::pair(value - reach, value + reach)
-                                                               : intervalOfShare(value, m_shown.rows[bin]);
+                                                               : intervalOfShare(value, m_shown.subjects[bin]);
 
             if (m_outputs.size() == 1)
                 m_diagram.strokes.push_back(
@@ -321,8 +321,9 @@ std::string keyToEffects(const Findings& findings)
         outputName(findings));
 }
 
-Diagram calibrationDiagram(const AnsweredRows& rows, const Encoding& encoding, const DiagramRoom& room)
+Diagram calibrationDiagram(const AnsweredRows& rows, const Findings& findings, const DiagramRoom& room)
 {
+    const Encoding& encoding = findings.data->encoding;
     Diagram diagram{room.width, room.height};
     const double line = room.line;
     PlotArea plot{{3 * line, 1.8 * line, room.width - 4.2 * line, std::max(1.0, room.height - 4.4 * line)}, 0, 1, 0.25};
@@ -341,9 +342,11 @@ Diagram calibrationDiagram(const AnsweredRows& rows, const Encoding& encoding, c
     Diagram::Stroke curve{{}, {Ink::Accent}, 2};
     for (const CalibrationBin& bin :
          calibrationOf(rows.answers.probabilities(), rows.labels.classes(), rows.labels.weights())) {
-        if (bin.rows < usualMinGroup) // It would be noise, and a few rows' own outcomes.
+        const AnsweredRows own = rows.pick(bin.rows);
+        if (!findings.group.isMetBy(own.rows)) // It would be noise, and a few people's own outcomes.
             continue;
-        diagram.strokes.push_back({{placeOf(bin.stated, bin.low), placeOf(bin.stated, bin.high)}, {Ink::Plain, 0.4F}});
+        const auto [low, high] = intervalOfShare(bin.observed, static_cast<double>(own.independentPlaces().size()));
+        diagram.strokes.push_back({{placeOf(bin.stated, low), placeOf(bin.stated, high)}, {Ink::Plain, 0.4F}});
         diagram.discs.push_back({curve.corners.emplace_back(placeOf(bin.stated, bin.observed)), 3.2, {Ink::Accent}});
     }
     diagram.strokes.push_back(std::move(curve));

@@ -72,6 +72,6 @@ std::string keyToEffects(const Findings& findings);
 
 inline constexpr const char* keyToCalibration =
     "On the diagonal, a predicted chance can be taken at its word. Bars: 95% intervals.";
-Diagram calibrationDiagram(const AnsweredRows& rows, const Encoding& encoding, const DiagramRoom& room);
+Diagram calibrationDiagram(const AnsweredRows& rows, const Findings& findings, const DiagramRoom& room);
 
 } // namespace icd

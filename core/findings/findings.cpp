@@ -90,7 +90,8 @@ EffectCurve effectCurveOf(const Findings& found, const RankedFeature& ranked, co
     const int outputs = found.data->training.labels.targetCount();
     const int bins = ranked.binning.size();
     const Matrix none = Matrix::Constant(bins, outputs, std::nanf(""));
-    EffectCurve curve{Eigen::VectorXf::Zero(bins), none, none, Eigen::VectorXf::Zero(bins)};
+    EffectCurve curve{Eigen::VectorXf::Zero(bins), none, none, Eigen::VectorXf::Zero(bins),
+                      Eigen::VectorXf::Zero(bins)};
     const std::vector<std::vector<int>> members = ranked.binning.sort(rows);
     for (int bin = 0; bin < bins; ++bin)
         curve.rows[bin] = found.group.isMetBy(members[bin]) ? static_cast<float>(members[bin].size()) : 0;
@@ -108,8 +109,9 @@ EffectCurve effectCurveOf(const Findings& found, const RankedFeature& ranked, co
             weights += real.weight(row);
         }
         curve.real.row(bin) = (sums / weights).cast<float>();
+        curve.subjects[bin] = static_cast<float>(found.group.count(members[bin], real.count()));
         curve.error[bin] = static_cast<float>(
-            std::sqrt(std::max(0.0, squares - sums[0] * sums[0] / weights) / weights / curve.rows[bin]));
+            std::sqrt(std::max(0.0, squares - sums[0] * sums[0] / weights) / weights / curve.subjects[bin]));
         background.col(ranked.feature).setConstant(ranked.cells[bin]);
         curve.effect.row(bin) = found.predict(background, stop).outputs().leftCols(outputs).colwise().mean();
     }

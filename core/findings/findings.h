@@ -32,10 +32,11 @@ struct RankedFeature {
 
 /// A feature's partial dependence among some rows, beside their real outcomes. A bin of less than a group has NaN.
 struct EffectCurve {
-    Eigen::VectorXf rows;  ///< [bins]
-    Matrix effect;         ///< [bins, outputs]: the mean prediction, had all those rows been in that bin.
-    Matrix real;           ///< [bins, outputs]: the mean label of those that are.
-    Eigen::VectorXf error; ///< [bins]: the standard error of that, for a numeric label.
+    Eigen::VectorXf rows;     ///< [bins]
+    Matrix effect;            ///< [bins, outputs]: the mean prediction, had all those rows been in that bin.
+    Matrix real;              ///< [bins, outputs]: the mean label of those that are.
+    Eigen::VectorXf error;    ///< [bins]: the standard error of that, for a numeric label.
+    Eigen::VectorXf subjects; ///< [bins]: how many of the rows are independent.
 };
 
 /// How an export does on some rows. Whatever they leave undefined is NaN.

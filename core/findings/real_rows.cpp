@@ -32,15 +32,6 @@ int RealRows::testRowOf(int row) const
     return row >= ofTest(0) && row < ofTest(m_data.test.size()) ? row - ofTest(0) : -1;
 }
 
-std::optional<int> RealRows::numbered(int number) const
-{
-    for (int row = 0; row < count(); ++row) {
-        if (const Place place = find(row); !place.rowsOfTable.empty() && place.rowsOfTable[place.row] + 1 == number)
-            return row;
-    }
-    return {};
-}
-
 int RealRows::label(int row) const
 {
     const Place place = find(row);
@@ -69,11 +60,6 @@ int RealRows::number(int row) const
 {
     const Place place = find(row);
     return 1 + (place.rowsOfTable.empty() ? place.row : place.rowsOfTable[place.row]);
-}
-
-std::string RealRows::part(int row) const
-{
-    return row < ofTest(0) ? "training" : testRowOf(row) >= 0 ? "test" : "validation";
 }
 
 std::string RealRows::text(int row, int feature) const

@@ -27,8 +27,6 @@ public:
     int ofTest(int testRow) const { return m_data.training.size() + testRow; }
     /// Its place among the test rows, or -1.
     int testRowOf(int row) const;
-    /// The one that is that row of the table, counted from 1.
-    std::optional<int> numbered(int number) const;
 
     int label(int row) const;
     std::string labelPhrase(int row) const { return icd::labelPhrase(m_data.encoding, pick({row}), 0); }
@@ -46,8 +44,6 @@ public:
 
     /// Its number in the table, or in the user's own test file, from 1.
     int number(int row) const;
-    /// "training", "test" or "validation".
-    std::string part(int row) const;
     /// As the table has it, gaps included.
     std::string text(int row, int feature) const;
     /// The same for any of the table's columns. The user's own test rows have only their features and label.

@@ -3,10 +3,10 @@
 #include "core/base/metrics/metrics.h"
 #include "core/data/interpreting/interpret.h"
 #include "core/findings/html.h"
+#include "core/findings/summary_text.h"
 #include "core/findings/weak_slices.h"
 #include "core/pipeline/explain/effects.h"
 #include "core/serving/export/decision_text.h"
-#include <filesystem>
 #include <set>
 
 namespace icd {
@@ -18,11 +18,6 @@ constexpr int mostReportedCells = 8;
 constexpr int mostSlicedFeatures = 3;
 constexpr std::size_t mostReportedBins = 12;
 constexpr double reportLine = 15;
-
-std::string withoutFolders(const std::string& path)
-{
-    return printable(std::filesystem::path(path).filename().string());
-}
 
 /// Points that roam start on real rows, or may end on them.
 bool mayShowCells(const Run& run)
@@ -152,7 +147,7 @@ std::string calibrationSection(const Findings& findings)
                                                       100 * findings.result.distilled.numbers().coverage,
                                                       counted(findings.heldOut.size(), "held-out row")));
     return heading + htmlElement("p class=key", keyToCalibration) +
-           svgOf(calibrationDiagram(findings.heldOut, encoding, {26 * reportLine, 19 * reportLine, reportLine}));
+           svgOf(calibrationDiagram(findings.heldOut, findings, {26 * reportLine, 19 * reportLine, reportLine}));
 }
 
 /// What differs from the defaults, by the keys of a side file.
@@ -213,41 +208,14 @@ std::string methodSection(const Run& run, const Findings& findings)
 /// Other notes may quote a cell, or a path.
 bool quotesNothing(const Note& note)
 {
-    static const std::set<std::string_view> codes{"all-rows",
-                                                  "attribution",
-                                                  "categories-pooled",
-                                                  "classes-veiled",
-                                                  "column-ignored",
-                                                  "constant-columns",
-                                                  "cut-by-clock",
-                                                  "date-parts",
-                                                  "decimal-mark-guessed",
-                                                  "features-chosen",
-                                                  "gaps-set-apart",
-                                                  "label-cut",
-                                                  "label-guessed",
-                                                  "label-in-disguise",
-                                                  "looks-grouped",
-                                                  "looks-ordered",
-                                                  missingNumbersCode,
-                                                  "never-predicted",
-                                                  "no-gain",
-                                                  "no-header",
-                                                  "no-teacher",
-                                                  "not-all-rows",
-                                                  "not-anonymised",
-                                                  "overfitted",
-                                                  "points-chosen",
-                                                  "repeated-rows",
-                                                  "split-by-group",
-                                                  "split-by-time",
-                                                  "task-guessed",
-                                                  "unlabelled-rows",
-                                                  "rows-weighted",
-                                                  "weightless-rows",
-                                                  "decision",
-                                                  "threshold-chosen",
-                                                  "teacher-saw-test-rows"};
+    static const std::set<std::string_view> codes{
+        "all-rows",         "attribution",          "categories-pooled", "classes-veiled",  "column-ignored",
+        "constant-columns", "cut-by-clock",         "date-parts",        "features-chosen", "gaps-set-apart",
+        "label-cut",        "label-guessed",        "label-in-disguise", "looks-grouped",   "looks-ordered",
+        missingNumbersCode, "never-predicted",      "no-gain",           "no-header",       "no-teacher",
+        "not-all-rows",     "not-anonymised",       "overfitted",        "points-chosen",   "repeated-rows",
+        "split-by-group",   "split-by-time",        "task-guessed",      "unlabelled-rows", "rows-weighted",
+        "weightless-rows",  "teacher-saw-test-rows"};
     return codes.contains(note.code);
 }
 
@@ -256,6 +224,8 @@ std::string notesSection(const Findings& findings)
     std::string html = htmlElement("h2", "Notes") + "<ul>\n";
     std::string withheld;
     for (const Note& note : findings.result.written.notes) {
+        if (note.code == "decision") // It may have changed since, and the scores give the present one.
+            continue;
         std::string kind = note.code;
         std::ranges::replace(kind, '-', ' ');
         if (quotesNothing(note))
@@ -273,29 +243,6 @@ std::string notesSection(const Findings& findings)
                                    notAnonymised));
 }
 
-/// Of the points that both have in the same places.
-void describeChanges(std::vector<std::string>& edits, const Context& before, const Context& after,
-                     const Encoding& encoding, bool withValues)
-{
-    for (int point = 0; point < before.size(); ++point) {
-        std::string changes;
-        const auto note = [&](const std::string& name, const std::string& from, const std::string& to) {
-            if (from != to)
-                changes += (changes.empty() ? "" : ", ") + printable(name) +
-                           (withValues ? fmt::format(" from {} to {}", printable(from), printable(to)) : "");
-        };
-        for (int feature = 0; feature < before.columns(); ++feature) {
-            const FeatureEncoding& own = encoding.features[feature];
-            note(encoding.featureName(feature), own.briefText(before.features(point, feature)),
-                 own.briefText(after.features(point, feature)));
-        }
-        note(encoding.columns[encoding.labelColumn], labelText(encoding, before, point),
-             labelText(encoding, after, point));
-        if (!changes.empty())
-            edits.push_back(fmt::format("Point {}: changed {}.", point + 1, changes));
-    }
-}
-
 } // namespace
 
 std::string reportOf(const Run& run, const Findings& findings, const std::vector<RivalScore>& rivals,
@@ -303,7 +250,7 @@ std::string reportOf(const Run& run, const Findings& findings, const std::vector
 {
     const std::shared_ptr<const Findings> shared(std::shared_ptr<void>(), &findings); // It owns nothing.
     const Dataset& data = *findings.data;
-    const bool isEdited = wasEditedBy(run.history(), findings.snapshot->step);
+    const bool isEdited = run.history().isEditedBy(findings.snapshot->step);
     const std::string opening =
         htmlElement("h1", titleOf(data)) +
         htmlElement("p class=key",
@@ -314,72 +261,6 @@ std::string reportOf(const Run& run, const Findings& findings, const std::vector
                                        slicesSection(run, shared, stop) + scoresSection(run, findings, rivals) +
                                        calibrationSection(findings) + methodSection(run, findings) +
                                        notesSection(findings));
-}
-
-std::string titleOf(const Dataset& data)
-{
-    return fmt::format("What predicts {} in {}", printable(data.table->label().name), withoutFolders(data.table->name));
-}
-
-std::string headlineOf(const Findings& findings)
-{
-    // In AUC or R².
-    constexpr double tie = 0.005;
-    constexpr double slightLack = 0.02;
-    const Result& made = findings.result;
-    const std::string points = counted(findings.points().size(), "point");
-    const std::string label = printable(findings.data->table->label().name, 30);
-    const auto [guess, chance] =
-        made.distilled.isRegression() ? std::pair("its mean", 0.0) : std::pair("guessing", 0.5);
-    if (!made.leaks.empty())
-        return fmt::format("{} {} {} away, so these scores say little.", listed(made.leaks, 2),
-                           made.leaks.size() > 1 ? "give" : "gives", label);
-    if (!made.hasLearnt)
-        return fmt::format("These {} are where the run starts. Nothing has been learnt yet.", points);
-    if (!made.hasEnoughRows)
-        return fmt::format("There are too few rows to tell how well {} predict {}.", points, label);
-    if (!(made.distilledIntervals.low.primary() > chance))
-        return fmt::format("{} do not clearly predict {} better than {}.", points, label, guess);
-    if (!made.teacher || std::isnan(made.teacher->primary()))
-        return fmt::format("{} predict {} better than {}.", points, label, guess);
-    const double lack = made.teacher->primary() - made.distilled.primary();
-    return fmt::format("{} predict {} {} a model that needs the whole table.", points, label,
-                       lack < tie          ? "as well as"
-                       : lack < slightLack ? "nearly as well as"
-                                           : "less well than");
-}
-
-std::string sizeOf(const Dataset& data)
-{
-    return fmt::format("{}, {}, {}", counted(data.table->rows, "row"), counted(data.training.columns(), "feature"),
-                       data.training.isRegression() ? "a number to predict"
-                                                    : counted(data.training.labels.classCount(), "class"));
-}
-
-bool wasEditedBy(const History& history, int step)
-{
-    return std::ranges::any_of(history.snapshots(),
-                               [&](const SnapshotPtr& earlier) { return earlier->edited && earlier->step <= step; });
-}
-
-std::vector<std::string> editsUpTo(const History& history, int step, const Encoding& encoding, bool withValues)
-{
-    std::vector<std::string> edits;
-    for (const SnapshotPtr& edited : history.snapshots()) {
-        if (!edited->edited || edited->step > step)
-            continue;
-        const Context before = asExported(history.at(edited->step - 1)->context, encoding);
-        const Context after = asExported(edited->context, encoding);
-        const std::size_t known = edits.size();
-        if (after.size() >= before.size()) // Otherwise the numbers have moved up.
-            describeChanges(edits, before, after, encoding, withValues);
-        if (after.size() != before.size())
-            edits.push_back(fmt::format("{} {}.", after.size() > before.size() ? "Added" : "Deleted",
-                                        counted(std::abs(after.size() - before.size()), "point")));
-        if (edits.size() == known)
-            edits.push_back(fmt::format("Pinned or nudged points at step {}.", edited->step));
-    }
-    return edits;
 }
 
 } // namespace icd

@@ -70,31 +70,6 @@ std::vector<PointMatch> matchPoints(const Findings& own, const Findings& other)
     return matches;
 }
 
-Matrix recoded(const Matrix& rows, const Encoding& from, const Encoding& to)
-{
-    Matrix cells = Matrix::Zero(rows.rows(), std::ssize(to.features));
-    for (int index = 0; index < cells.cols(); ++index) {
-        const FeatureEncoding& target = to.features[index];
-        const auto source = std::ranges::find_if(from.features, [&](const FeatureEncoding& own) {
-            return own.column == target.column && own.part == target.part;
-        });
-        if (source == from.features.end())
-            continue;
-        std::ranges::transform(rows.col(source - from.features.begin()), cells.col(index).begin(), [&](float cell) {
-            if (!target.isCategorical()) {
-                const bool isMissing = source->missingFill && std::isnan(source->cellValue(cell));
-                return target.encode(isMissing ? std::nan("") : source->decode(cell));
-            }
-            const auto place =
-                std::ranges::find(target.categories, source->exactText(cell)) - target.categories.begin();
-            return target.encode(place < std::ssize(target.categories) ? static_cast<double>(place)
-                                 : target.pooledCode >= 0              ? target.pooledCode
-                                                                       : std::nan(""));
-        });
-    }
-    return cells;
-}
-
 Answers recoded(const Answers& answers, const Encoding& from, const Encoding& to)
 {
     if (!from.label || !to.label)

@@ -27,7 +27,6 @@ RunComparison compareRuns(const Findings& own, const Findings& other, const Deci
 std::vector<PointMatch> matchPoints(const Findings& own, const Findings& other);
 
 // Another model or recipe may encode the same table in its own way.
-Matrix recoded(const Matrix& rows, const Encoding& from, const Encoding& to);
 Answers recoded(const Answers& answers, const Encoding& from, const Encoding& to);
 
 /// What a change of the points did to the real rows.

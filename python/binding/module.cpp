@@ -80,7 +80,7 @@ std::string asParameter(const Choice& choice)
                                                       {Setting::Weight, "sample_weight"},
                                                       {Setting::Teacher, "teacher"},
                                                       {Setting::Answers, "teacher"},
-                                                      {Setting::Threshold, "threshold"},
+
                                                       {Setting::Dates, "a datetime dtype"},
                                                       {Setting::Decimal, "a numeric dtype"},
                                                       {Setting::Strict, "a filter on warnings"}};
@@ -255,13 +255,18 @@ void save(const Estimated& fitted, const std::string& path, const std::vector<st
     });
 }
 
+py::handle tooFewRows; // The module owns this subclass of ValueError.
+
 void translate(std::exception_ptr failure) // NOLINT(performance-unnecessary-value-param): pybind11 sets the type.
 {
     try {
         std::rethrow_exception(std::move(failure));
     } catch (const Error& error) {
         const std::string& code = error.note().code;
+        const bool lacksGroups = (code == "no-features" || code == "label-nearly-constant") &&
+                                 error.note().remedy.choices == std::vector<Choice>{{Setting::MinGroup, "1"}};
         PyObject* kind = code == "cannot-open" || code == "cannot-write"      ? PyExc_OSError
+                         : lacksGroups                                        ? tooFewRows.ptr()
                          : dynamic_cast<const InputError*>(&error) != nullptr ? PyExc_ValueError
                                                                               : PyExc_RuntimeError;
         PyErr_SetString(kind, sentence(error.note(), asParameter).c_str());
@@ -270,6 +275,7 @@ void translate(std::exception_ptr failure) // NOLINT(performance-unnecessary-val
 
 void define(py::module_& module)
 {
+    tooFewRows = py::exception<InputError>(module, "TooFewRows", PyExc_ValueError);
     py::register_local_exception_translator(translate);
     py::class_<Estimated>(module, "Fitted")
         .def("predict", predict)

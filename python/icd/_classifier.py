@@ -171,7 +171,7 @@ class DistilledClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
 
     def _adopt_classes(self, side: dict[str, Any], classes: NDArray[Any]) -> None:
         """`classes` are the caller's own values. Any others are known only as texts."""
-        known = {engine_name(value).strip(): value for value in classes}
+        known = {engine_name(value): value for value in classes}
         texts = [name.strip() for name in side["classes"]]
         if not set(known) <= set(texts) or len(known) < len(classes):
             raise ValueError(f"The classes {list(classes)} cannot be told apart, or from a gap, as texts.")

@@ -12,7 +12,7 @@ from ._frames import Column
 class Constant:
     """Stands in for the engine's `Fitted`, and gives every row the classes' shares or the label's mean."""
 
-    def __init__(self, label: Column, weights: NDArray[np.float64] | None) -> None:
+    def __init__(self, label: Column, weights: NDArray[np.float64] | None, min_group: int) -> None:
         _, kind, cells, texts = label
         self.classes: list[str] = []
         if kind == "text":
@@ -20,6 +20,9 @@ class Constant:
             counts = np.bincount(places, weights)
             self.classes, self._shares = [texts[code] for code in codes], (counts / counts.sum()).astype(np.float32)
         else:
+            values, sizes = np.unique(cells, return_counts=True)
+            if len(cells) - sizes.max() < min_group:  # The mean and the spread would give the few others away.
+                cells = np.full(len(cells), values[sizes.argmax()] if sizes.max() >= min_group else cells.mean())
             self._mean = float(np.average(cells, weights=weights))
             self._spread = float(np.average((cells - self._mean) ** 2, weights=weights)) ** 0.5
 

@@ -5,6 +5,8 @@ from ._frames import Column, Points
 from ._network import Bridge
 from ._teacher import Teacher
 
+class TooFewRows(ValueError): ...
+
 class Fitted:
     # The answers are the bytes of the classes and their probabilities, or of the numbers and their two ends.
     def predict(

@@ -150,6 +150,9 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             if version > _PICKLE_VERSION:
                 raise ValueError("This estimator was pickled by a newer icd.")
             self._fitted = _engine.restore(table, side_file, self.device, self._bridge())
+            if "audit_" not in state:  # Release 1.1.0 had fewer attributes.
+                self._adopt(self._fitted, {})
+                self.context_, self.notes_ = state["context_"], state["notes_"]
 
     def _bridge(self) -> Bridge | None:
         return Bridge(self.model) if callable(self.model) else None
@@ -203,7 +206,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
                 options |= {key: _BESIDE[key], "ignore": [*options["ignore"], _BESIDE[key]]}
 
         weights = None if sample_weight is None else checked_weights(sample_weight, len(labels))
-        rows, weights = folded(columns, weights) or (np.arange(len(labels)), None)
+        rows, weights = folded(columns, label[0], weights) or (np.arange(len(labels)), None)
         weights = self._with_class_weights(weights, labels[rows])
         columns = [(name, kind, cells[rows], texts) for name, kind, cells, texts in columns]
         if weights is not None and np.ptp(weights) > 0:
@@ -216,12 +219,13 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             teacher = Teacher(self.teacher, taken, labels[rows], weights, lambda cells: _in_kind_of(X, cells))
         try:
             fitted = self._distil(columns, options, teacher)
-        except ValueError as refusal:
-            is_too_short = "varies among groups" in str(refusal) or "varies in too few rows" in str(refusal)
-            if not is_too_short or len(rows) < (self.min_group or 5) or self._decision():
+        except _engine.TooFewRows as refusal:
+            min_group = self.min_group or 5
+            if len(rows) < min_group or self._decision():
                 raise
             warnings.warn(f"Every row will get the same prediction. {refusal}", stacklevel=3)
-            return self._adopt_constant(Constant((*label[:2], label[2][rows], label[3]), weights), label[0])
+            constant = Constant((*label[:2], label[2][rows], label[3]), weights, min_group)
+            return self._adopt_constant(constant, label[0])
         for text in fitted.warnings():
             warnings.warn(text, stacklevel=3)
         return self._adopt(fitted, originals_of(table, self._names) if isinstance(table, pd.DataFrame) else {})

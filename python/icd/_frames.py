@@ -19,7 +19,7 @@ DAY = np.timedelta64(86_400, "s")
 
 
 def engine_name(value: object) -> str:
-    return unicodedata.normalize("NFC", str(value))
+    return unicodedata.normalize("NFC", str(value)).strip()
 
 
 def _texts(name: str, cells: Any) -> Column:
@@ -73,7 +73,7 @@ def originals_of(table: pd.DataFrame, names: list[str]) -> dict[str, pd.Index]:
 
 
 def _among(known: pd.Index, listed: list[str]) -> pd.Index:
-    values = [value for value in known if str(value) in listed]
+    values = [value for value in known if engine_name(value) in listed]
     if _POOL in listed and _POOL not in values:
         values.append(_POOL)
     return pd.CategoricalIndex(values, categories=values, ordered=getattr(known, "ordered", False))
@@ -95,7 +95,7 @@ def frame_of(columns: Points, side: dict[str, Any], originals: dict[str, pd.Inde
             known = originals.get(name)
             if known is not None:  # Its dtype must not list the categories that were pooled.
                 known = _among(known, feature.get("categories", []))
-            values = texts if known is None else texts.map({str(value): value for value in known})
+            values = texts if known is None else texts.map({engine_name(value): value for value in known})
             values = values.mask(texts == "")
             frame[name] = values if known is None else values.astype(known.dtype)
     return pd.DataFrame(frame)

@@ -115,7 +115,7 @@ class Teacher:
             own, places = np.unique(np.ravel(model.predict(given)), return_inverse=True)
             shares = np.eye(len(own))[places]
         # By value, since 1, 1.0 and True are one class.
-        places_of = {label: classes.index(engine_name(label).strip()) for label in np.unique(self._labels)}
+        places_of = {label: classes.index(engine_name(label)) for label in np.unique(self._labels)}
         if not set(own) <= set(places_of):
             raise ValueError(f"The teacher's classes are {np.asarray(own).tolist()}, but those of y are {classes}.")
         answers = np.zeros((len(cells), len(classes)))

@@ -27,7 +27,7 @@ def _keys(column: Column) -> NDArray[Any]:
 
 
 def folded(
-    columns: list[Column], weights: NDArray[np.float64] | None
+    columns: list[Column], label: str, weights: NDArray[np.float64] | None
 ) -> tuple[NDArray[np.intp], NDArray[np.float64]] | None:
     """The rows to learn, in an order of their own, and their weights. None if the table is to stay as it is.
 
@@ -44,7 +44,8 @@ def folded(
     different = counted[firsts]
     is_resampled = 3 * len(different) <= 2 * len(counted) and any(
         kind == "number" and (cells[different] % 1 > 0).any() and pd.Index(cells[different]).is_unique
-        for _, kind, cells, _ in columns
+        for name, kind, cells, _ in columns
+        if name != label  # A price that goes with a product repeats in any table.
     )
     if is_resampled:
         return different, np.bincount(places, counts[counted]).astype(np.float64)

@@ -62,7 +62,9 @@ async function readCsv(file) {
 function numbersIn({ cells, separator }, column) {
   const texts = cells.map((row) => row[column]);
   const groupsThousands = separator !== ";" && texts.every((text) => !text.includes(",") || /^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/.test(text));
-  const plain = (/** @type {string} */ text) => (groupsThousands ? text.replace(/,/g, "") : text.includes(",") ? text.replace(/\./g, "").replace(",", ".") : text);
+  const hasCommas = texts.some((text) => text.includes(","));
+  const isEuropean = (/** @type {string} */ text) => text.includes(",") || (hasCommas && /^-?[1-9]\d{0,2}(\.\d{3})+$/.test(text));
+  const plain = (/** @type {string} */ text) => (groupsThousands ? text.replace(/,/g, "") : isEuropean(text) ? text.replace(/\./g, "").replace(",", ".") : text);
   return texts.map((text) => (text && Number.isFinite(Number(plain(text))) ? Number(plain(text)) : NaN));
 }
 
@@ -71,7 +73,7 @@ function numbersIn({ cells, separator }, column) {
  * @param {Csv} csv @param {number} column
  */
 function classesIn({ cells }, column) {
-  return [...new Set(cells.map((row) => row[column]))].filter((text) => !["", "NA", "?"].includes(text)).sort();
+  return [...new Set(cells.map((row) => row[column]))].filter((text) => !/^(|\?|NA|#?N\/A|n\/a|NaN|nan|NULL|null)$/.test(text)).sort();
 }
 
 /** @param {string} label @param {number} low @param {number} high @returns {Axis} */

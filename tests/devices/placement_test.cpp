@@ -138,7 +138,7 @@ private slots:
     {
         for (const char* name : {"orchard", "rents"}) {
             const Request options{.points = 9, .steps = 20, .batch = 32, .patience = 0};
-            RunSetup setup = runOf(example(name, 150), vote(), options).setup();
+            RunSetup setup = runOf(example(name, 4000), vote(), options).setup(); // More than one step draws.
             setup.teacher = std::make_shared<const Teacher>();
             Run here(setup, vote());
             Run there(setup, openModel(voteModelName, mockGpu()));

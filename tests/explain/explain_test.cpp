@@ -169,8 +169,8 @@ private slots:
         std::fill_n(labels.begin(), 60, 1);
         const std::vector<CalibrationBin> bins = calibrationOf(stated, labels);
         QVERIFY(bins.size() == 1 && std::abs(bins[0].stated - 0.95) < 1e-6 && bins[0].observed == 0.6);
-        QVERIFY(std::abs(bins[0].low - 0.502) < 1e-3 &&
-                std::abs(bins[0].high - 0.691) < 1e-3); // Wilson's, for 60 of 100.
+        const auto [low, high] = intervalOfShare(bins[0].observed, static_cast<double>(bins[0].rows.size()));
+        QVERIFY(std::abs(low - 0.502) < 1e-3 && std::abs(high - 0.691) < 1e-3); // Wilson's, for 60 of 100.
     }
 };
 
@@ -178,4 +178,5 @@ const bool isExplainTestRegistered = registerTest<ExplainTest>();
 
 } // namespace icd::test
 
+#include "core/base/metrics/uncertainty.h"
 #include "explain_test.moc"

@@ -171,7 +171,7 @@ private slots:
         paper.split.recipe = Recipe::Best;
         const Run other = restartRun(run, paper);
         QVERIFY(haveSameSplit(*run.data(), *other.data()));
-        const Matrix cells = recoded(run.data()->test.features, run.data()->encoding, other.data()->encoding);
+        const Matrix cells = translated(run.data()->test.features, run.data()->encoding, other.data()->encoding);
         QCOMPARE_LT(largestDifference(cells, other.data()->test.features), 0.02F);
     }
 
@@ -198,6 +198,61 @@ private slots:
             QVERIFY2(page.find(secret) == std::string::npos, secret.c_str());
     }
 
+    void aGuessedDecimalMarkQuotesNoCellInTheReport()
+    {
+        std::string csv = "mass\tsize\tage\tclass\n";
+        for (int row = 0; row < 200; ++row)
+            csv += fmt::format("{}.{}\t{}\t{}\tk{}\n", 60 + row % 23, 415 + row, row % 7, row % 11, row % 2);
+        const Run run = finished(csv, 0);
+        VERIFY_MENTIONS(joined(run.notes()), "60.415");
+        QVERIFY(reportOf(run, findingsAbout(run), {}).find("60.415") == std::string::npos);
+    }
+
+    void intervalsAndCalibrationCountSubjects()
+    {
+        std::string csv = "patient,x,y,z,class\n";
+        for (int row = 0; row < 600; ++row)
+            csv += fmt::format("P{:03},{},{},{},k{:d}\n", row / 10, row / 10 % 2, row % 7, row % 11,
+                               row / 10 % 2 == 1 && row / 10 % 6 != 1);
+        const Findings findings = findingsAbout(finished(csv, 10));
+        COMPARE_TEXT(findings.data->subject, "patient");
+        QCOMPARE(findings.curves[0].rows[0], 300.0F);
+        QCOMPARE(findings.curves[0].subjects[0], 30.0F);
+
+        std::vector<int> ofOne = indices(findings.heldOut.size());
+        const auto subjectAt = [&](int place) { return findings.group.subjectOf(findings.heldOut.rows[place]); };
+        std::erase_if(ofOne, [&](int place) { return subjectAt(place) != subjectAt(0); });
+        QCOMPARE(ofOne.size(), 10U);
+        QVERIFY(calibrationDiagram(findings.heldOut.pick(ofOne), findings, {400, 300, 15}).discs.empty());
+        QVERIFY(!calibrationDiagram(findings.heldOut, findings, {400, 300, 15}).discs.empty());
+    }
+
+    void aTailBesideManyZerosHasBinsThatCanBeShown()
+    {
+        std::string csv = "gain,y,z,class\n";
+        for (int row = 0; row < 1000; ++row)
+            csv += fmt::format("{},{},{},k{:d}\n", row % 50 == 0 ? 100 + row : 0, row % 7, row % 11,
+                               row % 50 == 0 || row % 9 == 0);
+        const Findings findings = findingsAbout(finished(csv, 10));
+        const auto gain = std::ranges::find(findings.ranked, 0, &RankedFeature::feature);
+        for (const Slice& slice : slicesOf(findings, {}, gain->binning))
+            QCOMPARE_GE(slice.rows.size(), 5U);
+    }
+
+    void aDeletionAndAnAdditionAreNotSixteenChanges()
+    {
+        Run run = finished(voyageCsv());
+        const Snapshot last = *run.history().last();
+        std::vector<int> order = indices(last.context.size());
+        std::ranges::rotate(order, order.begin() + 1);
+        Context points = last.context.select(order);
+        const Eigen::Index fare = points.columns() - 1;
+        points.features(points.size() - 1, fare) += points.features(points.size() - 1, fare) > 0 ? -2 : 2;
+        run.edit(last.step, points, last.pinned);
+        const std::vector<std::string> edits = editsUpTo(run.history(), maxSteps, run.data()->encoding, true);
+        COMPARE_TEXT(fmt::format("{}", fmt::join(edits, " ")), "Replaced 1 point by 1.");
+    }
+
     void pointsThatMayBeRealRowsStayOutOfTheReport()
     {
         const Run run = runOf(std::make_shared<const Table>(tableOf(voyageCsv())), kernel(),
@@ -212,4 +267,7 @@ const bool isFindingsTestRegistered = registerTest<FindingsTest>();
 
 } // namespace icd::test
 
+#include "core/findings/diagram.h"
+#include "core/findings/summary_text.h"
+#include "core/pipeline/update/joining.h"
 #include "findings_test.moc"

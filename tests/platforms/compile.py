@@ -14,7 +14,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 HEADERS = "boost CLI csv.h curl expat*.h fast_float fmt gif_lib.h md4c*.h nlohmann openssl protozero qcustomplot.h"
-HEADERS += " uchardet unicode xgboost xlsxwriter* zconf.h zip*.h zlib.h"
+HEADERS += " unicode xgboost xlsxwriter* zconf.h zip*.h zlib.h"
 TARGETS = {
     "macos": ["-target", "aarch64-macos.14.0"],
     "windows": ["-target", "x86_64-windows-gnu", "-DNOMINMAX", "-DWIN32_LEAN_AND_MEAN"],
@@ -39,8 +39,8 @@ def link_headers() -> list[str]:
 
 
 def is_wanted(command: str) -> bool:
-    """Python's headers are made for each system, and the tests need POSIX."""
-    unwanted = r"-o (tests/(?!.*icd_gpu_check)|python/)" + ("|-mavx" if system == "macos" else "|-o tests/")
+    """The tests need Linux, and Linux's Python headers assume a long of 64 bits."""
+    unwanted = r"-o tests/(?!.*icd_gpu_check)|-mavx" if system == "macos" else r"-o (tests|python)/"
     return not re.search(unwanted, command)
 
 
@@ -51,7 +51,7 @@ def compile_one(command: str) -> Path | None:
     flags = [flag for flag in flags if not re.match(r"-W|-O|-fPIC", flag)]
     target = folder / output.replace("/", "_")
     failed = subprocess.call(
-        [zig, "c++", *TARGETS[system], "-O0", "-g0", "-w", *flags, *headers, "-c", source, "-o", target]
+        [zig, "c++", *TARGETS[system], "-O0", "-g0", "-w", "-ferror-limit=0", *flags, *headers, "-c", source, "-o", target]
     )
     print("Failed:" if failed else "Compiled:", output, flush=True)
     return None if failed else target

@@ -60,6 +60,28 @@ def test_a_pickle_predicts_the_same_without_the_table(fitted, tmp_path):
         again.save(tmp_path / "run.icdrun")
 
 
+def test_spaces_around_names_and_categories_lose_nothing():
+    random = np.random.default_rng(0)
+    table = pd.DataFrame({" age": random.normal(size=300), "x": random.normal(size=300)})
+    table["work"] = pd.Categorical(random.choice([" Private", " State"], 300))
+    model = icd.DistilledClassifier(8, steps=10).fit(table, table[" age"] > 0)
+    assert model.feature_importances_.argmax() == 0 and set(model.context_["work"]) <= {" Private", " State"}
+
+
+def test_sales_of_a_few_products_are_not_taken_for_a_resample():
+    products = np.random.default_rng(0).integers(20, size=1000)
+    table = pd.DataFrame({"product": [f"item {chr(97 + each)}" for each in products], "size": products % 3})
+    prices = 9.99 + 5 * products
+    assert icd.DistilledRegressor(steps=50).fit(table, prices).score(table, prices) > 0.9
+
+
+def test_one_amount_among_zeros_is_in_no_pickle():
+    rows = np.random.default_rng(0).normal(size=(200, 3))
+    with pytest.warns(UserWarning, match="same prediction"):
+        model = icd.DistilledRegressor().fit(rows, np.r_[48213.77, np.zeros(199)])
+    assert not pickle.loads(pickle.dumps(model)).predict_interval(rows).any()
+
+
 def test_pipelines_and_cross_validation():
     pipeline = make_pipeline(StandardScaler(), icd.DistilledClassifier(10, steps=5))
     assert cross_val_score(pipeline, *make_classification(150, 5, class_sep=2, random_state=0), cv=2).min() > 0.85

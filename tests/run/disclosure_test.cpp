@@ -114,6 +114,7 @@ private slots:
         QTest::newRow("six rows each") << 6 << "outcome" << R"({"steps": 10})";
         QTest::newRow("no steps") << 1 << "outcome" << R"({"steps": 0, "free": true})";
         QTest::newRow("a number") << 6 << "income" << R"({"steps": 10})";
+        QTest::newRow("a number, no steps") << 1 << "income" << R"({"steps": 0, "free": true})";
         QTest::newRow("portable") << 6 << "outcome" << R"({"steps": 5, "portable": true, "no_copies": true})";
         QTest::newRow("kernel") << 1 << "outcome" << R"({"steps": 5, "model": "kernel"})";
     }
@@ -157,6 +158,50 @@ private slots:
                               Device::cpu());
         proceed(update);
         COMPARE_TEXT(clinic.secretIn(exportRun(update).written), "");
+    }
+
+    void anUpdateCountsSubjects()
+    {
+        const Scratch files;
+        writeExport(exportedBy(Clinic(1, 6).table(), vote(), {.points = 6, .steps = 5}).written.files,
+                    files.path("old.csv"));
+        const Clinic later(2, 6);
+        Run update = startRun(
+            {.source = files.write("new.csv", later.csv), .parents = {files.path("old.csv")}, .points = 6, .steps = 5},
+            Device::cpu());
+        proceed(update);
+        const Result made = exportRun(update);
+        COMPARE_TEXT(made.audit.subject, "who");
+        COMPARE_TEXT(later.secretIn(made.written), "");
+        QVERIFY(made.written.files.sideFile.find(files.path("")) == std::string::npos);
+    }
+
+    void aVisitsNumberDoesNotHideThePatient()
+    {
+        std::string csv = "visit_id,patient_id,dose,class\n";
+        for (int row = 0; row < 240; ++row)
+            csv += fmt::format("V{:04},P{:03},{},k{}\n", row, row / 8, row % 7, row % 2);
+        COMPARE_TEXT(subjectOf(tableOf(csv), "", usualMinGroup), "patient_id");
+    }
+
+    void aClassWithOneRowInTheCopulasSampleKeepsItsCells()
+    {
+        const int rows = 100'000;
+        std::vector<int> classes(rows);
+        LabelledRows all{Matrix::Zero(rows, 1)};
+        for (const int row : {0, rows - 4, rows - 3, rows - 2, rows - 1})
+            std::tie(classes[row], all.features(row, 0)) = std::pair(1, 3.0F);
+        all.labels = Labels(classes, 2);
+        Encoding encoding;
+        encoding.features = {{.kind = ValueKind::Number}};
+        QCOMPARE(Copula::of(all, encoding, usualMinGroup).quantiles.maxCoeff(), 0.0F);
+    }
+
+    void pointsOfEveryRowAreStillComparedWithHeldOutRows()
+    {
+        const Result made = exportedBy(Clinic(1, 1).table(), vote(), {.points = 12, .steps = 10, .allRows = true});
+        QVERIFY(made.isOfAllRows && made.closeness.comparedRows > 0);
+        QCOMPARE(made.closeness.toHeldOut.size(), 12U);
     }
 
     void aRowThatMeetsAPaddingKnotIsNoDisclosure()

@@ -102,6 +102,21 @@ private slots:
         VERIFY_MENTIONS(joined(predictWith(lines << firstRow).notes), "no learned label for 1 new or changed row");
     }
 
+    void changedRowsThatWereSortedGetNoOtherRowsVotes()
+    {
+        Run run = runOf(example("orchard"), vote(), {.points = 9, .steps = 5});
+        proceed(run);
+        const Context points = exportRun(run).written.points;
+        const DetachedParameters detached = DetachedParameters::of(points);
+        Context oneChanged = points;
+        oneChanged.features(4, 0) += 1;
+        QCOMPARE(detached.attachTo(oneChanged, true), 0);
+        QVERIFY(oneChanged.parameters.labelShifts == points.parameters.labelShifts);
+        Context allChanged = points.select({8, 7, 6, 5, 4, 3, 2, 1, 0});
+        allChanged.features.col(0).array() += 1;
+        QCOMPARE(detached.attachTo(allChanged, true), 9);
+    }
+
     void damagedParametersAreRefused()
     {
         const Run run = runOf(example("orchard"), kernel(), {.points = 6, .steps = 0});
@@ -218,6 +233,20 @@ private slots:
                 COMPARE_TEXT(reopenModel(wish, released, Device::cpu()).sha256, released.sha256);
             COMPARE_TEXT(reopenModel(automaticModel, {"/gone/weights.ckpt", released.sha256}, Device::cpu()).name,
                          released.name);
+        }
+    }
+
+    void whatWasMadeForTheFirstTabpfnV2StillAsksForThoseWeights()
+    {
+        const StoredModel released{"tabpfn-v2", "f65a35685aeef42e31b796d9bfa34e68d6fc780bc98e7bff7763802964cf435f"};
+        for (const std::string& wish : {std::string(automaticModel), released.name}) {
+            std::string chosen;
+            try {
+                chosen = reopenModel(wish, released, Device::cpu()).name;
+            } catch (const InputError& absent) { // Unless this computer has downloaded them.
+                chosen = absent.note().remedy.choices.at(0).value;
+            }
+            COMPARE_TEXT(chosen, "tabpfn-v2-original");
         }
     }
 

@@ -169,7 +169,8 @@ private slots:
                             .free = true,
                             .randomStart = true};
         const ExportFiles first = exported(asked);
-        const Request kept = requestFrom(parseJson(first.sideFile)["request"]);
+        Request kept = requestFrom(parseJson(first.sideFile)["request"]);
+        COMPARE_TEXT(std::exchange(kept.source, asked.source), "v1-source.csv"); // Its folder may name someone.
         QVERIFY(kept == asked);
         COMPARE_TEXT(exported(kept).csv, first.csv);
     }

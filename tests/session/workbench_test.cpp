@@ -237,6 +237,22 @@ private slots:
         QVERIFY(bench().frame().unsaved && bench().shown()->pinned[3]);
     }
 
+    void aResetShelvesAnEditedRun()
+    {
+        bench().commit(bench().run().data(), withPinToggled(*bench().shown(), 3));
+        bench().open(bench().opening());
+        bench().openShelved(bench().frame().unsavedShelvedRun);
+        QVERIFY(bench().shown()->pinned[3]);
+    }
+
+    void waitingRunsStayWithTheirTable()
+    {
+        bench().tryRuns(requestsOfOtherSizes(bench().run()));
+        QCOMPARE_GT(bench().frame().waitingRuns, 0);
+        bench().open({{}, {example("xor")}});
+        QCOMPARE(bench().frame().waitingRuns, 0);
+    }
+
     void undoBringsBackWhereThatRunWasSaved()
     {
         const Scratch scratch;

@@ -127,12 +127,39 @@ private slots:
 
     void aFarRepeatedCodeIsMissingButZeroIsNot()
     {
-        for (const int code : {-999, -200, 9999, 0}) {
+        for (const int code : {-999, -200, 9999, 0, 5000}) {
             const auto cellOf = [&](int row, Random& random) {
                 return numberText(row % 10 == 0 ? code : 100 + random.below(40));
             };
-            QCOMPARE(firstOf(cellOf).missing, code == 0 ? 0 : 20);
+            QCOMPARE(firstOf(cellOf).missing, code == 0 || code == 5000 ? 0 : 20);
         }
+    }
+
+    void aFeaturesMissingCodeMayBeAClass()
+    {
+        const auto lineOf = [](int row, Random& random) {
+            return fmt::format("{},{:.2f},{}", row % 10 == 0 ? 99 : random.below(11), random.normal(),
+                               row % 3 == 0 ? 99 : row % 3);
+        };
+        const std::string csv = linesOf("score,u,class", lineOf);
+        const Run run = runOf(std::make_shared<const Table>(tableOf(csv)), vote(), {.points = 6, .steps = 0});
+        QCOMPARE(run.data()->table->columns[0].missing, 20);
+        QCOMPARE(QueryReader(run.data()->encoding).points(readSheet({"q", csv}, {})).labels.classes()[0], 2);
+    }
+
+    void aLabelThatIsDeclaredAsCategoriesIsClasses()
+    {
+        const auto lineOf = [](int row, Random& random) {
+            return fmt::format("{:.2f},{}", random.normal(), std::countr_zero(static_cast<unsigned>(row) | 32U));
+        };
+        QVERIFY(tableOf(linesOf("x,class", lineOf)).isRegression());
+        QVERIFY(!tableOf(linesOf("@attribute x real\n@attribute class {0,1,2,3,4,5}\n@data", lineOf)).isRegression());
+    }
+
+    void timesAfterSemicolonsAreNoLibsvm()
+    {
+        const auto lineOf = [](int row, Random&) { return fmt::format("{};2.5;2024-01-05 1{}:30", row % 2, row % 10); };
+        QCOMPARE(readSheet({"t", linesOf("y;x;time", lineOf)}).columns.at(2).name, "time");
     }
 
     void aWorkbookGivesWhatItsCsvWould()
@@ -225,3 +252,4 @@ const bool isAsFoundTestRegistered = registerTest<AsFoundTest>();
 } // namespace icd::test
 
 #include "as_found_test.moc"
+#include "core/data/encoding/queries.h"

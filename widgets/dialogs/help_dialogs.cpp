@@ -24,7 +24,7 @@ void showKeys(QWidget& window)
                                                   {"1 to 9", "In a lesson, answer"}};
     for (const QAction* action : window.actions()) {
         if (!action->shortcut().isEmpty())
-            keys.emplace_back(action->shortcut().toString(), action->objectName());
+            keys.emplace_back(action->shortcut().toString(QKeySequence::NativeText), action->objectName());
     }
     QString table = "<table cellspacing=4>";
     const std::size_t rows = (keys.size() + 2) / 3;

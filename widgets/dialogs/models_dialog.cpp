@@ -90,7 +90,7 @@ void ModelsDialog::download(const std::string& name)
     m_share = -1;
     m_download.start([this, entry = row->entry](const StopToken& stop, const ReportProgress& progress) {
         downloadModel(entry, progress, stop);
-        return [this, title = qs(entry.title)] { emit downloaded(title); };
+        return [this, entry] { emit downloaded(entry.name, qs(entry.title)); };
     });
     m_progressTimer->start(100);
     refresh();

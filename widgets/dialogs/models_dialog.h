@@ -24,7 +24,7 @@ public:
 signals:
     /// A catalogue name, or the path of a weight file.
     void chosen(const std::string& name);
-    void downloaded(const QString& title);
+    void downloaded(const std::string& name, const QString& title);
     void failed(const icd::Note& failure);
 
 private:

@@ -196,15 +196,14 @@ Json SlidePacker::packGround(const StagePicture& picture, bool showsRows)
     const Plane plane = picture.shownPlane();
     const Encoding& encoding = picture.info->data->encoding;
     const Overview& overview = *picture.info->overview;
-    Json packed{{"classes", encoding.strata},
-                {"title", legendTitle(*picture.info->data).toStdString()},
-                {"areBands", encoding.isRegression()},
-                {"isExact", !plane.hidesColumns()},
-                {"training", showsRows
-                                 ? packMarks(overview.trainingOn(plane), overview.training.labels.strata(), {region})
-                                 : Json::array()},
-                {"test", showsRows ? packMarks(overview.testOn(plane), overview.test.labels.strata(), {region})
-                                   : Json::array()}};
+    const auto [training, test] = overview.marksOn(plane);
+    Json packed{
+        {"classes", encoding.strata},
+        {"title", legendTitle(*picture.info->data).toStdString()},
+        {"areBands", encoding.isRegression()},
+        {"isExact", !plane.hidesColumns()},
+        {"training", showsRows ? packMarks(training, overview.training.labels.strata(), {region}) : Json::array()},
+        {"test", showsRows ? packMarks(test, overview.test.labels.strata(), {region}) : Json::array()}};
     if (picture.isToScale())
         packed["aspect"] = region.width() / region.height();
     for (const int direction : {0, 1}) {

@@ -11,7 +11,6 @@
 
 #include "core/data/examples/examples.h"
 #include <QCryptographicHash>
-#include <QFileInfo>
 
 namespace icd {
 namespace {
@@ -120,18 +119,6 @@ std::string assemble(const std::string& title, const Json& data)
              QString(QCryptographicHash::hash(script.toUtf8(), QCryptographicHash::Sha256).toBase64()),
              resourceText(":/page/page.css"), QString(packed.mid(4).toBase64()), script) // Qt puts the length first.
         .toStdString();
-}
-
-/// Of the cards that have a picture.
-std::vector<std::shared_ptr<const Dataset>> datasetsOf(const Lesson& lesson, const RunInfo& open)
-{
-    std::vector<std::shared_ptr<const Dataset>> all;
-    for (const Card& card : lesson.cards) {
-        if (card.exhibit)
-            all.push_back(card.exhibit->replay ? card.exhibit->replay->run.data
-                                               : Material::dataFor(card.source ? *card.source : open));
-    }
-    return all;
 }
 
 Json liveCardOf(const Card& card, Material& material, const Json& ground)
@@ -272,33 +259,6 @@ std::string playgroundPage(const ReportProgress& progress, const StopToken& stop
             data["playground"].push_back(shapeOf(example));
     }
     return assemble(lesson->title, data);
-}
-
-PageRows usualRowsOf(const Lesson& lesson, const RunInfo& open)
-{
-    const auto isMadeUp = [](const std::shared_ptr<const Dataset>& data) { return data->table->isMadeUp; };
-    return std::ranges::all_of(datasetsOf(lesson, open), isMadeUp) ? PageRows::Included : PageRows::LeftOut;
-}
-
-std::string realRowsSentence(const Lesson& lesson, const RunInfo& open, PageRows rows)
-{
-    if (rows == PageRows::LeftOut)
-        return "The page holds no real row, and no point while it is a copy of one. Columns and classes keep their "
-               "names.";
-    std::vector<std::string> tables;
-    for (const std::shared_ptr<const Dataset>& data : datasetsOf(lesson, open)) {
-        const std::string table = fmt::format(
-            "{} and {} of {}", counted(std::min(data->training.size(), Overview::mostTrainingRows), "training row"),
-            counted(std::min(data->test.size(), Overview::mostTestRows), "test row"),
-            printable(QFileInfo(qs(data->table->name)).fileName().toStdString()));
-        if (std::ranges::count(tables, table) == 0)
-            tables.push_back(table);
-    }
-    std::string all;
-    for (const std::string& table : tables)
-        all += (all.empty() ? "" : "; ") + table;
-    return all.empty() ? "The page holds no rows."
-                       : fmt::format("The page holds the label and the place on the stage of up to {}.", all);
 }
 
 } // namespace icd

@@ -28,9 +28,7 @@ std::string heldOutText(const Frame& frame, int row)
 /// The predicted class's colour for what counts for it, and grey for what counts against.
 QColor colourOfEffect(float effect, int predicted)
 {
-    QColor colour = effect > 0 ? Look::current().classColour(predicted) : Look::current().faint;
-    colour.setAlphaF(0.5F);
-    return colour;
+    return withOpacity(effect > 0 ? Look::current().classColour(predicted) : Look::current().faint, 0.5F);
 }
 
 } // namespace

@@ -3,7 +3,6 @@
 #include "widgets/style/text_table_model.h"
 #include "widgets/views/run_view.h"
 #include <QLabel>
-#include <QPushButton>
 
 namespace icd {
 
@@ -19,20 +18,6 @@ private:
     QLabel* m_title;
     QLabel* m_key;
     TextTableModel m_scores;
-};
-
-/// What the last edit did to the real rows, with a way to select those. Blank after anything else.
-class EditOutcomeBar : public RunView {
-public:
-    explicit EditOutcomeBar(RunController& controller);
-
-protected:
-    void follow() override;
-
-private:
-    QLabel* m_title;
-    QPushButton* m_fixed;
-    QPushButton* m_broken;
 };
 
 } // namespace icd

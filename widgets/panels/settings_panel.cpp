@@ -2,7 +2,7 @@
 
 #include "widgets/dialogs/run_dialog.h"
 
-#include "core/findings/report.h"
+#include "core/findings/summary_text.h"
 
 namespace icd {
 

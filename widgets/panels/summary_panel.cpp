@@ -18,7 +18,6 @@ SummaryPanel::SummaryPanel(RunController& controller, const std::function<void()
     m_notes->setObjectName("Run's notes");
     m_notes->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_notes->setSizePolicy(QSizePolicy::Ignored, m_notes->sizePolicy().verticalPolicy());
-    m_notes->setWordWrap(true);
     auto* weak = new QVBoxLayout(m_weak);
     weak->setContentsMargins(0, 0, 0, 10);
     weak->addWidget(headingLabel("Where it does worst"));

@@ -110,8 +110,9 @@ TimelineBar::TimelineBar(const PlayerActions& actions, const std::function<void(
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(8, 4, 8, 6);
     for (QAction* action : {actions.toStart, actions.stepBack, actions.play, actions.stepForward}) {
-        auto* button = described(new QToolButton, action->text(),
-                                 action->statusTip() + " (" + action->shortcut().toString() + ")");
+        auto* button =
+            described(new QToolButton, action->text(),
+                      action->statusTip() + " (" + action->shortcut().toString(QKeySequence::NativeText) + ")");
         button->setAutoRaise(action != actions.play);
         button->setFocusPolicy(Qt::TabFocus);
         connect(button, &QToolButton::clicked, action, &QAction::trigger);

@@ -8,8 +8,6 @@
 namespace icd {
 namespace {
 
-constexpr float outOfSight = 1e6F;
-
 class PaintedItem : public QCPLayerable {
 public:
     PaintedItem(QCPLayer* layer, std::function<void(QCPPainter&)> paint)
@@ -50,12 +48,7 @@ void StagePlot::setScene(Scene scene, bool glide)
     const Scene& now = m_scene;
     const bool newView = !old.info || old.info->overview != now.info->overview || old.plane != now.plane;
     if (newView) {
-        m_training = now.info->overview->trainingOn(now.plane);
-        m_test = now.info->overview->testOn(now.plane);
-        // At the mean, they would pass for a stripe of real values.
-        for (const int row : now.info->overview->gapsOn(now.plane))
-            (row < m_training.rows() ? m_training.row(row) : m_test.row(row - m_training.rows()))
-                .setConstant(outOfSight);
+        std::tie(m_training, m_test) = now.info->overview->marksOn(now.plane);
         labelAxes();
     }
     const bool newPoints = newView || old.pane.snapshot != now.pane.snapshot;
@@ -154,10 +147,10 @@ std::vector<int> StagePlot::rowsWithin(const QPolygonF& outline) const
 Eigen::Vector2f StagePlot::placeOf(int row) const
 {
     const RealRows rows(*m_scene.info->data);
-    if (row < m_training.rows() && m_training(row, 0) < outOfSight)
+    if (row < m_training.rows() && m_training(row, 0) < Overview::outOfSight)
         return m_training.row(row).transpose();
     if (const int testRow = rows.testRowOf(row);
-        testRow >= 0 && testRow < m_test.rows() && m_test(testRow, 0) < outOfSight)
+        testRow >= 0 && testRow < m_test.rows() && m_test(testRow, 0) < Overview::outOfSight)
         return m_test.row(testRow).transpose();
     return m_scene.plane.project(rows.pick({row})).transpose();
 }

@@ -69,7 +69,7 @@ QWidget* CellDelegate::createEditor(QWidget* parent, const QStyleOptionViewItem&
     if (!cell.choices.isEmpty()) {
         auto* box = new QComboBox(parent);
         box->addItems(cell.choices);
-        box->setCurrentText(cell.text);
+        box->setCurrentIndex(box->findText(cell.text)); // None, for a rare category.
         box->setAccessibleName("Value");
         connect(box, &QComboBox::currentTextChanged, box, cell.edit);
         return box;

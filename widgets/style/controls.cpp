@@ -103,7 +103,6 @@ QLabel* plainLabel(const QString& text, bool faint)
 QLabel* explanationLabel(const QString& text)
 {
     QLabel* label = plainLabel(text, true);
-    label->setWordWrap(true);
     label->setIndent(explanationIndent);
     label->setFixedWidth(440);
     return label;

@@ -94,7 +94,8 @@ void TableView::contextMenuEvent(QContextMenuEvent* event)
     const int rows = copiedRowsOf(*model());
     menu->addAction(rows < model()->rowCount() ? QString("&Copy the first %1 rows").arg(rows) : "&Copy the table", this,
                     [this] { QGuiApplication::clipboard()->setText(text()); });
-    menu->addActions(actions());
+    if (event->reason() != QContextMenuEvent::Mouse || indexAt(event->pos()).isValid()) // They act on a row.
+        menu->addActions(actions());
     menu->popup(event->globalPos());
 }
 

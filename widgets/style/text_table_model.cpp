@@ -22,12 +22,6 @@ void TextTableModel::setContents(const QStringList& headings, int rows, CellAt c
     endResetModel();
 }
 
-void TextTableModel::setContents(const FindingTable& table)
-{
-    setContents(qs(table.headings), table.rows,
-                [found = table.cellAt](int row, int column) { return cellOf(found(row, column)); });
-}
-
 TextTableModel::Cell TextTableModel::cellOf(const FindingCell& found)
 {
     const Look look = Look::current();

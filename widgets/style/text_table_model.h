@@ -6,7 +6,6 @@
 namespace icd {
 
 struct FindingCell;
-struct FindingTable;
 
 /// A table whose cells are asked for only when they are shown.
 class TextTableModel : public QAbstractTableModel {
@@ -36,7 +35,6 @@ public:
     /// Keeps the views' selection and scrolling if the shape is as before.
     void setContents(const QStringList& headings, int rows, CellAt cellAt);
 
-    void setContents(const FindingTable& table);
     static Cell cellOf(const FindingCell& found);
 
     int rowCount(const QModelIndex& parent = {}) const override { return parent.isValid() ? 0 : m_rows; }

@@ -1,7 +1,7 @@
 #include "widgets/views/findings_view.h"
 
 #include "core/findings/finding_table.h"
-#include "core/findings/report.h"
+#include "core/findings/summary_text.h"
 #include "widgets/style/marks.h"
 #include "widgets/views/points_table.h"
 #include <QScrollArea>

@@ -66,9 +66,8 @@ void QualityView::follow()
     }
     drawRoc(*focus);
     fillConfusion(*focus);
-    m_calibration->setDiagram([focus](const DiagramRoom& room) {
-        return calibrationDiagram(focus->heldOut, focus->findings->data->encoding, room);
-    });
+    m_calibration->setDiagram(
+        [focus](const DiagramRoom& room) { return calibrationDiagram(focus->heldOut, *focus->findings, room); });
 }
 
 void QualityView::selectCell(int actual, int predicted)

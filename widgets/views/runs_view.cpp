@@ -9,8 +9,6 @@ namespace icd {
 
 namespace {
 
-constexpr double sizeTolerance = 0.005; // In AUC or R².
-
 double validationScoreOf(const ShelvedRun& run)
 {
     return run.findings && run.findings->snapshot->validation ? run.findings->snapshot->validation->primary()
@@ -32,10 +30,10 @@ QString fewestPointsText(const std::vector<ShelvedRun>& runs)
         return {};
     const double best = validationScoreOf(std::ranges::max(runs, {}, validationScoreOf));
     const ShelvedRun fewest = std::ranges::min(runs, {}, [&](const ShelvedRun& run) {
-        return std::pair(validationScoreOf(run) < best - sizeTolerance, sizeOf(run));
+        return std::pair(validationScoreOf(run) < best - tieWidth, sizeOf(run));
     });
     return qs(fmt::format("{} come within {} of the best {} on validation rows.", counted(sizeOf(fewest), "point"),
-                          sizeTolerance, fewest.scores.primaryName()));
+                          tieWidth, fewest.scores.primaryName()));
 }
 
 } // namespace

@@ -177,11 +177,6 @@ void Document::chooseLabel(const std::string& name)
     importTable(current, options);
 }
 
-void Document::restart(const std::function<void(Opening&)>& change)
-{
-    m_controller.reopen(change);
-}
-
 void Document::askToSave(const Continuation& then)
 {
     const QString last = qs(m_controller.frame().savePath);
@@ -219,7 +214,8 @@ void Document::protectWork(const Continuation& then)
             then();
         return;
     }
-    const QMessageBox* box = question(m_window, "The run on " + stem() + " is not saved. Save it first?",
+    const char* shelf = frame->unsavedShelvedRun < 0 ? "" : ", nor are the edits to others in Runs";
+    const QMessageBox* box = question(m_window, "The run on " + stem() + " is not saved" + shelf + ". Save first?",
                                       QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
     connect(
         box, &QDialog::finished, this,

@@ -38,7 +38,6 @@ public:
     void showColumns();
     void chooseLabel(const std::string& name);
     /// Starts the run again after `change`.
-    void restart(const std::function<void(Opening&)>& change);
 
     void askToSave(const Continuation& then = {});
     void save(const QString& path, const Continuation& then = {});

@@ -36,7 +36,7 @@ void Menus::buildExportMenu(QMenu* menu)
                                      [this](const QString& path) { m_exporter.saveReport(path); });
                         });
     m_needingRun << add(menu, "Distilled &table…", "Ctrl+E",
-                        "Write the points on show, or rows for other tools, in your units. They are not anonymised.",
+                        "Write the points on show, or rows for other tools, in your units.",
                         [this] { askToExportTable(); });
     menu->addSeparator();
     m_needingPicture << add(menu, "&Copy picture", "Ctrl+C", "Put what is on show on the clipboard.",

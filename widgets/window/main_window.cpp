@@ -65,7 +65,8 @@ MainWindow::MainWindow(std::string device, int threads)
 
     connect(settings, &SettingsPanel::labelChosen, &m_document, &Document::chooseLabel);
     connect(settings, &SettingsPanel::columnsRequested, &m_document, &Document::showColumns);
-    connect(settings, &SettingsPanel::restartRequested, &m_document, &Document::restart);
+    connect(settings, &SettingsPanel::restartRequested, this,
+            [this](const std::function<void(Opening&)>& change) { m_controller.reopen(change); });
     connect(settings, &SettingsPanel::modelsRequested, actions.models, &QAction::trigger);
     connect(actions.faster, &QAction::triggered, timeline, [timeline] { timeline->changeSpeed(1); });
     connect(actions.slower, &QAction::triggered, timeline, [timeline] { timeline->changeSpeed(-1); });
@@ -208,12 +209,12 @@ void MainWindow::connectMessages()
         if (!m_models->isVisible())
             m_messages->showError(failure);
     });
-    connect(m_models, &ModelsDialog::downloaded, this, [this](const QString& title) {
-        if (m_modelToTry.empty()) {
+    connect(m_models, &ModelsDialog::downloaded, this, [this](const std::string& name, const QString& title) {
+        if (std::exchange(m_modelToTry, {}) != name) {
             m_messages->showNotice(title + " is ready. Choose it on the Models page.");
         } else {
             m_models->hide();
-            m_controller.tryModel(std::exchange(m_modelToTry, {}));
+            m_controller.tryModel(name);
         }
         emit m_controller.runChanged(); // For the lists of models.
     });

@@ -81,7 +81,7 @@ QAction* Menus::add(QMenu* menu, const QString& text, const QString& keys, const
     action->setObjectName(QString(text).remove('&').remove(u'…'));
     action->setShortcuts(QKeySequence::listFromString(keys));
     action->setStatusTip(tip);
-    action->setToolTip(keys.isEmpty() ? tip : tip + " (" + action->shortcut().toString() + ")");
+    action->setToolTip(keys.isEmpty() ? tip : tip + " (" + action->shortcut().toString(QKeySequence::NativeText) + ")");
     menu->setToolTipsVisible(true);
     m_window.addAction(action); // So that its keys work while the menu bar is hidden.
     if (effect)
@@ -180,9 +180,9 @@ void Menus::buildRunMenu()
     player.resumeHere = add(menu, "Resume from &here", "R", "Drop the later steps, and learn on from the one on show.",
                             [this] { m_controller.session().send(&Workbench::resumeHere); });
     player.reset = add(menu, "&Reset", "Ctrl+R", "Start again from the same rows.",
-                       [this] { m_document.restart([](Opening&) {}); });
+                       [this] { m_controller.reopen([](Opening&) {}); });
     add(menu, "&New seed", "Ctrl+N", "Add a run from another start, on the same split.", [this] {
-        m_document.restart([](Opening& opening) {
+        m_controller.reopen([](Opening& opening) {
             opening.request.seed = (opening.request.seed + 1) % std::numeric_limits<int>::max();
         });
     });

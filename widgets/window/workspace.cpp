@@ -2,6 +2,7 @@
 
 #include "widgets/panels/baselines_panel.h"
 #include "widgets/panels/curves_plot.h"
+#include "widgets/panels/edit_outcome_bar.h"
 #include "widgets/panels/point_panel.h"
 #include "widgets/panels/row_panel.h"
 #include "widgets/panels/score_panel.h"

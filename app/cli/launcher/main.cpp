@@ -16,11 +16,12 @@ int main(int argc, char** argv)
     const auto run = [argv](const std::string& command, const Arguments& arguments) {
         if (command == "predict" && predictIfVote(arguments))
             return;
+        if (command == "inspect" && (arguments.has("against") || arguments.has("test")) &&
+            !hasOwnSideFile(arguments.operands()[0]))
+            throw usageError("Only an export can be audited", "name one that has its side file beside it");
         if (command != "inspect" || isRunFile(arguments.operands()[0]) || hasOwnSideFile(arguments.operands()[0]) ||
             arguments.operands()[0].ends_with(attemptFileSuffix))
             becomePlugin("icd", argv);
-        if (arguments.has("against") || arguments.has("test"))
-            throw usageError("Only an export can be audited", "name one that has its side file beside it");
         keepFreedMemory();
         printTableReport(readWithProgress(arguments.operands()[0], readOptionsOf(arguments)), arguments);
     };

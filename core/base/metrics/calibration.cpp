@@ -1,7 +1,5 @@
 #include "core/base/metrics/calibration.h"
 
-#include "core/base/metrics/uncertainty.h"
-
 #include <algorithm>
 
 namespace icd {
@@ -15,12 +13,11 @@ std::vector<CalibrationBin> calibrationOf(const Matrix& probabilities, const std
     const std::vector<int> asked =
         probabilities.cols() == 2 ? std::vector<int>(labels.size(), 1) : predictedClasses(probabilities);
     std::vector<CalibrationBin> sums(count);
-    std::vector<int> sizes(count);
     std::vector<double> totals(count);
     for (int row = 0; row < std::ssize(labels); ++row) {
         const double stated = probabilities(row, asked[row]);
         const int bin = std::min(count - 1, static_cast<int>(stated * count));
-        ++sizes[bin];
+        sums[bin].rows.push_back(row);
         const double weight = weights.empty() ? 1 : weights[row];
         totals[bin] += weight;
         sums[bin].stated += weight * stated;
@@ -28,11 +25,9 @@ std::vector<CalibrationBin> calibrationOf(const Matrix& probabilities, const std
     }
     std::vector<CalibrationBin> bins;
     for (int bin = 0; bin < count; ++bin) {
-        if (totals[bin] == 0)
-            continue;
-        const double observed = sums[bin].observed / totals[bin];
-        const auto [low, high] = intervalOfShare(observed, sizes[bin]);
-        bins.push_back({sums[bin].stated / totals[bin], observed, low, high, sizes[bin]});
+        if (totals[bin] > 0)
+            bins.push_back(
+                {sums[bin].stated / totals[bin], sums[bin].observed / totals[bin], std::move(sums[bin].rows)});
     }
     return bins;
 }

@@ -11,9 +11,7 @@ namespace icd {
 struct CalibrationBin {
     double stated = 0;   ///< Their mean probability.
     double observed = 0; ///< The share for which it came true.
-    double low = 0;      ///< Of that share's 95% interval.
-    double high = 0;
-    int rows = 0;
+    std::vector<int> rows = {};
 };
 
 /// Of the second class if there are two, and otherwise of each row's likeliest. Fewer rows get fewer bins.

@@ -10,6 +10,9 @@
 
 namespace icd {
 
+/// AUCs, or R²s, that lie within this of each other are a tie.
+inline constexpr double tieWidth = 0.005;
+
 struct RocPoint {
     double falsePositiveRate = 0;
     double truePositiveRate = 0;

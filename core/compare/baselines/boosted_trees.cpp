@@ -33,6 +33,8 @@ Handle matrixOf(const LabelledRows& rows)
     const Handle matrix = matrixOf(rows.features);
     const std::vector<float> labels = rows.labels.values();
     checkXgboost(XGDMatrixSetFloatInfo(matrix.get(), "label", labels.data(), labels.size()));
+    if (const RowWeights weights = rows.labels.weights(); !weights.empty())
+        checkXgboost(XGDMatrixSetFloatInfo(matrix.get(), "weight", weights.data(), weights.size()));
     return matrix;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/answers.h"
+#include "core/base/metrics/metrics.h"
 #include "core/data/encoding/dataset.h"
 #include "core/distill/problem.h"
 #include "core/nn/model/model.h"
@@ -42,9 +43,6 @@ struct Learner {
     std::optional<FittedLearner> (*fit)(const LearningProblem& problem, const StopToken& stop);
     std::string limit = {}; ///< Why that would be, as it reads after "since".
 };
-
-/// AUCs, or R²s, that lie within this of each other are a tie.
-inline constexpr double tieWidth = 0.005;
 
 struct LearnerResult {
     Scores scores;

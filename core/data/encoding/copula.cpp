@@ -50,14 +50,15 @@ Copula Copula::of(const LabelledRows& rows, const Encoding& encoding, int minGro
     const LabelledRows sample = rows.head(std::min(mostCopulaRows, mostCopulaCells / rows.columns()));
     const Eigen::Index levels = std::clamp(mostStoredQuantiles / (rows.labels.classCount() * rows.columns()), 2, 32);
     Copula copula{Matrix(1, rows.labels.classCount()), Matrix::Zero(rows.labels.classCount() * levels, rows.columns())};
-    Eigen::MatrixXf ranks(sample.size(), rows.columns());
+    Eigen::MatrixXf ranks = Eigen::MatrixXf::Zero(sample.size(), rows.columns());
     for (int label = 0; label < rows.labels.classCount(); ++label) {
         std::vector<int> own = indices(sample.size());
         std::erase_if(own, [&](int row) { return sample.labels.classes()[row] != label; });
         const Eigen::Index count = std::ssize(own);
         const Eigen::Index different = std::clamp<Eigen::Index>(count / std::max(minGroup, usualMinGroup), 1, levels);
         copula.shares(label) = static_cast<float>(count) / static_cast<float>(sample.size());
-        for (int column = 0; column < rows.columns() && count > 0; ++column) {
+        // A class that is a group in the table may be none in the sample. It then stays at the means.
+        for (int column = 0; column < rows.columns() && count >= std::max(1, minGroup); ++column) {
             Eigen::VectorXf cells = sample.features(own, column);
             std::ranges::sort(cells);
             for (Eigen::Index level = 0; level < levels; ++level)

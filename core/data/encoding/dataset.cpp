@@ -3,6 +3,7 @@
 #include "core/base/metrics/relevance.h"
 #include "core/base/random.h"
 #include "core/data/encoding/cell_rules.h"
+#include "core/data/encoding/fitting.h"
 #include "core/data/encoding/informative_missing.h"
 #include "core/data/encoding/leaks.h"
 #include "core/data/encoding/queries.h"
@@ -286,7 +287,7 @@ Dataset makeDataset(std::shared_ptr<const Table> table, std::uint64_t seed, cons
     data.split = options.given ? adoptSplit(*table, *options.given, seed)
                                : splitRows(*table, seed, rule, options.keepsRepeats, data.notes);
     data.minGroup = options.minGroup.value_or(1);
-    data.subject = subjectOf(*table, data.group, data.minGroup);
+    data.subject = options.subject ? *options.subject : subjectOf(*table, data.group, data.minGroup);
     const MinGroup group = minGroupOf(*table, data.subject, data.minGroup);
     const EncodingBasis basis{data.split.training, options.coversAllRows ? indices(table->rows) : data.split.training,
                               options.minGroup ? std::optional(group) : std::nullopt,

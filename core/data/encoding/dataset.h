@@ -69,6 +69,8 @@ struct DatasetOptions {
     bool readsDateParts = false;
     bool keepsRepeats = guardsAgainstLeaks; ///< Rows with the same features stay in one part.
 
+    std::optional<std::string> subject = {}; ///< In place of what `subjectOf` finds.
+
     bool operator==(const DatasetOptions&) const = default;
 };
 

@@ -82,8 +82,7 @@ std::string DriftWatch::Watched::complaint() const
                           counted(strays, "value"), numberText(mean, 3), numberText(spread, 2),
                           numberText(firstStray, 6));
     // Queries rightly come later than the training rows.
-    const bool areLater = (kind == ValueKind::Date || kind == ValueKind::DateAndTime) && sum > 0 &&
-                          high - mean < std::max(10 * spread, mostLaterDays);
+    const bool areLater = isDate(kind) && sum > 0 && high - mean < std::max(10 * spread, mostLaterDays);
     if (numbers < leastWatchedRows || areLater)
         return ofStrays;
     const bool isFar =

@@ -127,21 +127,20 @@ Notes findLeaks(const Dataset& data, const StopToken& stop)
     for (const Column& column : data.table->columns) {
         stop.check();
         const std::string name = "Column " + inQuotes(column.name);
-        const bool isFeature = column.role == Role::Numeric || column.role == Role::Categorical;
-        const bool isDate = column.kind == ValueKind::Date || column.kind == ValueKind::DateAndTime;
         if (column.role == Role::Label || column.name == data.group || notes.size() >= 5)
             continue;
-        if (isFeature && data.training.columns() > 2 && search.isLabelInDisguise(column)) {
+        if (column.isFeature() && data.training.columns() > 2 && search.isLabelInDisguise(column)) {
             notes.push_back({"label-in-disguise",
                              name + " gives the label away by itself, which may be a leak",
                              {"if it is not known before the label is, leave it out with {}", {Setting::Ignore}},
                              column.name});
-        } else if (isRandom && isDate && !birthName.isFoundIn(column.name) && search.looksLikeTime(column)) {
+        } else if (isRandom && isDate(column.kind) && !birthName.isFoundIn(column.name) &&
+                   search.looksLikeTime(column)) {
             notes.push_back({"looks-ordered",
                              name + " orders the rows in time, so a random split may give optimistic scores",
                              {"test on the latest rows with {}", {{Setting::Order, printable(column.name)}}},
                              column.name});
-        } else if (isRandom && !isDate && (column.role != Role::Numeric || isNamedAsGroup(column.name)) &&
+        } else if (isRandom && !isDate(column.kind) && (column.role != Role::Numeric || isNamedAsGroup(column.name)) &&
                    search.looksLikeGroups(column)) {
             notes.push_back({"looks-grouped",
                              name + " seems to group the rows, so a random split may give optimistic scores",

@@ -206,8 +206,9 @@ Column QueryReader::quantities(const SheetColumn& cells, const DecimalHint& deci
 
 std::vector<int> QueryReader::categories(const SheetColumn& cells, int feature)
 {
-    const FeatureEncoding& own =
-        m_encoding.features[std::max(feature, 0)]; // A table has one list of missing values' spellings.
+    // The label has no spellings of a missing value of its own, so it takes those of the first feature that are no
+    // class.
+    const FeatureEncoding& own = m_encoding.features[std::max(feature, 0)];
     const int missingCode = feature < 0 ? -1 : own.missingCode;
     const SheetColumn coded = withCodes(cells);
     std::vector<int> matches =
@@ -216,9 +217,9 @@ std::vector<int> QueryReader::categories(const SheetColumn& cells, int feature)
     std::int64_t unknown = 0;
     for (std::size_t code = 0; code < matches.size(); ++code) {
         const Spelling& spelling = coded.spellings[code];
-        if (std::ranges::count(m_choices.missing, spelling.text) +
-                std::ranges::count(own.notation.missing, spelling.text) >
-            0) {
+        const bool isClass = feature < 0 && matches[code] >= 0;
+        if (std::ranges::count(m_choices.missing, spelling.text) > 0 ||
+            (!isClass && std::ranges::count(own.notation.missing, spelling.text) > 0)) {
             matches[code] = missingCode;
         } else if (matches[code] < 0 && !isMissingMarker(spelling.text)) {
             if (feature < 0 || own.pooledCode < 0) // A pool cannot tell a rare category from a new one.

@@ -83,7 +83,7 @@ int joinRepeats(Bundles& bundles, const Table& table)
 {
     std::vector<const Column*> features;
     for (const Column& column : table.columns) {
-        if (column.role == Role::Numeric || column.role == Role::Categorical)
+        if (column.isFeature())
             features.push_back(&column);
     }
     // In a table of tallies, one class's count would be held out against the others'.

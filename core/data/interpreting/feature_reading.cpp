@@ -58,9 +58,10 @@ std::optional<double> missingCodeAmong(const std::vector<double>& sorted)
         if (rest.size() < 8 || ties.size() < std::max<std::size_t>(3, sorted.size() / 400))
             continue;
         const std::string digits = numberText(std::abs(code), 17);
-        const bool isMadeUp = std::abs(code) >= 9 &&
-                              (digits.find_first_not_of("9.") >= digits.size() - 1 ||
-                               digits.find_first_not_of(digits[0]) == std::string::npos || std::fmod(code, 100) == 0);
+        const bool isMadeUp =
+            std::abs(code) >= 9 && (digits.find_first_not_of("9.") >= digits.size() - 1 ||
+                                    digits.find_first_not_of(digits[0]) == std::string::npos ||
+                                    (code < 0 && std::fmod(code, 100) == 0)); // A round high number is often real.
         const double gap = isLeast ? rest.front() - code : code - rest.back();
         // Among amounts that are never negative, the sign itself sets it apart.
         if (isMadeUp && (gap > 2 * (rest.back() - rest.front()) || (code <= -99 && rest.front() > code / 10)))

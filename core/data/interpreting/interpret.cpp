@@ -156,7 +156,9 @@ private:
             throw InputError("usage", "Regression has no classes",
                              {"leave out {} or {}",
                               {m_choices.quantileClasses > 0 ? Setting::Bins : Setting::MinClassRows, Setting::Task}});
-        if (m_choices.task != Task::Classification && !asksForClasses) {
+        const bool mayBeNumber =
+            m_choices.task ? m_choices.task == Task::Regression : cells.declared != ValueKind::Category;
+        if (mayBeNumber && !asksForClasses) {
             if (std::optional<Column> numbers = numericLabel(cells))
                 return std::move(*numbers);
         }

@@ -90,7 +90,8 @@ bool namesPeople(const Column& column)
 
 int subjectColumnOf(const Table& table)
 {
-    std::pair best(manyPeople - 1, -1);
+    // One that is named as a person comes before a visit's or an order's number, and then the finest knows best.
+    std::tuple best(false, 0, -1);
     for (int index = 0; index < std::ssize(table.columns); ++index) {
         const Column& column = table.columns[index];
         const std::string words = wordsOfName(column.name);
@@ -99,12 +100,14 @@ int subjectColumnOf(const Table& table)
                 ? holdsNames(column, words) || (isNamedAsIdentifier(column.name) && column.role == Role::Ignored) ||
                       (words.ends_with("mail") && namesPeople(column))
                 : column.role == Role::Ignored && (isNamedAsPerson(column.name) || isNamedAsIdentifier(column.name));
-        if (column.role != Role::Label && isOfPeople && !isNamedAsStaff(words))
-            best = std::max(best, {countDifferent(column), index});
+        if (column.role == Role::Label || !isOfPeople || isNamedAsStaff(words))
+            continue;
+        if (const int different = countDifferent(column); different >= manyPeople)
+            best = std::max(best, {isNamedAsPerson(column.name), different, index});
     }
-    // The finest such column knows best, and a few namesakes make no groups.
-    return best.second >= 0 && 20 * best.first < 19 * (table.rows - table.columns[best.second].missing) ? best.second
-                                                                                                        : -1;
+    const auto [isNamedSo, people, index] = best;
+    // A few namesakes make no groups.
+    return index >= 0 && 20 * people < 19 * (table.rows - table.columns[index].missing) ? index : -1;
 }
 
 } // namespace icd

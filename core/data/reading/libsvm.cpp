@@ -25,7 +25,7 @@ std::optional<SparseRow> parseSparseRow(std::string_view line)
         line = withoutPadding(line.substr(word.size()));
         const std::size_t colon = word.find(':');
         if (isFirst && colon == std::string_view::npos) {
-            if (word.find(',') != std::string_view::npos)
+            if (word.find_first_of(",;|") != std::string_view::npos)
                 throw BadContents("has several labels, where a row can have only one class");
             row.label = word;
             continue;

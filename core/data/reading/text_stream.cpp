@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include <uchardet/uchardet.h>
+#include <uchardet.h>
 #include <unicode/ucnv.h>
 #include <utility>
 

@@ -73,9 +73,7 @@ std::vector<int> Table::classSizes() const
 
 int Table::countFeatures() const
 {
-    return static_cast<int>(std::ranges::count_if(columns, [](const Column& column) {
-        return column.role == Role::Numeric || column.role == Role::Categorical;
-    }));
+    return static_cast<int>(std::ranges::count_if(columns, [](const Column& column) { return column.isFeature(); }));
 }
 
 std::string taskName(Task task)

@@ -19,6 +19,11 @@ enum class Role : std::uint8_t { Numeric, Categorical, Label, Ignored };
 /// Dates count days since 1970, and a Time counts them since midnight.
 enum class ValueKind : std::uint8_t { Number, Date, DateAndTime, Category, Time };
 
+constexpr bool isDate(ValueKind kind)
+{
+    return kind == ValueKind::Date || kind == ValueKind::DateAndTime;
+}
+
 enum class DateOrder : std::uint8_t { DayFirst, MonthFirst };
 
 /// What a number's letters mean.
@@ -64,6 +69,7 @@ struct Column {
     int missing = 0;      ///< How many cells are.
     Notation notation = {};
 
+    bool isFeature() const { return role == Role::Numeric || role == Role::Categorical; }
     std::string cell(int row) const;
     /// Its range, or its first categories.
     std::string summary() const;

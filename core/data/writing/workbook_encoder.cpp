@@ -72,9 +72,8 @@ public:
         m_filledRows += std::ranges::all_of(texts, &std::string::empty) ? 0 : 1;
         for (lxw_col_t column = 0; column < width(); ++column) {
             const ValueKind kind = m_columns[column].kind;
-            const bool isDate = kind == ValueKind::Date || kind == ValueKind::DateAndTime;
-            const double value = values[column] + (isDate ? excelDayOf1970 : 0);
-            if (!std::isnan(value) && (!isDate || value >= firstTrueExcelDay))
+            const double value = values[column] + (isDate(kind) ? excelDayOf1970 : 0);
+            if (!std::isnan(value) && (!isDate(kind) || value >= firstTrueExcelDay))
                 requireStored(worksheet_write_number(m_sheet, m_row, column, value, m_formats[kind]));
             else if (!texts[column].empty())
                 requireStored(

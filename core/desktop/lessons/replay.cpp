@@ -2,7 +2,6 @@
 
 #include "core/base/text.h"
 #include "core/desktop/session/stills.h"
-#include "core/findings/report.h"
 
 namespace icd {
 namespace {
@@ -74,7 +73,7 @@ Reel reelOf(const Replay& replay, const std::vector<int>& steps)
             randomScores[context.size()] =
                 run->baselineModel().model.score(run->randomRowsFor(context), run->data()->test.head(evaluation.rows));
         return Slide{fmt::format("step {} of {}{}{}", steps[index], steps.back(),
-                                 wasEditedBy(run->history(), steps[index]) ? ", edited by hand" : "",
+                                 run->history().isEditedBy(steps[index]) ? ", edited by hand" : "",
                                  steps[index] == run->best().step ? " ★" : ""),
                      fmt::format("On {}: {}. As many random rows: {}.", counted(evaluation.rows, "test row"),
                                  scoresPhrase(evaluation.scores), scoresPhrase(randomScores[context.size()])),

@@ -1,6 +1,7 @@
 #include "core/desktop/session/observer.h"
 
 #include "core/desktop/session/analysis.h"
+#include "core/pipeline/update/joining.h"
 
 namespace icd {
 namespace {
@@ -159,14 +160,14 @@ void Observer::updateBaseline()
             return recoded(answers, other->data->encoding, data->encoding);
         };
         Context points(
-            {recoded(other->points().features, other->data->encoding, data->encoding), other->points().labels});
+            {translated(other->points().features, other->data->encoding, data->encoding), other->points().labels});
         if (points.isRegression())
             points.labels =
                 shown->context.labels.withNumbers(inOwnTerms(Answers::ofNumbers(points.labels.targets())).numbers());
         m_baseline.pane.title = m_compared.title;
         m_baseline.show(snapshotOf(std::move(points)));
         m_baseline.predict = [=](const Matrix& rows, const StopToken& stop) {
-            return inOwnTerms(other->predict(recoded(rows, data->encoding, other->data->encoding), stop));
+            return inOwnTerms(other->predict(translated(rows, data->encoding, other->data->encoding), stop));
         };
         // Its export may have learnt the test rows.
         m_baseline.pane.evaluation = std::make_shared<const Evaluation>(

@@ -70,6 +70,15 @@ Matrix Overview::testOn(const Plane& plane) const
     return plane.isFlat() ? plane.project(test) : testAmongNeighbours;
 }
 
+std::pair<Matrix, Matrix> Overview::marksOn(const Plane& plane) const
+{
+    Matrix ofTraining = trainingOn(plane);
+    Matrix ofTest = testOn(plane);
+    for (const int row : gapsOn(plane))
+        (row < ofTraining.rows() ? ofTraining.row(row) : ofTest.row(row - ofTraining.rows())).setConstant(outOfSight);
+    return {ofTraining, ofTest};
+}
+
 std::vector<int> Overview::gapsOn(const Plane& plane) const
 {
     std::vector<int> rows;

@@ -34,6 +34,10 @@ struct Overview {
     Matrix testOn(const Plane& plane) const;
     /// Those that have no real place on a plane of columns.
     std::vector<int> gapsOn(const Plane& plane) const;
+    /// The training and the test rows as they are drawn. Those with such a gap are `outOfSight`, since at the mean they
+    /// would pass for a stripe of real values.
+    std::pair<Matrix, Matrix> marksOn(const Plane& plane) const;
+    static constexpr float outOfSight = 1e6F;
 };
 
 /// It keeps the projections of an `earlier` one, of the same rows and columns.

@@ -26,7 +26,10 @@ FindingCell answerCell(const Findings& findings, const Decision& decision, int r
     if (column != ListedDetail)
         return predictionCell(encoding, answer, decision);
     if (encoding.label) {
-        const double error = encoding.label->scale * (real.target(row, 0) - answer.numbers()[0]);
+        const int own = real.tableRow(row); // Only the table has an outlier's real label.
+        const double error =
+            (own >= 0 ? (*findings.data->table->label().numbers)[own] : encoding.label->decode(real.target(row, 0))) -
+            encoding.label->decode(answer.numbers()[0]);
         return {amountIn(encoding, error), error};
     }
     const int output =

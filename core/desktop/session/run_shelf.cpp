@@ -1,6 +1,5 @@
 #include "core/desktop/session/run_shelf.h"
 
-#include "core/findings/report.h"
 #include <filesystem>
 
 namespace icd {
@@ -23,9 +22,9 @@ std::string runTitleOf(const RunShelf::Entry& entry)
                        printable(std::filesystem::path(entry.memento.model.name).filename().string(), 24),
                        counted(run.history.at(step)->context.size(), "point"),
                        run.settings.isBest() ? "" : ", the paper's recipe", run.settings.seed,
-                       wasEditedBy(run.history, step) ? ", edited"
-                       : isResult                     ? ""
-                                                      : fmt::format(", step {}", step));
+                       run.history.isEditedBy(step) ? ", edited"
+                       : isResult                   ? ""
+                                                    : fmt::format(", step {}", step));
 }
 
 bool differsOnlyInSeed(const Request& first, Request second)

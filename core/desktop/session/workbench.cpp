@@ -3,7 +3,6 @@
 #include "core/data/writing/export_paths.h"
 #include "core/desktop/session/analysis.h"
 #include "core/desktop/session/edits.h"
-#include "core/findings/report.h"
 #include "core/nn/tensors/gpus.h"
 #include "core/pipeline/pipeline.h"
 #include "core/pipeline/saving/run_file.h"
@@ -12,9 +11,6 @@
 namespace icd {
 namespace {
 
-/// Even at full speed, a replay should be something to watch.
-constexpr double maxReplayedSnapshotsPerSecond = 240;
-constexpr double warmUpStepsPerSecond = 4; // At most, so that they last while the teacher is fitted.
 constexpr double secondsWorthKeeping = 30; // A quicker run is soon made again from its file.
 
 /// Unless it asks for another split.
@@ -28,15 +24,10 @@ Request keepingSplit(Request request, const Request& earlier)
     return request;
 }
 
-NamedModel movedTo(const NamedModel& named, Device device)
-{
-    return named.model.device() == device ? named : reopenModel(automaticModel, {named.name, named.sha256}, device);
-}
-
 } // namespace
 
 Workbench::Workbench(std::string device, std::function<void(const Note&)> notify)
-    : m_deviceWish(std::move(device)), m_notify(std::move(notify))
+    : m_models(std::move(device)), m_notify(std::move(notify))
 {
     keepGpuOpen();
 }
@@ -46,14 +37,16 @@ void Workbench::open(const Opening& opening, const StopToken& stop)
     const Inputs inputs = readInputs(opening.request, opening.inputs, {}, {}, stop);
     const bool isRestart = m_run && m_run->setup().inputs.table == inputs.table;
     const Request request = isRestart ? keepingSplit(opening.request, m_run->request()) : opening.request;
-    const NamedModel named = freshModel(modelFor(request, inputs));
+    const NamedModel named = m_models.openAfresh(modelFor(request, inputs));
     auto run = std::make_unique<Run>(startRun(request, inputs, named, stop, m_run.get()));
     const bool isOther = isRestart && (request != m_run->request() || named.sha256 != m_run->model().sha256);
     const bool plays = isOther && (m_playing || (m_run->isFinished() && m_history->last()->step > 0));
-    if (isOther)
+    const bool keepsEarlier =
+        isOther || (isRestart && (m_history->isEditedBy(maxSteps) || m_run->seconds() > secondsWorthKeeping));
+    if (keepsEarlier)
         shelve();
     replaceRun(std::move(run), opening.origin);
-    m_savePath = isRestart && !isOther ? m_savePath : "";
+    m_savePath = isRestart && !keepsEarlier ? m_savePath : "";
     if (plays)
         play();
 }
@@ -68,7 +61,7 @@ void Workbench::openSaved(const std::string& path, const std::string& spareModel
             reopenModel(insist && (spareModel == voteModelName) == saved.settings.forVote ? spareModel : automaticModel,
                         saved.model, device());
     } catch (const InputError& absent) {
-        chosen = freshModel(spare);
+        chosen = m_models.openAfresh(spare);
         m_notify({absent.note().code,
                   fmt::format("{}, so the run is shown with {} instead", absent.note().cause, chosen->title),
                   absent.note().remedy});
@@ -149,64 +142,11 @@ void Workbench::markSafe(const std::string& savePath)
 
 bool Workbench::isUnsaved() const
 {
-    const bool isWork =
-        m_origin == Origin::ByHand ||
-        (m_origin == Origin::File &&
-         (m_run->seconds() > secondsWorthKeeping || !m_run->decision().isPlain() || wasEditedBy(*m_history, maxSteps)));
+    const bool isWork = m_origin == Origin::ByHand ||
+                        (m_origin == Origin::File && (m_run->seconds() > secondsWorthKeeping ||
+                                                      !m_run->decision().isPlain() || m_history->isEditedBy(maxSteps)));
     return isWork && !m_exportedVersions.contains(m_version) &&
            std::ranges::none_of(m_savedVersions, [&](const auto& saved) { return saved.second == m_version; });
-}
-
-void Workbench::pause()
-{
-    m_playing = false;
-    m_waitingRuns.clear();
-    m_runToReturnTo = -1;
-}
-
-void Workbench::play()
-{
-    if (!m_run)
-        return;
-    const bool isAtEnd = m_shown == m_history->last() || m_shown->step == m_run->best().step;
-    if (m_run->isFinished() && isAtEnd)
-        seek(m_run->needsConcluding() ? m_history->last()->step : 0);
-    m_playing = true;
-    m_analyst.drop();
-    m_nextStepAt = m_clock.seconds();
-    m_sinceStep.restart();
-}
-
-void Workbench::seek(int step)
-{
-    m_playing = false;
-    if (m_run)
-        show(m_history->at(step));
-}
-
-void Workbench::stepBack()
-{
-    if (m_run)
-        seek(m_shown->step - 1);
-}
-
-void Workbench::stepForward(const StopToken& stop)
-{
-    m_playing = false;
-    if (m_run && (!m_run->isFinished() || m_run->needsConcluding() || m_shown != m_history->last()))
-        advance(stop);
-}
-
-void Workbench::resumeHere()
-{
-    if (!m_run)
-        return;
-    if (m_run->isFinished() || m_shown != m_history->last()) {
-        m_undo.push(memento());
-        m_run->resumeFrom(m_shown->step);
-        noteChange();
-    }
-    play();
 }
 
 void Workbench::preview(const std::shared_ptr<const Dataset>& data, const Snapshot& edited)
@@ -260,7 +200,7 @@ void Workbench::setView(const ViewRequest& view)
     std::optional<NamedModel> baseline;
     if (view.baseline == Baseline::OtherModel) {
         try {
-            NamedModel other = model(view.baselineName);
+            NamedModel other = m_models.open(view.baselineName);
             other.model.checkFits(1, view.data->training);
             baseline = std::move(other);
         } catch (const InputError& unusable) {
@@ -275,35 +215,6 @@ void Workbench::fitBaseline(const Learner& learner, const StopToken& stop)
     if (m_run && !m_observer.fitBaseline(learner, stop))
         m_notify({"learner-left-out",
                   fmt::format("This table cannot have {} as a rival, since {}", learner.title, learner.limit)});
-}
-
-double Workbench::work(const Interruptions& interruptions)
-{
-    if (m_run && (m_observer.work(m_playing, interruptions) || (m_playing && slice(interruptions.urgent))))
-        return 0;
-    if (!m_playing)
-        return m_run ? workAtRest(interruptions.any) : noMoreWork;
-    const double now = m_clock.seconds();
-    if (now < m_nextStepAt)
-        return m_nextStepAt - now;
-
-    const bool isReplay = m_shown != m_history->last();
-    if (!isReplay && awaitsErrand())
-        return errandPollSeconds;
-    if (!isReplay && m_run->isFinished() && !m_run->needsConcluding()) {
-        seek(m_run->best().step);
-        return 0;
-    }
-    const int from = m_shown->step;
-    advance(interruptions.urgent);
-    if (!m_view.showsStage)
-        return 0;
-    const double interval =
-        std::max((m_shown->step - from) /
-                     (m_teaching && !m_teaching->isDone() ? std::min(m_speed, warmUpStepsPerSecond) : m_speed),
-                 isReplay ? 1 / maxReplayedSnapshotsPerSecond : 0);
-    m_nextStepAt = std::max(m_nextStepAt, now - 0.05) + interval; // Makes up for a chore, but not for a long stall.
-    return 0;
 }
 
 Frame Workbench::frame() const
@@ -360,49 +271,18 @@ const Run& Workbench::run() const
     return *m_run;
 }
 
-Device Workbench::device()
-{
-    if (!m_device) {
-        m_device = chooseDevice(m_deviceWish);
-        m_deviceNotes = deviceNotes(m_deviceWish);
-    }
-    return *m_device;
-}
-
 void Workbench::useDevice(Device chosen)
 {
     if (chosen == device())
         return;
     std::unique_ptr<Run> moved =
         m_run ? std::make_unique<Run>(m_run->saved(), movedTo(m_run->model(), chosen)) : nullptr;
-    m_device = chosen;
-    m_deviceNotes.clear();
-    m_models.clear();
+    m_models.useDevice(chosen);
     if (!moved)
         return;
     const int step = m_shown->step;
     install(std::move(moved), m_origin);
     seek(step);
-}
-
-NamedModel Workbench::model(const std::string& name)
-{
-    const auto known = std::ranges::find(m_models, name, &NamedModel::name);
-    if (known != m_models.end())
-        return *known;
-    m_models.push_back(openModel(name, device()));
-    if (m_models.size() > 3)
-        m_models.erase(m_models.begin());
-    return m_models.back();
-}
-
-NamedModel Workbench::freshModel(const std::string& name)
-{
-    std::erase_if(m_models, [&](const NamedModel& known) {
-        const std::string onDisk = known.name == name && findEntry(name) == nullptr ? sha256OfFile(name) : "";
-        return !onDisk.empty() && onDisk != known.sha256;
-    });
-    return model(name);
 }
 
 Memento Workbench::memento() const
@@ -448,6 +328,8 @@ void Workbench::install(std::unique_ptr<Run> run, Origin origin)
 {
     const std::shared_ptr<const Dataset>& data = run->data();
     const NamedModel& named = run->model();
+    if (m_run && m_run->setup().inputs.table != run->setup().inputs.table)
+        pause(); // The waiting runs were asked of the other table.
     const bool keepsMap =
         m_info && haveSameSplit(*m_info->data, *data) && m_info->data->training.columns() == data->training.columns();
     auto overview =
@@ -463,7 +345,7 @@ void Workbench::install(std::unique_ptr<Run> run, Origin origin)
     }
     m_info = std::make_shared<const RunInfo>(
         RunInfo{data, std::move(overview), run->settings(), named.name, named.title, named.attribution(),
-                named.model.info(), named.model.device(), run->notes(), m_deviceNotes, run->request()});
+                named.model.info(), named.model.device(), run->notes(), m_models.deviceNotes(), run->request()});
     m_teaching.reset();
     m_wholeTable.reset();
     m_concluding.reset();
@@ -510,70 +392,9 @@ void Workbench::noteChange()
         notify(m_autosave.saveIfDue(*m_run));
 }
 
-void Workbench::notifyOfEnd() const
-{
-    Notes notes = m_run->closingNotes();
-    std::erase_if(notes, [](const Note& note) { return note.code == "points-chosen"; }); // The window shows that.
-    notify(notes);
-}
-
 void Workbench::notify(const Notes& notes) const
 {
     std::ranges::for_each(notes, m_notify);
-}
-
-bool Workbench::awaitsErrand()
-{
-    if (m_run->needsPreparing() && !m_run->teacher() && (!m_teaching || m_teaching->isTaken()))
-        m_teaching.emplace(
-            [setup = m_run->setup(), own = device()](const StopToken& stop) { return teacherFor(setup, own, stop); });
-    if (!m_wholeTable && !m_view.showsStage && m_playing) // A stage needs that core for itself.
-        m_wholeTable = beginWholeTable(*m_run);
-    if (m_run->needsConcluding() && (!m_concluding || m_concluding->isTaken()))
-        m_concluding.emplace([saved = m_run->saved(), named = m_run->model(),
-                              begun = std::exchange(m_wholeTable, {})](const StopToken& stop) {
-            return learnAllRows(saved, named, {.stop = stop}, begun.get());
-        });
-    return m_concluding ? !m_concluding->isDone() : m_teaching && !m_run->isWarmingUp() && !m_teaching->isDone();
-}
-
-void Workbench::advance(const StopToken& stop)
-{
-    if (m_shown != m_history->last()) {
-        show(m_history->after(m_shown->step));
-        return;
-    }
-    awaitsErrand();
-    if (m_concluding) {
-        m_run->conclude(m_concluding->take(stop).value());
-        noteChange();
-        notifyOfEnd();
-        return;
-    }
-    if (m_teaching && !m_run->isWarmingUp()) {
-        *m_run = withTeacher(*m_run, m_teaching->take(stop));
-        m_teaching.reset();
-    }
-    if (m_run->needsPreparing() && !m_run->isWarmingUp()) {
-        prepare(*m_run, {.stop = stop}); // It has chosen its size, and starts again from other points.
-        install(std::move(m_run), m_origin);
-        show(m_history->last());
-        return;
-    }
-    try {
-        m_run->step(stop);
-    } catch (const Diverged&) {
-        noteChange();
-        throw;
-    }
-    noteChange();
-    if (m_run->isFinished() && !m_run->needsConcluding())
-        notifyOfEnd();
-    const double elapsed = m_sinceStep.seconds();
-    m_sinceStep.restart();
-    if (m_playing)
-        m_paceSeconds =
-            m_paceSeconds > 0 ? std::lerp(m_paceSeconds, elapsed, 0.05) : std::max(m_run->stepSeconds(), 1 / m_speed);
 }
 
 } // namespace icd

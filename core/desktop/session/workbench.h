@@ -2,6 +2,7 @@
 
 #include "core/desktop/session/analyst.h"
 #include "core/desktop/session/observer.h"
+#include "core/desktop/session/open_models.h"
 #include "core/desktop/session/run_shelf.h"
 #include "core/desktop/session/slicer.h"
 #include "core/desktop/session/undo_stack.h"
@@ -20,7 +21,8 @@ struct Opening {
 };
 
 /// The state behind the window: a run, the moment on show, playback and undo. Its only threads are errands, for the
-/// teacher, for learning from every row and for the findings. workbench_shelf.cpp has those, and the other runs.
+/// teacher, for learning from every row and for the findings. workbench_playback.cpp plays the run, and
+/// workbench_shelf.cpp has the findings and the other runs.
 ///
 /// A command that throws changes nothing. One that needs a run does nothing while there is none.
 class Workbench {
@@ -29,8 +31,7 @@ public:
     Workbench(std::string device, std::function<void(const Note&)> notify);
 
     /// Another request about the open table keeps its split, and leaves the open run on the shelf. It plays at once if
-    /// that
-    /// run was playing or finished.
+    /// that run was playing or finished.
     void open(const Opening& opening, const StopToken& stop = {});
     /// Makes each in turn, on the open table. After several, it goes back to the run that is open now.
     void tryRuns(std::vector<Request> requests, const StopToken& stop = {});
@@ -82,7 +83,7 @@ public:
     const SnapshotPtr& shown() const { return m_shown; }
     /// Of the step on show. It waits for them if need be.
     std::shared_ptr<const Findings> findings(const StopToken& stop);
-    Device device();
+    Device device() { return m_models.device(); }
     /// Takes the open run along.
     void useDevice(Device chosen);
 
@@ -90,9 +91,6 @@ private:
     static constexpr double noMoreWork = std::numeric_limits<double>::infinity();
     static constexpr double errandPollSeconds = 0.02;
 
-    NamedModel model(const std::string& name);
-    /// The same, but read again if it is a weight file that has been rewritten meanwhile.
-    NamedModel freshModel(const std::string& name);
     Memento memento() const;
     void replaceRun(std::unique_ptr<Run> run, Origin origin);
     void restore(const Memento& memento);
@@ -119,11 +117,8 @@ private:
     bool awaitsErrand();
     void advance(const StopToken& stop);
 
-    std::string m_deviceWish;
-    std::optional<Device> m_device;
-    Notes m_deviceNotes;
+    OpenModels m_models;
     std::function<void(const Note&)> m_notify;
-    std::vector<NamedModel> m_models; ///< The last few, newest last.
 
     std::unique_ptr<Run> m_run;
     std::shared_ptr<const RunInfo> m_info;

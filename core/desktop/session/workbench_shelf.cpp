@@ -1,5 +1,4 @@
 #include "core/desktop/session/workbench.h"
-#include "core/findings/report.h"
 
 // The parts of Workbench that concern the findings, and runs other than the open one.
 
@@ -46,7 +45,7 @@ void Workbench::forgetShelved(int id)
 
 RunShelf::Entry Workbench::shelfEntry() const
 {
-    RunShelf::Entry entry{memento(), {}, isUnsaved() && wasEditedBy(*m_history, maxSteps)};
+    RunShelf::Entry entry{memento(), {}, isUnsaved() && m_history->isEditedBy(maxSteps)};
     if (m_analysed == m_shown)
         entry.findings = m_analysis.findings;
     return entry;

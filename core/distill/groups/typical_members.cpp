@@ -1,4 +1,5 @@
 #include "core/distill/groups/typical_members.h"
+#include "core/base/number_link.h"
 
 #include <bit>
 #include <map>
@@ -145,13 +146,16 @@ std::vector<int> TypicalMembers::chooseCodes(const std::vector<const Facet*>& fa
 void TypicalMembers::avoidCopy(std::vector<int>& codes, const std::vector<const Facet*>& facets,
                                const std::vector<int>& members) const
 {
-    const int least = m_population.group.size;
     const auto singlesOut = [&] {
         RowSet equal = facets[0]->rows[codes[0]];
         for (std::size_t place = 1; place < facets.size(); ++place)
             std::ranges::transform(equal, facets[place]->rows[codes[place]], equal.begin(), std::bit_and());
-        const int count = rowsInBoth(equal, equal, least);
-        return count > 0 && count < least;
+        std::vector<int> rows;
+        for (int word = 0; word < std::ssize(equal); ++word) {
+            for (std::uint64_t bits = equal[word]; bits != 0; bits &= bits - 1)
+                rows.push_back(64 * word + std::countr_zero(bits));
+        }
+        return !rows.empty() && !m_population.group.isMetBy(rows);
     };
     // Where only one row has each pair, a point that keeps to real pairs can only be that row. Then they give way.
     for (const bool keepsPairs : {true, false}) {
@@ -228,10 +232,15 @@ CellBounds TypicalMembers::apply(Context& context, const Groups& groups, double 
         for (Matrix* own : {&cells, &bounds.lowest, &bounds.highest})
             (*own)(Eigen::indexing::all, m_tiedColumns) = tied;
     }
-    if (context.parameters.areForVote()) // Its label is part of its vote.
+    ContextParameters& parameters = context.parameters;
+    if (parameters.areForVote() && firstNew > 0) { // Its label is part of a vote that is being learnt.
         context.features = cells.leftCols(context.columns());
-    else
-        context.setCells(cells);
+        return bounds;
+    }
+    context.setCells(cells);
+    if (parameters.areForVote() && context.isRegression()) // Or the first votes would be single rows' labels.
+        parameters.labelShifts.col(0) =
+            inLogs(context.labels, parameters.logLink).numberColumn() - context.labels.numberColumn();
     return bounds;
 }
 

@@ -205,7 +205,7 @@ Iterate VoteOptimiser::after(const Iterate& now, Objective& objective, double ra
                      .rowLosses = rowLosses});
 }
 
-Labels VoteOptimiser::labelsAt(const Context& context, bool isRounded) const
+Labels VoteOptimiser::labelsAt(const Context& context) const
 {
     const Answers answers = model().prepare(context).answers(context.features);
     if (!answers.outputs().allFinite())
@@ -214,7 +214,7 @@ Labels VoteOptimiser::labelsAt(const Context& context, bool isRounded) const
         return {classesWithNoneAbsent(answers.probabilities()), context.labels.classCount()};
     Eigen::VectorXf numbers = answers.numbers();
     for (float& number : numbers) {
-        if (isRounded && !m_labelLevels.empty())
+        if (!m_labelLevels.empty()) // An export rounds a label at any step, which would then move its vote.
             number = std::ranges::min(m_labelLevels, {}, [&](float level) { return std::abs(level - number); });
     }
     return context.labels.withNumbers(numbers);
@@ -232,7 +232,7 @@ Snapshot VoteOptimiser::describe(const Iterate& iterate, const Snapshot& earlier
     // From labels that are the same at every step, so that rounding errors do not depend on which steps were watched.
     relabel(context.isRegression() ? context.labels.withNumbers(Eigen::VectorXf::Zero(context.size()))
                                    : Labels(std::vector<int>(context.size()), context.labels.classCount()));
-    Labels labels = labelsAt(context, isRounded);
+    Labels labels = labelsAt(context);
     for (int point = 0; point < context.size(); ++point) {
         if (earlier.pinned[point])
             labels.assign(point, earlier.context.labels.pick({point}));

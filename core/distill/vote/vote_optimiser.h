@@ -24,7 +24,7 @@ public:
 private:
     /// Parts, each of which has a factor for every value.
     Parts ratesFor(const Context& context, const std::vector<bool>& pinned) const;
-    Labels labelsAt(const Context& context, bool isRounded) const;
+    Labels labelsAt(const Context& context) const;
 
     int m_batch;
     int m_updates;

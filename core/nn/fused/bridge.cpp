@@ -43,9 +43,25 @@ struct FusedOperator : torch::autograd::Function<FusedOperator> {
 
 } // namespace
 
+namespace {
+
+thread_local int plainScopes = 0;
+
+} // namespace
+
+PlainOperators::PlainOperators()
+{
+    ++plainScopes;
+}
+
+PlainOperators::~PlainOperators()
+{
+    --plainScopes;
+}
+
 bool handles(const at::Tensor& tensor)
 {
-    return currentPath() != Path::Plain && tensor.is_cpu() && tensor.scalar_type() == at::kFloat;
+    return plainScopes == 0 && currentPath() != Path::Plain && tensor.is_cpu() && tensor.scalar_type() == at::kFloat;
 }
 
 bool needsGradient(const Tensors& inputs)

@@ -9,6 +9,15 @@
 
 namespace icd::fused {
 
+/// While one is alive, this thread uses LibTorch's plain operators, and other threads go on as they were.
+class PlainOperators {
+public:
+    PlainOperators();
+    PlainOperators(const PlainOperators&) = delete;
+    PlainOperators& operator=(const PlainOperators&) = delete;
+    ~PlainOperators();
+};
+
 /// Whether the fused operators serve tensors like this one.
 bool handles(const at::Tensor& tensor);
 

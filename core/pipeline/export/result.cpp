@@ -4,9 +4,23 @@
 #include "core/base/metrics/scores_json.h"
 #include "core/base/random.h"
 #include "core/base/stopwatch.h"
+#include <filesystem>
 
 namespace icd {
 namespace {
+
+/// An absolute path often names a user or a client, and in the window no one typed it.
+Request withoutAbsolutePaths(Request request)
+{
+    const auto shorten = [](std::string& text) {
+        if (const std::filesystem::path path(text); path.is_absolute())
+            text = path.filename().string();
+    };
+    for (std::string* text : {&request.source, &request.split.test, &request.answers, &request.model, &request.teacher})
+        shorten(*text);
+    std::ranges::for_each(request.parents, shorten);
+    return request;
+}
 
 Json recordOf(const Run& run, const Result& made, const Request& asked)
 {
@@ -15,7 +29,7 @@ Json recordOf(const Run& run, const Result& made, const Request& asked)
     for (const float distance : made.closeness.toTraining)
         distances.push_back(writtenDistance(distance));
     return {{"program_version", ICD_VERSION},
-            {"request", toJson(asked)},
+            {"request", toJson(withoutAbsolutePaths(asked))},
             {"settings",
              {{"recipe", recipeName(settings.recipe)},
               {"realistic", settings.isGrouped},
@@ -123,6 +137,12 @@ void measure(Assessment& found, Context& points, const Run& run, const Dataset& 
     const Context& unrounded = run.distiller().bestUnrounded().context;
     found.unrounded = tested == unrounded && found.folds == 0 ? found.distilled : run.test(unrounded, stop);
     found.closeness = closenessOf(asExported(points, learnt.encoding).features, learnt, stop);
+    if (found.isOfOthers) { // No row is held out of these points, so the scored ones are compared in their place.
+        Closeness twin = closenessOf(tested.features, *run.data(), stop);
+        twin.toTraining = std::move(found.closeness.toTraining);
+        twin.copies = found.closeness.copies;
+        found.closeness = std::move(twin);
+    }
     found.isWhole = true;
 }
 

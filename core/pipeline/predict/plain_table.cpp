@@ -1,6 +1,7 @@
 #include "core/pipeline/predict/plain_table.h"
 
 #include "core/base/platform/files.h"
+#include "core/data/encoding/fitting.h"
 #include "core/data/interpreting/interpret.h"
 #include "core/data/interpreting/numbers.h"
 #include "core/data/reading/formats.h"

@@ -145,6 +145,7 @@ void describe(auto& archive, FittedContext& parent)
     archive.laterField("decision", parent.decision);
     archive.laterField("min_group", parent.minGroup);
     archive.laterField("sources", parent.sources);
+    archive.laterField("class_edges", encoding.classEdges);
 }
 
 /// A data set, without the rows that it encodes, and with the parents that it came from.

@@ -61,6 +61,10 @@ SavedRun parseRun(std::string_view bytes)
     Dataset& data = stored.data.data;
     Inputs& inputs = stored.run.inputs;
     inputs.table = stored.newRows;
+    for (FittedContext& parent : stored.data.parents) {
+        if (version < 3 && data.table) // It kept the edges only with the table, whose are the same.
+            parent.encoding.classEdges = data.table->classEdges;
+    }
     if (!stored.data.parents.empty())
         inputs.parents = std::make_shared<const std::vector<FittedContext>>(stored.data.parents);
     requireFit(archive.atEnd() && isConsistent(inputs));

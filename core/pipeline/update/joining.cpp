@@ -27,7 +27,6 @@ void requireSameTable(const Table& first, const Table& other, bool needsEveryCol
                "");
     if (first.classEdges != other.classEdges)
         refuse("their labels were cut into classes at different values", first.label().name);
-    const auto isDate = [](ValueKind kind) { return kind == ValueKind::Date || kind == ValueKind::DateAndTime; };
     for (const Column& column : other.columns) {
         const Column* same = columnNamed(first, column.name);
         if (column.role == Role::Ignored)

@@ -1,5 +1,6 @@
 #include "core/pipeline/update/parents.h"
 
+#include "core/data/encoding/fitting.h"
 #include "core/data/writing/export_paths.h"
 #include "core/serving/export/export.h"
 

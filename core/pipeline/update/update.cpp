@@ -38,6 +38,22 @@ Eigen::ArrayXf familiarity(const Matrix& queries, const Matrix& known, const Sto
     return (reach / Eigen::Map<const Eigen::ArrayXf>(distances.data(), queries.rows()).max(reach)).pow(4).max(1e-20F);
 }
 
+/// Joining empties the ignored columns, but the new rows must still be counted by subject. Returns that column's name.
+std::string keepSubjects(Table& joined, const Table& fresh, const DatasetOptions& options)
+{
+    const std::string& group = options.rule.group;
+    std::string subject = subjectOf(fresh, group.empty() ? group : fresh.columns[findColumn(fresh, group)].name,
+                                    options.minGroup.value_or(1));
+    if (subject.empty() || joined.columns[findColumn(joined, subject)].role != Role::Ignored)
+        return subject;
+    const std::vector<int> whose = minGroupOf(fresh, subject, 1).subjects;
+    std::vector<double> numbers(whose.begin(), whose.end());
+    numbers.resize(joined.rows, std::nan(""));
+    joined.columns[findColumn(joined, subject)].numbers =
+        std::make_shared<const std::vector<double>>(std::move(numbers));
+    return subject;
+}
+
 /// The first rows of a joined table, which keep its lists of categories. Unused columns are as they were in `fresh`.
 Table freshPartOf(Table joined, const Table& fresh)
 {
@@ -213,6 +229,8 @@ Dataset updatedDataset(const Inputs& inputs, std::uint64_t seed, const Model& mo
             model.device(), stop);
     joined.rowOfSource.clear();
     joined.weightColumn = -1;
+    if (fresh != nullptr)
+        options.subject = keepSubjects(joined, *fresh, options);
 
     Notes splitting;
     Split split;

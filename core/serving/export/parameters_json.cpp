@@ -6,6 +6,7 @@
 #include "core/base/hash.h"
 #include "core/base/text.h"
 #include <map>
+#include <utility>
 
 namespace icd {
 namespace {
@@ -63,6 +64,7 @@ int DetachedParameters::attachTo(Context& rows, bool goesByPlace) const
         unclaimed.emplace(key, unclaimed.size());
     rows.parameters.labelShifts = Matrix::Zero(rows.size(), parameters.labelShifts.cols());
     std::vector<int> unmatched;
+    bool isInOrder = true;
     for (int row = 0; row < rows.size(); ++row) {
         const auto [first, last] = unclaimed.equal_range(keyOf(rows, row));
         if (first == last) {
@@ -70,10 +72,14 @@ int DetachedParameters::attachTo(Context& rows, bool goesByPlace) const
             continue;
         }
         rows.parameters.labelShifts.row(row) = parameters.labelShifts.row(first->second);
+        isInOrder = isInOrder && std::cmp_equal(first->second, row);
         unclaimed.erase(first);
     }
+    // A changed row is the one that stood in its place only if most of the others show that nothing was sorted.
+    goesByPlace =
+        goesByPlace && isInOrder && rows.size() == std::ssize(rowKeys) && 2 * std::ssize(unmatched) <= rows.size();
     for (const auto& [key, place] : unclaimed) {
-        if (goesByPlace && rows.size() == std::ssize(rowKeys) && std::erase(unmatched, place) > 0)
+        if (goesByPlace && std::erase(unmatched, place) > 0)
             rows.parameters.labelShifts.row(place) = parameters.labelShifts.row(place);
     }
     return static_cast<int>(unmatched.size());

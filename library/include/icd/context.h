@@ -123,6 +123,7 @@ struct Options {
     std::optional<int> minGroup = {}; ///< Nothing is written that fewer rows or subjects share.
     std::string teacher = {};         ///< A frozen network to add to the teacher.
     std::string answers = {};         ///< The path of rows with another model's answers, to learn in its place.
+    bool randomSplit = false;         ///< Even where the rows seem to be grouped, or in time order.
 };
 
 struct Predictions {

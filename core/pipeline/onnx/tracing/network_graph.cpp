@@ -1,7 +1,7 @@
 #include "core/pipeline/onnx/tracing/network_graph.h"
 
+#include "core/nn/fused/bridge.h"
 #include "core/pipeline/onnx/tracing/operators.h"
-#include "core/simd/path.h"
 
 #include <c10/core/InferenceMode.h>
 
@@ -16,7 +16,7 @@ struct Pass {
 
 Pass passWith(int rows, const PreparedContext& context, int columns)
 {
-    const fused::PathChoice plain(fused::Path::Plain);
+    const fused::PlainOperators plain;
     const c10::InferenceMode inference;
     Pass pass{at::zeros({rows, columns})};
     pass.calls = recordCalls([&] { pass.answers = context.answersAlongCurves(pass.queries); });

@@ -24,7 +24,8 @@ dependencies:
   - sel(linux): libgl-devel
   - libparquet
   - sel(unix): libtorch>=2.11=cpu_generic*
-  - sel(win): libtorch>=2.11=cpu_*
+  - sel(win): libtorch>=2.11=cpu_mkl*
+  - sel(win): mkl-devel
   - libxgboost=*=cpu*
   - libzip
   - nlohmann_json

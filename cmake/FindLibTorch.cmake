@@ -29,4 +29,8 @@ if(LibTorch_FOUND AND NOT TARGET LibTorch::LibTorch)
     # Those folders hold Torch's own release of fmt, which hides the system's and has no library.
     target_compile_definitions(LibTorch::LibTorch INTERFACE FMT_HEADER_ONLY)
     target_link_libraries(LibTorch::LibTorch INTERFACE "${LibTorch_CPU_LIBRARY}" "${LibTorch_C10_LIBRARY}")
+    if(WIN32) # core/nn/fused/bridge.cpp limits its threads, and a DLL passes on no symbols of another.
+        find_library(LibTorch_MKL_LIBRARY mkl_rt REQUIRED)
+        target_link_libraries(LibTorch::LibTorch INTERFACE "${LibTorch_MKL_LIBRARY}")
+    endif()
 endif()

@@ -84,7 +84,7 @@ std::map<std::string, std::string> tablesOf(const Arguments& arguments)
         const std::string name = file.filename().string().substr(0, lower.rfind(".csv"));
         const bool isTable =
             isPlainFile(file) && (lower.ends_with(".csv") || lower.ends_with(".csv.gz")) && !lower.starts_with('.');
-        if (isTable && file.filename() != paperScoresName && !tables.emplace(name, file).second)
+        if (isTable && file.filename() != paperScoresName && !tables.emplace(name, file.string()).second)
             throw InputError("repeated-table", fmt::format("{} has two tables called {}", folder, inQuotes(name)),
                              "keep one");
     }
@@ -219,7 +219,7 @@ void benchmark(const Arguments& arguments)
     BenchmarkResults results = folder.collect();
     if (!results.tables.empty()) {
         if (const auto paper = std::filesystem::path(arguments.operands()[0]) / paperScoresName; exists(paper))
-            addPaperScores(paper, results);
+            addPaperScores(paper.string(), results);
         folder.writeReports(results);
         if (arguments.has("json"))
             printJson(parseJson(resultsText(results)));

@@ -51,7 +51,7 @@ Inputs readInputs(const Request& request, Inputs known, const OpenSource& open, 
                       : interpret(sheet, choices, stop));
     requireClearLabel(*known.table);
     if (known.parents)
-        requireSameUnits(*known.table, known.parents->front());
+        requireSameUnits(*known.table, request.split.group, known.parents->front());
     return known;
 }
 

@@ -90,8 +90,9 @@ void Autosave::claimRecoveryFile()
 {
     std::error_code unwritable; // Saving reports it.
     std::filesystem::create_directories(recoveryFolder(), unwritable);
-    m_path = recoveryFolder() / fmt::format("{:%Y-%m-%d-%H%M%S}-{:08x}{}", fmt::gmtime(std::time(nullptr)),
-                                            std::random_device()(), runFileSuffix);
+    const std::string name = fmt::format("{:%Y-%m-%d-%H%M%S}-{:08x}{}", fmt::gmtime(std::time(nullptr)),
+                                         std::random_device()(), runFileSuffix);
+    m_path = (recoveryFolder() / name).string();
     m_lock.emplace(m_path + ".lock");
 }
 
@@ -101,7 +102,7 @@ std::vector<std::string> abandonedRuns()
     std::error_code absent;
     for (const std::filesystem::directory_entry& file : std::filesystem::directory_iterator(recoveryFolder(), absent)) {
         if (file.path().extension() == runFileSuffix && FileLock(file.path().string() + ".lock").isHeld())
-            byTime.emplace(file.last_write_time(absent), file.path());
+            byTime.emplace(file.last_write_time(absent), file.path().string());
     }
     std::vector<std::string> paths;
     for (const auto& [time, path] : byTime)

@@ -1,4 +1,5 @@
 #include "core/base/metrics/calibration.h"
+#include "core/base/metrics/uncertainty.h"
 #include "core/base/random.h"
 #include "core/desktop/session/analysis.h"
 #include "core/pipeline/explain/effects.h"
@@ -178,5 +179,4 @@ const bool isExplainTestRegistered = registerTest<ExplainTest>();
 
 } // namespace icd::test
 
-#include "core/base/metrics/uncertainty.h"
 #include "explain_test.moc"

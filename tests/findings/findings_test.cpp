@@ -1,8 +1,11 @@
 #include "core/desktop/session/analysis.h"
 #include "core/desktop/session/edits.h"
+#include "core/findings/diagram.h"
 #include "core/findings/report.h"
 #include "core/findings/run_comparison.h"
+#include "core/findings/summary_text.h"
 #include "core/findings/weak_slices.h"
+#include "core/pipeline/update/joining.h"
 #include "core/serving/export/export.h"
 #include "tests/support/voyage.h"
 
@@ -267,7 +270,4 @@ const bool isFindingsTestRegistered = registerTest<FindingsTest>();
 
 } // namespace icd::test
 
-#include "core/findings/diagram.h"
-#include "core/findings/summary_text.h"
-#include "core/pipeline/update/joining.h"
 #include "findings_test.moc"

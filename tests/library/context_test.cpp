@@ -68,7 +68,7 @@ private slots:
              "--threads=1"});
         COMPARE_TEXT(scratch.read("a.csv"), scratch.read("b.csv"));
         Json side = parseJson(scratch.read("a.icd.json"));
-        side["request"]["source"] = orchard().toStdString();
+        side["request"]["source"] = "orchard.csv";
         COMPARE_TEXT(side.dump(), parseJson(scratch.read("b.icd.json")).dump());
 
         const v2::Predictions answers = context.predict(orchardColumns());

@@ -1,6 +1,7 @@
 """compile.py macos|windows ZIG MAC_TORCH: repeats the commands of a finished build/ for that system, with Zig's Clang.
 
 The system's headers are its own. Those of the other libraries are Debian's, but for LibTorch on macOS.
+Zig has none of Apple's frameworks, so Qt goes without OpenGL, which we do not use.
 """
 
 import json
@@ -13,11 +14,12 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-HEADERS = "boost CLI csv.h curl expat*.h fast_float fmt gif_lib.h md4c*.h nlohmann openssl protozero qcustomplot.h"
-HEADERS += " unicode xgboost xlsxwriter* zconf.h zip*.h zlib.h"
+HEADERS = "boost CLI csv.h curl expat*.h fast_float fmt gif_lib.h md4c*.h nlohmann openssl protozero pybind11"
+HEADERS += " qcustomplot.h unicode xgboost xlsxwriter* zconf.h zip*.h zlib.h"
 TARGETS = {
-    "macos": ["-target", "aarch64-macos.14.0"],
-    "windows": ["-target", "x86_64-windows-gnu", "-DNOMINMAX", "-DWIN32_LEAN_AND_MEAN"],
+    "macos": ["-target", "aarch64-macos.14.0", "-DQT_NO_OPENGL", "-DFMT_HEADER_ONLY"],
+    # Torch's headers know only MSVC on Windows. The last flag selects what they do there in place of a thread_local.
+    "windows": ["-target", "x86_64-windows-gnu", "-DNOMINMAX", "-DWIN32_LEAN_AND_MEAN", "-DC10_IPHONE"],
 }
 LINKED = re.compile(r"icd_(base|simd|primitives_generic|nn|learners|distill|gpu_check)\.dir")
 
@@ -46,9 +48,9 @@ def is_wanted(command: str) -> bool:
 
 def compile_one(command: str) -> Path | None:
     if system == "macos":
-        command = re.sub(r"\S+(?<=/torch)(?=/include)", mac_torch, command)
+        command = re.sub(r"/\S+(?<=/torch)(?=/include)", mac_torch, command)
     *flags, _, output, _, source = shlex.split(command)[1:]
-    flags = [flag for flag in flags if not re.match(r"-W|-O|-fPIC", flag)]
+    flags = [flag for flag in flags if not re.match(r"-W|-O|-fPIC|-DFMT_SHARED", flag)]
     target = folder / output.replace("/", "_")
     failed = subprocess.call(
         [zig, "c++", *TARGETS[system], "-O0", "-g0", "-w", "-ferror-limit=0", *flags, *headers, "-c", source, "-o", target]

@@ -114,7 +114,6 @@ private slots:
         QTest::newRow("six rows each") << 6 << "outcome" << R"({"steps": 10})";
         QTest::newRow("no steps") << 1 << "outcome" << R"({"steps": 0, "free": true})";
         QTest::newRow("a number") << 6 << "income" << R"({"steps": 10})";
-        QTest::newRow("a number, no steps") << 1 << "income" << R"({"steps": 0, "free": true})";
         QTest::newRow("portable") << 6 << "outcome" << R"({"steps": 5, "portable": true, "no_copies": true})";
         QTest::newRow("kernel") << 1 << "outcome" << R"({"steps": 5, "model": "kernel"})";
     }
@@ -158,6 +157,13 @@ private slots:
                               Device::cpu());
         proceed(update);
         COMPARE_TEXT(clinic.secretIn(exportRun(update).written), "");
+    }
+
+    void theFirstVotesAreNoOnesLabels()
+    {
+        const Clinic clinic(1, 1);
+        const Result made = exportedBy(clinic.table("income"), vote(), {.points = 12, .steps = 0, .free = true});
+        COMPARE_TEXT(clinic.secretIn(made.written), "");
     }
 
     void anUpdateCountsSubjects()

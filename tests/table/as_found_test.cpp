@@ -1,4 +1,5 @@
 #include "core/base/random.h"
+#include "core/data/encoding/queries.h"
 #include "core/data/interpreting/interpret.h"
 #include "core/data/parquet/parquet.h"
 #include "core/data/writing/csv_writer.h"
@@ -152,8 +153,8 @@ private slots:
         const auto lineOf = [](int row, Random& random) {
             return fmt::format("{:.2f},{}", random.normal(), std::countr_zero(static_cast<unsigned>(row) | 32U));
         };
-        QVERIFY(tableOf(linesOf("x,class", lineOf)).isRegression());
-        QVERIFY(!tableOf(linesOf("@attribute x real\n@attribute class {0,1,2,3,4,5}\n@data", lineOf)).isRegression());
+        QVERIFY(tableOf(linesOf("x,target", lineOf)).isRegression());
+        QVERIFY(!tableOf(linesOf("@attribute x real\n@attribute target {0,1,2,3,4,5}\n@data", lineOf)).isRegression());
     }
 
     void timesAfterSemicolonsAreNoLibsvm()
@@ -252,4 +253,3 @@ const bool isAsFoundTestRegistered = registerTest<AsFoundTest>();
 } // namespace icd::test
 
 #include "as_found_test.moc"
-#include "core/data/encoding/queries.h"

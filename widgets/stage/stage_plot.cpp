@@ -120,9 +120,9 @@ int StagePlot::pointAt(QPointF pixel) const
     const auto points = static_cast<int>(m_points.rows());
     // Among many points, a generous reach would leave no row to be clicked.
     const double reach = magnification() * StagePainter::pointRadius(points) + (points <= 50 ? 4 : 1);
-    for (const Neighbour& near : nearestRows(target * scale.asDiagonal(), m_points * scale.asDiagonal(), 20)) {
-        if (near.distance <= reach && m_scene.shows(m_scene.pane.snapshot->context.labels.stratum(near.row)))
-            return near.row;
+    for (const Neighbour& neighbour : nearestRows(target * scale.asDiagonal(), m_points * scale.asDiagonal(), 20)) {
+        if (neighbour.distance <= reach && m_scene.shows(m_scene.pane.snapshot->context.labels.stratum(neighbour.row)))
+            return neighbour.row;
     }
     return -1;
 }

@@ -62,10 +62,10 @@ void RunController::addPoint(const Eigen::Vector2f& position, std::optional<int>
     // The rows nearby give the columns that the plane hides their values, which are then no one row's.
     const LabelledRows& rows = m_frame->info->overview->training;
     std::vector<int> nearby;
-    for (const Neighbour& near :
+    for (const Neighbour& neighbour :
          nearestRows(Matrix{{position.x(), position.y()}}, m_frame->info->overview->trainingOn(m_view.plane),
                      std::max(rowsBehindNewPoint, 2 * m_view.data->minGroup)))
-        nearby.push_back(near.row);
+        nearby.push_back(neighbour.row);
     const int point = snapshot()->context.size();
     Snapshot added = withPointAdded(*snapshot(), typicalCellsOf(rows.pick(nearby), m_view.data->encoding),
                                     label.value_or(rows.labels.stratum(nearby[0])));

@@ -37,10 +37,10 @@ void ResultsFolder::add(TableResult table) const
     if (std::optional<TableResult> stored = find(table.name)) {
         if (stored->sha256 != table.sha256 || stored->modelSha256 != table.modelSha256 ||
             stored->guardsAgainstLeaks != table.guardsAgainstLeaks || stored->splitVersion != table.splitVersion)
-            throw InputError("results-conflict",
-                             fmt::format("{} is from another version of the table, the split or the model",
-                                         fileOf(table.name).string()),
-                             "delete it, or choose another --out");
+            throw InputError(
+                "results-conflict",
+                fmt::format("{} is from another version of the table, the split or the model", fileOf(table.name)),
+                "delete it, or choose another --out");
         table.learners.merge(stored->learners);
     }
     writeFile(fileOf(table.name), resultsText({m_settings, {table}}));
@@ -66,16 +66,16 @@ BenchmarkResults ResultsFolder::collect() const
 void ResultsFolder::writeReports(const BenchmarkResults& results) const
 {
     const BenchmarkSummary summary = summarise(results.byTask().front());
-    writeFile(m_path / "results.json", resultsText(results));
-    writeFile(m_path / "scores.csv", scoresCsv(results));
-    writeFile(m_path / "summary.md", summaryMarkdown(results));
+    writeFile((m_path / "results.json").string(), resultsText(results));
+    writeFile((m_path / "scores.csv").string(), scoresCsv(results));
+    writeFile((m_path / "summary.md").string(), summaryMarkdown(results));
     if (!summary.trends.empty())
-        writeFile(m_path / "trend.svg", trendSvg(summary.trends));
+        writeFile((m_path / "trend.svg").string(), trendSvg(summary.trends));
 }
 
-std::filesystem::path ResultsFolder::fileOf(const std::string& name) const
+std::string ResultsFolder::fileOf(const std::string& name) const
 {
-    return m_path / tablesFolder / (name + ".json");
+    return (m_path / tablesFolder / (name + ".json")).string();
 }
 
 std::vector<TableResult> ResultsFolder::readTables(const std::filesystem::path& folder) const
@@ -85,7 +85,7 @@ std::vector<TableResult> ResultsFolder::readTables(const std::filesystem::path& 
     for (const auto& file : std::filesystem::directory_iterator(folder / tablesFolder, absent)) {
         if (file.path().extension() != ".json" || file.path().filename().string().starts_with('.'))
             continue;
-        const BenchmarkResults stored = readResults(file.path());
+        const BenchmarkResults stored = readResults(file.path().string());
         if (stored.settings != m_settings)
             throw InputError("results-conflict",
                              fmt::format("{} holds results made with {}, not with {}", folder.string(),

@@ -21,7 +21,7 @@ public:
     void writeReports(const BenchmarkResults& results) const;
 
 private:
-    std::filesystem::path fileOf(const std::string& name) const;
+    std::string fileOf(const std::string& name) const;
     std::vector<TableResult> readTables(const std::filesystem::path& folder) const;
 
     std::filesystem::path m_path;

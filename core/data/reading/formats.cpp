@@ -33,7 +33,7 @@ std::vector<std::string> tablesIn(const ZipArchive& archive)
         std::vector<std::string> tables;
         std::ranges::copy_if(members, std::back_inserter(tables), [&](const std::string& member) {
             const std::filesystem::path path(asciiLower(member));
-            return suffixes.contains(path.extension()) && path.stem() != "readme" && path.stem() != "license";
+            return suffixes.contains(path.extension().string()) && path.stem() != "readme" && path.stem() != "license";
         });
         if (!tables.empty())
             return tables;

@@ -34,7 +34,7 @@ std::vector<std::string> ZipArchive::members() const
     for (zip_int64_t index = 0; index < zip_get_num_entries(m_zip.get(), 0); ++index) {
         const char* stored = zip_get_name(m_zip.get(), index, 0);
         const std::string member = stored == nullptr ? "" : stored;
-        const std::string own = std::filesystem::path(member).filename();
+        const std::string own = std::filesystem::path(member).filename().string();
         if (!own.empty() && !own.starts_with('.') && !member.starts_with("__MACOSX/") && own != "Thumbs.db")
             found.push_back(member);
     }

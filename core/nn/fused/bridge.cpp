@@ -7,12 +7,18 @@
 #include <c10/util/ScopeExit.h>
 #include <torch/csrc/autograd/custom_function.h>
 
-// NOLINTNEXTLINE(readability-identifier-naming): MKL's name. It is null where Torch is built without MKL.
-extern "C" [[gnu::weak]] int MKL_Set_Num_Threads_Local(int threads);
+// Torch has MKL on Windows, never on macOS, and on Linux in some builds.
+#ifdef _WIN32
+extern "C" int MKL_Set_Num_Threads_Local(int threads);
+#elif defined(__APPLE__)
+constexpr int (*MKL_Set_Num_Threads_Local)(int) = nullptr;
+#else
+extern "C" [[gnu::weak]] int MKL_Set_Num_Threads_Local(int threads); // NOLINT(readability-identifier-naming)
+#endif
 
 namespace icd::fused {
-namespace {
 
+// On Windows, Torch imports its template from a DLL, which needs these two to have external linkage.
 struct HeldBackward : torch::CustomClassHolder {
     Tensors results;
     std::size_t inputCount = 0;
@@ -40,8 +46,6 @@ struct FusedOperator : torch::autograd::Function<FusedOperator> {
         return results;
     }
 };
-
-} // namespace
 
 namespace {
 

@@ -3,6 +3,7 @@
 #include "core/data/encoding/fitting.h"
 #include "core/data/writing/export_paths.h"
 #include "core/serving/export/export.h"
+#include "core/data/encoding/dataset.h"
 
 namespace icd {
 
@@ -57,13 +58,15 @@ void refuseRowsLearntBefore(const Sheet& sheet, const FittedContext& parent)
     }
 }
 
-void requireSameUnits(const Table& table, const FittedContext& parent)
+void requireSameUnits(const Table& table, const std::string& group, const FittedContext& parent)
 {
+    if (table.rows < 20)
+        return;
+    // As the parent's were measured, without the outermost rows or subjects.
+    const int size = std::max(1, parent.minGroup);
+    const EncodingBasis basis{.rows = indices(table.rows), .group = minGroupOf(table, subjectOf(table, group, size), size)};
     Notes unused;
-    if (table.rows >= 20) // As the parent's were measured, without the outermost rows.
-        requireSameUnits(
-            fitEncoding(table, {.rows = indices(table.rows), .group = MinGroup{std::max(1, parent.minGroup)}}, unused),
-            table.name, parent);
+    requireSameUnits(fitEncoding(table, basis, unused), table.name, parent);
 }
 
 std::vector<FittedContext> readParents(const Request& request)

@@ -11,7 +11,7 @@ std::vector<FittedContext> readParents(const Request& request);
 
 /// These two throw InputError for new rows that could only spoil an update.
 void refuseRowsLearntBefore(const Sheet& sheet, const FittedContext& parent);
-void requireSameUnits(const Table& table, const FittedContext& parent);
+void requireSameUnits(const Table& table, const std::string& group, const FittedContext& parent);
 
 /// Empty if they differ in it, or in their classes from `encoding`.
 std::optional<Decision> sharedDecision(const std::vector<FittedContext>& parents, const Encoding& encoding);

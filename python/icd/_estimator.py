@@ -177,7 +177,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         check_consistent_length(table, labels)
         is_named = hasattr(self, "feature_names_in_")
         self._names = list(self.feature_names_in_) if is_named else [f"x{place}" for place in range(table.shape[1])]
-        while label in self._names:
+        while label in map(engine_name, self._names):
             label += "_"
         return table, labels, label
 

@@ -154,7 +154,8 @@ private slots:
             return fmt::format("{:.2f},{}", random.normal(), std::countr_zero(static_cast<unsigned>(row) | 32U));
         };
         QVERIFY(tableOf(linesOf("x,target", lineOf)).isRegression());
-        QVERIFY(!tableOf(linesOf("@attribute x real\n@attribute target {0,1,2,3,4,5}\n@data", lineOf)).isRegression());
+        const std::string header = "@relation counts\n@attribute x real\n@attribute target {0,1,2,3,4,5}\n@data";
+        QVERIFY(!tableOf(linesOf(header, lineOf)).isRegression());
     }
 
     void timesAfterSemicolonsAreNoLibsvm()

@@ -142,6 +142,19 @@ private slots:
         QVERIFY(refusal([&] { withoutLeaks(text, {.group = "nobody"}); }).find("nobody") != std::string::npos);
     }
 
+    void aColumnOfWordsThatDecidesTheLabelIsNoGroup()
+    {
+        const auto notesFor = [](bool areCodes) {
+            const std::string text = noiseWith("kind,class", 600, [&](int row, Random&) {
+                const int kind = row % 24;
+                return fmt::format("x{:c},{}", kind + 'a', yesOrNo(kind % 2 == 0)).insert(1, areCodes ? "7" : "");
+            });
+            return codesOf(withoutLeaks(text).notes);
+        };
+        QCOMPARE(notesFor(false), "label-in-disguise ");
+        QCOMPARE(notesFor(true), "looks-grouped ");
+    }
+
     void theLatestRowsAreTheTestAndDriftIsSuspectedUntilThen()
     {
         const std::string text = noiseWith("day,class", 500, [](int row, Random& random) {

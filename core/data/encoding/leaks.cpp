@@ -5,6 +5,7 @@
 
 #include <map>
 #include <set>
+#include <utility>
 
 namespace icd {
 namespace {
@@ -37,8 +38,8 @@ public:
     {
         const std::vector<double> values = valuesOf(column);
         const bool isRepeated = 10 * std::set(values.begin(), values.end()).size() <= values.size();
-        return (column.numbers || (isRepeated && column.categories.size() <=
-                                                     3 * static_cast<std::size_t>(m_rows.labels.strataCount()))) &&
+        const bool areFew = std::cmp_less_equal(column.categories.size(), 3 * m_rows.labels.strataCount());
+        return (column.numbers || (isRepeated && (areFew || !looksLikeGroups(column)))) &&
                agreementInOrder(values) > (m_rows.isRegression() ? 0.9 : 0.98); // A number's bands have edges.
     }
 
@@ -56,8 +57,12 @@ public:
         const bool areTogether = together > 0.6 * static_cast<double>(std::max<std::size_t>(1, m_nearest.size()));
         if (column.role == Role::Ignored || isNamedAsGroup(column.name))
             return agreement > 0.6 || areTogether;
-        // Otherwise it may just be a telling feature, such as a product or a town.
-        return (areTogether && agreement > 0.4) || (agreement > 0.9 && groups >= 20);
+        // Otherwise it may just be a telling feature, such as a product or a town. Those are words, and subjects codes.
+        const auto codes = std::ranges::count_if(column.categories, [](const std::string& category) {
+            return category.find_first_of("0123456789") != std::string::npos;
+        });
+        const bool areCodes = column.numbers || std::cmp_greater(2 * codes, column.categories.size());
+        return (areTogether && agreement > 0.4) || (areCodes && agreement > 0.9 && groups >= 20);
     }
 
     /// Whether rows that are near in time share their class, or rows that are alike are near in time.

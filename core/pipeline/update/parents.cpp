@@ -1,9 +1,9 @@
 #include "core/pipeline/update/parents.h"
 
+#include "core/data/encoding/dataset.h"
 #include "core/data/encoding/fitting.h"
 #include "core/data/writing/export_paths.h"
 #include "core/serving/export/export.h"
-#include "core/data/encoding/dataset.h"
 
 namespace icd {
 
@@ -64,7 +64,8 @@ void requireSameUnits(const Table& table, const std::string& group, const Fitted
         return;
     // As the parent's were measured, without the outermost rows or subjects.
     const int size = std::max(1, parent.minGroup);
-    const EncodingBasis basis{.rows = indices(table.rows), .group = minGroupOf(table, subjectOf(table, group, size), size)};
+    const EncodingBasis basis{.rows = indices(table.rows),
+                              .group = minGroupOf(table, subjectOf(table, group, size), size)};
     Notes unused;
     requireSameUnits(fitEncoding(table, basis, unused), table.name, parent);
 }

@@ -121,6 +121,13 @@ private slots:
         QCOMPARE(stored.tables[0].trainingRows, 1600);
         QCOMPARE_GT(stored.tables[0].resultOf("xgboost")->scores.classes().auc, 0.9);
     }
+
+    void versionTwoStillOpens()
+    {
+        const BenchmarkResults stored = readResults(sourcePath("tests/benchmark/fixtures/v2.json"));
+        QCOMPARE(stored.tables.size(), 1U);
+        QCOMPARE_GT(stored.tables[0].resultOf("xgboost")->scores.numbers().r2, 0.5);
+    }
 };
 
 const bool isSummaryTestRegistered = registerTest<SummaryTest>();

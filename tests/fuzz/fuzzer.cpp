@@ -1,6 +1,7 @@
 // libFuzzer's target. ICD_READER names the reader, and tests/fuzz/run builds and runs it.
 // Each input is also used after it is read, since a reader must refuse whatever later code cannot take.
 
+#include "core/base/platform/files.h"
 #include "core/compare/benchmark/report.h"
 #include "core/compare/benchmark/trend_svg.h"
 #include "core/data/reading/formats.h"
@@ -54,8 +55,9 @@ void fuzzRun(const std::string& bytes)
     // A right checksum is added, or no mutation would get past it.
     const auto checksum =
         static_cast<std::uint32_t>(crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
-    Run run(loadRun(fileWith("saved.icdrun", bytes + std::string(reinterpret_cast<const char*>(&checksum), 4))),
-            fuzzedModel());
+    const SavedRun saved =
+        loadRun(fileWith("saved.icdrun", bytes + std::string(reinterpret_cast<const char*>(&checksum), 4)));
+    Run run(saved, saved.settings.forVote ? openModel(voteModelName, Device::cpu()) : fuzzedModel());
     if (!run.isFinished())
         proceed(run, {.afterStep = [](const Run&) { return false; }});
     exportRun(run);
@@ -72,10 +74,12 @@ void fuzzJson(const std::string& bytes)
             trendSvg(summary.trends);
         return;
     }
-    static const std::string table =
-        fileWith("export.csv",
-                 (std::ostringstream() << std::ifstream(ICD_SOURCE_DIR "/tests/run/fixtures/v1.csv").rdbuf()).str());
-    predictFile({table, table, fileWith("predictions.csv", {}), fuzzedModel().name});
+    // The table that goes with the fixture from which these bytes were mutated.
+    const bool isVote = bytes.find("grids") != std::string::npos;
+    const std::string stem = isVote ? "v4" : bytes.find("numeric_label") != std::string::npos ? "v3" : "v1";
+    const std::string table =
+        fileWith("export.csv", readFile(ICD_SOURCE_DIR "/tests/run/fixtures/" + stem + ".csv", 1 << 20));
+    predictFile({table, table, fileWith("predictions.csv", {}), isVote ? automaticModel : fuzzedModel().name});
 }
 
 } // namespace

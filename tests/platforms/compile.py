@@ -53,7 +53,21 @@ def compile_one(command: str) -> Path | None:
     flags = [flag for flag in flags if not re.match(r"-W|-O|-fPIC|-DFMT_SHARED", flag)]
     target = folder / output.replace("/", "_")
     failed = subprocess.call(
-        [zig, "c++", *TARGETS[system], "-O0", "-g0", "-w", "-ferror-limit=0", *flags, *headers, "-c", source, "-o", target]
+        [
+            zig,
+            "c++",
+            *TARGETS[system],
+            "-O0",
+            "-g0",
+            "-w",
+            "-ferror-limit=0",
+            *flags,
+            *headers,
+            "-c",
+            source,
+            "-o",
+            target,
+        ]
     )
     print("Failed:" if failed else "Compiled:", output, flush=True)
     return None if failed else target

@@ -60,6 +60,15 @@ def test_a_pickle_predicts_the_same_without_the_table(fitted, tmp_path):
         again.save(tmp_path / "run.icdrun")
 
 
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+def test_a_pickle_of_the_first_version_predicts_what_it_did():
+    stored = pickle.loads((ROOT / "tests/python/fixtures/v1.pickle").read_bytes())
+    rows = pd.DataFrame(stored["rows"])
+    assert np.allclose(stored["classifier"].predict_proba(rows), stored["probabilities"], atol=1e-4)
+    assert np.allclose(stored["regressor"].predict_interval(rows), stored["intervals"], rtol=1e-4, atol=1e-4)
+    assert stored["classifier"].explain(rows).shape[0] == len(rows) and len(stored["regressor"].context_) == 8
+
+
 def test_spaces_around_names_and_categories_lose_nothing():
     random = np.random.default_rng(0)
     table = pd.DataFrame({" age": random.normal(size=300), "x": random.normal(size=300)})

@@ -63,7 +63,9 @@ def prepared(case, folder):
 
 def check(found, expected):
     found = found.sort_values("id", ignore_index=True)
-    pd.testing.assert_frame_equal(found, expected, check_dtype=False, rtol=1e-4, atol=1e-4)
+    # The engine's floats hold a standardised label, so a small one is only as exact as the largest.
+    atol = max(1e-4, 1e-7 * expected["upper"].max()) if "upper" in expected else 1e-4
+    pd.testing.assert_frame_equal(found, expected, check_dtype=False, rtol=1e-4, atol=atol)
 
 
 @pytest.mark.parametrize("case", CASES)

@@ -152,6 +152,12 @@ private slots:
         }
     }
 
+    void aRunOfVoteGivesTheExportThatItDid()
+    {
+        const Run run(loadRun(sourcePath("tests/run/fixtures/v3.icdrun")), vote());
+        COMPARE_TEXT(exportRun(run).written.files.csv, readFile(sourcePath("tests/run/fixtures/v3-run.csv"), 1 << 20));
+    }
+
     void anExportOfVotePredictsWhatItDid()
     {
         const Scratch scratch;

@@ -130,9 +130,10 @@ bool benchmarkTable(const std::string& name, const std::string& path, std::vecto
                       training.labels.classCount(),
                       run->points()};
     table.guardsAgainstLeaks = run->data()->crossFits;
-    const bool hasBundles =
-        !request.split.group.empty() || std::ranges::count(run->data()->notes, "repeated-rows", &Note::code) > 0;
-    table.splitVersion = hasBundles && request.split.order.empty() ? 2 : 1;
+    const Dataset& data = *run->data();
+    const bool hasBundles = !data.group.empty() || std::ranges::count(data.notes, "repeated-rows", &Note::code) > 0;
+    const bool hasRoundStrata = !data.encoding.classEdges.empty();
+    table.splitVersion = (data.order.empty() ? hasBundles || hasRoundStrata : request.split.order.empty()) ? 2 : 1;
     folder.add(table); // Any conflict with what is stored shows now, before the work.
     const auto take = [&](const Learner& learner, const std::optional<LearnerResult>& result) {
         table.learners[learner.name] = result;

@@ -115,6 +115,23 @@ private slots:
         VERIFY_MENTIONS(add("boosting"), "across the split");
         QCOMPARE(Json::parse(out.read("results.json"))["tables"][0]["learners"].size(), 2U);
     }
+
+    void noLearnerJoinsTheOlderSplitOfANumericLabel()
+    {
+        const Scratch tables;
+        const Scratch out;
+        tables.write("orders.csv", orders(100, 0));
+        const auto add = [&](const QString& learner) {
+            return icd({"benchmark", tables.qtPath(""), "--label", "price", "--out", out.qtPath(""), "--learners",
+                        learner})
+                .errors;
+        };
+        add("tree");
+        Json older = Json::parse(out.read("tables/orders.json"));
+        older["tables"][0].erase("split_version");
+        out.write("tables/orders.json", older.dump());
+        VERIFY_MENTIONS(add("boosting"), "another version of the table, the split");
+    }
 };
 
 const bool isTrustTestRegistered = registerTest<TrustTest>();

@@ -238,6 +238,14 @@ private slots:
         VERIFY_MENTIONS(audit.note().cause, "disclose");
     }
 
+    void anOldSplitOfANumericLabelIsNotGuessed()
+    {
+        const FittedContext old = readExport(sourcePath("tests/run/fixtures/v3.csv"));
+        const std::string rows = sourcePath("tests/run/fixtures/v3-queries.csv");
+        QCOMPARE(auditAgainst(old, rows, "", {}, {}).heldOutRows, 0);
+        QCOMPARE(auditAgainst(old, rows, rows, {}, {}).heldOutRows, 20);
+    }
+
     void theAttackTellsCopiedRowsFromOthers()
     {
         const Dataset data = makeDataset(example("orchard"), 0, kernel().model.info());

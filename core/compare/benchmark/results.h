@@ -20,7 +20,7 @@ struct TableResult {
     /// Empty for a learner that could not take the table.
     std::map<std::string, std::optional<LearnerResult>> learners = {};
     bool guardsAgainstLeaks = false; ///< Equal rows stayed in one part. Later learners must share the split.
-    int splitVersion = 1; ///< 2 if repeats or groups were dealt by stratum, which version 1 did in another way.
+    int splitVersion = 1; ///< 2 where 1.1.0 would split otherwise: repeats, groups, ranges, or an order unasked.
 
     Task task() const { return classes == 0 ? Task::Regression : Task::Classification; }
     /// Null if it has none.

@@ -36,7 +36,8 @@ void ResultsFolder::add(TableResult table) const
 {
     if (std::optional<TableResult> stored = find(table.name)) {
         if (stored->sha256 != table.sha256 || stored->modelSha256 != table.modelSha256 ||
-            stored->guardsAgainstLeaks != table.guardsAgainstLeaks || stored->splitVersion != table.splitVersion)
+            stored->guardsAgainstLeaks != table.guardsAgainstLeaks || stored->splitVersion != table.splitVersion ||
+            stored->trainingRows != table.trainingRows)
             throw InputError(
                 "results-conflict",
                 fmt::format("{} is from another version of the table, the split or the model", fileOf(table.name)),

@@ -47,7 +47,7 @@ Audit auditAgainst(const FittedContext& written, const std::string& tablePath, c
         Notes notes;
         const Split split = splitRows(table, setting("/settings/seed", std::uint64_t{0}), rule,
                                       setting("/settings/recipe", std::string()) == "best", notes);
-        if (!rule.group.empty() || std::ranges::count(notes, "repeated-rows", &Note::code) > 0)
+        if (table.isRegression() || !rule.group.empty() || std::ranges::count(notes, "repeated-rows", &Note::code) > 0)
             return audit; // 1.1.0 dealt such rows otherwise, so only a test file can tell which it held out.
         heldOut = learnt.pick(split.test);
         learnt = learnt.pick(split.training);

@@ -40,7 +40,8 @@ public:
         const bool isRepeated = 10 * std::set(values.begin(), values.end()).size() <= values.size();
         const bool areFew = std::cmp_less_equal(column.categories.size(), 3 * m_rows.labels.strataCount());
         return (column.numbers || (isRepeated && (areFew || !looksLikeGroups(column)))) &&
-               agreementInOrder(values) > (m_rows.isRegression() ? 0.9 : 0.98); // A number's bands have edges.
+               agreementInOrder(values) >
+                   (m_rows.isRegression() || !areFew ? 0.9 : 0.98); // Bands and categories have edges.
     }
 
     /// Whether it has many values, whose rows share their class or lie together far more than chance would have it.

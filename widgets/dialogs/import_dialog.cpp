@@ -1,5 +1,6 @@
 #include "widgets/dialogs/import_dialog.h"
 
+#include "core/data/interpreting/label_reading.h"
 #include "widgets/style/marks.h"
 
 #include <QDialogButtonBox>

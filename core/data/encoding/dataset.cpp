@@ -8,7 +8,7 @@
 #include "core/data/encoding/leaks.h"
 #include "core/data/encoding/queries.h"
 #include "core/data/encoding/target_encoding.h"
-#include "core/data/interpreting/interpret.h"
+#include "core/data/interpreting/label_reading.h"
 #include "core/data/interpreting/people.h"
 
 #include <algorithm>

@@ -1,61 +1,19 @@
 #include "core/data/interpreting/interpret.h"
 
 #include "core/base/parallel.h"
-#include "core/base/rows.h"
-#include "core/data/interpreting/categories.h"
 #include "core/data/interpreting/feature_reading.h"
+#include "core/data/interpreting/label_reading.h"
 #include "core/data/interpreting/numbers.h"
-#include "core/data/interpreting/quantities.h"
 #include "core/data/interpreting/role_guess.h"
-#include "core/data/interpreting/words.h"
-#include "core/data/table/bands.h"
-#include "core/data/table/round_numbers.h"
-
 #include "core/data/interpreting/row_weights.h"
+#include "core/data/interpreting/usable_rows.h"
+
 #include <algorithm>
 
 namespace icd {
 namespace {
 
-constexpr int usualClassLimit = 10;
 constexpr const char* unclearLabelCode = "label-unclear";
-
-template <typename Cell>
-std::shared_ptr<const std::vector<Cell>> keepRows(const std::shared_ptr<const std::vector<Cell>>& cells,
-                                                  const std::vector<int>& rows)
-{
-    if (!cells)
-        return {};
-    std::vector<Cell> kept(rows.size());
-    std::ranges::transform(rows, kept.begin(), [&](int row) { return (*cells)[row]; });
-    return std::make_shared<const std::vector<Cell>>(std::move(kept));
-}
-
-/// Unless the values are counts, or many, and then too many or too rare ones for a run on classes.
-bool couldBeClasses(std::vector<double> values, const std::string& name)
-{
-    std::erase_if(values, [](double value) { return std::isnan(value); });
-    std::ranges::sort(values);
-    std::vector<double> sizes;
-    for (auto first = values.begin(); first != values.end();) {
-        const auto last = std::upper_bound(first, values.end(), *first);
-        sizes.push_back(static_cast<double>(last - std::exchange(first, last)));
-    }
-    const auto distinct = static_cast<int>(sizes.size());
-    if (distinct <= 4)
-        return true;
-    const bool hasRare = std::ranges::min(sizes) < minRowsPerClass;
-    // Counts start near 0, have one peak but for chance, and thin out towards the top.
-    const auto peak = std::ranges::max_element(sizes) - sizes.begin();
-    bool areCounts = values.front() >= 0 &&
-                     (values.front() == 0 || (values.front() == 1 && hasRare) || distinct > usualClassLimit) &&
-                     8 * sizes.back() < sizes[peak] && foldedKey(name) != "class" && foldedKey(name) != "label";
-    for (int next = 1; next < distinct; ++next)
-        areCounts = areCounts && (next <= peak ? -1 : 1) * (sizes[next] - sizes[next - 1]) <=
-                                     3 * std::sqrt(sizes[next] + sizes[next - 1]);
-    const bool areMany = distinct > usualClassLimit || 2 * distinct > std::ssize(values);
-    return !areCounts && (!areMany || (distinct <= mostClasses && !hasRare));
-}
 
 class Interpretation {
 public:
@@ -114,14 +72,16 @@ private:
             static_cast<int>(m_sheet.columns.size()), m_sheet.rows, [this](int index) { return feature(index); },
             [&](int index, NotedColumn read) {
                 stop.check();
-                m_table.columns.push_back(index == m_table.labelColumn ? readLabel() : std::move(read.column));
+                if (index == m_table.labelColumn)
+                    read.column = readLabel(m_sheet, m_choices, m_naMeansMissing, m_table);
+                m_table.columns.push_back(std::move(read.column));
                 appendNew(m_table.notes, read.notes);
             });
-        dropUnusableRows();
+        dropUnusableRows(m_table, m_sheet, m_choices.minClassRows);
         ignoreRemarks();
         if (!m_table.isRegression()) {
             ignoreNumberingWithinClasses();
-            adviseOnClasses();
+            adviseOnClasses(m_table);
         }
         m_table.fingerprint = fingerprintOf(m_sheet, m_sheet.rows);
         return std::move(m_table);
@@ -146,192 +106,6 @@ private:
                 readFeature(m_sheet.columns[index], role, m_sheet.decimal, m_choices, m_naMeansMissing, read.notes);
         }
         return read;
-    }
-
-    Column readLabel()
-    {
-        const SheetColumn& cells = m_sheet.columns[m_table.labelColumn];
-        const bool asksForClasses = m_choices.quantileClasses > 0 || m_choices.minClassRows > 0;
-        if (m_choices.task == Task::Regression && asksForClasses)
-            throw InputError("usage", "Regression has no classes",
-                             {"leave out {} or {}",
-                              {m_choices.quantileClasses > 0 ? Setting::Bins : Setting::MinClassRows, Setting::Task}});
-        const bool mayBeNumber =
-            m_choices.task ? m_choices.task == Task::Regression : cells.declared != ValueKind::Category;
-        if (mayBeNumber && !asksForClasses) {
-            if (std::optional<Column> numbers = numericLabel(cells))
-                return std::move(*numbers);
-        }
-        if (m_choices.quantileClasses == 0)
-            return readCategories(cells, Role::Label, m_choices, m_naMeansMissing, m_table.notes);
-        const QuantityReading quantities(cells, m_sheet.decimal, m_choices);
-        if (!quantities.isMostlyQuantities())
-            throw InputError("label-not-numeric",
-                             fmt::format("The label {} is not numeric, so it has no quantiles", inQuotes(cells.name)),
-                             {"leave out {}", {Setting::Bins}}, cells.name);
-        return cutIntoQuantiles(quantities.column(m_table.notes));
-    }
-
-    /// Empty where the task is left open, and the label can be classes.
-    std::optional<Column> numericLabel(const SheetColumn& cells)
-    {
-        const QuantityReading quantities(cells, m_sheet.decimal, m_choices);
-        if (!quantities.isMostlyQuantities() && m_choices.task)
-            throw InputError("label-not-numeric",
-                             fmt::format("The label {} is not numeric, so it cannot be predicted by regression",
-                                         inQuotes(cells.name)),
-                             {"choose another with {}, or leave out {}", {Setting::Label, Setting::Task}}, cells.name);
-        if (!quantities.isMostlyQuantities())
-            return {};
-        Notes onCells;
-        Column label = quantities.column(onCells);
-        Notes onCodes;
-        dropMissingCodes(label, m_choices, onCodes);
-        if (!m_choices.task && couldBeClasses(*label.numbers, label.name))
-            return {};
-        append(onCells, onCodes);
-        m_table.classEdges = bandEdgesOf(*label.numbers);
-        if (m_table.classEdges.empty())
-            throw InputError("label-nearly-constant", fmt::format("The label {} never varies", inQuotes(label.name)),
-                             "choose another label", label.name);
-        std::erase_if(onCells, [](const Note& made) { return made.code == missingNumbersCode; }); // Those rows go.
-        append(m_table.notes, onCells);
-        if (!m_choices.task)
-            note({"task-guessed",
-                  "The label is a count or has too many values to be classes, so it is predicted as a number",
-                  {"{} cuts it into N classes instead", {{Setting::Bins, "N"}}},
-                  label.name});
-        label.role = Role::Label;
-        label.categories = bandNames(m_table.classEdges, label.kind);
-        return withCodesOf(label, label);
-    }
-
-    /// By the table's class edges, with one more category for the missing values.
-    Column withCodesOf(Column label, const Column& measured) const
-    {
-        label.missingCode = static_cast<int>(label.categories.size());
-        label.categories.emplace_back();
-        const std::vector<double>& values = *measured.numbers;
-        std::vector<int> codes(values.size());
-        std::ranges::transform(values, codes.begin(), [&](double value) {
-            return std::isnan(value) ? label.missingCode : bandOf(value, m_table.classEdges);
-        });
-        label.codes = std::make_shared<const std::vector<int>>(std::move(codes));
-        return label;
-    }
-
-    Column cutIntoQuantiles(const Column& measured)
-    {
-        std::vector<double> sorted = *measured.numbers;
-        std::erase_if(sorted, [](double value) { return std::isnan(value); });
-        std::ranges::sort(sorted);
-        std::vector<double>& edges = m_table.classEdges;
-        for (int cut = 1; cut < m_choices.quantileClasses && !sorted.empty(); ++cut) {
-            // A round number among the nearest rows, since the classes are named after it.
-            const auto place = static_cast<std::ptrdiff_t>((sorted.size() * cut - 1) / m_choices.quantileClasses);
-            const std::ptrdiff_t leeway =
-                std::min<std::ptrdiff_t>(2, std::ssize(sorted) / m_choices.quantileClasses / 20);
-            const auto next = std::upper_bound(sorted.begin(), sorted.end() - 1, sorted[place]);
-            const double low = sorted[std::max<std::ptrdiff_t>(0, next - sorted.begin() - 1 - leeway)];
-            const double high = std::max(*next, sorted[std::min(place + 1 + leeway, std::ssize(sorted) - 1)]);
-            const double edge = roundestIn(std::max(low, sorted[std::max<std::ptrdiff_t>(0, place - leeway)]),
-                                           std::nextafter(high, low), measured.kind);
-            if (edge < sorted.back() && (edges.empty() || edge > edges.back())) // Ties can leave fewer classes.
-                edges.push_back(edge);
-        }
-        if (edges.empty())
-            throw InputError(
-                "label-nearly-constant",
-                fmt::format("Nearly all of the label {} has one value, so it cannot be cut", inQuotes(measured.name)),
-                "choose another label", measured.name);
-
-        Column label{.name = measured.name, .role = Role::Label, .missing = measured.missing};
-        for (std::size_t index = 0; index <= edges.size(); ++index) {
-            const std::string edge = quantityText(edges[std::min(index, edges.size() - 1)], measured.kind);
-            const char* const padding = edges.size() >= 9 && index < 9 ? "0" : ""; // Keeps the names in order.
-            label.categories.push_back(
-                fmt::format("q{}{}{}{}", padding, index + 1, index < edges.size() ? " up to " : " above ", edge));
-        }
-        note({"label-cut", fmt::format("The label was cut at its quantiles into {}",
-                                       counted(std::ssize(label.categories), "class"))});
-        return withCodesOf(label, measured);
-    }
-
-    bool isWeightless(int row) const
-    {
-        return m_table.weightColumn >= 0 && (*m_table.columns[m_table.weightColumn].numbers)[row] == 0;
-    }
-
-    std::vector<int> sizesWithWeight()
-    {
-        std::vector<int> sizes(m_table.classes().size());
-        int weightless = 0;
-        for (int row = 0; row < m_table.rows; ++row)
-            ++(isWeightless(row) ? weightless : sizes[(*m_table.label().codes)[row]]);
-        if (weightless > 0)
-            note({"weightless-rows", fmt::format("Left out {} with a weight of 0", counted(weightless, "row"))});
-        return sizes;
-    }
-
-    /// Those with no label or no weight, or of a class that the user finds too rare.
-    void dropUnusableRows()
-    {
-        Column& label = m_table.columns[m_table.labelColumn];
-        const std::vector<int> sizes = sizesWithWeight();
-        const int weightless = m_table.rows - std::reduce(sizes.begin(), sizes.end());
-        std::vector<std::string> kept;
-        std::vector<std::string> rare;
-        std::vector<int> newCode(sizes.size(), -1);
-        for (int code = 0; code < std::ssize(sizes); ++code) {
-            const bool isRare =
-                sizes[code] < std::max(m_choices.minClassRows, std::min(1, weightless)) && m_table.classEdges.empty();
-            if (code != label.missingCode) {
-                newCode[code] = isRare ? -1 : static_cast<int>(kept.size());
-                (isRare ? rare : kept).push_back(label.categories[code]);
-            }
-        }
-        if (kept.empty())
-            throw InputError("no-labelled-rows",
-                             fmt::format("No row of {} is left with a class in {}", m_sheet.name, inQuotes(label.name)),
-                             {"choose another label with {}", {Setting::Label}}, label.name);
-        if (label.missing > 0)
-            note({"unlabelled-rows", fmt::format("Left out {} with no label{}", counted(label.missing, "row"),
-                                                 missingSpellings(m_sheet.columns[m_table.labelColumn], label))});
-        if (!rare.empty())
-            note({"rare-classes-left-out",
-                  fmt::format("Left out {} of fewer than {} rows: {}", counted(std::ssize(rare), "class"),
-                              std::max(1, m_choices.minClassRows), listed(rare))});
-        label.categories = kept;
-        label.missingCode = -1;
-        if (label.missing == 0 && rare.empty() && weightless == 0)
-            return;
-
-        keepRowsOf(newCode);
-    }
-
-    /// `newCode` is -1 for a class that goes.
-    void keepRowsOf(const std::vector<int>& newCode)
-    {
-        Column& label = m_table.columns[m_table.labelColumn];
-        std::vector<int> codes = *label.codes;
-        std::vector<int> rows;
-        for (int row = 0; row < m_table.rows; ++row) {
-            codes[row] = isWeightless(row) ? -1 : newCode[codes[row]];
-            m_table.rowOfSource.push_back(codes[row] < 0 ? -1 : static_cast<int>(rows.size()));
-            if (codes[row] >= 0)
-                rows.push_back(row);
-        }
-        label.codes = std::make_shared<const std::vector<int>>(std::move(codes));
-        m_table.rows = static_cast<int>(rows.size());
-        for (Column& column : m_table.columns) {
-            column.codes = keepRows(column.codes, rows);
-            column.numbers = keepRows(column.numbers, rows);
-            if (column.role != Role::Label)
-                column.missing = static_cast<int>(
-                    column.codes
-                        ? std::ranges::count(*column.codes, column.missingCode)
-                        : std::ranges::count_if(*column.numbers, [](double value) { return std::isnan(value); }));
-        }
     }
 
     void ignore(Column& column, const char* reason)
@@ -379,28 +153,6 @@ private:
         }
     }
 
-    void adviseOnClasses()
-    {
-        if (labelNeedsQuantiles(m_table)) {
-            note({"numeric-label",
-                  fmt::format("The label is numeric, with {} values", m_table.classes().size()),
-                  {"{} predicts it as a number, and {} cuts it into N quantile classes",
-                   {{Setting::Task, "regression"}, {Setting::Bins, "N"}}}});
-            return;
-        }
-        const std::vector<int> sizes = m_table.classSizes();
-        std::vector<std::string> tiny;
-        for (std::size_t code = 0; code < sizes.size(); ++code) {
-            if (sizes[code] < minRowsPerClass)
-                tiny.push_back(m_table.classes()[code]);
-        }
-        if (!tiny.empty())
-            note({"rare-classes",
-                  fmt::format("Too rare to split, with under {} rows: {}", minRowsPerClass, listed(tiny)),
-                  {"{} leaves them out", {{Setting::MinClassRows, fmt::to_string(minRowsPerClass)}}},
-                  m_table.label().name});
-    }
-
     const Sheet& m_sheet;
     const ColumnChoices& m_choices;
     Table m_table;
@@ -422,14 +174,6 @@ void requireClearLabel(const Table& table)
         std::erase(others, *found);
         explainedBy(others, [&] { throw InputError(*found); });
     }
-}
-
-bool labelNeedsQuantiles(const Table& table)
-{
-    const std::vector<std::string>& classes = table.classes();
-    const auto isNumber = [](const std::string& name) { return parseWrittenNumber(name).has_value(); };
-    return std::ssize(classes) > usualClassLimit &&
-           std::all_of(classes.begin(), classes.begin() + usualClassLimit, isNumber);
 }
 
 } // namespace icd

@@ -14,8 +14,4 @@ Table interpret(const Sheet& sheet, const ColumnChoices& choices = {}, const Sto
 /// Throws InputError, with the candidates, if the label was a guess among several that are about as likely.
 void requireClearLabel(const Table& table);
 
-/// Whether the label is a measurement with too many values to be classes, which regression or quantile classes would
-/// mend.
-bool labelNeedsQuantiles(const Table& table);
-
 } // namespace icd

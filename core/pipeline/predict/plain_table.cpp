@@ -3,6 +3,7 @@
 #include "core/base/platform/files.h"
 #include "core/data/encoding/fitting.h"
 #include "core/data/interpreting/interpret.h"
+#include "core/data/interpreting/label_reading.h"
 #include "core/data/interpreting/numbers.h"
 #include "core/data/reading/formats.h"
 #include "core/data/writing/export_paths.h"

@@ -104,6 +104,20 @@ private slots:
         QVERIFY(tableOf(linesOf("u,finish", finish), {.columns = {.label = "finish"}}).isRegression());
     }
 
+    void readingsOnAFineScaleAreNumbersAndCodesAreNot()
+    {
+        const auto isNumber = [](double (*valueOf)(int)) {
+            const auto lineOf = [&](int row, Random& random) {
+                return fmt::format("{:.2f},{:.5g}", random.normal(), valueOf(row % 12));
+            };
+            return tableOf(linesOf("u,target", lineOf)).isRegression();
+        };
+        QVERIFY(isNumber([](int mark) { return 10 * mark - 28.9453; }));
+        QVERIFY(isNumber([](int mark) { return 0.5 * (mark < 11 ? mark : 13); }));
+        QVERIFY(!isNumber([](int mark) { return 250.01 + 7 * mark * mark; }));
+        QVERIFY(!isNumber([](int mark) { return 1.0 + mark; }));
+    }
+
     void numberingWithinClassesIsNoFeature()
     {
         QCOMPARE(firstOf([](int row, Random&) { return numberText(1 + (row >> 1)); }).role, Role::Ignored);

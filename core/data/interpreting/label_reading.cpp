@@ -18,7 +18,19 @@ namespace {
 
 constexpr int usualClassLimit = 10;
 
-/// Unless the values are counts, or many, and then too many or too rare ones for a run on classes.
+/// Fractions that fill most marks of an even scale, as readings do and codes such as 250.01 and 401.9 do not.
+bool areOnAFineScale(const std::vector<double>& sorted, int distinct)
+{
+    double step = sorted.back() - sorted.front();
+    for (std::size_t next = 1; next < sorted.size(); ++next) {
+        if (sorted[next] > sorted[next - 1])
+            step = std::min(step, sorted[next] - sorted[next - 1]);
+    }
+    return std::ranges::any_of(sorted, [](double value) { return value != std::round(value); }) &&
+           sorted.back() - sorted.front() <= 1.5 * step * (distinct - 1);
+}
+
+/// Unless the values are counts, or many, and then readings, or too many or too rare ones for a run on classes.
 bool couldBeClasses(std::vector<double> values, const std::string& name)
 {
     std::erase_if(values, [](double value) { return std::isnan(value); });
@@ -41,7 +53,7 @@ bool couldBeClasses(std::vector<double> values, const std::string& name)
         areCounts = areCounts && (next <= peak ? -1 : 1) * (sizes[next] - sizes[next - 1]) <=
                                      3 * std::sqrt(sizes[next] + sizes[next - 1]);
     const bool areMany = distinct > usualClassLimit || 2 * distinct > std::ssize(values);
-    return !areCounts && (!areMany || (distinct <= mostClasses && !hasRare));
+    return !areCounts && (!areMany || (distinct <= mostClasses && !hasRare && !areOnAFineScale(values, distinct)));
 }
 
 /// With one more category for the missing values.

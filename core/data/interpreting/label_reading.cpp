@@ -12,6 +12,8 @@
 #include "core/data/table/round_numbers.h"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 namespace icd {
 namespace {

@@ -9,6 +9,7 @@
 #include "core/data/interpreting/usable_rows.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace icd {
 namespace {

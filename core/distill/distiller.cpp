@@ -2,10 +2,9 @@
 
 #include "core/base/stopwatch.h"
 #include "core/base/text.h"
-#include "core/distill/groups/grouping.h"
+#include "core/distill/arranger.h"
 #include "core/distill/optimiser.h"
 #include "core/distill/relocation.h"
-#include "core/distill/sizing.h"
 #include "core/distill/start.h"
 #include "core/distill/vote/vote_optimiser.h"
 #include "core/distill/vote/vote_start.h"
@@ -43,20 +42,15 @@ public:
           m_validation(problem.validation.head(m_validationPlan.rows)), m_sample(problem.training.head(relocationRows)),
           m_objective(objectiveFor(model, problem, settings, start.parameters.curves)),
           m_optimiser(optimiserFor(model, problem, settings, start.cellCurves())),
-          m_hasTeacher(problem.teacher != nullptr), m_trainingRows(problem.training.size())
+          m_hasTeacher(problem.teacher != nullptr), m_trainingRows(problem.training.size()),
+          m_arranger(model, problem, settings)
     {
-        if (settings.isGrouped || problem.group.size > 1)
-            m_grouping.emplace(model, problem, settings);
-        if (m_hasTeacher && settings.growsAndPrunes())
-            m_search.emplace(model, problem, settings.seed);
     }
 
     void start(const Context& context, const StopToken& stop)
     {
         Snapshot first;
-        first.context = context;
-        for (int round = 0; m_grouping && round < (m_settings.isGrouped ? 2 : 1); ++round)
-            first.context = m_grouping->withoutRealRows(first.context, 0, stop);
+        first.context = m_arranger.opening(context, stop);
         first.pinned.assign(context.size(), false);
         first.gradient = Matrix::Zero(context.size(), context.columns());
         validate(first, stop);
@@ -201,63 +195,32 @@ private:
                std::max(validated.heldOutLoss ? m_schedule.gainStep : m_bestUnrounded.step, m_schedule.firstStep);
     }
 
-    float bestGap() const
-    {
-        const float price = m_settings.growsAndPrunes() ? priceOfPoints(m_bestUnrounded.context.size()) : 0;
-        return std::max(0.0F, m_bestUnrounded.heldOutLoss.value_or(0) - price);
-    }
-
     /// More where the teacher is far off, and where the table is long.
     int voteAnnealingSteps() const
     {
-        const double gap = m_bestUnrounded.step > 0 ? bestGap() : 0;
+        const double gap = m_bestUnrounded.step > 0 ? m_arranger.gapOf(m_bestUnrounded) : 0;
         const double steps = std::clamp(400 * std::sqrt(gap) * std::pow(m_trainingRows / 3000.0, 0.25), 50.0, 400.0);
         return static_cast<int>(m_settings.learnsAllRows ? 0.6 * steps : steps); // More are to follow.
     }
 
-    /// Whether learning goes on with another size.
-    bool triesAnotherSize(int points)
-    {
-        const std::optional<int> next = m_search && !m_origin.edited && m_bestUnrounded.context.size() == points
-                                            ? m_search->sizeAfter(points, bestGap(), m_origin.context.size())
-                                            : std::nullopt;
-        if (next)
-            std::tie(m_schedule.duePoints, m_schedule.gainStep, m_schedule.gainLoss) =
-                std::tuple(*next, m_schedule.step, Schedule().gainLoss);
-        return next.has_value();
-    }
-
     /// Doing it twice in a step changes nothing, so that the step can still be stopped.
-    void approachDueSize()
+    void rearrange(const StopToken& stop)
     {
-        const int points = m_known.context.size();
-        const int due = pointsForNextStep(m_schedule, points);
-        if (!m_search || due == points)
-            return;
-        const Context now = snapshot().context;
-        resize(due > points
-                   ? m_search->grown(now, due, m_grouping)
-                   : pruned(now, due, dynamic_cast<const VoteOptimiser&>(*m_optimiser).importanceOfPoints(m_now)));
-    }
-
-    /// Doing it again changes nothing here either.
-    void regroup(const StopToken& stop)
-    {
+        if (const int due = m_arranger.pointsDue(m_schedule, m_known.context.size()); due != m_known.context.size())
+            loadResized(m_arranger.resized(snapshot().context, due, [&] {
+                return dynamic_cast<const VoteOptimiser&>(*m_optimiser).importanceOfPoints(m_now);
+            }));
         if (!m_settings.isGrouped || !m_bounds.isEmpty())
             return;
-        Context context = m_optimiser->describe(m_now, m_known, false).context;
-        const int points = context.size();
-        const bool isAnnealing = m_schedule.phase == Phase::Annealing;
-        if (isAnnealing && m_schedule.step == m_schedule.firstStep && m_settings.growsAndPrunes() && !m_origin.edited)
-            context = m_grouping->withoutTwins(context, stop);
-        const CellBounds bounds = m_grouping->regroup(context, m_known.pinned, isAnnealing, stop);
-        if (context.size() < points)
-            resize(context);
+        const Context now = m_optimiser->describe(m_now, m_known, false).context;
+        const auto [context, bounds] = m_arranger.regrouped(now, m_known.pinned, m_schedule, m_origin, stop);
+        if (context.size() < now.size())
+            loadResized(context);
         m_optimiser->movePoints(m_now, 0, alongCurves(context.cells(), context.cellCurves()));
         m_optimiser->confine(m_bounds = bounds);
     }
 
-    void resize(const Context& resized)
+    void loadResized(const Context& resized)
     {
         m_known = {m_schedule.step,
                    resized,
@@ -276,8 +239,7 @@ private:
             if (m_hasTeacher && !earlier->heldOutLoss && m_schedule.step >= m_settings.warmUpSteps)
                 validate(*earlier, stop);
         }
-        approachDueSize();
-        regroup(stop);
+        rearrange(stop);
         const Iterate next = m_optimiser->after(m_now, *m_objective, m_settings.rate, annealingShare, stop);
         const Schedule reached = timetable().after(m_schedule, watch.seconds());
         std::optional<Snapshot> validated;
@@ -295,7 +257,7 @@ private:
             m_optimiser->movePoints(m_now, move->point, alongCurves(move->place, validated->context.parameters.curves));
         m_objective->accept(next.rowLosses);
         m_schedule = timetable().after(m_schedule, watch.seconds());
-        if (m_grouping && m_grouping->isDueAfter(m_schedule.step, annealingShare.value_or(0)))
+        if (m_arranger.regroupsAfter(m_schedule.step, annealingShare.value_or(0)))
             m_bounds = {};
         if (validated) {
             m_known = *validated;
@@ -373,9 +335,15 @@ private:
         if (isBetter(validated, m_bestUnrounded))
             m_bestUnrounded = validated;
         const int withoutGain = stepsWithoutGain(validated);
-        if (!atLimit && (m_settings.patience == 0 || withoutGain < m_settings.patience ||
-                         triesAnotherSize(validated.context.size())))
-            return;
+        if (!atLimit) {
+            if (m_settings.patience == 0 || withoutGain < m_settings.patience)
+                return;
+            if (const auto next =
+                    m_arranger.nextSize(m_schedule, validated.context.size(), m_origin, m_bestUnrounded)) {
+                m_schedule = *next;
+                return;
+            }
+        }
         // A limit on the steps that ends learning is a wish for that many.
         const bool choosesLength = m_settings.forVote && !atLimit;
         const Schedule annealing =
@@ -411,8 +379,7 @@ private:
     std::unique_ptr<Optimiser> m_optimiser;
     bool m_hasTeacher;
     int m_trainingRows;
-    std::optional<SizeSearch> m_search;
-    std::optional<Grouping> m_grouping;
+    Arranger m_arranger;
     /// Until the next step. It may be that of an objective with a teacher, which this one lacks and must not lose.
     std::optional<Matrix> m_restoredMemory;
 

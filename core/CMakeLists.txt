@@ -42,6 +42,7 @@ endif()
 include(simd/primitives.cmake)
 icd_add_folder(simd EXCEPT "/primitives.cpp$")
 target_sources(icd_simd PRIVATE ${primitive_objects})
+target_compile_options(icd_simd PRIVATE ${unguided})
 target_link_libraries(icd_simd PUBLIC icd_base)
 
 icd_add_folder(serving)

@@ -58,9 +58,13 @@ void fuzzRun(const std::string& bytes)
     const SavedRun saved =
         loadRun(fileWith("saved.icdrun", bytes + std::string(reinterpret_cast<const char*>(&checksum), 4)));
     Run run(saved, saved.settings.forVote ? openModel(voteModelName, Device::cpu()) : fuzzedModel());
-    if (!run.isFinished())
+    // A step and the scores take a hundred times as long as reading, so most inputs only have their files written.
+    const bool isThorough = checksum % 16 == 0;
+    if (isThorough && !run.isFinished())
         proceed(run, {.afterStep = [](const Run&) { return false; }});
-    exportRun(run);
+    Snapshot best = run.best();
+    best.edited = true; // Or cross-validation distils the table again for each fold.
+    exportStep(run, best, run.request(), StopToken([&] { return !isThorough; }));
 }
 
 void fuzzJson(const std::string& bytes)

@@ -57,9 +57,13 @@ std::string Assessment::verdictText() const
 {
     if (!withoutLeaks)
         return plainVerdictText();
-    return fmt::format("{} {} the label away: {} is {} with {}, and about {} without. {}", listed(leaks),
-                       leaks.size() > 1 ? "give" : "gives", distilled.primaryName(), decimalText(distilled.primary()),
-                       leaks.size() > 1 ? "them" : "it", decimalText(withoutLeaks->primary()), plainVerdictText());
+    const auto [verb, pronoun] = leaks.size() > 1 ? std::pair("give", "them") : std::pair("gives", "it");
+    const std::string without = decimalText(withoutLeaks->primary());
+    if (withoutLeaks->primary() > distilled.primary() - 0.0005)
+        return fmt::format("{} {} the label away, but the other columns are as good: {} is about {} without {}. {}",
+                           listed(leaks), verb, distilled.primaryName(), without, pronoun, plainVerdictText());
+    return fmt::format("{} {} the label away: {} is {} with {}, and about {} without. {}", listed(leaks), verb,
+                       distilled.primaryName(), decimalText(distilled.primary()), pronoun, without, plainVerdictText());
 }
 
 std::string Assessment::plainVerdictText() const

@@ -1,7 +1,9 @@
 #include "core/data/interpreting/row_weights.h"
 
+#include "core/base/matrix.h"
 #include "core/data/interpreting/quantities.h"
 #include "core/data/interpreting/words.h"
+
 #include <set>
 
 namespace icd {

@@ -7,7 +7,7 @@ Arranger::Arranger(const Model& model, const DistillProblem& problem, const Dist
 {
     if (m_isGrouped || problem.group.size > 1)
         m_grouping.emplace(model, problem, settings);
-    if (problem.teacher && m_growsAndPrunes)
+    if (problem.teacher != nullptr && m_growsAndPrunes)
         m_search.emplace(model, problem, settings.seed);
 }
 

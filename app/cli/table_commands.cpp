@@ -2,6 +2,7 @@
 #include "app/cli/commands/table_report.h"
 #include "app/common/terminal.h"
 #include "core/base/metrics/scores_json.h"
+#include "core/base/platform/process.h"
 #include "core/data/examples/examples.h"
 #include "core/data/writing/export_paths.h"
 #include "core/data/writing/table_writer.h"

@@ -2,6 +2,8 @@
 
 #include "core/base/metrics/prediction_intervals.h"
 
+#include <utility>
+
 namespace icd::onnx {
 namespace {
 

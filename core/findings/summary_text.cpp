@@ -79,8 +79,8 @@ std::string headlineOf(const Findings& findings)
     const auto [guess, chance] =
         made.distilled.isRegression() ? std::pair("its mean", 0.0) : std::pair("guessing", 0.5);
     if (!made.leaks.empty())
-        return fmt::format("{} {} {} away, so these scores say little.", listed(made.leaks, 2),
-                           made.leaks.size() > 1 ? "give" : "gives", label);
+        return fmt::format("{} {} {} away, {}.", listed(made.leaks, 2), made.leaks.size() > 1 ? "give" : "gives", label,
+                           made.canSpareLeaks() ? "but the other columns are as good" : "so these scores say little");
     if (!made.hasLearnt)
         return fmt::format("These {} are where the run starts. Nothing has been learnt yet.", points);
     if (!made.hasEnoughRows)

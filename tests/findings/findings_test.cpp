@@ -53,6 +53,20 @@ private slots:
         }
     }
 
+    void theHeadlineAgreesWithTheVerdictOnALeak()
+    {
+        Findings findings = findingsAbout(finished(shopsCsv(0, false), 0));
+        Result& made = findings.result;
+        made.leaks = {"shop"};
+        made.withoutLeaks = made.distilled;
+        VERIFY_MENTIONS(headlineOf(findings), "but the other columns are as good");
+        VERIFY_MENTIONS(made.verdictText(), "but the other columns are as good");
+
+        made.withoutLeaks = ClassScores{.auc = made.distilled.primary() - 0.1};
+        VERIFY_MENTIONS(headlineOf(findings), "so these scores say little");
+        VERIFY_MENTIONS(made.verdictText(), "with it, and about");
+    }
+
     void noiseIsNoFinding()
     {
         std::vector<std::string> falseAlarms;

@@ -58,7 +58,7 @@ void fuzzRun(const std::string& bytes)
     const SavedRun saved =
         loadRun(fileWith("saved.icdrun", bytes + std::string(reinterpret_cast<const char*>(&checksum), 4)));
     Run run(saved, saved.settings.forVote ? openModel(voteModelName, Device::cpu()) : fuzzedModel());
-    // A step and the scores take a hundred times as long as reading, so most inputs only have their files written.
+    // A step and the scores take far longer than reading, so most inputs only have their files written.
     const bool isThorough = checksum % 16 == 0;
     if (isThorough && !run.isFinished())
         proceed(run, {.afterStep = [](const Run&) { return false; }});

@@ -149,10 +149,6 @@ private slots:
         QVERIFY2(made.verdictText().starts_with("\"letter\" gives the label away"), made.verdictText().c_str());
         QCOMPARE_LT(made.withoutLeaks.value().primary(), 0.9);
         VERIFY_MENTIONS(made.verdictText(), "with it, and about");
-
-        Assessment needless = static_cast<const Assessment&>(made);
-        needless.withoutLeaks = made.distilled;
-        VERIFY_MENTIONS(needless.verdictText(), "but the other columns are as good");
     }
 
     void oneImpossibleQueryIsNoticed()

@@ -46,6 +46,11 @@ std::string againstTeacher(const Assessment& found)
 
 } // namespace
 
+bool Assessment::canSpareLeaks() const
+{
+    return withoutLeaks && withoutLeaks->primary() > distilled.primary() - tieWidth;
+}
+
 std::string Assessment::verdict() const
 {
     return hasEnoughRows && gainIntervals.low.primary() > 0    ? "better"
@@ -59,7 +64,7 @@ std::string Assessment::verdictText() const
         return plainVerdictText();
     const auto [verb, pronoun] = leaks.size() > 1 ? std::pair("give", "them") : std::pair("gives", "it");
     const std::string without = decimalText(withoutLeaks->primary());
-    if (withoutLeaks->primary() > distilled.primary() - 0.0005)
+    if (canSpareLeaks())
         return fmt::format("{} {} the label away, but the other columns are as good: {} is about {} without {}. {}",
                            listed(leaks), verb, distilled.primaryName(), without, pronoun, plainVerdictText());
     return fmt::format("{} {} the label away: {} is {} with {}, and about {} without. {}", listed(leaks), verb,

@@ -33,6 +33,8 @@ struct Assessment {
     bool isOfAllRows = false;  ///< The points have learnt from every row of the table.
     bool isOfOthers = false;   ///< So the scores are those of points that were made in the same way without some.
 
+    /// Whether a column leaks the label, and yet the others were found to predict it as well.
+    bool canSpareLeaks() const;
     /// Against random rows, by AUC or R²: "better", "worse" or "no clear difference".
     std::string verdict() const;
     /// Whether the points beat guessing, how near they come to the teacher, and whether they beat random rows. Or why

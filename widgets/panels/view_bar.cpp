@@ -1,5 +1,8 @@
 #include "widgets/panels/view_bar.h"
+
+#include "widgets/style/controls.h"
 #include "widgets/style/icons.h"
+#include <QHBoxLayout>
 #include <QLineEdit>
 #include <QToolButton>
 

@@ -4,6 +4,7 @@
 #include "core/findings/ink.h"
 #include "widgets/style/flat_style.h"
 #include <QApplication>
+#include <QFont>
 #include <QPalette>
 #include <QStyle>
 #include <array>

@@ -35,6 +35,16 @@ private slots:
             VERIFY_MENTIONS(m_files.read("report.html"), part);
     }
 
+    void aLongVerdictIsShownWhole()
+    {
+        Driver user;
+        user.open(m_voyage);
+        auto& verdict = user.find<QLabel>("Verdict");
+        verdict.setText(verdict.text().repeated(2));
+        QCOMPARE_GT(verdict.heightForWidth(verdict.width()), verdict.minimumHeight());
+        QTRY_COMPARE_GE(verdict.height(), verdict.heightForWidth(verdict.width()));
+    }
+
     void everyPlotFollowsTheSelection()
     {
         Driver user;

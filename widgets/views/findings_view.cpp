@@ -16,7 +16,7 @@ FindingsView::FindingsView(RunController& controller)
     m_headline->setObjectName("Headline");
     m_verdict->setObjectName("Verdict");
     m_verdict->setAlignment(Qt::AlignTop);
-    m_verdict->setFixedHeight(2 * fontMetrics().lineSpacing() + 2);
+    m_verdict->setMinimumHeight(2 * fontMetrics().lineSpacing() + 2); // So the usual verdict moves nothing.
     m_verdict->setTextInteractionFlags(Qt::TextSelectableByMouse);
 
     auto* strip = new QWidget;
@@ -83,7 +83,6 @@ void FindingsView::showVerdict()
     m_headline->setText(qs(headlineOf(*frame().findings)));
     m_verdict->setText((isPaused ? "The run is not finished: the space bar lets it go on. " : "") +
                        qs(frame().findings->result.verdictText()));
-    m_verdict->setToolTip("<qt>" + m_verdict->text().toHtmlEscaped() + "</qt>");
 }
 
 void FindingsView::showClasses()

@@ -18,7 +18,7 @@ if(ICD_PYTHON)
     foreach(name IN ITEMS conventions estimator networks onnx page playground sql teachers)
         add_test(NAME python/${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/python/run" -m pytest --quiet tests/python/test_${name}.py
             WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
-        set_tests_properties(python/${name} PROPERTIES LABELS slow COST 90 ENVIRONMENT "ICD_BUILD=${PROJECT_BINARY_DIR}")
+        set_tests_properties(python/${name} PROPERTIES LABELS slow COST 90 TIMEOUT 3600 ENVIRONMENT "ICD_BUILD=${PROJECT_BINARY_DIR}")
     endforeach()
 endif()
 
